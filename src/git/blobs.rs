@@ -1,0 +1,150 @@
+//! Reads the contents of files: from git's objects, or from the working tree when git has not
+//! seen them yet.
+
+use std::io;
+use std::sync::PoisonError;
+
+use gix::index::State;
+use gix::objs::Kind;
+
+use super::filters::{Contents, Filters, hash_blob};
+use super::{BlobId, Repository, cannot_read, paths};
+use crate::error::{Error, ErrorKind, Result};
+
+/// Reads blobs on one thread.
+pub(crate) struct BlobReader<'r> {
+    repository: &'r Repository,
+    repo: gix::Repository,
+    /// Loaded for the first blob that only the working tree has.
+    working_tree: Option<(State, Filters)>,
+}
+
+impl Repository {
+    pub(crate) fn reader(&self) -> BlobReader<'_> {
+        BlobReader {
+            repository: self,
+            repo: self.local(),
+            working_tree: None,
+        }
+    }
+
+    /// In a partial clone, fetches those of `blobs` that are absent, in one batch. A failure
+    /// shows when one of them is read.
+    pub(crate) fn fetch_missing(&self, blobs: &[BlobId]) {
+        if blobs.is_empty() || self.promisor_remotes().is_empty() {
+            return;
+        }
+        let mut repo = self.local();
+        // Otherwise every miss lists the pack folder again.
+        repo.objects.refresh_never();
+        let local = self
+            .local_blobs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mut missing: Vec<_> = blobs
+            .iter()
+            .filter(|blob| !local.contains(blob) && !repo.has_object(blob.0))
+            .map(|blob| blob.0)
+            .collect();
+        drop(local);
+        missing.sort_unstable();
+        missing.dedup();
+        self.fetch_objects(&missing);
+    }
+}
+
+impl BlobReader<'_> {
+    /// The size of `blob` from its header, or else that of the file at `path` after filters.
+    pub(crate) fn size(&mut self, path: &str, blob: BlobId) -> Option<u64> {
+        match self.repo.try_find_header(blob.0) {
+            Ok(Some(header)) => Some(header.size()),
+            _ => self.open(path).ok().map(|contents| contents.size()),
+        }
+    }
+
+    /// The contents of `blob`, from git's objects or else from the file at `path`.
+    pub(crate) fn read(&mut self, path: &str, blob: BlobId) -> Result<Vec<u8>> {
+        let damage = match self.repo.try_find_object(blob.0) {
+            Ok(Some(object)) if object.kind == Kind::Blob => return Ok(object.detach().data),
+            Ok(_) => None,
+            Err(cause) => Some(cannot_read(path, cause)),
+        };
+        if blob.0.is_empty_blob() {
+            return Ok(Vec::new());
+        }
+        if let Ok(bytes) = self.open(path).and_then(Contents::into_bytes)
+            && hash_blob(blob.0.kind(), &bytes[..], bytes.len() as u64).is_ok_and(|id| id == blob)
+        {
+            return Ok(bytes);
+        }
+        Err(damage.unwrap_or_else(|| {
+            let message = format!("blob {blob:.12} of {path} is neither in git nor on disk");
+            let hint = match self.repository.promisor_remotes().first() {
+                Some(remote) => {
+                    format!("this is a partial clone: check that `{remote}` is reachable")
+                }
+                None => "run again if the file was being edited, or else run `git fsck`".to_owned(),
+            };
+            Error::new(ErrorKind::Repository, message).with_hint(hint)
+        }))
+    }
+
+    fn open(&mut self, path: &str) -> io::Result<Contents> {
+        let root = self.repository.work_dir().ok_or(io::ErrorKind::NotFound)?;
+        let (index, filters) = match &mut self.working_tree {
+            Some(loaded) => loaded,
+            empty => {
+                let index = self.repository.read_index().map_err(io::Error::other)?;
+                let filters = Filters::new(self.repository.local(), &index)?;
+                empty.insert((index, filters))
+            }
+        };
+        filters.open(root, index, &paths::unescape(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{Sandbox, describe};
+    use super::*;
+
+    #[test]
+    fn handles_cross_threads() {
+        fn send<T: Send>() {}
+        send::<BlobReader<'_>>();
+        send::<&Repository>();
+        send::<Repository>();
+    }
+
+    #[test]
+    fn a_file_that_changed_again_is_refused() {
+        let sandbox = Sandbox::new("");
+        sandbox.run("echo one > f");
+        let repo = sandbox.open();
+        let dirty = repo
+            .dirty_files(repo.head().unwrap().tree, &|_| true)
+            .unwrap();
+        let blob = dirty.changes[0].blob.unwrap();
+        assert_eq!(repo.reader().size("f", blob), Some(4));
+        assert_eq!(repo.reader().read("f", blob).unwrap(), b"one\n");
+        sandbox.run("echo two > f");
+        assert!(repo.reader().read("f", blob).is_err());
+    }
+
+    #[test]
+    fn a_partial_clone_fetches_what_it_lacks() {
+        for filter in ["blob:none", "tree:0"] {
+            let sandbox = Sandbox::new("");
+            sandbox.run(&format!(
+                "mkdir d; echo 1 > d/a; echo 2 > b; commit; git config uploadpack.allowFilter true
+                 git clone --bare --filter={filter} file://$PWD ../partial"
+            ));
+            let repo = sandbox.open_at("../partial");
+            let files = repo.tree_changes(None, repo.head().unwrap().tree).unwrap();
+            let blobs: Vec<_> = files.iter().filter_map(|file| file.blob).collect();
+            assert_eq!(repo.reader().size("b", blobs[0]), None);
+            repo.fetch_missing(&blobs);
+            assert_eq!(describe(&repo, &files), "b=2 d/a=1");
+        }
+    }
+}

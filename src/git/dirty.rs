@@ -1,0 +1,273 @@
+//! Works out how the working tree differs from a tree, without writing anything.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::PoisonError;
+
+use rayon::prelude::*;
+
+use super::filters::Filters;
+use super::scan::{Sign, scan};
+use super::{BlobId, FileChange, Repository, TreeId, paths};
+use crate::error::Result;
+
+/// How the working tree differs from a tree. Each list is sorted by path.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct DirtyFiles {
+    /// The wanted files whose contents differ, hashed as git would after its filters.
+    pub(crate) changes: Vec<FileChange>,
+    /// Wanted files, and folders (ending in `/`), that could not be read, with the reason.
+    pub(crate) unreadable: Vec<(String, String)>,
+    /// The dirty paths that are not wanted.
+    pub(crate) other: Vec<String>,
+}
+
+/// What is known about one path before any file is opened.
+struct Candidate {
+    head: Option<BlobId>,
+    staged: Option<BlobId>,
+    /// `None` when the disk agrees with the index.
+    sign: Option<Sign>,
+}
+
+enum Verdict {
+    Clean,
+    Changed(FileChange),
+    Unreadable(String, String),
+    Other(String),
+}
+
+impl Repository {
+    /// Compares the working tree with `head`: staged, unstaged and untracked files that are not
+    /// ignored. What a sparse checkout leaves out counts as present. A bare repository is clean.
+    pub(crate) fn dirty_files(
+        &self,
+        head: TreeId,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+    ) -> Result<DirtyFiles> {
+        let Some(root) = self.work_dir() else {
+            return Ok(DirtyFiles::default());
+        };
+        let index = self.read_index()?;
+        let findings = scan(&self.local(), root, &index)?;
+
+        let mut candidates = BTreeMap::new();
+        for difference in self.compare_index(&index, head)? {
+            let (head, staged, sign) = (difference.old, difference.new, None);
+            candidates.insert(difference.path, Candidate { head, staged, sign });
+        }
+        let trees = self.trees();
+        for suspect in findings.suspects {
+            // A sparse index has no entries for the files in the folders that it leaves out.
+            let head = match suspect.sign {
+                Sign::Untracked if index.is_sparse() => trees.blob_at(head, &suspect.path)?,
+                _ => suspect.staged,
+            };
+            let (staged, sign) = (suspect.staged, None);
+            let candidate = candidates.entry(suspect.path);
+            candidate.or_insert(Candidate { head, staged, sign }).sign = Some(suspect.sign);
+        }
+
+        let hash = |filters: &mut Option<Filters>, path: &[u8]| {
+            let filters = match filters {
+                Some(filters) => filters,
+                None => filters.insert(Filters::new(self.local(), &index)?),
+            };
+            filters.open(root, &index, path)?.hash(index.object_hash())
+        };
+        let verdicts: Vec<_> = Vec::from_iter(candidates)
+            .into_par_iter()
+            // Setting up the filters costs more than hashing a few files.
+            .with_min_len(8)
+            .map_init(
+                || None,
+                |filters, (bytes, candidate)| {
+                    let path = paths::escape(&bytes);
+                    candidate.judge(wanted(&path), path, || hash(filters, &bytes))
+                },
+            )
+            .collect();
+
+        let mut dirty = DirtyFiles {
+            unreadable: findings.unreadable,
+            ..DirtyFiles::default()
+        };
+        for verdict in verdicts {
+            match verdict {
+                Verdict::Clean => {}
+                Verdict::Changed(change) => dirty.changes.push(change),
+                Verdict::Unreadable(path, reason) => dirty.unreadable.push((path, reason)),
+                Verdict::Other(path) => dirty.other.push(path),
+            }
+        }
+        dirty.changes.sort_by(|a, b| a.path.cmp(&b.path));
+        dirty.unreadable.sort();
+        dirty.other.sort();
+        *self
+            .local_blobs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = dirty
+            .changes
+            .iter()
+            .filter_map(|change| change.blob)
+            .collect();
+        Ok(dirty)
+    }
+}
+
+impl Candidate {
+    fn judge(
+        self,
+        wanted: bool,
+        path: String,
+        hash: impl FnOnce() -> io::Result<BlobId>,
+    ) -> Verdict {
+        let blob = match self.sign {
+            None => self.staged,
+            Some(Sign::Gone) => None,
+            Some(_) if !wanted && self.head.is_none() => return Verdict::Other(path),
+            Some(Sign::Resized) if !wanted && self.staged == self.head => {
+                return Verdict::Other(path);
+            }
+            // An unwanted file gets here when nothing else tells an edit from a `touch`.
+            Some(_) => match hash() {
+                Ok(blob) => Some(blob),
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+                Err(cause) if wanted => return Verdict::Unreadable(path, cause.to_string()),
+                Err(_) => return Verdict::Other(path),
+            },
+        };
+        if blob == self.head {
+            Verdict::Clean
+        } else if wanted {
+            Verdict::Changed(FileChange { path, blob })
+        } else {
+            Verdict::Other(path)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{Sandbox, describe};
+
+    /// The dirty files, after checking them against what `git add` makes of the same tree.
+    fn dirty(sandbox: &Sandbox) -> String {
+        let repo = sandbox.open();
+        let head = repo.head().unwrap().tree;
+        let index = std::fs::read(&repo.index_path).ok();
+        let dirty = repo.dirty_files(head, &|_| true).unwrap();
+        let description = describe(&repo, &dirty.changes);
+        assert_eq!(std::fs::read(&repo.index_path).ok(), index);
+        assert_eq!(dirty.unreadable, []);
+
+        let tree = sandbox.run(
+            "cp -p .git/index .git/copy || true; export GIT_INDEX_FILE=$PWD/.git/copy
+             git add -A --sparse; git write-tree; rm .git/copy",
+        );
+        let tree = repo.resolve(&tree).unwrap().tree;
+        assert_eq!(dirty.changes, repo.tree_changes(Some(head), tree).unwrap());
+        description
+    }
+
+    fn staged(sandbox: &Sandbox) -> String {
+        let repo = sandbox.open();
+        describe(
+            &repo,
+            &repo.staged_files(repo.head().unwrap().tree).unwrap(),
+        )
+    }
+
+    #[test]
+    fn every_kind_of_change_is_found() {
+        for format in ["", "--object-format=sha256"] {
+            let sandbox = Sandbox::new(format);
+            sandbox.run("echo 1 > first");
+            assert_eq!(dirty(&sandbox), "first=1");
+            sandbox.run(
+                "mkdir d gone out; echo 'out/\n*.log' > .gitignore
+                 for f in d/edit d/staged d/undone gone/f touched uncached out/kept; do echo 1 > $f; done
+                 git add -f out/kept; commit",
+            );
+            assert_eq!(dirty(&sandbox), "");
+            sandbox.run(
+                "echo 2 > d/edit; echo 3 > d/staged; echo 4 > d/undone; git add d/staged d/undone
+                 echo 1 > d/undone; rm -r gone; touch touched; git rm --cached uncached
+                 echo 5 > intent; git add -N intent; mkdir -p new/deep; echo 6 > new/deep/f
+                 echo 7 > out/kept; touch out/ignored new/a.log
+                 git init nested; (cd nested; touch f; commit)",
+            );
+            assert_eq!(
+                dirty(&sandbox),
+                "d/edit=2 d/staged=3 -gone/f intent=5 new/deep/f=6 out/kept=7"
+            );
+            assert_eq!(staged(&sandbox), "d/staged=3 d/undone=4 -uncached");
+
+            let repo = sandbox.open();
+            let some = repo
+                .dirty_files(repo.head().unwrap().tree, &|path| path == "intent")
+                .unwrap();
+            assert_eq!(describe(&repo, &some.changes), "intent=5");
+            assert_eq!(
+                some.other,
+                ["d/edit", "d/staged", "gone/f", "new/deep/f", "out/kept"]
+            );
+        }
+    }
+
+    #[test]
+    fn symlinks_are_absent_and_never_followed() {
+        let sandbox = Sandbox::new("");
+        sandbox.run(
+            "mkdir d; echo 1 > d/f; echo 1 > a; echo 1 > b; ln -s a link; ln -s a same; commit
+             mv d ../outside; ln -s ../outside d; rm a b link; ln -s link a; echo 2 > link
+             mkdir b; echo 3 > b/f",
+        );
+        assert_eq!(dirty(&sandbox), "-a -b b/f=3 -d/f link=2");
+    }
+
+    #[test]
+    fn a_conflicted_file_is_what_the_disk_holds() {
+        let sandbox = Sandbox::new("");
+        sandbox.run(
+            "echo 1 > f; commit; git checkout -b side; echo 2 > f; echo 2 > g; commit
+             git checkout main; echo 3 > f; commit; git merge side || echo 4 > f",
+        );
+        assert_eq!(dirty(&sandbox), "f=4 g=2");
+        assert_eq!(staged(&sandbox), "g=2");
+    }
+
+    #[test]
+    fn files_outside_a_sparse_checkout_are_present() {
+        for index in ["--sparse-index", "--no-sparse-index"] {
+            let sandbox = Sandbox::new("");
+            sandbox.run(&format!(
+                "mkdir -p in/a out/b; for f in in/a/f in/g out/b/f out/g; do echo 1 > $f; done
+                 commit; echo 2 > out/b/f; commit; git sparse-checkout set --cone {index} in/a"
+            ));
+            assert_eq!(dirty(&sandbox), "");
+            sandbox.run("git reset --soft HEAD~; echo 3 > in/a/f; mkdir out; echo 1 > out/g");
+            assert_eq!(dirty(&sandbox), "in/a/f=3 out/b/f=2");
+            assert_eq!(staged(&sandbox), "out/b/f=2");
+        }
+    }
+
+    #[test]
+    fn files_are_hashed_after_filters() {
+        let sandbox = Sandbox::new("");
+        sandbox.run(
+            r"git config filter.upper.clean 'tr a-z A-Z'; git update-index --split-index
+              printf '*.txt text\n*.up filter=upper\n' > .gitattributes; echo 1 > a.txt; commit
+              printf '1\r\n' > a.txt; printf '2\r\n3\r\n' > b.txt; echo abc > c.up",
+        );
+        assert_eq!(dirty(&sandbox), "b.txt=2\n3 c.up=ABC");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_name_need_not_be_utf8() {
+        let sandbox = Sandbox::new("");
+        sandbox.run(r#"echo 1 > "$(printf 'caf\351')""#);
+        assert_eq!(dirty(&sandbox), r"caf\xE9=1");
+    }
+}

@@ -1,0 +1,40 @@
+//! Everything that is read from git. No other module names `gix`.
+//!
+//! A [`Repository`] resolves names to a [`Revision`], lists the [`FileChange`]s between two trees,
+//! the index or the working tree, and hands out a [`BlobReader`] for their contents.
+//!
+//! Only regular files count: a symlink or a submodule is as if absent. Paths are strings relative
+//! to the root, joined with `/`. Nothing here writes to the repository, except that a partial
+//! clone is asked to fetch what it lacks.
+
+mod blobs;
+mod command;
+mod dirty;
+mod filters;
+mod ids;
+mod index;
+mod paths;
+mod repository;
+mod revisions;
+mod scan;
+#[cfg(test)]
+mod testing;
+mod trees;
+
+pub(crate) use blobs::BlobReader;
+pub(crate) use dirty::DirtyFiles;
+pub(crate) use ids::{BlobId, CommitId, TreeId};
+pub(crate) use repository::Repository;
+pub(crate) use revisions::Revision;
+pub(crate) use trees::FileChange;
+
+use crate::error::{Error, ErrorKind};
+
+/// The error for a part of the repository that should be readable and is not.
+fn cannot_read(what: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        ErrorKind::Repository,
+        format!("cannot read {what}: {cause}"),
+    )
+    .with_hint("check the repository with `git status` and `git fsck`")
+}

@@ -1,0 +1,256 @@
+//! Resolves revisions and walks history.
+
+use std::collections::VecDeque;
+
+use gix::ObjectId;
+use gix::object::Kind;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{CommitId, Repository, TreeId, cannot_read};
+use crate::error::{Error, ErrorKind, Result};
+
+/// A tree, with the commit it came from if there is one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Revision {
+    pub(crate) commit: Option<CommitId>,
+    pub(crate) tree: TreeId,
+}
+
+impl Repository {
+    /// The commit or tree that `spec` names, with tags peeled.
+    pub(crate) fn resolve(&self, spec: &str) -> Result<Revision> {
+        let repo = self.local();
+        let id = if uses_reftable(&repo) {
+            self.ask_git_for(spec)?
+        } else {
+            match repo.rev_parse_single(spec) {
+                Ok(id) if !spec.starts_with('^') => Some(id.detach()),
+                // gix does not know every spelling that git does.
+                _ => self.ask_git_for(spec).ok().flatten(),
+            }
+        };
+        match id {
+            Some(id) if repo.has_object(id) || id.is_empty_tree() => peel(&repo, id, spec),
+            _ => Err(revision_error(
+                &repo,
+                format!("unknown revision `{spec}`"),
+                "name one branch, tag or commit: `git log --oneline --all` lists them",
+            )),
+        }
+    }
+
+    /// What HEAD points to: the empty tree and no commit before the first commit.
+    pub(crate) fn head(&self) -> Result<Revision> {
+        let repo = self.local();
+        let id = if uses_reftable(&repo) {
+            self.ask_git_for("HEAD")?
+        } else {
+            let head = repo.head().and_then(|mut head| head.try_peel_to_id());
+            let id = head.map_err(|cause| cannot_read("HEAD", cause))?;
+            id.map(gix::Id::detach)
+        };
+        match id {
+            Some(id) => peel(&repo, id, "HEAD"),
+            None => Ok(Revision {
+                commit: None,
+                tree: TreeId(ObjectId::empty_tree(repo.object_hash())),
+            }),
+        }
+    }
+
+    /// The best common ancestor of two commits.
+    pub(crate) fn merge_base(&self, a: CommitId, b: CommitId) -> Result<Revision> {
+        let repo = self.local();
+        let base = repo.merge_base(a.0, b.0);
+        match base.map_err(|cause| cannot_read("the history", cause))? {
+            Some(base) => Ok(read_commit(&repo, base.detach())?.0),
+            None => Err(revision_error(
+                &repo,
+                format!("{a:.12} and {b:.12} have no common ancestor"),
+                "compare them directly, with `A..B`",
+            )),
+        }
+    }
+
+    /// The commits of `git rev-list old..new`, parents before children.
+    pub(crate) fn commits_between(&self, old: CommitId, new: CommitId) -> Result<Vec<Revision>> {
+        let repo = self.local();
+        let failed = |cause| cannot_read("the history", cause);
+        let mut waiting = FxHashMap::default();
+        for info in repo
+            .rev_walk([new.0])
+            .with_hidden([old.0])
+            .all()
+            .map_err(failed)?
+        {
+            let id = info.map_err(failed)?.id;
+            waiting.insert(id, read_commit(&repo, id)?);
+        }
+
+        // Commit dates can lie, so order by a depth-first walk.
+        enum Step {
+            Enter(ObjectId),
+            Emit(Revision),
+        }
+        let mut ordered = Vec::with_capacity(waiting.len());
+        let mut steps = vec![Step::Enter(new.0)];
+        while let Some(step) = steps.pop() {
+            match step {
+                Step::Emit(revision) => ordered.push(revision),
+                Step::Enter(id) => {
+                    if let Some((revision, parents)) = waiting.remove(&id) {
+                        steps.push(Step::Emit(revision));
+                        steps.extend(parents.into_iter().rev().map(Step::Enter));
+                    }
+                }
+            }
+        }
+        Ok(ordered)
+    }
+
+    /// Up to `limit` ancestors, nearest first and without `commit` itself. Those that cannot be
+    /// read, as beyond the edge of a shallow clone, are left out.
+    pub(crate) fn ancestors(&self, commit: CommitId, limit: usize) -> Vec<Revision> {
+        let repo = self.local();
+        let mut ancestors = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut queue = VecDeque::from([commit.0]);
+        while ancestors.len() < limit
+            && let Some(id) = queue.pop_front()
+        {
+            if let Ok((revision, parents)) = read_commit(&repo, id) {
+                ancestors.extend((id != commit.0).then_some(revision));
+                queue.extend(parents.into_iter().filter(|parent| seen.insert(*parent)));
+            }
+        }
+        ancestors
+    }
+}
+
+fn uses_reftable(repo: &gix::Repository) -> bool {
+    let storage = repo.config_snapshot().string("extensions.refStorage");
+    storage.is_some_and(|storage| storage.starts_with(b"reftable"))
+}
+
+fn revision_error(repo: &gix::Repository, message: String, hint: &str) -> Error {
+    if repo.shallow_commits().is_ok_and(|edge| edge.is_some()) {
+        Error::new(
+            ErrorKind::Revision,
+            format!("{message} in this shallow clone"),
+        )
+        .with_hint("fetch more history with `git fetch --unshallow`")
+    } else {
+        Error::new(ErrorKind::Revision, message).with_hint(hint)
+    }
+}
+
+fn peel(repo: &gix::Repository, id: ObjectId, spec: &str) -> Result<Revision> {
+    let object = repo
+        .find_object(id)
+        .and_then(gix::Object::peel_tags_to_end)
+        .map_err(|cause| cannot_read(format_args!("`{spec}`"), cause))?;
+    match object.kind {
+        Kind::Commit => Ok(read_commit(repo, object.id)?.0),
+        Kind::Tree => Ok(Revision {
+            commit: None,
+            tree: TreeId(object.id),
+        }),
+        Kind::Blob | Kind::Tag => {
+            let message = format!("`{spec}` names a file, not a revision");
+            Err(Error::new(ErrorKind::Revision, message).with_hint("name a branch, tag or commit"))
+        }
+    }
+}
+
+/// A commit and its parents.
+fn read_commit(repo: &gix::Repository, id: ObjectId) -> Result<(Revision, Vec<ObjectId>)> {
+    let failed = |cause| cannot_read(format_args!("commit {id}"), cause);
+    let commit = repo.find_commit(id).map_err(failed)?;
+    let revision = Revision {
+        commit: Some(CommitId(id)),
+        tree: TreeId(commit.tree_id().map_err(failed)?.detach()),
+    };
+    Ok((revision, commit.parent_ids().map(gix::Id::detach).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::Sandbox;
+    use super::*;
+
+    const HISTORY: &str = "
+        echo 1 > a; commit; git tag -a root -m root
+        git checkout -b side; echo 1 > b; commit
+        git checkout main; echo 2 > a; commit; git merge side -m merge";
+
+    #[test]
+    fn history_reads_the_same_in_every_format() {
+        for format in ["", "--object-format=sha256", "--ref-format=reftable"] {
+            let Some(sandbox) = Sandbox::try_new(format) else {
+                continue; // An older git has no reftable.
+            };
+            let unborn = sandbox.open().head().unwrap();
+            assert!(unborn.commit.is_none() && unborn.tree.0.is_empty_tree());
+
+            sandbox.run(HISTORY);
+            let repo = sandbox.open();
+            let at = |spec| repo.resolve(spec).unwrap();
+            let commit = |spec| at(spec).commit.unwrap();
+            assert_eq!(
+                commit("root").to_string(),
+                sandbox.run("git rev-parse root^{}")
+            );
+            assert_eq!(repo.head().unwrap(), at("main"));
+            assert_eq!(
+                (at("HEAD^{tree}").commit, at("HEAD^{tree}").tree),
+                (None, at("HEAD").tree)
+            );
+            assert_eq!(
+                repo.merge_base(commit("side"), commit("main^")).unwrap(),
+                at("root")
+            );
+            assert_eq!(
+                repo.commits_between(commit("root"), commit("main"))
+                    .unwrap(),
+                [at("main^"), at("side"), at("main")]
+            );
+            assert_eq!(
+                repo.ancestors(commit("main"), 9),
+                [at("main^"), at("side"), at("root")]
+            );
+            assert_eq!(repo.ancestors(commit("main"), 1), [at("main^")]);
+            for bad in [
+                "nope",
+                "",
+                "--all",
+                "root..main",
+                "^main",
+                "HEAD:a",
+                "HEAD~9",
+            ] {
+                assert_eq!(
+                    repo.resolve(bad).unwrap_err().kind(),
+                    ErrorKind::Revision,
+                    "{bad}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_shallow_clone_says_so() {
+        let sandbox = Sandbox::new("");
+        sandbox.run("for n in 1 2 3 4; do echo $n > a; commit; done");
+        sandbox.run("git clone --depth 2 file://$PWD ../shallow");
+        let repo = sandbox.open_at("../shallow");
+        let error = repo.resolve("HEAD~2").unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "unknown revision `HEAD~2` in this shallow clone"
+        );
+        let (old, new) = (repo.resolve("HEAD~").unwrap(), repo.head().unwrap());
+        assert_eq!(repo.ancestors(new.commit.unwrap(), 9), [old]);
+        let between = repo.commits_between(old.commit.unwrap(), new.commit.unwrap());
+        assert_eq!(between.unwrap(), [new]);
+    }
+}

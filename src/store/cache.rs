@@ -1,0 +1,421 @@
+//! [`Store`]: a write buffer in front of the file, and what to do when the file fails.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::disk::{Disk, is_damage};
+use super::guard::guarded;
+use super::tables::{Batch, View};
+use super::{Hash, codec, lock};
+use crate::error::{Error, ErrorKind, Result};
+
+/// How long flushes are skipped after one has failed, as each may wait for a lock.
+const RETRY_AFTER: Duration = Duration::from_secs(30);
+
+/// A cache of objects and rows. What has not been flushed is lost when it is dropped.
+pub(crate) struct Store {
+    folder: PathBuf,
+    /// Locked before `buffer`, where both are held.
+    disk: Mutex<Disk>,
+    buffer: Mutex<Buffer>,
+    warnings: Mutex<Vec<String>>,
+    /// The file has been replaced under this store, and the new one has shown no damage. A
+    /// missing object then only means that a caller still held a hash from the old file.
+    just_replaced: AtomicBool,
+}
+
+#[derive(Default)]
+struct Buffer {
+    objects: FxHashMap<Hash, Arc<[u8]>>,
+    /// The keys of `objects`, oldest first.
+    order: Vec<Hash>,
+    rows: BTreeMap<Vec<u8>, Arc<[u8]>>,
+    new_bytes: usize,
+    failed_at: Option<Instant>,
+}
+
+impl Store {
+    /// The store in `folder`. Nothing is created before the first flush.
+    pub(crate) fn open(folder: &Path) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            disk: Mutex::new(Disk::new(folder)),
+            buffer: Mutex::default(),
+            warnings: Mutex::default(),
+            just_replaced: AtomicBool::new(false),
+        }
+    }
+
+    /// Adds an object, which `get` sees at once.
+    pub(crate) fn put<T: Serialize>(&self, value: &T) -> Hash {
+        let bytes = encode(value);
+        let hash = Hash::of(&bytes);
+        if lock(&self.buffer).objects.contains_key(&hash) {
+            return hash;
+        }
+        let packed: Arc<[u8]> = codec::pack(bytes).into();
+        let size = packed.len();
+        let mut buffer = lock(&self.buffer);
+        if buffer.objects.insert(hash, packed).is_none() {
+            buffer.order.push(hash);
+            buffer.new_bytes += size;
+        }
+        hash
+    }
+
+    /// The object named `hash`, or [`ErrorKind::DamagedStore`].
+    pub(crate) fn get<T: DeserializeOwned>(&self, hash: Hash) -> Result<T> {
+        let buffered = lock(&self.buffer).objects.get(&hash).cloned();
+        let bytes = match buffered {
+            Some(packed) => codec::unpack(&packed),
+            None => self.read(|view| view.object(hash)).or_else(|| {
+                // It may have been committed since the read transaction began.
+                lock(&self.disk).end_read();
+                self.read(|view| view.object(hash))
+            }),
+        };
+        bytes
+            .and_then(|bytes| postcard::from_bytes(&bytes).ok())
+            .ok_or_else(|| {
+                let folder = self.folder.display();
+                let message =
+                    format!("object {hash:.12} is missing or corrupt in the store at {folder}");
+                Error::new(ErrorKind::DamagedStore, message)
+                    .with_hint("delete that folder: it is a cache, and is rebuilt from git")
+            })
+    }
+
+    /// The row under `key`, unless it is absent or damaged. Rows that other processes write are
+    /// seen after the next `release` or `flush`.
+    pub(crate) fn row<T: DeserializeOwned>(&self, key: &[u8]) -> Option<T> {
+        let buffered = lock(&self.buffer).rows.get(key).map(|row| row.to_vec());
+        let sealed = buffered.or_else(|| self.read(|view| view.row(key)))?;
+        postcard::from_bytes(codec::unseal(key, &sealed)?).ok()
+    }
+
+    pub(crate) fn set_row<T: Serialize>(&self, key: &[u8], value: &T) {
+        let sealed = codec::seal(key, encode(value));
+        let mut buffer = lock(&self.buffer);
+        buffer.new_bytes += key.len() + sealed.len();
+        buffer.rows.insert(key.to_vec(), sealed.into());
+    }
+
+    /// Writes the buffer in one transaction. If that fails, warns and keeps it in memory.
+    pub(crate) fn flush(&self) {
+        let mut disk = lock(&self.disk);
+        disk.end_read();
+        let Some(batch) = lock(&self.buffer).next_batch() else {
+            return;
+        };
+        match disk.write(&batch) {
+            Ok(true) => lock(&self.buffer).forget(&batch),
+            Ok(false) => {}
+            Err(cause) => {
+                lock(&self.buffer).failed_at = Some(Instant::now());
+                self.warn("write", &cause);
+            }
+        }
+    }
+
+    /// Ends the read transaction, which keeps writers from reusing space. Call it between
+    /// queries: this is also when a file that another process has replaced is taken up, after
+    /// which hashes from before may be missing.
+    pub(crate) fn release(&self) {
+        let mut disk = lock(&self.disk);
+        disk.end_read();
+        if disk.is_replaced() {
+            disk.close();
+            *lock(&self.buffer) = Buffer::default();
+            self.just_replaced.store(true, Relaxed);
+        }
+    }
+
+    /// Forgets everything after damage, so that the caller can rebuild from git. If another
+    /// process has already started a new file, that one is kept.
+    pub(crate) fn reset(&self) {
+        let mut disk = lock(&self.disk);
+        // Without this, two servers would take turns at removing each other's new file.
+        if !self.just_replaced.swap(false, Relaxed) {
+            disk.remove();
+        }
+        disk.close();
+        *lock(&self.buffer) = Buffer::default();
+    }
+
+    /// The bytes buffered since the last flush, whether or not that one succeeded.
+    pub(crate) fn pending_bytes(&self) -> usize {
+        lock(&self.buffer).new_bytes
+    }
+
+    pub(crate) fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.warnings))
+    }
+
+    /// The disk space that the file takes.
+    pub(crate) fn size_on_disk(&self) -> u64 {
+        lock(&self.disk).size()
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn read(
+        &self,
+        look_up: impl FnOnce(&View) -> std::result::Result<Option<Vec<u8>>, redb::Error>,
+    ) -> Option<Vec<u8>> {
+        let view = lock(&self.disk).view();
+        let found = view.and_then(|view| guarded(|| view.map_or(Ok(None), |view| look_up(&view))));
+        found.unwrap_or_else(|cause| {
+            if is_damage(&cause) {
+                self.just_replaced.store(false, Relaxed);
+            }
+            self.warn("read", &cause);
+            None
+        })
+    }
+
+    fn warn(&self, action: &str, cause: &redb::Error) {
+        let folder = self.folder.display();
+        let warning = if is_damage(cause) {
+            format!("the store at {folder} is damaged, and is being rebuilt from git")
+        } else {
+            format!("cannot {action} the store at {folder}, so working in memory: {cause}")
+        };
+        let mut warnings = lock(&self.warnings);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+}
+
+impl Buffer {
+    fn next_batch(&mut self) -> Option<Batch> {
+        self.new_bytes = 0;
+        let resting = self.failed_at.is_some_and(|at| at.elapsed() < RETRY_AFTER);
+        if resting || (self.order.is_empty() && self.rows.is_empty()) {
+            return None;
+        }
+        let object = |hash: &Hash| Some((*hash, self.objects.get(hash)?.clone()));
+        Some(Batch {
+            objects: self.order.iter().filter_map(object).collect(),
+            rows: self.rows.clone().into_iter().collect(),
+        })
+    }
+
+    /// Drops what has been written, and keeps what other threads have added meanwhile.
+    fn forget(&mut self, written: &Batch) {
+        for hash in self.order.drain(..written.objects.len()) {
+            self.objects.remove(&hash);
+        }
+        for (key, value) in &written.rows {
+            if self.rows.get(key) == Some(value) {
+                self.rows.remove(key);
+            }
+        }
+    }
+}
+
+fn encode<T: Serialize>(value: &T) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("stored types have no sequence of unknown length")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn noise(seed: u64, size: usize) -> Vec<u8> {
+        let mut bytes = vec![0; size];
+        fastrand::Rng::with_seed(seed).fill(&mut bytes);
+        bytes
+    }
+
+    fn file_of(store: &Store) -> PathBuf {
+        fs::read_dir(store.folder())
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .path()
+    }
+
+    fn store_with(folder: &Path, value: &str) -> (Store, Hash) {
+        let store = Store::open(folder);
+        let hash = store.put(&value);
+        store.set_row(value.as_bytes(), &hash);
+        store.flush();
+        (store, hash)
+    }
+
+    #[test]
+    fn objects_and_rows_outlive_the_store() {
+        let parent = tempfile::tempdir().unwrap();
+        let folder = parent.path().join("store");
+        let store = Store::open(&folder);
+        let values = [0, 1, 4074, 4080, 100_000].map(|size| noise(1, size));
+        let hashes = values.each_ref().map(|value| store.put(value));
+        store.set_row(b"roots", &hashes);
+        assert_eq!(store.get::<Vec<u8>>(hashes[4]).unwrap(), values[4]);
+        assert_eq!(store.row::<u8>(b"absent"), None);
+        assert!(!folder.exists() && store.pending_bytes() > 100_000);
+        store.flush();
+        assert_eq!((store.pending_bytes(), store.take_warnings()), (0, vec![]));
+        drop(store);
+
+        let store = Store::open(&folder);
+        assert_eq!(store.row(b"roots"), Some(hashes));
+        assert_eq!(
+            hashes.map(|hash| store.get::<Vec<u8>>(hash).unwrap()),
+            values
+        );
+        let missing = store.get::<u8>(Hash::of(b"missing")).unwrap_err();
+        assert_eq!(missing.kind(), ErrorKind::DamagedStore);
+    }
+
+    #[test]
+    fn the_file_grows_by_little_more_than_what_is_new() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |seeds: std::ops::Range<u64>| {
+            let store = Store::open(folder.path());
+            for seed in seeds {
+                store.put(&noise(seed, 600));
+            }
+            store.flush();
+            store.size_on_disk()
+        };
+        let first = write(0..2000);
+        assert!(first < 2000 * 600 * 5 / 4, "{first}");
+        let again = write(0..2000);
+        assert!(again < first + 65_536, "{first} {again}");
+    }
+
+    #[test]
+    fn many_writers_share_one_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let reader = Store::open(folder.path());
+        assert_eq!(reader.row::<Hash>(b"0 0"), None);
+        std::thread::scope(|scope| {
+            for writer in 0..4 {
+                let (folder, reader) = (folder.path(), &reader);
+                scope.spawn(move || {
+                    for round in 0..10 {
+                        let value = format!("{writer} {round}");
+                        let (store, hash) = store_with(folder, &value);
+                        assert_eq!(store.take_warnings(), [""; 0]);
+                        assert_eq!(reader.get::<String>(hash).unwrap(), value);
+                    }
+                });
+            }
+        });
+        assert_eq!(reader.take_warnings(), [""; 0]);
+    }
+
+    #[test]
+    fn an_unusable_folder_leaves_a_store_in_memory() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (store, hash) = store_with(&file.path().join("store"), "kept");
+        assert_eq!(store.row(b"kept"), Some(hash));
+        assert_eq!(store.get::<String>(hash).unwrap(), "kept");
+        assert_eq!((store.take_warnings().len(), store.pending_bytes()), (1, 0));
+    }
+
+    #[test]
+    fn a_stuck_writer_costs_only_a_wait() {
+        let folder = tempfile::tempdir().unwrap();
+        let (first, old) = store_with(folder.path(), "old");
+        let mut builder = redb::Builder::new();
+        builder.set_concurrency_mode(redb::ConcurrencyMode::MultiWriter);
+        let stuck = builder.open(file_of(&first)).unwrap();
+        let _transaction = stuck.begin_write().unwrap();
+
+        let (store, new) = store_with(folder.path(), "new");
+        assert!(store.take_warnings()[0].contains("another process holds it"));
+        assert_eq!(store.get::<String>(new).unwrap(), "new");
+        assert_eq!(store.get::<String>(old).unwrap(), "old");
+    }
+
+    #[test]
+    fn a_reset_does_not_disturb_another_process() {
+        let folder = tempfile::tempdir().unwrap();
+        let (other, old) = store_with(folder.path(), "old");
+        let resetter = Store::open(folder.path());
+        resetter.reset();
+        assert_eq!(resetter.row::<Hash>(b"old"), None);
+        let (_, new) = store_with(folder.path(), "new");
+
+        other.set_row(b"stale", &old);
+        other.flush();
+        assert_eq!(other.get::<String>(old).unwrap(), "old");
+        other.release();
+        assert!(other.get::<String>(old).is_err());
+        other.reset();
+        assert_eq!(other.get::<String>(new).unwrap(), "new");
+        assert_eq!(other.row::<Hash>(b"stale"), None);
+    }
+
+    #[test]
+    fn damage_is_noticed_and_a_rebuild_works() {
+        let folder = tempfile::tempdir().unwrap();
+        let values: Vec<_> = (0..100)
+            .map(|seed| noise(seed, 300).repeat(seed as usize % 2 + 1))
+            .collect();
+        let fill = |store: &Store| {
+            let hashes: Vec<_> = values.iter().map(|value| store.put(value)).collect();
+            store.set_row(b"all", &hashes);
+            store.flush();
+            hashes
+        };
+        let store = Store::open(folder.path());
+        let hashes = fill(&store);
+        let path = file_of(&store);
+        drop(store);
+        let intact = fs::read(&path).unwrap();
+        let used: Vec<_> = (0..intact.len())
+            .step_by(4096)
+            .filter(|&page| intact[page] != 0)
+            .collect();
+
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut resets = 0;
+        for round in 0..400 {
+            let mut bytes = intact.clone();
+            let page = *random.choice(&used).unwrap();
+            match round % 8 {
+                0 => bytes.truncate(page),
+                1 => random.fill(&mut bytes[page..page + 4096]),
+                2..5 => bytes[page + random.usize(..128)] ^= 1 << random.u8(..8),
+                _ => bytes[page + random.usize(..4096)] ^= 1 << random.u8(..8),
+            }
+            fs::write(&path, bytes).unwrap();
+
+            let store = Store::open(folder.path());
+            let read = |store: &Store| -> Result<Vec<Vec<u8>>> {
+                hashes.iter().map(|&hash| store.get(hash)).collect()
+            };
+            assert!(
+                store
+                    .row::<Vec<Hash>>(b"all")
+                    .is_none_or(|row| row == hashes)
+            );
+            store.put(&round);
+            store.flush();
+            if read(&store).is_err() {
+                resets += 1;
+                store.reset();
+                fill(&store);
+                assert_eq!(read(&Store::open(folder.path())).unwrap(), values);
+            }
+            assert_eq!(read(&store).unwrap(), values);
+        }
+        assert!(resets > 100, "{resets}");
+    }
+}

@@ -1,0 +1,28 @@
+//! A content-addressed cache in one file, shared by any number of processes and threads.
+//!
+//! A [`Store`] holds immutable objects, each named by its [`Hash`], and a few small named rows
+//! that point at them. A [`Trie`] is a sorted set made of such objects. Writes gather in memory
+//! until [`Store::flush`].
+//!
+//! Every read is checked. A store that is busy, full or read-only keeps working from memory, and
+//! one that is damaged says so, so it can cost time but never gives a wrong answer.
+
+mod backend;
+mod cache;
+mod codec;
+mod disk;
+mod guard;
+mod hash;
+mod tables;
+mod trie;
+
+pub(crate) use cache::Store;
+pub(crate) use hash::Hash;
+pub(crate) use trie::{Entry, Trie, TrieReader};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks a mutex even after a panic: nothing here is believed without being checked.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
