@@ -18,9 +18,9 @@ use serde::{Deserialize, Serialize};
 use super::{Hash, Store};
 use crate::error::Result;
 
-/// A scattered change rewrites one branch per level, which is mostly hashes. Narrow branches make
-/// that cheap.
-const BITS: u32 = 2;
+/// A scattered change rewrites one branch per level, which is mostly hashes. Narrow branches are
+/// smaller but more numerous: eight children grow the file least.
+const BITS: u32 = 3;
 const FAN_OUT: usize = 1 << BITS;
 /// An update with fewer changes is not worth sharing between threads.
 const PARALLEL_FROM: usize = 2048;
@@ -70,6 +70,10 @@ pub(crate) struct Trie<E> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a node lives only while it is read or written"
+)]
 enum Node<E> {
     Leaf(Vec<E>),
     Branch { count: usize, children: Children },
