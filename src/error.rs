@@ -32,21 +32,27 @@ pub enum ErrorKind {
     DamagedStore,
     /// A file or a process failed.
     Io,
+    /// Whoever was reading the output has stopped, as `head` does.
+    ClosedOutput,
 }
 
 impl Error {
     /// An error whose `message` names the cause.
-    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self {
-            kind,
-            message: message.into(),
-            hint: None,
-        }
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), hint: None }
+    }
+
+    pub(crate) fn from_output(error: std::io::Error) -> Self {
+        let is_closed = error.kind() == std::io::ErrorKind::BrokenPipe;
+        Self::new(
+            if is_closed { ErrorKind::ClosedOutput } else { ErrorKind::Io },
+            format!("cannot write the output: {error}"),
+        )
     }
 
     /// Adds what the user can do about it.
     #[must_use]
-    pub fn with_hint(mut self, next_step: impl Into<String>) -> Self {
+    pub(crate) fn with_hint(mut self, next_step: impl Into<String>) -> Self {
         self.hint = Some(next_step.into());
         self
     }

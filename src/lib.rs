@@ -1,9 +1,46 @@
 //! A code graph that lives in git.
+//!
+//! A [`Project`] answers questions about any revision of a repository, building what it lacks from
+//! git objects as it goes:
+//!
+//! ```no_run
+//! let project = revgraph::Project::open(".")?;
+//! let answer = project.callers("Cart.total", Some("v1.2.0"), 1)?;
+//! for row in &answer.body.results {
+//!     println!("{}:{} {}", row.path, row.line, row.symbol.qualified_name);
+//! }
+//! # Ok::<(), revgraph::Error>(())
+//! ```
+//!
+//! The data flows through the modules in one direction: `git`, `syntax`, `extract`, `link`,
+//! `snapshot`, `query`, `render`, `cli`. `docs/architecture.md` is the map.
 
-#![allow(dead_code, unused_imports)]
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod cli;
 mod error;
+mod extract;
+mod facts;
 mod git;
+mod lang;
+mod link;
+mod project;
+mod query;
+mod render;
+mod snapshot;
 mod store;
+mod syntax;
+mod threads;
 
 pub use error::{Error, ErrorKind, Result};
+pub use facts::SymbolKind;
+pub use link::{Confidence, EdgeKind};
+pub use project::{Project, Range};
+pub use query::{Answer, Symbol};
+
+/// The bodies of [`Answer`]s. Each serialises to what its command prints with `--json`.
+pub mod answers {
+    pub use crate::query::answers::*;
+}

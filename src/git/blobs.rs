@@ -21,11 +21,7 @@ pub(crate) struct BlobReader<'r> {
 
 impl Repository {
     pub(crate) fn reader(&self) -> BlobReader<'_> {
-        BlobReader {
-            repository: self,
-            repo: self.local(),
-            working_tree: None,
-        }
+        BlobReader { repository: self, repo: self.local(), working_tree: None }
     }
 
     /// In a partial clone, fetches those of `blobs` that are absent, in one batch. A failure
@@ -37,10 +33,7 @@ impl Repository {
         let mut repo = self.local();
         // Otherwise every miss lists the pack folder again.
         repo.objects.refresh_never();
-        let local = self
-            .local_blobs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let local = self.local_blobs.lock().unwrap_or_else(PoisonError::into_inner);
         let mut missing: Vec<_> = blobs
             .iter()
             .filter(|blob| !local.contains(blob) && !repo.has_object(blob.0))
@@ -121,9 +114,7 @@ mod tests {
         let sandbox = Sandbox::new("");
         sandbox.run("echo one > f");
         let repo = sandbox.open();
-        let dirty = repo
-            .dirty_files(repo.head().unwrap().tree, &|_| true)
-            .unwrap();
+        let dirty = repo.dirty_files(repo.head().unwrap().tree, &|_| true).unwrap();
         let blob = dirty.changes[0].blob.unwrap();
         assert_eq!(repo.reader().size("f", blob), Some(4));
         assert_eq!(repo.reader().read("f", blob).unwrap(), b"one\n");

@@ -29,10 +29,7 @@ fn git(honour_environment: bool) -> Command {
             command.env_remove(variable);
         }
     }
-    command
-        .env("GIT_TERMINAL_PROMPT", "0")
-        .stdin(Stdio::null())
-        .stderr(Stdio::null());
+    command.env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null()).stderr(Stdio::null());
     command
 }
 
@@ -70,9 +67,7 @@ impl Repository {
     pub(super) fn promisor_remotes(&self) -> Vec<String> {
         let repo = self.local();
         let config = repo.config_snapshot();
-        let named = config
-            .string("extensions.partialClone")
-            .map(|name| name.to_string());
+        let named = config.string("extensions.partialClone").map(|name| name.to_string());
         let mut remotes: Vec<String> = named.into_iter().collect();
         for remote in repo.remote_names().iter().map(ToString::to_string) {
             let promises = config.boolean(format!("remote.{remote}.promisor").as_str());
@@ -103,12 +98,7 @@ impl Repository {
             .git()
             .args(["-c", "fetch.negotiationAlgorithm=noop", "fetch", "--stdin"])
             .args(["--no-tags", "--no-write-fetch-head", "--no-auto-gc"])
-            .args([
-                "--recurse-submodules=no",
-                "--filter=blob:none",
-                "--",
-                remote,
-            ])
+            .args(["--recurse-submodules=no", "--filter=blob:none", "--", remote])
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .spawn()?;

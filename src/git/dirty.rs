@@ -88,10 +88,7 @@ impl Repository {
             )
             .collect();
 
-        let mut dirty = DirtyFiles {
-            unreadable: findings.unreadable,
-            ..DirtyFiles::default()
-        };
+        let mut dirty = DirtyFiles { unreadable: findings.unreadable, ..DirtyFiles::default() };
         for verdict in verdicts {
             match verdict {
                 Verdict::Clean => {}
@@ -103,14 +100,8 @@ impl Repository {
         dirty.changes.sort_by(|a, b| a.path.cmp(&b.path));
         dirty.unreadable.sort();
         dirty.other.sort();
-        *self
-            .local_blobs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = dirty
-            .changes
-            .iter()
-            .filter_map(|change| change.blob)
-            .collect();
+        *self.local_blobs.lock().unwrap_or_else(PoisonError::into_inner) =
+            dirty.changes.iter().filter_map(|change| change.blob).collect();
         Ok(dirty)
     }
 }
@@ -172,10 +163,7 @@ mod tests {
 
     fn staged(sandbox: &Sandbox) -> String {
         let repo = sandbox.open();
-        describe(
-            &repo,
-            &repo.staged_files(repo.head().unwrap().tree).unwrap(),
-        )
+        describe(&repo, &repo.staged_files(repo.head().unwrap().tree).unwrap())
     }
 
     #[test]
@@ -204,14 +192,10 @@ mod tests {
             assert_eq!(staged(&sandbox), "d/staged=3 d/undone=4 -uncached");
 
             let repo = sandbox.open();
-            let some = repo
-                .dirty_files(repo.head().unwrap().tree, &|path| path == "intent")
-                .unwrap();
+            let some =
+                repo.dirty_files(repo.head().unwrap().tree, &|path| path == "intent").unwrap();
             assert_eq!(describe(&repo, &some.changes), "intent=5");
-            assert_eq!(
-                some.other,
-                ["d/edit", "d/staged", "gone/f", "new/deep/f", "out/kept"]
-            );
+            assert_eq!(some.other, ["d/edit", "d/staged", "gone/f", "new/deep/f", "out/kept"]);
         }
     }
 

@@ -38,11 +38,7 @@ impl Filters {
             Ok((pipeline, attributes.detach()))
         };
         let (pipeline, attributes) = parts().map_err(io::Error::other)?;
-        Ok(Self {
-            repo,
-            pipeline,
-            attributes,
-        })
+        Ok(Self { repo, pipeline, attributes })
     }
 
     /// Opens the regular file at `path`. Anything else there is `NotFound`.
@@ -118,9 +114,5 @@ pub(super) fn hash_blob(
     if io::copy(&mut contents, &mut writer)? != size {
         return Err(io::Error::other("it changed while it was being read"));
     }
-    writer
-        .hash
-        .try_finalize()
-        .map(BlobId)
-        .map_err(io::Error::other)
+    writer.hash.try_finalize().map(BlobId).map_err(io::Error::other)
 }

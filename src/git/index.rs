@@ -54,9 +54,8 @@ pub(super) fn children<'i>(
 
 /// The regular file that the stages of one path hold: our side, in a conflict.
 pub(super) fn staged_blob(stages: &[Entry]) -> Option<BlobId> {
-    let entry = stages
-        .iter()
-        .find(|entry| matches!(entry.stage(), Stage::Unconflicted | Stage::Ours))?;
+    let entry =
+        stages.iter().find(|entry| matches!(entry.stage(), Stage::Unconflicted | Stage::Ours))?;
     let is_file = entry.mode == Mode::FILE || entry.mode == Mode::FILE_EXECUTABLE;
     (is_file && !entry.flags.contains(Flags::INTENT_TO_ADD)).then_some(BlobId(entry.id))
 }
@@ -67,18 +66,13 @@ impl Repository {
         if self.work_dir().is_none() {
             return Ok(Vec::new());
         }
-        Ok(sorted_changes(
-            self.compare_index(&self.read_index()?, head)?,
-        ))
+        Ok(sorted_changes(self.compare_index(&self.read_index()?, head)?))
     }
 
     /// Reads the index afresh: a cached one could miss a write within the clock's resolution.
     pub(super) fn read_index(&self) -> Result<State> {
         let hash = self.local().object_hash();
-        let options = gix::index::decode::Options {
-            thread_limit: Some(1),
-            ..Default::default()
-        };
+        let options = gix::index::decode::Options { thread_limit: Some(1), ..Default::default() };
         // Like git, leave the index's checksum to `git fsck`.
         gix::index::File::at_or_default(&self.index_path, hash, true, options)
             .map(State::from)

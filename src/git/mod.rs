@@ -32,9 +32,6 @@ use crate::error::{Error, ErrorKind};
 
 /// The error for a part of the repository that should be readable and is not.
 fn cannot_read(what: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorKind::Repository,
-        format!("cannot read {what}: {cause}"),
-    )
-    .with_hint("check the repository with `git status` and `git fsck`")
+    Error::new(ErrorKind::Repository, format!("cannot read {what}: {cause}"))
+        .with_hint("check the repository with `git status` and `git fsck`")
 }

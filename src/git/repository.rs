@@ -32,8 +32,7 @@ impl Repository {
             Error::new(ErrorKind::Repository, message).with_hint("name a folder that exists")
         })?;
         let mut repo = open_trusted(&dir, honour_environment)?.to_thread_local();
-        repo.make_paths_absolute()
-            .map_err(|cause| cannot_read("the repository", cause))?;
+        repo.make_paths_absolute().map_err(|cause| cannot_read("the repository", cause))?;
 
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let work_dir = repo.workdir().map(real);
@@ -94,11 +93,9 @@ fn open_trusted(dir: &Path, honour_environment: bool) -> Result<ThreadSafeReposi
     }
     let root = local.workdir().unwrap_or(local.git_dir()).display();
     let message = format!("the repository at {root} belongs to another user");
-    Err(
-        Error::new(ErrorKind::Repository, message).with_hint(format!(
-            "if you trust it, run `git config --global --add safe.directory {root}`"
-        )),
-    )
+    Err(Error::new(ErrorKind::Repository, message).with_hint(format!(
+        "if you trust it, run `git config --global --add safe.directory {root}`"
+    )))
 }
 
 fn open(
@@ -111,10 +108,7 @@ fn open(
         let mut options = gix::open::Options::default_for_level(Trust::Full)
             .with_trust(by_owner)
             // Packs keep arriving while a server runs.
-            .object_store_slots(Slots::AsNeededByDiskState {
-                multiplier: 2.0,
-                minimum: 256,
-            });
+            .object_store_slots(Slots::AsNeededByDiskState { multiplier: 2.0, minimum: 256 });
         if trust.is_some() {
             options = options.with_enforced_trust(trust);
         }
@@ -124,10 +118,8 @@ fn open(
         }
         options
     };
-    let search = gix::discover::upwards::Options {
-        match_ceiling_dir_or_error: false,
-        ..Default::default()
-    };
+    let search =
+        gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
     let found = if honour_environment {
         ThreadSafeRepository::discover_with_environment_overrides_opts(dir, search, options)
     } else {

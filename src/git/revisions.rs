@@ -77,12 +77,7 @@ impl Repository {
         let repo = self.local();
         let failed = |cause| cannot_read("the history", cause);
         let mut waiting = FxHashMap::default();
-        for info in repo
-            .rev_walk([new.0])
-            .with_hidden([old.0])
-            .all()
-            .map_err(failed)?
-        {
+        for info in repo.rev_walk([new.0]).with_hidden([old.0]).all().map_err(failed)? {
             let id = info.map_err(failed)?.id;
             waiting.insert(id, read_commit(&repo, id)?);
         }
@@ -134,11 +129,8 @@ fn uses_reftable(repo: &gix::Repository) -> bool {
 
 fn revision_error(repo: &gix::Repository, message: String, hint: &str) -> Error {
     if repo.shallow_commits().is_ok_and(|edge| edge.is_some()) {
-        Error::new(
-            ErrorKind::Revision,
-            format!("{message} in this shallow clone"),
-        )
-        .with_hint("fetch more history with `git fetch --unshallow`")
+        Error::new(ErrorKind::Revision, format!("{message} in this shallow clone"))
+            .with_hint("fetch more history with `git fetch --unshallow`")
     } else {
         Error::new(ErrorKind::Revision, message).with_hint(hint)
     }
@@ -151,10 +143,7 @@ fn peel(repo: &gix::Repository, id: ObjectId, spec: &str) -> Result<Revision> {
         .map_err(|cause| cannot_read(format_args!("`{spec}`"), cause))?;
     match object.kind {
         Kind::Commit => Ok(read_commit(repo, object.id)?.0),
-        Kind::Tree => Ok(Revision {
-            commit: None,
-            tree: TreeId(object.id),
-        }),
+        Kind::Tree => Ok(Revision { commit: None, tree: TreeId(object.id) }),
         Kind::Blob | Kind::Tag => {
             let message = format!("`{spec}` names a file, not a revision");
             Err(Error::new(ErrorKind::Revision, message).with_hint("name a branch, tag or commit"))
@@ -196,43 +185,18 @@ mod tests {
             let repo = sandbox.open();
             let at = |spec| repo.resolve(spec).unwrap();
             let commit = |spec| at(spec).commit.unwrap();
-            assert_eq!(
-                commit("root").to_string(),
-                sandbox.run("git rev-parse root^{}")
-            );
+            assert_eq!(commit("root").to_string(), sandbox.run("git rev-parse root^{}"));
             assert_eq!(repo.head().unwrap(), at("main"));
+            assert_eq!((at("HEAD^{tree}").commit, at("HEAD^{tree}").tree), (None, at("HEAD").tree));
+            assert_eq!(repo.merge_base(commit("side"), commit("main^")).unwrap(), at("root"));
             assert_eq!(
-                (at("HEAD^{tree}").commit, at("HEAD^{tree}").tree),
-                (None, at("HEAD").tree)
-            );
-            assert_eq!(
-                repo.merge_base(commit("side"), commit("main^")).unwrap(),
-                at("root")
-            );
-            assert_eq!(
-                repo.commits_between(commit("root"), commit("main"))
-                    .unwrap(),
+                repo.commits_between(commit("root"), commit("main")).unwrap(),
                 [at("main^"), at("side"), at("main")]
             );
-            assert_eq!(
-                repo.ancestors(commit("main"), 9),
-                [at("main^"), at("side"), at("root")]
-            );
+            assert_eq!(repo.ancestors(commit("main"), 9), [at("main^"), at("side"), at("root")]);
             assert_eq!(repo.ancestors(commit("main"), 1), [at("main^")]);
-            for bad in [
-                "nope",
-                "",
-                "--all",
-                "root..main",
-                "^main",
-                "HEAD:a",
-                "HEAD~9",
-            ] {
-                assert_eq!(
-                    repo.resolve(bad).unwrap_err().kind(),
-                    ErrorKind::Revision,
-                    "{bad}"
-                );
+            for bad in ["nope", "", "--all", "root..main", "^main", "HEAD:a", "HEAD~9"] {
+                assert_eq!(repo.resolve(bad).unwrap_err().kind(), ErrorKind::Revision, "{bad}");
             }
         }
     }
@@ -244,10 +208,7 @@ mod tests {
         sandbox.run("git clone --depth 2 file://$PWD ../shallow");
         let repo = sandbox.open_at("../shallow");
         let error = repo.resolve("HEAD~2").unwrap_err();
-        assert_eq!(
-            error.to_string(),
-            "unknown revision `HEAD~2` in this shallow clone"
-        );
+        assert_eq!(error.to_string(), "unknown revision `HEAD~2` in this shallow clone");
         let (old, new) = (repo.resolve("HEAD~").unwrap(), repo.head().unwrap());
         assert_eq!(repo.ancestors(new.commit.unwrap(), 9), [old]);
         let between = repo.commits_between(old.commit.unwrap(), new.commit.unwrap());

@@ -64,10 +64,7 @@ pub(super) fn scan(repo: &gix::Repository, root: &Path, index: &State) -> Result
     let mut all = Findings::default();
     let mut level = vec![(Vec::new(), index.entries())];
     while !level.is_empty() {
-        let visits: Vec<_> = level
-            .par_drain(..)
-            .map(|folder| scanner.visit(folder))
-            .collect();
+        let visits: Vec<_> = level.par_drain(..).map(|folder| scanner.visit(folder)).collect();
         for (findings, subfolders) in visits {
             all.suspects.extend(findings.suspects);
             all.unreadable.extend(findings.unreadable);
@@ -136,21 +133,14 @@ impl<'a> Scanner<'a> {
 
     fn add_missing(&self, entries: &[Entry], findings: &mut Findings) {
         for stages in entries.chunk_by(|a, b| a.path(self.index) == b.path(self.index)) {
-            if !stages[0]
-                .flags
-                .intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
-            {
+            if !stages[0].flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID) {
                 findings.suspects.push(self.suspect(stages, Sign::Gone));
             }
         }
     }
 
     fn suspect(&self, stages: &[Entry], sign: Sign) -> Suspect {
-        Suspect {
-            path: stages[0].path(self.index).to_vec(),
-            staged: staged_blob(stages),
-            sign,
-        }
+        Suspect { path: stages[0].path(self.index).to_vec(), staged: staged_blob(stages), sign }
     }
 
     /// Why a file that is on disk may differ from its entry.
@@ -206,9 +196,7 @@ impl<'a> Scanner<'a> {
                 Ok(rules) if rules.is_excluded() => continue,
                 Ok(_) => {}
                 Err(cause) => {
-                    findings
-                        .unreadable
-                        .push((paths::escape(&path), cause.to_string()));
+                    findings.unreadable.push((paths::escape(&path), cause.to_string()));
                     continue;
                 }
             }
@@ -246,9 +234,7 @@ impl<'a> Scanner<'a> {
             Ok(names) => Some(names),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Some(Names::default()),
             Err(cause) => {
-                findings
-                    .unreadable
-                    .push((paths::escape(folder), cause.to_string()));
+                findings.unreadable.push((paths::escape(folder), cause.to_string()));
                 None
             }
         }

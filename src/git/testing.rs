@@ -35,11 +35,7 @@ impl Sandbox {
     /// Runs a shell script, in which `commit` commits everything, and returns what it prints.
     pub(super) fn run(&self, script: &str) -> String {
         let output = self.shell(script);
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
@@ -47,9 +43,7 @@ impl Sandbox {
         let mut shell = Command::new("sh");
         shell
             .arg("-ec")
-            .arg(format!(
-                "commit() {{ git add -A; git commit -qm change; }}\n{script}"
-            ))
+            .arg(format!("commit() {{ git add -A; git commit -qm change; }}\n{script}"))
             .current_dir(self.root())
             .env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap_or_default())

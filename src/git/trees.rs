@@ -35,8 +35,7 @@ impl Repository {
     /// The files that differ between two trees, sorted by path. With no `old`, all files of `new`.
     pub(crate) fn tree_changes(&self, old: Option<TreeId>, new: TreeId) -> Result<Vec<FileChange>> {
         let mut differences = Vec::new();
-        self.trees()
-            .compare(Vec::new(), old, Some(new), &mut differences)?;
+        self.trees().compare(Vec::new(), old, Some(new), &mut differences)?;
         Ok(sorted_changes(differences))
     }
 
@@ -46,10 +45,7 @@ impl Repository {
     }
 
     pub(super) fn trees(&self) -> TreeReader<'_> {
-        TreeReader {
-            repository: self,
-            repo: self.local(),
-        }
+        TreeReader { repository: self, repo: self.local() }
     }
 }
 
@@ -164,10 +160,7 @@ mod tests {
              chmod +x mode; commit",
         );
         let repo = sandbox.open();
-        let (old, new) = (
-            repo.resolve("HEAD~").unwrap().tree,
-            repo.head().unwrap().tree,
-        );
+        let (old, new) = (repo.resolve("HEAD~").unwrap().tree, repo.head().unwrap().tree);
         let changes = |old| describe(&repo, &repo.tree_changes(old, new).unwrap());
         assert_eq!(changes(Some(old)), "d=2 -d/x -file file/z=3 -link");
         assert_eq!(changes(None), "d=2 file/z=3 keep/y=1 mode=1");

@@ -81,15 +81,13 @@ impl Store {
                 self.read(|view| view.object(hash))
             }),
         };
-        bytes
-            .and_then(|bytes| postcard::from_bytes(&bytes).ok())
-            .ok_or_else(|| {
-                let folder = self.folder.display();
-                let message =
-                    format!("object {hash:.12} is missing or corrupt in the store at {folder}");
-                Error::new(ErrorKind::DamagedStore, message)
-                    .with_hint("delete that folder: it is a cache, and is rebuilt from git")
-            })
+        bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).ok_or_else(|| {
+            let folder = self.folder.display();
+            let message =
+                format!("object {hash:.12} is missing or corrupt in the store at {folder}");
+            Error::new(ErrorKind::DamagedStore, message)
+                .with_hint("delete that folder: it is a cache, and is rebuilt from git")
+        })
     }
 
     /// The row under `key`, unless it is absent or damaged. Rows that other processes write are
@@ -240,12 +238,7 @@ mod tests {
     }
 
     fn file_of(store: &Store) -> PathBuf {
-        fs::read_dir(store.folder())
-            .unwrap()
-            .next()
-            .unwrap()
-            .unwrap()
-            .path()
+        fs::read_dir(store.folder()).unwrap().next().unwrap().unwrap().path()
     }
 
     fn store_with(folder: &Path, value: &str) -> (Store, Hash) {
@@ -273,10 +266,7 @@ mod tests {
 
         let store = Store::open(&folder);
         assert_eq!(store.row(b"roots"), Some(hashes));
-        assert_eq!(
-            hashes.map(|hash| store.get::<Vec<u8>>(hash).unwrap()),
-            values
-        );
+        assert_eq!(hashes.map(|hash| store.get::<Vec<u8>>(hash).unwrap()), values);
         let missing = store.get::<u8>(Hash::of(b"missing")).unwrap_err();
         assert_eq!(missing.kind(), ErrorKind::DamagedStore);
     }
@@ -365,9 +355,8 @@ mod tests {
     #[test]
     fn damage_is_noticed_and_a_rebuild_works() {
         let folder = tempfile::tempdir().unwrap();
-        let values: Vec<_> = (0..100)
-            .map(|seed| noise(seed, 300).repeat(seed as usize % 2 + 1))
-            .collect();
+        let values: Vec<_> =
+            (0..100).map(|seed| noise(seed, 300).repeat(seed as usize % 2 + 1)).collect();
         let fill = |store: &Store| {
             let hashes: Vec<_> = values.iter().map(|value| store.put(value)).collect();
             store.set_row(b"all", &hashes);
@@ -379,10 +368,8 @@ mod tests {
         let path = file_of(&store);
         drop(store);
         let intact = fs::read(&path).unwrap();
-        let used: Vec<_> = (0..intact.len())
-            .step_by(4096)
-            .filter(|&page| intact[page] != 0)
-            .collect();
+        let used: Vec<_> =
+            (0..intact.len()).step_by(4096).filter(|&page| intact[page] != 0).collect();
 
         let mut random = fastrand::Rng::with_seed(1);
         let mut resets = 0;
@@ -401,11 +388,7 @@ mod tests {
             let read = |store: &Store| -> Result<Vec<Vec<u8>>> {
                 hashes.iter().map(|&hash| store.get(hash)).collect()
             };
-            assert!(
-                store
-                    .row::<Vec<Hash>>(b"all")
-                    .is_none_or(|row| row == hashes)
-            );
+            assert!(store.row::<Vec<Hash>>(b"all").is_none_or(|row| row == hashes));
             store.put(&round);
             store.flush();
             if read(&store).is_err() {

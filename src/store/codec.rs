@@ -36,12 +36,8 @@ pub(super) fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
             // A damaged frame can claim any size.
             let size = zstd_safe::get_frame_content_size(frame).ok()??;
             let mut bytes = Vec::new();
-            bytes
-                .try_reserve_exact(u32::try_from(size).ok()? as usize)
-                .ok()?;
-            DECOMPRESSOR
-                .with_borrow_mut(|zstd| zstd.decompress(&mut bytes, frame))
-                .ok()?;
+            bytes.try_reserve_exact(u32::try_from(size).ok()? as usize).ok()?;
+            DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(&mut bytes, frame)).ok()?;
             Some(bytes)
         }
         _ => None,

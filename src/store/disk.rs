@@ -165,12 +165,7 @@ impl Disk {
             fs::create_dir_all(folder)?;
         }
         let mut options = File::options();
-        let file = options
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&self.path)?;
+        let file = options.read(true).write(true).create(true).truncate(false).open(&self.path)?;
         if self.source.is_some() && !self.is_source(&file.metadata()?) {
             return Ok(false);
         }
@@ -183,10 +178,7 @@ impl Disk {
     }
 
     fn is_source(&self, file: &Metadata) -> bool {
-        let source = self
-            .source
-            .as_ref()
-            .and_then(|source| source.metadata().ok());
+        let source = self.source.as_ref().and_then(|source| source.metadata().ok());
         source.is_some_and(|source| identity(&source) == identity(file))
     }
 }
@@ -199,9 +191,7 @@ impl Drop for Disk {
 
 fn builder() -> Builder {
     let mut builder = Builder::new();
-    builder
-        .set_concurrency_mode(ConcurrencyMode::MultiWriter)
-        .set_cache_size(CACHE_BYTES);
+    builder.set_concurrency_mode(ConcurrencyMode::MultiWriter).set_cache_size(CACHE_BYTES);
     builder
 }
 
@@ -214,10 +204,7 @@ fn discard<T>(handle: T) {
 }
 
 fn is_absent(cause: &io::Error) -> bool {
-    matches!(
-        cause.kind(),
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-    )
+    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 /// Whether the file's contents are at fault, as opposed to a lock, a permission or a full disk.

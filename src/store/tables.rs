@@ -75,10 +75,7 @@ pub(super) fn write(database: &Database, batch: &Batch) -> Result<(), Error> {
     )?;
     let mut rows = transaction.open_table(ROWS)?;
     for (key, value) in &batch.rows {
-        if rows
-            .get(&key[..])?
-            .is_none_or(|old| old.value() != &value[..])
-        {
+        if rows.get(&key[..])?.is_none_or(|old| old.value() != &value[..]) {
             rows.insert(&key[..], &value[..])?;
             changed = true;
         }
@@ -186,10 +183,7 @@ mod tests {
         let hash = Hash::of(b"wanted");
         // Objects filed under a hash that is not theirs act as collisions.
         let object = |bytes: &[u8]| (hash, codec::pack(bytes.to_vec()).into());
-        for objects in [
-            vec![object(b"one")],
-            vec![object(b"two"), object(b"wanted")],
-        ] {
+        for objects in [vec![object(b"one")], vec![object(b"two"), object(b"wanted")]] {
             let rows = Vec::new();
             write(&database, &Batch { objects, rows }).unwrap();
         }

@@ -70,10 +70,7 @@ pub(crate) struct Trie<E> {
 }
 
 #[derive(Serialize, Deserialize)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a node lives only while it is read or written"
-)]
+#[expect(clippy::large_enum_variant, reason = "a node lives only while it is read or written")]
 enum Node<E> {
     Leaf(Vec<E>),
     Branch { count: usize, children: Children },
@@ -96,10 +93,7 @@ impl<E: Entry> Trie<E> {
         // An entry that is put straight back need not be removed.
         remove.retain(|entry| insert.binary_search(entry).is_err());
         let (root, _) = update(store, self.root, 0, &remove, &insert)?;
-        Ok(Self {
-            root,
-            entry: PhantomData,
-        })
+        Ok(Self { root, entry: PhantomData })
     }
 
     /// The entries that only `self` has, and those that only `other` has, both in order.
@@ -148,9 +142,8 @@ fn build<E: Entry>(store: &Store, used: u32, entries: &[E]) -> Option<Hash> {
         E::pack(&mut leaf);
         Node::Leaf(leaf)
     } else {
-        let built = for_each_child(count, |child| {
-            build(store, used + BITS, share(entries, used, child))
-        });
+        let built =
+            for_each_child(count, |child| build(store, used + BITS, share(entries, used, child)));
         let children = std::array::from_fn(|child| built[child]);
         Node::Branch { count, children }
     };
@@ -173,23 +166,14 @@ fn update<E: Entry>(
     }
     match load::<E>(store, hash)? {
         Node::Leaf(old) => {
-            let kept = old
-                .iter()
-                .filter(|entry| remove.binary_search(entry).is_err());
+            let kept = old.iter().filter(|entry| remove.binary_search(entry).is_err());
             let mut new: Vec<E> = kept.chain(insert).cloned().collect();
             new.sort();
             new.dedup();
-            let hash = if new == old {
-                hash
-            } else {
-                build(store, used, &new)
-            };
+            let hash = if new == old { hash } else { build(store, used, &new) };
             Ok((hash, new.len() as isize - old.len() as isize))
         }
-        Node::Branch {
-            count,
-            children: old,
-        } => {
+        Node::Branch { count, children: old } => {
             let updated = for_each_child(remove.len() + insert.len(), |child| {
                 let (remove, insert) = (share(remove, used, child), share(insert, used, child));
                 update(store, old[child], used + BITS, remove, insert)
@@ -237,12 +221,7 @@ fn compare<E: Entry>(
         return Ok(());
     }
     match (load::<E>(store, left)?, load::<E>(store, right)?) {
-        (
-            Node::Branch { children: left, .. },
-            Node::Branch {
-                children: right, ..
-            },
-        ) => {
+        (Node::Branch { children: left, .. }, Node::Branch { children: right, .. }) => {
             for (left, right) in left.into_iter().zip(right) {
                 compare(store, left, right, found)?;
             }
@@ -346,10 +325,7 @@ impl<E: Entry> Lazy<E> {
 
 impl<E> Default for Trie<E> {
     fn default() -> Self {
-        Self {
-            root: None,
-            entry: PhantomData,
-        }
+        Self { root: None, entry: PhantomData }
     }
 }
 
@@ -410,11 +386,7 @@ mod tests {
         let (mut trie, mut set) = (Trie::<E>::default(), BTreeSet::<E>::new());
         for _ in 0..60 {
             let odds = *random.choice(&[0.0, 0.02, 0.3, 0.95, 1.0]).unwrap();
-            let mut remove: Vec<_> = set
-                .iter()
-                .filter(|_| random.f64() < odds)
-                .cloned()
-                .collect();
+            let mut remove: Vec<_> = set.iter().filter(|_| random.f64() < odds).cloned().collect();
             remove.push(entry(random));
             let mut insert: Vec<_> = (0..random.usize(..batch)).map(|_| entry(random)).collect();
             insert.extend(set.iter().step_by(50).cloned());
@@ -427,36 +399,21 @@ mod tests {
             trie = trie.update(&store, remove, insert).unwrap();
 
             let all = Vec::from_iter(set.clone());
-            assert_eq!(
-                trie,
-                Trie::default().update(&store, vec![], all.clone()).unwrap()
-            );
+            assert_eq!(trie, Trie::default().update(&store, vec![], all.clone()).unwrap());
             assert_eq!(
                 old_trie.differences(&trie, &store).unwrap(),
-                (
-                    Vec::from_iter(&old_set - &set),
-                    Vec::from_iter(&set - &old_set)
-                )
+                (Vec::from_iter(&old_set - &set), Vec::from_iter(&set - &old_set))
             );
             let reader = TrieReader::new(trie, &store);
             let some = all.get(all.len() / 2).map_or(0, E::key);
-            for keys in [
-                0..=u64::MAX,
-                some..=some,
-                key(random)..=key(random),
-                7 << 32..=(8 << 32) - 1,
-            ] {
+            for keys in
+                [0..=u64::MAX, some..=some, key(random)..=key(random), 7 << 32..=(8 << 32) - 1]
+            {
                 let expected = all.iter().filter(|entry| keys.contains(&entry.key()));
-                assert_eq!(
-                    reader.range(keys.clone()).unwrap(),
-                    Vec::from_iter(expected.cloned())
-                );
+                assert_eq!(reader.range(keys.clone()).unwrap(), Vec::from_iter(expected.cloned()));
             }
         }
-        assert_eq!(
-            trie.update(&store, Vec::from_iter(set), vec![]).unwrap(),
-            Trie::default()
-        );
+        assert_eq!(trie.update(&store, Vec::from_iter(set), vec![]).unwrap(), Trie::default());
     }
 
     #[test]
@@ -475,14 +432,9 @@ mod tests {
         let store = Store::open(folder.path());
         let mut random = Rng::with_seed(1);
         let entries: Vec<u64> = (0..20_000).map(|_| random.u64(..)).collect();
-        let trie = Trie::default()
-            .update(&store, vec![], entries.clone())
-            .unwrap();
+        let trie = Trie::default().update(&store, vec![], entries.clone()).unwrap();
         store.flush();
-        assert_eq!(
-            trie.update(&store, vec![1, entries[0]], entries).unwrap(),
-            trie
-        );
+        assert_eq!(trie.update(&store, vec![1, entries[0]], entries).unwrap(), trie);
         assert_eq!(store.pending_bytes(), 0);
         trie.update(&store, vec![], vec![1]).unwrap();
         assert!(store.pending_bytes() < 2000);

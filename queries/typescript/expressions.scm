@@ -1,0 +1,57 @@
+((identifier) @nothing (#eq? @nothing "undefined"))
+(identifier) @use
+(this) @this
+(super) @super
+[(null) (undefined)] @nothing
+
+(member_expression object: (_) @object property: (_) @name) @member
+(nested_identifier object: (_) @object property: (_) @name) @member
+(subscript_expression object: (_) @object index: (string) @name) @member
+(subscript_expression object: (_) @value index: (number) @name) @element
+((subscript_expression object: (_) @value) @forward (#set! via "__index"))
+
+((call_expression function: (super) @name arguments: (_) @arguments) @call (#set! chained))
+(call_expression function: (_) @callee type_arguments: (_)? @type_arguments arguments: (arguments) @arguments) @call
+((call_expression function: (_) @callee arguments: (template_string)) @call (#set! props))
+(new_expression constructor: (_) @callee type_arguments: (_)? @type_arguments arguments: (_)? @arguments) @call
+(instantiation_expression . (_) @item type_arguments: (_) @type_arguments) @applied
+(spread_element (_) @value) @spread
+
+(as_expression . (_) @item "const") @forward
+(as_expression . (_) @value (_) @type) @forward
+[
+  (satisfies_expression . (_) @item)
+  (parenthesized_expression . (_) @item)
+  (non_null_expression (_) @item)
+  (sequence_expression (_) @item .)
+] @forward
+((await_expression (_) @value) @forward (#set! via "__awaited?"))
+
+; After `x instanceof T`, `x` is a `T`.
+[
+  (if_statement
+    condition: (parenthesized_expression
+      [
+        (binary_expression left: (identifier) @name "instanceof" right: (_) @type)
+        (binary_expression left: (binary_expression left: (identifier) @name "instanceof" right: (_) @type) "&&")
+      ])
+    consequence: (_) @body)
+] @narrow
+(ternary_expression consequence: (_) @item alternative: (_) @item) @union
+(binary_expression left: (_) @item ["||" "??"] right: (_) @item) @union
+(binary_expression "&&" right: (_) @item) @forward
+([(binary_expression) (unary_expression) (update_expression)] @builtin (#set! name "primitive"))
+
+(array (_)* @item) @tuple
+([(string) (template_string)] @builtin (#set! name "String"))
+((regex) @builtin (#set! name "RegExp"))
+([(number) (true) (false)] @builtin (#set! name "primitive"))
+
+([(statement_block) (for_statement) (switch_body)] @block (#set! scoped))
+(return_statement (_)? @value) @return
+((yield_expression (_)? @value) @return (#set! name "Generator"))
+
+["," ";"] @layout.ignore
+
+[(parenthesized_expression) (parenthesized_type)] @layout.transparent
+(string) @layout.unquoted

@@ -1,0 +1,52 @@
+; ES modules
+
+(import_statement (import_require_clause (identifier) @alias source: (_) @source)) @import.whole
+(import_statement source: (_) @source) @import
+(import_specifier name: (_) @path alias: (_)? @alias) @import.name
+(namespace_import (identifier) @alias) @import.whole
+((import_clause . (identifier) @alias) @import.whole (#set! via "default"))
+
+((export_statement (namespace_export (_) @alias) source: (_) @source) @import.whole
+  (#set! exported) (#set! export_only))
+((export_statement "*" source: (_) @source) @import.all (#set! exported) (#set! export_only))
+((export_statement (export_clause) source: (_)? @source) @import (#set! exported) (#set! export_only))
+(export_specifier name: (_) @path alias: (_)? @alias) @import.name
+
+((export_statement "default" value: [(arrow_function) (function_expression) (generator_function)] @definition)
+  @define.function (#set! name "default") (#set! exported) (#set! export_only))
+((export_statement "default" value: (class) @definition)
+  @define.class (#set! name "default") (#set! exported) (#set! export_only))
+((export_statement "default" value: (_) @value) @export (#set! name "default"))
+((export_statement "default" declaration: (_)) @declaration (#set! default_export))
+((export_statement "=" (_) @value) @export (#set! name "<module>"))
+((export_statement declaration: (_)) @declaration (#set! exported))
+
+(await_expression
+  (call_expression function: (import) arguments: (arguments . (string) @source))) @import
+((call_expression function: (import) arguments: (arguments . (string) @source)) @import
+  (#set! name "Promise"))
+
+; CommonJS
+
+((call_expression function: (identifier) @_require arguments: (arguments . (string) @source)) @import
+  (#eq? @_require "require"))
+
+((assignment_expression
+  left: (member_expression) @_exports
+  right: [(function_expression name: (_) @name) (generator_function name: (_) @name)] @definition)
+  @define.function (#eq? @_exports "module.exports") (#set! default_export))
+((assignment_expression left: (member_expression) @_exports right: (class name: (_) @name) @definition)
+  @define.class (#eq? @_exports "module.exports") (#set! default_export))
+((assignment_expression left: (member_expression) @_exports right: (_) @value) @export
+  (#eq? @_exports "module.exports") (#set! name "<module>"))
+
+((assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @name)
+  right: [(arrow_function) (function_expression) (generator_function)] @definition)
+  @define.function (#any-of? @_exports "exports" "module.exports") (#set! exported) (#set! export_only))
+((assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @name)
+  right: (class) @definition)
+  @define.class (#any-of? @_exports "exports" "module.exports") (#set! exported) (#set! export_only))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias) right: (_) @value)
+  @export (#any-of? @_exports "exports" "module.exports"))

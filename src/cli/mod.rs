@@ -1,0 +1,79 @@
+//! The command line: it parses arguments, asks a [`Project`], and prints. Only this module talks
+//! to the terminal. It is public for the binary's sake and is no part of the library's API.
+
+mod arguments;
+mod output;
+mod progress;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{ErrorKind, Result};
+use crate::project::Project;
+pub use crate::syntax::use_fast_allocator;
+use arguments::{Arguments, Command, ExportFormat};
+use output::Output;
+
+const EXIT_ERROR: u8 = 2;
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let output = Output::new(arguments.json, arguments.all);
+    match execute(&arguments, &output) {
+        Ok(code) => code,
+        Err(error) if error.kind() == ErrorKind::ClosedOutput => ExitCode::SUCCESS,
+        Err(error) => {
+            output.error(&error);
+            ExitCode::from(EXIT_ERROR)
+        }
+    }
+}
+
+fn execute(arguments: &Arguments, output: &Output) -> Result<ExitCode> {
+    // git's variables describe the repository of the hook that is running, not that of `-C`.
+    let folder = arguments.folder.as_deref();
+    let mut project = Project::discover(folder.unwrap_or(Path::new(".")), folder.is_none(), None)?;
+    if let Some(bar) = progress::on_terminal() {
+        project.report_progress_to(bar);
+    }
+    let outcome = answer(&project, &arguments.command, output);
+    project.take_warnings().iter().for_each(|warning| output.warning(warning));
+    outcome
+}
+
+fn answer(project: &Project, command: &Command, output: &Output) -> Result<ExitCode> {
+    match command {
+        Command::Index { revisions } => output
+            .answer(&project.index(&revisions.iter().map(String::as_str).collect::<Vec<_>>())?),
+        Command::Status { at } => output.answer(&project.status(at.rev())?),
+        Command::Files { path, at } => output.answer(&project.files(path.as_deref(), at.rev())?),
+        Command::Search { query, kind, limit, at } => output.answer(&project.search(
+            &query.join(" "),
+            kind,
+            output.limit(*limit),
+            at.rev(),
+        )?),
+        Command::Show { symbol, at } => output.answer(&project.show(symbol, at.rev())?),
+        Command::Callers { symbol, depth, at } => {
+            output.answer(&project.callers(symbol, at.rev(), depth.get())?)
+        }
+        Command::Callees { symbol, depth, at } => {
+            output.answer(&project.callees(symbol, at.rev(), depth.get())?)
+        }
+        Command::Impact { symbol, depth, at } => {
+            output.answer(&project.impact(symbol, at.rev(), depth.map(usize::from))?)
+        }
+        Command::Path { from, to, at } => output.answer(&project.path(from, to, at.rev())?),
+        Command::Diff { range } => output.answer(&project.diff(range.range())?),
+        Command::Export { format: ExportFormat::Jsonl, at } => {
+            let answer =
+                project.export(at.rev(), &mut std::io::BufWriter::new(std::io::stdout()))?;
+            answer.notes.iter().for_each(|note| output.warning(note));
+            Ok(())
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,106 @@
+//! Base types, and generic parameters with their bounds.
+
+use smallvec::SmallVec;
+
+use super::lowering::{Lowering, Want};
+use super::rules::{Match, Part};
+use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole};
+use crate::syntax::NodeId;
+
+impl<'a> Lowering<'a> {
+    pub fn declare_generic(&mut self, name: NodeId, flags: DeclFlags) -> DeclId {
+        let name = self.intern(name);
+        let id = self.declare(DeclKind::Generic, name, flags);
+        if !self.current().kind.is_module() && !flags.contains(DeclFlags::SYMBOL) {
+            self.current().generics.push(id);
+        }
+        id
+    }
+
+    pub fn define_generics(&mut self, found: &Match<'a>) -> ExprId {
+        let ids: SmallVec<[_; 2]> = found
+            .all(Part::Name)
+            .map(|name| self.declare_generic(name, found.rule.flags))
+            .collect();
+        let bounds: Vec<_> = found
+            .all(Part::Type)
+            .map(|bound| self.lower(bound, Want::TYPE))
+            .filter(|bound| bound.is_known())
+            .collect();
+        let default = self.lower_part(found, Part::Value, Want::TYPE);
+        for id in ids {
+            (self.decls[id.index()].bases, self.decls[id.index()].value) =
+                (bounds.clone(), default);
+        }
+        ExprId::UNKNOWN
+    }
+
+    /// A `where` clause.
+    pub fn bound(&mut self, found: &Match<'a>) {
+        let name = self.name_of(found, Part::Name);
+        let generics = self.current().generics.clone();
+        let generic = generics.into_iter().find(|generic| self.decls[generic.index()].name == name);
+        let generic = generic.or_else(|| self.inherited_generic(name));
+        for node in found.all(Part::Type) {
+            let bound = self.lower(node, Want::TYPE);
+            if let Some(generic) = generic.filter(|_| bound.is_known()) {
+                self.decls[generic.index()].bases.push(bound);
+            }
+        }
+    }
+
+    /// A method may put further bounds on a generic of its `impl`.
+    fn inherited_generic(&self, name: NameId) -> Option<DeclId> {
+        let parent = &self.decls[self.decls[self.frame.decl.index()].parent.index()];
+        parent.generics.iter().copied().find(|generic| {
+            parent.kind == DeclKind::Impl && self.decls[generic.index()].name == name
+        })
+    }
+
+    pub fn base(&mut self, found: &Match<'a>, role: SiteRole) {
+        let type_arguments = self.lower_list(found.get(Part::TypeArguments), Want::TYPE);
+        for &(part, node) in &found.captures {
+            let sites_before = self.sites.len();
+            let base = match part {
+                Part::Type => self.lower(node, Want::TYPE),
+                Part::Value => self.lower(node, Want::VALUE),
+                Part::Object => {
+                    let of = self.lower(node, Want::VALUE);
+                    self.push(Expr::Instance { of, arguments: type_arguments.clone() })
+                }
+                _ => continue,
+            };
+            if !base.is_present() {
+                continue;
+            }
+            if let Some(site) = self.site_naming(base, sites_before) {
+                site.role = role;
+            }
+            self.current().bases.push(base);
+            if found.rule.flags.contains(DeclFlags::EMBEDDED) {
+                self.embedded_field(base);
+            }
+        }
+        self.lower_rest(found, Want::VALUE);
+    }
+
+    pub fn implemented_trait(&mut self, node: NodeId) {
+        let (id, sites_before) = (self.frame.decl, self.sites.len());
+        let base = self.lower(node, Want::TYPE);
+        if let Some(site) = self.site_naming(base, sites_before) {
+            (site.role, site.owner) = (SiteRole::Implements, id);
+        }
+        self.current().bases.push(base);
+        self.drafts[id.index()].distinction.extend(self.tree.text(node).split_whitespace());
+    }
+
+    /// An embedded type is also a field by the name of that type.
+    fn embedded_field(&mut self, annotation: ExprId) {
+        if let Expr::Name { name, .. } | Expr::Member { name, .. } =
+            self.exprs[self.named_part(annotation).index()]
+        {
+            let id = self.declare(DeclKind::Variable, name, DeclFlags::EMBEDDED);
+            self.decls[id.index()].annotation = annotation;
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Keeps what the sites and the named declarations lead to, with equal expressions merged.
+
+use rustc_hash::FxHashMap;
+
+use super::lowering::Lowering;
+use crate::facts::{
+    Decl, DeclId, DeclKind, Expr, ExprId, Facts, NameId, NamesBuilder, Site, SiteRole,
+};
+
+/// Past this many steps from local to local, a value counts as unknown.
+const MAX_DEPTH: u32 = 1_000;
+
+pub fn compact(mut raw: Lowering) -> Facts {
+    let mut members: FxHashMap<DeclId, Vec<DeclId>> = FxHashMap::default();
+    for (index, decl) in raw.decls.iter().enumerate() {
+        if decl.name != NameId::EMPTY && raw.decls[decl.parent.index()].kind.has_members() {
+            members.entry(decl.parent).or_default().push(DeclId::new(index));
+        }
+    }
+    let mut sites = std::mem::take(&mut raw.sites);
+    let mut compactor = Compactor {
+        moved: vec![None; raw.exprs.len()],
+        is_kept: vec![false; raw.decls.len()],
+        raw,
+        members,
+        exprs: vec![Expr::Unknown, Expr::Unknown],
+        ids: FxHashMap::default(),
+        waiting: Vec::new(),
+    };
+    for index in 0..compactor.raw.decls.len() {
+        let decl = &compactor.raw.decls[index];
+        if decl.is_tracked() || decl.kind == DeclKind::Impl {
+            compactor.keep(DeclId::new(index));
+        }
+    }
+    sites.retain_mut(|site| compactor.move_site(site));
+    sites.sort_by_key(|site| (site.line, site.column));
+    while let Some(id) = compactor.waiting.pop() {
+        compactor.move_decl(id);
+    }
+    compactor.renumber(sites)
+}
+
+struct Compactor<'a> {
+    raw: Lowering<'a>,
+    members: FxHashMap<DeclId, Vec<DeclId>>,
+    moved: Vec<Option<ExprId>>,
+    exprs: Vec<Expr>,
+    ids: FxHashMap<Expr, ExprId>,
+    is_kept: Vec<bool>,
+    waiting: Vec<DeclId>,
+}
+
+impl Compactor<'_> {
+    fn keep(&mut self, id: DeclId) {
+        if !std::mem::replace(&mut self.is_kept[id.index()], true) {
+            self.waiting.push(id);
+        }
+    }
+
+    fn move_decl(&mut self, id: DeclId) {
+        let mut decl = std::mem::take(&mut self.raw.decls[id.index()]);
+        self.keep(decl.parent);
+        let members = self.members.remove(&id).unwrap_or_default();
+        decl.generics.iter().chain(&members).for_each(|&part| self.keep(part));
+        let parameters = decl.parameters.iter_mut().map(|parameter| &mut parameter.annotation);
+        for expr in parameters.chain(&mut decl.bases).chain([&mut decl.annotation, &mut decl.value])
+        {
+            *expr = self.move_expr(*expr, 0);
+        }
+        self.raw.decls[id.index()] = decl;
+    }
+
+    fn move_site(&mut self, site: &mut Site) -> bool {
+        site.owner = self.symbol_around(site.owner, site.role);
+        self.keep(site.owner);
+        site.expr = match self.raw.exprs[site.expr.index()] {
+            // Only the number and the names of the arguments matter to the edge.
+            Expr::Call { callee, ref arguments } if !self.raw.conventions.keeps_arguments => {
+                let mut arguments = arguments.clone();
+                for argument in &mut arguments {
+                    *argument = match self.raw.exprs[argument.index()] {
+                        Expr::Keyword { name, .. } => {
+                            self.intern(Expr::Keyword { name, value: ExprId::UNKNOWN })
+                        }
+                        Expr::Spread(_) => self.intern(Expr::Spread(ExprId::UNKNOWN)),
+                        _ => ExprId::UNKNOWN,
+                    };
+                }
+                let callee = self.move_expr(callee, 0);
+                if !callee.is_known() {
+                    return false;
+                }
+                self.intern(Expr::Call { callee, arguments })
+            }
+            _ => self.move_expr(site.expr, 0),
+        };
+        match self.exprs[site.expr.index()] {
+            Expr::Decl(id) => self.raw.decls[id.index()].is_tracked(),
+            _ => site.expr.is_known(),
+        }
+    }
+
+    fn symbol_around(&self, mut id: DeclId, role: SiteRole) -> DeclId {
+        loop {
+            let decl = &self.raw.decls[id.index()];
+            if decl.is_symbol() || (decl.kind == DeclKind::Impl && role == SiteRole::Implements) {
+                return id;
+            }
+            id = self.raw.drafts[id.index()].stands_for.unwrap_or(decl.parent);
+        }
+    }
+
+    fn move_expr(&mut self, id: ExprId, depth: u32) -> ExprId {
+        if !id.is_known() {
+            return id;
+        }
+        if let Some(moved) = self.moved[id.index()] {
+            return moved;
+        }
+        if depth > MAX_DEPTH {
+            return ExprId::UNKNOWN;
+        }
+        // A local that is defined through itself meets this mark.
+        self.moved[id.index()] = Some(ExprId::UNKNOWN);
+        let mut expr = self.raw.exprs[id.index()].clone();
+        expr.for_each_part(|part| *part = self.move_expr(*part, depth + 1));
+        if let Some(&mut decl) = expr.decl_mut() {
+            self.keep(decl);
+        }
+        let moved = self.simplify(expr);
+        self.moved[id.index()] = Some(moved);
+        moved
+    }
+
+    fn simplify(&mut self, expr: Expr) -> ExprId {
+        let is_named = |this: &Self, id: ExprId| {
+            matches!(
+                this.exprs[id.index()],
+                Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_)
+            )
+        };
+        match expr {
+            Expr::Unknown => ExprId::UNKNOWN,
+            Expr::Call { callee: of, .. }
+            | Expr::Element { of, .. }
+            | Expr::Unwrap { of, .. }
+            | Expr::Argument { call: of, .. }
+            | Expr::ParameterOf { function: of, .. }
+            | Expr::Instance { of, .. }
+                if !of.is_known() =>
+            {
+                ExprId::UNKNOWN
+            }
+            Expr::Union(ref items) | Expr::FirstKnown(ref items)
+                if !items.iter().any(|item| item.is_known()) =>
+            {
+                ExprId::UNKNOWN
+            }
+            // The wrapper stays on a name, to tell a local from the declaration that it holds.
+            Expr::FirstKnown(ref items) if items.len() == 1 && !is_named(self, items[0]) => {
+                items[0]
+            }
+            Expr::Union(ref items)
+                if items.iter().all(|&item| item == items[0]) && !is_named(self, items[0]) =>
+            {
+                items[0]
+            }
+            expr => self.intern(expr),
+        }
+    }
+
+    fn intern(&mut self, expr: Expr) -> ExprId {
+        let exprs = &mut self.exprs;
+        *self.ids.entry(expr).or_insert_with_key(|expr| {
+            exprs.push(expr.clone());
+            ExprId::new(exprs.len() - 1)
+        })
+    }
+
+    /// Closes the gaps that dropped declarations and names have left.
+    fn renumber(self, mut sites: Vec<Site>) -> Facts {
+        let Self { raw, mut exprs, is_kept, .. } = self;
+        let mut count = 0;
+        let next_id = |&kept: &bool| {
+            count += usize::from(kept);
+            DeclId::new(count - 1)
+        };
+        let decl_ids: Vec<_> = is_kept.iter().map(next_id).collect();
+        let old_names = raw.names.finish();
+        let mut names = NamesBuilder::default();
+        let mut name_ids = vec![None; old_names.len()];
+        let mut rename = |name: &mut NameId| {
+            *name =
+                *name_ids[name.index()].get_or_insert_with(|| names.intern(old_names.get(*name)))
+        };
+
+        let mut decls: Vec<Decl> = raw
+            .decls
+            .into_iter()
+            .zip(&is_kept)
+            .filter_map(|(decl, &kept)| kept.then_some(decl))
+            .collect();
+        for decl in &mut decls {
+            decl.generics
+                .iter_mut()
+                .chain([&mut decl.parent])
+                .for_each(|id| *id = decl_ids[id.index()]);
+            let parameters = decl.parameters.iter_mut().map(|parameter| &mut parameter.name);
+            [&mut decl.name, &mut decl.key].into_iter().chain(parameters).for_each(&mut rename);
+        }
+        for expr in &mut exprs {
+            expr.name_mut().into_iter().for_each(&mut rename);
+            expr.decl_mut().into_iter().for_each(|id| *id = decl_ids[id.index()]);
+        }
+        for site in &mut sites {
+            rename(&mut site.name);
+            site.owner = decl_ids[site.owner.index()];
+        }
+        let mut specifiers = vec![NameId::EMPTY; raw.specifiers.len()];
+        raw.specifiers.into_iter().for_each(|(name, index)| specifiers[index as usize] = name);
+        let mut package = raw.package;
+        specifiers.iter_mut().chain([&mut package]).for_each(rename);
+        Facts { names: names.finish(), package, decls, exprs, specifiers, sites }
+    }
+}

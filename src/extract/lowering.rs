@@ -1,0 +1,331 @@
+//! The walk over a syntax tree: its state, and the dispatch from a node's role to its handler.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::Conventions;
+use super::definitions::Draft;
+use super::modifiers::Modifiers;
+use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
+use super::scopes::{ScopeKind, Scopes};
+use super::tokens::TokenSinks;
+use super::variables::Assignment;
+use crate::facts::{Decl, DeclId, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space};
+use crate::syntax::{NodeId, ParseFailure, SourceTree};
+
+/// Macro calls inside macro calls are parsed again at each level, up to this many.
+const MAX_EMBEDDING: u32 = 8;
+
+pub struct Lowering<'a> {
+    pub tree: SourceTree<'a>,
+    pub rules: &'a Rules,
+    pub conventions: Conventions,
+
+    pub names: NamesBuilder<'a>,
+    pub package: NameId,
+    pub decls: Vec<Decl>,
+    /// Beside each declaration, what only the outline needs.
+    pub drafts: Vec<Draft>,
+    /// One entry for each occurrence. Compaction merges equal ones.
+    pub exprs: Vec<Expr>,
+    pub specifiers: FxHashMap<NameId, u32>,
+    pub sites: Vec<Site>,
+    pub scopes: Scopes,
+    pub sinks: TokenSinks,
+    pub assignments: Vec<Assignment>,
+    /// The names that a module lists as public, if it has such a list.
+    pub public_names: Option<Vec<NameId>>,
+
+    pub frame: Frame,
+    /// What has been seen of the declaration that is about to come.
+    pub modifiers: Modifiers,
+    /// The module that the import being read takes its names from.
+    pub import_source: ExprId,
+    /// What the innermost `@match` inspects, and the name it goes by.
+    pub subject: (ExprId, Option<NodeId>),
+    embedding: u32,
+    failure: Option<ParseFailure>,
+}
+
+/// The declaration that the walk is in.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    pub decl: DeclId,
+    /// The innermost symbol.
+    pub owner: DeclId,
+    /// Where the linker starts to look for a name that no local binds.
+    pub lookup_scope: DeclId,
+    /// What `this` is an instance of.
+    pub this: Option<DeclId>,
+    pub is_static: bool,
+    pub in_header: bool,
+    pub in_function: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Value,
+    Type,
+    /// The left side of `a::b`, or of `a.B` in a type.
+    Path,
+}
+
+/// What the parent of a node wants from it.
+#[derive(Clone, Copy)]
+pub struct Want {
+    pub mode: Mode,
+    pub space: Space,
+    /// The type that the context gives it, from which a lambda's parameters get theirs.
+    pub expected: ExprId,
+}
+
+impl Want {
+    pub const VALUE: Self = Self::expecting(ExprId::ABSENT);
+    pub const TYPE: Self = Self { mode: Mode::Type, space: Space::Type, expected: ExprId::ABSENT };
+    pub const PATH: Self = Self { mode: Mode::Path, ..Self::TYPE };
+
+    pub const fn expecting(expected: ExprId) -> Self {
+        Self { mode: Mode::Value, space: Space::Value, expected }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(tree: SourceTree<'a>, rules: &'a Rules, conventions: Conventions) -> Self {
+        let mut exprs = Vec::with_capacity(tree.len() / 2);
+        exprs.extend([Expr::Unknown, Expr::Unknown]);
+        Self {
+            tree,
+            rules,
+            conventions,
+            names: NamesBuilder::default(),
+            package: NameId::EMPTY,
+            decls: Vec::new(),
+            drafts: Vec::new(),
+            exprs,
+            specifiers: FxHashMap::default(),
+            sites: Vec::new(),
+            scopes: Scopes::new(),
+            sinks: TokenSinks::default(),
+            assignments: Vec::new(),
+            public_names: None,
+            frame: Frame::default(),
+            modifiers: Modifiers::default(),
+            import_source: ExprId::ABSENT,
+            subject: (ExprId::UNKNOWN, None),
+            embedding: 0,
+            failure: None,
+        }
+    }
+
+    pub fn lower_file(&mut self) -> Result<(), ParseFailure> {
+        self.declare_file();
+        self.lower_children(NodeId::ROOT, Want::VALUE);
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    /// Records what `node` declares and uses, and returns what it is worth.
+    pub fn lower(&mut self, node: NodeId, want: Want) -> ExprId {
+        let found = self.find_rule(node, want);
+        self.lower_found(node, found, want)
+    }
+
+    pub fn lower_part(&mut self, found: &Match, part: Part, want: Want) -> ExprId {
+        found.get(part).map_or(ExprId::ABSENT, |node| self.lower(node, want))
+    }
+
+    #[inline]
+    pub fn find_rule(&self, node: NodeId, want: Want) -> Option<Match<'a>> {
+        let (first, second) = match want.mode {
+            Mode::Type => (Table::Types, Table::Code),
+            Mode::Value | Mode::Path => (Table::Code, Table::Types),
+        };
+        self.rules
+            .find(first, &self.tree, node)
+            .or_else(|| self.rules.find(second, &self.tree, node))
+    }
+
+    fn lower_found(&mut self, node: NodeId, found: Option<Match<'a>>, want: Want) -> ExprId {
+        let Some(found) = found else {
+            // In a type, a node without a rule is decoration, such as `&` or parentheses.
+            return match want.mode {
+                Mode::Type => self.lower_children(node, want).or(ExprId::UNKNOWN),
+                Mode::Value | Mode::Path => {
+                    self.lower_children(node, Want::VALUE);
+                    ExprId::UNKNOWN
+                }
+            };
+        };
+        let outer_scope = found.has(Options::SCOPED).then(|| self.scopes.enter(ScopeKind::Block));
+        let value = self.apply(&found, if found.rule.is_type { Want::TYPE } else { want });
+        if let Some(outer_scope) = outer_scope {
+            self.scopes.leave(outer_scope);
+        }
+        if found.rule.is_type && want.mode == Mode::Path { self.class_of(value) } else { value }
+    }
+
+    fn apply(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        match found.rule.role {
+            Role::Define(kind) => return self.define(found, kind, want),
+            Role::Variable => return self.variable(found, want),
+            Role::Assign => return self.assign(found),
+            Role::Match => return self.match_on(found, want),
+            Role::Block => return self.block(found, want),
+            Role::Branch => return self.branch(found, want),
+            Role::Name => return self.name_use(found, want),
+            Role::Member => return self.member(found, want),
+            Role::This => return self.this(want),
+            Role::Super => return self.super_instance(found),
+            Role::Call => return self.call(found),
+            Role::Construct => return self.construct(found, want),
+            Role::Keyword => return self.keyword(found, want),
+            Role::Shorthand => return self.shorthand(found),
+            Role::Spread => return self.spread(found),
+            Role::Value => return self.forward(found, want),
+            Role::Applied => return self.applied(found, want),
+            Role::Element => return self.element(found),
+            Role::ClassOf => return self.class_literal(found),
+            Role::Builtin | Role::Intrinsic | Role::Tuple | Role::Union => {
+                return self.compound(found, want);
+            }
+            Role::Nothing => return self.push(Expr::Nothing),
+            Role::Embedded => return self.embedded(found, want),
+            Role::Import(ImportRole::CurrentModule) if want.mode != Mode::Path => {
+                return self.name_use(found, want);
+            }
+            Role::Import(role) => return self.import(found, role),
+            Role::Declaration => self.declaration(found),
+            Role::Modifier | Role::Decorator => self.modifier(found),
+            Role::Parameter => self.lower_rest(found, Want::VALUE),
+            Role::Base(role) => self.base(found, role),
+            Role::Bound => self.bound(found),
+            Role::PositionalFields => self.positional_fields(found),
+            Role::Doc => self.doc(found),
+            Role::Package => self.package = self.name_of(found, Part::Name),
+            Role::Outer => self.outer(found),
+            Role::Narrow => self.narrow(found),
+            Role::Return => self.return_value(found),
+            Role::Skip | Role::Bind(_) | Role::Layout(_) => {}
+        }
+        ExprId::ABSENT
+    }
+
+    /// Returns the value of the last child that has one.
+    pub fn lower_children(&mut self, node: NodeId, want: Want) -> ExprId {
+        self.walk(node, &[], want)
+    }
+
+    /// Lowers the children that the rule did not capture.
+    pub fn lower_rest(&mut self, found: &Match, want: Want) {
+        self.walk(found.node, &found.captures, want);
+    }
+
+    fn walk(&mut self, node: NodeId, captured: &[(Part, NodeId)], want: Want) -> ExprId {
+        let mut last = ExprId::ABSENT;
+        let decorators_before = self.modifiers.decorators.len();
+        let mut next = self.tree.first_child(node);
+        while let Some(child) = next {
+            next = self.tree.next_sibling(child);
+            let mut taken = captured.iter().filter(|&&(part, inner)| {
+                part != Part::Checked && self.tree.contains(child, inner)
+            });
+            if taken.clone().next().is_some() {
+                if !taken.any(|&(_, inner)| inner == child) {
+                    self.walk(child, captured, want);
+                }
+                continue;
+            }
+            let found = self.find_rule(child, want);
+            if found.is_none() && self.tree.is_leaf(child) {
+                continue;
+            }
+            let role = found.as_ref().map(|found| found.rule.role);
+            if role == Some(Role::Decorator) && !self.frame.in_header {
+                self.modifiers.decorators.push(child);
+                continue;
+            }
+            last = self.lower_found(child, found, want).or(last);
+            if role != Some(Role::Modifier) {
+                self.lower_stray_decorators(decorators_before);
+            }
+        }
+        last
+    }
+
+    /// Parses a part of the file again as code: a macro's arguments, or a type in quotes.
+    fn embedded(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        if let Some(callee) = found.get(Part::Callee) {
+            self.macro_call(callee);
+        }
+        let Some(body) = found.get(Part::Body).filter(|_| self.embedding < MAX_EMBEDDING) else {
+            return ExprId::UNKNOWN;
+        };
+        let root = match self.tree.graft(body, ";") {
+            Ok(root) => root,
+            Err(failure) => {
+                self.failure = Some(failure);
+                return ExprId::UNKNOWN;
+            }
+        };
+        // The grammar wraps the code in a file and a statement.
+        let statement =
+            self.tree.named_children(root).next().filter(|&first| !self.tree.is_error(first));
+        let code = statement.and_then(|statement| self.tree.named_children(statement).next());
+        let defined_before = self.decls.len();
+        self.embedding += 1;
+        let value = match code {
+            Some(code) if found.has(Options::INLINE) => self.lower_children(code, want),
+            Some(code) => self.lower(code, want),
+            None => ExprId::UNKNOWN,
+        };
+        // What could not be parsed in one piece follows as further statements.
+        let lowered: Vec<_> = code.map(|code| (Part::Body, code)).into_iter().collect();
+        self.walk(root, &lowered, Want::VALUE);
+        self.embedding -= 1;
+        if self.decls[defined_before..].iter().any(Decl::is_symbol) {
+            self.sinks.replace(body, root);
+        }
+        match found.rule.name {
+            "" if want.mode == Mode::Type => value,
+            "" => ExprId::UNKNOWN,
+            name => self.intrinsic(name, [value].into()),
+        }
+    }
+
+    pub fn push(&mut self, expr: Expr) -> ExprId {
+        self.exprs.push(expr);
+        ExprId::new(self.exprs.len() - 1)
+    }
+
+    pub fn add_site(&mut self, role: SiteRole, node: NodeId, name: NameId, expr: ExprId) {
+        let (line, column) = self.tree.position(self.tree.range(node).start);
+        self.sites.push(Site { role, owner: self.frame.owner, line, column, name, expr });
+    }
+
+    /// The text of a name, without the quotes or the escape that it may be written with.
+    pub fn name_text(&self, node: NodeId) -> &'a str {
+        let text = self.tree.text(node);
+        match text.as_bytes() {
+            [first @ (b'"' | b'\'' | b'`'), .., last] if first == last => &text[1..text.len() - 1],
+            [b'r', b'#', ..] => &text[2..],
+            _ => text,
+        }
+    }
+
+    pub fn intern(&mut self, node: NodeId) -> NameId {
+        self.names.intern(self.name_text(node))
+    }
+
+    /// The name that the rule fixes, or else the text of that part.
+    pub fn name_of(&mut self, found: &Match, part: Part) -> NameId {
+        let name = match (found.get(part), found.rule.name) {
+            (Some(node), "") => self.name_text(node),
+            (_, fixed) => fixed,
+        };
+        self.names.intern(Cow::Borrowed(name))
+    }
+
+    pub fn current(&mut self) -> &mut Decl {
+        &mut self.decls[self.frame.decl.index()]
+    }
+}

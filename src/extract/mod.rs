@@ -1,0 +1,115 @@
+//! Turns one blob into its [`Facts`] and [`Outline`]. It sees no path and no other blob.
+//!
+//! A language's queries give each kind of syntax node a role, such as `@call` or
+//! `@define.function`, and name its parts. One walk ([`lowering`]) acts on those roles. Then
+//! locals are resolved ([`scopes`]), symbols get keys and token hashes ([`outline`], [`tokens`]),
+//! and whatever no name leads to is dropped ([`compact`]). `docs/languages.md` lists the roles.
+
+mod bases;
+mod calls;
+mod compact;
+mod definitions;
+mod expressions;
+mod imports;
+mod lowering;
+mod modifiers;
+mod outline;
+mod parameters;
+mod rules;
+mod scopes;
+mod tokens;
+mod variables;
+
+use std::sync::OnceLock;
+
+use crate::facts::{Facts, Outline};
+use crate::syntax::{ParseFailure, SourceTree};
+use lowering::Lowering;
+use rules::Rules;
+
+/// What a language tells the extractor.
+pub struct Syntax {
+    grammar: fn() -> tree_sitter::Language,
+    /// Patterns for code, bindings and layout. The first that matches a node decides its role.
+    code_queries: &'static [&'static str],
+    /// Patterns that come first wherever a type is expected.
+    type_query: &'static str,
+    conventions: Conventions,
+    rules: OnceLock<Rules>,
+}
+
+/// The rules of a language that a pattern cannot express.
+#[derive(Clone, Copy)]
+pub struct Conventions {
+    /// A local hides outer names in all of its scope, also above its declaration.
+    pub hoists_locals: bool,
+    /// A class body is a scope for the code directly in it, and a variable can hold a type.
+    pub classes_are_code: bool,
+    /// A call never names a local variable.
+    pub calls_skip_locals: bool,
+    /// The first parameter of a method is the instance, whatever it is called.
+    pub first_parameter_is_receiver: bool,
+    /// A named function without a written result type returns what its body does.
+    pub infers_results: bool,
+    /// Functions of one name are told apart by the types of their parameters.
+    pub overloads: bool,
+    /// The choice of a callee can depend on the types of the arguments.
+    pub keeps_arguments: bool,
+    /// The prelude's type for what an `async` function returns, if `await` has to undo it.
+    pub promise: Option<&'static str>,
+    /// The steps from a collection to its items, as in a `via` property.
+    pub item: &'static str,
+    /// Which declarations are public by their name alone.
+    pub is_public_name: fn(&str) -> bool,
+}
+
+impl Conventions {
+    pub const DEFAULT: Self = Self {
+        hoists_locals: false,
+        classes_are_code: false,
+        calls_skip_locals: false,
+        first_parameter_is_receiver: false,
+        infers_results: false,
+        overloads: false,
+        keeps_arguments: false,
+        promise: None,
+        item: "__item()",
+        is_public_name: |_| false,
+    };
+}
+
+impl Syntax {
+    pub const fn new(
+        grammar: fn() -> tree_sitter::Language,
+        code_queries: &'static [&'static str],
+        type_query: &'static str,
+        conventions: Conventions,
+    ) -> Self {
+        Self { grammar, code_queries, type_query, conventions, rules: OnceLock::new() }
+    }
+
+    /// Needs a stack of [`crate::threads::STACK_SIZE`] for deeply nested code.
+    pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
+        let rules = self.rules();
+        let mut lowering =
+            Lowering::new(SourceTree::parse(&rules.grammar, source)?, rules, self.conventions);
+        lowering.lower_file()?;
+        lowering.resolve_locals();
+        lowering.apply_assignments();
+        let outline = lowering.outline();
+        Ok((compact::compact(lowering), outline))
+    }
+
+    /// Changes with any change to the grammar, which has no version of its own to ask for.
+    pub fn grammar_version(&self) -> u64 {
+        let language = (self.grammar)();
+        (language.parse_state_count() as u64) << 32
+            | (language.node_kind_count() as u64) << 8
+            | language.abi_version() as u64
+    }
+
+    fn rules(&self) -> &Rules {
+        self.rules
+            .get_or_init(|| Rules::compile(self).expect("a test compiles every built-in query"))
+    }
+}

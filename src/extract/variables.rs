@@ -1,0 +1,468 @@
+//! Variables: declarations, destructuring, assignments and narrowing.
+
+use rustc_hash::FxHashMap;
+
+use super::definitions::Draft;
+use super::lowering::{Lowering, Want};
+use super::rules::{BindRole, Match, Options, Part, Role, Table};
+use super::scopes::{BindingKind, ScopeKind};
+use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
+use crate::syntax::NodeId;
+
+/// What becomes of each name in a pattern.
+pub enum Binder {
+    Parameter {
+        is_annotated: bool,
+    },
+    Local {
+        is_annotated: bool,
+    },
+    /// A variable of a module, or a field. The declarations are collected with their name nodes.
+    Declare {
+        flags: DeclFlags,
+        is_annotated: bool,
+        declared: Vec<(DeclId, NodeId)>,
+    },
+    Assign,
+}
+
+/// A store into a name or a member, whose meaning is known once locals are resolved.
+pub struct Assignment {
+    target: ExprId,
+    node: NodeId,
+    value: ExprId,
+    is_annotated: bool,
+    /// Whether a store into a member of `this` declares that member.
+    declares: bool,
+}
+
+impl<'a> Lowering<'a> {
+    /// Returns the value of the `@item`, which is the result of a match arm.
+    pub fn variable(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        let is_local = found.has(Options::LOCAL)
+            || matches!(self.scopes.kind(), ScopeKind::FunctionBody | ScopeKind::Block);
+        let modifiers = self.take_modifiers();
+        let outer_modifiers = std::mem::take(&mut self.modifiers);
+        let (sites_before, decls_before) = (self.sites.len(), self.decls.len());
+        // Symbols are declared first, so that they own the code of their initialiser.
+        let single_name = found
+            .get(Part::Pattern)
+            .filter(|&pattern| self.tree.is_leaf(pattern) && found.all(Part::Pattern).count() == 1);
+        let mut flags = modifiers.flags | found.rule.flags;
+        flags.set(DeclFlags::SYMBOL, self.is_shown(found, DeclKind::Variable));
+        let outer_frame = self.frame;
+        let early =
+            single_name.filter(|&name| !is_local && self.tree.text(name) != "_").map(|node| {
+                let name = self.intern(node);
+                let id = self.add_decl(self.frame.decl, DeclKind::Variable, name, flags);
+                (self.frame.decl, self.frame.owner) = (id, id);
+                self.frame.is_static |= flags.contains(DeclFlags::STATIC);
+                (id, node)
+            });
+        for &decorator in &modifiers.decorators {
+            self.lower(decorator, Want::VALUE);
+        }
+        let written = found
+            .get(Part::Type)
+            .or(modifiers.annotation)
+            .map_or(ExprId::ABSENT, |node| self.lower(node, Want::TYPE));
+        let initial = if found.has(Options::SUBJECT) {
+            self.subject.0
+        } else {
+            self.lower_part(found, Part::Value, Want::expecting(written))
+        };
+        let initial = self.follow_steps(initial, found.rule.via);
+        let is_annotated = written.is_known();
+        let value = if is_annotated { written } else { initial };
+        self.frame = outer_frame;
+
+        let mut declared = Vec::from_iter(early);
+        if let Some((id, _)) = early {
+            self.initialise(id, value, is_annotated);
+            self.bind_member(id);
+        } else {
+            let mut binder = if is_local {
+                Binder::Local { is_annotated }
+            } else {
+                Binder::Declare { flags, is_annotated, declared }
+            };
+            let is_unpacked =
+                !is_annotated && found.all(Part::Pattern).count() > 1 && found.has(Options::EACH);
+            for (index, pattern) in found.all(Part::Pattern).enumerate() {
+                let value = if is_unpacked {
+                    self.push(Expr::Element { of: value, index: index as u32 })
+                } else {
+                    value
+                };
+                self.bind(pattern, value, &mut binder);
+            }
+            declared =
+                if let Binder::Declare { declared, .. } = binder { declared } else { Vec::new() };
+        }
+        for &(id, name) in &declared {
+            self.locate(id, found.node, Some(name), found.get(Part::Value), &modifiers);
+        }
+        self.share_variable_tokens(found, &declared, &modifiers.decorators);
+        self.adopt_imports(sites_before, decls_before);
+        self.lower_rest(found, Want::VALUE);
+        let result = self.lower_part(found, Part::Item, want);
+        self.modifiers = outer_modifiers;
+        result.or(value)
+    }
+
+    fn initialise(&mut self, id: DeclId, value: ExprId, is_annotated: bool) {
+        let is_import = self.is_module_or_member_of_one(value);
+        let decl = &mut self.decls[id.index()];
+        if is_import {
+            decl.kind = DeclKind::Alias;
+            decl.flags.remove(DeclFlags::SYMBOL);
+        }
+        *(if is_annotated { &mut decl.annotation } else { &mut decl.value }) = value;
+    }
+
+    fn bind_member(&mut self, id: DeclId) {
+        if self.scopes.kind() == ScopeKind::Members && self.conventions.classes_are_code {
+            let value = self.push(Expr::Decl(id));
+            self.scopes.bind(
+                self.decls[id.index()].name,
+                BindingKind::Declaration(Space::Value),
+                value,
+                false,
+            );
+        }
+    }
+
+    /// `const x = require("y")` turned out to be an import, so its sites belong to the code around it.
+    fn adopt_imports(&mut self, sites_before: usize, decls_before: usize) {
+        for site in &mut self.sites[sites_before..] {
+            if site.owner.index() >= decls_before
+                && self.decls[site.owner.index()].kind == DeclKind::Alias
+            {
+                site.owner = self.frame.owner;
+            }
+        }
+    }
+
+    fn is_module_or_member_of_one(&self, expr: ExprId) -> bool {
+        match self.exprs[expr.index()] {
+            Expr::Module(_) => true,
+            Expr::Member { of, .. } | Expr::Unwrap { of, .. } => {
+                self.is_module_or_member_of_one(of)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn assign(&mut self, found: &Match<'a>) -> ExprId {
+        let value = self.lower_part(found, Part::Value, Want::VALUE);
+        let own_from = self.assignments.len();
+        found.all(Part::Pattern).for_each(|pattern| self.bind(pattern, value, &mut Binder::Assign));
+        let in_constructor =
+            self.decls[self.frame.owner.index()].flags.contains(DeclFlags::CONSTRUCTOR);
+        self.assignments[own_from..]
+            .iter_mut()
+            .for_each(|assignment| assignment.declares = in_constructor);
+        value
+    }
+
+    pub fn bind(&mut self, pattern: NodeId, value: ExprId, binder: &mut Binder) {
+        let Some(found) = self.rules.find(Table::Bindings, &self.tree, pattern) else {
+            return self.bind_unmatched(pattern, value, binder);
+        };
+        let Role::Bind(role) = found.rule.role else { return };
+        match role {
+            BindRole::Name => {
+                self.bind_name(found.get(Part::Name).unwrap_or(pattern), value, binder)
+            }
+            BindRole::Sequence => self.bind_positions(&found, binder, |this, _, index| {
+                this.push(Expr::Element { of: value, index })
+            }),
+            BindRole::Member => {
+                let key = found.get(Part::Name).unwrap_or(pattern);
+                let name = self.intern(key);
+                let member = match self.exprs[value.index()] {
+                    Expr::Payload { of, variant, field: NameId::EMPTY } => {
+                        self.push(Expr::Payload { of, variant, field: name })
+                    }
+                    _ => self.push(Expr::Member { of: value, name, space: Space::Value }),
+                };
+                let role = if self.is_module_or_member_of_one(value) {
+                    SiteRole::ImportedName
+                } else {
+                    SiteRole::Reference
+                };
+                self.add_site(role, key, name, member);
+                self.lower_part(&found, Part::Value, Want::VALUE);
+                match found.get(Part::Pattern) {
+                    Some(inner) => self.bind(inner, member, binder),
+                    None => self.bind_name(key, member, binder),
+                }
+            }
+            BindRole::Variant => {
+                let variant =
+                    self.lower_part(&found, Part::Path, Want { space: Space::Any, ..Want::PATH });
+                self.bind_positions(&found, binder, |this, child, index| {
+                    let rule = this.rules.find(Table::Bindings, &this.tree, child);
+                    let is_named =
+                        rule.is_some_and(|found| found.rule.role == Role::Bind(BindRole::Member));
+                    let field =
+                        if is_named { NameId::EMPTY } else { this.names.intern(index.to_string()) };
+                    this.push(Expr::Payload { of: value, variant, field })
+                });
+            }
+            BindRole::Wrapped => {
+                let written = self.lower_part(&found, Part::Type, Want::TYPE);
+                self.lower_part(&found, Part::Value, Want::VALUE);
+                let value = match found.rule.name {
+                    "" => written.or(value),
+                    collection => self.builtin(collection, [value].into()),
+                };
+                found.all(Part::Pattern).for_each(|inner| self.bind(inner, value, binder));
+                self.lower_rest(&found, Want::VALUE);
+            }
+        }
+    }
+
+    /// Commas are counted, not children, since a position may be left empty.
+    fn bind_positions(
+        &mut self,
+        found: &Match,
+        binder: &mut Binder,
+        mut value_at: impl FnMut(&mut Self, NodeId, u32) -> ExprId,
+    ) {
+        let mut index = 0;
+        let mut next = self.tree.first_child(found.node);
+        while let Some(child) = next {
+            next = self.tree.next_sibling(child);
+            if self.tree.text(child) == "," {
+                index += 1;
+            } else if self.tree.is_named(child)
+                && found.captures.iter().all(|&(_, captured)| captured != child)
+            {
+                let value = value_at(self, child, index);
+                self.bind(child, value, binder);
+            }
+        }
+    }
+
+    /// An expression in the place of a pattern is a target or a constant; anything else is a wrapper.
+    fn bind_unmatched(&mut self, pattern: NodeId, value: ExprId, binder: &mut Binder) {
+        if self.rules.find(Table::Code, &self.tree, pattern).is_some() {
+            let target = self.lower(pattern, Want::VALUE);
+            let is_annotated = matches!(binder, Binder::Local { is_annotated: true });
+            self.assignments.push(Assignment {
+                target,
+                node: pattern,
+                value,
+                is_annotated,
+                declares: true,
+            });
+            return;
+        }
+        let mut next = self.tree.first_child(pattern);
+        while let Some(child) = next {
+            next = self.tree.next_sibling(child);
+            if self.tree.is_named(child) {
+                self.bind(child, value, binder);
+            }
+        }
+    }
+
+    fn bind_name(&mut self, node: NodeId, value: ExprId, binder: &mut Binder) {
+        let name = self.intern(node);
+        match binder {
+            _ if self.tree.text(node) == "_" && !self.conventions.hoists_locals => {}
+            Binder::Parameter { is_annotated } => self.scopes.bind(
+                name,
+                BindingKind::Parameter,
+                value.or(ExprId::UNKNOWN),
+                *is_annotated,
+            ),
+            Binder::Local { .. } if self.is_module_or_member_of_one(value) => {
+                let id = self.declare(DeclKind::Alias, name, DeclFlags::empty());
+                self.decls[id.index()].value = value;
+            }
+            Binder::Local { is_annotated } if !self.scopes.is_outer(name) => {
+                // An empty union is a slot for what is assigned later.
+                let is_open = !value.is_present() || self.exprs[value.index()] == Expr::Nothing;
+                let value = if is_open { self.push(Expr::Union(Box::default())) } else { value };
+                self.scopes.bind(name, BindingKind::Local, value, *is_annotated);
+            }
+            Binder::Declare { flags, is_annotated, declared } => {
+                let id = self.declare(DeclKind::Variable, name, *flags);
+                self.initialise(id, value, *is_annotated);
+                declared.push((id, node));
+            }
+            Binder::Local { .. } | Binder::Assign => {
+                let target = self.use_name(name, Space::Value);
+                self.add_site(SiteRole::Reference, node, name, target);
+                self.assignments.push(Assignment {
+                    target,
+                    node,
+                    value,
+                    is_annotated: false,
+                    declares: false,
+                });
+            }
+        }
+    }
+
+    pub fn outer(&mut self, found: &Match<'a>) {
+        for node in found.all(Part::Name) {
+            let name = self.intern(node);
+            self.scopes.bind(name, BindingKind::Outer, ExprId::UNKNOWN, false);
+        }
+    }
+
+    pub fn match_on(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        self.lower_rest(found, Want::VALUE);
+        let subject = self.lower_part(found, Part::Value, Want::VALUE);
+        if let Some(name) = found.get(Part::Name) {
+            self.bind_name(name, subject, &mut Binder::Local { is_annotated: false });
+        }
+        let outer = std::mem::replace(
+            &mut self.subject,
+            (subject, found.get(Part::Name).or(found.get(Part::Value))),
+        );
+        let arms: Vec<_> = found.all(Part::Item).map(|arm| self.lower(arm, want)).collect();
+        self.subject = outer;
+        self.union_of(arms).or(ExprId::UNKNOWN)
+    }
+
+    /// After a type test the variable has that type: in the `@body`, or else from here on.
+    pub fn narrow(&mut self, found: &Match<'a>) {
+        let narrowed = match found.get(Part::Callee) {
+            Some(guard) => {
+                let guard = self.lower(guard, Want { space: Space::Callee, ..Want::VALUE });
+                self.call_of(guard)
+            }
+            None => self.lower_part(found, Part::Type, Want::TYPE),
+        };
+        let variable = found.get(Part::Name).or(self.subject.1).map(|node| self.intern(node));
+        let variable = variable.filter(|&name| narrowed.is_known() && self.scopes.has_local(name));
+        if found.get(Part::Name).is_some() && variable.is_none() {
+            self.lower_part(found, Part::Name, Want::VALUE);
+        }
+        let body = found.get(Part::Body);
+        if body.is_some() {
+            self.scopes.enter_branch(found.node);
+        }
+        if let Some(name) = variable {
+            self.scopes.bind(name, BindingKind::Narrowing, narrowed, false);
+        }
+        if let Some(body) = body {
+            self.lower(body, Want::VALUE);
+            self.scopes.leave_branch();
+        }
+        self.lower_rest(found, Want::VALUE);
+    }
+
+    /// Gives untyped variables the values that are assigned to them, and declares the fields that
+    /// exist only as `self.name = ...`.
+    pub fn apply_assignments(&mut self) {
+        let mut members: FxHashMap<(DeclId, NameId), DeclId> = FxHashMap::default();
+        for index in 1..self.decls.len() {
+            let (parent, name) = (self.decls[index].parent, self.decls[index].name);
+            let first = *members.entry((parent, name)).or_insert(DeclId::new(index));
+            if first.index() != index && self.conventions.hoists_locals {
+                self.merge_reassignment(first, DeclId::new(index));
+            }
+        }
+        for assignment in std::mem::take(&mut self.assignments) {
+            let variable = match self.exprs[assignment.target.index()] {
+                Expr::FirstKnown(ref bound) => {
+                    let slot = bound[0];
+                    if let Expr::Union(values) = &mut self.exprs[slot.index()]
+                        && values.len() < 4
+                        && assignment.value.is_known()
+                    {
+                        *values = values.iter().copied().chain([assignment.value]).collect();
+                    }
+                    continue;
+                }
+                Expr::Name { name, .. } => members.get(&(DeclId::FILE, name)).copied(),
+                Expr::Member { of, name, .. } => {
+                    self.class_of_this(of).and_then(|class| match members.get(&(class, name)) {
+                        None if assignment.declares => {
+                            Some(*members.entry((class, name)).or_insert(self.declare_assigned(
+                                class,
+                                name,
+                                assignment.node,
+                            )))
+                        }
+                        existing => existing.copied(),
+                    })
+                }
+                _ => None,
+            };
+            if let Some(variable) = variable {
+                self.add_value(variable, assignment.value, assignment.is_annotated);
+            }
+        }
+    }
+
+    /// Where assigning declares, a variable that is assigned twice is still one symbol.
+    fn merge_reassignment(&mut self, first: DeclId, again: DeclId) {
+        let is_variable = |id: DeclId| {
+            self.decls[id.index()].kind == DeclKind::Variable && self.decls[id.index()].is_symbol()
+        };
+        if !is_variable(first) || !is_variable(again) {
+            return;
+        }
+        let repeated = &mut self.decls[again.index()];
+        let (value, is_annotated) =
+            (repeated.annotation.or(repeated.value), repeated.annotation.is_present());
+        repeated.flags.remove(DeclFlags::SYMBOL);
+        repeated.name = NameId::EMPTY;
+        let draft = &mut self.drafts[again.index()];
+        draft.stands_for = Some(first);
+        let sinks: Vec<_> =
+            draft.signature_sinks.drain(..).chain(draft.body_sinks.drain(..)).collect();
+        self.drafts[first.index()].body_sinks.extend(sinks);
+        self.add_value(first, value, is_annotated);
+    }
+
+    fn class_of_this(&self, expr: ExprId) -> Option<DeclId> {
+        match self.exprs[expr.index()] {
+            Expr::This(class) => {
+                (self.decls[class.index()].kind == DeclKind::Class).then_some(class)
+            }
+            Expr::FirstKnown(ref bound)
+                if matches!(self.exprs[bound.first()?.index()], Expr::This(_)) =>
+            {
+                self.class_of_this(bound[0])
+            }
+            _ => None,
+        }
+    }
+
+    fn declare_assigned(&mut self, class: DeclId, name: NameId, target: NodeId) -> DeclId {
+        let id =
+            self.add_decl(class, DeclKind::Variable, name, DeclFlags::SYMBOL | DeclFlags::ASSIGNED);
+        let extent = self.tree.range(target);
+        self.drafts[id.index()] = Draft {
+            name_offset: extent.end.saturating_sub(1),
+            signature: extent.clone(),
+            extent,
+            ..Draft::default()
+        };
+        id
+    }
+
+    fn add_value(&mut self, variable: DeclId, value: ExprId, is_annotated: bool) {
+        let decl = &self.decls[variable.index()];
+        if decl.kind != DeclKind::Variable || decl.annotation.is_present() {
+            return;
+        }
+        if is_annotated {
+            let decl = &mut self.decls[variable.index()];
+            (decl.annotation, decl.value) = (value, ExprId::ABSENT);
+        } else {
+            let earlier = match &self.exprs[decl.value.index()] {
+                Expr::Union(values) => values.to_vec(),
+                _ => vec![decl.value],
+            };
+            self.decls[variable.index()].value = self.union_of(earlier.into_iter().chain([value]));
+        }
+    }
+}

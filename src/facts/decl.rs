@@ -1,0 +1,168 @@
+//! Declarations: everything that has structure, named or not.
+//!
+//! A lambda, an object literal, a function type and an `impl` block are declarations too, so that
+//! the linker has one way to call something and one way to find a member.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ExprId, NameId};
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct DeclId(u32);
+
+impl DeclId {
+    pub const FILE: Self = Self(0);
+
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Decl {
+    pub kind: DeclKind,
+    pub flags: DeclFlags,
+    pub name: NameId,
+    /// Unique in the file and stable across edits. Empty unless the declaration is
+    /// [tracked](Self::is_tracked).
+    pub key: NameId,
+    pub parent: DeclId,
+    pub generics: Vec<DeclId>,
+    /// Without the receiver.
+    pub parameters: Vec<Parameter>,
+    /// The written type: of a variable, of a function's result, or the one that an `impl` is for.
+    pub annotation: ExprId,
+    /// An initialiser, what a function returns, or what an alias stands for.
+    pub value: ExprId,
+    /// Base types, the trait of an `impl`, or the bounds of a generic parameter.
+    pub bases: Vec<ExprId>,
+}
+
+impl Decl {
+    pub fn is_symbol(&self) -> bool {
+        self.flags.contains(DeclFlags::SYMBOL)
+    }
+
+    /// Whether other files depend on it by name. The rest count as a part of what refers to them.
+    pub fn is_tracked(&self) -> bool {
+        self.key != NameId::EMPTY || self.kind == DeclKind::File
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum DeclKind {
+    #[default]
+    File,
+    Module,
+    Class,
+    Struct,
+    Interface,
+    Enum,
+    /// A distinct type that is made from another, as in Go's `type Handlers []Handler`.
+    NewType,
+    TypeAlias,
+    /// An object literal, a type literal or an anonymous class.
+    Record,
+    /// Members that are declared apart from their type: an `impl` block or a Go receiver.
+    Impl,
+    Generic,
+    Function,
+    Variable,
+    Macro,
+    Test,
+    /// An import or an export: another name for something that is declared elsewhere.
+    Alias,
+}
+
+impl DeclKind {
+    pub fn is_module(self) -> bool {
+        matches!(self, Self::File | Self::Module)
+    }
+
+    /// Whether it has instances with members.
+    pub fn is_class(self) -> bool {
+        use DeclKind::*;
+        matches!(self, Class | Struct | Interface | Enum | NewType | Record)
+    }
+
+    pub fn has_members(self) -> bool {
+        self.is_class() || self == Self::Impl
+    }
+
+    pub fn names_a_type(self) -> bool {
+        self.is_class() || matches!(self, Self::TypeAlias | Self::Generic)
+    }
+}
+
+bitflags::bitflags! {
+    /// A query sets a flag by its name in lower case: `(#set! static)`.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct DeclFlags: u32 {
+        /// It appears in the graph.
+        const SYMBOL = 1;
+        const HAS_BODY = 1 << 1;
+        const EXPORTED = 1 << 2;
+        const CONSTANT = 1 << 3;
+        /// Its first parameter as written is the instance, as with Rust's and Python's `self`.
+        const RECEIVER = 1 << 4;
+        const STATIC = 1 << 5;
+        const PRIVATE = 1 << 6;
+        const ASYNC = 1 << 7;
+        const CONSTRUCTOR = 1 << 8;
+        /// A function that is read like a field.
+        const PROPERTY = 1 << 9;
+        const SETTER = 1 << 10;
+        /// Other files can import it, but its own file cannot name it.
+        const EXPORT_ONLY = 1 << 11;
+        const DEFAULT_EXPORT = 1 << 12;
+        /// One of the signatures that precede an overloaded function's implementation.
+        const OVERLOAD = 1 << 13;
+        /// A case of an enum.
+        const VARIANT = 1 << 14;
+        const CLASS_METHOD = 1 << 15;
+        /// It adds nothing to the qualified names of what it holds.
+        const UNQUALIFIED = 1 << 16;
+        /// A test runner passes its result to the parameters of the same name.
+        const FIXTURE = 1 << 17;
+        /// Its parameters are filled from fixtures.
+        const INJECTED = 1 << 18;
+        /// A decorator or a macro may have changed what it accepts or holds.
+        const DECORATED = 1 << 19;
+        /// It is written as a type, not as a value.
+        const TYPE_LEVEL = 1 << 20;
+        /// A scope that holds macro calls or dynamic exports, so it may have unseen members.
+        const OPEN = 1 << 21;
+        /// A type whose members are promoted to the struct that holds it.
+        const EMBEDDED = 1 << 22;
+        /// An `impl` for references to its type, which method calls do not pick.
+        const BY_REFERENCE = 1 << 23;
+        /// A field that only an assignment declares, so a base class may know it better.
+        const ASSIGNED = 1 << 24;
+        /// A prelude class that adds no members to those that derive from it.
+        const MARKER = 1 << 25;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: NameId,
+    pub flags: ParameterFlags,
+    /// For a rest parameter, the type of one argument.
+    pub annotation: ExprId,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    pub struct ParameterFlags: u8 {
+        const OPTIONAL = 1;
+        const REST = 1 << 1;
+        const KEYWORD_REST = 1 << 2;
+        const KEYWORD_ONLY = 1 << 3;
+    }
+}

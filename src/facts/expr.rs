@@ -1,0 +1,198 @@
+//! Expressions, reduced to what decides their type.
+//!
+//! Types and values share one form: an annotation is an expression for "an instance of that type".
+//! Locals are gone: a use of one is the expression that it was bound to.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DeclId, NameId};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ExprId(u32);
+
+impl ExprId {
+    /// Nothing is written. Every arena starts with this and [`Self::UNKNOWN`].
+    pub const ABSENT: Self = Self(0);
+    /// Something is written whose type cannot be told.
+    pub const UNKNOWN: Self = Self(1);
+
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn is_present(self) -> bool {
+        self != Self::ABSENT
+    }
+
+    pub fn is_known(self) -> bool {
+        self.0 > Self::UNKNOWN.0
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.is_present() { self } else { other }
+    }
+}
+
+/// What a name is expected to be, for languages in which namesakes can coexist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Space {
+    Value,
+    Callee,
+    /// A type or a module.
+    Type,
+    Macro,
+    Any,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Expr {
+    Unknown,
+    /// `null`, `None` and the like, which a union drops.
+    Nothing,
+    /// A name that no local binds, to be looked up from `scope` outwards.
+    Name {
+        name: NameId,
+        space: Space,
+        scope: DeclId,
+    },
+    Member {
+        of: ExprId,
+        name: NameId,
+        space: Space,
+    },
+    Call {
+        callee: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+    /// An instance of the type that `of` names.
+    Instance {
+        of: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+    /// An instance of a type from the language's prelude, for literals and built-in syntax.
+    Builtin {
+        name: NameId,
+        arguments: Box<[ExprId]>,
+    },
+    Decl(DeclId),
+    /// The instance on which a member of this type or `impl` is called.
+    This(DeclId),
+    Super(DeclId),
+    /// The module that the specifier with this index leads to.
+    Module(u32),
+    /// The type of an instance, as a value.
+    ClassOf(ExprId),
+    /// A generic function with explicit type arguments.
+    Applied {
+        of: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+    Constructor(ExprId),
+    Keyword {
+        name: NameId,
+        value: ExprId,
+    },
+    Spread(ExprId),
+    Tuple(Box<[ExprId]>),
+    Union(Box<[ExprId]>),
+    /// The first of these whose type is known.
+    FirstKnown(Box<[ExprId]>),
+    Element {
+        of: ExprId,
+        index: u32,
+    },
+    /// The member of that name if there is one, else the thing itself, as with `await`.
+    Unwrap {
+        of: ExprId,
+        name: NameId,
+    },
+    /// What a pattern such as `Some(x)` or `Point { x }` takes out of `of`.
+    Payload {
+        of: ExprId,
+        variant: ExprId,
+        field: NameId,
+    },
+    /// The type that a call expects for one of its arguments.
+    Argument {
+        call: ExprId,
+        index: u32,
+    },
+    ParameterOf {
+        function: ExprId,
+        index: u32,
+    },
+    /// A parameter that a test runner fills from the fixture of that name.
+    Injected {
+        name: NameId,
+        into: DeclId,
+    },
+}
+
+impl Expr {
+    /// Visits the expressions that this one is made of.
+    pub fn for_each_part(&mut self, mut visit: impl FnMut(&mut ExprId)) {
+        use Expr::*;
+        match self {
+            Unknown
+            | Nothing
+            | Name { .. }
+            | Decl(_)
+            | This(_)
+            | Super(_)
+            | Module(_)
+            | Injected { .. } => {}
+            Member { of, .. }
+            | ClassOf(of)
+            | Constructor(of)
+            | Keyword { value: of, .. }
+            | Spread(of)
+            | Element { of, .. }
+            | Unwrap { of, .. }
+            | Argument { call: of, .. }
+            | ParameterOf { function: of, .. } => visit(of),
+            Payload { of, variant, .. } => {
+                visit(of);
+                visit(variant);
+            }
+            Call { callee: of, arguments }
+            | Instance { of, arguments }
+            | Applied { of, arguments } => {
+                visit(of);
+                arguments.iter_mut().for_each(visit);
+            }
+            Builtin { arguments: parts, .. } | Tuple(parts) | Union(parts) | FirstKnown(parts) => {
+                parts.iter_mut().for_each(visit);
+            }
+        }
+    }
+
+    pub fn name_mut(&mut self) -> Option<&mut NameId> {
+        use Expr::*;
+        match self {
+            Name { name, .. }
+            | Member { name, .. }
+            | Builtin { name, .. }
+            | Keyword { name, .. }
+            | Unwrap { name, .. }
+            | Payload { field: name, .. }
+            | Injected { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn decl_mut(&mut self) -> Option<&mut DeclId> {
+        use Expr::*;
+        match self {
+            Name { scope: decl, .. }
+            | Decl(decl)
+            | This(decl)
+            | Super(decl)
+            | Injected { into: decl, .. } => Some(decl),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What one blob says, with no path and nothing resolved.
+//!
+//! Extraction yields two records. [`Facts`] is the linker's input: declarations ([`Decl`]), the
+//! places that use a name ([`Site`]) and the expressions ([`Expr`]) that both refer to. [`Outline`]
+//! is what queries show: the symbols, their lines and their token hashes.
+
+mod decl;
+mod expr;
+mod names;
+mod outline;
+
+use serde::{Deserialize, Serialize};
+
+pub use decl::{Decl, DeclFlags, DeclId, DeclKind, Parameter, ParameterFlags};
+pub use expr::{Expr, ExprId, Space};
+pub use names::{NameId, Names, NamesBuilder};
+pub use outline::{Outline, OutlineSymbol, SymbolKind};
+
+/// The name of an import that brings in every name of its source.
+pub const STAR: &str = "*";
+/// The name of an import that is called whatever its source calls itself.
+pub const UNNAMED_IMPORT: &str = "<import>";
+/// The name of the value that stands for a whole module, such as `module.exports`.
+pub const WHOLE_MODULE: &str = "<module>";
+/// The name of the module that holds declarations for every file, as `declare global` does.
+pub const GLOBAL_MODULE: &str = "<global>";
+/// The name of a module's default export.
+pub const DEFAULT_EXPORT: &str = "default";
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Facts {
+    pub names: Names,
+    /// The package that the file declares itself a part of.
+    pub package: NameId,
+    /// The file itself comes first, and a parent before its children.
+    pub decls: Vec<Decl>,
+    /// An expression comes after those it is made of.
+    pub exprs: Vec<Expr>,
+    /// The module specifiers that [`Expr::Module`] counts into.
+    pub specifiers: Vec<NameId>,
+    pub sites: Vec<Site>,
+}
+
+impl Facts {
+    pub fn name(&self, id: NameId) -> &str {
+        self.names.get(id)
+    }
+
+    pub fn decl(&self, id: DeclId) -> &Decl {
+        &self.decls[id.index()]
+    }
+
+    pub fn expr(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.index()]
+    }
+
+    pub fn decl_ids(&self) -> impl Iterator<Item = DeclId> + use<> {
+        (0..self.decls.len()).map(DeclId::new)
+    }
+}
+
+/// A place where a name is used.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Site {
+    pub role: SiteRole,
+    /// The symbol whose code this is, or the `impl` block for [`SiteRole::Implements`].
+    pub owner: DeclId,
+    pub line: u32,
+    pub column: u32,
+    /// The name as it is written here.
+    pub name: NameId,
+    /// The whole call for [`SiteRole::Call`], otherwise the thing that is named.
+    pub expr: ExprId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SiteRole {
+    Call,
+    Reference,
+    Extends,
+    Implements,
+    /// The source of an import.
+    Import,
+    /// One name that an import takes from its source.
+    ImportedName,
+    /// The name of a method, which may override another.
+    Method,
+}

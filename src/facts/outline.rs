@@ -1,0 +1,129 @@
+//! The symbols of a blob, as queries show and compare them.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::DeclFlags;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    /// The file itself comes first, and a parent before its children.
+    pub symbols: Vec<OutlineSymbol>,
+    /// The first line that the grammar could not parse.
+    pub syntax_error: Option<u32>,
+}
+
+impl Outline {
+    pub fn of_unread_file() -> Self {
+        let file = OutlineSymbol {
+            key: String::new(),
+            name: 0..0,
+            kind: SymbolKind::File,
+            flags: DeclFlags::SYMBOL,
+            parent: 0,
+            line: 1,
+            column: 1,
+            lines_above: 0,
+            lines_below: 0,
+            signature: 0..0,
+            doc: 0..0,
+            signature_hash: 0,
+            body_hash: 0,
+        };
+        Self { symbols: vec![file], syntax_error: None }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OutlineSymbol {
+    /// The qualified name, then whatever tells namesakes apart. Empty for the file.
+    pub key: String,
+    /// Where the name stands in the key.
+    pub name: Range<u32>,
+    pub kind: SymbolKind,
+    pub flags: DeclFlags,
+    /// The index of the symbol around it.
+    pub parent: u32,
+    /// Where the name stands.
+    pub line: u32,
+    pub column: u32,
+    /// Lines of the declaration above and below its name.
+    pub lines_above: u32,
+    pub lines_below: u32,
+    /// Byte offsets into the decoded source. The text stays in git.
+    pub signature: Range<u32>,
+    pub doc: Range<u32>,
+    /// Token hashes, blind to the name, comments, layout and nested symbols; zero for no tokens.
+    /// A file's signature is its imports and its body is its top-level code.
+    #[serde(with = "postcard::fixint::le")]
+    pub signature_hash: u64,
+    #[serde(with = "postcard::fixint::le")]
+    pub body_hash: u64,
+}
+
+impl OutlineSymbol {
+    pub fn name(&self) -> &str {
+        self.key.get(self.name.start as usize..self.name.end as usize).unwrap_or("")
+    }
+
+    pub fn qualified_name(&self) -> &str {
+        self.key.get(..self.name.end as usize).unwrap_or("")
+    }
+
+    pub fn lines(&self) -> std::ops::RangeInclusive<u32> {
+        self.line - self.lines_above..=self.line + self.lines_below
+    }
+}
+
+/// What sort of thing a symbol is.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum SymbolKind {
+    File,
+    Module,
+    Class,
+    Struct,
+    Interface,
+    Enum,
+    Type,
+    Function,
+    Method,
+    Field,
+    Constant,
+    Variable,
+    Macro,
+    Route,
+    Test,
+}
+
+impl SymbolKind {
+    pub(crate) fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Struct | Self::Interface | Self::Enum | Self::Type)
+    }
+
+    pub(crate) fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method)
+    }
+}
+
+impl fmt::Display for SymbolKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,100 @@
+//! The languages. No code outside this folder and `queries/` names one.
+//!
+//! A [`Language`] joins the [`Syntax`] that extraction needs with the [`Semantics`] that linking
+//! needs. Nothing of a language is set up until a repository has a file in it.
+
+mod go;
+mod java;
+pub mod paths;
+mod python;
+mod rust;
+mod typescript;
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::extract::Syntax;
+use crate::link::{Key, Semantics, SourceFile};
+
+pub static LANGUAGES: &[&Language] = &[
+    &typescript::TYPESCRIPT,
+    &typescript::TSX,
+    &typescript::JAVASCRIPT,
+    &python::PYTHON,
+    &rust::RUST,
+    &go::GO,
+    &java::JAVA,
+];
+
+static MANIFESTS: &[&ManifestFormat] =
+    &[&typescript::MANIFESTS, &python::MANIFESTS, &rust::MANIFESTS, &go::MANIFESTS];
+
+pub struct Language {
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    pub syntax: &'static Syntax,
+    pub semantics: &'static Semantics,
+    /// Whether its code is commonly committed in minified form.
+    pub may_be_minified: bool,
+}
+
+impl Language {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        LANGUAGES.iter().copied().find(|language| language.name == name)
+    }
+
+    pub fn for_extension(extension: &str) -> Option<&'static Self> {
+        LANGUAGES.iter().copied().find(|language| {
+            language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
+        })
+    }
+
+    /// Whether code in one can name declarations of the other.
+    pub fn links_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self.semantics, other.semantics)
+    }
+}
+
+/// The project files of one ecosystem.
+pub struct ManifestFormat {
+    /// Whether a file of that name may be one.
+    accepts: fn(file_name: &str) -> bool,
+    /// Keeps the fields that decide where imports lead, so that a version bump wakes nobody.
+    /// `Ok(None)` is a file with no such fields, and an error says why it cannot be read.
+    reduce: fn(file_name: &str, text: &str) -> Result<Option<Value>, String>,
+    /// The key under which other files look for this project.
+    provides: fn(&Value) -> Option<Key>,
+}
+
+impl ManifestFormat {
+    pub fn for_path(path: &str) -> Option<&'static Self> {
+        MANIFESTS.iter().copied().find(|format| (format.accepts)(paths::file_name(path)))
+    }
+
+    pub fn reduce(&self, path: &str, text: &str) -> Result<Option<Value>, String> {
+        (self.reduce)(paths::file_name(path), text)
+    }
+
+    pub fn provides(&self, manifest: &Value) -> Option<Key> {
+        (self.provides)(manifest)
+    }
+}
+
+fn load_prelude(language: &'static Language, source: &str) -> SourceFile {
+    let (facts, _) = language.syntax.extract(source).expect("a test parses every prelude");
+    SourceFile::new(String::new(), Arc::new(facts), language.semantics)
+}
+
+/// The strings of a JSON value that is one string or a list of them.
+fn strings(value: &Value) -> impl DoubleEndedIterator<Item = &str> {
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
+}
+
+fn parse_toml(text: &str) -> Result<Value, String> {
+    toml::from_str(text).map_err(|error| error.message().to_owned())
+}

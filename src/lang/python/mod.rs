@@ -1,0 +1,199 @@
+//! Python.
+
+mod resolver;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use super::{Language, ManifestFormat, load_prelude, parse_toml, paths, strings};
+use crate::extract::{Conventions, Syntax};
+use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::link::{
+    DeclRef, Key, Linearization, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics,
+    SourceFile, Ty,
+};
+
+pub static PYTHON: Language = Language {
+    name: "python",
+    extensions: &["py", "pyi", "pyw"],
+    syntax: &SYNTAX,
+    semantics: &SEMANTICS,
+    may_be_minified: false,
+};
+
+static SYNTAX: Syntax = Syntax::new(
+    || tree_sitter_python::LANGUAGE.into(),
+    &[include_str!("../../../queries/python/code.scm")],
+    include_str!("../../../queries/python/types.scm"),
+    Conventions {
+        hoists_locals: true,
+        classes_are_code: true,
+        first_parameter_is_receiver: true,
+        infers_results: true,
+        item: "__iter__()|__aiter__().__next__()|__anext__()",
+        is_public_name: |name| !name.starts_with('_'),
+        ..Conventions::DEFAULT
+    },
+);
+
+static PRELUDE: LazyLock<SourceFile> =
+    LazyLock::new(|| load_prelude(&PYTHON, include_str!("../../../queries/python/prelude.pyi")));
+
+static SEMANTICS: Semantics = Semantics {
+    linearization: Linearization::C3,
+    root_type: Some("object"),
+    sequence_type: "list",
+    element_member: Some("__getitem__"),
+    call_member: "__call__",
+    constructor: "__init__",
+    catch_all_member: Some("__getattr__"),
+    ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+pub static MANIFESTS: ManifestFormat = ManifestFormat {
+    accepts: |name| matches!(name, "pyproject.toml" | "setup.cfg" | "pytest.ini" | "tox.ini"),
+    reduce: |name, text| {
+        Ok(Some(
+            json!({ "roots": if name.ends_with(".toml") { toml_roots(&parse_toml(text)?) } else { ini_roots(text) } }),
+        ))
+    },
+    provides: |_| None,
+};
+
+/// The folders that packaging or pytest puts on the import path.
+fn toml_roots(project: &Value) -> Vec<String> {
+    let tool = &project["tool"];
+    let lists = [
+        &tool["pytest"]["ini_options"]["pythonpath"],
+        &tool["setuptools"]["packages"]["find"]["where"],
+        &tool["setuptools"]["package-dir"][""],
+        &tool["maturin"]["python-source"],
+    ];
+    let poetry = tool["poetry"]["packages"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|package| package["from"].as_str());
+    let hatch = strings(&tool["hatch"]["build"]["targets"]["wheel"]["packages"]).map(paths::folder);
+    lists.into_iter().flat_map(strings).chain(poetry).chain(hatch).map(str::to_owned).collect()
+}
+
+fn ini_roots(text: &str) -> Vec<String> {
+    let settings = text
+        .lines()
+        .filter_map(|line| line.split_once('='))
+        .filter(|(key, _)| matches!(key.trim(), "pythonpath" | "where"));
+    settings.flat_map(|(_, value)| value.split_whitespace()).map(str::to_owned).collect()
+}
+
+struct Modules;
+
+impl ModuleRules for Modules {
+    fn resolve<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        from: &'a SourceFile,
+        specifier: &str,
+    ) -> Resolution {
+        resolver::resolve(reader, from, specifier)
+    }
+
+    fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+        resolver::provide(&file.path).for_each(|key| add(key, 0));
+    }
+
+    fn implicit_member<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        module: DeclRef<'a>,
+        name: &'a str,
+        _space: Space,
+    ) -> Lookup<'a> {
+        if name.starts_with("__") {
+            return Lookup::EXTERNAL;
+        }
+        let is_package = paths::file_name(&module.file.path).starts_with("__init__.");
+        if is_package {
+            submodule(linker, paths::folder(&module.file.path), name)
+        } else {
+            Lookup::Missing
+        }
+    }
+
+    /// A namespace package may go on in another distribution.
+    fn package_member<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        _file: &'a SourceFile,
+        folder: &'a str,
+        name: &'a str,
+        _space: Space,
+    ) -> Lookup<'a> {
+        submodule(linker, folder, name).or_else(|| Lookup::EXTERNAL)
+    }
+
+    /// pytest looks in the class, the module, then each `conftest.py` upwards. A fixture that
+    /// asks for its own name gets the next one out.
+    fn fixture<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        function: DeclRef<'a>,
+        name: &'a str,
+    ) -> Lookup<'a> {
+        let is_fixture = |lookup: &Lookup<'a>| {
+            lookup
+                .decls()
+                .last()
+                .is_some_and(|&decl| decl.has(DeclFlags::FIXTURE) && decl != function)
+        };
+        let class = linker.reader.parent(function);
+        let in_class = (class.kind() == DeclKind::Class)
+            .then(|| linker.member(function.file, Ty::Instance(class, &[]), name, Space::Value));
+        let nearby = in_class.filter(is_fixture).or_else(|| {
+            Some(linker.scope_member(function.file.root(), name, Space::Value)).filter(is_fixture)
+        });
+        let mut conftests =
+            paths::ancestors(&function.file.path).map(|folder| paths::join(folder, "conftest.py"));
+        let inherited = || {
+            conftests.find_map(|path| {
+                let conftest = linker.reader.file(&path)?;
+                Some(linker.scope_member(conftest.root(), name, Space::Value)).filter(is_fixture)
+            })
+        };
+        nearby.or_else(inherited).unwrap_or(Lookup::Unknown)
+    }
+
+    fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
+        const MODULES: &[&str] = &[
+            "typing",
+            "typing_extensions",
+            "collections",
+            "collections.abc",
+            "abc",
+            "contextlib",
+            "contextvars",
+            "copy",
+            "dataclasses",
+            "functools",
+            "itertools",
+            "queue",
+            "asyncio",
+            "weakref",
+            "builtins",
+        ];
+        MODULES.contains(&module).then_some(name.into())
+    }
+}
+
+fn submodule<'a>(linker: &mut Linker<'a>, folder: &str, name: &str) -> Lookup<'a> {
+    let path = paths::join(folder, name);
+    match resolver::module_at(&mut linker.reader, &path) {
+        Some(file) => Lookup::Value(Ty::Module(file.root())),
+        None if resolver::is_folder(&mut linker.reader, &path) => {
+            Lookup::Value(Ty::Package(linker.text(&path)))
+        }
+        None => Lookup::Missing,
+    }
+}

@@ -1,0 +1,99 @@
+//! `package.json`, `tsconfig.json` with whatever it extends, and workspace lists.
+
+use serde_json::{Map, Value, json};
+
+use crate::lang::{ManifestFormat, strings};
+use crate::link::Key;
+
+pub static MANIFESTS: ManifestFormat = ManifestFormat {
+    // A tsconfig can extend a JSON file of any name.
+    accepts: |name| {
+        (name.ends_with(".json") && !name.ends_with("lock.json")) || name == "pnpm-workspace.yaml"
+    },
+    reduce,
+    provides: |manifest| manifest["name"].as_str().map(package_key),
+};
+
+pub fn package_key(name: &str) -> Key {
+    Key::provided("npm", name)
+}
+
+fn reduce(name: &str, text: &str) -> Result<Option<Value>, String> {
+    let is_named_config = name.starts_with("tsconfig") || name.starts_with("jsconfig");
+    Ok(match name {
+        "pnpm-workspace.yaml" => Some(json!({ "workspaces": pnpm_packages(text) })),
+        "lerna.json" => Some(json!({ "workspaces": parse(text)?["packages"] })),
+        "package.json" => Some(reduce_package(&parse(text)?)),
+        _ if is_named_config => Some(reduce_config(&parse(text)?)),
+        _ if text.contains("\"compilerOptions\"") => {
+            parse(text).ok().map(|config| reduce_config(&config))
+        }
+        _ => None,
+    })
+}
+
+fn parse(text: &str) -> Result<Value, String> {
+    // The parser recurses, and a project file is a few levels deep.
+    let deepest = text.bytes().scan(0i32, |depth, byte| {
+        *depth += i32::from(matches!(byte, b'[' | b'{')) - i32::from(matches!(byte, b']' | b'}'));
+        Some(*depth)
+    });
+    if deepest.max().is_some_and(|depth| depth > 64) {
+        return Err("it is nested too deeply".into());
+    }
+    jsonc_parser::parse_to_serde_value::<Value>(text, &Default::default())
+        .map_err(|error| error.to_string())
+}
+
+fn pick(source: &Value, fields: &[&str]) -> Map<String, Value> {
+    fields
+        .iter()
+        .filter_map(|&field| Some((field.to_owned(), source.get(field)?.clone())))
+        .collect()
+}
+
+fn reduce_package(package: &Value) -> Value {
+    let mut reduced = pick(
+        package,
+        &["name", "exports", "imports", "source", "types", "typings", "module", "main"],
+    );
+    let workspaces = package["workspaces"].get("packages").unwrap_or(&package["workspaces"]);
+    reduced.insert("workspaces".into(), strings(workspaces).collect());
+    let tables = ["dependencies", "devDependencies", "peerDependencies"]
+        .map(|table| package[table].as_object());
+    let local = tables.into_iter().flatten().flatten().filter_map(|(name, version)| {
+        let (protocol, path) = version.as_str()?.split_once(':')?;
+        matches!(protocol, "file" | "link" | "portal").then(|| (name.clone(), Value::from(path)))
+    });
+    reduced.insert("links".into(), local.collect());
+    reduced.into()
+}
+
+fn reduce_config(config: &Value) -> Value {
+    let mut reduced = pick(&config["compilerOptions"], &["baseUrl", "paths"]);
+    reduced.extend(pick(config, &["extends"]));
+    let references = config["references"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|reference| reference["path"].as_str());
+    reduced.insert("references".into(), references.collect());
+    reduced.into()
+}
+
+/// The items of the top-level `packages` list, in block or flow style.
+fn pnpm_packages(text: &str) -> Vec<&str> {
+    let mut lines = text
+        .lines()
+        .map(|line| line.split(" #").next().unwrap_or(line))
+        .skip_while(|line| !line.starts_with("packages:"));
+    let flow = lines.next().map_or("", |line| &line["packages:".len()..]);
+    let block = lines
+        .take_while(|line| line.is_empty() || line.starts_with([' ', '\t', '-', '#']))
+        .filter_map(|line| line.trim().strip_prefix('-'));
+    let items = flow
+        .split(',')
+        .chain(block)
+        .map(|item| item.trim_matches([' ', '[', ']', '"', '\'', '\r']));
+    items.filter(|item| !item.is_empty()).collect()
+}

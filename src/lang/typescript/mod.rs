@@ -1,0 +1,166 @@
+//! TypeScript and JavaScript. JavaScript is read with the TSX grammar, which also takes JSX and
+//! most Flow annotations.
+
+mod manifests;
+mod resolver;
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use super::{Language, load_prelude, paths};
+use crate::extract::{Conventions, Syntax};
+use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
+use crate::link::{
+    DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
+};
+pub use manifests::MANIFESTS;
+
+pub static TYPESCRIPT: Language = Language {
+    name: "typescript",
+    extensions: &["ts", "mts", "cts"],
+    syntax: &PLAIN,
+    semantics: &SEMANTICS,
+    may_be_minified: true,
+};
+pub static TSX: Language = Language {
+    name: "tsx",
+    extensions: &["tsx"],
+    syntax: &WITH_JSX,
+    semantics: &SEMANTICS,
+    may_be_minified: false,
+};
+pub static JAVASCRIPT: Language = Language {
+    name: "javascript",
+    extensions: &["js", "jsx", "mjs", "cjs"],
+    syntax: &WITH_JSX,
+    semantics: &SEMANTICS,
+    may_be_minified: true,
+};
+
+const IMPORTS: &str = include_str!("../../../queries/typescript/imports.scm");
+const DEFINITIONS: &str = include_str!("../../../queries/typescript/definitions.scm");
+const EXPRESSIONS: &str = include_str!("../../../queries/typescript/expressions.scm");
+const JSX: &str = include_str!("../../../queries/typescript/jsx.scm");
+const ANGLE_CASTS: &str = include_str!("../../../queries/typescript/angle_casts.scm");
+const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
+
+const CONVENTIONS: Conventions = Conventions {
+    hoists_locals: true,
+    infers_results: true,
+    promise: Some("Promise"),
+    ..Conventions::DEFAULT
+};
+
+static PLAIN: Syntax = Syntax::new(
+    || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    &[IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS],
+    TYPES,
+    CONVENTIONS,
+);
+static WITH_JSX: Syntax = Syntax::new(
+    || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    &[IMPORTS, DEFINITIONS, EXPRESSIONS, JSX],
+    TYPES,
+    CONVENTIONS,
+);
+
+static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
+    load_prelude(&TYPESCRIPT, include_str!("../../../queries/typescript/prelude.d.ts"))
+});
+
+static SEMANTICS: Semantics = Semantics {
+    sequence_type: "Array",
+    element_member: Some("__index"),
+    constructor: "constructor",
+    catch_all_member: Some("__index"),
+    has_explicit_exports: true,
+    has_expandos: true,
+    ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+struct Modules;
+
+impl ModuleRules for Modules {
+    fn resolve<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        from: &'a SourceFile,
+        specifier: &str,
+    ) -> Resolution {
+        resolver::resolve(reader, from, specifier)
+    }
+
+    fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+        let is_script = is_ambient_script(file);
+        for decl in file.decls().skip(1).filter(|&decl| is_global(decl, is_script)) {
+            add(Key::provided(GLOBAL_MODULE, decl.name()), 0);
+        }
+    }
+
+    fn ambient<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        name: &'a str,
+        space: Space,
+    ) -> Lookup<'a> {
+        // A global interface of a standard name only adds members, and is found as an extension.
+        if PRELUDE.facts.names.find(name).is_some() && name.starts_with(char::is_uppercase) {
+            return Lookup::Missing;
+        }
+        let providers = linker.reader.providers(Key::provided(GLOBAL_MODULE, name));
+        let Some(provider) = paths::nearest(&file.path, providers, |provider| &provider.path)
+        else {
+            return Lookup::Missing;
+        };
+        let mut decls = linker.reader.named(provider, name);
+        decls.retain(|&mut decl| is_global(decl, true));
+        linker.follow(&decls, space)
+    }
+
+    /// The default import of a CommonJS module is the module itself.
+    fn implicit_member<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        module: DeclRef<'a>,
+        name: &'a str,
+        _space: Space,
+    ) -> Lookup<'a> {
+        let is_interop = name == "default"
+            && !is_typed(module.file)
+            && linker.reader.children_named(module, crate::facts::WHOLE_MODULE).is_empty();
+        if is_interop { Lookup::Value(crate::link::Ty::Module(module)) } else { Lookup::Missing }
+    }
+
+    fn checks_arity(&self, file: &SourceFile) -> bool {
+        is_typed(file)
+    }
+
+    fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
+        matches!(module, "react" | "react.default" | "React" | "preact/hooks" | "preact/compat")
+            .then_some(name.into())
+    }
+
+    fn extension_scope<'a>(&self, _file: &'a SourceFile) -> Option<&'a str> {
+        Some("")
+    }
+}
+
+fn is_typed(file: &SourceFile) -> bool {
+    [".ts", ".tsx", ".mts", ".cts"].iter().any(|extension| file.path.ends_with(extension))
+}
+
+/// A declaration file with no import or export declares into the global scope.
+fn is_ambient_script(file: &SourceFile) -> bool {
+    let is_modular = |decl: DeclRef| {
+        decl.parent().kind() == DeclKind::File
+            && (decl.kind() == DeclKind::Alias || decl.has(DeclFlags::EXPORTED))
+    };
+    file.path.ends_with(".d.ts") && !file.decls().any(is_modular)
+}
+
+fn is_global(decl: DeclRef, is_script: bool) -> bool {
+    decl.decl().is_symbol()
+        && (decl.parent().name() == GLOBAL_MODULE
+            || (is_script && decl.parent().kind() == DeclKind::File))
+}

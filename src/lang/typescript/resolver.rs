@@ -1,0 +1,350 @@
+//! Node's and TypeScript's module resolution, over a tree that has no `node_modules` and no build
+//! output: a workspace package is found by its name, and `dist/x.js` by its source.
+
+use serde_json::Value;
+
+use super::is_typed;
+use super::manifests::package_key;
+use crate::lang::{paths, strings};
+use crate::link::{Reader, Resolution, SourceFile};
+
+const TYPED_FIRST: &[&str] =
+    &[".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
+const UNTYPED_FIRST: &[&str] =
+    &[".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts"];
+const OUTPUT_FOLDERS: &[&str] =
+    &["dist", "build", "lib", "out", "esm", "cjs", "es", "types", "dev", "prod"];
+const MAX_EXTENDS: u32 = 16;
+
+pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &str) -> Resolution {
+    // A bundler's query, as in `./worker?url`, gives something other than the module's exports.
+    if specifier.contains(['?', '!']) {
+        return Resolution::External(specifier.into());
+    }
+    let mut resolver = Resolver { reader, from };
+    let is_relative = matches!(specifier, "." | "..")
+        || specifier.starts_with("./")
+        || specifier.starts_with("../");
+    let found = if is_relative {
+        let path = paths::join(paths::folder(&from.path), specifier);
+        let is_folder = matches!(paths::file_name(specifier), "" | "." | "..");
+        if is_folder { resolver.folder(&path) } else { resolver.path(&path) }
+    } else {
+        resolver
+            .aliased(specifier)
+            .or_else(|| resolver.private_import(specifier))
+            .or_else(|| resolver.package(specifier))
+    };
+    let is_asset = paths::file_name(specifier).rsplit_once('.').is_some_and(|(_, extension)| {
+        matches!(
+            extension,
+            "json"
+                | "css"
+                | "scss"
+                | "sass"
+                | "less"
+                | "svg"
+                | "png"
+                | "jpg"
+                | "gif"
+                | "webp"
+                | "woff2"
+                | "ttf"
+                | "wasm"
+                | "node"
+                | "vue"
+                | "svelte"
+                | "md"
+                | "mdx"
+                | "html"
+        )
+    });
+    match found {
+        Some(file) => Resolution::file(file),
+        None if is_relative && !is_asset => Resolution::Missing,
+        None => Resolution::External(specifier.into()),
+    }
+}
+
+struct Resolver<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    from: &'a SourceFile,
+}
+
+/// A compiler option with the folder of the file that sets it.
+type Setting<'a> = Option<(&'a Value, String)>;
+
+impl<'a> Resolver<'_, 'a> {
+    fn path(&mut self, path: &str) -> Option<&'a SourceFile> {
+        self.file(path).or_else(|| self.folder(path))
+    }
+
+    fn file(&mut self, path: &str) -> Option<&'a SourceFile> {
+        let is_typed = is_typed(self.from);
+        let (stem, sources): (_, &[&str]) = match path.rsplit_once('.') {
+            Some((stem, "js" | "jsx")) => (stem, &[".ts", ".tsx", ".jsx"]),
+            Some((stem, "mjs")) => (stem, &[".mts"]),
+            Some((stem, "cjs")) => (stem, &[".cts"]),
+            _ => (path, &[]),
+        };
+        let source = |this: &mut Self| this.with_extension(stem, sources);
+        let exact = if is_typed {
+            source(self).or_else(|| self.reader.file(path))
+        } else {
+            self.reader.file(path).or_else(|| source(self))
+        };
+        exact.or_else(|| {
+            self.with_extension(stem, if is_typed { TYPED_FIRST } else { UNTYPED_FIRST })
+        })
+    }
+
+    fn with_extension(&mut self, stem: &str, extensions: &[&str]) -> Option<&'a SourceFile> {
+        extensions.iter().find_map(|extension| self.reader.file(&[stem, extension].concat()))
+    }
+
+    fn folder(&mut self, folder: &str) -> Option<&'a SourceFile> {
+        let package = self.reader.manifest(&paths::join(folder, "package.json"));
+        package
+            .and_then(|package| self.main(folder, package))
+            .or_else(|| self.file(&paths::join(folder, "index")))
+    }
+
+    fn main(&mut self, folder: &str, package: &'a Value) -> Option<&'a SourceFile> {
+        let entries = ["source", "module", "main", "types", "typings"]
+            .into_iter()
+            .filter_map(|field| package[field].as_str());
+        self.first_source(folder, entries.map(str::to_owned).collect())
+            .or_else(|| self.file(&paths::join(folder, "src/index")))
+    }
+
+    /// The first target that is code, or else the first that is a declaration file.
+    fn first_source(&mut self, folder: &str, targets: Vec<String>) -> Option<&'a SourceFile> {
+        let mut declarations = None;
+        for target in targets {
+            match self.source_of(folder, &target) {
+                Some(file) if file.path.ends_with(".d.ts") => {
+                    declarations = declarations.or(Some(file))
+                }
+                Some(file) => return Some(file),
+                None => {}
+            }
+        }
+        declarations
+    }
+
+    /// A package's entry point as it is committed, or the source that it is built from.
+    fn source_of(&mut self, folder: &str, target: &str) -> Option<&'a SourceFile> {
+        let entry = |this: &mut Self, path: String| {
+            this.file(&path).or_else(|| this.file(&paths::join(&path, "index")))
+        };
+        if let Some(file) = entry(self, paths::join(folder, target)) {
+            return Some(file);
+        }
+        let target = paths::join("", target);
+        let mut rest = [".d.ts", ".d.mts", ".d.cts", ".mjs", ".cjs", ".js"]
+            .iter()
+            .find_map(|suffix| target.strip_suffix(suffix))
+            .unwrap_or(&target);
+        while let Some((_, inner)) =
+            rest.split_once('/').filter(|(first, _)| OUTPUT_FOLDERS.contains(first))
+        {
+            rest = inner;
+            let source = entry(self, paths::join(&paths::join(folder, "src"), rest))
+                .or_else(|| entry(self, paths::join(folder, rest)));
+            if source.is_some() {
+                return source;
+            }
+        }
+        None
+    }
+
+    /// Tries `paths` and `baseUrl` of the nearest configuration that has either.
+    fn aliased(&mut self, specifier: &str) -> Option<&'a SourceFile> {
+        for folder in paths::ancestors(&self.from.path) {
+            let candidates =
+                ["tsconfig.json", "jsconfig.json"].map(|name| paths::join(folder, name));
+            let Some((path, config)) = candidates
+                .into_iter()
+                .find_map(|path| self.reader.manifest(&path).map(|config| (path, config)))
+            else {
+                continue;
+            };
+            // A solution file leaves the options to the projects beside it.
+            let references = strings(&config["references"])
+                .map(|reference| paths::join(folder, reference))
+                .filter(|path| paths::folder(path) == folder);
+            for path in [path].into_iter().chain(references) {
+                let (aliases, base) = (
+                    self.option(&path, "paths", MAX_EXTENDS),
+                    self.option(&path, "baseUrl", MAX_EXTENDS),
+                );
+                if aliases.is_some() || base.is_some() {
+                    return self.through_options(aliases, base, specifier);
+                }
+            }
+        }
+        None
+    }
+
+    fn through_options(
+        &mut self,
+        aliases: Setting<'a>,
+        base: Setting<'a>,
+        specifier: &str,
+    ) -> Option<&'a SourceFile> {
+        let base = base.and_then(|(url, folder)| Some(paths::join(&folder, url.as_str()?)));
+        let aliased = aliases.and_then(|(table, folder)| {
+            let (targets, star) = match_pattern(table, specifier)?;
+            strings(targets).find_map(|target| {
+                self.path(&paths::join(
+                    base.as_ref().unwrap_or(&folder),
+                    &target.replace('*', star),
+                ))
+            })
+        });
+        aliased.or_else(|| self.path(&paths::join(&base?, specifier)))
+    }
+
+    fn option(&mut self, config_path: &str, name: &str, depth: u32) -> Setting<'a> {
+        let (config, folder) = (self.reader.manifest(config_path)?, paths::folder(config_path));
+        if let Some(value) = config.get(name) {
+            return Some((value, folder.to_owned()));
+        }
+        // Few configurations extend several, and a deeper search could be made exponential.
+        let parents = strings(&config["extends"])
+            .rev()
+            .take(if depth + 2 > MAX_EXTENDS { 8 } else { 1 })
+            .filter(|_| depth > 0);
+        parents.into_iter().find_map(|parent| {
+            let path = if parent.starts_with('.') {
+                paths::join(folder, parent)
+            } else {
+                let (name, subpath) = split_package(parent);
+                paths::join(&self.package_folder(name)?, subpath)
+            };
+            let candidates = [format!("{path}.json"), paths::join(&path, "tsconfig.json"), path];
+            let path =
+                candidates.into_iter().rev().find(|path| self.reader.manifest(path).is_some())?;
+            self.option(&path, name, depth - 1)
+        })
+    }
+
+    fn own_package(&mut self) -> Option<(&'a str, &'a Value)> {
+        paths::ancestors(&self.from.path).find_map(|folder| {
+            Some((folder, self.reader.manifest(&paths::join(folder, "package.json"))?))
+        })
+    }
+
+    fn private_import(&mut self, specifier: &str) -> Option<&'a SourceFile> {
+        let (folder, package) = specifier.starts_with('#').then(|| self.own_package())??;
+        let (target, star) = match_pattern(&package["imports"], specifier)?;
+        self.first_source(folder, targets(target, star))
+    }
+
+    fn package(&mut self, specifier: &str) -> Option<&'a SourceFile> {
+        let (name, subpath) = split_package(specifier);
+        let folder = self.package_folder(name)?;
+        let package = self.reader.manifest(&paths::join(&folder, "package.json"))?;
+        let exports = &package["exports"];
+        let has_subpaths =
+            exports.as_object().is_some_and(|map| map.keys().any(|key| key.starts_with('.')));
+        let wanted = format!(".{subpath}");
+        let exported = if has_subpaths {
+            match_pattern(exports, &wanted)
+        } else {
+            subpath.is_empty().then_some((exports, ""))
+        };
+        let exported =
+            exported.and_then(|(target, star)| self.first_source(&folder, targets(target, star)));
+        exported.or_else(|| match subpath {
+            "" => self.folder(&folder),
+            _ => self
+                .source_of(&folder, subpath)
+                .or_else(|| self.path(&paths::join(&paths::join(&folder, "src"), subpath))),
+        })
+    }
+
+    /// A package of the repository that `from` can import: its own, a linked one, or a workspace's.
+    fn package_folder(&mut self, name: &str) -> Option<String> {
+        if let Some((folder, package)) = self.own_package()
+            && let Some(path) = package["links"][name].as_str()
+        {
+            return Some(paths::join(folder, path));
+        }
+        let mut candidates = Vec::new();
+        for path in self.reader.provider_paths(package_key(name)) {
+            let is_named =
+                self.reader.manifest(path).is_some_and(|package| package["name"] == name);
+            let folder = paths::folder(path);
+            if is_named
+                && (paths::is_inside(&self.from.path, folder) || self.is_in_workspace(folder))
+            {
+                candidates.push(folder);
+            }
+        }
+        paths::nearest(&self.from.path, candidates, |folder| folder).map(str::to_owned)
+    }
+
+    fn is_in_workspace(&mut self, package: &str) -> bool {
+        paths::ancestors(package).filter(|root| paths::is_inside(&self.from.path, root)).any(
+            |root| {
+                let relative = package[root.len()..].trim_start_matches('/');
+                ["package.json", "pnpm-workspace.yaml", "lerna.json"].into_iter().any(|name| {
+                    let list = self.reader.manifest(&paths::join(root, name));
+                    list.is_some_and(|list| {
+                        strings(&list["workspaces"])
+                            .any(|pattern| matches_folder(&paths::join("", pattern), relative))
+                    })
+                })
+            },
+        )
+    }
+}
+
+/// Matches segment by segment. Compiling a glob for each import would cost more than linking.
+fn matches_folder(pattern: &str, folder: &str) -> bool {
+    let mut segments = folder.split('/');
+    for wanted in pattern.split('/') {
+        let fits = |segment: &str| {
+            wanted.split_once('*').map_or(segment == wanted, |(head, tail)| {
+                segment.starts_with(head) && segment.ends_with(tail)
+            })
+        };
+        if wanted == "**" {
+            return true;
+        } else if !segments.next().is_some_and(fits) {
+            return false;
+        }
+    }
+    segments.next().is_none()
+}
+
+/// `@scope/name/a/b` is `@scope/name` and `/a/b`.
+fn split_package(specifier: &str) -> (&str, &str) {
+    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+    specifier.split_at(end.map_or(specifier.len(), |(offset, _)| offset))
+}
+
+/// The entry for an exact key, or else for the pattern with the longest head, and what its `*` matched.
+fn match_pattern<'v, 's>(table: &'v Value, specifier: &'s str) -> Option<(&'v Value, &'s str)> {
+    let patterns = table.as_object()?.iter().filter_map(|(pattern, target)| {
+        let (head, tail) = pattern.split_once('*')?;
+        Some((head.len(), target, specifier.strip_prefix(head)?.strip_suffix(tail)?))
+    });
+    let best = || {
+        patterns.rev().max_by_key(|&(length, ..)| length).map(|(_, target, star)| (target, star))
+    };
+    table.get(specifier).map(|target| (target, "")).or_else(best)
+}
+
+/// The files under every condition, in the order that they are written.
+fn targets(target: &Value, star: &str) -> Vec<String> {
+    match target {
+        Value::String(path) => vec![path.replace('*', star)],
+        Value::Array(items) => items.iter().flat_map(|item| targets(item, star)).collect(),
+        Value::Object(conditions) => {
+            conditions.values().flat_map(|item| targets(item, star)).collect()
+        }
+        _ => Vec::new(),
+    }
+}

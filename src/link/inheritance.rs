@@ -1,0 +1,271 @@
+//! A type's ancestors, in the order in which its language searches them.
+
+use smallvec::SmallVec;
+
+use super::generics::BindingList;
+use super::members::Request;
+use super::reader::Decls;
+use super::ty::Bindings;
+use super::{DeclRef, Linearization, Linker, Lookup, Ty};
+use crate::facts::{DeclFlags, DeclKind, Space};
+
+const MAX_ANCESTORS: usize = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ancestor<'a> {
+    /// In terms of the descendant's own generic parameters.
+    pub ty: Ty<'a>,
+    pub distance: u32,
+}
+
+impl<'a> Ancestor<'a> {
+    fn is(&self, other: &Self) -> bool {
+        match (self.ty, other.ty) {
+            (Ty::Instance(one, _), Ty::Instance(other, _)) => one == other,
+            (Ty::External { path: one, .. }, Ty::External { path: other, .. }) => one == other,
+            (Ty::Unknown, Ty::Unknown) => true,
+            _ => false,
+        }
+    }
+}
+
+impl<'a> Linker<'a> {
+    /// All the ancestors of a class, without the class itself.
+    pub(super) fn lineage(&mut self, class: DeclRef<'a>) -> &'a [Ancestor<'a>] {
+        if class.decl().bases.is_empty()
+            && !matches!(class.kind(), DeclKind::NewType | DeclKind::Variable | DeclKind::Enum)
+            && !class.has(DeclFlags::VARIANT)
+        {
+            return &[];
+        }
+        if let Some(known) = self.lineages.get(&class) {
+            return known;
+        }
+        self.lineages.insert(class, &[]);
+        let mut chains: Vec<Vec<Ancestor<'a>>> = Vec::new();
+        for base in self.direct_bases(class) {
+            let mut chain = vec![Ancestor { ty: base, distance: 1 }];
+            if let Ty::Instance(decl, bindings) = base {
+                for ancestor in self.guarded(&[][..], |this| this.lineage(decl)) {
+                    chain.push(Ancestor {
+                        ty: self.substitute(ancestor.ty, bindings),
+                        distance: ancestor.distance + 1,
+                    });
+                }
+            }
+            chain.retain(|ancestor| !matches!(ancestor.ty, Ty::Instance(decl, _) if decl == class));
+            chains.push(chain);
+        }
+        let mut lineage = match self.semantics.linearization {
+            Linearization::C3 => merge_c3(chains),
+            order => {
+                let mut all = chains.concat();
+                all.sort_by_key(|ancestor| {
+                    (
+                        order == Linearization::ClassesFirst && is_interface(ancestor.ty),
+                        ancestor.distance,
+                    )
+                });
+                let mut distinct: Vec<Ancestor> = Vec::new();
+                for ancestor in all {
+                    if !distinct.iter().any(|seen| seen.is(&ancestor)) {
+                        distinct.push(ancestor);
+                    }
+                }
+                distinct
+            }
+        };
+        lineage.truncate(MAX_ANCESTORS);
+        let lineage = self.slice(&lineage);
+        self.lineages.insert(class, lineage);
+        lineage
+    }
+
+    fn direct_bases(&mut self, class: DeclRef<'a>) -> SmallVec<[Ty<'a>; 4]> {
+        let mut bases: SmallVec<[Ty<'a>; 4]> =
+            class.decl().bases.iter().map(|&base| self.type_of(class.file, base)).collect();
+        match class.kind() {
+            _ if class.has(DeclFlags::VARIANT) => {
+                let owner = self.reader.parent(class);
+                bases.push(self.own_instance(owner));
+            }
+            DeclKind::NewType | DeclKind::Variable => bases.push(self.declared_type(class)),
+            DeclKind::Enum if self.semantics.has_overloads => {
+                bases.push(self.builtin("Enum", &[Ty::Instance(class, &[])]))
+            }
+            _ => {}
+        }
+        let mut flat = SmallVec::new();
+        for &base in bases.iter().flat_map(Ty::alternatives) {
+            match base {
+                Ty::Nothing => {}
+                Ty::Generic(this) if this.kind() != DeclKind::Generic => {
+                    flat.push(self.own_instance(this))
+                }
+                _ => flat.push(base),
+            }
+        }
+        flat
+    }
+
+    /// The bindings that `ty` has as an instance of `target`, if it is one.
+    pub(super) fn upcast(&mut self, ty: Ty<'a>, target: DeclRef<'a>) -> Option<Bindings<'a>> {
+        self.guarded(None, |this| match ty {
+            Ty::Instance(class, bindings) if class == target => Some(bindings),
+            Ty::Instance(class, bindings) => {
+                let inherited = this.lineage(class).iter().find(
+                    |ancestor| matches!(ancestor.ty, Ty::Instance(base, _) if base == target),
+                );
+                match inherited.map(|ancestor| this.substitute(ancestor.ty, bindings)) {
+                    Some(Ty::Instance(_, bindings)) => Some(bindings),
+                    _ => this.upcast_to_trait(ty, target),
+                }
+            }
+            Ty::External { .. } => this.upcast_to_trait(ty, target),
+            Ty::Generic(generic) => {
+                this.bounds(generic).into_iter().find_map(|bound| this.upcast(bound, target))
+            }
+            Ty::Union(items) => items.iter().find_map(|&item| this.upcast(item, target)),
+            Ty::Tuple(items) => {
+                let sequence = this.sequence_of(items);
+                this.upcast(sequence, target)
+            }
+            _ => None,
+        })
+    }
+
+    /// The nearest methods that `method` overrides or implements, on each line of descent.
+    pub(super) fn overridden(&mut self, method: DeclRef<'a>) -> Decls<'a> {
+        let class = method.parent();
+        let is_virtual = !method.has(DeclFlags::CONSTRUCTOR)
+            && !(self.semantics.has_overloads
+                && method.has(DeclFlags::STATIC | DeclFlags::PRIVATE));
+        if !is_virtual || self.semantics.has_implicit_interfaces || class.decl().bases.is_empty() {
+            return Decls::new();
+        }
+        let mut nearest = Decls::new();
+        for ancestor in self.lineage(class) {
+            let Ty::Instance(base, bindings) = ancestor.ty else { continue };
+            let is_covered = nearest
+                .clone()
+                .iter()
+                .any(|nearer| self.upcast(Ty::Instance(nearer.parent(), &[]), base).is_some());
+            if is_covered
+                || (class.kind() == DeclKind::Impl && ancestor.distance > 1)
+                || (base.kind() == DeclKind::Record && !base.has(DeclFlags::TYPE_LEVEL))
+            {
+                continue;
+            }
+            for candidate in self.reader.children_named(base, method.name()) {
+                let is_match = !self.semantics.has_overloads
+                    || (!candidate.has(DeclFlags::PRIVATE)
+                        && self.has_same_parameters(method, candidate, bindings));
+                let is_method = candidate.kind() == DeclKind::Function
+                    || !self.semantics.has_separate_namespaces;
+                if is_match
+                    && is_method
+                    && candidate.decl().is_symbol()
+                    && candidate.has(DeclFlags::SETTER) == method.has(DeclFlags::SETTER)
+                {
+                    nearest.push(candidate);
+                }
+            }
+        }
+        nearest
+    }
+
+    /// The constructors that making an instance runs: the class's own, or the nearest inherited.
+    pub(super) fn constructors(
+        &mut self,
+        class: DeclRef<'a>,
+        bindings: Bindings<'a>,
+    ) -> Lookup<'a> {
+        if self.semantics.constructor.is_empty() {
+            let mut decls = self.reader.children_named(class, class.name());
+            decls.retain(|decl| decl.has(DeclFlags::CONSTRUCTOR));
+            decls.extend((!class.decl().parameters.is_empty()).then_some(class));
+            return if decls.is_empty() {
+                Lookup::Missing
+            } else {
+                self.found_member(&decls, bindings)
+            };
+        }
+        self.member(
+            class.file,
+            Ty::Instance(class, bindings),
+            self.semantics.constructor,
+            Space::Callee,
+        )
+    }
+
+    /// What `this(...)` or `super(...)` runs. Without a constructor that is the class itself.
+    pub(super) fn chained_constructor(&mut self, this: Ty<'a>) -> Lookup<'a> {
+        let class = match this {
+            Ty::Generic(class) => Ty::Instance(class, &[]),
+            Ty::Instance(class, _) => {
+                self.lineage(class).first().map_or(Ty::OPAQUE, |base| base.ty)
+            }
+            _ => Ty::Unknown,
+        };
+        match class {
+            Ty::Instance(class, bindings) if class.kind() != DeclKind::Interface => {
+                match self.constructors(class, bindings) {
+                    found @ Lookup::Found(_) => found,
+                    _ => self.found(&[class]),
+                }
+            }
+            _ => Lookup::EXTERNAL,
+        }
+    }
+
+    /// Every method of a type with its bindings, the promoted ones too.
+    pub(super) fn method_set(&mut self, class: DeclRef<'a>) -> Vec<(DeclRef<'a>, Bindings<'a>)> {
+        let instance = Ty::Instance(class, &[]);
+        let ancestors = self
+            .lineage(class)
+            .iter()
+            .filter(|ancestor| class.kind() != DeclKind::NewType || is_interface(ancestor.ty));
+        let mut methods: Vec<(DeclRef<'a>, Bindings<'a>)> = Vec::new();
+        let mut names = rustc_hash::FxHashSet::default();
+        for owner in [instance].into_iter().chain(ancestors.map(|ancestor| ancestor.ty)) {
+            let Ty::Instance(owner, bindings) = owner else { continue };
+            for name in self.method_names(owner) {
+                let request = Request {
+                    file: class.file,
+                    receiver: instance,
+                    name,
+                    space: Space::Callee,
+                    is_static: false,
+                };
+                let (mut decls, mut gathered) = (Decls::new(), BindingList::new());
+                if names.insert(name) {
+                    self.add_own_members(owner, bindings, request, &mut decls, &mut gathered);
+                }
+                methods.extend(decls.into_iter().map(|decl| (decl, self.slice(&gathered))));
+            }
+        }
+        methods
+    }
+}
+
+fn is_interface(ty: Ty) -> bool {
+    matches!(ty, Ty::Instance(decl, _) if decl.kind() == DeclKind::Interface)
+}
+
+/// Takes, again and again, the first head of a chain that is in no other chain's tail.
+fn merge_c3<'a>(mut chains: Vec<Vec<Ancestor<'a>>>) -> Vec<Ancestor<'a>> {
+    let mut merged = Vec::new();
+    chains.retain(|chain| !chain.is_empty());
+    while !chains.is_empty() && merged.len() < MAX_ANCESTORS {
+        let is_free = |head: &Ancestor<'a>| {
+            !chains.iter().any(|chain| chain[1..].iter().any(|later| later.is(head)))
+        };
+        // Python refuses a hierarchy with no free head. Any order will do for it.
+        let position = chains.iter().position(|chain| is_free(&chain[0])).unwrap_or(0);
+        let head = chains[position].remove(0);
+        merged.push(head);
+        chains.iter_mut().for_each(|chain| chain.retain(|ancestor| !ancestor.is(&head)));
+        chains.retain(|chain| !chain.is_empty());
+    }
+    merged
+}

@@ -1,0 +1,181 @@
+//! The state of one file's link: what has been worked out so far, and the limits on that work.
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::inheritance::Ancestor;
+use super::ty::{Bindings, Found};
+use super::{DeclRef, Lookup, Reader, Semantics, SourceFile, Sources, Ty};
+use crate::facts::{Expr, Space};
+
+/// A chain of inference longer than this ends in "unknown".
+const MAX_DEPTH: u32 = 400;
+/// The steps that one site may take, which stops types that grow without end.
+const STEPS_PER_SITE: u32 = 50_000;
+const MAX_ALTERNATIVES: usize = 16;
+
+pub struct Linker<'a> {
+    pub reader: Reader<'a>,
+    pub(super) semantics: &'static Semantics,
+    pub(super) prelude: &'a SourceFile,
+    pub(super) arena: &'a Bump,
+    /// An entry is "unknown" or "missing" while it is being worked out, which ends cycles.
+    pub(super) types: FxHashMap<*const Expr, Ty<'a>>,
+    pub(super) lookups: FxHashMap<(*const Expr, Space), Lookup<'a>>,
+    pub(super) lineages: FxHashMap<DeclRef<'a>, &'a [Ancestor<'a>]>,
+    pub(super) star_sources: FxHashMap<DeclRef<'a>, &'a [(DeclRef<'a>, Ty<'a>)]>,
+    pub(super) trait_impls: FxHashMap<&'a str, &'a [DeclRef<'a>]>,
+    depth: u32,
+    steps_left: u32,
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn new(sources: &'a dyn Sources, file: &'a SourceFile, arena: &'a Bump) -> Self {
+        Self {
+            reader: Reader::new(sources, file),
+            semantics: file.semantics,
+            prelude: (file.semantics.prelude)(),
+            arena,
+            types: FxHashMap::default(),
+            lookups: FxHashMap::default(),
+            lineages: FxHashMap::default(),
+            star_sources: FxHashMap::default(),
+            trait_impls: FxHashMap::default(),
+            depth: 0,
+            steps_left: STEPS_PER_SITE,
+        }
+    }
+
+    pub(super) fn start_site(&mut self) {
+        self.steps_left = STEPS_PER_SITE;
+    }
+
+    /// Every recursion goes through here, so none can overflow the stack or run for ever.
+    pub(super) fn guarded<T>(&mut self, fallback: T, work: impl FnOnce(&mut Self) -> T) -> T {
+        if self.depth >= MAX_DEPTH || self.steps_left == 0 {
+            return fallback;
+        }
+        (self.depth, self.steps_left) = (self.depth + 1, self.steps_left - 1);
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn text(&self, text: &str) -> &'a str {
+        self.arena.alloc_str(text)
+    }
+
+    pub(super) fn slice<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        if items.is_empty() { &[] } else { self.arena.alloc_slice_copy(items) }
+    }
+
+    /// The declarations as the result of a look-up by scope rules.
+    pub fn found(&self, decls: &[DeclRef<'a>]) -> Lookup<'a> {
+        if decls.is_empty() {
+            return Lookup::Missing;
+        }
+        Lookup::Found(Found {
+            decls: self.slice(decls),
+            bindings: &[],
+            is_unbound: false,
+            is_exact: true,
+        })
+    }
+
+    pub(super) fn found_member(
+        &self,
+        decls: &[DeclRef<'a>],
+        bindings: &[(DeclRef<'a>, Ty<'a>)],
+    ) -> Lookup<'a> {
+        Lookup::Found(Found {
+            decls: self.slice(decls),
+            bindings: self.slice(bindings),
+            is_unbound: false,
+            is_exact: false,
+        })
+    }
+
+    pub(super) fn function(&self, decls: &[DeclRef<'a>], bindings: Bindings<'a>) -> Ty<'a> {
+        Ty::Function(self.arena.alloc(Found {
+            decls: self.slice(decls),
+            bindings,
+            is_unbound: false,
+            is_exact: false,
+        }))
+    }
+
+    pub(super) fn class(&self, instance: Ty<'a>) -> Ty<'a> {
+        match instance {
+            Ty::Unknown | Ty::External { .. } => instance,
+            _ => Ty::Class(self.arena.alloc(instance)),
+        }
+    }
+
+    /// The known alternatives, once each.
+    pub(super) fn union(&self, items: impl IntoIterator<Item = Ty<'a>>) -> Ty<'a> {
+        let mut known: SmallVec<[Ty<'a>; 4]> = SmallVec::new();
+        let mut fallback = Ty::Nothing;
+        for item in items {
+            for &alternative in item.alternatives() {
+                if alternative == Ty::Unknown {
+                    fallback = Ty::Unknown;
+                } else if alternative.is_known()
+                    && known.len() < MAX_ALTERNATIVES
+                    && !known.iter().any(|&seen| is_same(seen, alternative, 3))
+                {
+                    known.push(alternative);
+                }
+            }
+        }
+        // What is external may be only the default for something unknown, as in `given or {}`.
+        let is_foreign = |ty: &Ty| {
+            matches!(ty, Ty::External { .. })
+                || matches!(ty, Ty::Instance(decl, _) if decl.file.is_prelude())
+        };
+        if fallback == Ty::Unknown
+            && !known.is_empty()
+            && !self.semantics.has_separate_namespaces
+            && known.iter().all(is_foreign)
+        {
+            known.push(Ty::Unknown);
+        }
+        match known[..] {
+            [] => fallback,
+            [only] => only,
+            _ => Ty::Union(self.slice(&known)),
+        }
+    }
+
+    /// An instance of a prelude type, or an external type of that name.
+    pub(super) fn builtin(&mut self, name: &'a str, arguments: &[Ty<'a>]) -> Ty<'a> {
+        let lookup = self.scope_member(self.prelude.root(), name, Space::Type);
+        if lookup.is_missing() {
+            return Ty::external(name);
+        }
+        let arguments: SmallVec<[_; 2]> =
+            arguments.iter().map(|&argument| ("", argument)).collect();
+        self.instantiate(lookup, &arguments)
+    }
+}
+
+/// Equality that gives up below some depth, since shared parts can make a type exponentially large.
+fn is_same(one: Ty, other: Ty, depth: u32) -> bool {
+    let Some(depth) = depth.checked_sub(1) else {
+        return std::mem::discriminant(&one) == std::mem::discriminant(&other);
+    };
+    match (one, other) {
+        (Ty::Class(&one), Ty::Class(&other)) => is_same(one, other, depth),
+        (Ty::Instance(one, ours), Ty::Instance(other, theirs)) => {
+            one == other
+                && ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(|(a, b)| is_same(a.1, b.1, depth))
+        }
+        (Ty::Function(one), Ty::Function(other)) => one.decls == other.decls,
+        (Ty::Tuple(ours), Ty::Tuple(theirs)) | (Ty::Union(ours), Ty::Union(theirs)) => {
+            ours.len() == theirs.len()
+                && ours.iter().zip(theirs).all(|(&a, &b)| is_same(a, b, depth))
+        }
+        _ => one == other,
+    }
+}

@@ -1,0 +1,166 @@
+//! One file's edges, as they are stored.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::facts::{NameId, Names};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Links {
+    pub names: Names,
+    pub ends: Vec<End>,
+    /// In the order of the source.
+    #[serde(with = "columns")]
+    pub edges: Vec<Link>,
+    pub method_sets: Vec<MethodSet>,
+}
+
+/// A symbol by its path and key, which stay the same when it moves down a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct End {
+    /// Empty for the file that the links belong to.
+    pub path: NameId,
+    pub key: NameId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub kind: EdgeKind,
+    pub outcome: Outcome,
+    /// Indexes into the ends. `to` counts only if the outcome is resolved.
+    pub from: u32,
+    pub to: u32,
+    pub line: u32,
+    pub column: u32,
+    /// The name as it is written.
+    pub name: NameId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Exact,
+    Inferred,
+    /// Resolved, but the callee certainly does not take these arguments.
+    Misfit {
+        is_exact: bool,
+    },
+    /// A member of something whose type is unknown.
+    Guess,
+    /// A member that its type lacks, as far as the type could be told. It is also a guess.
+    MissingMember,
+    /// A name or a module that the repository does not declare where it would have to.
+    Missing,
+}
+
+impl Outcome {
+    pub fn confidence(self) -> Option<Confidence> {
+        match self {
+            Self::Exact | Self::Misfit { is_exact: true } => Some(Confidence::Exact),
+            Self::Inferred | Self::Misfit { is_exact: false } => Some(Confidence::Inferred),
+            Self::Guess | Self::MissingMember => Some(Confidence::Guess),
+            Self::Missing => None,
+        }
+    }
+
+    pub fn is_resolved(self) -> bool {
+        matches!(self, Self::Exact | Self::Inferred | Self::Misfit { .. })
+    }
+
+    pub fn is_guess(self) -> bool {
+        self.confidence() == Some(Confidence::Guess)
+    }
+}
+
+/// How two symbols are related.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EdgeKind {
+    /// Calls a function, constructs a class or renders a component.
+    Calls,
+    /// Uses it in any other way.
+    References,
+    /// From one file to another.
+    Imports,
+    /// From a type to its base.
+    Extends,
+    /// From a type to an interface or trait.
+    Implements,
+    /// From a method to the one that it overrides or implements.
+    Overrides,
+}
+
+impl fmt::Display for EdgeKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What an edge rests on, from the firmest to the weakest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    /// The language's scope rules.
+    Exact,
+    /// Inferred types, or a framework's convention.
+    Inferred,
+    /// The name alone.
+    Guess,
+}
+
+/// The methods of one type, in a language whose types implement interfaces without saying so.
+/// Queries join these, because storing the pairs would make each new method wake every interface.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MethodSet {
+    pub owner: u32,
+    pub is_interface: bool,
+    /// Name, hash of the signature, and the end that declares it unless that is external.
+    pub methods: Vec<(NameId, u64, Option<u32>)>,
+}
+
+/// Stores each field as a column and lines as differences, which compresses to about half.
+mod columns {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{EdgeKind, Link, NameId, Outcome};
+
+    #[derive(Default, Serialize, Deserialize)]
+    struct Columns {
+        kinds: Vec<(EdgeKind, Outcome)>,
+        from: Vec<u32>,
+        targets: Vec<(u32, NameId)>,
+        lines: Vec<u32>,
+        columns: Vec<u32>,
+    }
+
+    pub fn serialize<S: Serializer>(edges: &[Link], serializer: S) -> Result<S::Ok, S::Error> {
+        let mut table = Columns::default();
+        let mut line = 0;
+        for edge in edges {
+            table.kinds.push((edge.kind, edge.outcome));
+            table.from.push(edge.from);
+            table.targets.push((edge.to, edge.name));
+            table.lines.push(edge.line.wrapping_sub(std::mem::replace(&mut line, edge.line)));
+            table.columns.push(edge.column);
+        }
+        table.serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Link>, D::Error> {
+        let table = Columns::deserialize(deserializer)?;
+        let mut line = 0u32;
+        let rows = table
+            .kinds
+            .into_iter()
+            .zip(table.from)
+            .zip(table.targets)
+            .zip(table.lines)
+            .zip(table.columns);
+        let edges = rows.map(|(((((kind, outcome), from), (to, name)), step), column)| {
+            line = line.wrapping_add(step);
+            Link { kind, outcome, from, to, line, column, name }
+        });
+        Ok(edges.collect())
+    }
+}

@@ -1,0 +1,428 @@
+//! From a name to its declarations: scopes, imports, exports and star imports.
+
+use smallvec::SmallVec;
+
+use super::reader::Decls;
+use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
+use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, STAR, Space, WHOLE_MODULE};
+
+/// A module with more star imports than this is a barrel, whose many misses share one key.
+const BARREL_SIZE: usize = 4;
+const MAX_STAR_SOURCES: usize = 4_096;
+
+impl<'a> Linker<'a> {
+    /// What a name or a member leads to. Any other expression is just a value.
+    pub(super) fn lookup(&mut self, file: &'a SourceFile, expr: ExprId) -> Lookup<'a> {
+        match *file.facts.expr(expr) {
+            Expr::Name { space, .. } | Expr::Member { space, .. } => {
+                self.lookup_as(file, expr, space)
+            }
+            Expr::Decl(id) => {
+                let decl = self.reader.decl(file, id);
+                let is_overloaded = decl.kind() == DeclKind::Function
+                    && decl.decl().is_tracked()
+                    && !decl.parent().kind().has_members();
+                let decls = if is_overloaded {
+                    self.reader.children_named(decl.parent(), decl.name())
+                } else {
+                    [decl][..].into()
+                };
+                let is_own = |other: &DeclRef| {
+                    *other == decl
+                        || other.has(DeclFlags::OVERLOAD)
+                        || decl.has(DeclFlags::OVERLOAD)
+                };
+                self.follow(&decls.into_iter().filter(is_own).collect::<Decls>(), Space::Any)
+            }
+            Expr::Injected { name, into } => {
+                let function = self.reader.decl(file, into);
+                self.semantics.modules.fixture(self, function, file.facts.name(name)).inferred()
+            }
+            Expr::Constructor(class) => {
+                let class = self.type_of(file, class);
+                self.chained_constructor(class)
+            }
+            Expr::Module(index) => self.module(file, index as usize),
+            _ => Lookup::Value(self.type_of(file, expr)),
+        }
+    }
+
+    fn lookup_as(&mut self, file: &'a SourceFile, expr: ExprId, space: Space) -> Lookup<'a> {
+        let expr = file.facts.expr(expr);
+        if let Some(&known) = self.lookups.get(&(expr, space)) {
+            return known;
+        }
+        self.lookups.insert((expr, space), Lookup::Missing);
+        let lookup = self.guarded(Lookup::Unknown, |this| match *expr {
+            Expr::Name { name, scope, .. } => {
+                let scope = this.reader.decl(file, scope);
+                this.lookup_name(scope, file.facts.name(name), space)
+            }
+            Expr::Member { of, name, .. } => {
+                let owner = this.type_of(file, of);
+                this.member(file, owner, file.facts.name(name), space)
+            }
+            _ => Lookup::Unknown,
+        });
+        self.lookups.insert((expr, space), lookup);
+        lookup
+    }
+
+    fn module(&mut self, file: &'a SourceFile, specifier: usize) -> Lookup<'a> {
+        match self.reader.resolution(file, specifier) {
+            Resolution::Module { path, decl } => match self.reader.provider(path) {
+                Some(target) => Lookup::Value(Ty::Module(self.reader.decl(target, *decl))),
+                None => Lookup::Missing,
+            },
+            Resolution::Package { name, .. } => Lookup::Value(Ty::Package(name)),
+            Resolution::External(path) => Lookup::Value(Ty::external(path)),
+            Resolution::Missing => Lookup::Missing,
+        }
+    }
+
+    fn lookup_name(&mut self, mut scope: DeclRef<'a>, name: &'a str, space: Space) -> Lookup<'a> {
+        let (file, rules) = (scope.file, self.semantics.modules);
+        let mut doubt = Lookup::Missing;
+        loop {
+            let is_last = scope.kind() == DeclKind::File
+                || (scope.kind().is_module() && self.semantics.modules_are_closed);
+            if scope.kind().is_module() {
+                let mut decls = self.reader.children_named(scope, name);
+                decls.retain(|decl| !decl.has(DeclFlags::EXPORT_ONLY));
+                let own = self.follow(&decls, space);
+                // An import that leads nowhere still hides what is further out.
+                if !own.is_missing()
+                    || (!decls.is_empty() && !self.semantics.has_separate_namespaces)
+                {
+                    return own;
+                }
+                if is_last && !file.is_prelude() {
+                    let sibling = rules.sibling(self, file, name, space);
+                    if !sibling.is_missing() {
+                        return sibling;
+                    }
+                }
+            }
+            let inherited = if scope.kind().is_class() && self.semantics.members_are_in_scope {
+                self.member(file, Ty::Generic(scope), name, space)
+            } else if self.semantics.has_explicit_exports || scope.kind().has_members() {
+                Lookup::Missing
+            } else {
+                self.through_stars(scope, name, space)
+            };
+            match inherited {
+                Lookup::Found(found) => {
+                    return Lookup::Found(super::ty::Found { is_exact: true, ..found });
+                }
+                _ if inherited.is_found() => return inherited,
+                // An explicit import behind a star is surer than a star of unknown content.
+                Lookup::Value(Ty::External { path, .. }) if !path.is_empty() => return inherited,
+                _ => doubt = doubt.or_doubt(inherited),
+            }
+            if is_last {
+                break;
+            }
+            scope = self.reader.parent(scope);
+        }
+        let ambient = if file.is_prelude() {
+            Lookup::Missing
+        } else {
+            rules.ambient(self, file, name, space)
+        };
+        let ambient = ambient.or_else(|| self.scope_member(self.prelude.root(), name, space));
+        match (ambient, doubt) {
+            (Lookup::Missing, Lookup::Missing) if self.reader.is_open(scope) => {
+                Lookup::Value(Ty::external(name))
+            }
+            (Lookup::Missing, Lookup::Value(_)) => Lookup::Value(Ty::external(name)),
+            (Lookup::Missing, _) => doubt,
+            _ => ambient,
+        }
+    }
+
+    /// What a module or a prelude declares or imports under a name, exported or not.
+    pub fn scope_member(&mut self, scope: DeclRef<'a>, name: &str, space: Space) -> Lookup<'a> {
+        let decls = self.reader.children_named(scope, name);
+        self.follow(&decls, space).or_else(|| self.through_stars(scope, name, space))
+    }
+
+    pub(super) fn module_member(
+        &mut self,
+        module: DeclRef<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Lookup<'a> {
+        let mut decls = self.reader.children_named(module, name);
+        let is_ambient = module.kind() == DeclKind::Module || module.file.path.ends_with(".d.ts");
+        decls.retain(|decl| {
+            !self.semantics.has_explicit_exports || is_ambient || decl.has(DeclFlags::EXPORTED)
+        });
+        let own = self.follow(&decls, space);
+        if !own.is_missing() {
+            return own;
+        }
+        let starred = if name == DEFAULT_EXPORT && self.semantics.has_explicit_exports {
+            Lookup::Missing
+        } else {
+            self.through_stars(module, name, space)
+        };
+        if starred.is_found() {
+            return starred;
+        }
+        let implicit = self.semantics.modules.implicit_member(self, module, name, space);
+        let result =
+            implicit.or_else(|| starred).or_else(|| self.member_of_whole(module, name, space));
+        let has_catch_all = |this: &mut Self| {
+            this.semantics
+                .catch_all_member
+                .is_some_and(|hook| !this.reader.children_named(module, hook).is_empty())
+        };
+        if result.is_missing() && (self.reader.is_open(module) || has_catch_all(self)) {
+            Lookup::Unknown
+        } else {
+            result
+        }
+    }
+
+    /// The one value that a CommonJS module exports, or a module's default export.
+    pub(super) fn whole_module(&mut self, module: DeclRef<'a>, or_default: bool) -> Lookup<'a> {
+        if !self.semantics.has_explicit_exports {
+            return Lookup::Missing;
+        }
+        let mut decls = self.reader.children_named(module, WHOLE_MODULE);
+        if decls.is_empty() && or_default {
+            decls = self.reader.children_named(module, DEFAULT_EXPORT);
+        }
+        self.follow(&decls[decls.len().saturating_sub(1)..], Space::Any)
+    }
+
+    fn member_of_whole(&mut self, module: DeclRef<'a>, name: &'a str, space: Space) -> Lookup<'a> {
+        let whole = self.whole_module(module, false);
+        if whole.is_missing() || name == DEFAULT_EXPORT {
+            return whole;
+        }
+        let owner = self.value_of(whole, Space::Value);
+        match self.member(module.file, owner, name, space) {
+            // `module.exports = { name }` exports the declaration itself.
+            Lookup::Found(found)
+                if !found.decls[0].decl().is_symbol()
+                    && found.decls[0].kind() == DeclKind::Variable =>
+            {
+                self.lookup(found.decls[0].file, found.decls[0].decl().value)
+            }
+            member => member,
+        }
+    }
+
+    /// Follows aliases, and keeps the declarations that suit the space.
+    pub fn follow(&mut self, entries: &[DeclRef<'a>], space: Space) -> Lookup<'a> {
+        if let [only] = entries
+            && only.kind() == DeclKind::Alias
+        {
+            return self.follow_alias(*only, space);
+        }
+        let (mut suited, mut unsuited, mut other) = (Decls::new(), Decls::new(), Lookup::Missing);
+        let mut modules: SmallVec<[Ty; 2]> = SmallVec::new();
+        for &entry in entries {
+            let followed = if entry.kind() == DeclKind::Alias {
+                self.follow_alias(entry, space)
+            } else {
+                Lookup::Missing
+            };
+            let direct = (entry.kind() != DeclKind::Alias).then_some(entry);
+            for decl in followed.decls().iter().copied().chain(direct) {
+                let list = if suits(decl.kind(), space) { &mut suited } else { &mut unsuited };
+                if !list.contains(&decl) {
+                    list.push(decl);
+                }
+            }
+            match followed {
+                Lookup::Value(module @ (Ty::Module(_) | Ty::Package(_))) => modules.push(module),
+                Lookup::Found(_) => {}
+                _ => other = other.or_else(|| followed),
+            }
+        }
+        if suited.is_empty() && !modules.is_empty() {
+            return Lookup::Value(self.union(modules));
+        }
+        if suited.is_empty() && other.is_missing() && !self.semantics.has_separate_namespaces {
+            suited = unsuited;
+        }
+        self.found(&suited).or_else(|| other)
+    }
+
+    fn follow_alias(&mut self, alias: DeclRef<'a>, space: Space) -> Lookup<'a> {
+        let (file, value) = (alias.file, alias.decl().value);
+        let is_strict =
+            self.semantics.has_separate_namespaces && !matches!(space, Space::Type | Space::Any);
+        let target = match file.facts.expr(value) {
+            Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. }
+                if is_strict =>
+            {
+                Lookup::Missing
+            }
+            Expr::Name { space: own, .. } | Expr::Member { space: own, .. }
+                if *own != Space::Type =>
+            {
+                self.lookup_as(file, value, space)
+            }
+            _ => self.guarded(Lookup::Unknown, |this| this.lookup(file, value)),
+        };
+        match target {
+            Lookup::Value(Ty::Module(_)) if is_strict => Lookup::Missing,
+            // `const Thing = require("./thing")` is the class that the file exports.
+            Lookup::Value(Ty::Module(module)) if matches!(space, Space::Callee | Space::Type) => {
+                match self.whole_module(module, space == Space::Callee) {
+                    whole @ Lookup::Found(_) if whole.decls()[0].kind() != DeclKind::Record => {
+                        whole
+                    }
+                    _ => target,
+                }
+            }
+            _ => target,
+        }
+    }
+
+    /// Looks in everything that the star imports of `scope` bring in.
+    fn through_stars(&mut self, scope: DeclRef<'a>, name: &str, space: Space) -> Lookup<'a> {
+        let sources = self.star_sources(scope);
+        let mut result = Lookup::Missing;
+        let mut variants = Decls::new();
+        for &(importer, source) in sources {
+            let lookup = match source {
+                Ty::Module(module) => {
+                    let mut decls = if sources.len() > BARREL_SIZE {
+                        self.reader.probe(module, name)
+                    } else {
+                        self.reader.children_named(module, name)
+                    };
+                    decls.retain(|decl| {
+                        decl.has(DeclFlags::EXPORTED)
+                            || self.semantics.modules.sees_private(importer.file, module)
+                    });
+                    if decls.is_empty() { continue } else { self.follow(&decls, space) }
+                }
+                Ty::External { path, .. } => match self.standard_member(path, name, space) {
+                    Lookup::Missing => Lookup::EXTERNAL,
+                    standard => standard,
+                },
+                _ => {
+                    let name = self.text(name);
+                    match self.member(importer.file, source, name, space) {
+                        // A package answers for any name that could be a package inside it.
+                        Lookup::Value(Ty::Package(_) | Ty::External { .. }) => Lookup::EXTERNAL,
+                        Lookup::Found(found)
+                            if found.decls[0].file.is_prelude() && !importer.file.is_prelude() =>
+                        {
+                            Lookup::Missing
+                        }
+                        member => member,
+                    }
+                }
+            };
+            let is_definite = lookup.is_found()
+                || matches!(lookup, Lookup::Value(Ty::External { path, .. }) if !path.is_empty());
+            match lookup {
+                // Under `#[cfg]`, each of several sibling globs may provide the name.
+                Lookup::Found(found)
+                    if self.semantics.has_traits
+                        && variants
+                            .first()
+                            .is_none_or(|first| first.file.path != scope.file.path) =>
+                {
+                    variants.extend(
+                        found
+                            .decls
+                            .iter()
+                            .copied()
+                            .filter(|decl| !variants.clone().contains(decl))
+                            .collect::<Decls>(),
+                    );
+                    if importer == scope
+                        && matches!(source, Ty::Module(module) if self.semantics.modules.sees_private(importer.file, module))
+                    {
+                        break;
+                    }
+                }
+                _ if is_definite && variants.is_empty() => return lookup,
+                _ => result = result.or_doubt(lookup),
+            }
+        }
+        self.found(&variants).or_else(|| result)
+    }
+
+    /// Each source with the scope that imports it, nearest first. A later import comes first.
+    fn star_sources(&mut self, scope: DeclRef<'a>) -> &'a [(DeclRef<'a>, Ty<'a>)] {
+        if let Some(known) = self.star_sources.get(&scope) {
+            return known;
+        }
+        self.star_sources.insert(scope, &[]);
+        let mut sources: Vec<(DeclRef<'a>, Ty<'a>)> = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::from_iter([scope]);
+        let (mut current, mut outer, mut next) = (scope, scope, 0);
+        while sources.len() < MAX_STAR_SOURCES {
+            let stars = if sources.len() > BARREL_SIZE {
+                self.reader.probe(current, STAR)
+            } else {
+                self.reader.children_named(current, STAR)
+            };
+            let is_passed_on =
+                current == scope || self.semantics.modules.sees_private(outer.file, current);
+            for star in
+                stars.into_iter().filter(|star| is_passed_on || star.has(DeclFlags::EXPORTED))
+            {
+                let source = self.type_of(star.file, star.decl().value);
+                let is_new = |source: &&Ty<'a>| !matches!(source, Ty::Module(module) if !seen.insert(*module));
+                sources.extend(
+                    source.alternatives().iter().filter(is_new).map(|&source| (current, source)),
+                );
+                // A later glob may start from a name that an earlier one brings in.
+                if current == scope && self.semantics.has_traits {
+                    self.star_sources.insert(scope, self.slice(&sources));
+                }
+            }
+            if current == scope {
+                sources.reverse();
+            }
+            let module =
+                sources.iter().enumerate().skip(next).find_map(|(index, &(importer, source))| {
+                    match source {
+                        Ty::Module(module) => Some((index + 1, importer, module)),
+                        _ => None,
+                    }
+                });
+            let Some(module) = module else { break };
+            (next, outer, current) = module;
+        }
+        let sources = self.slice(&sources);
+        self.star_sources.insert(scope, sources);
+        sources
+    }
+
+    /// The prelude's declaration for a member of an external module.
+    pub(super) fn standard_member(&mut self, module: &str, name: &str, space: Space) -> Lookup<'a> {
+        match self.semantics.modules.prelude_name(module, name).filter(|_| !module.is_empty()) {
+            Some(name) => {
+                let decls = self.reader.children_named(self.prelude.root(), &name);
+                self.follow(&decls, space)
+            }
+            None => Lookup::Missing,
+        }
+    }
+}
+
+fn suits(kind: DeclKind, space: Space) -> bool {
+    match space {
+        Space::Any => true,
+        Space::Macro => kind == DeclKind::Macro,
+        Space::Type => kind.names_a_type() || kind.is_module(),
+        Space::Value | Space::Callee => {
+            !matches!(kind, DeclKind::Macro | DeclKind::Module | DeclKind::Test)
+                && !is_only_a_type(kind, space)
+        }
+    }
+}
+
+fn is_only_a_type(kind: DeclKind, space: Space) -> bool {
+    space == Space::Callee && matches!(kind, DeclKind::Interface | DeclKind::TypeAlias)
+}

@@ -1,0 +1,194 @@
+//! The one way from a link to other files. It records every look-up, failed ones too.
+
+use rustc_hash::FxHashSet;
+use serde_json::Value;
+use smallvec::SmallVec;
+
+use super::{DeclRef, Key, Resolution, Semantics, SourceFile};
+use crate::facts::{DeclFlags, DeclId, DeclKind, ExprId};
+
+pub type Decls<'a> = SmallVec<[DeclRef<'a>; 2]>;
+
+/// The files of one tree.
+pub trait Sources: Sync {
+    fn file(&self, path: &str) -> Option<&SourceFile>;
+    /// A project file, reduced to the fields that matter.
+    fn manifest(&self, path: &str) -> Option<&Value>;
+    /// The sorted paths that provide a key, and perhaps a few others.
+    fn providers(&self, key: Key) -> &[String];
+}
+
+pub struct Reader<'a> {
+    sources: &'a dyn Sources,
+    /// The file being linked. It is linked again whenever it changes, so reading it is free.
+    own: Option<&'a SourceFile>,
+    semantics: &'static Semantics,
+    keys: FxHashSet<Key>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(sources: &'a dyn Sources, own: &'a SourceFile) -> Self {
+        Self { sources, own: Some(own), semantics: own.semantics, keys: FxHashSet::default() }
+    }
+
+    pub(super) fn into_keys(self) -> Vec<Key> {
+        let mut keys: Vec<_> = self.keys.into_iter().collect();
+        keys.sort_unstable();
+        keys
+    }
+
+    pub(super) fn note(&mut self, key: Key) {
+        self.keys.insert(key);
+    }
+
+    pub(super) fn note_in(&mut self, file: &SourceFile, key: impl FnOnce(u64) -> Key) {
+        if !file.is_prelude() && self.own.is_none_or(|own| !std::ptr::eq(own, file)) {
+            self.note(key(file.path_hash));
+        }
+    }
+
+    /// A source file that follows the same module rules as the one being linked.
+    pub fn file(&mut self, path: &str) -> Option<&'a SourceFile> {
+        self.note(Key::path(path));
+        self.provider(path)
+    }
+
+    /// A file whose existence has been recorded in some other way.
+    pub fn provider(&self, path: &str) -> Option<&'a SourceFile> {
+        self.sources.file(path).filter(|file| std::ptr::eq(file.semantics, self.semantics))
+    }
+
+    pub fn manifest(&mut self, path: &str) -> Option<&'a Value> {
+        self.note(Key::manifests(path));
+        self.sources.manifest(path)
+    }
+
+    /// Keys are short, so the caller checks that a path really provides what it asked for.
+    pub fn provider_paths(&mut self, key: Key) -> &'a [String] {
+        self.note(key);
+        self.sources.providers(key)
+    }
+
+    pub fn providers(&mut self, key: Key) -> SmallVec<[&'a SourceFile; 2]> {
+        self.provider_paths(key).iter().filter_map(|path| self.provider(path)).collect()
+    }
+
+    /// The declarations of that name anywhere in the file.
+    pub fn named(&mut self, file: &'a SourceFile, name: &str) -> Decls<'a> {
+        self.note_in(file, |path| Key::name_in(path, name));
+        file.named(name).filter(|decl| decl.kind() != DeclKind::Impl).collect()
+    }
+
+    pub fn children_named(&mut self, parent: DeclRef<'a>, name: &str) -> Decls<'a> {
+        let mut decls = self.named(parent.file, name);
+        decls.retain(|decl| decl.is_child_of(parent));
+        decls
+    }
+
+    /// Like [`Self::children_named`] for a module, but all misses share one key.
+    pub(super) fn probe(&mut self, module: DeclRef<'a>, name: &str) -> Decls<'a> {
+        if module
+            .file
+            .named(name)
+            .any(|decl| decl.parent().kind().is_module() && decl.decl().is_tracked())
+        {
+            return self.children_named(module, name);
+        }
+        self.note(Key::name_anywhere(name));
+        Decls::new()
+    }
+
+    /// A declaration that an expression or a child refers to directly.
+    pub fn decl(&mut self, file: &'a SourceFile, id: DeclId) -> DeclRef<'a> {
+        let decl = DeclRef { file, id };
+        if decl.decl().is_tracked() && id != DeclId::FILE {
+            self.note_in(file, |path| Key::name_in(path, decl.name()));
+        }
+        decl
+    }
+
+    pub fn parent(&mut self, child: DeclRef<'a>) -> DeclRef<'a> {
+        self.decl(child.file, child.decl().parent)
+    }
+
+    /// An initialiser or an inferred result. Reading it apart keeps body edits from waking callers.
+    pub(super) fn value(&mut self, decl: DeclRef<'a>) -> ExprId {
+        if decl.decl().is_tracked() {
+            self.note_in(decl.file, |path| Key::value(path, decl.name()));
+        }
+        decl.decl().value
+    }
+
+    pub fn package(&mut self, file: &'a SourceFile) -> &'a str {
+        self.note_in(file, |path| Key::name_in(path, ""));
+        file.facts.name(file.facts.package)
+    }
+
+    /// Whether macros or unread code may give it members that the facts do not show.
+    pub(super) fn is_open(&mut self, scope: DeclRef<'a>) -> bool {
+        self.note_in(scope.file, |path| Key::name_in(path, scope.name()));
+        scope.has(DeclFlags::OPEN)
+    }
+
+    /// The members that one file declares for types of that name, also in `impl` blocks.
+    pub(super) fn members(&mut self, file: &'a SourceFile, type_name: &str) -> Vec<DeclRef<'a>> {
+        self.note_in(file, |path| Key::members(path, type_name));
+        let owners: SmallVec<[DeclId; 4]> = file
+            .named(type_name)
+            .filter(|owner| owner.kind().has_members())
+            .map(|owner| owner.id)
+            .collect();
+        if owners.is_empty() {
+            return Vec::new();
+        }
+        let members = file
+            .decls()
+            .filter(|decl| decl.decl().is_tracked() && owners.contains(&decl.decl().parent));
+        members.map(|member| self.decl(file, member.id)).collect()
+    }
+
+    /// Whether the file has an `impl` with members for something of that name.
+    pub(super) fn has_impl(&mut self, file: &'a SourceFile, name: &str) -> bool {
+        self.note_in(file, |path| Key::impls(path, name));
+        file.named(name).any(|decl| decl.kind() == DeclKind::Impl)
+    }
+
+    /// One file's implementations of traits for types that it calls by that name.
+    pub(super) fn trait_impls(&mut self, file: &'a SourceFile, name: &str) -> Decls<'a> {
+        self.note_in(file, |path| Key::impls(path, name));
+        file.named(name)
+            .filter(|decl| {
+                decl.kind() == DeclKind::Impl
+                    && !decl.decl().bases.is_empty()
+                    && !decl.is_blanket_impl()
+            })
+            .collect()
+    }
+
+    /// One file's implementations of a trait for any type.
+    pub(super) fn blanket_impls(&mut self, file: &'a SourceFile) -> Decls<'a> {
+        self.note_in(file, |path| Key::impls(path, ""));
+        file.decls().filter(|decl| decl.is_blanket_impl()).collect()
+    }
+
+    /// Where an import of `file` leads. The look-ups behind that are charged to `file` alone; when
+    /// they give another answer, the readers of [`Key::imports`] are woken in turn.
+    pub(super) fn resolution(&mut self, file: &'a SourceFile, specifier: usize) -> &'a Resolution {
+        let (resolution, keys) = file.resolutions[specifier].get_or_init(|| {
+            let mut reader = Reader {
+                sources: self.sources,
+                own: None,
+                semantics: file.semantics,
+                keys: FxHashSet::default(),
+            };
+            let text = file.facts.name(file.facts.specifiers[specifier]);
+            (file.semantics.modules.resolve(&mut reader, file, text), reader.into_keys().into())
+        });
+        if self.own.is_some_and(|own| std::ptr::eq(own, file)) {
+            self.keys.extend(keys);
+        } else {
+            self.note(Key::imports(&file.path));
+        }
+        resolution
+    }
+}

@@ -1,0 +1,192 @@
+//! A blob's facts at a path, and references into them.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::key::hash_path;
+use super::{Key, Semantics};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Facts, NameId};
+
+pub struct SourceFile {
+    /// Empty for a prelude.
+    pub path: String,
+    pub facts: Arc<Facts>,
+    pub semantics: &'static Semantics,
+    pub(super) path_hash: u64,
+    /// For each specifier, where it leads and the look-ups that took.
+    pub(super) resolutions: Box<[OnceLock<(Resolution, Box<[Key]>)>]>,
+    index: OnceLock<NameIndex>,
+}
+
+/// Chains of the declarations whose names have one hash, in the order of the source.
+struct NameIndex {
+    first: FxHashMap<u64, DeclId>,
+    next: Vec<DeclId>,
+}
+
+/// Where an import leads.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Resolution {
+    /// A file, or an inline module in it.
+    Module {
+        path: String,
+        decl: DeclId,
+    },
+    /// A group of files, under a name that only the language understands.
+    Package {
+        name: String,
+        files: Vec<String>,
+    },
+    External(String),
+    /// It would have to be a source file of the repository, and is not.
+    Missing,
+}
+
+impl Resolution {
+    pub fn file(file: &SourceFile) -> Self {
+        Self::Module { path: file.path.clone(), decl: DeclId::FILE }
+    }
+
+    pub fn package(name: impl Into<String>) -> Self {
+        Self::Package { name: name.into(), files: Vec::new() }
+    }
+}
+
+impl SourceFile {
+    pub fn new(path: String, facts: Arc<Facts>, semantics: &'static Semantics) -> Self {
+        let resolutions = facts.specifiers.iter().map(|_| OnceLock::new()).collect();
+        Self {
+            path_hash: hash_path(&path),
+            path,
+            facts,
+            semantics,
+            resolutions,
+            index: OnceLock::new(),
+        }
+    }
+
+    /// A file that exists but could not be read, so it may hold anything.
+    pub fn opaque(path: String, semantics: &'static Semantics) -> Self {
+        let file = Decl { flags: DeclFlags::SYMBOL | DeclFlags::OPEN, ..Decl::default() };
+        Self::new(path, Arc::new(Facts { decls: vec![file], ..Facts::default() }), semantics)
+    }
+
+    pub fn is_prelude(&self) -> bool {
+        self.path.is_empty()
+    }
+
+    pub fn root(&self) -> DeclRef<'_> {
+        DeclRef { file: self, id: DeclId::FILE }
+    }
+
+    /// For use on a file as a whole. A link reads declarations through its [`super::Reader`].
+    pub fn decls(&self) -> impl Iterator<Item = DeclRef<'_>> {
+        self.facts.decl_ids().map(|id| DeclRef { file: self, id })
+    }
+
+    pub(super) fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = DeclRef<'a>> {
+        let index = self.index.get_or_init(|| {
+            let mut index = NameIndex {
+                first: FxHashMap::default(),
+                next: vec![DeclId::FILE; self.facts.decls.len()],
+            };
+            index.first.reserve(self.facts.decls.len());
+            for (position, decl) in self
+                .facts
+                .decls
+                .iter()
+                .enumerate()
+                .rev()
+                .filter(|(_, decl)| decl.name != NameId::EMPTY)
+            {
+                let later = index
+                    .first
+                    .insert(hash_name(self.facts.name(decl.name)), DeclId::new(position));
+                index.next[position] = later.unwrap_or(DeclId::FILE);
+            }
+            index
+        });
+        let next = |id: &DeclId| Some(index.next[id.index()]).filter(|&next| next != DeclId::FILE);
+        let chain = std::iter::successors(index.first.get(&hash_name(name)).copied(), next);
+        chain.map(|id| DeclRef { file: self, id }).filter(move |decl| decl.name() == name)
+    }
+}
+
+fn hash_name(name: &str) -> u64 {
+    std::hash::BuildHasher::hash_one(&FxBuildHasher, name)
+}
+
+/// A declaration in some file. Whoever makes one records the read, so its fields are free to use.
+#[derive(Clone, Copy)]
+pub struct DeclRef<'a> {
+    pub file: &'a SourceFile,
+    pub id: DeclId,
+}
+
+impl<'a> DeclRef<'a> {
+    pub fn decl(self) -> &'a Decl {
+        self.file.facts.decl(self.id)
+    }
+
+    pub fn name(self) -> &'a str {
+        self.file.facts.name(self.decl().name)
+    }
+
+    pub fn key(self) -> &'a str {
+        self.file.facts.name(self.decl().key)
+    }
+
+    pub fn kind(self) -> DeclKind {
+        self.decl().kind
+    }
+
+    pub fn has(self, flags: DeclFlags) -> bool {
+        self.decl().flags.intersects(flags)
+    }
+
+    /// Only its kind and name are a part of what was read of the child. For more, ask the reader.
+    pub fn parent(self) -> Self {
+        self.with_id(self.decl().parent)
+    }
+
+    pub fn is_child_of(self, parent: Self) -> bool {
+        self.decl().parent == parent.id && self.id != DeclId::FILE
+    }
+
+    /// Whether it is `impl<T> Trait for T`.
+    pub(super) fn is_blanket_impl(self) -> bool {
+        self.kind() == DeclKind::Impl
+            && !self.decl().bases.is_empty()
+            && self.generics().any(|generic| generic.name() == self.name())
+    }
+
+    pub(super) fn with_id(self, id: DeclId) -> Self {
+        Self { file: self.file, id }
+    }
+
+    pub(super) fn generics(self) -> impl Iterator<Item = Self> {
+        self.decl().generics.iter().map(move |&id| self.with_id(id))
+    }
+}
+
+impl PartialEq for DeclRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && std::ptr::eq(self.file, other.file)
+    }
+}
+
+impl Eq for DeclRef<'_> {}
+
+impl std::hash::Hash for DeclRef<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.decl(), state);
+    }
+}
+
+impl fmt::Debug for DeclRef<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?} {}#{}", self.kind(), self.file.path, self.name())
+    }
+}

@@ -1,0 +1,454 @@
+//! The type of an expression, and of a declaration.
+
+use smallvec::SmallVec;
+
+use super::calls::Arguments;
+use super::ty::Found;
+use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
+
+type Types<'a> = SmallVec<[Ty<'a>; 4]>;
+/// Type arguments, each with its name if it is given by name.
+pub type TypeArguments<'a> = SmallVec<[(&'a str, Ty<'a>); 2]>;
+
+impl<'a> Linker<'a> {
+    pub fn type_of(&mut self, file: &'a SourceFile, id: ExprId) -> Ty<'a> {
+        if !id.is_known() {
+            return Ty::Unknown;
+        }
+        let expr = file.facts.expr(id);
+        if let Some(&known) = self.types.get(&std::ptr::from_ref(expr)) {
+            return known;
+        }
+        self.types.insert(expr, Ty::Unknown);
+        let ty = self.guarded(Ty::Unknown, |this| this.evaluate(file, id));
+        self.types.insert(expr, ty);
+        ty
+    }
+
+    fn types_of(&mut self, file: &'a SourceFile, ids: &[ExprId]) -> Types<'a> {
+        ids.iter().map(|&id| self.type_of(file, id)).collect()
+    }
+
+    fn evaluate(&mut self, file: &'a SourceFile, id: ExprId) -> Ty<'a> {
+        let text = |name| file.facts.name(name);
+        match *file.facts.expr(id) {
+            Expr::Unknown => Ty::Unknown,
+            Expr::Nothing => Ty::Nothing,
+            Expr::Name { name, space, .. } => match self.lookup(file, id) {
+                // A name that nothing declares is built in.
+                Lookup::Missing => Ty::external(text(name)),
+                lookup => self.value_of(lookup, space),
+            },
+            Expr::Member { space, .. } => {
+                let lookup = self.lookup(file, id);
+                self.value_of(lookup, space)
+            }
+            Expr::Decl(_) | Expr::Module(_) | Expr::Constructor(_) => {
+                let lookup = self.lookup(file, id);
+                self.value_of(lookup, Space::Any)
+            }
+            Expr::Injected { .. } => self.injected(file, id),
+            Expr::Call { callee, ref arguments } => {
+                let callee = self.type_of(file, callee);
+                self.call(callee, Arguments { file, exprs: arguments })
+            }
+            Expr::Instance { of, ref arguments } => {
+                let arguments = self.type_arguments(file, arguments);
+                let lookup = match (self.lookup(file, of), file.facts.expr(of)) {
+                    (Lookup::Missing, &Expr::Name { name, .. }) => {
+                        Lookup::Value(Ty::external(text(name)))
+                    }
+                    (lookup, _) => lookup,
+                };
+                self.instantiate(lookup, &arguments)
+            }
+            Expr::Builtin { name, ref arguments } => {
+                let arguments = self.types_of(file, arguments);
+                self.builtin(text(name), &arguments)
+            }
+            Expr::This(class) => {
+                let class = self.reader.decl(file, class);
+                if class.kind() == DeclKind::Impl {
+                    self.type_of(file, class.decl().annotation)
+                } else {
+                    Ty::Generic(class)
+                }
+            }
+            Expr::Super(class) => {
+                let class = self.reader.decl(file, class);
+                Ty::Instance(class, self.slice(&[(class, Ty::Nothing)]))
+            }
+            Expr::ClassOf(instance) => {
+                let instance = self.type_of(file, instance);
+                self.class(instance)
+            }
+            Expr::Applied { of, ref arguments } => {
+                let (callee, arguments) =
+                    (self.type_of(file, of), self.type_arguments(file, arguments));
+                self.apply(callee, &arguments)
+            }
+            Expr::Keyword { value, .. } | Expr::Spread(value) => self.type_of(file, value),
+            Expr::Tuple(ref items) => {
+                let items = self.types_of(file, items);
+                Ty::Tuple(self.slice(&items))
+            }
+            Expr::Union(ref items) => {
+                let items = self.types_of(file, items);
+                self.union(items)
+            }
+            Expr::FirstKnown(ref items) => self.first_known(file, items),
+            Expr::Element { of, index } => {
+                let whole = self.type_of(file, of);
+                self.each(whole, |this, whole| this.element(file, whole, index as usize))
+            }
+            Expr::Unwrap { of, name } => {
+                let whole = self.type_of(file, of);
+                self.each(whole, |this, whole| this.unwrap(file, whole, text(name)))
+            }
+            Expr::Payload { of, variant, field } => self.payload(file, of, variant, text(field)),
+            Expr::Argument { call, index } => self.expected_argument(file, call, index as usize),
+            Expr::ParameterOf { function, index } => {
+                let function = self.type_of(file, function);
+                self.parameter_type(function, index as usize)
+            }
+        }
+    }
+
+    /// Applies `step` to each alternative of a union.
+    pub(super) fn each(
+        &mut self,
+        ty: Ty<'a>,
+        mut step: impl FnMut(&mut Self, Ty<'a>) -> Ty<'a>,
+    ) -> Ty<'a> {
+        let Ty::Union(items) = ty else { return step(self, ty) };
+        let results: Types = items.iter().map(|&item| step(self, item)).collect();
+        self.union(results)
+    }
+
+    fn first_known(&mut self, file: &'a SourceFile, items: &[ExprId]) -> Ty<'a> {
+        let mut fallback = Ty::Unknown;
+        for &item in items {
+            match self.type_of(file, item) {
+                Ty::Unknown => {}
+                weak @ (Ty::Nothing | Ty::External { path: "", .. }) => {
+                    fallback = if fallback.is_known() { fallback } else { weak }
+                }
+                known => return known,
+            }
+        }
+        fallback
+    }
+
+    fn type_arguments(&mut self, file: &'a SourceFile, ids: &[ExprId]) -> TypeArguments<'a> {
+        let name = |id| {
+            if let Expr::Keyword { name, .. } = *file.facts.expr(id) {
+                file.facts.name(name)
+            } else {
+                ""
+            }
+        };
+        ids.iter().map(|&id| (name(id), self.type_of(file, id))).collect()
+    }
+
+    pub(super) fn value_of(&mut self, lookup: Lookup<'a>, space: Space) -> Ty<'a> {
+        match lookup {
+            Lookup::Found(found) => {
+                self.guarded(Ty::Unknown, |this| this.value_of_decls(found, space))
+            }
+            Lookup::Several(lookups) => {
+                let values: Types =
+                    lookups.iter().map(|&lookup| self.value_of(lookup, space)).collect();
+                self.union(values)
+            }
+            Lookup::Value(ty) => ty,
+            Lookup::Unknown | Lookup::Missing => Ty::Unknown,
+        }
+    }
+
+    fn value_of_decls(&mut self, found: Found<'a>, space: Space) -> Ty<'a> {
+        // A value and a type may share a name, and a getter and a setter do.
+        let is_weak = |decl: &DeclRef| {
+            decl.has(DeclFlags::SETTER)
+                || matches!(
+                    decl.kind(),
+                    DeclKind::Interface | DeclKind::TypeAlias | DeclKind::Module
+                )
+        };
+        let decl = found
+            .decls
+            .iter()
+            .find(|decl| space == Space::Type || !is_weak(decl))
+            .map_or(found.decls[0], |decl| *decl);
+        let declared = match decl.kind() {
+            DeclKind::File | DeclKind::Module => {
+                let modules = found.decls.iter().filter(|decl| decl.kind().is_module());
+                return self.union(modules.map(|&module| Ty::Module(module)));
+            }
+            DeclKind::Function if decl.has(DeclFlags::PROPERTY) => self.declared_type(decl),
+            DeclKind::Function => {
+                let functions: super::reader::Decls = found
+                    .decls
+                    .iter()
+                    .copied()
+                    .filter(|decl| decl.kind() == DeclKind::Function)
+                    .collect();
+                return Ty::Function(
+                    self.arena.alloc(Found { decls: self.slice(&functions), ..found }),
+                );
+            }
+            DeclKind::Record => Ty::Instance(decl, &[]),
+            _ if decl.has(DeclFlags::VARIANT) && !decl.has(DeclFlags::HAS_BODY) => {
+                Ty::Instance(self.reader.parent(decl), &[])
+            }
+            // The accessor of a record's component.
+            DeclKind::Variable if decl.has(DeclFlags::PROPERTY) && space == Space::Callee => {
+                return self.function(&[decl], found.bindings);
+            }
+            DeclKind::Variable
+                if self.semantics.has_expandos
+                    && decl.decl().is_symbol()
+                    && self.reader.has_impl(decl.file, decl.name()) =>
+            {
+                Ty::Instance(decl, &[])
+            }
+            DeclKind::Variable => self.variable_type(decl),
+            DeclKind::Struct if !decl.has(DeclFlags::HAS_BODY) && space != Space::Type => {
+                Ty::Instance(decl, &[])
+            }
+            DeclKind::TypeAlias => {
+                let aliased = self.type_of(decl.file, decl.decl().annotation);
+                self.class(aliased)
+            }
+            DeclKind::Generic => self.class(Ty::Generic(decl)),
+            kind if kind.is_class() => {
+                let variants = found
+                    .decls
+                    .iter()
+                    .filter(|other| other.kind() == kind && self.semantics.has_traits);
+                let classes = [&decl]
+                    .into_iter()
+                    .chain(variants)
+                    .map(|&class| self.class(Ty::Instance(class, &[])));
+                return self.union(classes.collect::<Types>());
+            }
+            _ => Ty::Unknown,
+        };
+        self.substitute(declared, found.bindings)
+    }
+
+    fn variable_type(&mut self, variable: DeclRef<'a>) -> Ty<'a> {
+        if variable.parent().kind() == DeclKind::Class
+            && !variable.has(DeclFlags::ASSIGNED)
+            && !variable.decl().annotation.is_present()
+        {
+            // The attributes of a class that derives from `Enum` are its instances.
+            let class = self.reader.parent(variable);
+            let is_enum =
+                |base: Ty| matches!(base, Ty::External { path, .. } if path.starts_with("enum."));
+            if self.lineage(class).iter().any(|ancestor| is_enum(ancestor.ty)) {
+                return Ty::Instance(class, &[]);
+            }
+        }
+        self.declared_type(variable)
+    }
+
+    /// The written type of a variable or a result, or else the inferred one.
+    pub(super) fn declared_type(&mut self, decl: DeclRef<'a>) -> Ty<'a> {
+        let written = decl.decl().annotation;
+        let expr = if written.is_present() { written } else { self.reader.value(decl) };
+        if expr.is_present() || decl.kind() != DeclKind::Function {
+            self.type_of(decl.file, expr)
+        } else {
+            Ty::Nothing
+        }
+    }
+
+    /// An instance of the type that a look-up led to.
+    pub(super) fn instantiate(
+        &mut self,
+        lookup: Lookup<'a>,
+        arguments: &[(&'a str, Ty<'a>)],
+    ) -> Ty<'a> {
+        if let Lookup::Found(found) = lookup {
+            let decl = found.decls[0];
+            match decl.kind() {
+                DeclKind::TypeAlias => {
+                    let aliased = self.type_of(decl.file, decl.decl().annotation);
+                    let mut bindings = self.bind_arguments(decl, arguments, true);
+                    bindings.extend_from_slice(found.bindings);
+                    return self.substitute(aliased, self.slice(&bindings));
+                }
+                DeclKind::Function | DeclKind::Variable
+                    if self.semantics.has_expandos
+                        && self.reader.has_impl(decl.file, decl.name()) =>
+                {
+                    return Ty::Instance(decl, &[]);
+                }
+                _ if decl.has(DeclFlags::VARIANT) => return Ty::Instance(decl, &[]),
+                _ => {}
+            }
+        }
+        let class = self.value_of(lookup, Space::Type);
+        self.each(class, |this, class| match class {
+            Ty::Class(&Ty::Instance(decl, [])) => {
+                let bindings = this.bind_arguments(decl, arguments, true);
+                this.settle(Ty::Instance(decl, this.slice(&bindings)))
+            }
+            Ty::Class(&instance) => instance,
+            Ty::External { .. } if matches!(class.name(), "Any" | "any" | "unknown") => Ty::Unknown,
+            Ty::External { path, carries } => Ty::External {
+                path,
+                carries: carries || arguments.iter().any(|argument| this.may_carry(argument.1)),
+            },
+            Ty::Nothing => Ty::Nothing,
+            _ => Ty::Unknown,
+        })
+    }
+
+    /// The root type says nothing of what an object is.
+    fn settle(&self, instance: Ty<'a>) -> Ty<'a> {
+        let is_root = matches!(instance, Ty::Instance(decl, _) if decl.file.is_prelude() && Some(decl.name()) == self.semantics.root_type);
+        if is_root && !self.semantics.has_overloads { Ty::Unknown } else { instance }
+    }
+
+    fn apply(&mut self, callee: Ty<'a>, arguments: &[(&'a str, Ty<'a>)]) -> Ty<'a> {
+        match callee {
+            Ty::Function(found) => {
+                let mut bindings = super::generics::BindingList::new();
+                found
+                    .decls
+                    .iter()
+                    .for_each(|&decl| bindings.extend(self.bind_arguments(decl, arguments, false)));
+                bindings.extend_from_slice(found.bindings);
+                Ty::Function(self.arena.alloc(Found { bindings: self.slice(&bindings), ..*found }))
+            }
+            _ => {
+                let instance = self.instantiate(Lookup::Value(callee), arguments);
+                self.class(instance)
+            }
+        }
+    }
+
+    fn element(&mut self, file: &'a SourceFile, whole: Ty<'a>, index: usize) -> Ty<'a> {
+        match (whole, self.semantics.element_member) {
+            (Ty::Tuple(items), _) if index < items.len() => items[index],
+            (Ty::Nothing, _) => Ty::Nothing,
+            (_, Some(member)) => self.read_or_call(file, whole, member).unwrap_or(Ty::Unknown),
+            (Ty::External { carries: false, .. }, None) if index > 0 => Ty::OPAQUE,
+            (_, None) if index == 0 => whole,
+            _ => Ty::Unknown,
+        }
+    }
+
+    pub(super) fn unwrap(&mut self, file: &'a SourceFile, whole: Ty<'a>, name: &'a str) -> Ty<'a> {
+        match whole {
+            Ty::Instance(..) | Ty::Generic(_) => {
+                match self.member(file, whole, name, Space::Callee) {
+                    Lookup::Found(found) if found.decls[0].file.is_prelude() => {
+                        let inner = self.read_or_call(file, whole, name).unwrap_or(whole);
+                        // A promise of a promise is awaited in one step.
+                        if self.semantics.has_expandos {
+                            self.guarded(inner, |this| {
+                                this.each(inner, |this, inner| this.unwrap(file, inner, name))
+                            })
+                        } else {
+                            inner
+                        }
+                    }
+                    _ => whole,
+                }
+            }
+            Ty::External { carries: true, .. } => Ty::Unknown,
+            _ => whole,
+        }
+    }
+
+    /// The value of a field, or the result of a method without arguments.
+    pub(super) fn read_or_call(
+        &mut self,
+        file: &'a SourceFile,
+        owner: Ty<'a>,
+        name: &'a str,
+    ) -> Option<Ty<'a>> {
+        let lookup = self.member(file, owner, name, Space::Callee);
+        let is_method =
+            lookup.decls().first().is_some_and(|decl| decl.kind() == DeclKind::Function);
+        let value = self.value_of(lookup, Space::Callee);
+        let is_external = matches!(value, Ty::External { .. }) && lookup.decls().is_empty();
+        (!lookup.is_missing()).then(|| {
+            if is_method || is_external {
+                self.call(value, Arguments { file, exprs: &[] })
+            } else {
+                value
+            }
+        })
+    }
+
+    fn payload(
+        &mut self,
+        file: &'a SourceFile,
+        of: ExprId,
+        variant: ExprId,
+        field: &'a str,
+    ) -> Ty<'a> {
+        let whole = self.type_of(file, of);
+        let variant = match self.lookup(file, variant) {
+            Lookup::Found(found) if found.decls[0].kind().is_class() => found.decls[0],
+            lookup => match self.value_of(lookup, Space::Type) {
+                Ty::Class(&(Ty::Instance(class, _) | Ty::Generic(class))) => class,
+                Ty::External { .. } if !self.may_carry(whole) => return Ty::OPAQUE,
+                _ => return Ty::Unknown,
+            },
+        };
+        let Some(&member) = self.reader.children_named(variant, field).first() else {
+            return Ty::Unknown;
+        };
+        let owner =
+            if variant.has(DeclFlags::VARIANT) { self.reader.parent(variant) } else { variant };
+        let declared = self.declared_type(member);
+        let mut bindings =
+            super::generics::BindingList::from_slice(self.upcast(whole, owner).unwrap_or_default());
+        let unknown = if self.may_carry(whole) { Ty::Unknown } else { Ty::OPAQUE };
+        bindings.extend(
+            owner
+                .generics()
+                .filter(|generic| generic.decl().bases.is_empty())
+                .map(|generic| (generic, unknown)),
+        );
+        self.substitute(declared, self.slice(&bindings))
+    }
+
+    /// A fixture that yields gives what it yields.
+    fn injected(&mut self, file: &'a SourceFile, id: ExprId) -> Ty<'a> {
+        let Some(&fixture) = self.lookup(file, id).decls().first() else { return Ty::Unknown };
+        match self.declared_type(fixture) {
+            generator @ Ty::Instance(class, _)
+                if class.file.is_prelude() && class.name() == "Iterator" =>
+            {
+                self.read_or_call(file, generator, "__next__").unwrap_or(Ty::Unknown)
+            }
+            result => result,
+        }
+    }
+
+    /// Whether a type of the repository may be in it.
+    pub(super) fn may_carry(&self, ty: Ty<'a>) -> bool {
+        fn search(ty: Ty, depth: u32) -> bool {
+            match ty {
+                _ if depth == 0 => true,
+                Ty::Nothing => false,
+                Ty::External { carries, .. } => carries,
+                Ty::Class(&inner) => search(inner, depth - 1),
+                Ty::Instance(decl, bindings) if decl.file.is_prelude() => {
+                    bindings.iter().any(|binding| search(binding.1, depth - 1))
+                }
+                Ty::Tuple(items) | Ty::Union(items) => {
+                    items.iter().any(|&item| search(item, depth - 1))
+                }
+                _ => true,
+            }
+        }
+        search(ty, 4)
+    }
+}

@@ -1,0 +1,251 @@
+//! The library's front door: one method for each question, at any revision.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::facts::SymbolKind;
+use crate::git::{CommitId, Repository, Revision};
+use crate::query::answers::{Definitions, Diff, Files, Indexed, Matches, Reach, Route, Status};
+use crate::query::{self, Answer, Direction, Graph};
+use crate::snapshot::{Catalog, Progress};
+use crate::store::Store;
+use crate::threads;
+
+/// A git repository with its store.
+///
+/// Where a method takes `rev`, that is any git revision. `None` is the working tree, or `HEAD` in
+/// a bare repository. Where it takes `symbol`, that is a name, `Type.method`, `path#Type.method`,
+/// `path#Type.method@LINE`, `path:LINE`, a path, or a symbol's id.
+pub struct Project {
+    catalog: Catalog,
+    /// Questions share it. It is held alone to replace the store under them.
+    turn: RwLock<()>,
+}
+
+/// The two sides of a comparison.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Range<'a> {
+    /// `HEAD` against the working tree.
+    Uncommitted,
+    /// A revision, by default `HEAD`, against the index.
+    Staged(Option<&'a str>),
+    /// As `git diff` reads it: `A` against the working tree, `A..B`, or `A...B` from the merge base.
+    Revisions(&'a str),
+}
+
+impl Project {
+    /// Opens the repository that holds `folder`. The store is `revgraph/` in its common git
+    /// directory, or the folder that `REVGRAPH_STORE` names.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
+        Self::discover(folder.as_ref(), false, None)
+    }
+
+    /// Like [`Self::open`], with the store in a folder of the caller's choice.
+    pub fn open_with_store(folder: impl AsRef<Path>, store: impl Into<PathBuf>) -> Result<Self> {
+        Self::discover(folder.as_ref(), false, Some(store.into()))
+    }
+
+    /// With `honour_environment`, `GIT_DIR` and its like apply, as they must inside a hook.
+    pub(crate) fn discover(
+        folder: &Path,
+        honour_environment: bool,
+        store: Option<PathBuf>,
+    ) -> Result<Self> {
+        let repository = Repository::discover(folder, honour_environment)?;
+        let named = || {
+            std::env::var_os("REVGRAPH_STORE")
+                .filter(|name| !name.is_empty())
+                .map(|name| folder.join(name))
+        };
+        let store =
+            store.or_else(named).unwrap_or_else(|| repository.common_dir().join("revgraph"));
+        Ok(Self { catalog: Catalog::new(repository, Store::open(&store)), turn: RwLock::default() })
+    }
+
+    pub(crate) fn report_progress_to(&mut self, progress: Arc<dyn Progress>) {
+        self.catalog.progress = Some(progress);
+    }
+
+    /// What went wrong with the store since the last call. None of it makes an answer wrong.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.catalog.store.take_warnings()
+    }
+
+    /// Builds the snapshots of revisions and of ranges `A..B` ahead of time. The default is `HEAD`.
+    pub fn index(&self, revisions: &[&str]) -> Result<Answer<Indexed>> {
+        self.run(|| {
+            let repository = &self.catalog.repository;
+            let mut all = Vec::new();
+            for spec in revisions {
+                match split_range(spec) {
+                    Some((old, new, _)) => {
+                        let (old, new) = (self.commit(old)?, self.commit(new)?);
+                        all.extend(repository.commits_between(old, new)?);
+                    }
+                    None => all.push(repository.resolve(spec)?),
+                }
+            }
+            let last = match revisions.last() {
+                Some(spec) => {
+                    repository.resolve(split_range(spec).map_or(spec, |(_, new, _)| new))?
+                }
+                None => repository.head()?,
+            };
+            query::index(&self.catalog, &all, &last)
+        })
+    }
+
+    /// What the graph holds, and what it leaves out.
+    pub fn status(&self, rev: Option<&str>) -> Result<Answer<Status>> {
+        self.ask(rev, query::status)
+    }
+
+    /// The indexed files at or below `path`.
+    pub fn files(&self, path: Option<&str>, rev: Option<&str>) -> Result<Answer<Files>> {
+        self.ask(rev, |graph| query::files(graph, path))
+    }
+
+    /// The symbols whose name is `query`, holds it, or holds its words, best first.
+    pub fn search(
+        &self,
+        query: &str,
+        kinds: &[SymbolKind],
+        limit: usize,
+        rev: Option<&str>,
+    ) -> Result<Answer<Matches>> {
+        self.ask(rev, |graph| query::search(graph, query, kinds, limit))
+    }
+
+    /// A symbol's signature, documentation, source and members.
+    pub fn show(&self, symbol: &str, rev: Option<&str>) -> Result<Answer<Definitions>> {
+        self.ask(rev, |graph| query::show(graph, symbol))
+    }
+
+    /// What calls or uses a symbol, up to `depth` steps away.
+    pub fn callers(&self, symbol: &str, rev: Option<&str>, depth: usize) -> Result<Answer<Reach>> {
+        self.ask(rev, |graph| query::reach(graph, symbol, Direction::Callers, Some(depth)))
+    }
+
+    /// What a symbol calls, up to `depth` steps away.
+    pub fn callees(&self, symbol: &str, rev: Option<&str>, depth: usize) -> Result<Answer<Reach>> {
+        self.ask(rev, |graph| query::reach(graph, symbol, Direction::Callees, Some(depth)))
+    }
+
+    /// Everything that a change to a symbol or its members can reach.
+    pub fn impact(
+        &self,
+        symbol: &str,
+        rev: Option<&str>,
+        depth: Option<usize>,
+    ) -> Result<Answer<Reach>> {
+        self.ask(rev, |graph| query::reach(graph, symbol, Direction::Impact, depth))
+    }
+
+    /// A shortest chain of calls from one symbol to another.
+    pub fn path(&self, from: &str, to: &str, rev: Option<&str>) -> Result<Answer<Route>> {
+        self.ask(rev, |graph| query::route(graph, from, to))
+    }
+
+    /// The symbols that differ between two revisions, and what depends on them.
+    pub fn diff(&self, range: Range) -> Result<Answer<Diff>> {
+        self.compare(range, query::diff)
+    }
+
+    /// Writes every symbol and then every edge as JSON lines, in an order that depends only on the
+    /// tree. Returns what the graph is known to lack.
+    pub fn export(&self, rev: Option<&str>, out: &mut (impl Write + Send)) -> Result<Answer<()>> {
+        self.ask(rev, |graph| query::export(graph, out))
+    }
+
+    fn ask<T: Send>(
+        &self,
+        rev: Option<&str>,
+        mut question: impl FnMut(&Graph) -> Result<T> + Send,
+    ) -> Result<T> {
+        self.run(|| question(&self.graph(rev)?))
+    }
+
+    fn compare<T: Send>(
+        &self,
+        range: Range,
+        mut question: impl FnMut(&Graph, &Graph) -> Result<T> + Send,
+    ) -> Result<T> {
+        self.run(|| {
+            let (old, new) = self.graphs(range)?;
+            question(&old, &new)
+        })
+    }
+
+    /// The store is a cache: if it turns out to be damaged, the work is done again without it.
+    fn run<T: Send>(&self, mut work: impl FnMut() -> Result<T> + Send) -> Result<T> {
+        let store = &self.catalog.store;
+        let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        let mut result = threads::run(&mut work);
+        store.flush();
+        drop(shared);
+        if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::DamagedStore) {
+            let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+            store.reset();
+            result = threads::run(&mut work);
+            store.flush();
+        }
+        if let Ok(_alone) = self.turn.try_write() {
+            store.release();
+        }
+        result
+    }
+
+    fn graph(&self, rev: Option<&str>) -> Result<Graph<'_>> {
+        let repository = &self.catalog.repository;
+        match rev {
+            Some(rev) => Graph::at(&self.catalog, &repository.resolve(rev)?),
+            None if repository.work_dir().is_none() => {
+                Graph::at(&self.catalog, &repository.head()?)
+            }
+            None => Graph::of_working_tree(&self.catalog),
+        }
+    }
+
+    fn graphs(&self, range: Range) -> Result<(Graph<'_>, Graph<'_>)> {
+        let (catalog, repository) = (&self.catalog, &self.catalog.repository);
+        let resolve = |rev: Option<&str>| {
+            rev.map_or_else(|| repository.head(), |rev| repository.resolve(rev))
+        };
+        let spec = match range {
+            Range::Staged(base) => {
+                return Ok((Graph::at(catalog, &resolve(base)?)?, Graph::of_index(catalog)?));
+            }
+            Range::Uncommitted => None,
+            Range::Revisions(spec) => Some(spec),
+        };
+        let Some((old, new, from_merge_base)) = spec.and_then(split_range) else {
+            return Ok((Graph::at(catalog, &resolve(spec)?)?, self.graph(None)?));
+        };
+        let old: Revision = if from_merge_base {
+            repository.merge_base(self.commit(old)?, self.commit(new)?)?
+        } else {
+            repository.resolve(old)?
+        };
+        let new = repository.resolve(new)?;
+        Ok((Graph::at(catalog, &old)?, Graph::at(catalog, &new)?))
+    }
+
+    fn commit(&self, spec: &str) -> Result<CommitId> {
+        let not_a_commit = || {
+            Error::new(ErrorKind::Revision, format!("`{spec}` is a tree, which has no history"))
+                .with_hint("name a commit, a branch or a tag")
+        };
+        self.catalog.repository.resolve(spec)?.commit.ok_or_else(not_a_commit)
+    }
+}
+
+/// The ends of `A..B` or `A...B`, and whether it has three dots. A missing end is `HEAD`.
+fn split_range(spec: &str) -> Option<(&str, &str, bool)> {
+    let (old, rest) = spec.split_once("..")?;
+    let new = rest.strip_prefix('.').unwrap_or(rest);
+    let [old, new] = [old, new].map(|end| if end.is_empty() { "HEAD" } else { end });
+    Some((old, new, rest.starts_with('.')))
+}

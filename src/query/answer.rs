@@ -1,0 +1,111 @@
+//! What every answer has in common.
+
+use serde::Serialize;
+
+use super::Graph;
+use super::graph::SymbolRef;
+use crate::facts::SymbolKind;
+
+const SCHEMA: u32 = 1;
+
+/// An answer, with the revision that it describes and what it is known to lack.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Answer<T> {
+    /// The version of the JSON format.
+    pub schema: u32,
+    /// A commit id, `<commit>+worktree` or `<commit>+index`; for a comparison, two of them joined by `..`.
+    pub revision: String,
+    /// False if rows were left out, or if some source file could not be analysed.
+    pub complete: bool,
+    /// How many rows were left out.
+    pub omitted: usize,
+    /// Why the answer is not complete.
+    pub notes: Vec<String>,
+    /// The answer itself.
+    #[serde(flatten)]
+    pub body: T,
+}
+
+impl<T> Answer<T> {
+    pub(super) fn of(graph: &Graph, body: T) -> Self {
+        let mut answer = Self {
+            schema: SCHEMA,
+            revision: graph.label.clone(),
+            complete: true,
+            omitted: 0,
+            notes: Vec::new(),
+            body,
+        };
+        match graph.snapshot.counts.gaps + graph.unreadable.len() {
+            0 => {}
+            1 => answer.note("1 file could not be analysed; `revgraph status` names it".into()),
+            gaps => answer
+                .note(format!("{gaps} files could not be analysed; `revgraph status` names them")),
+        }
+        answer
+    }
+
+    pub(super) fn comparing(old: &Graph, new: &Graph, body: T) -> Self {
+        Self { revision: format!("{}..{}", old.label, new.label), ..Self::of(new, body) }
+    }
+
+    pub(super) fn note(&mut self, why: String) {
+        self.complete = false;
+        self.notes.push(why);
+    }
+
+    pub(super) fn omitting(mut self, rows: usize, why: impl FnOnce() -> String) -> Self {
+        if rows > 0 {
+            self.omitted += rows;
+            self.note(why());
+        }
+        self
+    }
+}
+
+/// A node of the graph.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Symbol {
+    /// Opaque. It survives edits to the body and shifts of lines.
+    pub id: String,
+    /// From the root of the repository.
+    pub path: String,
+    /// As it is declared. A file's is the last part of its path.
+    pub name: String,
+    /// With the named types and functions around it, joined by dots.
+    pub qualified_name: String,
+    /// What sort of thing it is.
+    pub kind: SymbolKind,
+    /// The language of its file.
+    pub language: &'static str,
+    /// The 1-based line of the name.
+    pub line: u32,
+    /// Its last line.
+    pub end_line: u32,
+}
+
+impl From<SymbolRef<'_>> for Symbol {
+    fn from(symbol: SymbolRef) -> Self {
+        Self {
+            id: symbol.id(),
+            path: symbol.path().to_owned(),
+            name: symbol.name().to_owned(),
+            qualified_name: symbol.qualified_name().to_owned(),
+            kind: symbol.kind(),
+            language: symbol.file.language.name,
+            line: symbol.outline().line,
+            end_line: *symbol.outline().lines().end(),
+        }
+    }
+}
+
+/// A revision's label with each id cut to the length that people read.
+pub fn abbreviate(label: &str) -> String {
+    let shorten = |end: &str| {
+        let (id, suffix) = end.split_at(end.find('+').unwrap_or(end.len()));
+        [id.get(..10).unwrap_or(id), suffix].concat()
+    };
+    label.split("..").map(shorten).collect::<Vec<_>>().join("..")
+}

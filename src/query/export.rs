@@ -1,0 +1,119 @@
+//! `export`: the whole graph as JSON lines.
+
+use std::io::Write;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::edges::may_be_guessed;
+use super::graph::{File, id_of};
+use super::{Answer, Graph, Symbol};
+use crate::error::{Error, Result};
+use crate::link::{Confidence, EdgeKind};
+
+/// Files are encoded in parallel, this many at a time.
+const BATCH: usize = 256;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Record<'g> {
+    Symbol(Symbol),
+    Edge {
+        kind: EdgeKind,
+        from: String,
+        to: Option<String>,
+        path: &'g str,
+        line: u32,
+        column: u32,
+        name: &'g str,
+        confidence: Confidence,
+    },
+}
+
+pub fn export(graph: &Graph, out: &mut impl Write) -> Result<Answer<()>> {
+    // Everything is read first, so that damage to the store shows before anything is written.
+    let files = graph.all_files()?;
+    files.par_iter().try_for_each(|file| graph.links(file).map(drop))?;
+    let implementations = graph.all_implementations(&files)?;
+    let guessable: FxHashSet<&str> = files
+        .iter()
+        .flat_map(|file| file.symbols())
+        .filter(|&symbol| may_be_guessed(symbol))
+        .map(|symbol| symbol.name())
+        .collect();
+
+    write_each(out, &files, |file| {
+        Ok(encode(file.symbols().map(|symbol| Record::Symbol(symbol.into()))))
+    })?;
+    write_each(out, &files, |file| Ok(encode(edges(graph, file, &guessable)?)))?;
+    let implicit = implementations.into_iter().map(|(kind, from, to)| {
+        let (line, column) = (from.outline().line, from.outline().column);
+        Record::Edge {
+            kind,
+            from: from.id(),
+            to: Some(to.id()),
+            path: from.path(),
+            line,
+            column,
+            name: from.name(),
+            confidence: Confidence::Inferred,
+        }
+    });
+    out.write_all(&encode(implicit)).and_then(|()| out.flush()).map_err(Error::from_output)?;
+    Ok(Answer::of(graph, ()))
+}
+
+fn write_each(
+    out: &mut impl Write,
+    files: &[&File],
+    encode_file: impl Fn(&File) -> Result<Vec<u8>> + Sync,
+) -> Result<()> {
+    for batch in files.chunks(BATCH) {
+        for bytes in batch.par_iter().map(|file| encode_file(file)).collect::<Result<Vec<_>>>()? {
+            out.write_all(&bytes).map_err(Error::from_output)?;
+        }
+    }
+    Ok(())
+}
+
+/// A guess is listed only if some symbol has its name.
+fn edges<'g>(
+    graph: &'g Graph,
+    file: &'g File,
+    guessable: &FxHashSet<&str>,
+) -> Result<impl Iterator<Item = Record<'g>>> {
+    let index = graph.links(file)?;
+    let id = |end| {
+        let (path, key) = index.place(end, &file.path);
+        id_of(path, key)
+    };
+    Ok(index.links.edges.iter().filter_map(move |link| {
+        let name = index.links.names.get(link.name);
+        let confidence = link
+            .outcome
+            .confidence()
+            .filter(|&confidence| confidence != Confidence::Guess || guessable.contains(name))?;
+        let to = link.outcome.is_resolved().then(|| id(link.to));
+        Some(Record::Edge {
+            kind: link.kind,
+            from: id(link.from),
+            to,
+            path: &file.path,
+            line: link.line,
+            column: link.column,
+            name,
+            confidence,
+        })
+    }))
+}
+
+fn encode<'g>(records: impl Iterator<Item = Record<'g>>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for record in records {
+        // Plain data cannot fail to be written into memory.
+        let _ = serde_json::to_writer(&mut bytes, &record);
+        bytes.push(b'\n');
+    }
+    bytes
+}

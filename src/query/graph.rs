@@ -1,0 +1,274 @@
+//! One snapshot, whose files are read when a question first needs them.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use elsa::sync::FrozenMap;
+use rayon::prelude::*;
+
+use super::edges::LinkIndex;
+use crate::error::Result;
+use crate::facts::{DeclFlags, Outline, OutlineSymbol, SymbolKind};
+use crate::git::{BlobId, FileChange, Revision};
+use crate::lang::Language;
+use crate::snapshot::{Catalog, Content, FileEntry, IndexReader, Snapshot, State};
+use crate::store;
+use crate::syntax::decode;
+
+pub(crate) struct Graph<'c> {
+    pub catalog: &'c Catalog,
+    pub snapshot: Snapshot,
+    pub state: State,
+    /// How answers name the revision.
+    pub label: String,
+    /// Paths of the working tree that could not be read, with the reason.
+    pub unreadable: Vec<(String, String)>,
+    pub index: IndexReader<'c>,
+    files: FrozenMap<String, Box<Option<File>>>,
+}
+
+/// A source file. One that was skipped has only its own symbol.
+pub(crate) struct File {
+    pub path: String,
+    pub language: &'static Language,
+    pub blob: BlobId,
+    pub outline: Outline,
+    pub links_hash: Option<store::Hash>,
+    pub(super) links: OnceLock<LinkIndex>,
+    /// The symbols in the order of their keys.
+    by_key: OnceLock<Vec<u32>>,
+}
+
+impl<'c> Graph<'c> {
+    pub fn at(catalog: &'c Catalog, revision: &Revision) -> Result<Self> {
+        Ok(Self::new(
+            catalog,
+            catalog.of_revision(revision)?,
+            State::of(revision.tree),
+            label(revision),
+        ))
+    }
+
+    pub fn of_working_tree(catalog: &'c Catalog) -> Result<Self> {
+        let head = catalog.repository.head()?;
+        let dirty = catalog.dirty_files(head.tree)?;
+        Ok(Self {
+            unreadable: dirty.unreadable,
+            ..Self::over(catalog, &head, dirty.changes, "worktree")?
+        })
+    }
+
+    pub fn of_index(catalog: &'c Catalog) -> Result<Self> {
+        let head = catalog.repository.head()?;
+        Self::over(catalog, &head, catalog.repository.staged_files(head.tree)?, "index")
+    }
+
+    fn over(
+        catalog: &'c Catalog,
+        head: &Revision,
+        overlay: Vec<FileChange>,
+        name: &str,
+    ) -> Result<Self> {
+        let snapshot = catalog.of_overlay(head, overlay.clone(), name)?;
+        Ok(Self::new(
+            catalog,
+            snapshot,
+            State { tree: head.tree, overlay },
+            format!("{}+{name}", label(head)),
+        ))
+    }
+
+    fn new(catalog: &'c Catalog, snapshot: Snapshot, state: State, label: String) -> Self {
+        let index = IndexReader::new(&snapshot, &catalog.store);
+        Self {
+            catalog,
+            snapshot,
+            state,
+            label,
+            unreadable: Vec::new(),
+            index,
+            files: FrozenMap::new(),
+        }
+    }
+
+    pub fn file(&self, path: &str) -> Result<Option<&File>> {
+        if let Some(known) = self.files.get(path) {
+            return Ok(known.as_ref());
+        }
+        self.index.file(path)?.map_or(Ok(None), |entry| self.open(&entry))
+    }
+
+    /// `None` for a project file.
+    pub fn open(&self, entry: &FileEntry) -> Result<Option<&File>> {
+        if let Some(known) = self.files.get(&entry.path) {
+            return Ok(known.as_ref());
+        }
+        let (blob, outline, links_hash) = match &entry.content {
+            Content::Source(source) => {
+                (source.blob, self.catalog.store.get(source.outline)?, source.links)
+            }
+            Content::Skipped { blob, .. } => (*blob, Outline::of_unread_file(), None),
+            Content::Manifest(_) => return Ok(None),
+        };
+        let file = entry.language().map(|language| File {
+            path: entry.path.clone(),
+            language,
+            blob,
+            outline,
+            links_hash,
+            links: OnceLock::new(),
+            by_key: OnceLock::new(),
+        });
+        Ok(self.files.insert(entry.path.clone(), Box::new(file)).as_ref())
+    }
+
+    pub fn open_all(&self, entries: &[FileEntry]) -> Result<Vec<&File>> {
+        entries
+            .par_iter()
+            .with_min_len(8)
+            .filter_map(|entry| self.open(entry).transpose())
+            .collect()
+    }
+
+    /// Sorted by path.
+    pub fn all_files(&self) -> Result<Vec<&File>> {
+        self.open_all(&self.index.all_files()?)
+    }
+
+    /// The text of a file at this revision, unless it is binary.
+    pub fn source(&self, file: &File) -> Result<String> {
+        self.catalog.repository.fetch_missing(&[file.blob]);
+        let bytes = self.catalog.repository.reader().read(&file.path, file.blob)?;
+        Ok(decode(&bytes).unwrap_or_default().into_owned())
+    }
+}
+
+fn label(revision: &Revision) -> String {
+    revision.commit.map_or_else(|| revision.tree.to_string(), |commit| commit.to_string())
+}
+
+impl File {
+    pub fn root(&self) -> SymbolRef<'_> {
+        SymbolRef { file: self, index: 0 }
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = SymbolRef<'_>> {
+        (0..self.outline.symbols.len() as u32).map(|index| SymbolRef { file: self, index })
+    }
+
+    pub fn symbol(&self, key: &str) -> Option<SymbolRef<'_>> {
+        let key_of = |index: u32| self.outline.symbols[index as usize].key.as_str();
+        let by_key = self.by_key.get_or_init(|| {
+            let mut order: Vec<u32> = (0..self.outline.symbols.len() as u32).collect();
+            order.sort_unstable_by_key(|&index| key_of(index));
+            order
+        });
+        let position = by_key.binary_search_by_key(&key, |&index| key_of(index)).ok()?;
+        Some(SymbolRef { file: self, index: by_key[position] })
+    }
+}
+
+/// A symbol of a [`Graph`]. Symbols are ordered by path and line.
+#[derive(Clone, Copy)]
+pub(crate) struct SymbolRef<'g> {
+    pub file: &'g File,
+    index: u32,
+}
+
+impl<'g> SymbolRef<'g> {
+    pub fn outline(self) -> &'g OutlineSymbol {
+        &self.file.outline.symbols[self.index as usize]
+    }
+
+    pub fn is_file(self) -> bool {
+        self.index == 0
+    }
+
+    pub fn path(self) -> &'g str {
+        &self.file.path
+    }
+
+    pub fn key(self) -> &'g str {
+        &self.outline().key
+    }
+
+    pub fn id(self) -> String {
+        id_of(self.path(), self.key())
+    }
+
+    pub fn name(self) -> &'g str {
+        if self.is_file() {
+            self.path().rsplit('/').next().unwrap_or_default()
+        } else {
+            self.outline().name()
+        }
+    }
+
+    pub fn qualified_name(self) -> &'g str {
+        if self.is_file() { self.name() } else { self.outline().qualified_name() }
+    }
+
+    pub fn kind(self) -> SymbolKind {
+        self.outline().kind
+    }
+
+    pub fn has(self, flags: DeclFlags) -> bool {
+        self.outline().flags.intersects(flags)
+    }
+
+    /// The symbol in whose text it stands. A file's is the file.
+    pub fn parent(self) -> Self {
+        Self { index: self.outline().parent, ..self }
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.file
+            .symbols()
+            .skip(self.index as usize + 1)
+            .filter(move |symbol| symbol.outline().parent == self.index)
+    }
+
+    /// Everything that stands inside it, at any depth.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        let is_inside = move |symbol: &Self| {
+            std::iter::successors(Some(*symbol), |inner| (!inner.is_file()).then(|| inner.parent()))
+                .any(|outer| outer == self)
+        };
+        self.file.symbols().skip(self.index as usize + 1).filter(is_inside)
+    }
+}
+
+pub fn id_of(path: &str, key: &str) -> String {
+    if key.is_empty() { path.to_owned() } else { [path, "#", key].concat() }
+}
+
+impl PartialEq for SymbolRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index && std::ptr::eq(self.file, other.file)
+    }
+}
+
+impl Eq for SymbolRef<'_> {}
+
+impl Hash for SymbolRef<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.outline(), state);
+    }
+}
+
+impl Ord for SymbolRef<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.path(), self.outline().line, self.index).cmp(&(
+            other.path(),
+            other.outline().line,
+            other.index,
+        ))
+    }
+}
+
+impl PartialOrd for SymbolRef<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,39 @@
+//! Answers questions from snapshots, as plain values. It knows nothing of terminals or protocols.
+//!
+//! A [`Graph`] is one snapshot, whose files are read as a question reaches them. [`edges`] gives a
+//! symbol's neighbours, and [`walk`] follows them the way that calls are dispatched.
+
+mod answer;
+mod diff;
+mod edges;
+mod export;
+mod find;
+mod graph;
+mod implicit;
+mod inventory;
+mod reach;
+mod route;
+mod search;
+mod show;
+mod walk;
+
+pub use answer::{Answer, Symbol, abbreviate};
+pub use diff::diff;
+pub use export::export;
+pub(crate) use graph::Graph;
+pub use inventory::{files, index, status};
+pub use reach::{Direction, reach};
+pub use route::route;
+pub use search::search;
+pub use show::show;
+
+pub mod answers {
+    pub use super::diff::{Change, ChangeKind, Diff, Impacted};
+    pub use super::inventory::{
+        FileSummary, Files, Indexed, LanguageSummary, LeftOut, Problem, Status,
+    };
+    pub use super::reach::{Reach, Reached};
+    pub use super::route::{Route, RouteStep};
+    pub use super::search::{Match, Matches};
+    pub use super::show::{Definition, Definitions};
+}

@@ -1,0 +1,243 @@
+//! Finds the snapshot of a tree, or builds it from the nearest one in the store.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::update::update;
+use super::{Progress, SETTINGS_PATH, Settings, Snapshot, Work};
+use crate::error::Result;
+use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
+use crate::lang::LANGUAGES;
+use crate::store::{Hash, Store};
+
+/// How far back to look for an ancestor that has a snapshot.
+const ANCESTORS_TRIED: usize = 64;
+const RECENT_KEPT: usize = 6;
+
+/// Tells this build's rows from those of a build that extracts or links differently.
+static FINGERPRINT: LazyLock<[u8; 32]> = LazyLock::new(|| {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(env!("REVGRAPH_SOURCE_HASH").as_bytes());
+    for language in LANGUAGES {
+        hasher
+            .update(language.name.as_bytes())
+            .update(&language.syntax.grammar_version().to_le_bytes());
+    }
+    hasher.finalize().into()
+});
+
+pub(super) fn row_key(purpose: &str, id: &[u8]) -> [u8; 16] {
+    let mut key = [0; 16];
+    blake3::Hasher::new_keyed(&FINGERPRINT)
+        .update(purpose.as_bytes())
+        .update(id)
+        .finalize_xof()
+        .fill(&mut key);
+    key
+}
+
+/// A set of files: a tree, with the uncommitted changes that lie over it.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {
+    pub tree: TreeId,
+    /// Sorted by path.
+    pub overlay: Vec<FileChange>,
+}
+
+impl State {
+    pub fn of(tree: TreeId) -> Self {
+        Self { tree, overlay: Vec::new() }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    state: State,
+    snapshot: Snapshot,
+}
+
+pub struct Catalog {
+    pub repository: Repository,
+    pub store: Store,
+    pub progress: Option<Arc<dyn Progress>>,
+    work: Mutex<Work>,
+}
+
+impl Catalog {
+    pub fn new(repository: Repository, store: Store) -> Self {
+        Self { repository, store, progress: None, work: Mutex::default() }
+    }
+
+    /// The work done since the last call.
+    pub fn take_work(&self) -> Work {
+        std::mem::take(&mut self.work.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub fn of_revision(&self, revision: &Revision) -> Result<Snapshot> {
+        if let Some(stored) = self.stored(&tree_row(revision.tree))? {
+            return Ok(stored.snapshot);
+        }
+        let state = State::of(revision.tree);
+        let snapshot = self.build(&state, self.starting_points(revision)?)?;
+        if let Some(hash) = self.remember(&tree_row(revision.tree), state, &snapshot) {
+            let mut recent = self.recent();
+            recent.truncate(RECENT_KEPT - 1);
+            recent.insert(0, hash);
+            self.store.set_row(&row_key("recent", &[]), &recent);
+        }
+        Ok(snapshot)
+    }
+
+    /// The snapshot of `head` with changes over it. The last one is kept under the name `slot`,
+    /// so that the next process has only the next edit to do.
+    pub fn of_overlay(
+        &self,
+        head: &Revision,
+        overlay: Vec<FileChange>,
+        slot: &str,
+    ) -> Result<Snapshot> {
+        if overlay.is_empty() {
+            return self.of_revision(head);
+        }
+        let worktree = self.repository.work_dir().unwrap_or(self.repository.common_dir());
+        let (row, state) = (
+            row_key(slot, worktree.as_os_str().as_encoded_bytes()),
+            State { tree: head.tree, overlay },
+        );
+        let last = self.stored(&row)?;
+        if let Some(last) = last.as_ref().filter(|last| last.state == state) {
+            return Ok(last.snapshot.clone());
+        }
+        let mut bases: Vec<_> = last.into_iter().collect();
+        // Settings that are broken in the commit may be mended in the working tree.
+        if state.overlay.iter().all(|change| change.path != SETTINGS_PATH) {
+            let snapshot = self.of_revision(head)?;
+            bases.extend(
+                (snapshot.counts.provisional == 0)
+                    .then(|| Stored { state: State::of(head.tree), snapshot }),
+            );
+        }
+        let snapshot = self.build(&state, bases)?;
+        self.remember(&row, state, &snapshot);
+        Ok(snapshot)
+    }
+
+    /// The uncommitted changes to files that are indexed, and the names of the other dirty files.
+    pub fn dirty_files(&self, head: TreeId) -> Result<DirtyFiles> {
+        let dirty_under = |settings: &Settings| {
+            self.repository.dirty_files(head, &|path| {
+                path == SETTINGS_PATH || settings.indexed_kind(path).is_some()
+            })
+        };
+        let dirty = dirty_under(
+            &self.settings(self.repository.blob_at(head, SETTINGS_PATH)?).unwrap_or_default(),
+        )?;
+        match dirty.changes.iter().find(|change| change.path == SETTINGS_PATH) {
+            Some(edited) => dirty_under(&self.settings(edited.blob)?),
+            None => Ok(dirty),
+        }
+    }
+
+    pub fn settings(&self, blob: Option<BlobId>) -> Result<Settings> {
+        let Some(blob) = blob else { return Ok(Settings::default()) };
+        self.repository.fetch_missing(&[blob]);
+        Settings::parse(&self.repository.reader().read(SETTINGS_PATH, blob)?)
+    }
+
+    /// The paths at which `new` differs from `old`, with their new blobs. Without `old`, all of them.
+    pub fn changes(&self, old: Option<&State>, new: &State) -> Result<Vec<FileChange>> {
+        let committed = self.repository.tree_changes(old.map(|old| old.tree), new.tree)?;
+        let mut changes: BTreeMap<_, _> =
+            committed.into_iter().map(|change| (change.path, change.blob)).collect();
+        let old_overlay = old.map_or(&[][..], |old| &old.overlay);
+        for change in old_overlay {
+            changes.insert(change.path.clone(), self.repository.blob_at(new.tree, &change.path)?);
+        }
+        changes.extend(new.overlay.iter().map(|change| (change.path.clone(), change.blob)));
+        for change in old_overlay {
+            if changes.get(&change.path) == Some(&change.blob) {
+                changes.remove(&change.path);
+            }
+        }
+        Ok(changes.into_iter().map(|(path, blob)| FileChange { path, blob }).collect())
+    }
+
+    fn stored(&self, row: &[u8]) -> Result<Option<Stored>> {
+        self.store.row(row).map(|hash| self.store.get(hash)).transpose()
+    }
+
+    fn recent(&self) -> Vec<Hash> {
+        self.store.row(&row_key("recent", &[])).unwrap_or_default()
+    }
+
+    /// A snapshot with holes that another attempt may fill is not kept.
+    fn remember(&self, row: &[u8], state: State, snapshot: &Snapshot) -> Option<Hash> {
+        let hash = (snapshot.counts.provisional == 0)
+            .then(|| self.store.put(&Stored { state, snapshot: snapshot.clone() }))?;
+        self.store.set_row(row, &hash);
+        Some(hash)
+    }
+
+    /// The parent's snapshot, or else the nearest ancestor's and those built most recently.
+    fn starting_points(&self, revision: &Revision) -> Result<Vec<Stored>> {
+        let (recent, mut points) = (self.recent(), Vec::new());
+        for limit in [1, ANCESTORS_TRIED].into_iter().filter(|_| !recent.is_empty()) {
+            let ancestors = revision
+                .commit
+                .map(|commit| self.repository.ancestors(commit, limit))
+                .unwrap_or_default();
+            points.extend(
+                ancestors
+                    .iter()
+                    .find_map(|ancestor| self.stored(&tree_row(ancestor.tree)).transpose())
+                    .transpose()?,
+            );
+            if limit == 1 && !points.is_empty() {
+                return Ok(points);
+            }
+        }
+        for hash in recent {
+            points.push(self.store.get(hash)?);
+        }
+        Ok(points)
+    }
+
+    fn build(&self, state: &State, bases: Vec<Stored>) -> Result<Snapshot> {
+        let settings_blob = match state.overlay.iter().find(|change| change.path == SETTINGS_PATH) {
+            Some(edited) => edited.blob,
+            None => self.repository.blob_at(state.tree, SETTINGS_PATH)?,
+        };
+        let settings = self.settings(settings_blob)?;
+        // Other settings choose other files. A tree that git has since pruned cannot be compared.
+        let usable = bases.into_iter().filter(|base| base.snapshot.settings == settings_blob);
+        let compared = usable
+            .filter_map(|base| Some((self.changes(Some(&base.state), state).ok()?, base.snapshot)));
+        let (changes, base) = match compared.min_by_key(|(changes, _)| changes.len()) {
+            Some(nearest) => nearest,
+            None => (
+                self.changes(None, state)?,
+                Snapshot { settings: settings_blob, ..Snapshot::default() },
+            ),
+        };
+        let updated = update(self, &base, &changes, &settings);
+        self.progress.iter().for_each(|progress| progress.finish());
+        let (snapshot, work) = updated?;
+        let mut total = self.work.lock().unwrap_or_else(PoisonError::into_inner);
+        *total = Work { parsed: total.parsed + work.parsed, linked: total.linked + work.linked };
+        Ok(snapshot)
+    }
+
+    pub(super) fn begin(&self, stage: &'static str, total: usize) {
+        self.progress.iter().for_each(|progress| progress.begin(stage, total));
+    }
+
+    pub(super) fn advance(&self) {
+        self.progress.iter().for_each(|progress| progress.advance());
+    }
+}
+
+fn tree_row(tree: TreeId) -> [u8; 16] {
+    row_key("tree", tree.as_bytes())
+}

@@ -1,0 +1,208 @@
+//! Reads the changed blobs, parsing only those that the store has not seen.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::catalog::{Catalog, row_key};
+use super::records::LanguageId;
+use super::{Content, FileKind, Settings, Skip, Source};
+use crate::facts::Facts;
+use crate::git::{BlobId, BlobReader};
+use crate::lang::{Language, ManifestFormat};
+use crate::syntax::{ParseFailure, decode};
+
+/// A larger JSON file is data, not a project file.
+const MAX_MANIFEST_SIZE: u64 = 1 << 20;
+/// Facts go to disk as they come, so that a first index of any size stays within memory.
+const FLUSH_AT: usize = 32 << 20;
+
+pub struct Request<'p> {
+    pub path: &'p str,
+    pub blob: BlobId,
+    pub kind: FileKind,
+}
+
+#[derive(Clone, Default)]
+pub struct Extracted {
+    /// `None` for a JSON file that turned out to be no project file.
+    pub content: Option<Content>,
+    /// At hand if the blob was parsed just now.
+    pub facts: Option<Arc<Facts>>,
+}
+
+/// Returns a result for each request, and the number of blobs that were parsed.
+pub fn extract_all(
+    catalog: &Catalog,
+    settings: &Settings,
+    requests: &[Request],
+) -> (Vec<Extracted>, usize) {
+    let extractor = Extractor { catalog, settings, parsed: AtomicUsize::new(0) };
+    let mut results: Vec<Option<Extracted>> =
+        requests.par_iter().map(|request| extractor.stored(request)).collect();
+    // A blob that stands at several paths is parsed for the first.
+    let mut firsts = FxHashMap::default();
+    let first_of = |(index, request): (usize, &Request)| {
+        extractor.row(request).map_or(index, |row| *firsts.entry(row).or_insert(index))
+    };
+    let firsts: Vec<usize> = requests.iter().enumerate().map(first_of).collect();
+    let missing: Vec<usize> = (0..requests.len())
+        .filter(|&index| results[index].is_none() && firsts[index] == index)
+        .collect();
+
+    catalog
+        .repository
+        .fetch_missing(&missing.iter().map(|&index| requests[index].blob).collect::<Vec<_>>());
+    let reader = || catalog.repository.reader();
+    let size_of = |reader: &mut BlobReader, &index: &usize| {
+        (reader.size(requests[index].path, requests[index].blob).unwrap_or(0), index)
+    };
+    let mut jobs: Vec<(u64, usize)> =
+        missing.par_iter().with_min_len(64).map_init(reader, size_of).collect();
+    // Largest first, so that no thread is left with a big file at the end.
+    jobs.sort_unstable_by(|a, b| b.cmp(a));
+    catalog.begin("parsing", jobs.len());
+    let next = AtomicUsize::new(0);
+    let work = |_| {
+        let mut reader = reader();
+        let taken = std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
+        taken
+            .map(|&(size, index)| (index, extractor.read(&mut reader, &requests[index], size)))
+            .collect::<Vec<_>>()
+    };
+    let workers = rayon::current_num_threads().min(jobs.len());
+    for (index, extracted) in (0..workers).into_par_iter().flat_map_iter(work).collect::<Vec<_>>() {
+        results[index] = Some(extracted);
+    }
+    let results = (0..requests.len()).map(|index| {
+        results[index].clone().or_else(|| results[firsts[index]].clone()).unwrap_or_default()
+    });
+    (results.collect(), extractor.parsed.into_inner())
+}
+
+struct Extractor<'c> {
+    catalog: &'c Catalog,
+    settings: &'c Settings,
+    parsed: AtomicUsize,
+}
+
+impl Extractor<'_> {
+    /// The row that remembers a source blob. It holds everything that the outcome depends on.
+    fn row(&self, request: &Request) -> Option<[u8; 16]> {
+        let FileKind::Source(language) = request.kind else { return None };
+        let variant = [
+            LanguageId::of(language).0,
+            u8::from(self.may_skip_as_minified(language, request.path)),
+        ];
+        Some(row_key("blob", &[request.blob.as_bytes(), &variant].concat()))
+    }
+
+    fn may_skip_as_minified(&self, language: &Language, path: &str) -> bool {
+        language.may_be_minified && !self.settings.is_included(path)
+    }
+
+    fn stored(&self, request: &Request) -> Option<Extracted> {
+        let (size, content): (u64, Content) = self.catalog.store.row(&self.row(request)?)?;
+        (size <= self.settings.max_file_size)
+            .then_some(Extracted { content: Some(content), facts: None })
+    }
+
+    fn read(&self, reader: &mut BlobReader, request: &Request, size: u64) -> Extracted {
+        let (language, outcome) = match request.kind {
+            FileKind::Source(language) => {
+                (Some(LanguageId::of(language)), self.source(reader, request, language, size))
+            }
+            FileKind::Manifest(_) if size > MAX_MANIFEST_SIZE => (None, Ok(Extracted::default())),
+            FileKind::Manifest(format) => (None, manifest(reader, request, format)),
+        };
+        let is_lasting = outcome.as_ref().err().is_none_or(|reason| {
+            !reason.is_provisional() && !matches!(reason, Skip::TooLarge { .. })
+        });
+        let extracted = outcome.unwrap_or_else(|reason| Extracted {
+            content: Some(Content::Skipped { blob: request.blob, language, reason }),
+            facts: None,
+        });
+        let store = &self.catalog.store;
+        if let (Some(row), Some(content), true) =
+            (self.row(request), &extracted.content, is_lasting)
+        {
+            store.set_row(&row, &(size, content));
+        }
+        if store.pending_bytes() > FLUSH_AT {
+            store.flush();
+        }
+        self.catalog.advance();
+        extracted
+    }
+
+    fn source(
+        &self,
+        reader: &mut BlobReader,
+        request: &Request,
+        language: &'static Language,
+        size: u64,
+    ) -> Result<Extracted, Skip> {
+        let limit = self.settings.max_file_size;
+        if size > limit {
+            return Err(Skip::TooLarge { size, limit });
+        }
+        let bytes = read_blob(reader, request)?;
+        let text = decode(&bytes).ok_or(Skip::Binary)?;
+        if text.starts_with("version https://git-lfs.") {
+            return Err(Skip::LfsPointer);
+        } else if self.may_skip_as_minified(language, request.path) && is_minified(&text) {
+            return Err(Skip::Minified);
+        }
+        self.parsed.fetch_add(1, Ordering::Relaxed);
+        let outcome = catch_unwind(AssertUnwindSafe(|| language.syntax.extract(&text)))
+            .map_err(|_| Skip::Crashed)?;
+        let (facts, outline) = outcome.map_err(|failure| match failure {
+            ParseFailure::TooDeep => Skip::TooDeep,
+            ParseFailure::TooMuchWork => Skip::TooMuchWork,
+            ParseFailure::TimedOut => Skip::TimedOut,
+        })?;
+        let source = Source {
+            blob: request.blob,
+            language: LanguageId::of(language),
+            facts: self.catalog.store.put(&facts),
+            outline: self.catalog.store.put(&outline),
+            links: None,
+            reads: None,
+            symbols: outline.symbols.len() as u32,
+            edges: 0,
+            syntax_error: outline.syntax_error,
+        };
+        Ok(Extracted { content: Some(Content::Source(source)), facts: Some(Arc::new(facts)) })
+    }
+}
+
+fn manifest(
+    reader: &mut BlobReader,
+    request: &Request,
+    format: &ManifestFormat,
+) -> Result<Extracted, Skip> {
+    let bytes = read_blob(reader, request)?;
+    let reduced = decode(&bytes)
+        .map_or(Ok(None), |text| format.reduce(request.path, &text))
+        .map_err(Skip::Invalid)?;
+    Ok(Extracted {
+        content: reduced.map(|value| Content::Manifest(value.to_string())),
+        facts: None,
+    })
+}
+
+fn read_blob(reader: &mut BlobReader, request: &Request) -> Result<Vec<u8>, Skip> {
+    reader.read(request.path, request.blob).map_err(|error| Skip::Unreadable(error.to_string()))
+}
+
+/// Most of it is on very long lines of statements. A long string of data does not make it so.
+fn is_minified(text: &str) -> bool {
+    let is_dense = |line: &&str| {
+        line.len() > 500
+            && line.bytes().filter(|byte| b";{}(".contains(byte)).count() * 40 > line.len()
+    };
+    text.lines().filter(is_dense).map(str::len).sum::<usize>() * 2 > text.len()
+}

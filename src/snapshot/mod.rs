@@ -1,0 +1,34 @@
+//! Immutable snapshots of the graph, and how one is made from another.
+//!
+//! A [`Snapshot`] is three Merkle tries: the files with their records, who provides each key, and
+//! who has read each key. Its content depends on the tree alone, so equal trees give equal
+//! snapshots however they were reached. [`Catalog`] finds the snapshot of a tree or builds it from
+//! the nearest one; [`update`] does the building.
+
+mod catalog;
+mod extraction;
+mod records;
+mod settings;
+mod update;
+mod view;
+
+pub use catalog::{Catalog, State};
+pub use records::{Content, FileEntry, IndexReader, Skip, Snapshot, Source};
+pub use settings::{Exclusion, FileKind, SETTINGS_PATH, Settings};
+
+/// What one run had to do, as opposed to what it found in the store.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    pub parsed: usize,
+    pub linked: usize,
+}
+
+/// Told of long work as it goes, from any thread.
+pub trait Progress: Send + Sync {
+    /// A stage begins that has `total` steps.
+    fn begin(&self, stage: &'static str, total: usize);
+    /// One step of the current stage is done.
+    fn advance(&self);
+    /// The last stage is over.
+    fn finish(&self);
+}

@@ -1,0 +1,309 @@
+//! What a snapshot stores.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::Result;
+use crate::git::BlobId;
+use crate::lang::{LANGUAGES, Language};
+use crate::link::Key;
+use crate::store::{Entry, Hash, Store, Trie, TrieReader};
+
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub(super) files: Trie<FileEntry>,
+    /// The entries of `files` that were skipped, once more, so that listing them costs little.
+    pub(super) skipped: Trie<FileEntry>,
+    /// Pairs of a key and a file, as [`pair`] packs them.
+    pub(super) providers: Trie<u64>,
+    pub(super) readers: Trie<u64>,
+    /// The `.revgraph.toml` that chose the files.
+    pub settings: Option<BlobId>,
+    pub counts: Counts,
+}
+
+impl Snapshot {
+    /// Sorted by path.
+    pub fn skipped(&self, store: &Store) -> Result<Vec<FileEntry>> {
+        all_by_path(&TrieReader::new(self.skipped, store))
+    }
+
+    /// The entries that only this snapshot has, and those that only the other has.
+    pub fn differences(
+        &self,
+        other: &Self,
+        store: &Store,
+    ) -> Result<(Vec<FileEntry>, Vec<FileEntry>)> {
+        self.files.differences(&other.files, store)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub files: usize,
+    pub symbols: usize,
+    pub edges: usize,
+    /// The skipped files that leave the graph with a gap.
+    pub gaps: usize,
+    /// The gaps that another attempt may close.
+    pub provisional: usize,
+}
+
+impl Counts {
+    pub(super) fn apply(&mut self, entry: &FileEntry, sign: isize) {
+        let add = |count: &mut usize, amount: usize| {
+            *count = count.wrapping_add_signed(sign * amount as isize)
+        };
+        match &entry.content {
+            Content::Source(source) => {
+                add(&mut self.files, 1);
+                add(&mut self.symbols, source.symbols as usize);
+                add(&mut self.edges, source.edges as usize);
+            }
+            Content::Skipped { reason, .. } => {
+                add(&mut self.gaps, usize::from(reason.is_gap()));
+                add(&mut self.provisional, usize::from(reason.is_provisional()));
+            }
+            Content::Manifest(_) => {}
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FileEntry {
+    /// A short hash of the path, by which the other tries refer to the file.
+    number: u32,
+    pub path: String,
+    pub content: Content,
+}
+
+impl FileEntry {
+    pub(super) fn new(path: String, content: Content) -> Self {
+        Self { number: file_number(&path), path, content }
+    }
+
+    pub fn source(&self) -> Option<&Source> {
+        if let Content::Source(source) = &self.content { Some(source) } else { None }
+    }
+
+    pub fn is_skipped(&self) -> bool {
+        matches!(self.content, Content::Skipped { .. })
+    }
+
+    pub fn language(&self) -> Option<&'static Language> {
+        match self.content {
+            Content::Source(Source { language, .. })
+            | Content::Skipped { language: Some(language), .. } => language.get(),
+            _ => None,
+        }
+    }
+}
+
+impl Entry for FileEntry {
+    const LEAF_CAPACITY: usize = 16;
+
+    fn key(&self) -> u64 {
+        u64::from(self.number) << 32
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Content {
+    Source(Source),
+    /// A project file, reduced to JSON.
+    Manifest(String),
+    /// A file that should have been read and was not. A project file has no language.
+    Skipped {
+        blob: BlobId,
+        language: Option<LanguageId>,
+        reason: Skip,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Source {
+    pub blob: BlobId,
+    pub(super) language: LanguageId,
+    pub facts: Hash,
+    pub outline: Hash,
+    /// Absent only while an update has yet to link the file.
+    pub links: Option<Hash>,
+    pub(super) reads: Option<Hash>,
+    pub symbols: u32,
+    pub edges: u32,
+    /// The first line that the grammar could not parse.
+    pub syntax_error: Option<u32>,
+}
+
+/// A place in the list of languages, which is a part of the fingerprint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct LanguageId(pub(super) u8);
+
+impl LanguageId {
+    pub(super) fn of(language: &Language) -> Self {
+        Self(LANGUAGES.iter().position(|known| known.name == language.name).unwrap_or_default()
+            as u8)
+    }
+
+    fn get(self) -> Option<&'static Language> {
+        LANGUAGES.get(usize::from(self.0)).copied()
+    }
+}
+
+/// What one file's links rest on.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Reads {
+    /// The differences between the sorted keys, which are smaller than the keys.
+    steps: Vec<u32>,
+    pub imports: Vec<(u64, u64)>,
+}
+
+impl Reads {
+    pub fn new(keys: &[Key], imports: Vec<(u64, u64)>) -> Self {
+        Self {
+            steps: keys
+                .iter()
+                .scan(0, |last, key| Some(key.0 - std::mem::replace(last, key.0)))
+                .collect(),
+            imports,
+        }
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        let keys = self.steps.iter().scan(0u32, |key, &step| {
+            *key = key.wrapping_add(step);
+            Some(Key(*key))
+        });
+        keys.collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Skip {
+    TooLarge { size: u64, limit: u64 },
+    Minified,
+    Binary,
+    LfsPointer,
+    TooDeep,
+    TooMuchWork,
+    Invalid(String),
+    Crashed,
+    TimedOut,
+    Unreadable(String),
+}
+
+impl Skip {
+    /// Whether code that a person wrote may be missing because of it.
+    pub fn is_gap(&self) -> bool {
+        !matches!(self, Self::Minified | Self::Binary)
+    }
+
+    /// Whether it depends on the machine or the moment rather than on the blob.
+    pub(super) fn is_provisional(&self) -> bool {
+        matches!(self, Self::TimedOut | Self::Unreadable(_))
+    }
+}
+
+impl fmt::Display for Skip {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLarge { size, limit } => write!(
+                formatter,
+                "{size} bytes is over the limit of {limit}; raise `max_file_size` in .revgraph.toml"
+            ),
+            Self::Minified => {
+                write!(formatter, "minified; list it under `include` in .revgraph.toml to index it")
+            }
+            Self::Binary => write!(formatter, "not text"),
+            Self::LfsPointer => write!(formatter, "kept in Git LFS"),
+            Self::TooDeep => write!(formatter, "nested too deeply"),
+            Self::TooMuchWork => write!(formatter, "too costly to parse"),
+            Self::Invalid(problem) => write!(formatter, "not a valid project file: {problem}"),
+            Self::Crashed => write!(formatter, "revgraph failed on it; please report this"),
+            Self::TimedOut => write!(formatter, "parsing took too long"),
+            Self::Unreadable(problem) => write!(formatter, "{problem}"),
+        }
+    }
+}
+
+pub(super) fn file_number(path: &str) -> u32 {
+    xxh3_64(path.as_bytes()) as u32
+}
+
+pub(super) fn pair(key: Key, file_number: u32) -> u64 {
+    u64::from(key.0) << 32 | u64::from(file_number)
+}
+
+/// Look-ups in one snapshot, which read only the nodes on their way.
+pub struct IndexReader<'s> {
+    files: TrieReader<'s, FileEntry>,
+    providers: TrieReader<'s, u64>,
+    readers: TrieReader<'s, u64>,
+}
+
+impl<'s> IndexReader<'s> {
+    pub fn new(snapshot: &Snapshot, store: &'s Store) -> Self {
+        Self {
+            files: TrieReader::new(snapshot.files, store),
+            providers: TrieReader::new(snapshot.providers, store),
+            readers: TrieReader::new(snapshot.readers, store),
+        }
+    }
+
+    pub fn file(&self, path: &str) -> Result<Option<FileEntry>> {
+        Ok(self.numbered(file_number(path))?.into_iter().find(|entry| entry.path == path))
+    }
+
+    /// Sorted by path.
+    pub fn all_files(&self) -> Result<Vec<FileEntry>> {
+        all_by_path(&self.files)
+    }
+
+    pub(super) fn numbered(&self, number: u32) -> Result<Vec<FileEntry>> {
+        let key = u64::from(number) << 32;
+        self.files.range(key..=key)
+    }
+
+    pub(super) fn provider_numbers(&self, key: Key) -> Result<Vec<u32>> {
+        numbers(&self.providers, key)
+    }
+
+    pub(super) fn reader_numbers(&self, key: Key) -> Result<Vec<u32>> {
+        numbers(&self.readers, key)
+    }
+
+    /// The files that provide a key, and perhaps a few others.
+    pub fn providers(&self, key: Key) -> Result<Vec<FileEntry>> {
+        self.entries(self.provider_numbers(key)?)
+    }
+
+    /// The files whose links read a key, and perhaps a few others.
+    pub fn readers(&self, key: Key) -> Result<Vec<FileEntry>> {
+        self.entries(self.reader_numbers(key)?)
+    }
+
+    pub(super) fn entries(&self, numbers: impl IntoIterator<Item = u32>) -> Result<Vec<FileEntry>> {
+        let mut entries = Vec::new();
+        for number in numbers {
+            entries.extend(self.numbered(number)?);
+        }
+        entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        Ok(entries)
+    }
+}
+
+fn all_by_path(trie: &TrieReader<FileEntry>) -> Result<Vec<FileEntry>> {
+    let mut files = trie.range(0..=u64::MAX)?;
+    files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    Ok(files)
+}
+
+fn numbers(trie: &TrieReader<u64>, key: Key) -> Result<Vec<u32>> {
+    Ok(trie
+        .range(pair(key, 0)..=pair(key, u32::MAX))?
+        .into_iter()
+        .map(|pair| pair as u32)
+        .collect())
+}

@@ -1,0 +1,183 @@
+//! `.revgraph.toml`, and which files of a tree are indexed.
+
+use std::collections::BTreeMap;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Deserialize;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::lang::{LANGUAGES, Language, ManifestFormat};
+use crate::syntax::decode;
+
+pub const SETTINGS_PATH: &str = ".revgraph.toml";
+const DEFAULT_MAX_FILE_SIZE: u64 = 4 << 20;
+/// Offsets in a file are 32 bits wide.
+const LARGEST_FILE_SIZE: u64 = 1 << 30;
+
+/// Folders that only package managers make.
+const DEPENDENCY_FOLDERS: &[&str] = &[
+    "node_modules",
+    "bower_components",
+    "jspm_packages",
+    "site-packages",
+    ".venv",
+    ".yarn",
+    ".tox",
+];
+/// Folders that hold others' code, unless they are a package among the project's own sources.
+const VENDOR_FOLDERS: &[&str] = &["vendor", "third_party"];
+const SOURCE_FOLDERS: &[&str] = &["src", "app", "apps", "internal", "pkg"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    include: Vec<String>,
+    exclude: Vec<String>,
+    extensions: BTreeMap<String, String>,
+    max_file_size: Option<u64>,
+}
+
+pub struct Settings {
+    include: GlobSet,
+    exclude: GlobSet,
+    extensions: Vec<(String, &'static Language)>,
+    pub max_file_size: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum FileKind {
+    Source(&'static Language),
+    Manifest(&'static ManifestFormat),
+}
+
+/// Why a file is left out on purpose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exclusion<'p> {
+    Settings,
+    /// It is in this folder of dependencies.
+    Dependencies(&'p str),
+    Minified,
+}
+
+impl Settings {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let invalid = |problem: String| {
+            Error::new(ErrorKind::Settings, format!("{SETTINGS_PATH}{problem}"))
+                .with_hint("correct the file; docs/settings.md lists its keys")
+        };
+        let text = decode(bytes).ok_or_else(|| invalid(" is not text".into()))?;
+        let line_of = |offset: Option<usize>| {
+            offset.map_or(String::new(), |offset| {
+                format!(":{}", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
+            })
+        };
+        let written: Written = toml::from_str(&text).map_err(|error| {
+            invalid(format!(
+                "{}: {}",
+                line_of(error.span().map(|span| span.start)),
+                error.message()
+            ))
+        })?;
+        let at = |value: &str, problem: String| {
+            invalid(format!("{}: {problem}", line_of(text.find(value))))
+        };
+        let mut extensions = Vec::new();
+        for (extension, name) in &written.extensions {
+            let known =
+                || LANGUAGES.iter().map(|language| language.name).collect::<Vec<_>>().join(", ");
+            let language = Language::named(name).ok_or_else(|| {
+                at(name, format!("unknown language `{name}`; there are {}", known()))
+            })?;
+            extensions.push((format!(".{}", extension.trim_start_matches('.')), language));
+        }
+        let globs = |patterns: &[String]| {
+            glob_set(patterns)
+                .map_err(|error| at(error.glob().unwrap_or_default(), error.to_string()))
+        };
+        let max_file_size =
+            written.max_file_size.unwrap_or(DEFAULT_MAX_FILE_SIZE).min(LARGEST_FILE_SIZE);
+        Ok(Self {
+            include: globs(&written.include)?,
+            exclude: globs(&written.exclude)?,
+            extensions,
+            max_file_size,
+        })
+    }
+
+    /// What the file is by its name, whether or not it is excluded.
+    pub fn kind_of(&self, path: &str) -> Option<FileKind> {
+        let mapped = self
+            .extensions
+            .iter()
+            .find(|(extension, _)| path.ends_with(extension))
+            .map(|&(_, language)| language);
+        let language = mapped.or_else(|| Language::for_extension(path.rsplit_once('.')?.1));
+        language
+            .map(FileKind::Source)
+            .or_else(|| ManifestFormat::for_path(path).map(FileKind::Manifest))
+    }
+
+    pub fn exclusion_of<'p>(&self, path: &'p str) -> Option<Exclusion<'p>> {
+        if self.is_included(path) {
+            None
+        } else if !self.exclude.is_empty() && self.exclude.is_match(path) {
+            Some(Exclusion::Settings)
+        } else if [".min.js", ".min.mjs", "-min.js"].iter().any(|suffix| path.ends_with(suffix)) {
+            Some(Exclusion::Minified)
+        } else {
+            dependency_folder(path).map(Exclusion::Dependencies)
+        }
+    }
+
+    /// Whether `include` takes it in although something would leave it out.
+    pub fn is_included(&self, path: &str) -> bool {
+        !self.include.is_empty() && self.include.is_match(path)
+    }
+
+    pub fn indexed_kind(&self, path: &str) -> Option<FileKind> {
+        self.kind_of(path).filter(|_| self.exclusion_of(path).is_none())
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            include: GlobSet::empty(),
+            exclude: GlobSet::empty(),
+            extensions: Vec::new(),
+            max_file_size: DEFAULT_MAX_FILE_SIZE,
+        }
+    }
+}
+
+/// As in `.gitignore`: a pattern without a slash matches at any depth, and a folder takes in its files.
+pub fn glob_set(patterns: &[String]) -> std::result::Result<GlobSet, globset::Error> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        GlobBuilder::new(pattern).build()?;
+        let pattern = pattern.trim_end_matches('/');
+        let prefix = if pattern.contains('/') { "" } else { "**/" };
+        let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
+        for suffix in ["", "/**"] {
+            set.add(
+                GlobBuilder::new(&format!("{prefix}{pattern}{suffix}"))
+                    .literal_separator(true)
+                    .build()?,
+            );
+        }
+    }
+    set.build()
+}
+
+fn dependency_folder(path: &str) -> Option<&str> {
+    let (mut start, mut in_sources) = (0, false);
+    for (end, _) in path.match_indices('/') {
+        let name = &path[start..end];
+        if DEPENDENCY_FOLDERS.contains(&name) || (VENDOR_FOLDERS.contains(&name) && !in_sources) {
+            return Some(&path[..end]);
+        }
+        in_sources |= SOURCE_FOLDERS.contains(&name);
+        start = end + 1;
+    }
+    None
+}

@@ -1,0 +1,304 @@
+//! Makes the next snapshot from the one before and the paths that differ.
+//!
+//! The changed blobs are extracted, and each key that they now answer differently wakes the files
+//! that read it. Those are linked again along with the changed ones. If that sends an import of
+//! theirs somewhere else, the files that followed the import are woken in a further round.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::extraction::{Extracted, Request, extract_all};
+use super::records::{Reads, file_number, pair};
+use super::view::{Loaded, View};
+use super::{Catalog, Content, FileEntry, IndexReader, Settings, Snapshot, Work};
+use crate::error::Result;
+use crate::git::FileChange;
+use crate::link::{self, Key, Sources};
+use crate::store::Store;
+
+/// One path before and after.
+struct Transition {
+    path: String,
+    old: Option<FileEntry>,
+    new: Option<FileEntry>,
+    loaded: Loaded,
+    providers: Edits,
+    woken: Vec<Key>,
+}
+
+/// Pairs of a key and a file to take out of an index and to put into it.
+#[derive(Default)]
+struct Edits {
+    removed: Vec<u64>,
+    added: Vec<u64>,
+}
+
+impl Edits {
+    fn between(old: &[Key], new: &[Key], path: &str) -> Self {
+        let number = file_number(path);
+        let only_in = |one: &[Key], other: &[Key]| {
+            one.iter()
+                .filter(|key| other.binary_search(key).is_err())
+                .map(|&key| pair(key, number))
+                .collect()
+        };
+        Self { removed: only_in(old, new), added: only_in(new, old) }
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        self.removed.extend(&other.removed);
+        self.added.extend(&other.added);
+    }
+}
+
+/// Each path that may get another entry: the one that it had, and the one that it gets.
+type Entries = BTreeMap<String, (Option<FileEntry>, Option<FileEntry>)>;
+
+/// A file that was linked again.
+struct Relinked {
+    entry: FileEntry,
+    has_moved_imports: bool,
+}
+
+pub fn update(
+    catalog: &Catalog,
+    base: &Snapshot,
+    changes: &[FileChange],
+    settings: &Settings,
+) -> Result<(Snapshot, Work)> {
+    let store = &catalog.store;
+    let index = IndexReader::new(base, store);
+    let is_first = base.files == Snapshot::default().files;
+    let (transitions, parsed) = read_changes(catalog, &index, changes, settings, is_first)?;
+
+    let mut providers = Edits::default();
+    transitions.iter().for_each(|transition| providers.absorb(&transition.providers));
+    for namesake in namesakes(&index, transitions.iter().map(|transition| &transition.path))? {
+        let keys = match transitions.iter().find(|transition| transition.path == namesake.path) {
+            Some(changed) => changed.loaded.contributions(&namesake.path),
+            None => Loaded::new(Some(&namesake), None, store)?.contributions(&namesake.path),
+        };
+        providers.absorb(&Edits::between(&[], &keys, &namesake.path));
+    }
+    providers.added.par_sort_unstable();
+    let changed = transitions
+        .iter()
+        .map(|transition| (transition.path.as_str(), &transition.loaded))
+        .collect();
+    let view = View::new(
+        store,
+        (!is_first).then_some(&index),
+        changed,
+        &providers.added,
+        &providers.removed,
+    );
+
+    let mut entries: Entries = transitions
+        .iter()
+        .map(|transition| {
+            (transition.path.clone(), (transition.old.clone(), transition.new.clone()))
+        })
+        .collect();
+    let mut woken: Vec<Key> =
+        transitions.iter().flat_map(|transition| &transition.woken).copied().collect();
+    let mut round: Vec<String> = entries.keys().cloned().collect();
+    let (mut readers, mut linked) = (Edits::default(), 0);
+    loop {
+        let mut numbers = FxHashSet::default();
+        for key in woken.drain(..).collect::<FxHashSet<_>>() {
+            numbers.extend(index.reader_numbers(key)?);
+        }
+        for entry in index.entries(numbers)? {
+            if !entries.contains_key(&entry.path) {
+                round.push(entry.path.clone());
+                entries.insert(entry.path.clone(), (Some(entry.clone()), Some(entry)));
+            }
+        }
+        if round.is_empty() {
+            break;
+        }
+        catalog.begin("linking", round.len());
+        round.sort_by_cached_key(|path| {
+            std::cmp::Reverse(
+                view.file(path).filter(|_| is_first).map(|file| file.facts.sites.len()),
+            )
+        });
+        let relink = |path: &String| {
+            catalog.advance();
+            relink(store, &view, path, entries[path].0.as_ref(), entries[path].1.as_ref())
+        };
+        for (path, relinked) in
+            round.iter().par_bridge().map(|path| (path, relink(path))).collect::<Vec<_>>()
+        {
+            let (relinked, edits) = relinked?;
+            readers.absorb(&edits);
+            if let (Some(relinked), Some(slot)) = (relinked, entries.get_mut(path)) {
+                woken.extend(relinked.has_moved_imports.then(|| Key::imports(path)));
+                slot.1 = Some(relinked.entry);
+                linked += 1;
+            }
+        }
+        view.check()?;
+        round.clear();
+    }
+    drop(view);
+    for namesake in namesakes(&index, entries.keys())? {
+        let entry = entries.get(&namesake.path).map_or(Some(&namesake), |(_, new)| new.as_ref());
+        readers.absorb(&Edits::between(&[], &reads_of(store, entry)?.keys(), &namesake.path));
+    }
+
+    let mut counts = base.counts;
+    let (removed, added): (Vec<_>, Vec<_>) =
+        entries.into_values().filter(|(old, new)| old != new).unzip();
+    let (removed, added): (Vec<_>, Vec<_>) =
+        (removed.into_iter().flatten().collect(), added.into_iter().flatten().collect());
+    removed.iter().for_each(|entry| counts.apply(entry, -1));
+    added.iter().for_each(|entry| counts.apply(entry, 1));
+    let only_skipped = |entries: &[FileEntry]| {
+        entries.iter().filter(|entry| entry.is_skipped()).cloned().collect()
+    };
+    let skipped = base.skipped.update(store, only_skipped(&removed), only_skipped(&added))?;
+    let (readers, (files, providers)) = rayon::join(
+        || base.readers.update(store, readers.removed, readers.added),
+        || {
+            (
+                base.files.update(store, removed, added),
+                base.providers.update(store, providers.removed, providers.added),
+            )
+        },
+    );
+    Ok((
+        Snapshot {
+            files: files?,
+            skipped,
+            providers: providers?,
+            readers: readers?,
+            settings: base.settings,
+            counts,
+        },
+        Work { parsed, linked },
+    ))
+}
+
+fn read_changes(
+    catalog: &Catalog,
+    index: &IndexReader,
+    changes: &[FileChange],
+    settings: &Settings,
+    is_first: bool,
+) -> Result<(Vec<Transition>, usize)> {
+    let indexed: Vec<_> = changes
+        .iter()
+        .filter_map(|change| Some((change, settings.indexed_kind(&change.path)?)))
+        .collect();
+    let (present, gone): (Vec<_>, Vec<_>) =
+        indexed.into_iter().partition(|(change, _)| change.blob.is_some());
+    let requests: Vec<_> = present
+        .iter()
+        .filter_map(|&(change, kind)| {
+            Some(Request { path: &change.path, blob: change.blob?, kind })
+        })
+        .collect();
+    let (extracted, parsed) = extract_all(catalog, settings, &requests);
+    let paths = present.iter().chain(&gone).map(|(change, _)| change.path.as_str());
+    let outcomes: Vec<_> = paths
+        .zip(extracted.into_iter().chain(std::iter::repeat_with(Extracted::default)))
+        .collect();
+    let transitions = outcomes
+        .into_par_iter()
+        .map(|(path, extracted)| transition(&catalog.store, index, path, extracted, is_first));
+    Ok((transitions.filter_map(Result::transpose).collect::<Result<_>>()?, parsed))
+}
+
+fn transition(
+    store: &Store,
+    index: &IndexReader,
+    path: &str,
+    extracted: Extracted,
+    is_first: bool,
+) -> Result<Option<Transition>> {
+    let (old, new) = (
+        index.file(path)?,
+        extracted.content.map(|content| FileEntry::new(path.to_owned(), content)),
+    );
+    if old == new {
+        return Ok(None);
+    }
+    let (before, loaded) = (
+        Loaded::new(old.as_ref(), None, store)?,
+        Loaded::new(new.as_ref(), extracted.facts, store)?,
+    );
+    let providers = Edits::between(&before.contributions(path), &loaded.contributions(path), path);
+    let mut woken = Vec::new();
+    if !is_first {
+        woken.extend(
+            providers.added.iter().chain(&providers.removed).map(|&pair| Key((pair >> 32) as u32)),
+        );
+        woken.extend((before.manifest() != loaded.manifest()).then(|| Key::manifests(path)));
+        woken.extend(
+            (before.source().is_some() != loaded.source().is_some()).then(|| Key::path(path)),
+        );
+        // Whoever reads a new file was woken by its path or by what it provides.
+        if let Some(before) = before.source() {
+            let is_edit = loaded.source().is_some();
+            let (old, new) = (
+                link::interface(before, is_edit),
+                loaded.source().map(|file| link::interface(file, true)).unwrap_or_default(),
+            );
+            woken.extend(old.keys().chain(new.keys()).filter(|key| old.get(key) != new.get(key)));
+        }
+    }
+    Ok(Some(Transition { path: path.to_owned(), old, new, loaded, providers, woken }))
+}
+
+/// Two paths can share a number, and then one must not take a pair from the other. These are the
+/// unchanged or changed files whose pairs have to be put back.
+fn namesakes<'p>(
+    index: &IndexReader,
+    paths: impl Iterator<Item = &'p String>,
+) -> Result<Vec<FileEntry>> {
+    let mut found = Vec::new();
+    for path in paths {
+        found.extend(
+            index.numbered(file_number(path))?.into_iter().filter(|other| other.path != *path),
+        );
+    }
+    Ok(found)
+}
+
+fn reads_of(store: &Store, entry: Option<&FileEntry>) -> Result<Reads> {
+    entry
+        .and_then(FileEntry::source)
+        .and_then(|source| source.reads)
+        .map_or(Ok(Reads::default()), |hash| store.get(hash))
+}
+
+fn relink(
+    store: &Store,
+    view: &View,
+    path: &str,
+    old: Option<&FileEntry>,
+    new: Option<&FileEntry>,
+) -> Result<(Option<Relinked>, Edits)> {
+    let old_reads = reads_of(store, old)?;
+    let (Some(mut source), Some(file)) =
+        (new.and_then(FileEntry::source).copied(), view.file(path))
+    else {
+        return Ok((None, Edits::between(&old_reads.keys(), &[], path)));
+    };
+    let linked = link::link_file(view, file);
+    let leads_elsewhere =
+        |new: &(u64, u64)| old_reads.imports.iter().any(|old| old.0 == new.0 && old.1 != new.1);
+    let has_moved_imports = linked.imports.iter().any(leads_elsewhere);
+    source.edges =
+        linked.links.edges.iter().filter(|edge| edge.outcome.is_resolved()).count() as u32;
+    source.links = Some(store.put(&linked.links));
+    source.reads = Some(store.put(&Reads::new(&linked.reads, linked.imports)));
+    let entry = FileEntry::new(path.to_owned(), Content::Source(source));
+    Ok((
+        Some(Relinked { entry, has_moved_imports }),
+        Edits::between(&old_reads.keys(), &linked.reads, path),
+    ))
+}

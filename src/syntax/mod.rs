@@ -1,0 +1,16 @@
+//! Parsing, and matching of query patterns. Nothing here knows what a pattern means.
+//!
+//! A [`SourceTree`] is a tree-sitter tree copied into a flat array, which is several times quicker
+//! to walk. [`parse_patterns`] reads `.scm` files into [`Pattern`]s, each of which is tried at one node.
+//! tree-sitter's own query engine takes tens of milliseconds to compile a language's patterns,
+//! more than a whole incremental update may; a test holds this matcher to its results.
+
+mod decode;
+mod matcher;
+mod pattern;
+mod tree;
+
+pub use decode::decode;
+pub use matcher::Captures;
+pub use pattern::{Pattern, parse_patterns};
+pub use tree::{Grammar, NodeId, ParseFailure, SourceTree, use_fast_allocator};

@@ -1,0 +1,278 @@
+//! Reads the subset of tree-sitter's query language that `queries/` uses.
+
+use std::ops::Range;
+
+use tree_sitter::Language;
+
+/// One top-level pattern. `C` is the reader's own type for capture names.
+pub struct Pattern<C> {
+    pub root: Step<C>,
+    /// The name of the capture on the root.
+    pub label: &'static str,
+    /// The keys of its `#set!` directives, with their values or an empty string.
+    pub properties: Vec<(&'static str, &'static str)>,
+    /// Where it stands in the query's text.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test hands each pattern to tree-sitter"))]
+    pub range: Range<usize>,
+}
+
+/// What one node must look like.
+pub struct Step<C> {
+    pub shape: Shape<C>,
+    pub field: Option<u16>,
+    pub capture: Option<(&'static str, C)>,
+    pub tests: Vec<TextTest>,
+    pub optional: bool,
+    pub repeated: bool,
+    /// No named node may stand between this one and the step before, or the parent's start.
+    pub anchored: bool,
+    /// No named node may follow.
+    pub last: bool,
+}
+
+pub enum Shape<C> {
+    Anything,
+    /// A node of that kind, or any named node.
+    Node {
+        kind: Option<u16>,
+        children: Vec<Step<C>>,
+        absent_fields: Vec<u16>,
+    },
+    OneOf(Vec<Step<C>>),
+}
+
+#[derive(Clone)]
+pub struct TextTest {
+    pub check: fn(text: &str, argument: &str) -> bool,
+    pub arguments: Vec<&'static str>,
+    pub negated: bool,
+}
+
+/// `capture` translates the name of a capture below the root.
+pub fn parse_patterns<C: Copy>(
+    language: &Language,
+    text: &'static str,
+    capture: fn(&str) -> Option<C>,
+) -> Result<Vec<Pattern<C>>, String> {
+    let mut reader = Reader {
+        language,
+        capture,
+        rest: text,
+        tests: Vec::new(),
+        properties: Vec::new(),
+        label: "",
+    };
+    let mut patterns = Vec::new();
+    while reader.peek().is_some() {
+        let start = text.len() - reader.rest.len();
+        let mut root = reader.step(true).map_err(|problem| {
+            let line = text[..text.len() - reader.rest.len()].lines().count();
+            format!("line {line}: {problem}")
+        })?;
+        for (name, test) in reader.tests.drain(..) {
+            if name == reader.label {
+                root.tests.push(test);
+            } else {
+                root.attach(name, &test);
+            }
+        }
+        let range = start..text.len() - reader.rest.len();
+        let (label, properties) =
+            (std::mem::take(&mut reader.label), std::mem::take(&mut reader.properties));
+        patterns.push(Pattern { root, label, properties, range });
+    }
+    Ok(patterns)
+}
+
+impl<C> Step<C> {
+    fn new(shape: Shape<C>) -> Self {
+        Self {
+            shape,
+            field: None,
+            capture: None,
+            tests: Vec::new(),
+            optional: false,
+            repeated: false,
+            anchored: false,
+            last: false,
+        }
+    }
+
+    /// The kinds of node at which this step can match.
+    pub fn kinds(&self) -> Vec<u16> {
+        match &self.shape {
+            Shape::Anything => Vec::new(),
+            Shape::Node { kind, .. } => kind.iter().copied().collect(),
+            Shape::OneOf(steps) => steps.iter().flat_map(Step::kinds).collect(),
+        }
+    }
+
+    fn attach(&mut self, capture: &str, test: &TextTest) {
+        if self.capture.as_ref().is_some_and(|(name, _)| *name == capture) {
+            self.tests.push(test.clone());
+        }
+        if let Shape::Node { children: steps, .. } | Shape::OneOf(steps) = &mut self.shape {
+            steps.iter_mut().for_each(|step| step.attach(capture, test));
+        }
+    }
+}
+
+struct Reader<'a, C> {
+    language: &'a Language,
+    capture: fn(&str) -> Option<C>,
+    rest: &'static str,
+    tests: Vec<(&'static str, TextTest)>,
+    properties: Vec<(&'static str, &'static str)>,
+    label: &'static str,
+}
+
+impl<C: Copy> Reader<'_, C> {
+    fn step(&mut self, is_root: bool) -> Result<Step<C>, String> {
+        let mut step = if self.eat('[') {
+            let mut steps = Vec::new();
+            while !self.eat(']') {
+                steps.push(self.step(false)?);
+            }
+            Step::new(Shape::OneOf(steps))
+        } else if self.eat('(') {
+            match self.peek() {
+                Some('(' | '[' | '"') => self.group(is_root)?,
+                _ => self.node()?,
+            }
+        } else if self.peek() == Some('"') {
+            let token = self.word()?;
+            let kind = Some(self.kind(token, false)?);
+            Step::new(Shape::Node { kind, children: Vec::new(), absent_fields: Vec::new() })
+        } else if self.eat('_') {
+            Step::new(Shape::Anything)
+        } else {
+            return Err("expected a pattern".into());
+        };
+        if self.eat('*') {
+            (step.optional, step.repeated) = (true, true);
+        }
+        step.optional |= self.eat('?');
+        step.repeated |= self.eat('+');
+        if self.eat('@') {
+            let name = self.word()?;
+            if is_root {
+                self.label = name;
+            } else {
+                step.capture =
+                    Some((name, (self.capture)(name).ok_or(format!("unknown capture @{name}"))?));
+            }
+        }
+        Ok(step)
+    }
+
+    /// A pattern with its predicates.
+    fn group(&mut self, is_root: bool) -> Result<Step<C>, String> {
+        let step = self.step(is_root)?;
+        while !self.eat(')') {
+            self.predicate()?;
+        }
+        Ok(step)
+    }
+
+    fn node(&mut self) -> Result<Step<C>, String> {
+        let name = self.word()?;
+        let kind = if name == "_" { None } else { Some(self.kind(name, true)?) };
+        let (mut children, mut absent_fields) = (Vec::<Step<C>>::new(), Vec::new());
+        let mut anchored = false;
+        while !self.eat(')') {
+            if self.eat('.') {
+                anchored = true;
+            } else if self.eat('!') {
+                absent_fields.push(self.field()?);
+            } else {
+                let has_field = self.peek().is_some_and(|next| next.is_ascii_lowercase());
+                let field = has_field.then(|| self.field()).transpose()?;
+                self.eat(':');
+                children.push(Step {
+                    field,
+                    anchored: std::mem::take(&mut anchored),
+                    ..self.step(false)?
+                });
+            }
+        }
+        if let Some(last) = children.last_mut() {
+            last.last = anchored;
+        }
+        Ok(Step::new(Shape::Node { kind, children, absent_fields }))
+    }
+
+    fn predicate(&mut self) -> Result<(), String> {
+        if !(self.eat('(') && self.eat('#')) {
+            return Err("expected a predicate".into());
+        }
+        let name = self.word()?;
+        let _ = self.eat('?') || self.eat('!');
+        self.eat('@');
+        let subject = self.word()?;
+        let mut arguments = Vec::new();
+        while !self.eat(')') {
+            arguments.push(self.word()?);
+        }
+        let check: fn(&str, &str) -> bool = match name.trim_start_matches("not-") {
+            "set" => {
+                self.properties.push((subject, arguments.pop().unwrap_or("")));
+                return Ok(());
+            }
+            "eq" | "any-of" => |text, wanted| text == wanted,
+            "starts-with" => |text, wanted| text.starts_with(wanted),
+            "ends-with" => |text, wanted| text.ends_with(wanted),
+            "contains" => |text, wanted| text.contains(wanted),
+            "last-name" => |text, wanted| text.rsplit(['.', ':']).next() == Some(wanted),
+            "capitalised" => {
+                arguments.push("");
+                |text, _| text.starts_with(char::is_uppercase)
+            }
+            _ => return Err(format!("unknown predicate #{name}")),
+        };
+        self.tests
+            .push((subject, TextTest { check, arguments, negated: name.starts_with("not-") }));
+        Ok(())
+    }
+
+    fn kind(&self, name: &str, named: bool) -> Result<u16, String> {
+        match self.language.id_for_node_kind(name, named) {
+            0 => Err(format!("unknown node kind {name}")),
+            kind => Ok(kind),
+        }
+    }
+
+    fn field(&mut self) -> Result<u16, String> {
+        let name = self.word()?;
+        let field = self.language.field_id_for_name(name);
+        field.map(|field| field.get()).ok_or(format!("unknown field {name}"))
+    }
+
+    /// A bare word, or a string without escapes.
+    fn word(&mut self) -> Result<&'static str, String> {
+        let (word, rest) = if self.eat('"') {
+            self.rest.split_once('"').ok_or("unclosed string")?
+        } else {
+            let end =
+                self.rest.find(|next: char| !next.is_ascii_alphanumeric() && !"_-.".contains(next));
+            self.rest.split_at(end.filter(|&end| end > 0).ok_or("expected a name")?)
+        };
+        self.rest = rest;
+        Ok(word)
+    }
+
+    fn eat(&mut self, wanted: char) -> bool {
+        let found = self.peek() == Some(wanted);
+        if found {
+            self.rest = &self.rest[1..];
+        }
+        found
+    }
+
+    fn peek(&mut self) -> Option<char> {
+        self.rest = self.rest.trim_start();
+        while self.rest.starts_with(';') {
+            self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest).trim_start();
+        }
+        self.rest.chars().next()
+    }
+}

@@ -1,0 +1,298 @@
+//! A syntax tree as a flat array in pre-order.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+use std::sync::Once;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{Language, ParseOptions, ParseState, Parser};
+
+/// Deeper code is refused, so that recursive walks stay within their stack.
+const MAX_DEPTH: usize = 2_000;
+/// The parser reports progress every hundred operations. Real code needs about one report for
+/// every hundred bytes.
+const BYTES_PER_TICK: usize = 4;
+const SPARE_TICKS: usize = 2_000;
+/// Ticks miss the time spent in a lexer, so a clock backs them up.
+const TIME_LIMIT: Duration = Duration::from_secs(8);
+const ERROR_KIND: u16 = u16::MAX;
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
+}
+
+/// Gives tree-sitter mimalloc, which parses up to a third faster.
+///
+/// # Safety
+///
+/// No tree-sitter object may exist yet, and no other thread may be using tree-sitter.
+#[allow(unsafe_code)]
+pub unsafe fn use_fast_allocator() {
+    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+    static ONCE: Once = Once::new();
+    let allocator = tree_sitter::Allocator {
+        malloc: mi_malloc,
+        calloc: mi_calloc,
+        realloc: mi_realloc,
+        free: mi_free,
+    };
+    // SAFETY: the four functions are one family, and the caller vouches for the rest.
+    ONCE.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
+}
+
+/// A tree-sitter grammar, with what is asked of each node kind worked out once.
+pub struct Grammar {
+    pub language: Language,
+    named: Vec<bool>,
+    comment: Vec<bool>,
+}
+
+impl Grammar {
+    pub fn new(language: Language) -> Self {
+        let kinds = || 0..language.node_kind_count() as u16;
+        let is_comment =
+            |kind| language.node_kind_for_id(kind).is_some_and(|name| name.ends_with("comment"));
+        let named = kinds().map(|kind| language.node_kind_is_named(kind)).collect();
+        let comment = kinds().map(is_comment).collect();
+        Self { language, named, comment }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParseFailure {
+    TooDeep,
+    TooMuchWork,
+    /// Unlike the others this depends on the machine, so it must not be stored.
+    TimedOut,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(u32);
+
+impl NodeId {
+    pub const ROOT: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    kind: u16,
+    field: u16,
+    start: u32,
+    end: u32,
+    /// The index after this node's last descendant.
+    after: u32,
+    parent: u32,
+}
+
+pub struct SourceTree<'a> {
+    pub source: &'a str,
+    grammar: &'a Grammar,
+    nodes: Vec<Node>,
+    line_starts: Vec<u32>,
+    first_error: Option<u32>,
+    ticks_left: usize,
+    deadline: Instant,
+}
+
+impl<'a> SourceTree<'a> {
+    pub fn parse(grammar: &'a Grammar, source: &'a str) -> Result<Self, ParseFailure> {
+        let breaks = source.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
+        let mut tree = Self {
+            source,
+            grammar,
+            nodes: Vec::new(),
+            line_starts: std::iter::once(0).chain(breaks).collect(),
+            first_error: None,
+            ticks_left: source.len() / BYTES_PER_TICK + SPARE_TICKS,
+            deadline: Instant::now() + TIME_LIMIT,
+        };
+        let parsed = tree.run_parser(source.as_bytes())?;
+        tree.first_error = first_error(parsed.root_node());
+        tree.append(&parsed, 0..source.len() as u32, 0)?;
+        Ok(tree)
+    }
+
+    /// Parses the text of `node` as code of its own, followed by `suffix`. The new root is a child
+    /// of no node, but has `node` as its parent.
+    pub fn graft(&mut self, node: NodeId, suffix: &str) -> Result<NodeId, ParseFailure> {
+        let parsed = self.run_parser([self.text(node), suffix].concat().as_bytes())?;
+        let root = NodeId(self.nodes.len() as u32);
+        self.append(&parsed, self.range(node), node.0)?;
+        Ok(root)
+    }
+
+    fn run_parser(&mut self, text: &[u8]) -> Result<tree_sitter::Tree, ParseFailure> {
+        let mut failure = ParseFailure::TooMuchWork;
+        let mut on_progress = |_: &ParseState| {
+            self.ticks_left = self.ticks_left.saturating_sub(1);
+            if self.ticks_left % 64 == 1 && Instant::now() > self.deadline {
+                failure = ParseFailure::TimedOut;
+                return ControlFlow::Break(());
+            }
+            if self.ticks_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let tree = PARSER.with_borrow_mut(|parser| {
+            if parser.language().is_none_or(|current| *current != self.grammar.language) {
+                parser.set_language(&self.grammar.language).ok()?;
+            }
+            let options = ParseOptions::new().progress_callback(&mut on_progress);
+            let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
+            let tree = parser.parse_with_options(&mut read, None, Some(options));
+            // A cancelled parse would otherwise be resumed on the next text.
+            parser.reset();
+            tree
+        });
+        tree.ok_or(failure)
+    }
+
+    fn append(
+        &mut self,
+        tree: &tree_sitter::Tree,
+        place: Range<u32>,
+        mut parent: u32,
+    ) -> Result<(), ParseFailure> {
+        let offset = |byte: usize| (place.start + byte as u32).min(place.end);
+        self.nodes.reserve(tree.root_node().descendant_count());
+        let mut cursor = tree.walk();
+        let mut depth = 0;
+        loop {
+            let node = cursor.node();
+            let (kind, index) = (node.kind_id(), self.nodes.len() as u32);
+            self.nodes.push(Node {
+                kind,
+                field: cursor.field_id().map_or(0, |field| field.get()),
+                start: offset(node.start_byte()),
+                end: offset(node.end_byte()),
+                after: index + 1,
+                parent,
+            });
+            if !self.is_comment(NodeId(index)) && cursor.goto_first_child() {
+                parent = index;
+                depth += 1;
+                if depth > MAX_DEPTH {
+                    return Err(ParseFailure::TooDeep);
+                }
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return Ok(());
+                }
+                let after = self.nodes.len() as u32;
+                let finished = &mut self.nodes[parent as usize];
+                finished.after = after;
+                parent = finished.parent;
+                depth -= 1;
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn first_error_line(&self) -> Option<u32> {
+        self.first_error
+    }
+
+    pub fn kind(&self, node: NodeId) -> u16 {
+        self.nodes[node.index()].kind
+    }
+
+    pub fn field(&self, node: NodeId) -> u16 {
+        self.nodes[node.index()].field
+    }
+
+    pub fn parent(&self, node: NodeId) -> NodeId {
+        NodeId(self.nodes[node.index()].parent)
+    }
+
+    pub fn is_error(&self, node: NodeId) -> bool {
+        self.kind(node) == ERROR_KIND
+    }
+
+    pub fn is_comment(&self, node: NodeId) -> bool {
+        self.grammar.comment.get(usize::from(self.kind(node))) == Some(&true)
+    }
+
+    /// Whether it is code with a rule of its own in the grammar: not punctuation, not a comment.
+    pub fn is_named(&self, node: NodeId) -> bool {
+        self.grammar.named.get(usize::from(self.kind(node))) != Some(&false)
+            && !self.is_comment(node)
+    }
+
+    pub fn is_leaf(&self, node: NodeId) -> bool {
+        self.nodes[node.index()].after == node.0 + 1
+    }
+
+    pub fn contains(&self, outer: NodeId, inner: NodeId) -> bool {
+        outer <= inner && inner.0 < self.nodes[outer.index()].after
+    }
+
+    pub fn range(&self, node: NodeId) -> Range<u32> {
+        let node = &self.nodes[node.index()];
+        node.start..node.end
+    }
+
+    pub fn text(&self, node: NodeId) -> &'a str {
+        self.slice(self.range(node))
+    }
+
+    pub fn slice(&self, range: Range<u32>) -> &'a str {
+        self.source.get(range.start as usize..range.end as usize).unwrap_or("")
+    }
+
+    pub fn first_child(&self, node: NodeId) -> Option<NodeId> {
+        (!self.is_leaf(node)).then_some(NodeId(node.0 + 1))
+    }
+
+    pub fn next_sibling(&self, node: NodeId) -> Option<NodeId> {
+        let next = NodeId(self.nodes[node.index()].after);
+        self.contains(self.parent(node), next).then_some(next)
+    }
+
+    pub fn previous_sibling(&self, node: NodeId) -> Option<NodeId> {
+        let parent = self.parent(node);
+        if node.0 <= parent.0 + 1 || !self.contains(parent, node) {
+            return None;
+        }
+        let mut sibling = NodeId(node.0 - 1);
+        while self.parent(sibling) != parent {
+            sibling = self.parent(sibling);
+        }
+        Some(sibling)
+    }
+
+    pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        std::iter::successors(self.first_child(node), |&child| self.next_sibling(child))
+    }
+
+    pub fn named_children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        self.children(node).filter(|&child| self.is_named(child))
+    }
+
+    /// The node and all below it, in the order of the source.
+    pub fn descendants(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        (node.0..self.nodes[node.index()].after).map(NodeId)
+    }
+
+    /// The 1-based line and byte column of an offset.
+    pub fn position(&self, offset: u32) -> (u32, u32) {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        (line as u32, offset - self.line_starts[line - 1] + 1)
+    }
+}
+
+fn first_error(mut node: tree_sitter::Node) -> Option<u32> {
+    if !node.has_error() {
+        return None;
+    }
+    while let Some(child) = node.children(&mut node.walk()).find(|child| child.has_error()) {
+        node = child;
+    }
+    Some(node.start_position().row as u32 + 1)
+}
