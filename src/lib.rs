@@ -18,14 +18,18 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod agents;
 #[doc(hidden)]
 pub mod cli;
 mod error;
 mod extract;
 mod facts;
 mod git;
+mod hooks;
 mod lang;
 mod link;
+mod live;
+mod mcp;
 mod project;
 mod query;
 mod render;

@@ -93,7 +93,7 @@
 (type_conversion_expression type: (generic_type type: (_) @callee type_arguments: (_) @type_arguments) operand: (_) @item)
   @call
 (type_conversion_expression type: (_) @type operand: (_) @value) @forward
-([(interpreted_string_literal) (raw_string_literal)] @builtin (#set! name "string"))
+([(interpreted_string_literal) (raw_string_literal)] @builtin (#set! name "string") (#set! text))
 ([(int_literal) (float_literal) (rune_literal) (true) (false) (iota)] @builtin (#set! name "int"))
 
 ([

@@ -25,6 +25,11 @@
 ("final" @modifier (#set! constant))
 ((marker_annotation name: (_) @_name) @decorator (#any-of? @_name "Override" "Deprecated" "FunctionalInterface" "SafeVarargs"))
 ((annotation name: (_) @_name) @decorator (#any-of? @_name "SuppressWarnings" "Deprecated"))
+([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator
+  (#last-name? @type "Test" "ParameterizedTest" "RepeatedTest" "TestFactory" "TestTemplate" "Theory") (#set! test))
+([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator
+  (#last-name? @type "Before" "After" "BeforeClass" "AfterClass" "BeforeEach" "AfterEach" "BeforeAll" "AfterAll")
+  (#set! autouse))
 ([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator (#set! decorated))
 (element_value_pair key: (_) @_key value: (_) @item) @forward
 
@@ -88,7 +93,7 @@
 ((class_literal (_) @type) @builtin (#set! name "Class"))
 ((array_creation_expression type: (_) @type) @builtin (#set! name "__Array"))
 
-((string_literal) @builtin (#set! name "String"))
+((string_literal) @builtin (#set! name "String") (#set! text))
 ((character_literal) @builtin (#set! name "char"))
 ([(true) (false) (instanceof_expression)] @builtin (#set! name "boolean"))
 ([(decimal_integer_literal) (hex_integer_literal) (octal_integer_literal) (binary_integer_literal)] @builtin

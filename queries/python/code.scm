@@ -38,6 +38,10 @@
 ((decorator (_) @_name) @decorator (#last-name? @_name "overload") (#set! overload))
 ((decorator (_) @_name) @decorator (#eq? @_name "__marker") (#set! marker))
 ((decorator (_) @_name) @decorator (#last-name? @_name "abstractmethod" "override" "final"))
+((decorator
+  (call function: (_) @check.name arguments: (argument_list (keyword_argument name: (_) @check.key value: (true)))))
+  @decorator
+  (#last-name? @check.name "fixture") (#eq? @check.key "autouse") (#set! fixture) (#set! injected) (#set! autouse))
 ((decorator [(call function: (_) @check.name) (attribute) @check.name (identifier) @check.name]) @decorator
   (#last-name? @check.name "fixture") (#set! fixture) (#set! injected))
 ((decorator [(identifier) (attribute)]? @callee) @decorator (#set! decorated))
@@ -136,7 +140,7 @@
 ((generator_expression body: (_) @item) @builtin (#set! name "Generator") (#set! scoped))
 ((dictionary_comprehension body: (pair key: (_) @item value: (_) @item)) @builtin
   (#set! name "dict") (#set! each) (#set! scoped))
-([(string) (concatenated_string) (binary_operator left: (string))] @builtin (#set! name "str"))
+([(string) (concatenated_string) (binary_operator left: (string))] @builtin (#set! name "str") (#set! text))
 ([(integer) (float) (true) (false) (comparison_operator) (not_operator)] @builtin (#set! name "number"))
 
 ; Layout. A docstring is a comment.

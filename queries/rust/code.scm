@@ -16,8 +16,10 @@
 
 ((attribute_item (attribute (identifier) @_name value: (_) @source)) @decorator (#eq? @_name "path"))
 ((attribute_item (attribute (identifier) @_name) @_all) @decorator (#eq? @_name "macro_export") (#set! exported))
+((attribute_item (attribute . (_) @_name) @_all) @decorator
+  (#last-name? @_name "test" "rstest" "test_case" "proptest" "quickcheck" "wasm_bindgen_test") (#set! test))
 ((attribute_item (attribute . (identifier) @_name) @_all) @decorator
-  (#any-of? @_name "cfg" "doc" "inline" "cold" "allow" "warn" "deny" "expect" "must_use" "deprecated" "track_caller" "test" "repr" "non_exhaustive"))
+  (#any-of? @_name "cfg" "doc" "inline" "cold" "allow" "warn" "deny" "expect" "must_use" "deprecated" "track_caller" "repr" "non_exhaustive"))
 ((attribute_item (attribute) @_all) @decorator (#set! decorated))
 (inner_attribute_item) @skip
 ((visibility_modifier (_) @_scope) @modifier (#set! exported) (#set! private))
@@ -59,7 +61,7 @@
 
 (macro_definition name: (_) @name (macro_rule)* @_rules) @define.macro
 ((macro_invocation macro: (_) @_name (token_tree) @_text) @builtin
-  (#last-name? @_name "quote" "quote_spanned" "parse_quote" "stringify" "cfg" "env" "option_env" "include_str" "include_bytes" "compile_error")
+  (#last-name? @_name "quote" "quote_spanned" "parse_quote" "stringify" "cfg" "env" "option_env" "compile_error")
   (#set! name "str"))
 ((macro_invocation macro: (_) @_name (token_tree) @_text) @nothing (#any-of? @_name "unreachable" "todo" "unimplemented"))
 ((macro_invocation macro: (_) @callee (token_tree) @body) @embedded (#eq? @callee "vec") (#set! name "__vec"))
@@ -118,7 +120,7 @@
 (tuple_expression (_)* @item) @tuple
 ((array_expression . (_)? @item) @builtin (#set! name "__Slice"))
 ((range_expression) @builtin (#set! name "Range"))
-([(string_literal) (raw_string_literal)] @builtin (#set! name "str"))
+([(string_literal) (raw_string_literal)] @builtin (#set! name "str") (#set! text))
 ([(integer_literal) (float_literal)] @builtin (#set! name "{number}"))
 ((boolean_literal) @builtin (#set! name "bool"))
 ((char_literal) @builtin (#set! name "char"))

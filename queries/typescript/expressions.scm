@@ -43,7 +43,7 @@
 ([(binary_expression) (unary_expression) (update_expression)] @builtin (#set! name "primitive"))
 
 (array (_)* @item) @tuple
-([(string) (template_string)] @builtin (#set! name "String"))
+([(string) (template_string)] @builtin (#set! name "String") (#set! text))
 ((regex) @builtin (#set! name "RegExp"))
 ([(number) (true) (false)] @builtin (#set! name "primitive"))
 

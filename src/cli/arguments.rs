@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::facts::SymbolKind;
 use crate::project::Range;
 
-const SYMBOL_HELP: &str =
+pub const SYMBOL_HELP: &str =
     "A name, Type.method, path#Type.method, path#Type.method@LINE, path:LINE, a path, or an id";
 
 /// A code graph that lives in git: callers, impact and diffs for any commit, with no checkout.
@@ -28,7 +28,15 @@ pub struct Arguments {
     #[arg(long, global = true, help_heading = "Global options")]
     pub all: bool,
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Job,
+}
+
+#[derive(Subcommand)]
+pub enum Job {
+    #[command(flatten)]
+    Ask(Command),
+    #[command(flatten)]
+    Live(super::live::Command),
 }
 
 #[derive(Subcommand)]
@@ -122,12 +130,10 @@ pub enum Command {
         #[command(flatten)]
         at: At,
     },
-    /// Say which symbols changed and what is affected
-    #[command(after_help = "Examples:\n  revgraph diff\n  revgraph diff main...HEAD")]
-    Diff {
-        #[command(flatten)]
-        range: RangeArguments,
-    },
+    #[command(flatten)]
+    Review(super::review::Command),
+    #[command(flatten)]
+    Affected(super::affected::Command),
     /// Print every symbol and edge
     #[command(after_help = "Example:\n  revgraph export --rev HEAD > graph.jsonl")]
     Export {
@@ -155,10 +161,10 @@ impl At {
 #[derive(Args)]
 pub struct RangeArguments {
     /// As for `git diff`: A against the working tree, A..B, or A...B from the merge base [default: HEAD]
-    range: Option<String>,
+    pub range: Option<String>,
     /// Compare with the index instead of the working tree
     #[arg(long, alias = "cached")]
-    staged: bool,
+    pub staged: bool,
 }
 
 impl RangeArguments {

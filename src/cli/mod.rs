@@ -1,9 +1,12 @@
 //! The command line: it parses arguments, asks a [`Project`], and prints. Only this module talks
 //! to the terminal. It is public for the binary's sake and is no part of the library's API.
 
+mod affected;
 mod arguments;
+mod live;
 mod output;
 mod progress;
+mod review;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -13,9 +16,10 @@ use clap::Parser;
 use crate::error::{ErrorKind, Result};
 use crate::project::Project;
 pub use crate::syntax::use_fast_allocator;
-use arguments::{Arguments, Command, ExportFormat};
+use arguments::{Arguments, Command, ExportFormat, Job};
 use output::Output;
 
+pub(super) const EXIT_GATE: u8 = 1;
 const EXIT_ERROR: u8 = 2;
 
 /// Runs the command that the process's arguments name.
@@ -35,11 +39,15 @@ pub fn run() -> ExitCode {
 fn execute(arguments: &Arguments, output: &Output) -> Result<ExitCode> {
     // git's variables describe the repository of the hook that is running, not that of `-C`.
     let folder = arguments.folder.as_deref();
+    let command = match &arguments.command {
+        Job::Ask(command) => command,
+        Job::Live(command) => return live::execute(folder, command, output),
+    };
     let mut project = Project::discover(folder.unwrap_or(Path::new(".")), folder.is_none(), None)?;
     if let Some(bar) = progress::on_terminal() {
         project.report_progress_to(bar);
     }
-    let outcome = answer(&project, &arguments.command, output);
+    let outcome = answer(&project, command, output);
     project.take_warnings().iter().for_each(|warning| output.warning(warning));
     outcome
 }
@@ -67,7 +75,8 @@ fn answer(project: &Project, command: &Command, output: &Output) -> Result<ExitC
             output.answer(&project.impact(symbol, at.rev(), depth.map(usize::from))?)
         }
         Command::Path { from, to, at } => output.answer(&project.path(from, to, at.rev())?),
-        Command::Diff { range } => output.answer(&project.diff(range.range())?),
+        Command::Review(command) => return review::execute(project, command, output),
+        Command::Affected(command) => return affected::execute(project, command, output),
         Command::Export { format: ExportFormat::Jsonl, at } => {
             let answer =
                 project.export(at.rev(), &mut std::io::BufWriter::new(std::io::stdout()))?;

@@ -13,7 +13,7 @@ use crate::render::{self, Render, plain};
 const MAX_ROWS: usize = 100;
 
 pub struct Output {
-    is_json: bool,
+    pub is_json: bool,
     shows_all: bool,
 }
 
@@ -44,6 +44,12 @@ impl Output {
             )
         };
         written.map_err(Error::from_output)
+    }
+
+    /// Text that is not for a terminal to style, such as Markdown or a list of paths.
+    pub fn raw(&self, text: &str) -> Result<()> {
+        let mut out = std::io::stdout().lock();
+        out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(Error::from_output)
     }
 
     pub fn warning(&self, message: &str) {

@@ -35,6 +35,8 @@ pub fn compact(mut raw: Lowering) -> Facts {
     }
     sites.retain_mut(|site| compactor.move_site(site));
     sites.sort_by_key(|site| (site.line, site.column));
+    let mut texts = rustc_hash::FxHashSet::default();
+    sites.retain(|site| site.role != SiteRole::Text || texts.insert((site.owner, site.name)));
     while let Some(id) = compactor.waiting.pop() {
         compactor.move_decl(id);
     }
@@ -97,7 +99,7 @@ impl Compactor<'_> {
         };
         match self.exprs[site.expr.index()] {
             Expr::Decl(id) => self.raw.decls[id.index()].is_tracked(),
-            _ => site.expr.is_known(),
+            _ => site.expr.is_known() || site.role == SiteRole::Text,
         }
     }
 

@@ -223,6 +223,7 @@ impl<'a> Lowering<'a> {
             self.call_of(expected)
         };
         self.drafts[id.index()].expected_result = expected_result;
+        self.frame.in_body = true;
         let outer_scope = self.scopes.enter(ScopeKind::FunctionBody);
         let tail = self.lower(body, Want::expecting(expected_result));
         self.scopes.leave(outer_scope);

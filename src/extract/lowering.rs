@@ -16,6 +16,8 @@ use crate::syntax::{NodeId, ParseFailure, SourceTree};
 
 /// Macro calls inside macro calls are parsed again at each level, up to this many.
 const MAX_EMBEDDING: u32 = 8;
+/// A longer string is data rather than a name.
+const MAX_TEXT: usize = 120;
 
 pub struct Lowering<'a> {
     pub tree: SourceTree<'a>,
@@ -61,6 +63,8 @@ pub struct Frame {
     pub is_static: bool,
     pub in_header: bool,
     pub in_function: bool,
+    /// Unlike `in_function`, this leaves out decorators and default values.
+    pub in_body: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -157,6 +161,9 @@ impl<'a> Lowering<'a> {
             };
         };
         let outer_scope = found.has(Options::SCOPED).then(|| self.scopes.enter(ScopeKind::Block));
+        if found.has(Options::TEXT) {
+            self.note_text(node);
+        }
         let value = self.apply(&found, if found.rule.is_type { Want::TYPE } else { want });
         if let Some(outer_scope) = outer_scope {
             self.scopes.leave(outer_scope);
@@ -299,7 +306,28 @@ impl<'a> Lowering<'a> {
 
     pub fn add_site(&mut self, role: SiteRole, node: NodeId, name: NameId, expr: ExprId) {
         let (line, column) = self.tree.position(self.tree.range(node).start);
-        self.sites.push(Site { role, owner: self.frame.owner, line, column, name, expr });
+        self.sites.push(Site {
+            role,
+            owner: self.frame.owner,
+            is_eager: !self.frame.in_body,
+            line,
+            column,
+            name,
+            expr,
+        });
+    }
+
+    fn note_text(&mut self, node: NodeId) {
+        let literal = self.tree.text(node).trim_start_matches(char::is_alphabetic);
+        let text = literal.trim_matches(['"', '\'', '`', '#']);
+        let is_name = |letter: char| letter.is_alphanumeric() || "_-./:*@$".contains(letter);
+        if (2..=MAX_TEXT).contains(&text.len())
+            && text.chars().all(is_name)
+            && text.contains(char::is_alphabetic)
+        {
+            let name = self.names.intern(text);
+            self.add_site(SiteRole::Text, node, name, ExprId::UNKNOWN);
+        }
     }
 
     /// The text of a name, without the quotes or the escape that it may be written with.

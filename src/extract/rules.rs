@@ -272,6 +272,8 @@ bitflags::bitflags! {
         const ROOTED = 1 << 16;
         /// As a member of an object literal, the function has that literal as `this`.
         const BINDS_THIS = 1 << 17;
+        /// The node is a string, which may hold a name.
+        const TEXT = 1 << 18;
     }
 }
 

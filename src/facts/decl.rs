@@ -146,6 +146,10 @@ bitflags::bitflags! {
         const ASSIGNED = 1 << 24;
         /// A prelude class that adds no members to those that derive from it.
         const MARKER = 1 << 25;
+        /// An attribute or an annotation makes it a test.
+        const TEST = 1 << 26;
+        /// A test runner calls it around tests that do not name it.
+        const AUTOUSE = 1 << 27;
     }
 }
 

@@ -65,6 +65,8 @@ pub struct Site {
     pub role: SiteRole,
     /// The symbol whose code this is, or the `impl` block for [`SiteRole::Implements`].
     pub owner: DeclId,
+    /// It is in no function's body, so it runs when its file is loaded.
+    pub is_eager: bool,
     pub line: u32,
     pub column: u32,
     /// The name as it is written here.
@@ -85,4 +87,6 @@ pub enum SiteRole {
     ImportedName,
     /// The name of a method, which may override another.
     Method,
+    /// A string that could be the name of a member, a module or a file.
+    Text,
 }

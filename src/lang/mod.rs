@@ -8,6 +8,7 @@ mod java;
 pub mod paths;
 mod python;
 mod rust;
+pub mod testing;
 mod typescript;
 
 use std::sync::Arc;

@@ -83,6 +83,7 @@ impl<'a> Writer<'a> {
             SiteRole::Import => return self.import(site),
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),
+            SiteRole::Text => return self.unresolved(site, EdgeKind::References, Outcome::Text),
             SiteRole::Reference => EdgeKind::References,
             SiteRole::Extends => EdgeKind::Extends,
             SiteRole::Implements => EdgeKind::Implements,
@@ -370,7 +371,16 @@ impl<'a> Writer<'a> {
 
     fn push(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome, from: u32, to: u32) {
         let name = self.names.intern(self.file.facts.name(site.name));
-        let link = Link { kind, outcome, from, to, line: site.line, column: site.column, name };
+        let link = Link {
+            kind,
+            outcome,
+            from,
+            to,
+            line: site.line,
+            column: site.column,
+            name,
+            is_eager: site.is_eager,
+        };
         let mut same_site = self
             .links
             .edges

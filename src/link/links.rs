@@ -35,6 +35,8 @@ pub struct Link {
     pub column: u32,
     /// The name as it is written.
     pub name: NameId,
+    /// The site is in no function's body, so it runs when its file is loaded.
+    pub is_eager: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +53,8 @@ pub enum Outcome {
     MissingMember,
     /// A name or a module that the repository does not declare where it would have to.
     Missing,
+    /// A string that could be the name of a member, a module or a file. Each symbol lists one once.
+    Text,
 }
 
 impl Outcome {
@@ -59,7 +63,7 @@ impl Outcome {
             Self::Exact | Self::Misfit { is_exact: true } => Some(Confidence::Exact),
             Self::Inferred | Self::Misfit { is_exact: false } => Some(Confidence::Inferred),
             Self::Guess | Self::MissingMember => Some(Confidence::Guess),
-            Self::Missing => None,
+            Self::Missing | Self::Text => None,
         }
     }
 
@@ -127,7 +131,7 @@ mod columns {
 
     #[derive(Default, Serialize, Deserialize)]
     struct Columns {
-        kinds: Vec<(EdgeKind, Outcome)>,
+        kinds: Vec<(EdgeKind, Outcome, bool)>,
         from: Vec<u32>,
         targets: Vec<(u32, NameId)>,
         lines: Vec<u32>,
@@ -138,7 +142,7 @@ mod columns {
         let mut table = Columns::default();
         let mut line = 0;
         for edge in edges {
-            table.kinds.push((edge.kind, edge.outcome));
+            table.kinds.push((edge.kind, edge.outcome, edge.is_eager));
             table.from.push(edge.from);
             table.targets.push((edge.to, edge.name));
             table.lines.push(edge.line.wrapping_sub(std::mem::replace(&mut line, edge.line)));
@@ -157,10 +161,11 @@ mod columns {
             .zip(table.targets)
             .zip(table.lines)
             .zip(table.columns);
-        let edges = rows.map(|(((((kind, outcome), from), (to, name)), step), column)| {
-            line = line.wrapping_add(step);
-            Link { kind, outcome, from, to, line, column, name }
-        });
+        let edges =
+            rows.map(|(((((kind, outcome, is_eager), from), (to, name)), step), column)| {
+                line = line.wrapping_add(step);
+                Link { kind, outcome, from, to, line, column, name, is_eager }
+            });
         Ok(edges.collect())
     }
 }

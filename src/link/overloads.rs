@@ -250,11 +250,7 @@ impl<'a> Linker<'a> {
                 }
             }
             (Ty::External { carries, .. }, _) if !is_standard(expected) => {
-                if carries && is_unnamed {
-                    Fit::Perhaps
-                } else {
-                    Fit::No
-                }
+                if carries && is_unnamed { Fit::Perhaps } else { Fit::No }
             }
             (Ty::External { .. }, _) if actual.name() == expected.name() => Fit::Cost(0),
             (Ty::External { .. }, _) if !is_unnamed && self.is_final(expected) => Fit::No,

@@ -3,8 +3,9 @@
 //! A [`Graph`] is one snapshot, whose files are read as a question reaches them. [`edges`] gives a
 //! symbol's neighbours, and [`walk`] follows them the way that calls are dispatched.
 
+pub mod affected;
 mod answer;
-mod diff;
+pub mod diff;
 mod edges;
 mod export;
 mod find;
@@ -18,7 +19,6 @@ mod show;
 mod walk;
 
 pub use answer::{Answer, Symbol, abbreviate};
-pub use diff::diff;
 pub use export::export;
 pub(crate) use graph::Graph;
 pub use inventory::{files, index, status};
@@ -28,7 +28,8 @@ pub use search::search;
 pub use show::show;
 
 pub mod answers {
-    pub use super::diff::{Change, ChangeKind, Diff, Impacted};
+    pub use super::affected::answers::*;
+    pub use super::diff::answers::*;
     pub use super::inventory::{
         FileSummary, Files, Indexed, LanguageSummary, LeftOut, Problem, Status,
     };

@@ -3,9 +3,10 @@
 //! Everything that comes from a repository goes through [`Page`], which keeps it from being read
 //! as a terminal escape or as a line of the report.
 
-mod diff;
+pub mod affected;
+pub mod diff;
 mod inventory;
-mod page;
+pub mod page;
 mod symbols;
 
 pub use page::{Page, plain};

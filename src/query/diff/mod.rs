@@ -3,7 +3,7 @@
 //! Only the files whose entries differ are looked at. That takes in a file whose text is the same
 //! but whose links are not, because a project file or a new namesake has retargeted it.
 
-mod changes;
+pub(super) mod changes;
 mod impact;
 
 use serde::Serialize;
@@ -13,6 +13,10 @@ use super::{Answer, Graph, Symbol};
 use crate::error::Result;
 use crate::link::EdgeKind;
 use changes::Comparison;
+
+pub mod answers {
+    pub use super::{Change, ChangeKind, Diff, Impacted};
+}
 
 /// What a range of commits does to the graph.
 #[derive(Clone, Debug, Serialize)]

@@ -1,5 +1,8 @@
 //! The library's front door: one method for each question, at any revision.
 
+mod affected;
+mod review;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -7,7 +10,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::SymbolKind;
 use crate::git::{CommitId, Repository, Revision};
-use crate::query::answers::{Definitions, Diff, Files, Indexed, Matches, Reach, Route, Status};
+use crate::query::answers::{Definitions, Files, Indexed, Matches, Reach, Route, Status};
 use crate::query::{self, Answer, Direction, Graph};
 use crate::snapshot::{Catalog, Progress};
 use crate::store::Store;
@@ -19,7 +22,7 @@ use crate::threads;
 /// a bare repository. Where it takes `symbol`, that is a name, `Type.method`, `path#Type.method`,
 /// `path#Type.method@LINE`, `path:LINE`, a path, or a symbol's id.
 pub struct Project {
-    catalog: Catalog,
+    pub(crate) catalog: Catalog,
     /// Questions share it. It is held alone to replace the store under them.
     turn: RwLock<()>,
 }
@@ -149,18 +152,13 @@ impl Project {
         self.ask(rev, |graph| query::route(graph, from, to))
     }
 
-    /// The symbols that differ between two revisions, and what depends on them.
-    pub fn diff(&self, range: Range) -> Result<Answer<Diff>> {
-        self.compare(range, query::diff)
-    }
-
     /// Writes every symbol and then every edge as JSON lines, in an order that depends only on the
     /// tree. Returns what the graph is known to lack.
     pub fn export(&self, rev: Option<&str>, out: &mut (impl Write + Send)) -> Result<Answer<()>> {
         self.ask(rev, |graph| query::export(graph, out))
     }
 
-    fn ask<T: Send>(
+    pub(crate) fn ask<T: Send>(
         &self,
         rev: Option<&str>,
         mut question: impl FnMut(&Graph) -> Result<T> + Send,
@@ -168,7 +166,7 @@ impl Project {
         self.run(|| question(&self.graph(rev)?))
     }
 
-    fn compare<T: Send>(
+    pub(crate) fn compare<T: Send>(
         &self,
         range: Range,
         mut question: impl FnMut(&Graph, &Graph) -> Result<T> + Send,
@@ -180,7 +178,7 @@ impl Project {
     }
 
     /// The store is a cache: if it turns out to be damaged, the work is done again without it.
-    fn run<T: Send>(&self, mut work: impl FnMut() -> Result<T> + Send) -> Result<T> {
+    pub(crate) fn run<T: Send>(&self, mut work: impl FnMut() -> Result<T> + Send) -> Result<T> {
         let store = &self.catalog.store;
         let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
         let mut result = threads::run(&mut work);
@@ -198,7 +196,7 @@ impl Project {
         result
     }
 
-    fn graph(&self, rev: Option<&str>) -> Result<Graph<'_>> {
+    pub(crate) fn graph(&self, rev: Option<&str>) -> Result<Graph<'_>> {
         let repository = &self.catalog.repository;
         match rev {
             Some(rev) => Graph::at(&self.catalog, &repository.resolve(rev)?),
@@ -209,7 +207,7 @@ impl Project {
         }
     }
 
-    fn graphs(&self, range: Range) -> Result<(Graph<'_>, Graph<'_>)> {
+    pub(crate) fn graphs(&self, range: Range) -> Result<(Graph<'_>, Graph<'_>)> {
         let (catalog, repository) = (&self.catalog, &self.catalog.repository);
         let resolve = |rev: Option<&str>| {
             rev.map_or_else(|| repository.head(), |rev| repository.resolve(rev))

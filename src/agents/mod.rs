@@ -1,0 +1,1 @@
+//! Wires the server into coding agents.

@@ -1,0 +1,1 @@
+//! Installs git hooks that keep the store warm.

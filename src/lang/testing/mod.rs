@@ -1,0 +1,1 @@
+//! What each test runner counts as a test, and how it is told to run one.

@@ -1,0 +1,1 @@
+//! Keeps the working tree's snapshot warm.

@@ -1,0 +1,1 @@
+//! The question of which tests to run.

@@ -1,0 +1,3 @@
+//! `affected`: the tests that a change can break.
+
+pub mod answers {}

@@ -1,0 +1,1 @@
+//! The affected commands, end to end.

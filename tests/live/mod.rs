@@ -1,0 +1,1 @@
+//! The live commands, end to end.

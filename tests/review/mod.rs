@@ -1,0 +1,1 @@
+//! The review commands, end to end.
