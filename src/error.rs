@@ -34,12 +34,18 @@ pub enum ErrorKind {
     Io,
     /// Whoever was reading the output has stopped, as `head` does.
     ClosedOutput,
+    /// Whoever asked no longer wants the answer.
+    Cancelled,
 }
 
 impl Error {
     /// An error whose `message` names the cause.
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), hint: None }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorKind::Cancelled, "the request was cancelled")
     }
 
     pub(crate) fn from_output(error: std::io::Error) -> Self {

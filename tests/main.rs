@@ -2,6 +2,9 @@
 
 mod affected;
 mod cases;
+mod commands;
+mod hostile;
+mod incremental;
 mod live;
 mod review;
 mod support;

@@ -69,6 +69,11 @@
 (selector_expression operand: (_) @object field: (_) @name) @member
 ((call_expression function: (identifier) @_make arguments: (argument_list . (_) @type)) @forward
   (#any-of? @_make "make" "new"))
+; The grammar reads `f[T](x)` as an index. A type is told from a key by how it is spelled.
+((call_expression function: (index_expression operand: (_) @callee index: (_) @generic) arguments: (_) @arguments) @call
+  (#starts-with? @generic "*" "string" "int" "uint" "float" "bool" "byte" "rune" "error" "any"))
+((call_expression function: (index_expression operand: (_) @callee index: (_) @generic) arguments: (_) @arguments) @call
+  (#capitalised? @generic))
 (call_expression function: (_) @callee type_arguments: (_)? @type_arguments arguments: (_) @arguments) @call
 (variadic_argument (_) @value) @spread
 (type_instantiation_expression type: (_) @item (_)* @type) @applied

@@ -77,6 +77,8 @@
 
 (method_invocation object: (_)? @object type_arguments: (_)? @type_arguments name: (_) @name arguments: (_) @arguments)
   @call
+(object_creation_expression . (_) @path "new" type: (type_identifier) @name (argument_list) @arguments (class_body)? @body)
+  @call
 (object_creation_expression type: (_) @type (argument_list) @arguments (class_body)? @body) @call
 ((explicit_constructor_invocation constructor: (_) @name arguments: (_) @arguments) @call (#set! chained))
 

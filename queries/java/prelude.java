@@ -13,6 +13,7 @@ long __arithmetic(long a, long b);
 double __arithmetic(double a, double b);
 
 interface Serializable {}
+interface Cloneable {}
 interface Comparable<T> { int compareTo(T o); }
 interface AutoCloseable {}
 interface Closeable extends AutoCloseable {}
@@ -27,7 +28,10 @@ final class String implements CharSequence, Comparable<String>, Serializable {
   int indexOf(Object... a); boolean isEmpty(); boolean contains(Object o); boolean startsWith(Object... a);
 }
 final class StringBuilder implements CharSequence, Appendable { StringBuilder append(Object... a); }
-class Number implements Serializable { int intValue(); long longValue(); float floatValue(); double doubleValue(); }
+class Math { static double PI, E; }
+class Number implements Serializable {
+  byte byteValue(); short shortValue(); int intValue(); long longValue(); float floatValue(); double doubleValue();
+}
 final class Byte extends Number { static byte MIN_VALUE, MAX_VALUE; static Byte valueOf(Object o); }
 final class Short extends Number { static short MIN_VALUE, MAX_VALUE; static Short valueOf(Object o); }
 final class Integer extends Number {
@@ -77,6 +81,16 @@ class Reader implements Closeable {}
 class Writer implements Closeable, Appendable {}
 class InputStream implements Closeable {}
 class OutputStream implements Closeable {}
+class ByteArrayInputStream extends InputStream {}
+class BufferedInputStream extends InputStream {}
+class FileInputStream extends InputStream {}
+class ByteArrayOutputStream extends OutputStream { byte[] toByteArray(); }
+class FileOutputStream extends OutputStream {}
+final class File implements Serializable { Path toPath(); String getName(); String getPath(); String getAbsolutePath(); }
+interface Path { File toFile(); Path resolve(Object other); }
+final class Charset { static Charset forName(String name); String name(); String displayName(); }
+class StandardCharsets { static Charset UTF_8, UTF_16, US_ASCII, ISO_8859_1; }
+final class Pattern { static Pattern compile(Object... a); }
 class StringReader extends Reader {}
 class BufferedReader extends Reader {}
 class InputStreamReader extends Reader {}
@@ -102,12 +116,12 @@ interface ListIterator<T> extends Iterator<T> { T previous(); }
 interface Iterable<T> { T __item(); Iterator<T> iterator(); void forEach(Consumer<T> visit); }
 interface Collection<T> extends Iterable<T> {
   Stream<T> stream(); Stream<T> parallelStream(); int size(); boolean isEmpty(); boolean contains(Object o);
-  boolean removeIf(Predicate<T> test);
+  <A> A[] toArray(A[] into); boolean removeIf(Predicate<T> test);
 }
 interface List<T> extends Collection<T> {
   static <A> List<A> of(A... items); static <A> List<A> copyOf(Collection<A> items);
   T get(int i); T set(int i, T t); T remove(int i); T getFirst(); T getLast(); List<T> subList(int a, int b);
-  ListIterator<T> listIterator(int... i); void sort(Comparator<T> order);
+  ListIterator<T> listIterator(int... i); void sort(Comparator<T> order); void replaceAll(UnaryOperator<T> map);
 }
 interface Set<T> extends Collection<T> { static <A> Set<A> of(A... items); }
 interface SortedSet<T> extends Set<T> { T first(); T last(); }
@@ -118,14 +132,14 @@ interface Deque<T> extends Queue<T> {
 interface BlockingQueue<T> extends Queue<T> {}
 class AbstractList<T> implements List<T> {}
 class AbstractSet<T> implements Set<T> {}
-class ArrayList<T> implements List<T> { ArrayList(Collection<T> items); }
-class LinkedList<T> implements List<T>, Deque<T> { LinkedList(Collection<T> items); }
+class ArrayList<T> implements List<T> { ArrayList(Collection<T> items) {} }
+class LinkedList<T> implements List<T>, Deque<T> { LinkedList(Collection<T> items) {} }
 class CopyOnWriteArrayList<T> implements List<T> {}
 class Stack<T> implements List<T>, Deque<T> {}
 class ArrayDeque<T> implements Deque<T> {}
 class PriorityQueue<T> implements Queue<T> {}
-class HashSet<T> implements Set<T> { HashSet(Collection<T> items); }
-class LinkedHashSet<T> implements Set<T> { LinkedHashSet(Collection<T> items); }
+class HashSet<T> implements Set<T> { HashSet(Collection<T> items) {} }
+class LinkedHashSet<T> implements Set<T> { LinkedHashSet(Collection<T> items) {} }
 class TreeSet<T> implements SortedSet<T> {}
 class EnumSet<T> implements Set<T> {}
 

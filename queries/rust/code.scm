@@ -92,10 +92,13 @@
 (scoped_identifier path: (_)? @path name: (_) @name) @member
 (field_expression value: (_) @object field: (_) @name) @member
 (generic_function function: (_) @item type_arguments: (_) @type_arguments) @applied
+((call_expression function: (scoped_identifier path: (_) @_trait name: (_) @name) arguments: (_) @arguments) @call
+  (#eq? @_trait "Default") (#set! contextual))
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (struct_expression name: (_) @type body: (_) @body) @construct
 ((field_initializer field: (_) @name value: (_) @item) @keyword (#set! field))
 
+((unary_expression "*" (_) @value) @forward (#set! via "deref?"))
 [
   (parenthesized_expression (_) @item)
   (reference_expression value: (_) @item)

@@ -263,7 +263,7 @@ impl String {
 }
 fn __format(arguments: _) -> String;
 
-// Every owning pointer and guard.
+// Owning pointers and guards.
 struct Box<T>;
 impl<T> Deref for Box<T> { type Target = T; }
 impl<T> Box<T> {
@@ -276,12 +276,22 @@ impl<T> Box<T> {
     fn leak(this: Self) -> T;
     fn into_raw(this: Self) -> T;
     fn from_raw(raw: T) -> Self;
+}
+struct Arc<T>;
+impl<T> Deref for Arc<T> { type Target = T; }
+impl<T> Arc<T> {
+    fn new(value: T) -> Self;
+    fn from(value: T) -> Self;
+    fn clone(this: Self) -> Self;
+    fn as_ref(self) -> T;
+    fn into_raw(this: Self) -> T;
+    fn from_raw(raw: T) -> Self;
     fn make_mut(this: Self) -> T;
+    fn get_mut(this: Self) -> Option<T>;
     fn try_unwrap(this: Self) -> Result<T>;
     fn downgrade(this: Self) -> Weak<T>;
 }
-type Arc<T> = Box<T>;
-type Rc<T> = Box<T>;
+type Rc<T> = Arc<T>;
 struct __Guard<T>;
 impl<T> Deref for __Guard<T> { type Target = T; }
 type Cow<T> = __Guard<T>;

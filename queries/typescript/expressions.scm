@@ -11,6 +11,11 @@
 ((subscript_expression object: (_) @value) @forward (#set! via "__index"))
 
 ((call_expression function: (super) @name arguments: (_) @arguments) @call (#set! chained))
+; The grammar reads `await f<T>(x)` and `!f<T>(x)` as calls of `await f` and `!f`.
+((call_expression function: (await_expression (_) @callee) type_arguments: (_) @type_arguments arguments: (_) @arguments)
+  @call (#set! via "__awaited?"))
+(call_expression function: (unary_expression argument: (_) @callee) type_arguments: (_) @type_arguments arguments: (_) @arguments)
+  @call
 (call_expression function: (_) @callee type_arguments: (_)? @type_arguments arguments: (arguments) @arguments) @call
 ((call_expression function: (_) @callee arguments: (template_string)) @call (#set! props))
 (new_expression constructor: (_) @callee type_arguments: (_)? @type_arguments arguments: (_)? @arguments) @call

@@ -7,9 +7,9 @@ use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
 use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
-    pub fn call(&mut self, found: &Match<'a>) -> ExprId {
+    pub fn call(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         let sites_before = self.sites.len();
-        let mut callee = self.callee(found);
+        let mut callee = self.callee(found, want);
         // The call is added first, so that its arguments can ask what it expects of them.
         let call = self.push(Expr::Unknown);
         if let Some(site) = self.site_naming(callee, sites_before) {
@@ -17,6 +17,10 @@ impl<'a> Lowering<'a> {
         }
         if let Some(list) = found.get(Part::TypeArguments) {
             let arguments = self.lower_list(Some(list), Want::TYPE);
+            callee = self.push(Expr::Applied { of: callee, arguments });
+        }
+        if let Some(node) = found.get(Part::Generic) {
+            let arguments = [self.lower(node, Want::TYPE)].into();
             callee = self.push(Expr::Applied { of: callee, arguments });
         }
         let mut arguments = Vec::new();
@@ -38,10 +42,11 @@ impl<'a> Lowering<'a> {
         }
         self.frame.in_header = in_header;
         self.exprs[call.index()] = Expr::Call { callee, arguments: arguments.into() };
-        found.get(Part::Body).map_or(call, |body| self.anonymous_class(call, body))
+        let value = found.get(Part::Body).map_or(call, |body| self.anonymous_class(call, body));
+        self.follow_steps(value, found.rule.via)
     }
 
-    fn callee(&mut self, found: &Match<'a>) -> ExprId {
+    fn callee(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         if let Some(node) = found.get(Part::Type) {
             let instance = self.lower(node, Want::TYPE);
             return self.class_of(instance);
@@ -57,6 +62,12 @@ impl<'a> Lowering<'a> {
         let callee = if found.has(Options::CHAINED) {
             let class = self.lower(node, Want::VALUE);
             self.push(Expr::Constructor(class))
+        } else if found.has(Options::CONTEXTUAL) {
+            let of = self.push(Expr::ClassOf(want.expected.or(ExprId::UNKNOWN)));
+            self.push(Expr::Member { of, name, space: Space::Callee })
+        } else if let Some(outer) = found.get(Part::Path) {
+            let of = self.lower(outer, Want::VALUE);
+            self.push(Expr::Member { of, name, space: Space::Type })
         } else if let Some(object) = found.get(Part::Object) {
             let of = self.lower(object, Want::VALUE);
             self.push(Expr::Member { of, name, space: Space::Callee })

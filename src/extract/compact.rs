@@ -33,8 +33,8 @@ pub fn compact(mut raw: Lowering) -> Facts {
             compactor.keep(DeclId::new(index));
         }
     }
-    sites.retain_mut(|site| compactor.move_site(site));
     sites.sort_by_key(|site| (site.line, site.column));
+    sites.retain_mut(|site| compactor.move_site(site));
     let mut texts = rustc_hash::FxHashSet::default();
     sites.retain(|site| site.role != SiteRole::Text || texts.insert((site.owner, site.name)));
     while let Some(id) = compactor.waiting.pop() {

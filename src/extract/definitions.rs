@@ -171,7 +171,7 @@ impl<'a> Lowering<'a> {
     fn fill(&mut self, found: &Match<'a>, expected: ExprId, binds_this: bool) {
         let (id, kind) = (self.frame.decl, self.current().kind);
         let outer_scope = self.scopes.enter(ScopeKind::Block);
-        if kind == DeclKind::Impl {
+        if matches!(kind, DeclKind::Impl | DeclKind::Interface) {
             self.frame.this = Some(id);
         }
         self.frame.in_function |= matches!(kind, DeclKind::Function | DeclKind::Test);
@@ -276,6 +276,12 @@ impl<'a> Lowering<'a> {
             _ => self.lower_children(body, Want::VALUE),
         };
         self.scopes.leave(outer_scope);
+        // The methods of a literal implement those of the type that it is expected to have.
+        let has_methods =
+            self.decls[id.index()..].iter().any(|member| member.parent == id && member.is_symbol());
+        if kind == DeclKind::Record && has_methods {
+            self.current().annotation = expected;
+        }
     }
 
     pub fn enter_container(&mut self, id: DeclId) {
@@ -340,7 +346,7 @@ impl<'a> Lowering<'a> {
         match found.rule.name {
             "" => self.drafts[id].returned.push(value),
             generator => {
-                drop(self.drafts[id].yielded.get_or_insert((generator, value.or(ExprId::UNKNOWN))))
+                self.drafts[id].yielded.get_or_insert((generator, value.or(ExprId::UNKNOWN)));
             }
         }
     }

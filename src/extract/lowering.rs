@@ -183,7 +183,7 @@ impl<'a> Lowering<'a> {
             Role::Member => return self.member(found, want),
             Role::This => return self.this(want),
             Role::Super => return self.super_instance(found),
-            Role::Call => return self.call(found),
+            Role::Call => return self.call(found, want),
             Role::Construct => return self.construct(found, want),
             Role::Keyword => return self.keyword(found, want),
             Role::Shorthand => return self.shorthand(found),

@@ -8,6 +8,8 @@
 mod bases;
 mod calls;
 mod compact;
+#[cfg(test)]
+mod conformance;
 mod definitions;
 mod expressions;
 mod imports;
@@ -59,6 +61,8 @@ pub struct Conventions {
     pub promise: Option<&'static str>,
     /// The steps from a collection to its items, as in a `via` property.
     pub item: &'static str,
+    /// Respells what the grammar is known to reject, keeping every offset. Tried after a syntax error.
+    pub repair: Option<fn(&str) -> String>,
     /// Which declarations are public by their name alone.
     pub is_public_name: fn(&str) -> bool,
 }
@@ -73,6 +77,7 @@ impl Conventions {
         overloads: false,
         keeps_arguments: false,
         promise: None,
+        repair: None,
         item: "__item()",
         is_public_name: |_| false,
     };
@@ -91,8 +96,11 @@ impl Syntax {
     /// Needs a stack of [`crate::threads::STACK_SIZE`] for deeply nested code.
     pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
         let rules = self.rules();
-        let mut lowering =
-            Lowering::new(SourceTree::parse(&rules.grammar, source)?, rules, self.conventions);
+        let mut lowering = Lowering::new(
+            SourceTree::parse(&rules.grammar, source, self.conventions.repair)?,
+            rules,
+            self.conventions,
+        );
         lowering.lower_file()?;
         lowering.resolve_locals();
         lowering.apply_assignments();

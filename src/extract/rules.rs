@@ -274,11 +274,13 @@ bitflags::bitflags! {
         const BINDS_THIS = 1 << 17;
         /// The node is a string, which may hold a name.
         const TEXT = 1 << 18;
+        /// The callee is a member of the type that the context expects.
+        const CONTEXTUAL = 1 << 19;
     }
 }
 
 pub struct Rule {
-    pattern: Pattern<Part>,
+    pub pattern: Pattern<Part>,
     pub role: Role,
     pub is_type: bool,
     pub flags: DeclFlags,
@@ -349,7 +351,7 @@ pub enum Table {
 
 pub struct Rules {
     pub grammar: Grammar,
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
     /// For each node kind and each [`Table`], the rules to try in order.
     by_kind: Vec<[Vec<u16>; 4]>,
 }

@@ -8,6 +8,7 @@ mod decl;
 mod expr;
 mod names;
 mod outline;
+mod packing;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,7 @@ pub use decl::{Decl, DeclFlags, DeclId, DeclKind, Parameter, ParameterFlags};
 pub use expr::{Expr, ExprId, Space};
 pub use names::{NameId, Names, NamesBuilder};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
+pub use packing::{Novelty, Steps};
 
 /// The name of an import that brings in every name of its source.
 pub const STAR: &str = "*";
@@ -27,7 +29,7 @@ pub const GLOBAL_MODULE: &str = "<global>";
 /// The name of a module's default export.
 pub const DEFAULT_EXPORT: &str = "default";
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Facts {
     pub names: Names,
     /// The package that the file declares itself a part of.
@@ -38,6 +40,7 @@ pub struct Facts {
     pub exprs: Vec<Expr>,
     /// The module specifiers that [`Expr::Module`] counts into.
     pub specifiers: Vec<NameId>,
+    /// In the order of the source.
     pub sites: Vec<Site>,
 }
 
@@ -60,7 +63,7 @@ impl Facts {
 }
 
 /// A place where a name is used.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Site {
     pub role: SiteRole,
     /// The symbol whose code this is, or the `impl` block for [`SiteRole::Implements`].

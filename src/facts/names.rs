@@ -12,6 +12,10 @@ pub struct NameId(u32);
 impl NameId {
     pub const EMPTY: Self = Self(0);
 
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }

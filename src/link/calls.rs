@@ -41,7 +41,7 @@ impl<'a> Arguments<'a> {
             .or_else(|| with(ParameterFlags::REST))
     }
 
-    fn is_lambda(self, index: usize) -> bool {
+    pub fn is_lambda(self, index: usize) -> bool {
         let mut expr = self.file.facts.expr(self.exprs[index]);
         if let Expr::Keyword { value, .. } = *expr {
             expr = self.file.facts.expr(value);

@@ -159,7 +159,10 @@ impl<'a> Writer<'a> {
         }) {
             let chosen = self.linker.choose(found, arguments);
             let is_standard = chosen.decls.iter().all(|decl| decl.file.is_prelude());
-            if is_standard || self.is_conversion_from_elsewhere(found, arguments) {
+            if is_standard
+                || self.is_inherited_from_elsewhere(found, arguments)
+                || self.is_conversion_from_elsewhere(found, arguments)
+            {
                 return;
             }
             if chosen.is_ambiguous {
@@ -204,6 +207,17 @@ impl<'a> Writer<'a> {
         for target in targets {
             self.edge(site, kind, outcome, target);
         }
+    }
+
+    /// A call that no overload here takes goes to one in a base class from outside.
+    fn is_inherited_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
+        let is_foreign = |ty: Ty| !matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
+        self.file.semantics.has_overloads
+            && !found.decls.iter().any(|&decl| takes(decl, arguments))
+            && {
+                let class = self.linker.reader.parent(found.decls[0]);
+                self.linker.lineage(class).iter().any(|ancestor| is_foreign(ancestor.ty))
+            }
     }
 
     /// `Type::from(x)` and the like also have implementations that the repository does not hold.

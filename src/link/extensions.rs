@@ -156,8 +156,40 @@ impl<'a> Linker<'a> {
         if !block.file.is_prelude() && self.conflicts(target, owner, 3) {
             return false;
         }
-        self.unify(target, owner, bindings);
-        true
+        let mut own = BindingList::new();
+        self.unify(target, owner, &mut own);
+        // Only a wrapper from outside can be looked through, so only there do bounds decide.
+        let is_wrapper = !block.file.is_prelude()
+            && matches!(owner, Ty::Instance(class, _) if class.file.is_prelude());
+        let holds =
+            !is_wrapper || own.iter().all(|&(generic, value)| self.may_satisfy(value, generic));
+        if holds {
+            bindings.extend(own);
+        }
+        holds
+    }
+
+    /// False only if the type surely lacks a trait of the repository that the generic asks for.
+    fn may_satisfy(&mut self, value: Ty<'a>, generic: DeclRef<'a>) -> bool {
+        let Ty::Instance(class, _) = value else { return true };
+        if class.file.is_prelude() {
+            return true;
+        }
+        self.bounds(generic).into_iter().all(|bound| match bound {
+            Ty::Instance(wanted, _) if !wanted.file.is_prelude() => {
+                self.upcast(value, wanted).is_some() || self.has_plain_blanket(wanted)
+            }
+            _ => true,
+        })
+    }
+
+    fn has_plain_blanket(&mut self, implemented: DeclRef<'a>) -> bool {
+        let files = self
+            .reader
+            .providers(Key::implementation("", &[ANY_TYPE, implemented.name()].concat()));
+        files.into_iter().any(|file| {
+            self.reader.blanket_impls(file).iter().any(|block| !block.has(DeclFlags::BY_REFERENCE))
+        })
     }
 
     /// Whether two types are certainly different, as `Slot<A>` and `Slot<B>` are.

@@ -140,8 +140,10 @@ impl<'a> Linker<'a> {
         let is_virtual = !method.has(DeclFlags::CONSTRUCTOR)
             && !(self.semantics.has_overloads
                 && method.has(DeclFlags::STATIC | DeclFlags::PRIVATE));
-        if !is_virtual || self.semantics.has_implicit_interfaces || class.decl().bases.is_empty() {
+        if !is_virtual || self.semantics.has_implicit_interfaces {
             return Decls::new();
+        } else if class.kind() == DeclKind::Record && class.decl().annotation.is_present() {
+            return self.expected_members(method);
         }
         let mut nearest = Decls::new();
         for ancestor in self.lineage(class) {
@@ -172,6 +174,21 @@ impl<'a> Linker<'a> {
             }
         }
         nearest
+    }
+
+    /// What a method of an object literal stands for in the type that the literal should have.
+    fn expected_members(&mut self, method: DeclRef<'a>) -> Decls<'a> {
+        let expected = self.type_of(method.file, method.parent().decl().annotation);
+        let members = expected
+            .alternatives()
+            .iter()
+            .flat_map(|&ty| self.member(method.file, ty, method.name(), Space::Value).decls());
+        let is_declared = |member: &DeclRef| {
+            member.decl().is_symbol()
+                && (member.parent().kind() != DeclKind::Record
+                    || member.parent().has(DeclFlags::TYPE_LEVEL))
+        };
+        members.copied().filter(is_declared).collect()
     }
 
     /// The constructors that making an instance runs: the class's own, or the nearest inherited.

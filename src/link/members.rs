@@ -112,6 +112,13 @@ impl<'a> Linker<'a> {
                 return extension;
             }
         }
+        if self.semantics.has_expandos && !path.contains('.') {
+            let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
+            self.add_extensions(owner, request, false, &mut decls, &mut bindings);
+            if !decls.is_empty() {
+                return self.found_member(&decls, &bindings);
+            }
+        }
         if self.semantics.has_overloads
             && request.space == Space::Callee
             && let root @ Lookup::Found(_) = self.root_member(request)
@@ -122,9 +129,11 @@ impl<'a> Linker<'a> {
         if carries && request.space == Space::Value {
             return Lookup::Value(Ty::Unknown);
         }
-        let path = if path.is_empty()
-            || request.space == Space::Callee && !request.name.starts_with(char::is_uppercase)
-        {
+        let names_a_type = request.name.starts_with(char::is_uppercase)
+            && (request.name.contains(char::is_lowercase) || request.space == Space::Type);
+        let is_value = request.space == Space::Callee
+            || (self.semantics.has_overloads && request.space == Space::Value);
+        let path = if path.is_empty() || (is_value && !names_a_type) {
             ""
         } else {
             self.text(&[path, ".", request.name].concat())
@@ -291,6 +300,13 @@ impl<'a> Linker<'a> {
                 Lookup::Unknown
             };
         }
+        if class.kind() == DeclKind::Record
+            && doubt.is_missing()
+            && class.decl().annotation.is_present()
+        {
+            let expected = self.type_of(class.file, class.decl().annotation);
+            return self.member_of(expected, request);
+        }
         if class.file.is_prelude() {
             return Lookup::Value(Ty::External { path: "", carries: self.may_carry(owner) });
         }
@@ -340,7 +356,12 @@ impl<'a> Linker<'a> {
         } else {
             Decls::new()
         };
-        own.retain(|decl| self.suits_member(*decl, request));
+        let is_out_of_reach = |decl: DeclRef| {
+            self.semantics.has_overloads
+                && decl.has(DeclFlags::PRIVATE)
+                && !std::ptr::eq(decl.file, request.file)
+        };
+        own.retain(|decl| self.suits_member(*decl, request) && !is_out_of_reach(*decl));
         if own.iter().any(|decl| decl.has(DeclFlags::STATIC) == request.is_static)
             && !self.semantics.has_overloads
         {

@@ -64,6 +64,12 @@ impl<'a> Linker<'a> {
             decls.retain(|decl| is_suited(decl));
         }
         if decls.len() == 1 || !(self.semantics.has_overloads || self.semantics.has_traits) {
+            // Signatures are tried in order.
+            let first = decls.iter().position(|&decl| {
+                decls.len() == 1
+                    || self.is_plausible(decl, arguments.for_callee(decl, function.is_unbound))
+            });
+            decls.drain(..first.unwrap_or(0));
             return Chosen { decls, is_ambiguous: false };
         }
         let mut rated: SmallVec<[(DeclRef<'a>, u32, bool); 4]> = decls
@@ -81,13 +87,30 @@ impl<'a> Linker<'a> {
             if is_best_sure {
                 cost == best_cost && is_sure
             } else {
-                cost < VARIADIC || best_cost >= VARIADIC
+                is_sure || cost < VARIADIC || best_cost >= VARIADIC
             }
         });
         let decls: Decls = rated.iter().map(|candidate| candidate.0).collect();
         let is_variant =
             |other: &DeclRef| other.key().split('~').next() == best.key().split('~').next();
         Chosen { is_ambiguous: !decls.iter().all(is_variant), decls }
+    }
+
+    /// Structural types are not compared. It is enough to tell functions from plain values.
+    fn is_plausible(&mut self, callee: DeclRef<'a>, arguments: Arguments<'a>) -> bool {
+        (0..arguments.exprs.len()).all(|index| {
+            let expected = arguments.parameter(callee, index).map_or(Ty::Unknown, |parameter| self.type_of(callee.file, parameter.annotation));
+            let expected = match expected {
+                Ty::Generic(generic) => self.bounds(generic).first().copied().unwrap_or(Ty::Unknown),
+                _ => expected,
+            };
+            let is_value = |ty: &Ty| matches!(ty, Ty::Instance(class, _) if class.file.is_prelude() && class.kind() == DeclKind::Class && class.name() != "Function");
+            if arguments.is_lambda(index) {
+                return !expected.alternatives().iter().all(is_value);
+            }
+            let is_literal = matches!(arguments.file.facts.expr(arguments.exprs[index]), Expr::Builtin { .. });
+            !is_literal || !expected.alternatives().iter().all(|ty| matches!(ty, Ty::Function(_)))
+        })
     }
 
     /// The cost of a call to `callee` and whether it surely fits, unless it surely does not.
@@ -276,7 +299,15 @@ impl<'a> Linker<'a> {
             && ours.iter().zip(theirs).all(|(ours, theirs)| {
                 let [ours, theirs] = [(one, ours), (other, theirs)].map(|(method, parameter)| {
                     let declared = self.type_of(method.file, parameter.annotation);
-                    self.substitute(declared, bindings)
+                    match self.substitute(declared, bindings) {
+                        // A method's own generic is erased to its bound.
+                        Ty::Generic(generic) if generic.is_child_of(method) => self
+                            .bounds(generic)
+                            .first()
+                            .copied()
+                            .unwrap_or_else(|| self.root_instance()),
+                        other => other,
+                    }
                 });
                 let is_erased = |ty: Ty| {
                     matches!(ty, Ty::Unknown)

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::update::update;
 use super::{Progress, SETTINGS_PATH, Settings, Snapshot, Work};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
 use crate::lang::LANGUAGES;
 use crate::store::{Hash, Store};
@@ -205,6 +205,7 @@ impl Catalog {
     }
 
     fn build(&self, state: &State, bases: Vec<Stored>) -> Result<Snapshot> {
+        self.check_cancelled()?;
         let settings_blob = match state.overlay.iter().find(|change| change.path == SETTINGS_PATH) {
             Some(edited) => edited.blob,
             None => self.repository.blob_at(state.tree, SETTINGS_PATH)?,
@@ -227,6 +228,11 @@ impl Catalog {
         let mut total = self.work.lock().unwrap_or_else(PoisonError::into_inner);
         *total = Work { parsed: total.parsed + work.parsed, linked: total.linked + work.linked };
         Ok(snapshot)
+    }
+
+    pub fn check_cancelled(&self) -> Result<()> {
+        let is_cancelled = self.progress.as_ref().is_some_and(|progress| progress.is_cancelled());
+        if is_cancelled { Err(Error::cancelled()) } else { Ok(()) }
     }
 
     pub(super) fn begin(&self, stage: &'static str, total: usize) {

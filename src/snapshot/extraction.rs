@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::{Catalog, row_key};
 use super::records::LanguageId;
 use super::{Content, FileKind, Settings, Skip, Source};
+use crate::error::Error;
 use crate::facts::Facts;
 use crate::git::{BlobId, BlobReader};
 use crate::lang::{Language, ManifestFormat};
@@ -39,7 +40,7 @@ pub fn extract_all(
     catalog: &Catalog,
     settings: &Settings,
     requests: &[Request],
-) -> (Vec<Extracted>, usize) {
+) -> Result<(Vec<Extracted>, usize), Error> {
     let extractor = Extractor { catalog, settings, parsed: AtomicUsize::new(0) };
     let mut results: Vec<Option<Extracted>> =
         requests.par_iter().map(|request| extractor.stored(request)).collect();
@@ -69,18 +70,23 @@ pub fn extract_all(
     let work = |_| {
         let mut reader = reader();
         let taken = std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
+        let taken = taken.take_while(|_| catalog.check_cancelled().is_ok());
         taken
             .map(|&(size, index)| (index, extractor.read(&mut reader, &requests[index], size)))
             .collect::<Vec<_>>()
     };
     let workers = rayon::current_num_threads().min(jobs.len());
-    for (index, extracted) in (0..workers).into_par_iter().flat_map_iter(work).collect::<Vec<_>>() {
+    let done: Vec<_> = (0..workers).into_par_iter().flat_map_iter(work).collect();
+    if done.len() < jobs.len() {
+        return Err(Error::cancelled());
+    }
+    for (index, extracted) in done {
         results[index] = Some(extracted);
     }
     let results = (0..requests.len()).map(|index| {
         results[index].clone().or_else(|| results[firsts[index]].clone()).unwrap_or_default()
     });
-    (results.collect(), extractor.parsed.into_inner())
+    Ok((results.collect(), extractor.parsed.into_inner()))
 }
 
 struct Extractor<'c> {

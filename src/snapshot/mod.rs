@@ -31,4 +31,8 @@ pub trait Progress: Send + Sync {
     fn advance(&self);
     /// The last stage is over.
     fn finish(&self);
+    /// Whether whoever asked no longer wants the answer. What was parsed so far is kept.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }

@@ -126,6 +126,7 @@ pub fn update(
             )
         });
         let relink = |path: &String| {
+            catalog.check_cancelled()?;
             catalog.advance();
             relink(store, &view, path, entries[path].0.as_ref(), entries[path].1.as_ref())
         };
@@ -201,7 +202,7 @@ fn read_changes(
             Some(Request { path: &change.path, blob: change.blob?, kind })
         })
         .collect();
-    let (extracted, parsed) = extract_all(catalog, settings, &requests);
+    let (extracted, parsed) = extract_all(catalog, settings, &requests)?;
     let paths = present.iter().chain(&gone).map(|(change, _)| change.path.as_str());
     let outcomes: Vec<_> = paths
         .zip(extracted.into_iter().chain(std::iter::repeat_with(Extracted::default)))

@@ -1,7 +1,5 @@
 //! Reads the subset of tree-sitter's query language that `queries/` uses.
 
-use std::ops::Range;
-
 use tree_sitter::Language;
 
 /// One top-level pattern. `C` is the reader's own type for capture names.
@@ -11,9 +9,9 @@ pub struct Pattern<C> {
     pub label: &'static str,
     /// The keys of its `#set!` directives, with their values or an empty string.
     pub properties: Vec<(&'static str, &'static str)>,
-    /// Where it stands in the query's text.
+    /// As it is written.
     #[cfg_attr(not(test), expect(dead_code, reason = "a test hands each pattern to tree-sitter"))]
-    pub range: Range<usize>,
+    pub text: &'static str,
 }
 
 /// What one node must look like.
@@ -76,10 +74,10 @@ pub fn parse_patterns<C: Copy>(
                 root.attach(name, &test);
             }
         }
-        let range = start..text.len() - reader.rest.len();
+        let text = &text[start..text.len() - reader.rest.len()];
         let (label, properties) =
             (std::mem::take(&mut reader.label), std::mem::take(&mut reader.properties));
-        patterns.push(Pattern { root, label, properties, range });
+        patterns.push(Pattern { root, label, properties, text });
     }
     Ok(patterns)
 }

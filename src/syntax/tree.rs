@@ -99,7 +99,12 @@ pub struct SourceTree<'a> {
 }
 
 impl<'a> SourceTree<'a> {
-    pub fn parse(grammar: &'a Grammar, source: &'a str) -> Result<Self, ParseFailure> {
+    /// After a syntax error, the tree of the repaired text is taken if that parses as far.
+    pub fn parse(
+        grammar: &'a Grammar,
+        source: &'a str,
+        repair: Option<fn(&str) -> String>,
+    ) -> Result<Self, ParseFailure> {
         let breaks = source.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
         let mut tree = Self {
             source,
@@ -110,8 +115,18 @@ impl<'a> SourceTree<'a> {
             ticks_left: source.len() / BYTES_PER_TICK + SPARE_TICKS,
             deadline: Instant::now() + TIME_LIMIT,
         };
-        let parsed = tree.run_parser(source.as_bytes())?;
+        let mut parsed = tree.run_parser(source.as_bytes())?;
         tree.first_error = first_error(parsed.root_node());
+        if let Some(line) = tree.first_error
+            && let Some(repaired) =
+                repair.map(|repair| repair(source)).filter(|repaired| repaired != source)
+        {
+            let second = tree.run_parser(repaired.as_bytes())?;
+            let error = first_error(second.root_node());
+            if error.is_none_or(|later| later >= line) {
+                (parsed, tree.first_error) = (second, error);
+            }
+        }
         tree.append(&parsed, 0..source.len() as u32, 0)?;
         Ok(tree)
     }

@@ -2,6 +2,7 @@
 //! most Flow annotations.
 
 mod manifests;
+mod repair;
 mod resolver;
 
 use std::borrow::Cow;
@@ -48,6 +49,7 @@ const CONVENTIONS: Conventions = Conventions {
     hoists_locals: true,
     infers_results: true,
     promise: Some("Promise"),
+    repair: Some(repair::repair),
     ..Conventions::DEFAULT
 };
 
