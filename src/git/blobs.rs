@@ -37,6 +37,7 @@ impl Repository {
         let mut missing: Vec<_> = blobs
             .iter()
             .filter(|blob| !local.contains(blob) && !repo.has_object(blob.0))
+            .filter(|&&blob| self.merged_blob(blob).is_none())
             .map(|blob| blob.0)
             .collect();
         drop(local);
@@ -51,7 +52,10 @@ impl BlobReader<'_> {
     pub(crate) fn size(&mut self, path: &str, blob: BlobId) -> Option<u64> {
         match self.repo.try_find_header(blob.0) {
             Ok(Some(header)) => Some(header.size()),
-            _ => self.open(path).ok().map(|contents| contents.size()),
+            _ => match self.repository.merged_blob(blob) {
+                Some(merged) => Some(merged.len() as u64),
+                None => self.open(path).ok().map(|contents| contents.size()),
+            },
         }
     }
 
@@ -64,6 +68,8 @@ impl BlobReader<'_> {
         };
         if blob.0.is_empty_blob() {
             return Ok(Vec::new());
+        } else if let Some(merged) = self.repository.merged_blob(blob) {
+            return Ok(merged.to_vec());
         }
         if let Ok(bytes) = self.open(path).and_then(Contents::into_bytes)
             && hash_blob(blob.0.kind(), &bytes[..], bytes.len() as u64).is_ok_and(|id| id == blob)

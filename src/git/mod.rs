@@ -9,10 +9,15 @@
 
 mod blobs;
 mod command;
+mod config;
 mod dirty;
 mod filters;
 mod ids;
+mod ignore_rules;
+mod ignores;
 mod index;
+mod log;
+mod merge;
 mod paths;
 mod repository;
 mod revisions;
@@ -24,6 +29,10 @@ mod trees;
 pub(crate) use blobs::BlobReader;
 pub(crate) use dirty::DirtyFiles;
 pub(crate) use ids::{BlobId, CommitId, TreeId};
+pub(crate) use ignore_rules::IgnoreRules;
+pub(crate) use ignores::Ignores;
+pub(crate) use log::{Commit, Log};
+pub(crate) use paths::unescape as path_bytes;
 pub(crate) use repository::Repository;
 pub(crate) use revisions::Revision;
 pub(crate) use trees::FileChange;

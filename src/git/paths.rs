@@ -26,7 +26,8 @@ pub(super) fn escape(path: &[u8]) -> String {
     text
 }
 
-pub(super) fn unescape(path: &str) -> Vec<u8> {
+/// The path as git has it.
+pub(crate) fn unescape(path: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(path.len());
     let mut rest = path.as_bytes();
     while let Some(&first) = rest.first() {

@@ -1,12 +1,12 @@
 //! Finds and opens a repository as git would.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, Weak};
 
 use gix::ThreadSafeRepository;
 use gix::odb::store::init::Slots;
 use gix::sec::{Permission, Trust};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BlobId, cannot_read, command, paths};
 use crate::error::{Error, ErrorKind, Result};
@@ -21,6 +21,8 @@ pub(crate) struct Repository {
     pub(super) honour_environment: bool,
     /// Blobs that were hashed from the working tree. Asking a remote for one would fail the batch.
     pub(super) local_blobs: Mutex<FxHashSet<BlobId>>,
+    /// Blobs that an in-memory merge made.
+    pub(super) merged_blobs: Mutex<FxHashMap<BlobId, Weak<[u8]>>>,
 }
 
 impl Repository {
@@ -55,6 +57,7 @@ impl Repository {
             },
             honour_environment,
             local_blobs: Mutex::default(),
+            merged_blobs: Mutex::default(),
             shared: repo.into_sync(),
         })
     }

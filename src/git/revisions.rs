@@ -31,11 +31,17 @@ impl Repository {
         };
         match id {
             Some(id) if repo.has_object(id) || id.is_empty_tree() => peel(&repo, id, spec),
-            _ => Err(revision_error(
-                &repo,
-                format!("unknown revision `{spec}`"),
-                "name one branch, tag or commit: `git log --oneline --all` lists them",
-            )),
+            _ => {
+                let error = revision_error(
+                    &repo,
+                    format!("unknown revision `{spec}`"),
+                    "name one branch, tag or commit: `git log --oneline --all` lists them",
+                );
+                Err(match fetch_command(&repo, spec) {
+                    Some(fetch) => error.with_hint(format!("if the remote has it, run `{fetch}`")),
+                    None => error,
+                })
+            }
         }
     }
 
@@ -51,11 +57,12 @@ impl Repository {
         };
         match id {
             Some(id) => peel(&repo, id, "HEAD"),
-            None => Ok(Revision {
-                commit: None,
-                tree: TreeId(ObjectId::empty_tree(repo.object_hash())),
-            }),
+            None => Ok(self.empty_revision()),
         }
+    }
+
+    pub(crate) fn revision_of(&self, commit: CommitId) -> Result<Revision> {
+        Ok(read_commit(&self.local(), commit.0)?.0)
     }
 
     /// The best common ancestor of two commits.
@@ -125,6 +132,25 @@ impl Repository {
 fn uses_reftable(repo: &gix::Repository) -> bool {
     let storage = repo.config_snapshot().string("extensions.refStorage");
     storage.is_some_and(|storage| storage.starts_with(b"reftable"))
+}
+
+/// The command that would bring a branch or a commit which this clone may just not have fetched.
+fn fetch_command(repo: &gix::Repository, spec: &str) -> Option<String> {
+    let remotes: Vec<_> = repo.remote_names().iter().map(ToString::to_string).collect();
+    if !spec.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter)) {
+        return None;
+    }
+    let tracking = remotes.iter().find_map(|remote| {
+        let branch = spec.strip_prefix(remote.as_str())?.strip_prefix('/')?;
+        Some(format!("{remote} {branch}:refs/remotes/{spec}"))
+    });
+    let source = tracking.or_else(|| {
+        let remote = remotes.iter().find(|&remote| remote == "origin").or(remotes.first())?;
+        let is_id = ObjectId::from_hex(spec.as_bytes()).is_ok();
+        Some(if is_id { format!("{remote} {spec}") } else { format!("{remote} {spec}:{spec}") })
+    })?;
+    let is_shallow = repo.shallow_commits().is_ok_and(|edge| edge.is_some());
+    Some(format!("git fetch {}{source}", if is_shallow { "--unshallow " } else { "" }))
 }
 
 fn revision_error(repo: &gix::Repository, message: String, hint: &str) -> Error {

@@ -45,7 +45,12 @@ impl Repository {
     }
 
     pub(super) fn trees(&self) -> TreeReader<'_> {
-        TreeReader { repository: self, repo: self.local() }
+        self.trees_of(self.local())
+    }
+
+    /// Also sees the trees that `repo` holds in memory.
+    pub(super) fn trees_of(&self, repo: gix::Repository) -> TreeReader<'_> {
+        TreeReader { repository: self, repo }
     }
 }
 

@@ -28,15 +28,13 @@ pub struct Answer<T> {
 }
 
 impl<T> Answer<T> {
+    /// For an answer that rests on no graph.
+    pub(crate) fn about(revision: String, body: T) -> Self {
+        Self { schema: SCHEMA, revision, complete: true, omitted: 0, notes: Vec::new(), body }
+    }
+
     pub(super) fn of(graph: &Graph, body: T) -> Self {
-        let mut answer = Self {
-            schema: SCHEMA,
-            revision: graph.label.clone(),
-            complete: true,
-            omitted: 0,
-            notes: Vec::new(),
-            body,
-        };
+        let mut answer = Self::about(graph.label.clone(), body);
         match graph.snapshot.counts.gaps + graph.unreadable.len() {
             0 => {}
             1 => answer.note("1 file could not be analysed; `revgraph status` names it".into()),

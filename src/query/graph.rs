@@ -64,7 +64,8 @@ impl<'c> Graph<'c> {
         Self::over(catalog, &head, catalog.repository.staged_files(head.tree)?, "index")
     }
 
-    fn over(
+    /// `head` with changes over it. `name` ends its label, and names its slot in the store.
+    pub fn over(
         catalog: &'c Catalog,
         head: &Revision,
         overlay: Vec<FileChange>,
@@ -104,22 +105,7 @@ impl<'c> Graph<'c> {
         if let Some(known) = self.files.get(&entry.path) {
             return Ok(known.as_ref());
         }
-        let (blob, outline, links_hash) = match &entry.content {
-            Content::Source(source) => {
-                (source.blob, self.catalog.store.get(source.outline)?, source.links)
-            }
-            Content::Skipped { blob, .. } => (*blob, Outline::of_unread_file(), None),
-            Content::Manifest(_) => return Ok(None),
-        };
-        let file = entry.language().map(|language| File {
-            path: entry.path.clone(),
-            language,
-            blob,
-            outline,
-            links_hash,
-            links: OnceLock::new(),
-            by_key: OnceLock::new(),
-        });
+        let file = File::read(&self.catalog.store, entry)?;
         Ok(self.files.insert(entry.path.clone(), Box::new(file)).as_ref())
     }
 
@@ -149,6 +135,24 @@ fn label(revision: &Revision) -> String {
 }
 
 impl File {
+    /// `None` for a project file.
+    pub fn read(store: &store::Store, entry: &FileEntry) -> Result<Option<Self>> {
+        let (blob, outline, links_hash) = match &entry.content {
+            Content::Source(source) => (source.blob, store.get(source.outline)?, source.links),
+            Content::Skipped { blob, .. } => (*blob, Outline::of_unread_file(), None),
+            Content::Manifest(_) => return Ok(None),
+        };
+        Ok(entry.language().map(|language| File {
+            path: entry.path.clone(),
+            language,
+            blob,
+            outline,
+            links_hash,
+            links: OnceLock::new(),
+            by_key: OnceLock::new(),
+        }))
+    }
+
     pub fn root(&self) -> SymbolRef<'_> {
         SymbolRef { file: self, index: 0 }
     }

@@ -5,8 +5,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::extraction::{Request, extract_all};
 use super::update::update;
-use super::{Progress, SETTINGS_PATH, Settings, Snapshot, Work};
+use super::{FileEntry, Progress, SETTINGS_PATH, Settings, Snapshot, Work};
 use crate::error::{Error, Result};
 use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
 use crate::lang::LANGUAGES;
@@ -144,6 +145,21 @@ impl Catalog {
         let Some(blob) = blob else { return Ok(Settings::default()) };
         self.repository.fetch_missing(&[blob]);
         Settings::parse(&self.repository.reader().read(SETTINGS_PATH, blob)?)
+    }
+
+    /// One blob as it would be indexed at `path`, but not linked.
+    pub fn entry_of(
+        &self,
+        settings: &Settings,
+        path: &str,
+        blob: BlobId,
+    ) -> Result<Option<FileEntry>> {
+        let Some(kind) = settings.indexed_kind(path) else { return Ok(None) };
+        let (mut extracted, parsed) = extract_all(self, settings, &[Request { path, blob, kind }])?;
+        self.progress.iter().for_each(|progress| progress.finish());
+        self.work.lock().unwrap_or_else(PoisonError::into_inner).parsed += parsed;
+        let content = extracted.pop().and_then(|extracted| extracted.content);
+        Ok(content.map(|content| FileEntry::new(path.to_owned(), content)))
     }
 
     /// The paths at which `new` differs from `old`, with their new blobs. Without `old`, all of them.

@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ChangeKind;
+use super::pairing::Pairing;
+use super::texts::Texts;
 use crate::error::Result;
+use crate::link::EdgeKind;
 use crate::query::Graph;
-use crate::query::graph::{File, SymbolRef};
+use crate::query::graph::SymbolRef;
 use crate::snapshot::FileEntry;
 
 pub struct SymbolChange<'g> {
@@ -18,22 +21,31 @@ impl<'g> SymbolChange<'g> {
     pub fn symbol(&self) -> SymbolRef<'g> {
         self.new.or(self.old).expect("a change has a side")
     }
+
+    /// Whether it does something else now, as opposed to only standing elsewhere.
+    pub fn alters_code(&self) -> bool {
+        self.kinds.iter().any(|kind| !matches!(kind, ChangeKind::Renamed | ChangeKind::Moved))
+    }
 }
 
-/// An unchanged symbol with a site whose target is no longer what it was.
+/// A symbol whose text is unchanged, with a site whose target is no longer what it was.
 pub struct Retarget<'g> {
     pub symbol: SymbolRef<'g>,
-    pub kind: crate::link::EdgeKind,
+    pub kind: EdgeKind,
     pub line: u32,
     /// The path and key of the new target or, if there is none, of the old one.
     pub target: (&'g str, &'g str),
 }
 
-#[derive(Default)]
 pub struct Comparison<'g> {
     pub changes: Vec<SymbolChange<'g>>,
     pub retargets: Vec<Retarget<'g>>,
     pub unanalysed: Vec<FileEntry>,
+    pub(super) old: &'g Graph<'g>,
+    pub(super) new: &'g Graph<'g>,
+    /// Covers the files whose text or links differ.
+    pub(super) pairing: Pairing<'g>,
+    pub(super) texts: Texts<'g>,
 }
 
 impl<'g> Comparison<'g> {
@@ -56,10 +68,10 @@ impl<'g> Comparison<'g> {
                 settings.iter().all(|settings| settings.indexed_kind(path).is_some())
             });
         }
-        let mut comparison = Self::default();
+        let (mut files, mut unanalysed) = (Vec::new(), Vec::new());
         for (before, after) in pairs.into_values() {
             if let Some(skipped) = after.iter().chain(&before).find(|entry| entry.is_skipped()) {
-                comparison.unanalysed.push(skipped.clone());
+                unanalysed.push(skipped.clone());
                 if before.is_some() && after.is_some() {
                     continue;
                 }
@@ -67,117 +79,90 @@ impl<'g> Comparison<'g> {
             let open = |graph: &'g Graph, entry: Option<FileEntry>| {
                 entry.map_or(Ok(None), |entry| graph.open(&entry))
             };
-            comparison.compare_files((old, open(old, before)?), (new, open(new, after)?))?;
+            let pair = (open(old, before)?, open(new, after)?);
+            files.extend(pair.0.or(pair.1).map(|_| pair));
         }
-        comparison.changes.sort_by_key(|change| change.symbol());
+        let texts = Texts::new(&new.catalog.repository);
+        let pairing = Pairing::new(files, &texts)?;
+        let (changes, retargets) = (Vec::new(), Vec::new());
+        let mut comparison = Self { changes, retargets, unanalysed, old, new, pairing, texts };
+        comparison.list_changes()?;
         Ok(comparison)
     }
 
-    fn compare_files(
-        &mut self,
-        (old_graph, old): (&'g Graph, Option<&'g File>),
-        (new_graph, new): (&'g Graph, Option<&'g File>),
-    ) -> Result<()> {
-        for (before, after) in pair_symbols(old, new) {
-            let kinds = match (before.map(SymbolRef::outline), after.map(SymbolRef::outline)) {
-                (Some(before), Some(after)) => {
-                    let differences = [
-                        (ChangeKind::Signature, before.signature_hash != after.signature_hash),
-                        (ChangeKind::Body, before.body_hash != after.body_hash),
-                    ];
-                    differences
-                        .into_iter()
-                        .filter_map(|(kind, differs)| differs.then_some(kind))
-                        .collect()
-                }
-                (None, _) => vec![ChangeKind::Added],
-                (_, None) => vec![ChangeKind::Removed],
-            };
-            match (before, after) {
-                _ if !kinds.is_empty() => {
-                    self.changes.push(SymbolChange { kinds, old: before, new: after })
-                }
-                (Some(before), Some(after)) if before.file.links_hash != after.file.links_hash => {
-                    self.retargets.extend(retarget((old_graph, before), (new_graph, after))?)
-                }
-                _ => {}
+    /// What a symbol of the old graph has become.
+    pub(super) fn successor(&self, old: SymbolRef<'g>) -> Result<Option<SymbolRef<'g>>> {
+        self.pairing.successor(old).map_or_else(|| in_same_blob(self.new, old), |new| Ok(Some(new)))
+    }
+
+    /// What a symbol of the new graph was.
+    pub(super) fn predecessor(&self, new: SymbolRef<'g>) -> Result<Option<SymbolRef<'g>>> {
+        self.pairing
+            .predecessor(new)
+            .map_or_else(|| in_same_blob(self.old, new), |old| Ok(Some(old)))
+    }
+
+    fn list_changes(&mut self) -> Result<()> {
+        let pairing = &self.pairing;
+        let one_sided = |kind, old, new| SymbolChange { kinds: vec![kind], old, new };
+        let removed =
+            pairing.removed.iter().map(|&old| one_sided(ChangeKind::Removed, Some(old), None));
+        let added = pairing.added.iter().map(|&new| one_sided(ChangeKind::Added, None, Some(new)));
+        let (mut changes, mut retargets): (Vec<_>, _) =
+            (removed.chain(added).collect(), Vec::new());
+        for (old, new) in pairing.pairs() {
+            let change =
+                SymbolChange { kinds: pairing.kinds(old, new), old: Some(old), new: Some(new) };
+            if !change.alters_code() && old.file.links_hash != new.file.links_hash {
+                retargets.extend(self.retarget(old, new)?);
             }
+            changes.extend((!change.kinds.is_empty()).then_some(change));
         }
+        changes.sort_by_key(|change| (change.symbol(), change.new.is_some()));
+        retargets.sort_by_key(|site| site.symbol);
+        (self.changes, self.retargets) = (changes, retargets);
         Ok(())
     }
-}
 
-type Pair<'g> = (Option<SymbolRef<'g>>, Option<SymbolRef<'g>>);
-
-/// Among symbols of one qualified name, equal text pairs first, then equal keys, then what is left
-/// in order. So overloads can be reordered, and one can change its parameters.
-fn pair_symbols<'g>(old: Option<&'g File>, new: Option<&'g File>) -> Vec<Pair<'g>> {
-    let mut groups = BTreeMap::<&str, (Vec<SymbolRef>, Vec<SymbolRef>)>::new();
-    old.iter().flat_map(|file| file.symbols()).for_each(|symbol| {
-        groups.entry(symbol.outline().qualified_name()).or_default().0.push(symbol)
-    });
-    new.iter().flat_map(|file| file.symbols()).for_each(|symbol| {
-        groups.entry(symbol.outline().qualified_name()).or_default().1.push(symbol)
-    });
-    let text = |symbol: SymbolRef| (symbol.outline().signature_hash, symbol.outline().body_hash);
-    let rules: [&dyn Fn(SymbolRef, SymbolRef) -> bool; 5] = [
-        &|a, b| text(a) == text(b) && a.key() == b.key(),
-        &|a, b| text(a) == text(b),
-        &|a, b| text(a).0 == text(b).0,
-        &|a, b| a.key() == b.key(),
-        &|a, b| a.kind() == b.kind(),
-    ];
-    let mut pairs = Vec::new();
-    for (mut before, mut after) in groups.into_values() {
-        for is_same in rules {
-            before.retain(|&old| {
-                let partner = after
-                    .iter()
-                    .position(|&new| is_same(old, new))
-                    .map(|position| after.remove(position));
-                pairs.extend(partner.map(|new| (Some(old), Some(new))));
-                partner.is_none()
-            });
-        }
-        pairs.extend(
-            before
+    fn retarget(&self, old: SymbolRef<'g>, new: SymbolRef<'g>) -> Result<Option<Retarget<'g>>> {
+        let sites = |graph: &'g Graph, symbol: SymbolRef<'g>| -> Result<Vec<Retarget<'g>>> {
+            let links = graph.links(symbol.file)?;
+            let leaving = links
+                .end_of(symbol, symbol.path())
                 .into_iter()
-                .map(|old| (Some(old), None))
-                .chain(after.into_iter().map(|new| (None, Some(new)))),
-        );
+                .flat_map(|end| links.leaving(end))
+                .filter(|link| link.outcome.is_resolved());
+            Ok(leaving
+                .map(|link| Retarget {
+                    symbol: new,
+                    kind: link.kind,
+                    line: (link.line + new.outline().line).saturating_sub(symbol.outline().line),
+                    target: links.place(link.to, symbol.path()),
+                })
+                .collect())
+        };
+        let (mut before, after) = (sites(self.old, old)?, sites(self.new, new)?);
+        if before.iter().map(|site| site.target).eq(after.iter().map(|site| site.target)) {
+            return Ok(None);
+        }
+        // A site that has followed its target to a new place means what it meant.
+        for site in &mut before {
+            let target = self.old.file(site.target.0)?.and_then(|file| file.symbol(site.target.1));
+            if let Some(successor) = target.and_then(|target| self.pairing.successor(target)) {
+                site.target = (successor.path(), successor.key());
+            }
+        }
+        // The number that tells namesakes apart changes when they are reordered.
+        let identity = |site: &Retarget<'g>| (site.target.0, site.target.1.split('~').next());
+        let [old_targets, new_targets] =
+            [&before, &after].map(|sites| sites.iter().map(identity).collect::<BTreeSet<_>>());
+        let lost = || before.into_iter().find(|site| !new_targets.contains(&identity(site)));
+        Ok(after.into_iter().find(|site| !old_targets.contains(&identity(site))).or_else(lost))
     }
-    pairs
 }
 
-fn retarget<'g>(
-    old: (&'g Graph, SymbolRef<'g>),
-    new: (&'g Graph, SymbolRef<'g>),
-) -> Result<Option<Retarget<'g>>> {
-    let sites = |(graph, symbol): (&'g Graph, SymbolRef<'g>)| -> Result<Vec<Retarget<'g>>> {
-        let links = graph.links(symbol.file)?;
-        let leaving = links
-            .end_of(symbol, symbol.path())
-            .into_iter()
-            .flat_map(|end| links.leaving(end))
-            .filter(|link| link.outcome.is_resolved());
-        Ok(leaving
-            .map(|link| Retarget {
-                symbol: new.1,
-                kind: link.kind,
-                line: link.line,
-                target: links.place(link.to, symbol.path()),
-            })
-            .collect())
-    };
-    let (before, after) = (sites(old)?, sites(new)?);
-    // The number that tells namesakes apart changes when they are reordered.
-    let identity = |site: &Retarget<'g>| (site.target.0, site.target.1.split('~').next());
-    let [old_targets, new_targets] =
-        [&before, &after].map(|sites| sites.iter().map(identity).collect::<BTreeSet<_>>());
-    let shift = |site: Retarget<'g>| Retarget {
-        line: (site.line + new.1.outline().line).saturating_sub(old.1.outline().line),
-        ..site
-    };
-    let lost = || before.into_iter().find(|site| !new_targets.contains(&identity(site))).map(shift);
-    Ok(after.into_iter().find(|site| !old_targets.contains(&identity(site))).or_else(lost))
+/// The same symbol in another graph, if its file has the same text there.
+fn in_same_blob<'g>(graph: &'g Graph, symbol: SymbolRef) -> Result<Option<SymbolRef<'g>>> {
+    let file = graph.file(symbol.path())?.filter(|file| file.blob == symbol.file.blob);
+    Ok(file.and_then(|file| file.symbol(symbol.key())))
 }

@@ -3,49 +3,70 @@
 use rustc_hash::FxHashSet;
 
 use super::changes::Comparison;
-use super::{ChangeKind, Impacted};
+use super::{ChangeKind, Impacted, is_test_code};
 use crate::error::Result;
-use crate::query::Graph;
-use crate::query::graph::id_of;
-use crate::query::walk::walk;
+use crate::link::EdgeKind;
+use crate::query::graph::{SymbolRef, id_of};
+use crate::query::walk::{Step, walk};
+
+/// A dependent symbol, the id of what it depends on, and the edge between them.
+type Dependent<'g> = (SymbolRef<'g>, String, EdgeKind, u32);
 
 /// The users of a removed symbol need no walk of the old graph: they have changed or been retargeted.
-pub fn impacted<'g>(new: &'g Graph, comparison: &Comparison<'g>) -> Result<Vec<Impacted>> {
-    let changed: Vec<_> =
-        comparison.changes.iter().filter_map(|change| Some((change.new?, &change.kinds))).collect();
+pub fn impacted(comparison: &Comparison) -> Result<Vec<Impacted>> {
+    let new = comparison.new;
+    let changed = || {
+        let altered = comparison.changes.iter().filter(|change| change.alters_code());
+        altered.filter_map(|change| Some((change.new?, &change.kinds)))
+    };
     // Other imports do nothing to a file's users, and nothing has used a new file before.
-    let starts = changed
-        .iter()
+    let starts = changed()
         .filter(|(symbol, kinds)| !symbol.is_file() || kinds.contains(&ChangeKind::Body))
-        .map(|&(symbol, _)| symbol);
-    let mut seen: FxHashSet<_> = changed.iter().map(|&(symbol, _)| symbol).collect();
+        .map(|(symbol, _)| symbol);
+    let mut seen: FxHashSet<_> = changed().map(|(symbol, _)| symbol).collect();
     let first = walk(starts.collect(), seen.clone(), Some(1), |symbol| new.dependents(symbol))?;
 
-    let (mut rows, mut frontier) = (Vec::new(), Vec::new());
-    let direct = first
-        .steps
-        .iter()
-        .map(|step| (step.edge.other, step.previous.id(), step.edge.kind, step.edge.line));
     let retargeted = comparison
         .retargets
         .iter()
         .map(|site| (site.symbol, id_of(site.target.0, site.target.1), site.kind, site.line));
-    let mut nearest: Vec<_> = direct.chain(retargeted).collect();
+    let mut nearest: Vec<_> = first.steps.iter().map(dependent).chain(retargeted).collect();
+    nearest.extend(callers_of_removed_overrides(comparison)?);
     nearest.sort_by_key(|&(symbol, ..)| symbol);
-    for (symbol, via, kind, line) in nearest {
-        if seen.insert(symbol) {
-            rows.push(Impacted { symbol: symbol.into(), depth: 1, via, kind, line });
-            frontier.extend((!symbol.is_file()).then_some(symbol));
+    nearest.retain(|&(symbol, ..)| seen.insert(symbol));
+
+    let frontier = nearest.iter().map(|&(symbol, ..)| symbol).filter(|symbol| !symbol.is_file());
+    let mut further = walk(frontier.collect(), seen, None, |symbol| new.dependents(symbol))?.steps;
+    further.dedup_by_key(|step| step.edge.other);
+    let row = |(symbol, via, kind, line): Dependent, depth| Impacted {
+        symbol: symbol.into(),
+        depth,
+        via,
+        kind,
+        line,
+        is_test: is_test_code(symbol),
+    };
+    let further = further.iter().map(|step| row(dependent(step), step.depth + 1));
+    Ok(nearest.into_iter().map(|nearest| row(nearest, 1)).chain(further).collect())
+}
+
+fn dependent<'g>(step: &Step<'g>) -> Dependent<'g> {
+    (step.edge.other, step.previous.id(), step.edge.kind, step.edge.line)
+}
+
+/// Their sites lead where they did, but what runs there is no longer the same.
+fn callers_of_removed_overrides<'g>(comparison: &Comparison<'g>) -> Result<Vec<Dependent<'g>>> {
+    let mut callers = Vec::new();
+    for &removed in &comparison.pairing.removed {
+        if comparison.pairing.successor(removed.parent()).is_none() {
+            continue;
+        }
+        for overridden in comparison.old.overridden(removed)? {
+            let Some(base) = comparison.successor(overridden)? else { continue };
+            let edges = comparison.new.incoming(base)?.into_iter();
+            let uses = edges.filter(|edge| edge.kind != EdgeKind::Overrides);
+            callers.extend(uses.map(|edge| (edge.other, removed.id(), edge.kind, edge.line)));
         }
     }
-    let mut further = walk(frontier, seen, None, |symbol| new.dependents(symbol))?.steps;
-    further.dedup_by_key(|step| step.edge.other);
-    rows.extend(further.iter().map(|step| Impacted {
-        symbol: step.edge.other.into(),
-        depth: step.depth + 1,
-        via: step.previous.id(),
-        kind: step.edge.kind,
-        line: step.edge.line,
-    }));
-    Ok(rows)
+    Ok(callers)
 }

@@ -1,90 +1,116 @@
-//! `diff`: what differs between two graphs, and what depends on it.
+//! What differs between two graphs, and what depends on it: `diff`, `merge-check` and `history`.
 //!
 //! Only the files whose entries differ are looked at. That takes in a file whose text is the same
-//! but whose links are not, because a project file or a new namesake has retargeted it.
+//! but whose links are not, because a project file or a new namesake has retargeted it. A
+//! [`Comparison`] pairs their symbols, and each section of the report is worked out from it.
 
+mod api;
+mod broken;
 pub(super) mod changes;
+mod doubts;
+mod history;
 mod impact;
+mod imports;
+mod merge;
+mod pairing;
+mod renames;
+mod report;
+mod risk;
+mod texts;
 
-use serde::Serialize;
-
+use super::graph::SymbolRef;
 use super::inventory::{Problem, problem};
 use super::{Answer, Graph, Symbol};
 use crate::error::Result;
-use crate::link::EdgeKind;
-use changes::Comparison;
+use crate::facts::{DeclFlags, SymbolKind};
+use crate::snapshot::{Content, FileEntry};
+use answers::*;
+use changes::{Comparison, SymbolChange};
+pub use history::history;
+pub use merge::merge_check;
 
 pub mod answers {
-    pub use super::{Change, ChangeKind, Diff, Impacted};
-}
-
-/// What a range of commits does to the graph.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Diff {
-    /// In the order of their files and lines.
-    pub changes: Vec<Change>,
-    /// What did not change but depends on something that did, nearest first.
-    pub impacted: Vec<Impacted>,
-    /// Changed files that could not be analysed.
-    pub unanalysed: Vec<Problem>,
-}
-
-/// One symbol that differs.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Change {
-    /// All the ways in which it differs.
-    pub kinds: Vec<ChangeKind>,
-    /// The old symbol if it was removed, or else the new one.
-    pub symbol: Symbol,
-    /// The old symbol, unless it was added or removed.
-    pub before: Option<Symbol>,
-}
-
-/// A way in which a symbol differs. Comments, layout and the order of declarations are none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum ChangeKind {
-    /// It is new.
-    Added,
-    /// It is gone.
-    Removed,
-    /// Something outside its body differs. For a file, that is its imports.
-    Signature,
-    /// Its body or its initialiser differs. For a file, that is its top-level code.
-    Body,
-}
-
-/// A symbol that depends on a change.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Impacted {
-    /// The dependent symbol.
-    pub symbol: Symbol,
-    /// The number of steps from the nearest change.
-    pub depth: usize,
-    /// The id of the previous step.
-    pub via: String,
-    /// The kind of the edge from this symbol to that step.
-    pub kind: EdgeKind,
-    /// The line of that edge.
-    pub line: u32,
+    pub use super::history::{History, HistoryEntry, SymbolHistory};
+    pub use super::merge::{Conflict, MergeCheck};
+    pub use super::report::*;
 }
 
 pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
     let comparison = Comparison::new(old, new)?;
-    let impacted = impact::impacted(new, &comparison)?;
-    let describe = |change: &changes::SymbolChange| Change {
+    let faults = broken::faults(&comparison)?;
+    let added_imports = imports::added(&comparison)?;
+    let describe = |change: &SymbolChange| Change {
         kinds: change.kinds.clone(),
         symbol: change.symbol().into(),
         before: change.old.filter(|_| change.new.is_some()).map(Symbol::from),
+        is_test: is_test_code(change.symbol()),
     };
-    let unanalysed = comparison.unanalysed.iter().filter_map(problem).collect();
-    Ok(Answer::comparing(
-        old,
-        new,
-        Diff { changes: comparison.changes.iter().map(describe).collect(), impacted, unanalysed },
-    ))
+    let mut diff = Diff {
+        risk: Risk::default(),
+        changes: comparison.changes.iter().map(describe).collect(),
+        broken: faults.iter().map(|fault| fault.describe(&comparison)).collect::<Result<_>>()?,
+        impacted: impact::impacted(&comparison)?,
+        api: api::changes(&comparison)?,
+        dependencies: imports::dependencies(&comparison, &added_imports)?,
+        cycles: imports::cycles(&comparison, &added_imports)?,
+        untested: Vec::new(),
+        unanalysed: unanalysed(&comparison),
+        warnings: warnings(&comparison),
+    };
+    diff.risk = risk::assess(&diff);
+    Ok(Answer::comparing(old, new, diff))
+}
+
+/// Whether source code is missing from the graph because this file was skipped.
+fn is_gap(entry: &FileEntry) -> bool {
+    matches!(&entry.content, Content::Skipped { language: Some(_), reason, .. } if reason.is_gap())
+}
+
+fn unanalysed(comparison: &Comparison) -> Vec<Problem> {
+    let unreadable = comparison.new.unreadable.iter().cloned();
+    let unreadable = unreadable.map(|(path, reason)| Problem { path, line: None, reason });
+    comparison
+        .unanalysed
+        .iter()
+        .filter(|entry| is_gap(entry))
+        .filter_map(problem)
+        .chain(unreadable)
+        .collect()
+}
+
+fn warnings(comparison: &Comparison) -> Vec<Problem> {
+    let edited = comparison
+        .pairing
+        .files
+        .iter()
+        .filter_map(|&(old, new)| new.filter(|new| old.is_none_or(|old| old.blob != new.blob)));
+    let misparsed = edited.filter(|file| file.outline.syntax_error.is_some()).map(|file| Problem {
+        path: file.path.clone(),
+        line: file.outline.syntax_error,
+        reason: "syntax error; the code around it was read".into(),
+    });
+    comparison
+        .unanalysed
+        .iter()
+        .filter(|entry| !is_gap(entry))
+        .filter_map(problem)
+        .chain(misparsed)
+        .collect()
+}
+
+/// Whether it is a test, or by the usual conventions only serves tests.
+fn is_test_code(symbol: SymbolRef) -> bool {
+    let is_test_word = |word: &str| {
+        matches!(word, "test" | "tests" | "__tests__" | "testdata" | "spec" | "conftest")
+    };
+    let (folder, file) = symbol.path().rsplit_once('/').unwrap_or(("", symbol.path()));
+    let mut enclosing =
+        std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()));
+    folder.split('/').any(is_test_word)
+        || file.split(['.', '_']).any(is_test_word)
+        || enclosing.any(|outer| {
+            outer.kind() == SymbolKind::Test
+                || outer.has(DeclFlags::TEST)
+                || (outer.kind() == SymbolKind::Module && is_test_word(outer.name()))
+        })
 }

@@ -1,53 +1,23 @@
-//! The text of `diff`.
+//! The forms of `diff`, `merge-check` and `history`.
+//!
+//! [`digest`] decides what a reader is shown of a diff. Text and Markdown only lay that out.
 
-use super::inventory::problems;
-use super::page::{BAD, CAUTION, FAINT, GOOD, PLACE, PLAIN, Page, STRONG};
-use super::symbols::symbol_row;
-use super::{Render, count, place, short_name};
-use crate::query::answers::{ChangeKind, Diff};
+mod digest;
+mod markdown;
+mod mermaid;
+mod sarif;
+mod text;
 
-impl Render for Diff {
-    fn render(&self, revision: &str, page: &mut Page) {
-        page.line(
-            STRONG,
-            &format!(
-                "{revision}: {} changed, {} impacted",
-                count(self.changes.len(), "symbol"),
-                self.impacted.len()
-            ),
-        );
-        if !self.changes.is_empty() {
-            page.heading("Changed");
-            page.table(self.changes.iter().map(|change| {
-                let style = match change.kinds[0] {
-                    ChangeKind::Added => GOOD,
-                    ChangeKind::Removed => BAD,
-                    _ => CAUTION,
-                };
-                let kinds: Vec<_> =
-                    change.kinds.iter().map(|kind| format!("{kind:?}").to_lowercase()).collect();
-                [vec![(style, kinds.join(", "))], symbol_row(&change.symbol)].concat()
-            }));
+pub use markdown::markdown;
+pub use sarif::sarif;
+
+/// A path as a part of an address.
+fn percent_encode(path: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'/' | b'.' | b'-' | b'_' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
+            char::from(byte).to_string()
         }
-        let mut budget = page.max_rows();
-        for level in self.impacted.chunk_by(|a, b| a.depth == b.depth) {
-            if budget == 0 {
-                page.cut(self.impacted.iter().filter(|row| row.depth >= level[0].depth).count());
-                break;
-            }
-            page.heading(&format!("Impacted, {} away", count(level[0].depth, "step")));
-            page.table_of(
-                budget,
-                level.iter().map(|row| {
-                    vec![
-                        (PLACE, place(&row.symbol.path, row.line)),
-                        (PLAIN, row.symbol.qualified_name.clone()),
-                        (FAINT, format!("{} {}", row.kind, short_name(&row.via))),
-                    ]
-                }),
-            );
-            budget = budget.saturating_sub(level.len());
-        }
-        problems("Not analysed", &self.unanalysed, page);
-    }
+        _ => format!("%{byte:02X}"),
+    };
+    crate::git::path_bytes(path).into_iter().map(encode).collect()
 }

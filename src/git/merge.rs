@@ -1,0 +1,108 @@
+//! Merges two commits in memory. No object, reference or file is written.
+
+use std::sync::{Arc, PoisonError};
+
+use gix::merge::tree::{Conflict, FileFavor, ResolutionFailure, TreatAsUnresolved};
+
+use super::trees::sorted_changes;
+use super::{BlobId, CommitId, FileChange, Repository, TreeId, paths};
+use crate::error::{Error, ErrorKind, Result};
+
+/// The result of a merge. The blobs that it made can be read for as long as it lives.
+pub(crate) struct Merge {
+    /// How it differs from our side, sorted by path. Where lines conflict, it has ours.
+    pub(crate) changes: Vec<FileChange>,
+    /// Each path that conflicts, sorted, with what the two sides did to it.
+    pub(crate) conflicts: Vec<(String, &'static str)>,
+    _blobs: Vec<Arc<[u8]>>,
+}
+
+impl Repository {
+    pub(crate) fn merge(&self, ours: CommitId, theirs: CommitId) -> Result<Merge> {
+        let failed = |cause| {
+            Error::new(
+                ErrorKind::Repository,
+                format!("cannot merge {ours:.12} and {theirs:.12}: {cause}"),
+            )
+            .with_hint("see what `git merge-tree` makes of them")
+        };
+        let base = self.merge_base(ours, theirs)?.tree;
+        let (our_tree, their_tree) = (self.revision_of(ours)?.tree, self.revision_of(theirs)?.tree);
+        self.fetch_changed_blobs(base, [our_tree, their_tree])?;
+
+        let repo = self.local().with_object_memory();
+        let options =
+            repo.tree_merge_options().map_err(failed)?.with_file_favor(Some(FileFavor::Ours));
+        let merged = repo.merge_commits(ours.0, theirs.0, Default::default(), options.into());
+        let mut merged = merged.map_err(failed)?.tree_merge;
+        let tree = TreeId(merged.tree.write().map_err(failed)?.detach());
+
+        let unresolved = merged
+            .conflicts
+            .iter()
+            .filter(|conflict| conflict.is_unresolved(TreatAsUnresolved::forced_resolution()));
+        let mut conflicts: Vec<_> = unresolved
+            .flat_map(|conflict| {
+                [&conflict.ours, &conflict.theirs]
+                    .map(|change| (paths::escape(change.location()), reason(conflict)))
+            })
+            .collect();
+        conflicts.sort_unstable();
+        conflicts.dedup_by(|a, b| a.0 == b.0);
+
+        let mut differences = Vec::new();
+        self.trees_of(repo.clone()).compare(
+            Vec::new(),
+            Some(our_tree),
+            Some(tree),
+            &mut differences,
+        )?;
+        let changes = sorted_changes(differences);
+        let made = repo.objects.reset_object_memory().unwrap_or_default();
+        let mut shared = self.merged_blobs.lock().unwrap_or_else(PoisonError::into_inner);
+        shared.retain(|_, blob| blob.strong_count() > 0);
+        let mut share = |id: BlobId| {
+            let known = shared.get(&id).and_then(|blob| blob.upgrade());
+            let blob = known.or_else(|| made.get(&id.0).map(|(_, bytes)| Arc::from(&bytes[..])))?;
+            shared.insert(id, Arc::downgrade(&blob));
+            Some(blob)
+        };
+        let blobs = changes.iter().filter_map(|change| share(change.blob?)).collect();
+        Ok(Merge { changes, conflicts, _blobs: blobs })
+    }
+
+    /// A blob that only a live [`Merge`] has.
+    pub(super) fn merged_blob(&self, id: BlobId) -> Option<Arc<[u8]>> {
+        self.merged_blobs.lock().unwrap_or_else(PoisonError::into_inner).get(&id)?.upgrade()
+    }
+
+    /// gix fetches nothing on demand, and one missing blob stops it.
+    fn fetch_changed_blobs(&self, base: TreeId, sides: [TreeId; 2]) -> Result<()> {
+        let mut differences = Vec::new();
+        for side in sides.into_iter().filter(|_| !self.promisor_remotes().is_empty()) {
+            self.trees().compare(Vec::new(), Some(base), Some(side), &mut differences)?;
+        }
+        let blobs = differences.iter().flat_map(|difference| [difference.old, difference.new]);
+        self.fetch_missing(&blobs.flatten().collect::<Vec<_>>());
+        Ok(())
+    }
+}
+
+fn reason(conflict: &Conflict) -> &'static str {
+    match conflict.resolution {
+        Ok(_) => "both sides changed the same lines",
+        Err(ResolutionFailure::OursModifiedTheirsDeleted) => {
+            "one side changed it and the other deleted it"
+        }
+        Err(ResolutionFailure::OursDeletedTheirsRenamed) => {
+            "one side renamed it and the other deleted it"
+        }
+        Err(ResolutionFailure::OursRenamedTheirsRenamedDifferently { .. }) => {
+            "the sides renamed it differently"
+        }
+        Err(ResolutionFailure::DirectoryRename { .. }) => {
+            "one side added it to a folder that the other renamed"
+        }
+        Err(_) => "the sides disagree on its place, type or mode",
+    }
+}

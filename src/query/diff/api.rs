@@ -1,0 +1,134 @@
+//! The changes that code outside the repository could notice.
+
+use std::collections::BTreeSet;
+
+use super::broken::facts_of;
+use super::changes::Comparison;
+use super::pairing::owner_name;
+use super::{ApiChange, ChangeKind, is_test_code};
+use crate::error::Result;
+use crate::facts::{DeclFlags, DeclId, DeclKind, STAR, SymbolKind};
+use crate::query::Graph;
+use crate::query::graph::{File, SymbolRef};
+
+/// By convention, nobody builds on what lies in these.
+const PRIVATE_FOLDERS: [&str; 7] =
+    ["internal", "examples", "example", "benches", "benchmarks", "scripts", "docs"];
+
+pub fn changes(comparison: &Comparison) -> Result<Vec<ApiChange>> {
+    let pairing = &comparison.pairing;
+    let mut rows = Vec::new();
+    for change in &comparison.changes {
+        let (old, new) =
+            (change.old.filter(|&old| is_public(old)), change.new.filter(|&new| is_public(new)));
+        // The row of a type that comes, goes or moves stands for its members.
+        let (kinds, symbol) = match (old, new) {
+            (Some(old), Some(new)) => {
+                let is_visible = |kind: &ChangeKind| match kind {
+                    ChangeKind::Body => new.kind() == SymbolKind::Type,
+                    ChangeKind::Moved => changes_address(old, new),
+                    _ => true,
+                };
+                (change.kinds.iter().copied().filter(is_visible).collect(), new)
+            }
+            (Some(old), None)
+                if old.parent().is_file() || pairing.successor(old.parent()).is_some() =>
+            {
+                (vec![ChangeKind::Removed], old)
+            }
+            (None, Some(new))
+                if new.parent().is_file() || pairing.predecessor(new.parent()).is_some() =>
+            {
+                (vec![ChangeKind::Added], new)
+            }
+            _ => continue,
+        };
+        if !kinds.is_empty() {
+            let name = old.unwrap_or(symbol).qualified_name().to_owned();
+            rows.push(ApiChange { kinds, name, symbol: symbol.into() });
+        }
+    }
+    for change in comparison.changes.iter().filter(|change| change.symbol().is_file()) {
+        if let (Some(old), Some(new)) = (change.old, change.new)
+            && is_published(new)
+        {
+            let (before, after) =
+                (exports(comparison.old, old.file)?, exports(comparison.new, new.file)?);
+            let sides = [
+                (ChangeKind::Removed, &before, &after, old),
+                (ChangeKind::Added, &after, &before, new),
+            ];
+            for (kind, own, other, file) in sides {
+                let names = own.passed_on.iter().filter(|&name| {
+                    !other.passed_on.contains(name) && !other.declared.contains(name)
+                });
+                rows.extend(names.map(|name| ApiChange {
+                    kinds: vec![kind],
+                    name: name.clone(),
+                    symbol: file.into(),
+                }));
+            }
+        }
+    }
+    rows.sort_by_key(|row| row.kinds == [ChangeKind::Added]);
+    Ok(rows)
+}
+
+fn is_published(symbol: SymbolRef) -> bool {
+    !is_test_code(symbol) && !symbol.path().split('/').any(|part| PRIVATE_FOLDERS.contains(&part))
+}
+
+fn is_public(symbol: SymbolRef) -> bool {
+    if symbol.is_file() || symbol.has(DeclFlags::PRIVATE) || !is_published(symbol) {
+        return false;
+    }
+    let (parent, semantics) = (symbol.parent(), symbol.file.language.semantics);
+    let is_open_member = parent.kind() == SymbolKind::Interface
+        || (semantics.has_explicit_exports
+            && parent.kind().is_type()
+            && !symbol.name().starts_with('#'));
+    let is_in_reach = match parent.kind() {
+        // A method with a receiver is as hidden as its type.
+        SymbolKind::File => symbol
+            .file
+            .symbol(owner_name(symbol))
+            .is_none_or(|owner| owner.is_file() || owner.has(DeclFlags::EXPORTED)),
+        kind => (kind.is_type() || kind == SymbolKind::Module) && is_public(parent),
+    };
+    is_in_reach && (symbol.has(DeclFlags::EXPORTED | DeclFlags::CONSTRUCTOR) || is_open_member)
+}
+
+/// Whether its users must name another place now.
+fn changes_address(old: SymbolRef, new: SymbolRef) -> bool {
+    use crate::lang::paths::folder;
+    let stays_in_package = old.file.language.semantics.has_implicit_interfaces
+        && folder(old.path()) == folder(new.path());
+    owner_name(old) != owner_name(new) || (owner_name(new).is_empty() && !stays_in_package)
+}
+
+/// The names that a file exports.
+#[derive(Default)]
+struct Exports {
+    declared: BTreeSet<String>,
+    /// Those that it takes from other files.
+    passed_on: BTreeSet<String>,
+}
+
+fn exports(graph: &Graph, file: &File) -> Result<Exports> {
+    let (facts, mut exports) = (facts_of(graph, file)?, Exports::default());
+    for decl in facts.decls.iter().filter(|decl| decl.parent == DeclId::FILE) {
+        let name = facts.name(decl.name);
+        if decl.flags.contains(DeclFlags::EXPORTED)
+            && !decl.flags.contains(DeclFlags::PRIVATE)
+            && name != STAR
+        {
+            let names = if decl.kind == DeclKind::Alias {
+                &mut exports.passed_on
+            } else {
+                &mut exports.declared
+            };
+            names.insert(name.to_owned());
+        }
+    }
+    Ok(exports)
+}

@@ -1,0 +1,131 @@
+//! The ways in which something that has left the graph may still be there when the code runs.
+
+use std::cell::OnceCell;
+
+use super::changes::Comparison;
+use super::texts::words;
+use crate::error::Result;
+use crate::git::{BlobId, IgnoreRules};
+use crate::lang::paths;
+use crate::link::EdgeKind;
+use crate::query::graph::SymbolRef;
+
+const IGNORE_FILE: &str = ".gitignore";
+/// Files with these endings cannot declare a dependency or a build step.
+const INERT_EXTENSIONS: [&str; 12] =
+    ["md", "mdx", "rst", "adoc", "png", "jpg", "gif", "svg", "snap", "css", "scss", "html"];
+
+pub struct Doubts<'c, 'g> {
+    comparison: &'c Comparison<'g>,
+    other_changes: OnceCell<Vec<String>>,
+}
+
+impl<'c, 'g> Doubts<'c, 'g> {
+    pub fn new(comparison: &'c Comparison<'g>) -> Self {
+        Self { comparison, other_changes: OnceCell::new() }
+    }
+
+    /// Whether nothing that the graph cannot see is likely to stand in for this old symbol.
+    pub fn is_lost(&self, target: SymbolRef<'g>, as_member: bool) -> Result<bool> {
+        let Some(file) = self.comparison.new.file(target.path())? else {
+            return Ok(!self.may_exist(target.path())?);
+        };
+        let may_be_misparsed = file.outline.syntax_error.is_some()
+            && target.file.outline.syntax_error.is_none()
+            && words(&self.comparison.texts.of(file)?.source).any(|word| word == target.name());
+        Ok(!(may_be_misparsed || (as_member && self.is_left_to_subclasses(target)?)))
+    }
+
+    /// Whether the change touches a file that could make a dependency or a generator provide a module.
+    pub fn may_have_new_dependencies(&self) -> Result<bool> {
+        let is_inert = |path: &String| {
+            path.rsplit_once('.').is_some_and(|(_, ending)| INERT_EXTENSIONS.contains(&ending))
+        };
+        Ok(!self.other_changes()?.iter().all(is_inert))
+    }
+
+    /// A file that has left the graph may be excluded now, generated, or ported to a language that
+    /// is not indexed.
+    fn may_exist(&self, path: &str) -> Result<bool> {
+        let is_port = |other: &String| {
+            stem(other) == stem(path)
+                && other
+                    .rsplit_once('.')
+                    .is_some_and(|(_, ending)| !INERT_EXTENSIONS.contains(&ending))
+        };
+        let is_excluded = || -> Result<bool> {
+            let new = self.comparison.new;
+            Ok(new.catalog.settings(new.snapshot.settings)?.indexed_kind(path).is_none())
+        };
+        if is_excluded()? || self.other_changes()?.iter().any(is_port) {
+            return Ok(true);
+        }
+        let mut rules = IgnoreRules::default();
+        for folder in paths::ancestors(path).collect::<Vec<_>>().into_iter().rev() {
+            if let Some(text) = self.read(&paths::join(folder, IGNORE_FILE))? {
+                rules.add(folder, &text);
+            }
+        }
+        Ok(rules.ignores(path))
+    }
+
+    /// Without a compiler, a base class can call what only its subclasses declare.
+    fn is_left_to_subclasses(&self, member: SymbolRef<'g>) -> Result<bool> {
+        let semantics = member.file.language.semantics;
+        let is_dynamic = semantics.catch_all_member.is_some() && member.parent().kind().is_type();
+        let owner = self.comparison.successor(member.parent())?.filter(|_| is_dynamic);
+        let (mut classes, mut next) = (Vec::from_iter(owner), 0);
+        while let Some(&class) = classes.get(next) {
+            for edge in self.comparison.new.incoming(class)? {
+                if edge.kind == EdgeKind::Extends && !classes.contains(&edge.other) {
+                    classes.push(edge.other);
+                }
+            }
+            next += 1;
+        }
+        let declares_it =
+            |class: &SymbolRef| class.children().any(|own| own.name() == member.name());
+        Ok(classes.iter().skip(1).any(declares_it))
+    }
+
+    /// The files that are no indexed source, and that the change adds or edits.
+    fn other_changes(&self) -> Result<&[String]> {
+        if let Some(known) = self.other_changes.get() {
+            return Ok(known);
+        }
+        let Comparison { old, new, .. } = self.comparison;
+        let changes = new.catalog.changes(Some(&old.state), &new.state)?.into_iter();
+        let mut others = Vec::new();
+        for change in changes.filter(|change| change.blob.is_some()) {
+            others.extend(new.file(&change.path)?.is_none().then_some(change.path));
+        }
+        if self.is_working_tree() {
+            others.extend(new.catalog.dirty_files(new.state.tree)?.other);
+        }
+        Ok(self.other_changes.get_or_init(|| others))
+    }
+
+    /// A file of the new side that is not indexed.
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        let (state, repository) =
+            (&self.comparison.new.state, &self.comparison.new.catalog.repository);
+        if let Some(root) = repository.work_dir().filter(|_| self.is_working_tree()) {
+            return Ok(std::fs::read(root.join(path)).ok());
+        }
+        let blob: Option<BlobId> = match state.overlay.iter().find(|change| change.path == path) {
+            Some(edited) => edited.blob,
+            None => repository.blob_at(state.tree, path)?,
+        };
+        repository.fetch_missing(blob.as_slice());
+        blob.map(|blob| repository.reader().read(path, blob)).transpose()
+    }
+
+    fn is_working_tree(&self) -> bool {
+        self.comparison.new.label.ends_with("+worktree")
+    }
+}
+
+/// A file's name up to its first dot.
+pub fn stem(path: &str) -> &str {
+    paths::file_name(path).split('.').next().unwrap_or_default()
+}

@@ -1,0 +1,253 @@
+//! What new imports do to the structure: dependencies between packages, and cycles.
+//!
+//! Nothing is read unless the change adds an import, and then only what that import can reach.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::changes::Comparison;
+use super::{Cycle, Dependency, is_test_code};
+use crate::error::Result;
+use crate::lang::{ManifestFormat, paths};
+use crate::link::EdgeKind;
+use crate::query::Graph;
+use crate::query::graph::File;
+use crate::snapshot::{Content, FileEntry};
+
+pub struct Import<'g> {
+    from: &'g File,
+    to: &'g str,
+    line: u32,
+    /// It runs when the file is loaded.
+    is_eager: bool,
+}
+
+fn imports_of<'g>(graph: &'g Graph, from: &'g File) -> Result<impl Iterator<Item = Import<'g>>> {
+    let links = graph.links(from)?;
+    let imports = links
+        .links
+        .edges
+        .iter()
+        .filter(|link| link.kind == EdgeKind::Imports && link.outcome.is_resolved());
+    Ok(imports.map(move |link| Import {
+        from,
+        to: links.place(link.to, &from.path).0,
+        line: link.line,
+        is_eager: link.is_eager,
+    }))
+}
+
+/// The path that a file of the new graph had.
+fn old_path<'g>(comparison: &Comparison<'g>, path: &'g str) -> Result<&'g str> {
+    let old =
+        comparison.new.file(path)?.and_then(|file| comparison.pairing.predecessor(file.root()));
+    Ok(old.map_or(path, |old| old.path()))
+}
+
+/// The imports of the new graph that the old one lacks, or that it only ran on demand.
+pub fn added<'g>(comparison: &Comparison<'g>) -> Result<Vec<Import<'g>>> {
+    let mut added = Vec::new();
+    for &(old, new) in &comparison.pairing.files {
+        let Some(new) = new else { continue };
+        let mut known = FxHashSet::default();
+        if let Some(old) = old {
+            known.extend(
+                imports_of(comparison.old, old)?.map(|import| (import.to, import.is_eager)),
+            );
+        }
+        for import in imports_of(comparison.new, new)? {
+            let is_known =
+                |path| known.contains(&(path, true)) || known.contains(&(path, import.is_eager));
+            if !is_known(import.to) && !is_known(old_path(comparison, import.to)?) {
+                added.push(import);
+            }
+        }
+    }
+    added.sort_by_key(|import| (&import.from.path, import.line));
+    Ok(added)
+}
+
+/// One row for each package that imports another for the first time. Tests do not count.
+pub fn dependencies(comparison: &Comparison, added: &[Import]) -> Result<Vec<Dependency>> {
+    let crosses = |import: &&Import| {
+        paths::folder(&import.from.path) != paths::folder(import.to)
+            && !is_test_code(import.from.root())
+    };
+    let mut rows = Vec::new();
+    if !added.iter().any(|import| crosses(&import)) {
+        return Ok(rows);
+    }
+    let (old_entries, new_entries) =
+        (comparison.old.index.all_files()?, comparison.new.index.all_files()?);
+    let packages = Packages::new(&new_entries);
+    let mut seen = BTreeSet::new();
+    for import in added.iter().filter(crosses) {
+        let package_of = |path| packages.of(path, import.from);
+        let (from, to) = (package_of(&import.from.path), package_of(import.to));
+        if from == to || !seen.insert((from, to)) {
+            continue;
+        }
+        let mut is_known = false;
+        for entry in old_entries.iter().filter(|entry| package_of(&entry.path) == from) {
+            let file = comparison.old.open(entry)?.filter(|file| !is_test_code(file.root()));
+            if let Some(file) = file
+                && imports_of(comparison.old, file)?.any(|import| package_of(import.to) == to)
+            {
+                is_known = true;
+                break;
+            }
+        }
+        if !is_known {
+            let [from, to] =
+                [from, to].map(|folder| if folder.is_empty() { "." } else { folder }.to_owned());
+            rows.push(Dependency { from, to, path: import.from.path.clone(), line: import.line });
+        }
+    }
+    Ok(rows)
+}
+
+/// The folders that have a project file.
+struct Packages<'e>(FxHashSet<&'e str>);
+
+impl<'e> Packages<'e> {
+    fn new(entries: &'e [FileEntry]) -> Self {
+        let is_named = |entry: &&FileEntry| {
+            let Content::Manifest(json) = &entry.content else { return false };
+            let manifest = serde_json::from_str(json).unwrap_or_default();
+            // Any JSON file may hold settings, so one must also be known by a name.
+            !entry.path.ends_with(".json")
+                || ManifestFormat::for_path(&entry.path)
+                    .and_then(|format| format.provides(&manifest))
+                    .is_some()
+        };
+        Self(entries.iter().filter(is_named).map(|entry| paths::folder(&entry.path)).collect())
+    }
+
+    /// Where modules are files, a package is a project. Elsewhere it is a folder.
+    fn of<'p>(&self, path: &'p str, importer: &File) -> &'p str {
+        let semantics = importer.language.semantics;
+        if semantics.has_explicit_exports || semantics.modules_are_closed {
+            paths::ancestors(path).find(|folder| self.0.contains(folder)).unwrap_or_default()
+        } else {
+            paths::folder(path)
+        }
+    }
+}
+
+/// The shortest cycle through each new import that ties together files which were not tied before.
+pub fn cycles<'g>(comparison: &Comparison<'g>, added: &[Import<'g>]) -> Result<Vec<Cycle>> {
+    let (mut old, mut new) = (Components::new(comparison.old), Components::new(comparison.new));
+    let mut reported = FxHashSet::default();
+    let mut cycles = Vec::new();
+    // The modules of one crate are compiled together, and a child always names its parent.
+    let matters =
+        |import: &&Import| import.is_eager && !import.from.language.semantics.modules_are_closed;
+    for import in added.iter().filter(matters) {
+        let (from, to) = (import.from.path.as_str(), import.to);
+        if (reported.contains(from) && reported.contains(to))
+            || !new.are_tied(from, to)?
+            || old.are_tied(old_path(comparison, from)?, old_path(comparison, to)?)?
+        {
+            continue;
+        }
+        let files = new.shortest_cycle(from, to);
+        // A new file on a cycle has a new import at each end, and one row says it all.
+        if files.iter().any(|&file| !reported.contains(file)) {
+            reported.extend(files.iter().copied());
+            let files = files.into_iter().map(str::to_owned).collect();
+            cycles.push(Cycle { files, path: from.to_owned(), line: import.line });
+        }
+    }
+    Ok(cycles)
+}
+
+/// The strongly connected components of the eager imports, found on demand as Tarjan does.
+struct Components<'g> {
+    graph: &'g Graph<'g>,
+    nodes: FxHashMap<&'g str, Node<'g>>,
+}
+
+struct Node<'g> {
+    imports: Vec<&'g str>,
+    number: usize,
+    lowest: usize,
+    component: Option<usize>,
+}
+
+impl<'g> Components<'g> {
+    fn new(graph: &'g Graph<'g>) -> Self {
+        Self { graph, nodes: FxHashMap::default() }
+    }
+
+    fn are_tied(&mut self, one: &'g str, other: &'g str) -> Result<bool> {
+        self.explore(other)?;
+        Ok(self.nodes.get(one).is_some_and(|node| node.component == self.nodes[other].component))
+    }
+
+    fn explore(&mut self, start: &'g str) -> Result<()> {
+        if self.nodes.contains_key(start) {
+            return Ok(());
+        }
+        self.enter(start)?;
+        let (mut trail, mut open) = (vec![(start, 0)], vec![start]);
+        while let Some((path, next)) = trail.pop() {
+            let node = &self.nodes[path];
+            let (number, lowest) = (node.number, node.lowest);
+            let Some(&target) = node.imports.get(next) else {
+                while lowest == number
+                    && let Some(member) = open.pop_if(|last| self.nodes[*last].number >= number)
+                {
+                    self.nodes.entry(member).and_modify(|node| node.component = Some(number));
+                }
+                continue;
+            };
+            match self.nodes.get(target) {
+                Some(known) => {
+                    let reached = if known.component.is_none() { known.lowest } else { lowest };
+                    self.nodes.entry(path).and_modify(|node| node.lowest = lowest.min(reached));
+                    trail.push((path, next + 1));
+                }
+                None => {
+                    self.enter(target)?;
+                    open.push(target);
+                    trail.extend([(path, next), (target, 0)]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, path: &'g str) -> Result<()> {
+        let mut imports = Vec::new();
+        if let Some(file) = self.graph.file(path)? {
+            imports.extend(
+                imports_of(self.graph, file)?
+                    .filter(|import| import.is_eager)
+                    .map(|import| import.to),
+            );
+        }
+        let number = self.nodes.len();
+        self.nodes.insert(path, Node { imports, number, lowest: number, component: None });
+        Ok(())
+    }
+
+    /// `from`, `to`, and the files on the way back. The two must be tied.
+    fn shortest_cycle(&self, from: &'g str, to: &'g str) -> Vec<&'g str> {
+        let mut previous = FxHashMap::from_iter([(to, from)]);
+        let mut queue = VecDeque::from([to]);
+        while let Some(path) = queue.pop_front().filter(|_| !previous.contains_key(from)) {
+            for &target in &self.nodes[path].imports {
+                previous.entry(target).or_insert_with(|| {
+                    queue.push_back(target);
+                    path
+                });
+            }
+        }
+        let back = std::iter::successors(previous.get(from), |&path| previous.get(path));
+        let mut files: Vec<_> =
+            back.copied().take_while(|&path| path != from).chain([from]).collect();
+        files.reverse();
+        files
+    }
+}

@@ -1,0 +1,195 @@
+//! The answer of `diff`, as plain values.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::link::EdgeKind;
+use crate::query::Symbol;
+use crate::query::inventory::Problem;
+
+/// What a range of commits does to the graph.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Diff {
+    /// The verdict.
+    pub risk: Risk,
+    /// In the order of their files and lines.
+    pub changes: Vec<Change>,
+    /// The references that the change has certainly broken, in the order of their places.
+    pub broken: Vec<Broken>,
+    /// What did not change but depends on something that did, nearest first.
+    pub impacted: Vec<Impacted>,
+    /// The changes to exported names, additions last.
+    pub api: Vec<ApiChange>,
+    /// The packages that import another for the first time.
+    pub dependencies: Vec<Dependency>,
+    /// The import cycles that the change closes.
+    pub cycles: Vec<Cycle>,
+    /// The changed functions that no test reaches.
+    pub untested: Vec<Symbol>,
+    /// Changed files that could not be read. They may hide anything.
+    pub unanalysed: Vec<Problem>,
+    /// Changed files that were read only in part, or left out on purpose, as minified ones are.
+    pub warnings: Vec<Problem>,
+}
+
+/// How much care a change calls for.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Risk {
+    /// The level that the reasons add up to.
+    pub level: RiskLevel,
+    /// In words, gravest first. Never empty.
+    pub reasons: Vec<String>,
+}
+
+/// The levels of [`Risk`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum RiskLevel {
+    /// No cause for concern was found.
+    #[default]
+    Low,
+    /// One or two causes for concern.
+    Medium,
+    /// A broken reference, or three causes for concern.
+    High,
+}
+
+/// One symbol that differs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// All the ways in which it differs.
+    pub kinds: Vec<ChangeKind>,
+    /// The old symbol if it was removed, or else the new one.
+    pub symbol: Symbol,
+    /// The old symbol, unless it was added or removed.
+    pub before: Option<Symbol>,
+    /// Whether it is a test or stands among tests.
+    pub is_test: bool,
+}
+
+/// A way in which a symbol differs. Comments, layout and the order of declarations are none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// It is new.
+    Added,
+    /// It is gone.
+    Removed,
+    /// It has another name.
+    Renamed,
+    /// It stands in another file, or belongs to another type.
+    Moved,
+    /// Something outside its body differs. For a file, that is its imports.
+    Signature,
+    /// Its body or its initialiser differs. For a file, that is its top-level code.
+    Body,
+}
+
+/// A reference that no longer works.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Broken {
+    /// The symbol that holds the reference: the file, for an import.
+    pub symbol: Symbol,
+    /// The file of the reference.
+    pub path: String,
+    /// Its 1-based line.
+    pub line: u32,
+    /// Its 1-based column, in UTF-8 bytes.
+    pub column: u32,
+    /// The name as it is written there.
+    pub name: String,
+    /// What is wrong with it.
+    pub kind: Breakage,
+    /// What became of the name, in words.
+    pub reason: String,
+    /// What the name meant before the change, if that is known.
+    pub target: Option<Symbol>,
+}
+
+/// The ways in which a reference breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Breakage {
+    /// It uses a name that is no longer there.
+    Missing,
+    /// It calls a function that no longer takes its arguments.
+    Arguments,
+    /// It imports a module or a name that is no longer there.
+    Import,
+}
+
+/// A symbol that depends on a change.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Impacted {
+    /// The dependent symbol.
+    pub symbol: Symbol,
+    /// The number of steps from the nearest change.
+    pub depth: usize,
+    /// The id of the previous step.
+    pub via: String,
+    /// The kind of the edge from this symbol to that step.
+    pub kind: EdgeKind,
+    /// The line of that edge.
+    pub line: u32,
+    /// Whether it is a test or stands among tests.
+    pub is_test: bool,
+}
+
+/// A change to an exported name.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ApiChange {
+    /// As its users see it: a symbol that is no longer exported is removed.
+    pub kinds: Vec<ChangeKind>,
+    /// The qualified name that its users know.
+    pub name: String,
+    /// The old symbol if it was removed, or else the new one. For a re-export, the file.
+    pub symbol: Symbol,
+}
+
+/// A package that has begun to import another.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Dependency {
+    /// The folder of the package that imports. The root is `.`.
+    pub from: String,
+    /// The folder of the package that is imported.
+    pub to: String,
+    /// The file of the first such import.
+    pub path: String,
+    /// Its line.
+    pub line: u32,
+}
+
+/// Files that import each other in a ring.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Cycle {
+    /// Each imports the next, and the last imports the first.
+    pub files: Vec<String>,
+    /// The file of the new import that closes the ring.
+    pub path: String,
+    /// Its line.
+    pub line: u32,
+}
+
+impl fmt::Display for ChangeKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl fmt::Display for RiskLevel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,290 @@
+//! What a reviewer is shown of a diff: its sections, gravest first, with the noise folded away.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::facts::SymbolKind;
+use crate::query::Symbol;
+use crate::query::answers::{Broken, Change, ChangeKind, Diff, Impacted, Problem};
+use crate::render::{count, short_name};
+
+/// A longer chain is shown by its two ends.
+const MAX_CHAIN: usize = 4;
+/// How many rows to show at each distance from the change. What is further away is only counted.
+const ROWS_BY_DEPTH: [usize; 3] = [15, 8, 4];
+
+pub struct Section {
+    pub title: String,
+    pub rows: Vec<Row>,
+    /// How many rows are worth showing unasked.
+    pub usual_rows: usize,
+    /// It should be seen without unfolding anything.
+    pub is_urgent: bool,
+}
+
+pub struct Row {
+    pub label: String,
+    pub tone: Tone,
+    pub path: String,
+    pub line: u32,
+    /// The place is in the old revision.
+    pub is_old: bool,
+    /// This and `detail` hold the repository's text.
+    pub name: String,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy)]
+pub enum Tone {
+    Good,
+    Caution,
+    Bad,
+    Plain,
+}
+
+impl Row {
+    fn at(path: &str, line: u32, name: &str) -> Self {
+        let (label, detail) = Default::default();
+        Self {
+            label,
+            tone: Tone::Plain,
+            path: path.into(),
+            line,
+            is_old: false,
+            name: name.into(),
+            detail,
+        }
+    }
+
+    fn of(symbol: &Symbol) -> Self {
+        Self::at(&symbol.path, symbol.line, &symbol.qualified_name)
+    }
+
+    fn changed(kinds: &[ChangeKind], symbol: &Symbol) -> Self {
+        let tone = match kinds {
+            [ChangeKind::Added] => Tone::Good,
+            [ChangeKind::Removed] => Tone::Bad,
+            _ => Tone::Caution,
+        };
+        let is_old = kinds == [ChangeKind::Removed];
+        Self { label: label(kinds, symbol), tone, is_old, ..Self::of(symbol) }
+    }
+}
+
+pub fn label(kinds: &[ChangeKind], symbol: &Symbol) -> String {
+    let word = |kind: &ChangeKind| match (kind, symbol.kind) {
+        (ChangeKind::Signature, SymbolKind::File) => "imports".to_owned(),
+        (ChangeKind::Body, SymbolKind::File) => "top level".to_owned(),
+        _ => kind.to_string(),
+    };
+    kinds.iter().map(word).collect::<Vec<_>>().join(", ")
+}
+
+/// Where a renamed or moved symbol came from.
+pub fn provenance(symbol: &Symbol, before: Option<&Symbol>) -> String {
+    let Some(before) = before else { return String::new() };
+    match (
+        before.qualified_name != symbol.qualified_name && symbol.kind != SymbolKind::File,
+        before.path != symbol.path,
+    ) {
+        (true, true) => format!("was {} in {}", before.qualified_name, before.path),
+        (true, false) => format!("was {}", before.qualified_name),
+        (false, true) => format!("from {}", before.path),
+        (false, false) => String::new(),
+    }
+}
+
+pub fn summary(diff: &Diff) -> String {
+    let files: FxHashSet<_> = diff.changes.iter().map(|change| &change.symbol.path).collect();
+    if files.is_empty() && diff.impacted.is_empty() {
+        return "no symbol changed".into();
+    }
+    format!(
+        "{} changed in {}, {} impacted, {} broken",
+        count(diff.changes.len(), "symbol"),
+        count(files.len(), "file"),
+        diff.impacted.len(),
+        diff.broken.len()
+    )
+}
+
+/// None is empty. With `shows_all`, nothing is folded into another row.
+pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
+    let (in_tests, in_code): (Vec<_>, Vec<_>) =
+        diff.changes.iter().partition(|change| change.is_test);
+    let api = diff.api.iter().map(|row| {
+        let is_reexport = row.symbol.kind == SymbolKind::File;
+        let detail = match () {
+            () if is_reexport => "re-export".into(),
+            () if row.name != row.symbol.qualified_name => {
+                format!("now {}", row.symbol.qualified_name)
+            }
+            () => String::new(),
+        };
+        Row { name: row.name.clone(), detail, ..Row::changed(&row.kinds, &row.symbol) }
+    });
+    let cycles = diff.cycles.iter().map(|cycle| {
+        let ring: Vec<_> =
+            cycle.files.iter().skip(1).chain(cycle.files.first()).map(String::as_str).collect();
+        Row::at(&cycle.path, cycle.line, &format!("→ {}", ring.join(" → ")))
+    });
+    let dependencies = diff
+        .dependencies
+        .iter()
+        .map(|row| Row::at(&row.path, row.line, &format!("{} → {}", row.from, row.to)));
+    let mut sections = vec![
+        broken(&diff.broken),
+        problems("Not analysed", &diff.unanalysed),
+        Section { is_urgent: true, ..section("New import cycles", cycles, 5) },
+        section("Public API", api, 15),
+        section("New dependencies between packages", dependencies, 10),
+        changes("Changed", &in_code, shows_all, 40),
+        changes("Changed in tests", &in_tests, shows_all, 8),
+    ];
+    sections.extend(impact(diff, shows_all));
+    sections.push(section(
+        "Changed, and reached by no test",
+        diff.untested.iter().map(Row::of),
+        10,
+    ));
+    sections.push(Section { is_urgent: false, ..problems("Not fully analysed", &diff.warnings) });
+    sections.retain(|section| !section.rows.is_empty());
+    sections
+}
+
+fn section(title: &str, rows: impl Iterator<Item = Row>, usual_rows: usize) -> Section {
+    let rows: Vec<_> = rows.collect();
+    Section { title: format!("{title}: {}", rows.len()), rows, usual_rows, is_urgent: false }
+}
+
+pub fn broken(broken: &[Broken]) -> Section {
+    let rows = broken.iter().map(|row| {
+        let holder = match row.symbol.kind {
+            SymbolKind::File => String::new(),
+            _ => format!("; used in {}", row.symbol.qualified_name),
+        };
+        Row {
+            detail: format!("{}{holder}", row.reason),
+            tone: Tone::Bad,
+            ..Row::at(&row.path, row.line, &row.name)
+        }
+    });
+    Section { is_urgent: true, ..section("Broken references", rows, 30) }
+}
+
+pub fn problems(title: &str, problems: &[Problem]) -> Section {
+    let rows = problems.iter().map(|problem| Row {
+        detail: problem.reason.clone(),
+        ..Row::at(&problem.path, problem.line.unwrap_or(1), "")
+    });
+    Section { is_urgent: true, ..section(title, rows, 20) }
+}
+
+/// Leaves out the members that only share the fate of their type, the symbols that only moved with
+/// their file, and edits to imports. The gravest kinds come first, so a cut list keeps them.
+fn changes(title: &str, changes: &[&Change], shows_all: bool, usual_rows: usize) -> Section {
+    let is_file = |change: &Change| change.symbol.kind == SymbolKind::File;
+    let by_name: FxHashMap<_, _> = changes
+        .iter()
+        .map(|&change| {
+            (
+                (
+                    change.symbol.path.as_str(),
+                    if is_file(change) { "" } else { &change.symbol.qualified_name },
+                ),
+                change,
+            )
+        })
+        .collect();
+    let is_implied = |change: &Change| {
+        let (symbol, kinds) = (&change.symbol, &change.kinds[..]);
+        let owner = symbol
+            .qualified_name
+            .strip_suffix(&symbol.name)
+            .unwrap_or_default()
+            .trim_end_matches('.');
+        let shares = |owner, kind| {
+            by_name
+                .get(&(symbol.path.as_str(), owner))
+                .is_some_and(|outer| outer.kinds.contains(kind))
+        };
+        match kinds {
+            _ if is_file(change) => kinds == [ChangeKind::Signature],
+            [kind @ ChangeKind::Moved] => shares(owner, kind),
+            [kind @ (ChangeKind::Added | ChangeKind::Removed)] => {
+                !owner.is_empty() && shares(owner, kind)
+            }
+            _ => false,
+        }
+    };
+    let mut shown: Vec<_> =
+        changes.iter().filter(|change| shows_all || !is_implied(change)).collect();
+    shown.sort_by_key(|change| (change.kinds[0] == ChangeKind::Added, change.kinds[0]));
+    let rows = shown.iter().map(|change| Row {
+        detail: provenance(&change.symbol, change.before.as_ref()),
+        ..Row::changed(&change.kinds, &change.symbol)
+    });
+    let mut section = section(title, rows, usual_rows);
+    if shown.len() < changes.len() {
+        section.title += &format!(" (and {} in members and imports)", changes.len() - shown.len());
+    }
+    section
+}
+
+fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
+    let chains = Chains::new(diff);
+    let row =
+        |row: &Impacted| Row { line: row.line, detail: chains.of(row), ..Row::of(&row.symbol) };
+    let last_depth = if shows_all { usize::MAX } else { ROWS_BY_DEPTH.len() + 1 };
+    let levels = diff.impacted.chunk_by(|a, b| a.depth.min(last_depth) == b.depth.min(last_depth));
+    let sections = levels.map(|level| {
+        let depth = level[0].depth;
+        let (tests, code): (Vec<_>, Vec<_>) = level.iter().partition(|row| row.is_test);
+        let distance = if depth == last_depth {
+            format!("{depth} or more steps")
+        } else {
+            count(depth, "step")
+        };
+        let usual_rows = ROWS_BY_DEPTH.get(depth - 1).map_or(0, |&rows| rows.min(code.len()));
+        let rows = code.iter().chain(&tests).copied().map(row);
+        let mut section = section(&format!("Impacted, {distance} away"), rows, usual_rows);
+        if !tests.is_empty() {
+            section.title += &format!(" ({} in tests)", tests.len());
+        }
+        section
+    });
+    sections.collect()
+}
+
+/// Follows the `via` of impacted symbols back to a change.
+pub struct Chains<'d> {
+    steps: FxHashMap<&'d str, &'d Impacted>,
+    changed: FxHashMap<&'d str, &'d Symbol>,
+}
+
+impl<'d> Chains<'d> {
+    pub fn new(diff: &'d Diff) -> Self {
+        Self {
+            steps: diff.impacted.iter().map(|row| (row.symbol.id.as_str(), row)).collect(),
+            changed: diff
+                .changes
+                .iter()
+                .map(|change| (change.symbol.id.as_str(), &change.symbol))
+                .collect(),
+        }
+    }
+
+    pub fn name(&self, id: &'d str) -> &'d str {
+        let symbol = self.changed.get(id).copied().or_else(|| Some(&self.steps.get(id)?.symbol));
+        symbol.map_or(short_name(id), |symbol| &symbol.qualified_name)
+    }
+
+    fn of(&self, row: &'d Impacted) -> String {
+        let steps =
+            std::iter::successors(Some(row), |step| self.steps.get(step.via.as_str()).copied());
+        let mut names: Vec<_> = steps.take(row.depth).map(|step| self.name(&step.via)).collect();
+        if names.len() > MAX_CHAIN {
+            names.splice(MAX_CHAIN - 2..names.len() - 1, ["…"]);
+        }
+        format!("{} {}", row.kind, names.join(" → "))
+    }
+}
