@@ -1,1 +1,20 @@
-//! Keeps the working tree's snapshot warm.
+//! What a process needs to stay running beside a working tree.
+//!
+//! A [`Desk`] keeps a repository open between questions, and a [`Watcher`] says when its files may
+//! have changed. No answer depends on the watcher: every question asks git what is dirty, and the
+//! watcher only gets that work done early.
+
+mod desk;
+mod sighting;
+#[cfg(test)]
+mod testing;
+mod watcher;
+
+use std::sync::Arc;
+
+pub(crate) use desk::{Activity, Cancellation, Desk};
+pub(crate) use sighting::Sighting;
+pub(crate) use watcher::Watcher;
+
+/// Where a long-running process sends its warnings.
+pub(crate) type Warn = Arc<dyn Fn(&str) + Send + Sync>;

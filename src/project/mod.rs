@@ -180,6 +180,13 @@ impl Project {
     /// The store is a cache: if it turns out to be damaged, the work is done again without it.
     pub(crate) fn run<T: Send>(&self, mut work: impl FnMut() -> Result<T> + Send) -> Result<T> {
         let store = &self.catalog.store;
+        let release = || {
+            if let Ok(_alone) = self.turn.try_write() {
+                store.release();
+            }
+        };
+        // The store's file may have been replaced since the last question.
+        release();
         let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
         let mut result = threads::run(&mut work);
         store.flush();
@@ -190,9 +197,7 @@ impl Project {
             result = threads::run(&mut work);
             store.flush();
         }
-        if let Ok(_alone) = self.turn.try_write() {
-            store.release();
-        }
+        release();
         result
     }
 
@@ -241,7 +246,7 @@ impl Project {
 }
 
 /// The ends of `A..B` or `A...B`, and whether it has three dots. A missing end is `HEAD`.
-fn split_range(spec: &str) -> Option<(&str, &str, bool)> {
+pub(crate) fn split_range(spec: &str) -> Option<(&str, &str, bool)> {
     let (old, rest) = spec.split_once("..")?;
     let new = rest.strip_prefix('.').unwrap_or(rest);
     let [old, new] = [old, new].map(|end| if end.is_empty() { "HEAD" } else { end });

@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::disk::{Disk, is_damage};
 use super::guard::guarded;
+use super::memo::Memo;
 use super::tables::{Batch, View};
 use super::{Hash, codec, lock};
 use crate::error::{Error, ErrorKind, Result};
@@ -25,6 +26,7 @@ pub(crate) struct Store {
     /// Locked before `buffer`, where both are held.
     disk: Mutex<Disk>,
     buffer: Mutex<Buffer>,
+    memo: Mutex<Memo>,
     warnings: Mutex<Vec<String>>,
     /// The file has been replaced under this store, and the new one has shown no damage. A
     /// missing object then only means that a caller still held a hash from the old file.
@@ -48,6 +50,7 @@ impl Store {
             folder: folder.to_owned(),
             disk: Mutex::new(Disk::new(folder)),
             buffer: Mutex::default(),
+            memo: Mutex::default(),
             warnings: Mutex::default(),
             just_replaced: AtomicBool::new(false),
         }
@@ -90,6 +93,28 @@ impl Store {
         })
     }
 
+    /// Lets [`Self::decoded`] keep about this many bytes, for a process that asks many questions.
+    pub(crate) fn keep_decoded(&self, bytes: usize) {
+        *lock(&self.memo) = Memo::with_capacity(bytes);
+    }
+
+    /// What `decode` gave for an equal `key`, if that is still kept. The key must hold everything
+    /// that the value depends on. `decode` also estimates the bytes that the value takes.
+    pub(crate) fn decoded<T: Send + Sync + 'static>(
+        &self,
+        key: &impl Serialize,
+        decode: impl FnOnce() -> Result<(T, usize)>,
+    ) -> Result<Arc<T>> {
+        let key = Hash::of(&encode(key));
+        if let Some(kept) = lock(&self.memo).get(key) {
+            return Ok(kept);
+        }
+        let (value, bytes) = decode()?;
+        let value = Arc::new(value);
+        lock(&self.memo).insert(key, value.clone(), bytes);
+        Ok(value)
+    }
+
     /// The row under `key`, unless it is absent or damaged. Rows that other processes write are
     /// seen after the next `release` or `flush`.
     pub(crate) fn row<T: DeserializeOwned>(&self, key: &[u8]) -> Option<T> {
@@ -130,7 +155,7 @@ impl Store {
         disk.end_read();
         if disk.is_replaced() {
             disk.close();
-            *lock(&self.buffer) = Buffer::default();
+            self.forget_all();
             self.just_replaced.store(true, Relaxed);
         }
     }
@@ -144,7 +169,7 @@ impl Store {
             disk.remove();
         }
         disk.close();
-        *lock(&self.buffer) = Buffer::default();
+        self.forget_all();
     }
 
     /// The bytes buffered since the last flush, whether or not that one succeeded.
@@ -163,6 +188,12 @@ impl Store {
 
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// A decoded value would hide that the next file lacks its object.
+    fn forget_all(&self) {
+        *lock(&self.buffer) = Buffer::default();
+        lock(&self.memo).clear();
     }
 
     fn read(

@@ -13,6 +13,7 @@ mod codec;
 mod disk;
 mod guard;
 mod hash;
+mod memo;
 mod tables;
 mod trie;
 

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
@@ -26,7 +26,9 @@ const FAN_OUT: usize = 1 << BITS;
 const PARALLEL_FROM: usize = 2048;
 
 /// A member of a [`Trie`]. Its order must agree with that of its key.
-pub(crate) trait Entry: Clone + Ord + Serialize + DeserializeOwned + Send + Sync {
+pub(crate) trait Entry:
+    Clone + Ord + Serialize + DeserializeOwned + Send + Sync + 'static
+{
     /// The most entries that a leaf holds, unless all have the same key.
     const LEAF_CAPACITY: usize;
 
@@ -70,7 +72,7 @@ pub(crate) struct Trie<E> {
 }
 
 #[derive(Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a node lives only while it is read or written")]
+#[expect(clippy::large_enum_variant, reason = "few nodes are in memory at once")]
 enum Node<E> {
     Leaf(Vec<E>),
     Branch { count: usize, children: Children },
@@ -255,9 +257,10 @@ struct Lazy<E> {
     loaded: OnceLock<Loaded<E>>,
 }
 
-enum Loaded<E> {
-    Leaf(Vec<E>),
-    Branch(Box<[Lazy<E>; FAN_OUT]>),
+struct Loaded<E> {
+    node: Arc<Node<E>>,
+    /// None for a leaf.
+    children: Vec<Lazy<E>>,
 }
 
 impl<'s, E: Entry> TrieReader<'s, E> {
@@ -286,14 +289,15 @@ impl<'s, E: Entry> TrieReader<'s, E> {
         if highest < *keys.start() || lowest > *keys.end() {
             return Ok(());
         }
-        match node.get(self.store)? {
-            Loaded::Leaf(entries) => {
+        let Loaded { node, children } = node.get(self.store)?;
+        match &**node {
+            Node::Leaf(entries) => {
                 let from = entries.partition_point(|entry| entry.key() < *keys.start());
                 let inside = |entry: &&E| entry.key() <= *keys.end();
                 found.extend(entries[from..].iter().take_while(inside).cloned());
             }
-            Loaded::Branch(children) => {
-                for (slot, child) in (0u64..).zip(children.iter()) {
+            Node::Branch { .. } => {
+                for (slot, child) in (0u64..).zip(children) {
                     let lowest = lowest | (slot << (u64::BITS - BITS)).unbounded_shr(used);
                     self.collect(child, used + BITS, lowest, keys, found)?;
                 }
@@ -313,11 +317,14 @@ impl<E: Entry> Lazy<E> {
         if let Some(loaded) = self.loaded.get() {
             return Ok(loaded);
         }
-        let loaded = match load(store, self.hash)? {
-            Node::Leaf(entries) => Loaded::Leaf(entries),
-            Node::Branch { children, .. } => Loaded::Branch(Box::new(children.map(Lazy::new))),
+        // An entry may own about as much again.
+        let bytes = size_of::<Node<E>>() + 2 * E::LEAF_CAPACITY * size_of::<E>();
+        let node = store.decoded(&self.hash, || Ok((load(store, self.hash)?, bytes)))?;
+        let children = match &*node {
+            Node::Leaf(_) => Vec::new(),
+            Node::Branch { children, .. } => children.map(Lazy::new).into(),
         };
-        Ok(self.loaded.get_or_init(|| loaded))
+        Ok(self.loaded.get_or_init(|| Loaded { node, children }))
     }
 }
 

@@ -1,0 +1,59 @@
+//! `revgraph mcp`.
+
+use std::net::SocketAddr;
+use std::path::Path;
+
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+
+use super::{Output, warn_on_stderr};
+use crate::error::Result;
+use crate::mcp::{self, HttpOptions, Repositories, Server};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Answer every call from this commit, whatever the working tree holds
+    #[arg(long)]
+    rev: Option<String>,
+    /// Let the tools' `repo` reach this repository too; may be repeated
+    #[arg(long = "repo", value_name = "[NAME=]PATH")]
+    repos: Vec<String>,
+    /// Offer only these tools
+    #[arg(long, value_name = "TOOL", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(mcp::tool_names()))]
+    tools: Vec<String>,
+    /// Serve streamable HTTP instead of stdio [default: 127.0.0.1:7727]. Beyond loopback, clients
+    /// must send the bearer token in REVGRAPH_MCP_TOKEN
+    #[arg(long, value_name = "[IP:]PORT", num_args = 0..=1, default_missing_value = "7727")]
+    #[arg(value_parser = mcp::parse_address)]
+    http: Option<SocketAddr>,
+    /// Accept requests for this host name, besides the server's address; may be repeated
+    #[arg(long, value_name = "HOST", requires = "http")]
+    allow_host: Vec<String>,
+}
+
+pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Result<()> {
+    let Arguments { rev, repos, tools, http, allow_host } = arguments;
+    let repositories = Repositories::new(folder, repos, rev.as_deref(), warn_on_stderr())?;
+    let Some(address) = *http else {
+        // An agent starts its servers in any folder, and would show an exit only as "failed".
+        if let Err(error) = repositories.check() {
+            output.warning(&error.to_string());
+        }
+        return mcp::serve_stdio(&Server::new(repositories, tools));
+    };
+    repositories.check()?;
+    let token = std::env::var("REVGRAPH_MCP_TOKEN").ok();
+    let options = HttpOptions::new(address, allow_host, token.as_deref())?;
+    if address.ip().is_unspecified() && allow_host.is_empty() {
+        output.warning(
+            "only requests for localhost are accepted; `--allow-host` adds this machine's name",
+        );
+    }
+    mcp::serve_http(&Server::new(repositories, tools), &options, |url| {
+        output.raw(&match output.is_json {
+            true => format!("{}\n", serde_json::json!({"schema": 1, "url": url})),
+            false => format!("Serving MCP at {url}\n"),
+        })
+    })
+}

@@ -1,0 +1,232 @@
+//! One repository that stays open, and answers one question at a time.
+//!
+//! A question already uses every core. Taking turns means that no snapshot is built twice, and that
+//! progress and cancellation always belong to one request.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::{Duration, Instant, SystemTime};
+
+use rustc_hash::FxHashSet;
+
+use super::{Warn, Watcher};
+use crate::error::{Error, ErrorKind, Result};
+use crate::project::Project;
+use crate::snapshot::Progress;
+
+const DECODED_BYTES: usize = 32 << 20;
+/// How long closing waits for the running question to notice.
+const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Desk {
+    folder: PathBuf,
+    honour_environment: bool,
+    opened: Mutex<Option<Opened>>,
+    meter: Arc<Meter>,
+    warn: Warn,
+    warned: Mutex<FxHashSet<String>>,
+}
+
+struct Opened {
+    project: Project,
+    configuration: Stamps,
+}
+
+/// The times and sizes of git's configuration files, which are read only on opening.
+type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+
+/// Tells a question that nobody waits for its answer any more.
+#[derive(Clone, Default)]
+pub(crate) struct Cancellation(Arc<AtomicBool>);
+
+/// How far the building of snapshots has come.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Activity {
+    /// The steps of all stages so far. It never falls.
+    pub steps: u64,
+    pub stage: Option<&'static str>,
+    pub done: usize,
+    pub total: usize,
+}
+
+#[derive(Default)]
+struct Meter {
+    activity: Mutex<Activity>,
+    running: Mutex<Cancellation>,
+    closing: Cancellation,
+}
+
+impl Desk {
+    /// The repository is opened by the first question.
+    pub fn new(folder: &Path, honour_environment: bool, warn: Warn) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            honour_environment,
+            opened: Mutex::default(),
+            meter: Arc::default(),
+            warn,
+            warned: Mutex::default(),
+        }
+    }
+
+    /// Waits for its turn, and then asks. A panic becomes an error.
+    pub fn ask<T>(
+        &self,
+        cancellation: &Cancellation,
+        question: impl FnOnce(&Project) -> Result<T>,
+    ) -> Result<T> {
+        let mut slot = lock(&self.opened);
+        *lock(&self.meter.running) = cancellation.clone();
+        if self.meter.is_cancelled() {
+            return Err(Error::new(ErrorKind::Cancelled, "the request was cancelled"));
+        }
+        let opened = slot.take().filter(Opened::is_current).map_or_else(|| self.open(), Ok)?;
+        let outcome = catch_unwind(AssertUnwindSafe(|| question(&opened.project)));
+        self.meter.finish();
+        opened.project.take_warnings().iter().for_each(|warning| self.warn_once(warning));
+        // Nothing that a panic has passed through is used again.
+        *slot = outcome.is_ok().then_some(opened);
+        outcome.unwrap_or_else(|_| {
+            Err(Error::new(ErrorKind::Io, "this request ran into a bug in revgraph")
+                .with_hint("other requests still work; the server's log has the details"))
+        })
+    }
+
+    pub fn activity(&self) -> Activity {
+        *lock(&self.meter.activity)
+    }
+
+    /// Builds a snapshot in the background: that of `rev`, or else that of the working tree, again
+    /// after every change.
+    pub fn keep_warm(self: &Arc<Self>, rev: Option<String>) {
+        let desk = self.clone();
+        // Without the thread, the first question does the work.
+        let _ = std::thread::Builder::new().name("watcher".into()).spawn(move || {
+            // An error here is reported by the question that meets it again.
+            let warm = || {
+                desk.ask(&Cancellation::default(), |project| {
+                    project.ask(rev.as_deref(), |_| Ok(()))
+                })
+            };
+            let watch = || Watcher::start(&desk.folder, desk.honour_environment, desk.warn.clone());
+            let mut watcher = rev.is_none().then(watch).and_then(Result::ok);
+            let _ = warm();
+            // Every question scans anyway, so scanning by the clock would only spend CPU.
+            while let Some(watcher) = watcher.as_mut().filter(|watcher| watcher.has_events()) {
+                watcher.wait();
+                let _ = warm();
+            }
+        });
+    }
+
+    /// Stops the running question and closes the store, so that the next process need not repair it.
+    pub fn close(&self) {
+        self.meter.closing.cancel();
+        let start = Instant::now();
+        while start.elapsed() < CLOSING_PATIENCE {
+            match self.opened.try_lock() {
+                Ok(mut opened) => return *opened = None,
+                Err(TryLockError::Poisoned(_)) => return,
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+            }
+        }
+    }
+
+    fn open(&self) -> Result<Opened> {
+        let mut project = Project::discover(&self.folder, self.honour_environment, None)?;
+        project.report_progress_to(self.meter.clone());
+        project.catalog.store.keep_decoded(DECODED_BYTES);
+        let repository = &project.catalog.repository;
+        let files =
+            [repository.common_dir().join("config"), repository.git_dir().join("config.worktree")];
+        let configuration = files.map(|path| (path.clone(), stamp(&path))).into();
+        Ok(Opened { project, configuration })
+    }
+
+    fn warn_once(&self, warning: &str) {
+        if lock(&self.warned).insert(warning.to_owned()) {
+            (self.warn)(warning);
+        }
+    }
+}
+
+impl Opened {
+    fn is_current(&self) -> bool {
+        self.configuration.iter().all(|(path, then)| stamp(path) == *then)
+    }
+}
+
+pub(super) fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+impl Cancellation {
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    fn is_set(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+impl Progress for Meter {
+    fn begin(&self, stage: &'static str, total: usize) {
+        let mut activity = lock(&self.activity);
+        *activity = Activity { steps: activity.steps, stage: Some(stage), done: 0, total };
+    }
+
+    fn advance(&self) {
+        let mut activity = lock(&self.activity);
+        activity.steps += 1;
+        activity.done += 1;
+    }
+
+    fn finish(&self) {
+        lock(&self.activity).stage = None;
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.closing.is_set() || lock(&self.running).is_set()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::repository;
+    use super::*;
+
+    fn desk(folder: &Path) -> Desk {
+        Desk::new(folder, false, Arc::new(|warning| panic!("{warning}")))
+    }
+
+    #[test]
+    fn a_panic_costs_only_its_own_question() {
+        let folder = repository(&[("a.py", "def f(): pass\n")]);
+        let (desk, never) = (desk(folder.path()), Cancellation::default());
+        let broken = desk.ask(&never, |project| project.ask::<()>(None, |_| panic!("a test")));
+        assert!(broken.unwrap_err().to_string().contains("a bug in revgraph"));
+        assert!(desk.ask(&never, |project| project.show("f", None)).is_ok());
+    }
+
+    #[test]
+    fn a_cancelled_question_builds_nothing_and_the_next_one_is_whole() {
+        let folder = repository(&[("a.py", "def f(): pass\n")]);
+        let (desk, cancellation) = (desk(folder.path()), Cancellation::default());
+        let stopped = desk.ask(&cancellation, |project| {
+            cancellation.cancel();
+            project.status(None)
+        });
+        assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+        assert_eq!(desk.activity().steps, 0);
+        let status = desk.ask(&Cancellation::default(), |project| project.status(None)).unwrap();
+        assert_eq!((status.complete, status.body.files, desk.activity().steps), (true, 1, 2));
+    }
+}

@@ -1,0 +1,61 @@
+//! Runs a server until its client leaves or the process is told to stop.
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+use super::{HttpOptions, Server, http};
+use crate::error::{Error, ErrorKind, Result};
+
+pub(crate) fn serve_stdio(server: &Server) -> Result<()> {
+    run(server, async {
+        let failed = |cause: &dyn std::error::Error| {
+            Error::new(ErrorKind::Io, format!("the MCP connection failed: {cause}")).with_hint(
+                "this command is for an MCP client to start; `revgraph install` sets one up",
+            )
+        };
+        server.repositories.keep_warm();
+        match server.clone().serve(rmcp::transport::io::stdio_pipes()).await {
+            Ok(session) => session.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(failed(&cause)),
+        }
+    })
+}
+
+/// `announce` is given the URL once it accepts connections.
+pub(crate) fn serve_http(
+    server: &Server,
+    options: &HttpOptions,
+    announce: impl FnOnce(&str) -> Result<()>,
+) -> Result<()> {
+    run(server, http::serve(server, options, announce))
+}
+
+fn run(server: &Server, serving: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime
+        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start the server: {cause}")))?;
+    let outcome = runtime.block_on(async {
+        tokio::select! {
+            biased;
+            Ok(()) = tokio::signal::ctrl_c() => Ok(()),
+            Some(()) = terminated() => Ok(()),
+            outcome = serving => outcome,
+        }
+    });
+    server.repositories.close();
+    // A read of stdin cannot be interrupted, so waiting for the runtime's threads could never end.
+    runtime.shutdown_background();
+    outcome
+}
+
+#[cfg(unix)]
+async fn terminated() -> Option<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    signal(SignalKind::terminate()).ok()?.recv().await
+}
+
+#[cfg(not(unix))]
+async fn terminated() -> Option<()> {
+    std::future::pending().await
+}

@@ -1,0 +1,56 @@
+//! The official TypeScript clients, on both protocols and both transports.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::http::HttpServer;
+use super::{CART, assert_holds, serve, shop, tools};
+use crate::support::Run;
+
+#[test]
+fn the_official_clients_get_every_answer() {
+    let clients = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/ci-tools/mcp-clients");
+    if !clients.join("node_modules").is_dir() {
+        let all = std::env::var_os("REVGRAPH_TEST_ALL");
+        assert!(all.is_none_or(|all| all != "1"), "run .ci/setup-live to install the clients");
+        return eprintln!("skipped: .ci/setup-live installs the official MCP clients");
+    }
+    let repo = shop();
+    repo.write("cart.py", CART.replace("sum", "max"));
+    let mut calls = tools::calls();
+    calls.push(("callers", json!({"symbol": "totl"})));
+    let mut plain = serve(&repo, &[]);
+    let expected: Vec<_> =
+        calls.iter().map(|(tool, given)| plain.call(tool, given.clone())).collect();
+    let http = HttpServer::start(&repo, "secret", &[]);
+
+    for protocol in ["2025-11-25", "2026-07-28"] {
+        for url in [None, Some(format!("http://{}/mcp", http.address))] {
+            let job = json!({
+                "protocol": protocol, "calls": calls, "url": url, "token": "secret",
+                "command": env!("CARGO_BIN_EXE_revgraph"), "cwd": repo.root(),
+            });
+            // Evaluated in the clients' folder, the script finds its imports there.
+            let mut node = repo.command("node");
+            node.current_dir(&clients).args(["--input-type=module", "--eval"]);
+            node.arg(include_str!("clients/drive.mjs")).arg(job.to_string());
+            let run = Run::from(node.output().unwrap());
+            assert_eq!(run.status, 0, "{protocol} {url:?}: {}", run.stderr);
+
+            let seen: Value = serde_json::from_str(&run.stdout).unwrap();
+            assert_eq!(
+                (&seen["protocol"], &seen["tools"]),
+                (&json!(protocol), &json!(calls.len() - 1))
+            );
+            assert_holds(seen["instructions"].as_str().unwrap(), &["instead of grepping"]);
+            for (position, expected) in expected.iter().enumerate() {
+                let (result, Ok(text) | Err(text)) = (&seen["results"][position], expected);
+                assert_eq!(result["isError"] == true, expected.is_err());
+                // The size of the store is in the last line of `status`.
+                let stable = text.split("Store:").next().unwrap();
+                assert_holds(result["content"][0]["text"].as_str().unwrap(), &[stable]);
+            }
+        }
+    }
+}
