@@ -123,6 +123,13 @@ pub static TOOLS: &[Tool] = &[
         run: |call| call.compare(|range| call.project.diff(range)),
     },
     Tool {
+        name: "history",
+        about: "The commits that changed a symbol, newest first, through renames and moves.",
+        purpose: "to learn when and why code changed",
+        parameters: &[SYMBOL, LIMIT, REV],
+        run: |call| call.reply(call.project.history(call.symbol(), call.rev()?, call.limit())),
+    },
+    Tool {
         name: "status",
         about: "What the graph holds, and which files it leaves out and why.",
         purpose: "when something seems to be missing",

@@ -15,6 +15,7 @@ pub fn calls() -> Vec<(&'static str, Value)> {
         ("impact", json!({"symbol": "total"})),
         ("path", json!({"from": "test_checkout", "to": "total"})),
         ("diff", json!({})),
+        ("history", json!({"symbol": "total"})),
         ("status", json!({})),
     ]
 }
