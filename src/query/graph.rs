@@ -24,6 +24,8 @@ pub(crate) struct Graph<'c> {
     pub label: String,
     /// Paths of the working tree that could not be read, with the reason.
     pub unreadable: Vec<(String, String)>,
+    /// Paths that differ in the working tree and are not indexed, so that `state` lacks them.
+    pub other_dirty: Vec<String>,
     pub index: IndexReader<'c>,
     files: FrozenMap<String, Box<Option<File>>>,
 }
@@ -55,6 +57,7 @@ impl<'c> Graph<'c> {
         let dirty = catalog.dirty_files(head.tree)?;
         Ok(Self {
             unreadable: dirty.unreadable,
+            other_dirty: dirty.other,
             ..Self::over(catalog, &head, dirty.changes, "worktree")?
         })
     }
@@ -88,6 +91,7 @@ impl<'c> Graph<'c> {
             state,
             label,
             unreadable: Vec::new(),
+            other_dirty: Vec::new(),
             index,
             files: FrozenMap::new(),
         }
@@ -183,6 +187,11 @@ pub(crate) struct SymbolRef<'g> {
 impl<'g> SymbolRef<'g> {
     pub fn outline(self) -> &'g OutlineSymbol {
         &self.file.outline.symbols[self.index as usize]
+    }
+
+    /// Its place in the outline of its file.
+    pub fn index(self) -> u32 {
+        self.index
     }
 
     pub fn is_file(self) -> bool {

@@ -1,1 +1,51 @@
 //! The text of `affected`.
+
+use super::page::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::{Render, count, place};
+use crate::query::answers::{Affected, AffectedTest, ChainStep};
+
+/// A longer chain is shown by its ends, unless everything is asked for.
+const MAX_STEPS: usize = 5;
+
+impl Render for Affected {
+    fn render(&self, revision: &str, page: &mut Page) {
+        let total = count(self.total, "test file");
+        page.line(STRONG, &format!("{revision}: {} of {total} affected", self.tests.len()));
+        if let Some(reason) = &self.reason {
+            let lead = if self.all { "Everything must run: " } else { "" };
+            page.warning(&format!("{lead}{reason}."));
+        }
+        if self.total == 0 {
+            page.warning(
+                "No tests were recognised; --filter or `[tests]` in .revgraph.toml can name them.",
+            );
+        }
+        page.blank();
+        let is_abridged = page.max_rows() < usize::MAX;
+        page.table(self.tests.iter().map(|test| {
+            let why = if self.all { String::new() } else { chain(&test.because, is_abridged) };
+            let line = test.because.first().map_or(1, |step| step.line);
+            vec![(PLACE, place(&test.path, line)), (PLAIN, extent(test)), (FAINT, why)]
+        }));
+    }
+}
+
+fn extent(test: &AffectedTest) -> String {
+    test.cases.as_ref().map_or(String::new(), |cases| count(cases.len(), "case"))
+}
+
+/// `test_total calls Cart.total, which changed`.
+fn chain(steps: &[ChainStep], is_abridged: bool) -> String {
+    let mut text = String::new();
+    let hidden = if is_abridged && steps.len() > MAX_STEPS { 2..steps.len() - 2 } else { 0..0 };
+    for (index, step) in steps.iter().enumerate() {
+        let subject = step.name.as_deref().unwrap_or(if index == 0 { "it" } else { &step.path });
+        match index {
+            0 => text += &format!("{subject} {}", step.relation),
+            _ if index == hidden.start => text += &format!(" … {} …", count(hidden.len(), "step")),
+            _ if hidden.contains(&index) => {}
+            _ => text += &format!(" {subject}, which {}", step.relation),
+        }
+    }
+    text
+}

@@ -35,6 +35,37 @@ struct Written {
     exclude: Vec<String>,
     extensions: BTreeMap<String, String>,
     max_file_size: Option<u64>,
+    tests: WrittenTests,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WrittenTests {
+    include: Vec<String>,
+    exclude: Vec<String>,
+    select_all: Vec<String>,
+    select_none: Vec<String>,
+    rule: Vec<WrittenRule>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenRule {
+    changed: Vec<String>,
+    select: Vec<String>,
+}
+
+/// What the `[tests]` table adds to test selection.
+#[derive(Default)]
+pub struct TestSettings {
+    /// Files that are tests, and files that are not, whatever a runner's conventions say.
+    pub include: GlobSet,
+    pub exclude: GlobSet,
+    /// Paths whose change selects every test, and paths whose change selects none.
+    pub select_all: GlobSet,
+    pub select_none: GlobSet,
+    /// Changed paths, and the tests that they select.
+    pub rules: Vec<(GlobSet, GlobSet)>,
 }
 
 pub struct Settings {
@@ -42,6 +73,7 @@ pub struct Settings {
     exclude: GlobSet,
     extensions: Vec<(String, &'static Language)>,
     pub max_file_size: u64,
+    pub tests: TestSettings,
 }
 
 #[derive(Clone, Copy)]
@@ -96,7 +128,18 @@ impl Settings {
         };
         let max_file_size =
             written.max_file_size.unwrap_or(DEFAULT_MAX_FILE_SIZE).min(LARGEST_FILE_SIZE);
+        let rules = written.tests.rule.iter();
+        let tests = TestSettings {
+            include: globs(&written.tests.include)?,
+            exclude: globs(&written.tests.exclude)?,
+            select_all: globs(&written.tests.select_all)?,
+            select_none: globs(&written.tests.select_none)?,
+            rules: rules
+                .map(|rule| Ok((globs(&rule.changed)?, globs(&rule.select)?)))
+                .collect::<Result<_>>()?,
+        };
         Ok(Self {
+            tests,
             include: globs(&written.include)?,
             exclude: globs(&written.exclude)?,
             extensions,
@@ -146,7 +189,18 @@ impl Default for Settings {
             exclude: GlobSet::empty(),
             extensions: Vec::new(),
             max_file_size: DEFAULT_MAX_FILE_SIZE,
+            tests: TestSettings::default(),
         }
+    }
+}
+
+impl Settings {
+    /// Globs from the command line, read as those of the settings are.
+    pub fn globs(patterns: &[String]) -> Result<GlobSet> {
+        glob_set(patterns).map_err(|error| {
+            Error::new(ErrorKind::Usage, error.to_string())
+                .with_hint("write it as in .gitignore, such as 'e2e/**/*.spec.ts'")
+        })
     }
 }
 

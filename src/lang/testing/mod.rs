@@ -1,1 +1,232 @@
 //! What each test runner counts as a test, and how it is told to run one.
+//!
+//! An [`Ecosystem`] is a table of what a family of languages does without the code saying so.
+//! Opened on a [`Tree`], it gives the [`Conventions`] that the project files there set, and those
+//! describe each source file: the [`Suite`] of tests in it, and the [`Wiring`] that links lack.
+
+mod commands;
+pub mod files;
+mod go;
+mod java;
+mod javascript;
+mod javascript_config;
+mod python;
+mod rust;
+mod text;
+
+use std::ops::RangeInclusive;
+
+use super::{Language, paths};
+use crate::facts::{DeclId, Facts, Outline, OutlineSymbol, SiteRole};
+pub use commands::{Pick, Runner, command_lines};
+
+pub static ECOSYSTEMS: &[&Ecosystem] = &[
+    &javascript::ECOSYSTEM,
+    &python::ECOSYSTEM,
+    &rust::ECOSYSTEM,
+    &go::ECOSYSTEM,
+    &java::ECOSYSTEM,
+];
+
+pub struct Ecosystem {
+    pub languages: &'static [&'static str],
+    pub open: for<'t> fn(&'t dyn Tree) -> Box<dyn Conventions + 't>,
+    /// The files whose folder is a project.
+    pub markers: &'static [&'static str],
+    /// Whether a file of that name configures the build, the dependencies or the runner.
+    pub is_project_file: fn(file_name: &str) -> bool,
+    /// Comments that a compiler or a runner obeys start with one of these.
+    pub directives: &'static [&'static str],
+    /// Any object with the right members will do where a type is named, and modules are values.
+    pub is_duck_typed: bool,
+    /// Importing a file runs its top-level code.
+    pub imports_run_code: bool,
+    /// Variables outside functions are initialised when their file is loaded.
+    pub initialises_on_load: bool,
+    /// So are all those in the body of a class.
+    pub class_bodies_run: bool,
+    /// Macros declare things that the linker never sees.
+    pub has_macros: bool,
+    /// The files of a folder share a scope, in which a constant's value can be its position.
+    pub has_folder_packages: bool,
+    /// A container builds annotated classes for whoever asks for their base types.
+    pub has_injection: bool,
+    /// Whether the language or its standard library calls this method unasked.
+    pub is_special_method: fn(&OutlineSymbol) -> bool,
+    /// Whether this top-level name takes effect merely by being declared.
+    pub is_hook: fn(name: &str) -> bool,
+    /// A method that runs when a class is derived from its own, and may register that class.
+    pub subclass_hook: Option<&'static str>,
+    /// External base types that call no method of what derives from them.
+    pub passive_bases: &'static [&'static str],
+    /// Decorators that wrap a function without registering it anywhere.
+    pub plain_decorators: &'static [&'static str],
+    /// Functions that find a member by a computed name.
+    pub reflection: &'static [&'static str],
+    /// Names whose use loads code that nothing imports.
+    pub loaders: &'static [&'static str],
+}
+
+impl Ecosystem {
+    /// Its place in [`ECOSYSTEMS`].
+    pub fn index_of(language: &Language) -> Option<usize> {
+        ECOSYSTEMS.iter().position(|ecosystem| ecosystem.languages.contains(&language.name))
+    }
+
+    /// The comments that count as code. An example's expected output runs to the end of its comment.
+    pub fn directives_in<'s>(&self, source: &'s str) -> Vec<&'s str> {
+        let mut is_inside = false;
+        let is_directive = |line: &&str| {
+            let comment = line.trim_start_matches(['/', '*', '#', ' ']);
+            let starts = comment.len() < line.len()
+                && self.directives.iter().any(|word| comment.starts_with(word));
+            is_inside = starts || (is_inside && line.starts_with("//"));
+            is_inside
+        };
+        source.lines().map(str::trim).filter(is_directive).collect()
+    }
+}
+
+/// Every file of one revision, indexed or not.
+pub trait Tree: Sync {
+    /// Sorted.
+    fn paths(&self) -> &[String];
+    /// `None` for what is absent, binary or unreadable.
+    fn read(&self, path: &str) -> Option<&str>;
+
+    fn has(&self, path: &str) -> bool {
+        self.paths().binary_search_by(|known| known.as_str().cmp(path)).is_ok()
+    }
+
+    /// The files below a folder, at any depth.
+    fn below(&self, folder: &str) -> &[String] {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let rest = &self.paths()[self.paths().partition_point(|path| *path < prefix)..];
+        &rest[..rest.partition_point(|path| path.starts_with(&prefix))]
+    }
+
+    /// The nearest folder above `path` that has a file of one of these names.
+    fn nearest<'p>(&self, path: &'p str, names: &[&str]) -> Option<&'p str> {
+        paths::ancestors(path)
+            .find(|folder| names.iter().any(|name| self.has(&paths::join(folder, name))))
+    }
+}
+
+/// One source file.
+#[derive(Clone, Copy)]
+pub struct Code<'a> {
+    pub path: &'a str,
+    pub outline: &'a Outline,
+    /// Empty for a file that was skipped, and in an ecosystem with macros, which goes by the text.
+    pub facts: &'a Facts,
+}
+
+impl<'a> Code<'a> {
+    /// With their indexes, and without the file itself.
+    fn symbols(self) -> impl Iterator<Item = (u32, &'a OutlineSymbol)> {
+        (0..).zip(&self.outline.symbols).skip(1)
+    }
+
+    fn specifiers(self) -> impl Iterator<Item = &'a str> {
+        self.facts.specifiers.iter().map(move |&specifier| self.facts.name(specifier))
+    }
+
+    /// The names that are used in this role outside every symbol.
+    fn top_level(self, role: SiteRole) -> impl Iterator<Item = &'a str> {
+        let sites = self.facts.sites.iter();
+        sites
+            .filter(move |site| site.role == role && site.owner == DeclId::FILE)
+            .map(move |site| self.facts.name(site.name))
+    }
+}
+
+pub trait Conventions: Sync {
+    /// The tests that a runner finds in the file. A helper has none.
+    fn suite(&self, code: Code) -> Option<Suite>;
+
+    /// A suite of the whole file, whether or not a runner would find it.
+    fn whole_suite(&self, code: Code) -> Suite;
+
+    fn wiring(&self, code: Code) -> Wiring;
+
+    /// The modules that a string in the file `from` may name, each with the member that follows.
+    fn modules_named<'s>(&self, _from: &str, _text: &'s str) -> Vec<(String, Option<&'s str>)> {
+        Vec::new()
+    }
+
+    /// The code of the examples in the file's documentation that run as tests.
+    fn examples<'s>(&self, _path: &str, _source: &'s str) -> Vec<&'s str> {
+        Vec::new()
+    }
+}
+
+/// The tests of one file.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    pub runner: Runner,
+    /// Where the runner is started.
+    pub folder: String,
+    /// The program, if the project brings its own.
+    pub wrapper: Option<&'static str>,
+    /// What the runner calls the thing that holds the file, if that is not its path.
+    pub target: Vec<String>,
+    pub cases: Vec<Case>,
+    /// There may be more tests than `cases`, so the file can only be run whole.
+    pub is_open_ended: bool,
+    /// The examples in its documentation are tests.
+    pub has_examples: bool,
+    /// Files that the runner loads first.
+    pub setup: Vec<String>,
+    /// Files of which the runner or the tests may use anything, without importing them.
+    pub tools: Vec<String>,
+}
+
+impl Suite {
+    fn whole(runner: Runner, folder: &str) -> Self {
+        Self {
+            runner,
+            folder: folder.to_owned(),
+            wrapper: None,
+            target: Vec::new(),
+            cases: Vec::new(),
+            is_open_ended: true,
+            has_examples: false,
+            setup: Vec::new(),
+            tools: Vec::new(),
+        }
+    }
+}
+
+/// The case that stands for all the examples in a file's documentation.
+pub const EXAMPLES_CASE: &str = "(doctests)";
+
+/// A test, or a class or module of tests, that a runner can be asked for by name.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub symbol: u32,
+    pub name: String,
+}
+
+/// What a file depends on although no link says so, and the links that do not count.
+#[derive(Default)]
+pub struct Wiring {
+    /// Files that are loaded whenever this one is.
+    pub loads: Vec<String>,
+    /// Files of which it may use anything.
+    pub uses: Vec<String>,
+    /// The same, unless the linker found the file by itself.
+    pub mapped: Vec<String>,
+    /// Lines that do not run on import, but at most when the file is run as a program.
+    pub script_lines: Vec<RangeInclusive<u32>>,
+    /// Names in text that becomes code later, by the symbol that holds it.
+    pub mentions: Vec<(u32, String)>,
+    /// Names in the examples of its documentation.
+    pub example_mentions: Vec<String>,
+    /// Files or folders that it embeds, as they are written.
+    pub embeds: Vec<String>,
+}
+
+/// Whether it implements a trait, which its key then ends with.
+pub fn implements_trait(method: &OutlineSymbol) -> bool {
+    method.key.get(method.name.end as usize..).is_some_and(|rest| rest.starts_with('<'))
+}

@@ -1,3 +1,278 @@
 //! `affected`: the tests that a change can break.
+//!
+//! A [`Program`] numbers what tests can reach. [`uses`] and [`structure`] join those nodes into a
+//! [`Network`], which over-approximates: every guess is an edge. [`code_changes`] and
+//! [`path_changes`] mark the changed nodes as [`Seeds`], and [`select`] lists the tests that reach
+//! one. What was removed is looked up in the old revision in the same way.
 
-pub mod answers {}
+pub mod answers;
+mod code_changes;
+mod fixtures;
+mod network;
+mod path_changes;
+mod plugins;
+mod program;
+mod run;
+mod seeds;
+mod select;
+mod structure;
+mod tree;
+mod uses;
+
+use std::collections::BTreeSet;
+
+use super::diff::changes::Comparison;
+use super::graph::SymbolRef;
+use super::{Answer, Graph, Symbol};
+use crate::error::Result;
+use crate::facts::{DeclFlags, SymbolKind};
+use crate::lang::paths;
+use crate::lang::testing::{Tree, files};
+use crate::snapshot::Settings;
+use answers::{Affected, AffectedOptions, AffectedTest, Granularity};
+use code_changes::CodeChanges;
+use network::Network;
+use path_changes::PathChanges;
+use program::{Aspect, Program, Recognition};
+use seeds::{Cause, Seeds};
+use tree::Listing;
+
+const REASONS_TOLD: usize = 3;
+
+/// What tests make of a comparison.
+pub struct Coverage {
+    pub selection: Affected,
+    /// The new and changed functions that no test reaches.
+    pub untested: Vec<Symbol>,
+}
+
+pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
+    let comparison = Comparison::new(old, new)?;
+    let (mut selection, too_far) = analyse(old, new, &comparison, options, |_, _| ())?.0;
+    selection.is_unrestricted =
+        selection.all && options.filter.is_empty() && options.shard.is_none();
+    if let Some(shard) = options.shard {
+        let mut positions = 0..;
+        selection.tests.retain(|_| positions.next().is_some_and(|position| shard.has(position)));
+    }
+    let mut answer = if options.assume_changed {
+        Answer::of(new, selection)
+    } else {
+        Answer::comparing(old, new, selection)
+    };
+    if let Some(depth) = options.depth {
+        answer.omitted = too_far;
+        answer.note(format!("--depth {depth} leaves out the tests that are further from a change: {too_far} more files"));
+    }
+    Ok(answer)
+}
+
+pub fn for_comparison<'g>(
+    old: &'g Graph,
+    new: &'g Graph,
+    comparison: &Comparison<'g>,
+) -> Result<Coverage> {
+    let inspect = |program: &Program, network: &Network| untested(program, network, comparison);
+    let ((mut selection, _), untested) =
+        analyse(old, new, comparison, &AffectedOptions::default(), inspect)?;
+    selection.is_unrestricted = selection.all;
+    Ok(Coverage { selection, untested: untested.unwrap_or_default() })
+}
+
+/// The selection and how many tests were too far away, and what `inspect` made of the new network.
+fn analyse<'g, T>(
+    old: &'g Graph,
+    new: &'g Graph,
+    comparison: &Comparison<'g>,
+    options: &AffectedOptions,
+    inspect: impl FnOnce(&Program, &Network) -> T,
+) -> Result<((Affected, usize), Option<T>)> {
+    let (settings, filter) =
+        (new.catalog.settings(new.snapshot.settings)?, Settings::globs(&options.filter)?);
+    let recognition = Recognition { settings: &settings, filter: &filter };
+    let listing = Listing::new(new)?;
+    let changed = changed_paths(old, new, &listing, options, &settings)?;
+    let is_ignored = |path: &str| settings.tests.select_none.is_match(path);
+    let counts =
+        |path: &str| !is_ignored(path) && (options.paths.is_none() || changed.contains(path));
+    let code = CodeChanges { old, new, comparison, counts: &counts };
+
+    let program = Program::load(new, &listing, recognition)?;
+    let seeds = seeds_of(&program, &code, &changed, options, &settings)?;
+    let (mut tests, mut too_far, mut inspected) = (Vec::new(), 0, None);
+    if !seeds.nodes.is_empty() {
+        let network = structure::network_of(&program, options.granularity);
+        (tests, too_far) = select::select(&program, &network, &seeds, options.depth);
+        inspected = Some(inspect(&program, &network));
+    }
+    listing.check()?;
+
+    let total = program.suites().count();
+    let is_settled = tests.len() == total && tests.iter().all(|test| test.cases.is_none());
+    if !is_settled && code.needs_old_graph() {
+        let listing = Listing::new(old)?;
+        let (before, mut seeds) = (Program::load(old, &listing, recognition)?, Seeds::default());
+        code.seed_old(&before, &mut seeds);
+        let network = structure::network_of(&before, options.granularity);
+        merge(&program, &mut tests, select::select(&before, &network, &seeds, options.depth).0);
+        listing.check()?;
+    }
+    let mut reasons = seeds.reasons;
+    let untold = reasons.split_off(reasons.len().min(if seeds.all { 1 } else { REASONS_TOLD }));
+    reasons
+        .extend((!seeds.all && !untold.is_empty()).then(|| format!("and {} more", untold.len())));
+    let reason = (!reasons.is_empty()).then(|| reasons.join("; "));
+    Ok((
+        (Affected { all: seeds.all, reason, total, tests, is_unrestricted: false }, too_far),
+        inspected,
+    ))
+}
+
+fn changed_paths(
+    old: &Graph,
+    new: &Graph,
+    listing: &Listing,
+    options: &AffectedOptions,
+    settings: &Settings,
+) -> Result<BTreeSet<String>> {
+    let differing =
+        new.catalog.changes(Some(&old.state), &new.state)?.into_iter().map(|change| change.path);
+    let unreadable = new.unreadable.iter().map(|(path, _)| path);
+    let mut changed: BTreeSet<_> =
+        differing.chain(new.other_dirty.iter().chain(unreadable).cloned()).collect();
+    if let Some(given) = &options.paths {
+        let mut kept = BTreeSet::new();
+        for path in given {
+            let readings = new.readings_of(path);
+            let is_at =
+                |reading: &str, path: &str| path == reading || paths::is_inside(path, reading);
+            let exists = |reading: &&String| {
+                listing.has(reading)
+                    || !listing.below(reading).is_empty()
+                    || changed.iter().any(|path| is_at(reading, path))
+            };
+            let reading = readings.iter().find(exists).unwrap_or(&readings[0]);
+            kept.extend(changed.iter().filter(|path| is_at(reading, path)).cloned());
+            if options.assume_changed {
+                let inside = listing.below(reading);
+                kept.extend(inside.iter().chain(inside.is_empty().then_some(reading)).cloned());
+            }
+        }
+        changed = kept;
+    }
+    changed.retain(|path| !settings.tests.select_none.is_match(path));
+    Ok(changed)
+}
+
+fn seeds_of(
+    program: &Program,
+    code: &CodeChanges,
+    changed: &BTreeSet<String>,
+    options: &AffectedOptions,
+    settings: &Settings,
+) -> Result<Seeds> {
+    let (mut seeds, others) = (Seeds::default(), PathChanges::new(program, settings));
+    code.seed_new(program, &mut seeds)?;
+    let mut edited: BTreeSet<_> =
+        code.comparison.changes.iter().map(|change| change.symbol().path()).collect();
+    edited.extend(code.removed().map(SymbolRef::path));
+    for path in changed {
+        let (module, before) = (program.module(path), code.old.file(path)?);
+        let is_skipped = module.is_some_and(|module| module.file.links_hash.is_none());
+        let is_broken = module.is_some_and(|module| module.file.outline.syntax_error.is_some());
+        let was_broken = before.is_some_and(|file| file.outline.syntax_error.is_some());
+        let is_unreadable = code.new.unreadable.iter().any(|file| file.0 == *path);
+        if is_skipped || is_unreadable || (is_broken && !was_broken) {
+            if !files::is_document(path) {
+                others.seed_unexplained(path, "could not be parsed", &mut seeds);
+            }
+        } else if let Some(module) = module {
+            code.seed_text(program, module, &mut seeds)?;
+            let is_edited = edited.contains(path.as_str()) || options.assume_changed;
+            let was_skipped = before.is_some_and(|file| file.links_hash.is_none());
+            // What a grammar cannot parse may have been given to the wrong symbol.
+            if options.assume_changed
+                || was_skipped
+                || (is_edited && (is_broken || options.granularity == Granularity::File))
+            {
+                seeds.add_file(module, &Cause::own("changed"));
+            }
+            if !is_edited && !settings.tests.select_all.is_match(path) && !files::is_fixture(path) {
+                continue;
+            }
+            // Code in a language that has no tests here is tested from another, out of sight.
+            let is_tested = program.suites().any(|(test, _)| test.family == module.family);
+            if !is_tested && options.filter.is_empty() && program.suites().next().is_some() {
+                others.seed(path, false, &mut seeds);
+            }
+        }
+        others.seed(path, module.is_some() || before.is_some(), &mut seeds);
+    }
+    // A file that could not be analysed may use anything in its language.
+    let families: BTreeSet<_> =
+        seeds.nodes.iter().filter_map(|&node| Some(program.symbol_at(node)?.0.family)).collect();
+    for module in program
+        .modules
+        .iter()
+        .filter(|module| module.is_opaque && families.contains(&module.family))
+    {
+        seeds.add(module.root(), &Cause::own("could not be analysed, so it may use what changed"));
+    }
+    Ok(seeds)
+}
+
+/// Adds the tests that were selected in the old revision, as far as they still exist.
+fn merge(program: &Program, tests: &mut Vec<AffectedTest>, earlier: Vec<AffectedTest>) {
+    for mut test in earlier {
+        let Some((module, suite)) =
+            program.module(&test.path).and_then(|module| Some((module, module.suite.as_ref()?)))
+        else {
+            continue;
+        };
+        let place = tests.binary_search_by(|known| known.path.cmp(&test.path));
+        let known = place.ok().map(|index| &tests[index]);
+        let is_selected = |name: &&str| {
+            known.into_iter().chain([&test]).any(|test| {
+                test.cases.as_ref().is_none_or(|cases| cases.iter().any(|case| case == name))
+            })
+        };
+        let cases: Vec<_> =
+            module.cases().map(|case| case.1).filter(is_selected).map(str::to_owned).collect();
+        let is_whole = suite.is_open_ended || cases.len() == module.cases().count();
+        if !is_whole && cases.is_empty() {
+            continue;
+        }
+        let cases = (!is_whole).then_some(cases);
+        match place {
+            Ok(index) => tests[index].cases = cases,
+            Err(index) => {
+                (test.cases, test.runner, test.suite) = (cases, suite.runner, suite.clone());
+                tests.insert(index, test);
+            }
+        }
+    }
+}
+
+fn untested(program: &Program, network: &Network, comparison: &Comparison) -> Vec<Symbol> {
+    let is_code = |symbol: &SymbolRef| {
+        let is_nested = structure::enclosing(symbol.parent())
+            .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
+        let is_test_code = files::is_in_test_folder(symbol.path())
+            || symbol.has(DeclFlags::TEST | DeclFlags::FIXTURE);
+        symbol.kind().is_callable()
+            && symbol.has(DeclFlags::HAS_BODY)
+            && !is_nested
+            && !is_test_code
+    };
+    let changed = comparison.changes.iter().filter_map(|change| change.new).filter(is_code);
+    let (symbols, nodes): (Vec<_>, Vec<_>) =
+        changed.filter_map(|symbol| Some((symbol, program.node(symbol)?))).unzip();
+    let is_covered =
+        network.covers(program.suites().map(|(module, _)| module.aspect(Aspect::Suite)), &nodes);
+    symbols
+        .into_iter()
+        .zip(is_covered)
+        .filter(|&(_, is_covered)| !is_covered)
+        .map(|(symbol, _)| symbol.into())
+        .collect()
+}

@@ -1,0 +1,215 @@
+//! jest, vitest, mocha and node:test. The tests of a file share its state, so files run whole.
+
+use rustc_hash::FxHashMap;
+
+use super::javascript_config::{Config, is_config, resolve, runner_of};
+use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring, files};
+use crate::facts::{DeclFlags, SiteRole, SymbolKind};
+use crate::lang::paths;
+
+pub static ECOSYSTEM: Ecosystem = Ecosystem {
+    languages: &["typescript", "tsx", "javascript"],
+    open: |tree| Box::new(JavaScript::new(tree)),
+    markers: &["package.json", "deno.json"],
+    is_project_file: |name| {
+        is_config(name)
+            || PROJECT_FILES.contains(&name)
+            || [".babelrc", "babel.config."].iter().any(|prefix| name.starts_with(prefix))
+    },
+    directives: &["@jsx", "@jest-environment", "@vitest-environment", "@ts-"],
+    is_duck_typed: true,
+    imports_run_code: true,
+    initialises_on_load: true,
+    class_bodies_run: false,
+    has_macros: false,
+    has_folder_packages: false,
+    has_injection: false,
+    is_special_method: |method| {
+        PROTOCOL_METHODS.contains(&method.name())
+            || method.name().starts_with('[')
+            || method.flags.intersects(DeclFlags::DECORATED | DeclFlags::PROPERTY)
+    },
+    is_hook: |_| false,
+    subclass_hook: None,
+    passive_bases: &["Error", "TypeError", "RangeError", "Object"],
+    plain_decorators: &[],
+    reflection: &["getOwnPropertyNames", "ownKeys"],
+    loaders: &["require", "importActual", "requireActual"],
+};
+
+const PROJECT_FILES: &[&str] = &[
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "yarn.lock",
+    "pnpm-lock.yaml",
+    "bun.lock",
+    "bun.lockb",
+    "pnpm-workspace.yaml",
+    "lerna.json",
+    "deno.json",
+    "deno.lock",
+    "jsconfig.json",
+    ".npmrc",
+    ".yarnrc",
+    ".yarnrc.yml",
+    ".nvmrc",
+    ".node-version",
+    ".swcrc",
+];
+const PROTOCOL_METHODS: &[&str] = &[
+    "toString",
+    "toJSON",
+    "valueOf",
+    "then",
+    "next",
+    "return",
+    "throw",
+    "handleEvent",
+    "start",
+    "pull",
+    "cancel",
+    "transform",
+    "flush",
+];
+const TEST_FUNCTIONS: &[&str] = &["describe", "it", "test", "suite", "context"];
+
+struct JavaScript<'t> {
+    tree: &'t dyn Tree,
+    /// By folder.
+    configs: FxHashMap<&'t str, Config>,
+    /// The manual mocks of packages, which jest applies unasked.
+    mocks: Vec<&'t str>,
+}
+
+impl<'t> JavaScript<'t> {
+    fn new(tree: &'t dyn Tree) -> Self {
+        let mut configs = FxHashMap::<_, Config>::default();
+        let is_own = |path: &&String| !path.contains("node_modules/");
+        for path in
+            tree.paths().iter().filter(is_own).filter(|path| is_config(paths::file_name(path)))
+        {
+            configs.entry(paths::folder(path)).or_default().add(tree, path);
+        }
+        let mocks = tree
+            .paths()
+            .iter()
+            .map(String::as_str)
+            .filter(|path| path.contains("__mocks__/"))
+            .collect();
+        Self { tree, configs, mocks }
+    }
+
+    /// Nearest first.
+    fn configs_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, &'a Config)> {
+        paths::ancestors(path).filter_map(|folder| Some((folder, self.configs.get(folder)?)))
+    }
+
+    /// The files that the markup in a file is compiled to call, where the repository has them.
+    fn markup_runtimes(&self, path: &str) -> Vec<String> {
+        let has_runtime = |known: &&String| paths::file_name(known).starts_with("jsx-runtime.");
+        if !path.ends_with('x') || !self.tree.paths().iter().any(|known| has_runtime(&known)) {
+            return Vec::new();
+        }
+        let pragma = self.tree.read(path).and_then(|source| {
+            source.split_once("@jsxImportSource ")?.1.split([' ', '\n', '*']).next()
+        });
+        let sources: Vec<String> = match pragma {
+            Some(source) if source.starts_with('.') => {
+                vec![paths::join(paths::folder(path), source)]
+            }
+            Some(source) => vec![source.to_owned()],
+            None => {
+                self.configs_of(path).flat_map(|found| found.1.markup_sources.clone()).collect()
+            }
+        };
+        let homes =
+            self.tree.paths().iter().filter(has_runtime).map(|runtime| paths::folder(runtime));
+        let homes = homes.filter(|home| {
+            let is_named =
+                |source: &String| home.split('/').any(|part| part == paths::file_name(source));
+            sources.iter().any(|source| {
+                source == home || (self.tree.below(source).is_empty() && is_named(source))
+            })
+        });
+        let runtimes = homes.flat_map(|home| {
+            ["jsx-runtime", "jsx-dev-runtime"].map(|name| paths::join(home, name))
+        });
+        runtimes.filter_map(|runtime| resolve(self.tree, &runtime)).collect()
+    }
+}
+
+impl Conventions for JavaScript<'_> {
+    fn suite(&self, code: Code) -> Option<Suite> {
+        let name = paths::file_name(code.path);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let has_test_name = stem.ends_with(".test") || stem.ends_with(".spec");
+        // Tests inside a named function are a shared suite, which runs where it is called.
+        let declares_tests = || {
+            code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test && symbol.parent == 0)
+        };
+        let calls_runner = || {
+            (files::is_in_test_folder(code.path) || stem.contains("test") || stem.contains("spec"))
+                && code.top_level(SiteRole::Call).any(|name| TEST_FUNCTIONS.contains(&name))
+        };
+        let is_test = has_test_name
+            || ((declares_tests() || calls_runner()) && !files::is_fixture(code.path));
+        (is_test && runner_of(name).is_none()).then(|| self.whole_suite(code))
+    }
+
+    fn whole_suite(&self, code: Code) -> Suite {
+        let imported = code.specifiers().find_map(|specifier| match specifier {
+            "vitest" => Some(Runner::Vitest),
+            "@jest/globals" => Some(Runner::Jest),
+            "node:test" => Some(Runner::Node),
+            _ => None,
+        });
+        let fitting = || {
+            self.configs_of(code.path).filter(|(_, config)| {
+                config.runner.is_some()
+                    && imported.is_none_or(|runner| config.runner == Some(runner))
+            })
+        };
+        // A workspace's packages may each depend on the runner and leave the settings to its root.
+        let home =
+            fitting().find(|(_, config)| !config.setup.is_empty()).or_else(|| fitting().next());
+        let runner = imported.or(home.and_then(|found| found.1.runner)).unwrap_or(Runner::Node);
+        let folder = home
+            .map(|found| found.0)
+            .or(self.tree.nearest(code.path, ECOSYSTEM.markers))
+            .unwrap_or("");
+        let mut tools: Vec<_> =
+            self.configs_of(code.path).flat_map(|found| found.1.setup.clone()).collect();
+        let package_mocks = self.mocks.iter().filter(|mock| {
+            paths::is_inside(mock, folder)
+                && resolve(self.tree, &mock.replace("__mocks__/", "")).is_none()
+        });
+        tools.extend(package_mocks.map(|&mock| mock.to_owned()));
+        Suite { tools, ..Suite::whole(runner, folder) }
+    }
+
+    fn wiring(&self, code: Code) -> Wiring {
+        let mut mapped = Vec::new();
+        for (pattern, target) in self.configs_of(code.path).flat_map(|found| &found.1.mappers) {
+            for specifier in code.specifiers().filter(|specifier| pattern.is_match(specifier)) {
+                mapped.extend(resolve(
+                    self.tree,
+                    &paths::join("", &pattern.replace(specifier, target)),
+                ));
+            }
+        }
+        let mut uses = self.markup_runtimes(code.path);
+        let mock = format!("__mocks__/{}", paths::file_name(code.path));
+        uses.extend(
+            Some(paths::join(paths::folder(code.path), &mock)).filter(|mock| self.tree.has(mock)),
+        );
+        Wiring { uses, mapped, ..Wiring::default() }
+    }
+
+    /// A relative path, as mocks and workers take it.
+    fn modules_named<'s>(&self, from: &str, text: &'s str) -> Vec<(String, Option<&'s str>)> {
+        let is_relative = text.starts_with("./") || text.starts_with("../");
+        let found =
+            is_relative.then(|| resolve(self.tree, &paths::join(paths::folder(from), text)));
+        found.flatten().into_iter().map(|path| (path, None)).collect()
+    }
+}

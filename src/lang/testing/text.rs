@@ -1,0 +1,163 @@
+//! Small scanners for text that is not parsed: macro bodies, examples and runners' settings.
+
+/// The distinct identifiers, except those that follow one of the `declaring` keywords.
+pub fn identifiers<'s>(
+    pieces: impl IntoIterator<Item = &'s str>,
+    declaring: &[&str],
+) -> Vec<String> {
+    let mut found = Vec::new();
+    for piece in pieces {
+        let mut previous = "";
+        let words = piece.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        for word in words.filter(|word| !word.is_empty()) {
+            if !declaring.contains(&previous) {
+                found.push(word);
+            }
+            previous = word;
+        }
+    }
+    found.sort_unstable();
+    found.dedup();
+    found.into_iter().map(str::to_owned).collect()
+}
+
+/// The text up to the bracket that closes the first one to open.
+pub fn bracketed(text: &str) -> &str {
+    let mut depth = 0usize;
+    for (offset, byte) in text.bytes().enumerate() {
+        match byte {
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' if depth <= 1 => return &text[..=offset],
+            b')' | b']' | b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    text
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token<'s> {
+    Word(&'s str),
+    Text(String),
+    Pattern(&'s str),
+    Mark(char),
+}
+
+impl Token<'_> {
+    /// A key may be written with or without quotes.
+    pub fn as_key(&self) -> Option<&str> {
+        match self {
+            Self::Word(word) => Some(word),
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+/// The tokens of JSON, or of a script that is mostly an object literal.
+pub fn tokens(mut rest: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
+    let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');
+    while let Some(first) = rest.chars().next() {
+        let after = &rest[first.len_utf8()..];
+        let expects_value = matches!(tokens.last(), Some(Token::Mark(':' | '[' | '(' | ',' | '=')));
+        rest = match first {
+            '/' if after.starts_with('/') => after.split_once('\n').map_or("", |(_, rest)| rest),
+            '/' if after.starts_with('*') => after.split_once("*/").map_or("", |(_, rest)| rest),
+            '/' if expects_value => {
+                let (pattern, rest) = until_unescaped(after, first);
+                tokens.push(Token::Pattern(pattern));
+                rest
+            }
+            '"' | '\'' | '`' => {
+                let (text, rest) = until_unescaped(after, first);
+                tokens.push(Token::Text(text.replace("\\\\", "\\").replace("\\/", "/")));
+                rest
+            }
+            _ if is_word(first) => {
+                let (word, rest) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()));
+                tokens.push(Token::Word(word));
+                rest
+            }
+            _ => {
+                tokens.extend((!first.is_whitespace()).then_some(Token::Mark(first)));
+                after
+            }
+        };
+    }
+    tokens
+}
+
+fn until_unescaped(text: &str, end: char) -> (&str, &str) {
+    let mut is_escaped = false;
+    for (offset, letter) in text.char_indices() {
+        if (letter == end && !is_escaped) || (letter == '\n' && end != '`') {
+            return (&text[..offset], &text[offset + 1..]);
+        }
+        is_escaped = letter == '\\' && !is_escaped;
+    }
+    (text, "")
+}
+
+/// The tokens up to the comma, semicolon or bracket that ends the value with which they start.
+pub fn value<'t, 's>(tokens: &'t [Token<'s>]) -> &'t [Token<'s>] {
+    let mut depth = 0usize;
+    for (position, token) in tokens.iter().enumerate() {
+        match token {
+            Token::Mark(',' | ';' | ')' | ']' | '}') if depth == 0 => return &tokens[..position],
+            Token::Mark('(' | '[' | '{') => depth += 1,
+            Token::Mark(')' | ']' | '}') => depth -= 1,
+            _ => {}
+        }
+    }
+    tokens
+}
+
+/// Every `key: value` and `key = value`, at any depth.
+pub fn entries<'t, 's>(
+    tokens: &'t [Token<'s>],
+) -> impl Iterator<Item = (&'t str, &'t [Token<'s>])> {
+    tokens.windows(2).enumerate().filter_map(|(position, pair)| {
+        let key = pair[0].as_key().filter(|_| matches!(pair[1], Token::Mark(':' | '=')))?;
+        Some((key, value(&tokens[position + 2..])))
+    })
+}
+
+pub fn strings<'t>(tokens: &'t [Token]) -> impl Iterator<Item = &'t str> {
+    tokens.iter().filter_map(|token| match token {
+        Token::Text(text) => Some(text.as_str()),
+        _ => None,
+    })
+}
+
+/// The words of `key = a b` in one section of an INI file, with its indented lines.
+pub fn ini_words<'s>(text: &'s str, section: &str, key: &str) -> Vec<&'s str> {
+    let lines = text.lines().skip_while(|line| line.trim() != section).skip(1);
+    let value_of = |line: &'s str| line.strip_prefix(key)?.trim_start().strip_prefix(['=', ':']);
+    let mut lines =
+        lines.take_while(|line| !line.starts_with('[')).skip_while(|line| value_of(line).is_none());
+    let first = lines.next().and_then(value_of);
+    let more = lines.take_while(|line| line.is_empty() || line.starts_with([' ', '\t']));
+    first.into_iter().chain(more).flat_map(str::split_whitespace).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_are_found_past_comments_and_patterns() {
+        let tokens =
+            tokens("{ // a: 'no'\n find: /^a\\/'b/, /* c: 1 */ 'd': [f('x', \"y\")], e: 'z' }");
+        let found: Vec<_> = entries(&tokens)
+            .map(|(key, value)| (key, strings(value).collect::<Vec<_>>()))
+            .collect();
+        assert_eq!(found, [("find", vec![]), ("d", vec!["x", "y"]), ("e", vec!["z"])]);
+    }
+
+    #[test]
+    fn an_ini_value_goes_on_over_indented_lines() {
+        let text = "[other]\nkey = no\n[pytest]\nkeys = no\nkey = a\n  b c\nnext = d\n";
+        assert_eq!(ini_words(text, "[pytest]", "key"), ["a", "b", "c"]);
+    }
+}

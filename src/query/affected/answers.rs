@@ -1,0 +1,111 @@
+//! What `affected` is asked, and what it answers.
+
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use serde::Serialize;
+
+pub use super::run::TestCommand;
+pub use crate::lang::testing::Runner;
+use crate::lang::testing::Suite;
+
+/// How to choose tests. The default follows symbols, without a limit.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct AffectedOptions {
+    /// Only changes at or below these paths count.
+    pub paths: Option<Vec<String>>,
+    /// The files at `paths` count as changed throughout, whether or not they differ in the range.
+    pub assume_changed: bool,
+    /// Globs that say which source files are tests, in place of the runners' conventions.
+    pub filter: Vec<String>,
+    /// Leave out the tests that are more steps than this from a change.
+    pub depth: Option<usize>,
+    /// What a test depends on.
+    pub granularity: Granularity,
+    /// Keep one part of the selection.
+    pub shard: Option<Shard>,
+}
+
+/// The unit in which dependencies are followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Granularity {
+    /// A test depends on the symbols that it can reach
+    #[default]
+    Symbol,
+    /// A test depends on all of every file that it imports, directly or not
+    File,
+}
+
+/// One of several parts, parsed from `I/N` with `I` counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    index: NonZeroUsize,
+    count: NonZeroUsize,
+}
+
+impl Shard {
+    pub(super) fn has(self, position: usize) -> bool {
+        position % self.count == self.index.get() - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse).filter(|shard| shard.index <= shard.count);
+        shard.ok_or("expected I/N with I from 1 to N, such as 2/4")
+    }
+}
+
+/// The tests that a change can break.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Affected {
+    /// Whether a change that the graph cannot explain makes everything run.
+    pub all: bool,
+    /// Why everything, or a whole project, must run.
+    pub reason: Option<String>,
+    /// How many test files there are.
+    pub total: usize,
+    /// The selected files, sorted. It is complete even when `all` is true.
+    pub tests: Vec<AffectedTest>,
+    /// The runners may find the tests by themselves, as nothing narrows the list.
+    #[serde(skip)]
+    pub(super) is_unrestricted: bool,
+}
+
+/// A selected test file.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AffectedTest {
+    /// From the root of the repository.
+    pub path: String,
+    /// The selected cases as the runner names them, or `None` for the whole file.
+    pub cases: Option<Vec<String>>,
+    /// A chain from the test to a change.
+    pub because: Vec<ChainStep>,
+    /// The runner that its project uses.
+    pub runner: Runner,
+    #[serde(skip)]
+    pub(super) suite: Suite,
+}
+
+/// One link in the chain from a test to a change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ChainStep {
+    /// From the root of the repository.
+    pub path: String,
+    /// Where it leads on to the next step, or else where it is declared.
+    pub line: u32,
+    /// The qualified name of a symbol, or `None` for the file itself.
+    pub name: Option<String>,
+    /// What it does to the next step, such as `calls`. For the last step, how it changed.
+    pub relation: String,
+}

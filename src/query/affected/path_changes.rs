@@ -1,0 +1,268 @@
+//! What a changed path means apart from its symbols: rules, project files, snapshots and data.
+
+use std::sync::OnceLock;
+
+use globset::Glob;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::network::Node;
+use super::program::{Aspect, Module, Program};
+use super::seeds::{Cause, Seeds};
+use crate::lang::paths;
+use crate::lang::testing::{ECOSYSTEMS, files};
+use crate::link::Outcome;
+use crate::snapshot::Settings;
+
+/// With more files that could include a data file, looking costs more than running its project.
+const MAX_INCLUDERS: usize = 400;
+
+/// A string in code that may be a path.
+struct Mention<'p> {
+    module: &'p Module<'p>,
+    node: Node,
+    text: &'p str,
+    is_import: bool,
+}
+
+pub struct PathChanges<'p> {
+    program: &'p Program<'p>,
+    settings: &'p Settings,
+    /// By the last part of the path, and those with wildcards under the empty string.
+    mentions: OnceLock<FxHashMap<&'p str, Vec<Mention<'p>>>>,
+}
+
+impl<'p> PathChanges<'p> {
+    pub fn new(program: &'p Program<'p>, settings: &'p Settings) -> Self {
+        Self { program, settings, mentions: OnceLock::new() }
+    }
+
+    /// `is_code` says that the graph accounts for what the file does as code.
+    pub fn seed(&self, path: &str, is_code: bool, seeds: &mut Seeds) {
+        let (program, rules, name) = (self.program, &self.settings.tests, paths::file_name(path));
+        if rules.select_all.is_match(path) {
+            return seeds.add_project(program, "", None, path, "is listed under `select_all`");
+        }
+        let mut is_ruled = false;
+        for (_, selected) in rules.rules.iter().filter(|rule| rule.0.is_match(path)) {
+            is_ruled = true;
+            let tests = program.suites().filter(|(module, _)| selected.is_match(module.path()));
+            tests.for_each(|(module, _)| {
+                seeds.add_tests(module, &Cause::at(path, "changed, and a rule selects this test"))
+            });
+        }
+        let family = ECOSYSTEMS.iter().position(|ecosystem| (ecosystem.is_project_file)(name));
+        // `build.rs` and its like mean something only beside the project's marker.
+        let family = family.filter(|&family| {
+            !is_code
+                || program.tree.nearest(path, ECOSYSTEMS[family].markers).unwrap_or("")
+                    == paths::folder(path)
+        });
+        if let Some(family) = family.filter(|_| !is_ruled && !files::is_fixture(path)) {
+            let folder = paths::folder(path);
+            let has_code = program.below(folder).any(|module| module.family == family);
+            let project = program
+                .tree
+                .nearest(path, ECOSYSTEMS[family].markers)
+                .filter(|_| !has_code)
+                .unwrap_or(folder);
+            self.seed_readers(path, seeds);
+            if has_code || !files::is_document(path) {
+                let is_known = program.below(project).any(|module| module.family == family);
+                let project = if is_known { project } else { self.project_of(path) };
+                seeds.add_project(
+                    program,
+                    project,
+                    is_known.then_some(family),
+                    path,
+                    "configures the build or the tests",
+                );
+            }
+        } else if !is_code || files::is_fixture(path) {
+            let is_explained = self.seed_data(path, seeds);
+            let is_imported =
+                is_code && program.module(path).is_some_and(|module| module.suite.is_some());
+            if !is_explained && !is_ruled && !is_imported && !files::is_document(path) {
+                self.seed_unexplained(path, "is of a kind that the graph does not cover", seeds);
+            }
+        }
+    }
+
+    pub fn seed_unexplained(&self, path: &str, what: &str, seeds: &mut Seeds) {
+        seeds.add_project(self.program, self.project_of(path), None, path, what);
+    }
+
+    /// The nearest project around a path that has any code. A fixture's own project is none.
+    fn project_of<'a>(&self, path: &'a str) -> &'a str {
+        let is_project = |folder: &&str| {
+            let mut markers = ECOSYSTEMS.iter().flat_map(|ecosystem| ecosystem.markers);
+            markers.any(|marker| self.program.tree.has(&paths::join(folder, marker)))
+                && self.program.below(folder).next().is_some()
+                && !files::is_fixture(&paths::join(folder, "file"))
+        };
+        paths::ancestors(path).find(is_project).unwrap_or("")
+    }
+
+    /// Whether it is known who reads the file.
+    fn seed_data(&self, path: &str, seeds: &mut Seeds) -> bool {
+        let program = self.program;
+        let owners = files::snapshot_owners(path, program.tree)
+            .into_iter()
+            .filter_map(|owner| program.module(owner));
+        let owners: Vec<_> = owners.filter(|owner| owner.suite.is_some()).collect();
+        owners.iter().for_each(|owner| {
+            seeds.add_tests(owner, &Cause::at(path, "is its snapshot, and changed"))
+        });
+        if !owners.is_empty() {
+            return true;
+        }
+        let mut is_explained = self.seed_readers(path, seeds);
+        if let Some(folder) = files::test_data_owner(path) {
+            for module in program
+                .below(folder)
+                .filter(|module| module.suite.is_some() && paths::folder(module.path()) == folder)
+            {
+                seeds.add_tests(
+                    module,
+                    &Cause::at(path, "is test data of its package, and changed"),
+                );
+                is_explained = true;
+            }
+        }
+        is_explained && (!files::may_nest(path) || self.seed_includers(path, seeds))
+    }
+
+    /// Templates and style sheets pull each other in. Whether all that may do so are accounted for.
+    fn seed_includers(&self, path: &str, seeds: &mut Seeds) -> bool {
+        let tree = self.program.tree;
+        let is_alike = |other: &&String| {
+            files::extension(other) == files::extension(path)
+                && !ECOSYSTEMS
+                    .iter()
+                    .any(|ecosystem| (ecosystem.is_project_file)(paths::file_name(other)))
+        };
+        let mut candidates: Vec<_> =
+            tree.below(self.project_of(path)).iter().filter(is_alike).map(String::as_str).collect();
+        if candidates.len() > MAX_INCLUDERS {
+            return false;
+        }
+        let mut pending = vec![path];
+        while let Some(inner) = pending.pop() {
+            let spellings = files::spellings(inner);
+            let includes = |outer: &str| {
+                outer != path
+                    && tree
+                        .read(outer)
+                        .is_some_and(|text| spellings.iter().any(|name| text.contains(name)))
+            };
+            let (outers, rest): (Vec<&str>, Vec<&str>) =
+                candidates.par_iter().copied().partition(|outer| includes(outer));
+            if !outers
+                .iter()
+                .all(|outer| self.seed_readers(outer, seeds) || files::is_document(outer))
+            {
+                return false;
+            }
+            pending.extend(outers);
+            candidates = rest;
+        }
+        true
+    }
+
+    /// Seeds the code that names the file or a folder around it. Whether any names the file itself.
+    fn seed_readers(&self, path: &str, seeds: &mut Seeds) -> bool {
+        let mentions = self.mentions.get_or_init(|| self.collect_mentions());
+        let named = |name| mentions.get(name).into_iter().flatten();
+        let cause = Cause::at(path, "changed");
+        let name = paths::file_name(path);
+        let by_stem = named(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+            .filter(|mention| mention.is_import && name.ends_with(".json"));
+        let mut is_named = false;
+        for mention in named(name).chain(by_stem) {
+            let exact = paths::join(paths::folder(mention.module.path()), mention.text);
+            if exact == path || !self.program.tree.has(&exact) || !mention.is_import {
+                seeds.add(mention.node, &cause);
+                is_named = true;
+            }
+        }
+        for mention in named("") {
+            let glob = Glob::new(&format!("**/{}", mention.text.trim_start_matches(['.', '/'])));
+            let is_near = paths::is_inside(mention.module.path(), self.project_of(path));
+            if is_near
+                && (mention.text.contains('/') || !files::is_document(path))
+                && glob.is_ok_and(|glob| glob.compile_matcher().is_match(path))
+            {
+                seeds.add(mention.node, &cause);
+                is_named |= mention.is_import;
+            }
+        }
+        for folder in paths::ancestors(path).filter(|folder| !folder.is_empty()) {
+            // Code that goes on to name another file there does not list the folder.
+            let names_other = |mention: &Mention| {
+                let mut others = self
+                    .program
+                    .tree
+                    .below(folder)
+                    .iter()
+                    .flat_map(|other| mentions.get(paths::file_name(other)))
+                    .flatten();
+                others.any(|other| other.node == mention.node)
+            };
+            for mention in named(paths::file_name(folder))
+                .filter(|mention| folder.ends_with(mention.text.trim_matches(['.', '/'])))
+            {
+                let is_embedded = mention.is_import && self.program.below(folder).next().is_none();
+                let is_listed = !mention.is_import
+                    && !files::is_document(path)
+                    && !paths::is_inside(mention.module.path(), folder)
+                    && !names_other(mention);
+                if is_embedded || is_listed {
+                    seeds.add(mention.node, &cause);
+                    is_named |= is_embedded;
+                }
+            }
+        }
+        is_named
+    }
+
+    fn collect_mentions(&self) -> FxHashMap<&'p str, Vec<Mention<'p>>> {
+        let mut mentions = FxHashMap::<_, Vec<_>>::default();
+        for module in &self.program.modules {
+            let mut add = |node, text: &'p str, is_import| {
+                let text = text.split('?').next().unwrap_or(text).trim_end_matches('/');
+                let key = if text.contains('*') { "" } else { paths::file_name(text) };
+                mentions.entry(key).or_default().push(Mention { module, node, text, is_import });
+            };
+            let links = &module.links;
+            for link in links.edges.iter().filter(|link| link.outcome == Outcome::Text) {
+                let owner = module.file.symbol(links.names.get(links.ends[link.from as usize].key));
+                let is_script = module.is_script_line(link.line);
+                let node = if is_script {
+                    module.aspect(Aspect::Script)
+                } else {
+                    module.node(owner.map_or(0, |owner| owner.index()))
+                };
+                add(node, links.names.get(link.name), false);
+                // Code that reads a file on import fails for all who load it.
+                let is_read_on_load = link.is_eager
+                    && !is_script
+                    && module.facts.sites.iter().any(|site| {
+                        site.line == link.line && site.role == crate::facts::SiteRole::Call
+                    });
+                if is_read_on_load
+                    && links.names.get(link.name).contains('.')
+                    && owner.is_some_and(|owner| !owner.kind().is_callable())
+                {
+                    add(module.root(), links.names.get(link.name), false);
+                }
+            }
+            module
+                .facts
+                .specifiers
+                .iter()
+                .for_each(|&specifier| add(module.root(), module.facts.name(specifier), true));
+            module.wiring.embeds.iter().for_each(|embedded| add(module.root(), embedded, true));
+        }
+        mentions
+    }
+}

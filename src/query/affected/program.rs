@@ -1,0 +1,238 @@
+//! The source files of one revision with their tests, and a number for everything that a test can
+//! reach: each symbol, a few aspects of each file, and each declared name.
+
+use globset::GlobSet;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::network::Node;
+use crate::error::Result;
+use crate::facts::{DeclId, Facts, OutlineSymbol};
+use crate::lang::paths;
+use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Suite, Tree, Wiring};
+use crate::link::Links;
+use crate::query::Graph;
+use crate::query::graph::{File, SymbolRef};
+use crate::snapshot::{FileEntry, Settings};
+
+/// The nodes that a file has besides its symbols. Its own symbol stands for loading it.
+#[derive(Clone, Copy)]
+pub enum Aspect {
+    /// Anything that it declares.
+    Whole,
+    /// What runs only when it is started as a program.
+    Script,
+    /// The examples in its documentation.
+    Examples,
+    /// What all its tests depend on.
+    Setup,
+    /// All its tests together. One node for each case follows.
+    Suite,
+}
+
+pub struct Module<'g> {
+    pub file: &'g File,
+    pub ecosystem: &'static Ecosystem,
+    /// The place of that in the list of ecosystems.
+    pub family: usize,
+    pub facts: Facts,
+    pub links: Links,
+    pub suite: Option<Suite>,
+    pub wiring: Wiring,
+    /// It should have been analysed and was not.
+    pub is_opaque: bool,
+    first: Node,
+}
+
+impl<'g> Module<'g> {
+    pub fn path(&self) -> &'g str {
+        &self.file.path
+    }
+
+    pub fn symbols(&self) -> &'g [OutlineSymbol] {
+        &self.file.outline.symbols
+    }
+
+    pub fn root(&self) -> Node {
+        self.first
+    }
+
+    pub fn node(&self, symbol: u32) -> Node {
+        self.first + symbol
+    }
+
+    pub fn aspect(&self, aspect: Aspect) -> Node {
+        self.first + self.symbols().len() as u32 + aspect as u32
+    }
+
+    /// The node of each case, with its name. The examples come last.
+    pub fn cases(&self) -> impl Iterator<Item = (Node, &str)> {
+        let names = self.suite.iter().flat_map(|suite| {
+            let examples = suite.has_examples.then_some(crate::lang::testing::EXAMPLES_CASE);
+            suite.cases.iter().map(|case| case.name.as_str()).chain(examples)
+        });
+        (self.aspect(Aspect::Suite) + 1..).zip(names)
+    }
+
+    /// The index of the symbol that a declaration is, or else that of the file.
+    pub fn symbol_of(&self, decl: DeclId) -> u32 {
+        self.file.symbol(self.facts.name(self.facts.decl(decl).key)).map_or(0, SymbolRef::index)
+    }
+
+    pub fn is_script_line(&self, line: u32) -> bool {
+        self.wiring.script_lines.iter().any(|lines| lines.contains(&line))
+    }
+}
+
+pub struct Program<'g> {
+    pub tree: &'g dyn Tree,
+    /// Sorted by path.
+    pub modules: Vec<Module<'g>>,
+    conventions: Vec<Option<Box<dyn Conventions + 'g>>>,
+    by_path: FxHashMap<&'g str, usize>,
+    by_file_name: FxHashMap<&'g str, Vec<usize>>,
+    /// For each ecosystem.
+    names: Vec<FxHashMap<&'g str, Node>>,
+    first_name: Node,
+    pub node_count: usize,
+}
+
+/// Which files are tests.
+#[derive(Clone, Copy)]
+pub struct Recognition<'a> {
+    pub settings: &'a Settings,
+    pub filter: &'a GlobSet,
+}
+
+impl Recognition<'_> {
+    fn suite(self, conventions: &dyn Conventions, code: Code) -> Option<Suite> {
+        let (tests, is_filtered) = (&self.settings.tests, !self.filter.is_empty());
+        let is_forced = if is_filtered { self.filter } else { &tests.include }.is_match(code.path);
+        if if is_filtered { !is_forced } else { tests.exclude.is_match(code.path) } {
+            return None;
+        }
+        conventions.suite(code).or_else(|| is_forced.then(|| conventions.whole_suite(code)))
+    }
+}
+
+impl<'g> Program<'g> {
+    pub fn load(graph: &'g Graph, tree: &'g dyn Tree, recognition: Recognition) -> Result<Self> {
+        let entries = graph.index.all_files()?;
+        let family_of = |entry: &FileEntry| Ecosystem::index_of(entry.language()?);
+        let sources: Vec<_> =
+            entries.iter().filter_map(|entry| Some((entry, family_of(entry)?))).collect();
+        let conventions: Vec<_> = (0..ECOSYSTEMS.len())
+            .map(|family| {
+                sources
+                    .iter()
+                    .any(|source| source.1 == family)
+                    .then(|| (ECOSYSTEMS[family].open)(tree))
+            })
+            .collect();
+        let load = |&(entry, family): &(&FileEntry, usize)| -> Result<Option<Module<'g>>> {
+            let (Some(file), Some(conventions)) = (graph.open(entry)?, &conventions[family]) else {
+                return Ok(None);
+            };
+            let (ecosystem, store) = (ECOSYSTEMS[family], &graph.catalog.store);
+            let source = entry.source().filter(|_| !ecosystem.has_macros);
+            let facts = source.map_or(Ok(Facts::default()), |source| store.get(source.facts))?;
+            let code = Code { path: &file.path, outline: &file.outline, facts: &facts };
+            Ok(Some(Module {
+                file,
+                ecosystem,
+                family,
+                links: file.links_hash.map_or(Ok(Links::default()), |hash| store.get(hash))?,
+                suite: recognition.suite(conventions.as_ref(), code),
+                wiring: conventions.wiring(code),
+                is_opaque: matches!(&entry.content, crate::snapshot::Content::Skipped { reason, .. } if reason.is_gap()),
+                facts,
+                first: 0,
+            }))
+        };
+        let mut modules: Vec<_> = sources
+            .par_iter()
+            .filter_map(|source| load(source).transpose())
+            .collect::<Result<_>>()?;
+
+        let (mut next, mut by_file_name) = (0, FxHashMap::<_, Vec<_>>::default());
+        for (index, module) in modules.iter_mut().enumerate() {
+            module.first = next;
+            next = module.aspect(Aspect::Suite) + 1 + module.cases().count() as u32;
+            by_file_name.entry(paths::file_name(module.path())).or_default().push(index);
+        }
+        let (first_name, mut names) = (next, vec![FxHashMap::default(); ECOSYSTEMS.len()]);
+        for module in &modules {
+            for symbol in &module.symbols()[1..] {
+                names[module.family].entry(symbol.name()).or_insert_with(|| {
+                    next += 2;
+                    next - 2
+                });
+            }
+        }
+        let by_path =
+            modules.iter().enumerate().map(|(index, module)| (module.path(), index)).collect();
+        Ok(Self {
+            tree,
+            modules,
+            conventions,
+            by_path,
+            by_file_name,
+            names,
+            first_name,
+            node_count: next as usize,
+        })
+    }
+
+    pub fn module(&self, path: &str) -> Option<&Module<'g>> {
+        self.by_path.get(path).map(|&index| &self.modules[index])
+    }
+
+    pub fn below<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a Module<'g>> {
+        self.tree.below(folder).iter().filter_map(|path| self.module(path))
+    }
+
+    pub fn suites(&self) -> impl Iterator<Item = (&Module<'g>, &Suite)> {
+        self.modules.iter().filter_map(|module| Some((module, module.suite.as_ref()?)))
+    }
+
+    pub fn conventions(&self, module: &Module) -> Option<&dyn Conventions> {
+        self.conventions[module.family].as_deref()
+    }
+
+    pub fn node(&self, symbol: SymbolRef) -> Option<Node> {
+        self.module(symbol.path()).map(|module| module.node(symbol.index()))
+    }
+
+    /// Reached when the name is used on something that could be any object.
+    pub fn member_name(&self, module: &Module, name: &str) -> Option<Node> {
+        self.names[module.family].get(name).copied()
+    }
+
+    /// Reached when the name is used in a way that could mean anything of that name.
+    pub fn any_name(&self, module: &Module, name: &str) -> Option<Node> {
+        self.member_name(module, name).map(|node| node + 1)
+    }
+
+    pub fn module_at(&self, node: Node) -> Option<&Module<'g>> {
+        let after = self.modules.partition_point(|module| module.first <= node);
+        self.modules[..after].last().filter(|_| node < self.first_name)
+    }
+
+    pub fn symbol_at(&self, node: Node) -> Option<(&Module<'g>, &'g OutlineSymbol)> {
+        let module = self.module_at(node)?;
+        Some((module, module.symbols().get((node - module.first) as usize)?))
+    }
+
+    /// The source files that a string in `from` may be the path of: the closest that end so.
+    pub fn files_named(&self, from: &str, text: &str) -> Vec<&Module<'g>> {
+        let tail = text.trim_start_matches(['.', '/']);
+        let namesakes = self.by_file_name.get(paths::file_name(text)).into_iter().flatten();
+        let mut found: Vec<_> = namesakes
+            .map(|&index| &self.modules[index])
+            .filter(|module| module.path().ends_with(tail))
+            .collect();
+        let closest = found.iter().map(|module| paths::closeness(from, module.path())).max();
+        found.retain(|module| Some(paths::closeness(from, module.path())) == closest);
+        found
+    }
+}

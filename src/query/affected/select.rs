@@ -1,0 +1,114 @@
+//! From seeds to the selected tests of one revision, each with its chain.
+
+use rayon::prelude::*;
+
+use super::answers::{AffectedTest, ChainStep};
+use super::network::{Edge, Network, Node, Outcome, Why};
+use super::program::{Aspect, Module, Program};
+use super::seeds::Seeds;
+use crate::lang::testing::Suite;
+
+/// The selected tests, and how many more are further away than `depth`.
+pub fn select(
+    program: &Program,
+    network: &Network,
+    seeds: &Seeds,
+    depth: Option<usize>,
+) -> (Vec<AffectedTest>, usize) {
+    let units = program.suites().flat_map(|(module, _)| {
+        module.cases().map(|case| case.0).chain([module.aspect(Aspect::Suite)])
+    });
+    let outcome = network.reach(units, &seeds.nodes);
+    let is_near = |node| {
+        outcome
+            .distance(node)
+            .is_some_and(|distance| depth.is_none_or(|depth| distance as usize <= depth))
+    };
+    let reaching = program
+        .suites()
+        .filter(|(module, _)| outcome.distance(module.aspect(Aspect::Suite)).is_some());
+    let (near, far): (Vec<_>, Vec<_>) =
+        reaching.partition(|(module, _)| is_near(module.aspect(Aspect::Suite)));
+    let describe = |&(module, suite): &(&Module, &Suite)| {
+        let mut cases: Vec<_> =
+            module.cases().filter(|case| is_near(case.0)).map(|case| case.1.to_owned()).collect();
+        // If no case reaches a change by itself, they do so together, through what they share.
+        let is_whole =
+            suite.is_open_ended || cases.is_empty() || cases.len() == module.cases().count();
+        cases.dedup();
+        AffectedTest {
+            path: module.path().to_owned(),
+            cases: (!is_whole).then_some(cases),
+            because: chain(program, &outcome, seeds, module),
+            runner: suite.runner,
+            suite: suite.clone(),
+        }
+    };
+    (near.par_iter().map(describe).collect(), far.len())
+}
+
+fn chain(program: &Program, outcome: &Outcome, seeds: &Seeds, test: &Module) -> Vec<ChainStep> {
+    let start = test.aspect(Aspect::Suite);
+    let edges = outcome.chain(start);
+    let step = |node: Node| {
+        let (path, symbol) =
+            (program.module_at(node)?.path(), program.symbol_at(node).map(|found| found.1));
+        let name = symbol.map(|symbol| symbol.qualified_name()).filter(|name| !name.is_empty());
+        Some(ChainStep {
+            path: path.to_owned(),
+            line: symbol.map_or(1, |symbol| symbol.line),
+            name: name.map(str::to_owned),
+            relation: String::new(),
+        })
+    };
+    let mut steps = Vec::from_iter(step(start));
+    for &Edge { to, line, why, .. } in &edges {
+        let Some(last) = steps.last_mut() else { break };
+        if last.relation.is_empty() && why != Why::Same {
+            last.relation = words(why).to_owned();
+            last.line = if line == 0 { last.line } else { line };
+        }
+        match step(to) {
+            Some(next) if last.relation.is_empty() && last.path == next.path => *last = next,
+            Some(next) => {
+                if last.relation.is_empty() {
+                    last.relation = words(Why::Same).to_owned();
+                }
+                steps.push(next);
+            }
+            None => {}
+        }
+    }
+    if let (Some(cause), Some(last)) =
+        (seeds.causes.get(&edges.last().map_or(start, |edge| edge.to)), steps.last_mut())
+    {
+        match cause.path.as_ref().filter(|&path| *path != last.path) {
+            Some(path) => {
+                last.relation = "depends on".to_owned();
+                steps.push(ChainStep {
+                    path: path.clone(),
+                    line: 1,
+                    name: None,
+                    relation: cause.words.clone(),
+                });
+            }
+            None => last.relation.clone_from(&cause.words),
+        }
+    }
+    steps
+}
+
+fn words(why: Why) -> &'static str {
+    match why {
+        Why::Calls => "calls",
+        Why::Uses => "uses",
+        Why::Imports => "loads",
+        Why::RunsOnImport => "runs on import",
+        Why::MayUse | Why::Unseen => "may use",
+        Why::Names => "names",
+        Why::Holds => "brings along",
+        Why::IsPartOf => "is part of",
+        Why::IsSetUpBy => "is set up by",
+        Why::Same => "exports",
+    }
+}

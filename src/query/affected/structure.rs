@@ -1,0 +1,380 @@
+//! The edges that come from how symbols are declared: what is reached along with its class, its
+//! function, its file or its test although no site names it.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::answers::Granularity;
+use super::network::{Edge, Network, Node, Why};
+use super::program::{Aspect, Module, Program};
+use super::uses::{Uses, uses_of};
+use super::{fixtures, plugins};
+use crate::facts::{DeclFlags, SymbolKind};
+use crate::lang::paths;
+use crate::lang::testing::implements_trait;
+use crate::query::graph::SymbolRef;
+
+type Nodes = SmallVec<[Node; 2]>;
+
+pub fn network_of(program: &Program, granularity: Granularity) -> Network {
+    let uses: Vec<Uses> =
+        program.modules.par_iter().map(|module| uses_of(program, module)).collect();
+    let structure = Structure::new(program, &uses);
+    let declared: Vec<Vec<Edge>> = (program.modules.par_iter())
+        .map(|module| {
+            let mut edges = Vec::new();
+            file_edges(program, module, granularity, &mut edges);
+            module
+                .file
+                .symbols()
+                .skip(1)
+                .for_each(|symbol| structure.symbol(module, symbol, &mut edges));
+            edges
+        })
+        .collect();
+    let lists = || uses.iter().map(|uses| &uses.edges).chain(&declared);
+    let mut edges = Vec::with_capacity(lists().map(Vec::len).sum::<usize>() * 9 / 8);
+    lists().for_each(|list| edges.extend_from_slice(list));
+    fixtures::add_edges(program, &uses, &mut edges);
+    plugins::add_edges(program, &uses, &mut edges);
+    Network::new(program.node_count, edges)
+}
+
+fn file_edges(program: &Program, module: &Module, granularity: Granularity, edges: &mut Vec<Edge>) {
+    let [whole, script, examples, setup, all] =
+        [Aspect::Whole, Aspect::Script, Aspect::Examples, Aspect::Setup, Aspect::Suite]
+            .map(|aspect| module.aspect(aspect));
+    let mut add = |from, to, why| edges.push(Edge::new(from, to, why));
+    add(whole, module.root(), Why::Same);
+    add(script, whole, Why::Same);
+    if granularity == Granularity::File {
+        add(module.root(), whole, Why::Same);
+        (1..module.symbols().len() as u32)
+            .for_each(|symbol| add(whole, module.node(symbol), Why::Same));
+    }
+    let Some(suite) = &module.suite else { return };
+    add(all, setup, Why::Same);
+    add(setup, module.root(), Why::Same);
+    for (paths, aspect) in [(&suite.setup, None), (&suite.tools, Some(Aspect::Whole))] {
+        for other in paths.iter().filter_map(|path| program.module(path)) {
+            add(setup, aspect.map_or(other.root(), |aspect| other.aspect(aspect)), Why::IsSetUpBy);
+        }
+    }
+    if suite.is_open_ended {
+        add(all, whole, Why::Same);
+        (1..module.symbols().len() as u32)
+            .for_each(|symbol| add(all, module.node(symbol), Why::Same));
+    }
+    let bodies = suite.cases.iter().map(|case| module.node(case.symbol)).chain([examples]);
+    for ((case, _), body) in module.cases().zip(bodies) {
+        add(all, case, Why::Same);
+        add(case, body, Why::Same);
+        add(case, setup, Why::Same);
+    }
+}
+
+struct Structure<'p, 'g> {
+    program: &'p Program<'g>,
+    bases: FxHashMap<Node, Nodes>,
+    /// For each type, those whose being reached may run all its methods: itself or a descendant.
+    openers: FxHashMap<Node, Nodes>,
+    /// The code of a type that looks members up by computed names.
+    reflecting: FxHashMap<Node, Nodes>,
+    overrides: FxHashSet<Node>,
+    is_mentioned: Vec<bool>,
+    /// The types, and the other things at the top level of a folder that is a package.
+    declared: FxHashMap<(usize, &'g str), Vec<(&'p Module<'g>, SymbolRef<'g>)>>,
+    /// The types that have the ecosystem's hook for subclasses.
+    registries: FxHashSet<Node>,
+}
+
+impl<'p, 'g> Structure<'p, 'g> {
+    fn new(program: &'p Program<'g>, uses: &[Uses]) -> Self {
+        let mut this = Self {
+            program,
+            bases: FxHashMap::default(),
+            openers: FxHashMap::default(),
+            reflecting: FxHashMap::default(),
+            overrides: uses.iter().flat_map(|uses| uses.overrides.iter().copied()).collect(),
+            is_mentioned: vec![false; program.node_count],
+            declared: FxHashMap::default(),
+            registries: FxHashSet::default(),
+        };
+        for (module, uses) in program.modules.iter().zip(uses) {
+            uses.bases
+                .iter()
+                .for_each(|&(class, base)| this.bases.entry(class).or_default().push(base));
+            uses.edges.iter().for_each(|edge| this.is_mentioned[edge.to as usize] = true);
+            for &node in &uses.reflecting {
+                let Some(symbol) = module.file.symbols().nth((node - module.root()) as usize)
+                else {
+                    continue;
+                };
+                let class = enclosing(symbol).find(|outer| outer.kind().is_type());
+                class.into_iter().for_each(|class| {
+                    this.reflecting.entry(module.node(class.index())).or_default().push(node)
+                });
+            }
+            let rules = module.ecosystem;
+            for symbol in module.file.symbols().skip(1) {
+                let is_shared = rules.has_folder_packages
+                    && symbol.parent().is_file()
+                    && symbol.kind() != SymbolKind::Method;
+                if is_shared || (symbol.kind().is_type() && rules.has_macros) {
+                    this.declared
+                        .entry((module.family, symbol.name()))
+                        .or_default()
+                        .push((module, symbol));
+                }
+                if rules.subclass_hook == Some(symbol.name()) {
+                    this.registries.insert(module.node(symbol.parent().index()));
+                }
+            }
+        }
+        let extensions: FxHashSet<_> =
+            uses.iter().flat_map(|uses| uses.extensions.iter().copied()).collect();
+        // A runner calls every method of a class of tests, the inherited ones too.
+        let test_classes: FxHashSet<_> = (program.suites())
+            .flat_map(|(module, suite)| {
+                let is_case = move |symbol: &SymbolRef| {
+                    suite.is_open_ended
+                        || suite.cases.iter().any(|case| case.symbol == symbol.index())
+                };
+                let classes =
+                    module.file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Class);
+                classes
+                    .filter(move |class| enclosing(*class).any(|outer| is_case(&outer)))
+                    .map(|class| module.node(class.index()))
+            })
+            .collect();
+        let mut candidates: Vec<_> =
+            this.bases.keys().chain(&extensions).chain(&test_classes).copied().collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        for class in candidates {
+            let lineage = this.lineage(class);
+            if test_classes.contains(&class)
+                || lineage.iter().any(|ancestor| extensions.contains(ancestor))
+            {
+                lineage
+                    .into_iter()
+                    .for_each(|ancestor| this.openers.entry(ancestor).or_default().push(class));
+            }
+        }
+        // Whatever reaches a descendant reaches the type itself.
+        this.openers
+            .iter_mut()
+            .filter(|(class, openers)| openers.contains(class))
+            .for_each(|(&class, openers)| *openers = Nodes::from_elem(class, 1));
+        this
+    }
+
+    /// A type and all its ancestors.
+    fn lineage(&self, class: Node) -> Nodes {
+        let (mut lineage, mut next) = (Nodes::from_elem(class, 1), 0);
+        while let Some(current) = lineage.get(next) {
+            for &base in self.bases.get(current).into_iter().flatten() {
+                if !lineage.contains(&base) {
+                    lineage.push(base);
+                }
+            }
+            next += 1;
+        }
+        lineage
+    }
+
+    fn symbol(&self, module: &Module<'g>, symbol: SymbolRef<'g>, edges: &mut Vec<Edge>) {
+        let (rules, parent) = (module.ecosystem, symbol.parent());
+        let (node, around) = (module.node(symbol.index()), module.node(parent.index()));
+        let Some(name) = self.program.member_name(module, symbol.name()) else { return };
+        let any_name = name + 1;
+        edges.push(Edge::new(any_name, name, Why::Same));
+        // Whoever calls a nested function need not run the function around it.
+        let home = enclosing(parent)
+            .find(|outer| is_scope(*outer) || outer.kind().is_type())
+            .unwrap_or(parent);
+        edges.push(Edge::new(node, module.node(home.index()), Why::IsPartOf));
+        let held = Edge::new(around, node, Why::Holds);
+        if let Some(first) =
+            symbol.key().rsplit_once('~').and_then(|(key, _)| module.file.symbol(key))
+        {
+            // Which of several definitions is the real one may be decided by a condition.
+            let first = module.node(first.index());
+            edges.extend(
+                [Edge::new(first, node, Why::MayUse), Edge::new(node, first, Why::MayUse)]
+                    .into_iter()
+                    .filter(|_| !is_test(symbol)),
+            );
+        }
+        let is_detached = symbol.kind() == SymbolKind::Method
+            && owner_name(symbol).is_some_and(|owner| owner != parent.name());
+        if symbol.has(DeclFlags::AUTOUSE) {
+            edges.push(Edge::new(around, node, Why::IsSetUpBy));
+        } else if is_detached || parent.kind().is_type() {
+            let owners =
+                if is_detached { self.owners(module, symbol) } else { Nodes::from_elem(around, 1) };
+            self.member(module, symbol, name, &owners, edges);
+        } else if !is_scope(parent)
+            || matches!(symbol.kind(), SymbolKind::Method | SymbolKind::Test)
+        {
+            edges.push(held);
+            edges.extend(rules.has_macros.then(|| Edge::new(name, node, Why::Same).gated(around)));
+        } else if (rules.is_hook)(symbol.name()) {
+            edges.push(Edge::new(around, node, Why::RunsOnImport));
+        } else if !is_test(symbol) {
+            self.top_level(module, symbol, name, edges);
+        }
+        if symbol.kind().is_type() {
+            let lineage = self.lineage(node);
+            if lineage[1..].iter().any(|ancestor| self.registries.contains(ancestor)) {
+                edges.push(Edge::new(module.root(), node, Why::RunsOnImport));
+            }
+            if rules.has_injection && symbol.has(DeclFlags::DECORATED) && module.suite.is_none() {
+                edges.extend(lineage[1..].iter().map(|&base| Edge::new(base, node, Why::MayUse)));
+            }
+        }
+    }
+
+    fn top_level(
+        &self,
+        module: &Module<'g>,
+        symbol: SymbolRef<'g>,
+        name: Node,
+        edges: &mut Vec<Edge>,
+    ) {
+        let (rules, node, line) =
+            (module.ecosystem, module.node(symbol.index()), symbol.outline().line);
+        if module.is_script_line(line) {
+            return edges.push(Edge::new(module.aspect(Aspect::Script), node, Why::Same));
+        }
+        edges.push(Edge::new(module.aspect(Aspect::Whole), node, Why::Same));
+        if rules.is_duck_typed {
+            edges.push(Edge::new(name, node, Why::Same).gated(module.root()));
+        }
+        if !rules.is_duck_typed
+            && (symbol.has(DeclFlags::EXPORTED)
+                || symbol.kind() == SymbolKind::Macro
+                || !rules.has_macros)
+        {
+            edges.push(Edge::new(name + 1, node, Why::Same));
+        }
+        if rules.has_folder_packages {
+            // Build constraints choose among namesakes.
+            let namesakes =
+                self.declared.get(&(module.family, symbol.name())).into_iter().flatten();
+            let twins = namesakes.filter(|(other, twin)| {
+                *twin != symbol && paths::folder(other.path()) == paths::folder(module.path())
+            });
+            edges.extend(
+                twins.map(|(other, twin)| Edge::new(node, other.node(twin.index()), Why::MayUse)),
+            );
+        }
+    }
+
+    fn member(
+        &self,
+        module: &Module<'g>,
+        symbol: SymbolRef<'g>,
+        name: Node,
+        owners: &[Node],
+        edges: &mut Vec<Edge>,
+    ) {
+        let (rules, node) = (module.ecosystem, module.node(symbol.index()));
+        let is_foreign = implements_trait(symbol.outline())
+            && rules.has_macros
+            && !self.overrides.contains(&node);
+        if owners.is_empty() {
+            // It extends a type from elsewhere, so only its name or its file can stand for it.
+            edges.push(Edge::new(name, node, Why::Same));
+            edges.extend(is_foreign.then(|| Edge::new(module.root(), node, Why::Holds)));
+        }
+        let is_with_owner = match symbol.kind() {
+            SymbolKind::Method => {
+                is_foreign
+                    || symbol.has(DeclFlags::CONSTRUCTOR)
+                    || (rules.is_special_method)(symbol.outline())
+            }
+            kind if kind.is_type() => rules.is_duck_typed || rules.has_macros,
+            _ => true,
+        };
+        let is_orphan = symbol.kind() == SymbolKind::Method
+            && !rules.has_macros
+            && !symbol.has(DeclFlags::PRIVATE)
+            && ![node, name, name + 1].iter().any(|&node| self.is_mentioned[node as usize])
+            && !self.overrides.contains(&node);
+        for &owner in owners {
+            edges.push(Edge::new(node, owner, Why::IsPartOf));
+            let openers = self.openers.get(&owner).into_iter().flatten();
+            edges.extend(
+                openers
+                    .filter(|_| !symbol.has(DeclFlags::PRIVATE))
+                    .map(|&opener| Edge::new(opener, node, Why::Holds)),
+            );
+            if is_test(symbol) {
+                continue;
+            } else if is_with_owner {
+                edges.push(Edge::new(owner, node, Why::Holds));
+                continue;
+            }
+            edges.push(Edge::new(name, node, Why::Same).gated(owner));
+            edges.extend(is_orphan.then(|| Edge::new(owner, node, Why::Unseen)));
+            if !self.reflecting.is_empty() {
+                let lineage = self.lineage(owner);
+                let reflecting =
+                    lineage.iter().filter_map(|class| self.reflecting.get(class)).flatten();
+                edges.extend(
+                    reflecting.map(|&code| Edge::new(code, node, Why::MayUse).gated(owner)),
+                );
+            }
+        }
+    }
+
+    /// The types that a method which is declared apart from its type may belong to.
+    fn owners(&self, module: &Module<'g>, method: SymbolRef<'g>) -> Nodes {
+        let name = owner_name(method).unwrap_or_default();
+        let Some(namesakes) = self.declared.get(&(module.family, name)) else {
+            let own = module.file.symbols().skip(1).filter(|symbol| symbol.name() == name);
+            return own.map(|symbol| module.node(symbol.index())).collect();
+        };
+        let among = |is_near: &dyn Fn(&Module) -> bool| -> Option<Nodes> {
+            let near = namesakes.iter().filter(|(home, _)| is_near(home));
+            Some(near.map(|(home, owner)| home.node(owner.index())).collect::<Nodes>())
+                .filter(|found| !found.is_empty())
+        };
+        let is_linked = |home: &Module| {
+            let names = &module.links.names;
+            module
+                .links
+                .ends
+                .iter()
+                .any(|end| names.get(end.key) == name && names.get(end.path) == home.path())
+        };
+        let is_in_package = |home: &Module| {
+            module.ecosystem.has_folder_packages
+                && paths::folder(home.path()) == paths::folder(module.path())
+        };
+        // A namesake that the file never links to is not the owner: that is a type from elsewhere.
+        among(&|home| home.path() == module.path() || is_in_package(home))
+            .or_else(|| among(&is_linked))
+            .unwrap_or_default()
+    }
+}
+
+fn owner_name<'g>(member: SymbolRef<'g>) -> Option<&'g str> {
+    let outline = member.outline();
+    outline.key[..outline.name.start as usize].strip_suffix('.')?.rsplit('.').next()
+}
+
+fn is_scope(symbol: SymbolRef) -> bool {
+    matches!(symbol.kind(), SymbolKind::File | SymbolKind::Module)
+}
+
+fn is_test(symbol: SymbolRef) -> bool {
+    symbol.has(DeclFlags::TEST) || symbol.kind() == SymbolKind::Test
+}
+
+/// A symbol and those around it, up to its file.
+pub fn enclosing(symbol: SymbolRef) -> impl Iterator<Item = SymbolRef> {
+    std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()))
+}

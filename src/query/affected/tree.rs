@@ -1,0 +1,80 @@
+//! Every file of a revision, indexed or not, read when it is first asked for.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use crate::error::{Error, Result};
+use crate::git::{BlobId, BlobReader, Repository};
+use crate::lang::testing::Tree;
+use crate::query::Graph;
+use crate::syntax::decode;
+
+pub struct Listing<'g> {
+    repository: &'g Repository,
+    paths: Vec<String>,
+    /// `None` for a file that is only known to differ on disk.
+    blobs: Vec<Option<BlobId>>,
+    texts: Vec<OnceLock<Option<String>>>,
+    readers: Mutex<Vec<BlobReader<'g>>>,
+    /// A file that could not be read may hide a dependency, so the answer must not be given.
+    failure: OnceLock<Error>,
+}
+
+impl<'g> Listing<'g> {
+    pub fn new(graph: &'g Graph) -> Result<Self> {
+        let repository = &graph.catalog.repository;
+        let known = graph.catalog.changes(None, &graph.state)?.into_iter();
+        let mut files: BTreeMap<_, _> =
+            known.filter(|file| file.blob.is_some()).map(|file| (file.path, file.blob)).collect();
+        for path in &graph.other_dirty {
+            let on_disk =
+                repository.work_dir().and_then(|root| root.join(path).symlink_metadata().ok());
+            if on_disk.is_some_and(|found| found.is_file()) {
+                files.insert(path.clone(), None);
+            } else {
+                files.remove(path);
+            }
+        }
+        let texts = files.iter().map(|_| OnceLock::new()).collect();
+        let (paths, blobs) = files.into_iter().unzip();
+        Ok(Self {
+            repository,
+            paths,
+            blobs,
+            texts,
+            readers: Mutex::default(),
+            failure: OnceLock::new(),
+        })
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn bytes(&self, index: usize) -> Option<Vec<u8>> {
+        let path = &self.paths[index];
+        let Some(blob) = self.blobs[index] else {
+            return std::fs::read(self.repository.work_dir()?.join(path)).ok();
+        };
+        let readers = || self.readers.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = readers().pop();
+        let mut reader = idle.unwrap_or_else(|| self.repository.reader());
+        let bytes = reader.read(path, blob).or_else(|_| {
+            self.repository.fetch_missing(&[blob]);
+            reader.read(path, blob)
+        });
+        readers().push(reader);
+        bytes.map_err(|error| self.failure.get_or_init(|| error)).ok()
+    }
+}
+
+impl Tree for Listing<'_> {
+    fn paths(&self) -> &[String] {
+        &self.paths
+    }
+
+    fn read(&self, path: &str) -> Option<&str> {
+        let index = self.paths.binary_search_by(|known| known.as_str().cmp(path)).ok()?;
+        self.texts[index].get_or_init(|| Some(decode(&self.bytes(index)?)?.into_owned())).as_deref()
+    }
+}

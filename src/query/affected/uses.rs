@@ -1,0 +1,382 @@
+//! The edges that come from one file's code: its links, and the sites that left none.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::network::{Edge, Node, Why};
+use super::program::{Aspect, Module, Program};
+use crate::facts::{DeclFlags, DeclKind, Expr, STAR, Site, SiteRole, SymbolKind};
+use crate::link::{EdgeKind, Link, Outcome};
+use crate::query::graph::SymbolRef;
+
+/// What one file's code says. The parts other than `edges` need the other files to become edges.
+#[derive(Default)]
+pub struct Uses<'p> {
+    pub edges: Vec<Edge>,
+    /// A type and one of its bases.
+    pub bases: Vec<(Node, Node)>,
+    /// Types with a base from outside the repository, which may call any of their methods.
+    pub extensions: Vec<Node>,
+    /// Methods that override one of the repository's.
+    pub overrides: Vec<Node>,
+    /// Code that looks members up by computed names.
+    pub reflecting: Vec<Node>,
+    /// Code that loads modules by computed names.
+    pub loading: Vec<Node>,
+    /// Code that asks for a fixture by name, and whether the nearest one was found.
+    pub requests: Vec<(Node, &'p str, bool)>,
+}
+
+pub fn uses_of<'p>(program: &'p Program, module: &'p Module) -> Uses<'p> {
+    let names = &module.links.names;
+    let ends = module.links.ends.iter().map(|end| {
+        let home = Some(names.get(end.path)).filter(|path| !path.is_empty());
+        let home = home.map_or(Some(module), |path| program.module(path))?;
+        Some((home, home.file.symbol(names.get(end.key))?))
+    });
+    let mut reader = Reader {
+        program,
+        module,
+        ends: ends.collect(),
+        seen: FxHashSet::default(),
+        uses: Uses::default(),
+    };
+    module.links.edges.iter().for_each(|link| reader.link(link));
+    reader.sites();
+    reader.exports();
+    reader.wiring();
+    reader.uses
+}
+
+struct Reader<'p, 'g> {
+    program: &'p Program<'g>,
+    module: &'p Module<'g>,
+    ends: Vec<Option<(&'p Module<'g>, SymbolRef<'g>)>>,
+    seen: FxHashSet<(Node, Node)>,
+    uses: Uses<'p>,
+}
+
+impl<'p> Reader<'p, '_> {
+    fn add(&mut self, from: Node, to: impl Into<Option<Node>>, why: Why, line: u32) {
+        if let Some(to) = to.into().filter(|&to| from != to && self.seen.insert((from, to))) {
+            self.uses.edges.push(Edge::new(from, to, why).at(line));
+        }
+    }
+
+    /// The node whose code a site of the symbol with this index is.
+    fn owner(&self, symbol: u32, line: u32) -> Node {
+        let is_script = symbol == 0 && self.module.is_script_line(line);
+        if is_script { self.module.aspect(Aspect::Script) } else { self.module.node(symbol) }
+    }
+
+    fn link(&mut self, link: &Link) {
+        let (program, module) = (self.program, self.module);
+        let Some((home, owner)) = self.ends[link.from as usize] else { return };
+        let (rules, name) = (module.ecosystem, module.links.names.get(link.name));
+        let is_own = std::ptr::eq(home, module);
+        let from =
+            if is_own { self.owner(owner.index(), link.line) } else { home.node(owner.index()) };
+        let line = if is_own { link.line } else { 0 };
+        let mut targets = [None; 2];
+        match (link.outcome, self.ends.get(link.to as usize).copied().flatten()) {
+            (Outcome::Text, _) => return self.text(from, name, line),
+            (Outcome::Missing, _) if link.kind == EdgeKind::Imports => return,
+            (Outcome::Missing, _) => {
+                targets[0] = program.any_name(module, name).map(|node| (node, Why::MayUse))
+            }
+            (outcome, _) if outcome.is_guess() => {
+                // What a macro declares has no members that the linker knows of.
+                let node = if rules.has_macros {
+                    program.any_name(module, name)
+                } else {
+                    program.member_name(module, name)
+                };
+                targets[0] = node.map(|node| (node, Why::MayUse));
+            }
+            (_, None) => return,
+            (_, Some((there, target))) => {
+                let to = there.node(target.index());
+                match link.kind {
+                    EdgeKind::Imports => return self.import(link, to),
+                    EdgeKind::Overrides => {
+                        let class = home.node(owner.parent().index());
+                        self.uses.overrides.push(from);
+                        if owner.parent().kind().is_type() && !rules.has_macros {
+                            self.uses.edges.push(Edge::new(to, from, Why::MayUse).gated(class));
+                        }
+                        return;
+                    }
+                    EdgeKind::Extends | EdgeKind::Implements => self.uses.bases.push((from, to)),
+                    _ => {}
+                }
+                if rules.has_macros && owner.is_file() && target.kind().is_type() {
+                    // A macro at the top level may implement something for the type.
+                    self.add(to, from, Why::MayUse, 0);
+                }
+                targets[0] =
+                    Some((to, if link.kind == EdgeKind::Calls { Why::Calls } else { Why::Uses }));
+                let is_member = matches!(target.kind(), SymbolKind::Method | SymbolKind::Field);
+                let is_stand_in = target.parent().kind() == SymbolKind::Interface
+                    || (rules.is_duck_typed
+                        && !target.has(DeclFlags::CONSTRUCTOR | DeclFlags::STATIC))
+                    || (rules.has_macros
+                        && crate::lang::testing::implements_trait(target.outline()));
+                if is_member && is_stand_in {
+                    targets[1] =
+                        program.member_name(module, target.name()).map(|node| (node, Why::MayUse));
+                }
+            }
+        }
+        let runs_on_load = link.is_eager
+            && link.kind == EdgeKind::Calls
+            && !module.is_script_line(line)
+            && runs_on_load(module, owner);
+        for (to, why) in targets.into_iter().flatten() {
+            self.add(from, to, why, line);
+            if runs_on_load {
+                self.add(module.root(), to, Why::RunsOnImport, line);
+            }
+        }
+        // `const command = register({ ... })` is in use although nothing names it.
+        let calls_function = link.outcome.is_guess()
+            || targets[0]
+                .and_then(|(to, _)| program.symbol_at(to))
+                .is_some_and(|(_, callee)| callee.kind.is_callable());
+        if runs_on_load
+            && calls_function
+            && matches!(owner.kind(), SymbolKind::Constant | SymbolKind::Variable)
+        {
+            self.add(module.root(), from, Why::RunsOnImport, line);
+        }
+    }
+
+    fn import(&mut self, link: &Link, to: Node) {
+        if !self.module.ecosystem.imports_run_code {
+            return;
+        }
+        // The link of an import starts at the file, also if the import is inside a function.
+        let is_around = |symbol: &SymbolRef| {
+            symbol.outline().lines().contains(&link.line) && !symbol.has(DeclFlags::ASSIGNED)
+        };
+        let around =
+            (!link.is_eager).then(|| self.module.file.symbols().filter(is_around).last()).flatten();
+        self.add(
+            self.owner(around.map_or(0, SymbolRef::index), link.line),
+            to,
+            Why::Imports,
+            link.line,
+        );
+    }
+
+    fn text(&mut self, from: Node, text: &str, line: u32) {
+        let (program, module) = (self.program, self.module);
+        if !module.ecosystem.has_macros {
+            for part in text.split(['.', ':']) {
+                self.add(from, program.member_name(module, part), Why::Names, line);
+            }
+        }
+        for file in program.files_named(module.path(), text) {
+            self.add(from, file.aspect(Aspect::Script), Why::Names, line);
+        }
+        let conventions = program.conventions(module);
+        for (path, member) in
+            conventions.into_iter().flat_map(|own| own.modules_named(module.path(), text))
+        {
+            let Some(named) = program.module(&path) else { continue };
+            let to = if member.is_some() { named.root() } else { named.aspect(Aspect::Script) };
+            self.add(from, to, Why::Names, line);
+        }
+    }
+
+    /// The links that start at a place.
+    fn links_at(&self, line: u32, column: u32) -> impl Iterator<Item = &'p Link> + use<'p> {
+        let links = &self.module.links.edges;
+        let first = links.partition_point(|link| (link.line, link.column) < (line, column));
+        links[first..].iter().take_while(move |link| (link.line, link.column) == (line, column))
+    }
+
+    fn sites(&mut self) {
+        let (program, module) = (self.program, self.module);
+        let (facts, rules) = (&module.facts, module.ecosystem);
+        let namespaces = self.namespaces();
+        for (index, site) in facts.sites.iter().enumerate() {
+            let name = facts.name(site.name);
+            let from = |this: &Self| this.owner(module.symbol_of(site.owner), site.line);
+            let is_linked = |this: &Self| {
+                this.links_at(site.line, site.column).any(|link| link.outcome.is_resolved())
+            };
+            let later =
+                || facts.sites[index + 1..].iter().take_while(|next| next.line == site.line);
+            let follows = |next: &&Site| next.column == site.column + name.len() as u32 + 1;
+            let is_literal = |next: &Site| {
+                next.role == SiteRole::Text && !facts.name(next.name).ends_with(['.', '_', '/'])
+            };
+            match site.role {
+                SiteRole::Extends | SiteRole::Implements
+                    if !is_linked(self) && !rules.passive_bases.contains(&name) =>
+                {
+                    self.uses.extensions.push(from(self))
+                }
+                SiteRole::Call if rules.reflection.contains(&name) && !later().any(is_literal) => {
+                    self.uses.reflecting.push(from(self))
+                }
+                SiteRole::Call | SiteRole::Reference if rules.loaders.contains(&name) => {
+                    let is_named = later().find(follows).is_some_and(|next| {
+                        next.role != SiteRole::Text && site.role == SiteRole::Reference
+                            || is_literal(next)
+                    });
+                    if !is_named {
+                        self.uses.loading.push(from(self));
+                    }
+                }
+                SiteRole::Call if rules.has_folder_packages && !is_linked(self) => {
+                    // The method of an external interface, which a type here may implement.
+                    self.add(from(self), program.member_name(module, name), Why::MayUse, site.line)
+                }
+                SiteRole::Call if site.is_eager && !rules.has_injection => {
+                    let index = module.symbol_of(site.owner);
+                    let symbol = &module.symbols()[index as usize];
+                    let is_decorator = site.line < symbol.line
+                        && symbol.parent == 0
+                        && symbol.flags.contains(DeclFlags::DECORATED);
+                    let is_test_code =
+                        symbol.flags.intersects(DeclFlags::FIXTURE | DeclFlags::INJECTED)
+                            || module
+                                .suite
+                                .iter()
+                                .flat_map(|suite| &suite.cases)
+                                .any(|case| case.symbol == index);
+                    if is_decorator && !is_test_code && !rules.plain_decorators.contains(&name) {
+                        self.add(
+                            self.owner(0, site.line),
+                            module.node(index),
+                            Why::RunsOnImport,
+                            site.line,
+                        );
+                    }
+                }
+                SiteRole::Reference if matches!(facts.expr(site.expr), Expr::Injected { .. }) => {
+                    self.uses.requests.push((from(self), name, is_linked(self)))
+                }
+                SiteRole::Reference if !later().any(|next| follows(&next)) => {
+                    // A module that is passed around, rather than asked for one member.
+                    self.add(from(self), namespaces.get(name).copied(), Why::Uses, site.line)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The names that imports give to whole modules.
+    fn namespaces(&self) -> FxHashMap<&'p str, Node> {
+        let facts = &self.module.facts;
+        let mut found = FxHashMap::default();
+        let imports = facts
+            .sites
+            .iter()
+            .filter(|site| matches!(site.role, SiteRole::Import | SiteRole::ImportedName));
+        for site in imports.filter(|_| self.module.ecosystem.is_duck_typed) {
+            let link = self
+                .links_at(site.line, site.column)
+                .find(|link| link.kind == EdgeKind::Imports && link.outcome.is_resolved());
+            let Some((target, _)) = link.and_then(|link| self.ends[link.to as usize]) else {
+                continue;
+            };
+            let aliases = facts
+                .decls
+                .iter()
+                .filter(|decl| decl.kind == DeclKind::Alias && decl.value == site.expr);
+            found.extend(
+                aliases.map(|alias| (facts.name(alias.name), target.aspect(Aspect::Whole))),
+            );
+        }
+        found
+    }
+
+    /// Whoever may use anything in the file may use what it hands on from others.
+    fn exports(&mut self) {
+        let (program, module) = (self.program, self.module);
+        let (facts, whole) = (&module.facts, module.aspect(Aspect::Whole));
+        let is_exported = |flags: DeclFlags| flags.contains(DeclFlags::EXPORTED);
+        for alias in facts
+            .decls
+            .iter()
+            .filter(|decl| decl.kind == DeclKind::Alias && is_exported(decl.flags))
+        {
+            match *facts.expr(alias.value) {
+                Expr::Member { name, .. } | Expr::Name { name, .. }
+                    if facts.name(name) != crate::facts::DEFAULT_EXPORT
+                        && facts.name(alias.name) != STAR =>
+                {
+                    self.add(whole, program.member_name(module, facts.name(name)), Why::Same, 0)
+                }
+                Expr::Member { of: source, .. } => self.reexport(source),
+                _ => self.reexport(alias.value),
+            }
+        }
+    }
+
+    fn reexport(&mut self, source: crate::facts::ExprId) {
+        let sites = self.module.facts.sites.iter();
+        for site in sites.filter(|site| site.role == SiteRole::Import && site.expr == source) {
+            for link in
+                self.links_at(site.line, site.column).filter(|link| link.outcome.is_resolved())
+            {
+                let target =
+                    self.ends[link.to as usize].map(|(target, _)| target.aspect(Aspect::Whole));
+                self.add(self.module.aspect(Aspect::Whole), target, Why::Same, 0);
+            }
+        }
+    }
+
+    fn wiring(&mut self) {
+        let (program, module) = (self.program, self.module);
+        let (wiring, root) = (&module.wiring, module.root());
+        let modules =
+            |paths: &'p [String]| paths.iter().filter_map(move |path| program.module(path));
+        for target in modules(&wiring.mapped) {
+            if !self
+                .ends
+                .iter()
+                .flatten()
+                .any(|(known, symbol)| symbol.is_file() && std::ptr::eq(*known, target))
+            {
+                self.add(root, target.aspect(Aspect::Whole), Why::Imports, 0);
+            }
+        }
+        modules(&wiring.loads).for_each(|target| self.add(root, target.root(), Why::Imports, 0));
+        modules(&wiring.uses)
+            .for_each(|target| self.add(root, target.aspect(Aspect::Whole), Why::MayUse, 0));
+        let examples =
+            wiring.example_mentions.iter().map(|name| (module.aspect(Aspect::Examples), name));
+        let own: FxHashMap<_, _> = module
+            .file
+            .symbols()
+            .skip(1)
+            .filter(|symbol| symbol.kind() != SymbolKind::Method)
+            .map(|symbol| (symbol.name(), symbol.index()))
+            .collect();
+        for (from, name) in wiring
+            .mentions
+            .iter()
+            .map(|(symbol, name)| (module.node(*symbol), name))
+            .chain(examples)
+        {
+            self.add(from, program.any_name(module, name), Why::MayUse, 0);
+            self.add(
+                from,
+                own.get(name.as_str()).map(|&symbol| module.node(symbol)),
+                Why::MayUse,
+                0,
+            );
+        }
+    }
+}
+
+/// Whether the sites of a symbol that are outside function bodies run when its file is loaded.
+pub fn runs_on_load(module: &Module, symbol: SymbolRef) -> bool {
+    let rules = module.ecosystem;
+    let waits_for_instance = symbol.kind() == SymbolKind::Field && !symbol.has(DeclFlags::STATIC);
+    let is_deferred =
+        (waits_for_instance || symbol.kind().is_callable()) && !symbol.has(DeclFlags::DECORATED);
+    rules.initialises_on_load && (rules.class_bodies_run || !is_deferred)
+}
