@@ -102,6 +102,8 @@
   consequence: (_) @body) @narrow (#eq? @_test "isinstance") (#set! clause))
 ((assert_statement . (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type)))
   @narrow (#eq? @_test "isinstance"))
+((if_statement condition: (_) @_flag consequence: (_) @body !alternative) @block
+  (#last-name? @_flag "TYPE_CHECKING") (#set! erased))
 ([(elif_clause) (else_clause) (except_clause)] @block (#set! clause))
 [(with_statement body: (_) @body) (finally_clause (block) @body)] @block
 (block) @branch

@@ -25,6 +25,7 @@ class Iterable[T]:
 
 # A generator also stands for the context manager that a decorator makes of it.
 class Iterator[T](Iterable[T]):
+    __yielded: T
     def __next__(self) -> T: ...
     def __enter__(self) -> T: ...
 

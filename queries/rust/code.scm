@@ -16,6 +16,7 @@
 
 ((attribute_item (attribute (identifier) @_name value: (_) @source)) @decorator (#eq? @_name "path"))
 ((attribute_item (attribute (identifier) @_name) @_all) @decorator (#eq? @_name "macro_export") (#set! exported))
+((attribute_item (attribute . (identifier) @_name arguments: (_) @trait)) @decorator (#eq? @_name "derive") (#set! decorated))
 ((attribute_item (attribute . (_) @_name) @_all) @decorator
   (#last-name? @_name "test" "rstest" "test_case" "proptest" "quickcheck" "wasm_bindgen_test") (#set! test))
 ((attribute_item (attribute . (identifier) @_name) @_all) @decorator
@@ -67,11 +68,15 @@
 ((macro_invocation macro: (_) @callee (token_tree) @body) @embedded (#eq? @callee "vec") (#set! name "__vec"))
 ((macro_invocation macro: (_) @callee (token_tree) @body) @embedded (#eq? @callee "format") (#set! name "__format"))
 ((macro_invocation macro: (_) @callee (token_tree) @body) @embedded (#last-name? @callee "ready") (#set! name "__ready"))
+((macro_invocation macro: (_) @callee (token_tree . "(") @body) @embedded (#last-name? @callee "pin") (#set! name "__pin"))
 ((macro_invocation macro: (_) @callee (token_tree . "{") @body) @embedded (#set! inline))
 (macro_invocation macro: (_) @callee (token_tree) @body) @embedded
 
 ; Variables and patterns
 
+; A sequence of `_` says less than its value does.
+((let_declaration pattern: (_) @pattern type: (_) @_type value: (_) @value) @variable
+  (#any-of? @_type "Vec<_>" "VecDeque<_>" "HashSet<_>" "BTreeSet<_>") (#set! local))
 ((let_declaration pattern: (_) @pattern type: (_)? @type value: (_)? @value) @variable (#set! local))
 ((let_condition pattern: (_) @pattern value: (_) @value) @variable (#set! local))
 ((for_expression pattern: (_) @pattern value: (_) @value) @variable (#set! scoped) (#set! via "*"))
@@ -91,6 +96,8 @@
 (identifier) @use
 (scoped_identifier path: (_)? @path name: (_) @name) @member
 (field_expression value: (_) @object field: (_) @name) @member
+((generic_function function: (_) @item type_arguments: (_) @_types) @forward
+  (#any-of? @_types "<Vec<_>>" "<VecDeque<_>>" "<HashSet<_>>" "<BTreeSet<_>>"))
 (generic_function function: (_) @item type_arguments: (_) @type_arguments) @applied
 ((call_expression function: (scoped_identifier path: (_) @_trait name: (_) @name) arguments: (_) @arguments) @call
   (#eq? @_trait "Default") (#set! contextual))

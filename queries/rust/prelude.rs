@@ -16,6 +16,14 @@ trait __Any {
     fn into(self) -> _;
     fn try_into(self) -> Result<_>;
 }
+// What `thread_local!` and pin projections give a type. A projection is taken for the value itself.
+trait __Generated {
+    fn with<R>(self, visit: fn(Self) -> R) -> R;
+    fn try_with<R>(self, visit: fn(Self) -> R) -> Result<R>;
+    fn project(self) -> Self;
+    fn project_ref(self) -> Self;
+    fn as_mut(self) -> Self;
+}
 trait Deref { type Target; fn deref(self) -> Self::Target; }
 trait AsRef<T> { fn as_ref(self) -> T; }
 trait AsMut<T> { fn as_mut(self) -> T; }
@@ -261,6 +269,7 @@ impl String {
     fn new() -> Self;
     fn as_str(self) -> str;
 }
+fn __pin<T>(value: T) -> Pin<T>;
 fn __format(arguments: _) -> String;
 
 // Owning pointers and guards.
@@ -315,6 +324,7 @@ impl<P> Pin<P> {
     fn get_ref(self) -> P;
     fn get_mut(self) -> P;
     fn get_unchecked_mut(self) -> P;
+    fn set(self, value: P);
 }
 struct Weak<T>;
 impl<T> Weak<T> { fn upgrade(self) -> Option<Arc<T>>; }
@@ -382,5 +392,7 @@ impl<T> Receiver<T> {
     fn try_recv(self) -> Result<T>;
     fn iter(self) -> Iter<T>;
 }
+fn channel<T>() -> (Sender<T>, Receiver<T>);
+struct Sender<T>;
 fn take<T>(place: T) -> T;
 fn replace<T>(place: T, value: T) -> T;

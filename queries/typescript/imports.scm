@@ -1,6 +1,7 @@
 ; ES modules
 
 (import_statement (import_require_clause (identifier) @alias source: (_) @source)) @import.whole
+((import_statement "type" source: (_) @source) @import (#set! erased))
 (import_statement source: (_) @source) @import
 (import_specifier name: (_) @path alias: (_)? @alias) @import.name
 (namespace_import (identifier) @alias) @import.whole
@@ -9,6 +10,7 @@
 ((export_statement (namespace_export (_) @alias) source: (_) @source) @import.whole
   (#set! exported) (#set! export_only))
 ((export_statement "*" source: (_) @source) @import.all (#set! exported) (#set! export_only))
+((export_statement "type" (export_clause) source: (_)? @source) @import (#set! exported) (#set! export_only) (#set! erased))
 ((export_statement (export_clause) source: (_)? @source) @import (#set! exported) (#set! export_only))
 (export_specifier name: (_) @path alias: (_)? @alias) @import.name
 

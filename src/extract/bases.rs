@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::lowering::{Lowering, Want};
 use super::rules::{Match, Part};
-use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
 use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
@@ -92,6 +92,42 @@ impl<'a> Lowering<'a> {
         }
         self.current().bases.push(base);
         self.drafts[id.index()].distinction.extend(self.tree.text(node).split_whitespace());
+    }
+
+    /// Each path in the list of a `derive` stands for an empty `impl` of that trait.
+    pub fn derived_traits(&mut self, list: NodeId) {
+        let (class, tokens) = (self.frame.decl, self.tree.children(list).collect::<Vec<_>>());
+        let paths: Vec<_> = tokens.split(|&token| self.tree.text(token) == ",").collect();
+        for path in paths
+            .into_iter()
+            .filter(|_| self.decls[class.index()].kind.is_class())
+            .collect::<Vec<_>>()
+        {
+            let mut last: Option<(ExprId, NodeId, NameId)> = None;
+            for &node in path.iter().filter(|&&token| self.tree.is_named(token)).collect::<Vec<_>>()
+            {
+                let name = self.intern(node);
+                let expr = match last {
+                    Some((of, ..)) => self.push(Expr::Member { of, name, space: Space::Type }),
+                    None => self.use_name(name, Space::Type),
+                };
+                last = Some((expr, node, name));
+            }
+            let Some((of, node, name)) = last.filter(|&(.., name)| {
+                !self.conventions.plain_derives.contains(&self.names.get(name))
+            }) else {
+                continue;
+            };
+            self.add_site(SiteRole::Implements, node, name, of);
+            let Decl { parent, name, .. } = self.decls[class.index()];
+            let (id, own) = (
+                self.add_decl(parent, DeclKind::Impl, name, DeclFlags::empty()),
+                self.push(Expr::Decl(class)),
+            );
+            let [owner, base] =
+                [own, of].map(|of| self.push(Expr::Instance { of, arguments: Box::default() }));
+            (self.decls[id.index()].annotation, self.decls[id.index()].bases) = (owner, vec![base]);
+        }
     }
 
     /// An embedded type is also a field by the name of that type.

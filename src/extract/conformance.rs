@@ -7,6 +7,7 @@ use std::path::Path;
 
 use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
 
+use super::rules::Rules;
 use crate::lang::{LANGUAGES, Language};
 use crate::syntax::{NodeId, SourceTree};
 
@@ -18,9 +19,14 @@ fn patterns_match_where_tree_sitter_says_they_do() {
     }
     let mut faults = BTreeSet::new();
     for &language in LANGUAGES.iter().filter(|language| language.name != "tsx") {
-        let own = samples.iter().filter(|(kind, _)| kind.links_with(language));
-        let source: String = own.map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("\n");
-        compare(language, &source, &mut faults);
+        let rules = language.syntax.rules();
+        let all: Vec<_> = rules.rules.iter().map(|rule| rule.pattern.text).collect();
+        let query = Query::new(&rules.grammar.language, &all.join("\n"))
+            .unwrap_or_else(|error| panic!("{}: {error}", language.name));
+        assert_eq!(query.pattern_count(), all.len());
+        for (_, source) in samples.iter().filter(|(kind, _)| kind.links_with(language)) {
+            compare(rules, &query, source, &mut faults);
+        }
     }
     assert!(faults.is_empty(), "{}", Vec::from_iter(faults).join("\n\n"));
 }
@@ -63,28 +69,23 @@ fn collect(folder: &Path, samples: &mut Vec<(&'static Language, String)>) {
     }
 }
 
-fn compare(language: &Language, source: &str, faults: &mut BTreeSet<String>) {
-    let rules = language.syntax.rules();
-    let grammar = &rules.grammar.language;
+fn compare(rules: &Rules, query: &Query, source: &str, faults: &mut BTreeSet<String>) {
     let mut parser = Parser::new();
-    parser.set_language(grammar).unwrap();
+    parser.set_language(&rules.grammar.language).unwrap();
     let (theirs, ours) = (
         parser.parse(source, None).unwrap(),
         SourceTree::parse(&rules.grammar, source, None).unwrap(),
     );
-    let all: String =
-        rules.rules.iter().map(|rule| rule.pattern.text).collect::<Vec<_>>().join("\n");
-    let query =
-        Query::new(grammar, &all).unwrap_or_else(|error| panic!("{}: {error}", language.name));
-    assert_eq!(query.pattern_count(), rules.rules.len());
-
+    if ours.first_error_line().is_some() {
+        return;
+    }
     let mut expected = vec![BTreeSet::new(); rules.rules.len()];
     let mut cursor = QueryCursor::new();
-    let mut matches = cursor.matches(&query, theirs.root_node(), source.as_bytes());
+    let mut matches = cursor.matches(query, theirs.root_node(), source.as_bytes());
     while let Some(found) = matches.next() {
         let root =
             query.capture_index_for_name(rules.rules[found.pattern_index].pattern.label).unwrap();
-        let nodes = found.nodes_for_capture_index(root).take(1).filter(|node| !node.has_error());
+        let nodes = found.nodes_for_capture_index(root).take(1);
         expected[found.pattern_index]
             .extend(nodes.map(|node| (node.start_byte() as u32, node.end_byte() as u32)));
     }
@@ -92,12 +93,6 @@ fn compare(language: &Language, source: &str, faults: &mut BTreeSet<String>) {
         let matched = ours
             .descendants(NodeId::ROOT)
             .filter(|&node| rule.pattern.captures_at(&ours, node).is_some());
-        let is_sound = |&(start, end): &(u32, u32)| {
-            let node = theirs.root_node().descendant_for_byte_range(start as usize, end as usize);
-            node.is_some_and(|node| {
-                !node.has_error() && !node.parent().is_some_and(|parent| parent.is_error())
-            })
-        };
         let actual: BTreeSet<_> =
             matched.map(|node| (ours.range(node).start, ours.range(node).end)).collect();
         // tree-sitter leaves predicates that it does not know to its caller, so it matches more.
@@ -106,11 +101,8 @@ fn compare(language: &Language, source: &str, faults: &mut BTreeSet<String>) {
             .difference(&actual)
             .filter(|_| !may_match_more)
             .map(|range| ("tree-sitter", range));
-        let odd = actual
-            .difference(&expected)
-            .map(|range| ("ours", range))
-            .chain(only_theirs)
-            .find(|(_, range)| is_sound(range));
+        let odd =
+            actual.difference(&expected).map(|range| ("ours", range)).chain(only_theirs).next();
         faults.extend(odd.map(|(who, &(start, end))| {
             format!(
                 "only {who} matches `{}` with {}",

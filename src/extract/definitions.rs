@@ -224,7 +224,7 @@ impl<'a> Lowering<'a> {
         };
         self.drafts[id.index()].expected_result = expected_result;
         self.frame.in_body = true;
-        let outer_scope = self.scopes.enter(ScopeKind::FunctionBody);
+        let outer_scope = self.scopes.enter_body(self.conventions.classes_are_code);
         let tail = self.lower(body, Want::expecting(expected_result));
         self.scopes.leave(outer_scope);
 

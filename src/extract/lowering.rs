@@ -164,7 +164,10 @@ impl<'a> Lowering<'a> {
         if found.has(Options::TEXT) {
             self.note_text(node);
         }
+        let in_body = self.frame.in_body;
+        self.frame.in_body |= found.has(Options::ERASED);
         let value = self.apply(&found, if found.rule.is_type { Want::TYPE } else { want });
+        self.frame.in_body = in_body;
         if let Some(outer_scope) = outer_scope {
             self.scopes.leave(outer_scope);
         }

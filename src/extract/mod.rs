@@ -61,6 +61,8 @@ pub struct Conventions {
     pub promise: Option<&'static str>,
     /// The steps from a collection to its items, as in a `via` property.
     pub item: &'static str,
+    /// Derived traits that are the language's own and give a type nothing to link to.
+    pub plain_derives: &'static [&'static str],
     /// Respells what the grammar is known to reject, keeping every offset. Tried after a syntax error.
     pub repair: Option<fn(&str) -> String>,
     /// Which declarations are public by their name alone.
@@ -77,6 +79,7 @@ impl Conventions {
         overloads: false,
         keeps_arguments: false,
         promise: None,
+        plain_derives: &[],
         repair: None,
         item: "__item()",
         is_public_name: |_| false,

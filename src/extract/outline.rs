@@ -19,6 +19,8 @@ impl Lowering<'_> {
         let mut prefixes: Vec<NameId> = Vec::with_capacity(self.decls.len());
         let mut enclosing: Vec<u32> = Vec::with_capacity(self.decls.len());
         let mut namesakes: FxHashMap<NameId, u32> = FxHashMap::default();
+        let mut is_parent = vec![false; self.decls.len()];
+        self.decls.iter().for_each(|decl| is_parent[decl.parent.index()] = true);
         for index in 0..self.decls.len() {
             let decl = &self.decls[index];
             let parent = decl.parent.index();
@@ -41,10 +43,7 @@ impl Lowering<'_> {
             let qualifies = !name.is_empty()
                 && !decl.flags.contains(DeclFlags::UNQUALIFIED)
                 && !matches!(decl.kind, DeclKind::Test | DeclKind::Alias);
-            let is_parent =
-                self.decls.get(index + 1).is_some_and(|next| next.parent.index() == index)
-                    || decl.kind.has_members();
-            prefixes.push(if qualifies && is_parent {
+            prefixes.push(if qualifies && is_parent[index] {
                 self.names.intern(format!("{key}."))
             } else {
                 prefix

@@ -56,10 +56,14 @@ impl<'a> Lowering<'a> {
 
     fn receiver_parameter(&mut self, node: NodeId, found: Option<&Match<'a>>) {
         self.current().flags |= DeclFlags::RECEIVER;
-        let this = self.this(Want::VALUE);
+        let mut this = self.this(Want::VALUE);
         let pattern = match found {
             Some(found) => {
-                self.lower_part(found, Part::Type, Want::TYPE);
+                // `self: Pin<&mut Self>` has the methods of the pointer too.
+                let written = self.lower_part(found, Part::Type, Want::TYPE);
+                if found.rule.flags.contains(DeclFlags::RECEIVER) && written.is_known() {
+                    this = written;
+                }
                 found.get(Part::Pattern)
             }
             None => Some(node),

@@ -276,6 +276,8 @@ bitflags::bitflags! {
         const TEXT = 1 << 18;
         /// The callee is a member of the type that the context expects.
         const CONTEXTUAL = 1 << 19;
+        /// Only a type checker reads it, so it does not run when the file is loaded.
+        const ERASED = 1 << 20;
     }
 }
 

@@ -73,6 +73,8 @@ pub struct Scopes {
     /// Whether any scope binds the name with this index. Most uses need no search.
     is_bound: Vec<bool>,
     uses: Vec<Use>,
+    /// Those whose function's body has yet to be entered.
+    parameters: Vec<(ScopeId, NameId)>,
 }
 
 impl Scopes {
@@ -85,6 +87,7 @@ impl Scopes {
             bindings: FxHashMap::default(),
             is_bound: Vec::new(),
             uses: Vec::new(),
+            parameters: Vec::new(),
         }
     }
 
@@ -98,7 +101,22 @@ impl Scopes {
         std::mem::replace(&mut self.current, ScopeId(self.scopes.len() as u32 - 1))
     }
 
+    /// Enters a function's body. With `shares_parameters`, assigning to a parameter's name in it
+    /// gives that variable a new value instead of declaring another.
+    pub fn enter_body(&mut self, shares_parameters: bool) -> ScopeId {
+        let header = self.enter(ScopeKind::FunctionBody);
+        while let Some((_, name)) = self.parameters.pop_if(|(scope, _)| *scope == header) {
+            if let Some(bindings) =
+                self.bindings.get(&(header, name)).filter(|_| shares_parameters).cloned()
+            {
+                self.bindings.insert((self.current, name), bindings);
+            }
+        }
+        header
+    }
+
     pub fn leave(&mut self, outer: ScopeId) {
+        while self.parameters.pop_if(|(scope, _)| *scope == self.current).is_some() {}
         self.current = outer;
     }
 
@@ -117,6 +135,7 @@ impl Scopes {
             self.is_bound.resize(name.index() + 1, false);
         }
         self.is_bound[name.index()] = true;
+        self.parameters.extend((kind == BindingKind::Parameter).then_some((self.current, name)));
         let binding = Binding { kind, value, is_annotated, place: self.place };
         self.bindings.entry((self.current, name)).or_default().push(binding);
     }

@@ -277,7 +277,7 @@ impl<'a> Linker<'a> {
 
     /// Python's generics are not declared on the function, and a constructor binds its class's.
     fn may_be_inferred(&self, function: Found<'a>) -> bool {
-        self.semantics.linearization == super::Linearization::C3
+        self.semantics.has_free_generics
             || function.is_unbound
             || function.decls[0].has(DeclFlags::CONSTRUCTOR)
     }

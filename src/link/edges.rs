@@ -110,6 +110,9 @@ impl<'a> Writer<'a> {
             Expr::This(class) => self.linker.found(&[self.file.root().with_id(class)]).inferred(),
             _ => self.linker.lookup(self.file, callee),
         };
+        let lookup = arguments
+            .and_then(|arguments| self.linker.implementation_for(lookup, arguments))
+            .unwrap_or(lookup);
         self.report(site, callee, EdgeKind::Calls, lookup, arguments);
     }
 
@@ -127,6 +130,9 @@ impl<'a> Writer<'a> {
             _ => (false, false),
         };
         match lookup {
+            Lookup::Missing if self.linker.is_exhausted() => {
+                self.report(site, named, kind, Lookup::Unknown, arguments)
+            }
             Lookup::Found(found) => self.found(site, kind, found, arguments),
             Lookup::Several(lookups) => lookups
                 .iter()

@@ -5,10 +5,11 @@
 
 use smallvec::SmallVec;
 
+use super::calls::Arguments;
 use super::generics::BindingList;
 use super::members::Request;
 use super::reader::Decls;
-use super::ty::Bindings;
+use super::ty::{Bindings, Found};
 use super::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
 use crate::facts::{DeclFlags, DeclKind, Expr, GLOBAL_MODULE, Space};
 
@@ -65,7 +66,7 @@ fn blanket_name(block: DeclRef) -> Option<String> {
 fn is_global_augmentation(decl: DeclRef) -> bool {
     decl.kind() == DeclKind::Interface
         && (decl.parent().name() == GLOBAL_MODULE
-            || (decl.parent().kind() == DeclKind::File && decl.file.path.ends_with(".d.ts")))
+            || (decl.parent().kind() == DeclKind::File && decl.file.only_declares()))
 }
 
 impl<'a> Linker<'a> {
@@ -330,6 +331,41 @@ impl<'a> Linker<'a> {
             Some(&implemented) => self.member_of(implemented, request),
             None => Lookup::Missing,
         }
+    }
+
+    /// `Trait::method(value)` runs the implementation for the type of that value.
+    pub(super) fn implementation_for(
+        &mut self,
+        callee: Lookup<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Lookup<'a>> {
+        let Lookup::Found(Found { decls: &[method], is_unbound: true, .. }) = callee else {
+            return None;
+        };
+        if !self.semantics.has_traits
+            || method.parent().kind() != DeclKind::Interface
+            || !method.has(DeclFlags::RECEIVER)
+        {
+            return None;
+        }
+        let receiver = self.type_of(arguments.file, *arguments.exprs.first()?);
+        let request = Request {
+            file: arguments.file,
+            receiver,
+            name: method.name(),
+            space: Space::Callee,
+            is_static: false,
+        };
+        let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
+        self.add_extensions(receiver, request, true, &mut decls, &mut bindings);
+        decls.retain(|decl| matches!(self.type_of(decl.file, decl.parent().decl().bases[0]), Ty::Instance(implemented, _) if implemented == method.parent()));
+        let found = Found {
+            decls: self.slice(&decls),
+            bindings: self.slice(&bindings),
+            is_unbound: true,
+            is_exact: false,
+        };
+        (!decls.is_empty()).then_some(Lookup::Found(found))
     }
 
     /// The rest of Rust's method look-up, once the type's own members have failed.

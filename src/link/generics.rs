@@ -2,9 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::calls::Arguments;
 use super::ty::{Bindings, Found};
 use super::{DeclRef, Linker, Ty};
-use crate::facts::DeclKind;
+use crate::facts::{DeclKind, Expr, Space};
 
 pub type BindingList<'a> = SmallVec<[(DeclRef<'a>, Ty<'a>); 4]>;
 
@@ -23,13 +24,10 @@ impl<'a> Linker<'a> {
     /// The generics of a declaration. A Python class has those that its bases mention.
     pub(super) fn generics_of(&mut self, decl: DeclRef<'a>) -> SmallVec<[DeclRef<'a>; 2]> {
         let mut generics: SmallVec<[_; 2]> = decl.generics().collect();
-        if generics.is_empty()
-            && decl.kind() == DeclKind::Class
-            && self.semantics.linearization == super::Linearization::C3
+        if generics.is_empty() && decl.kind() == DeclKind::Class && self.semantics.has_free_generics
         {
             for &base in decl.decl().bases.iter().rev() {
-                let crate::facts::Expr::Instance { arguments, .. } = decl.file.facts.expr(base)
-                else {
+                let Expr::Instance { arguments, .. } = decl.file.facts.expr(base) else {
                     continue;
                 };
                 for &argument in arguments {
@@ -243,8 +241,7 @@ impl<'a> Linker<'a> {
         if self.is_generic(result, MAX_TYPE_DEPTH)
             && matches!(actual, Ty::Function(_) | Ty::Class(_) | Ty::Generic(_))
         {
-            let returned =
-                self.call(actual, super::calls::Arguments { file: self.prelude, exprs: &[] });
+            let returned = self.call(actual, Arguments { file: self.prelude, exprs: &[] });
             self.unify(result, returned, bindings);
         }
     }
@@ -262,9 +259,8 @@ impl<'a> Linker<'a> {
             let expected = self.declared_type(member);
             let expected = self.substitute(expected, own);
             if matches!(expected, Ty::Generic(_)) {
-                let given =
-                    self.member(record.file, actual, member.name(), crate::facts::Space::Value);
-                let given = self.value_of(given, crate::facts::Space::Value);
+                let given = self.member(record.file, actual, member.name(), Space::Value);
+                let given = self.value_of(given, Space::Value);
                 self.unify(expected, given, bindings);
             }
         }

@@ -38,15 +38,15 @@ impl<'a> Linker<'a> {
         {
             return &[];
         }
-        if let Some(known) = self.lineages.get(&class) {
-            return known;
-        }
-        self.lineages.insert(class, &[]);
+        self.memoized(|this| &mut this.lineages, class, &[], |this| this.linearize(class))
+    }
+
+    fn linearize(&mut self, class: DeclRef<'a>) -> &'a [Ancestor<'a>] {
         let mut chains: Vec<Vec<Ancestor<'a>>> = Vec::new();
         for base in self.direct_bases(class) {
             let mut chain = vec![Ancestor { ty: base, distance: 1 }];
             if let Ty::Instance(decl, bindings) = base {
-                for ancestor in self.guarded(&[][..], |this| this.lineage(decl)) {
+                for ancestor in self.lineage(decl) {
                     chain.push(Ancestor {
                         ty: self.substitute(ancestor.ty, bindings),
                         distance: ancestor.distance + 1,
@@ -76,9 +76,7 @@ impl<'a> Linker<'a> {
             }
         };
         lineage.truncate(MAX_ANCESTORS);
-        let lineage = self.slice(&lineage);
-        self.lineages.insert(class, lineage);
-        lineage
+        self.slice(&lineage)
     }
 
     fn direct_bases(&mut self, class: DeclRef<'a>) -> SmallVec<[Ty<'a>; 4]> {

@@ -12,22 +12,27 @@ use crate::facts::{Expr, Space};
 /// A chain of inference longer than this ends in "unknown".
 const MAX_DEPTH: u32 = 400;
 /// The steps that one site may take, which stops types that grow without end.
-const STEPS_PER_SITE: u32 = 50_000;
+const STEPS_PER_SITE: u32 = 20_000;
 const MAX_ALTERNATIVES: usize = 16;
+
+/// Results, each with the depth at which it is still being worked out, if it is.
+pub type Memo<K, V> = FxHashMap<K, (V, Option<u32>)>;
 
 pub struct Linker<'a> {
     pub reader: Reader<'a>,
     pub(super) semantics: &'static Semantics,
     pub(super) prelude: &'a SourceFile,
     pub(super) arena: &'a Bump,
-    /// An entry is "unknown" or "missing" while it is being worked out, which ends cycles.
-    pub(super) types: FxHashMap<*const Expr, Ty<'a>>,
-    pub(super) lookups: FxHashMap<(*const Expr, Space), Lookup<'a>>,
-    pub(super) lineages: FxHashMap<DeclRef<'a>, &'a [Ancestor<'a>]>,
-    pub(super) star_sources: FxHashMap<DeclRef<'a>, &'a [(DeclRef<'a>, Ty<'a>)]>,
+    pub(super) types: Memo<*const Expr, Ty<'a>>,
+    pub(super) lookups: Memo<(*const Expr, Space), Lookup<'a>>,
+    pub(super) lineages: Memo<DeclRef<'a>, &'a [Ancestor<'a>]>,
+    pub(super) star_sources: Memo<DeclRef<'a>, &'a [(DeclRef<'a>, Ty<'a>)]>,
     pub(super) trait_impls: FxHashMap<&'a str, &'a [DeclRef<'a>]>,
     depth: u32,
+    /// The shallowest unfinished result that the work in hand has run into.
+    cycle_head: u32,
     steps_left: u32,
+    has_given_up: bool,
 }
 
 impl<'a> Linker<'a> {
@@ -43,7 +48,9 @@ impl<'a> Linker<'a> {
             star_sources: FxHashMap::default(),
             trait_impls: FxHashMap::default(),
             depth: 0,
+            cycle_head: u32::MAX,
             steps_left: STEPS_PER_SITE,
+            has_given_up: false,
         }
     }
 
@@ -51,14 +58,47 @@ impl<'a> Linker<'a> {
         self.steps_left = STEPS_PER_SITE;
     }
 
+    /// Whether some inference has hit a limit, after which a miss proves nothing.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.has_given_up
+    }
+
     /// Every recursion goes through here, so none can overflow the stack or run for ever.
     pub(super) fn guarded<T>(&mut self, fallback: T, work: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth >= MAX_DEPTH || self.steps_left == 0 {
+            self.has_given_up = true;
             return fallback;
         }
         (self.depth, self.steps_left) = (self.depth + 1, self.steps_left - 1);
         let result = work(self);
         self.depth -= 1;
+        result
+    }
+
+    /// Works a result out once. A cycle meets `fallback`, and what was worked out from that is not
+    /// kept, since it would come out better when asked for afresh.
+    pub(super) fn memoized<K: Copy + Eq + std::hash::Hash, V: Copy>(
+        &mut self,
+        memo: fn(&mut Self) -> &mut Memo<K, V>,
+        key: K,
+        fallback: V,
+        work: impl FnOnce(&mut Self) -> V,
+    ) -> V {
+        if let Some(&(known, unfinished_at)) = memo(self).get(&key) {
+            self.cycle_head = self.cycle_head.min(unfinished_at.unwrap_or(u32::MAX));
+            return known;
+        }
+        let (depth, outer_head) = (self.depth, std::mem::replace(&mut self.cycle_head, u32::MAX));
+        memo(self).insert(key, (fallback, Some(depth)));
+        let result = self.guarded(fallback, work);
+        // Once half the steps are spent, a dense cycle must not be walked again and again.
+        if self.cycle_head < depth && self.steps_left > STEPS_PER_SITE / 2 {
+            memo(self).remove(&key);
+            self.cycle_head = self.cycle_head.min(outer_head);
+        } else {
+            memo(self).insert(key, (result, None));
+            self.cycle_head = outer_head;
+        }
         result
     }
 

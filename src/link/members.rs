@@ -178,7 +178,9 @@ impl<'a> Linker<'a> {
         let other = self
             .root_member(request)
             .or_else(|| self.blanket_member(Ty::Generic(generic), request));
-        other.or_else(|| Lookup::Unknown)
+        other
+            .or_else(|| self.common_member(self.semantics.generated_type, request))
+            .or_else(|| Lookup::Unknown)
     }
 
     /// What is known of a generic parameter, or of the `Self` of a class.
@@ -261,7 +263,9 @@ impl<'a> Linker<'a> {
         {
             return lookup;
         }
-        self.root_member(request).or_else(|| self.absent_member(owner, class, doubt, request))
+        self.root_member(request)
+            .or_else(|| self.common_member(self.semantics.generated_type, request))
+            .or_else(|| self.absent_member(owner, class, doubt, request))
     }
 
     /// A subclass that only assigns to a field has not declared it anew.
@@ -332,7 +336,12 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn root_member(&mut self, request: Request<'a>) -> Lookup<'a> {
-        let root = self.semantics.root_type.and_then(|name| self.prelude.named(name).next());
+        self.common_member(self.semantics.root_type, request)
+    }
+
+    /// A member of a prelude type that stands for every type.
+    fn common_member(&mut self, holder: Option<&str>, request: Request<'a>) -> Lookup<'a> {
+        let root = holder.and_then(|name| self.prelude.named(name).next());
         let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
         if let Some(root) = root {
             decls.extend(self.reader.children_named(root, request.name));

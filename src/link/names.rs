@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::reader::Decls;
+use super::ty::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, STAR, Space, WHOLE_MODULE};
 
@@ -49,23 +50,22 @@ impl<'a> Linker<'a> {
 
     fn lookup_as(&mut self, file: &'a SourceFile, expr: ExprId, space: Space) -> Lookup<'a> {
         let expr = file.facts.expr(expr);
-        if let Some(&known) = self.lookups.get(&(expr, space)) {
-            return known;
-        }
-        self.lookups.insert((expr, space), Lookup::Missing);
-        let lookup = self.guarded(Lookup::Unknown, |this| match *expr {
-            Expr::Name { name, scope, .. } => {
-                let scope = this.reader.decl(file, scope);
-                this.lookup_name(scope, file.facts.name(name), space)
-            }
-            Expr::Member { of, name, .. } => {
-                let owner = this.type_of(file, of);
-                this.member(file, owner, file.facts.name(name), space)
-            }
-            _ => Lookup::Unknown,
-        });
-        self.lookups.insert((expr, space), lookup);
-        lookup
+        self.memoized(
+            |this| &mut this.lookups,
+            (std::ptr::from_ref(expr), space),
+            Lookup::Missing,
+            |this| match *expr {
+                Expr::Name { name, scope, .. } => {
+                    let scope = this.reader.decl(file, scope);
+                    this.lookup_name(scope, file.facts.name(name), space)
+                }
+                Expr::Member { of, name, .. } => {
+                    let owner = this.type_of(file, of);
+                    this.member(file, owner, file.facts.name(name), space)
+                }
+                _ => Lookup::Unknown,
+            },
+        )
     }
 
     fn module(&mut self, file: &'a SourceFile, specifier: usize) -> Lookup<'a> {
@@ -112,7 +112,7 @@ impl<'a> Linker<'a> {
             };
             match inherited {
                 Lookup::Found(found) => {
-                    return Lookup::Found(super::ty::Found { is_exact: true, ..found });
+                    return Lookup::Found(Found { is_exact: true, ..found });
                 }
                 _ if inherited.is_found() => return inherited,
                 // An explicit import behind a star is surer than a star of unknown content.
@@ -131,6 +131,7 @@ impl<'a> Linker<'a> {
         };
         let ambient = ambient.or_else(|| self.scope_member(self.prelude.root(), name, space));
         match (ambient, doubt) {
+            (Lookup::Missing, _) if self.is_builtin(name) => Lookup::Value(Ty::external(name)),
             (Lookup::Missing, Lookup::Missing) if self.reader.is_open(scope) => {
                 Lookup::Value(Ty::external(name))
             }
@@ -138,6 +139,15 @@ impl<'a> Linker<'a> {
             (Lookup::Missing, _) => doubt,
             _ => ambient,
         }
+    }
+
+    fn is_builtin(&self, name: &str) -> bool {
+        let words = self.semantics.builtins;
+        let is_gap = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
+        words.match_indices(name).any(|(start, _)| {
+            is_gap(words.as_bytes()[..start].last())
+                && is_gap(words.as_bytes().get(start + name.len()))
+        })
     }
 
     /// What a module or a prelude declares or imports under a name, exported or not.
@@ -153,7 +163,7 @@ impl<'a> Linker<'a> {
         space: Space,
     ) -> Lookup<'a> {
         let mut decls = self.reader.children_named(module, name);
-        let is_ambient = module.kind() == DeclKind::Module || module.file.path.ends_with(".d.ts");
+        let is_ambient = module.kind() == DeclKind::Module || module.file.only_declares();
         decls.retain(|decl| {
             !self.semantics.has_explicit_exports || is_ambient || decl.has(DeclFlags::EXPORTED)
         });
@@ -353,10 +363,15 @@ impl<'a> Linker<'a> {
 
     /// Each source with the scope that imports it, nearest first. A later import comes first.
     fn star_sources(&mut self, scope: DeclRef<'a>) -> &'a [(DeclRef<'a>, Ty<'a>)] {
-        if let Some(known) = self.star_sources.get(&scope) {
-            return known;
-        }
-        self.star_sources.insert(scope, &[]);
+        self.memoized(
+            |this| &mut this.star_sources,
+            scope,
+            &[],
+            |this| this.collect_star_sources(scope),
+        )
+    }
+
+    fn collect_star_sources(&mut self, scope: DeclRef<'a>) -> &'a [(DeclRef<'a>, Ty<'a>)] {
         let mut sources: Vec<(DeclRef<'a>, Ty<'a>)> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::from_iter([scope]);
         let (mut current, mut outer, mut next) = (scope, scope, 0);
@@ -378,7 +393,8 @@ impl<'a> Linker<'a> {
                 );
                 // A later glob may start from a name that an earlier one brings in.
                 if current == scope && self.semantics.has_traits {
-                    self.star_sources.insert(scope, self.slice(&sources));
+                    let so_far = self.slice(&sources);
+                    self.star_sources.entry(scope).and_modify(|entry| entry.0 = so_far);
                 }
             }
             if current == scope {
@@ -394,9 +410,7 @@ impl<'a> Linker<'a> {
             let Some(module) = module else { break };
             (next, outer, current) = module;
         }
-        let sources = self.slice(&sources);
-        self.star_sources.insert(scope, sources);
-        sources
+        self.slice(&sources)
     }
 
     /// The prelude's declaration for a member of an external module.

@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether macros or unread code may give it members that the facts do not show.
-    pub(super) fn is_open(&mut self, scope: DeclRef<'a>) -> bool {
+    pub fn is_open(&mut self, scope: DeclRef<'a>) -> bool {
         self.note_in(scope.file, |path| Key::name_in(path, scope.name()));
         scope.has(DeclFlags::OPEN)
     }

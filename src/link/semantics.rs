@@ -23,7 +23,21 @@ pub struct Semantics {
     pub constructor: &'static str,
     /// The member that answers for all the members that a class lacks.
     pub catch_all_member: Option<&'static str>,
+    /// The prelude type whose members are tried last, for those that common macros add.
+    pub generated_type: Option<&'static str>,
+    /// The words that need no import and that the prelude leaves out.
+    pub builtins: &'static str,
     pub primitives: &'static [Primitive],
+    /// External types that say nothing of a value.
+    pub any_types: &'static [&'static str],
+    /// External classes that make the attributes of a subclass its instances.
+    pub enum_bases: &'static [&'static str],
+    /// External classes that make the fields of a subclass the items of a tuple.
+    pub tuple_bases: &'static [&'static str],
+    /// A class's generics are the type variables that its bases mention, and a function's are those in its signature.
+    pub has_free_generics: bool,
+    /// The suffix of files that only declare, so that all they hold is exported.
+    pub declaration_suffix: Option<&'static str>,
     /// A bare name can be a member of the class around it.
     pub members_are_in_scope: bool,
     /// An inline module does not see the names around it.
@@ -61,7 +75,14 @@ impl Semantics {
             call_member: "__call",
             constructor: "",
             catch_all_member: None,
+            generated_type: None,
+            builtins: "",
             primitives: &[],
+            any_types: &[],
+            enum_bases: &[],
+            tuple_bases: &[],
+            has_free_generics: false,
+            declaration_suffix: None,
             members_are_in_scope: false,
             modules_are_closed: false,
             has_explicit_exports: false,

@@ -77,6 +77,10 @@ impl SourceFile {
         self.path.is_empty()
     }
 
+    pub fn only_declares(&self) -> bool {
+        self.semantics.declaration_suffix.is_some_and(|suffix| self.path.ends_with(suffix))
+    }
+
     pub fn root(&self) -> DeclRef<'_> {
         DeclRef { file: self, id: DeclId::FILE }
     }

@@ -3,6 +3,8 @@
 use smallvec::SmallVec;
 
 use super::calls::Arguments;
+use super::generics::BindingList;
+use super::reader::Decls;
 use super::ty::Found;
 use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
@@ -16,14 +18,12 @@ impl<'a> Linker<'a> {
         if !id.is_known() {
             return Ty::Unknown;
         }
-        let expr = file.facts.expr(id);
-        if let Some(&known) = self.types.get(&std::ptr::from_ref(expr)) {
-            return known;
-        }
-        self.types.insert(expr, Ty::Unknown);
-        let ty = self.guarded(Ty::Unknown, |this| this.evaluate(file, id));
-        self.types.insert(expr, ty);
-        ty
+        self.memoized(
+            |this| &mut this.types,
+            std::ptr::from_ref(file.facts.expr(id)),
+            Ty::Unknown,
+            |this| this.evaluate(file, id),
+        )
     }
 
     fn types_of(&mut self, file: &'a SourceFile, ids: &[ExprId]) -> Types<'a> {
@@ -187,7 +187,7 @@ impl<'a> Linker<'a> {
             }
             DeclKind::Function if decl.has(DeclFlags::PROPERTY) => self.declared_type(decl),
             DeclKind::Function => {
-                let functions: super::reader::Decls = found
+                let functions: Decls = found
                     .decls
                     .iter()
                     .copied()
@@ -242,15 +242,19 @@ impl<'a> Linker<'a> {
             && !variable.has(DeclFlags::ASSIGNED)
             && !variable.decl().annotation.is_present()
         {
-            // The attributes of a class that derives from `Enum` are its instances.
             let class = self.reader.parent(variable);
-            let is_enum =
-                |base: Ty| matches!(base, Ty::External { path, .. } if path.starts_with("enum."));
-            if self.lineage(class).iter().any(|ancestor| is_enum(ancestor.ty)) {
+            if self.derives_from(class, self.semantics.enum_bases) {
                 return Ty::Instance(class, &[]);
             }
         }
         self.declared_type(variable)
+    }
+
+    fn derives_from(&mut self, class: DeclRef<'a>, external_bases: &[&str]) -> bool {
+        let is_listed =
+            |base: Ty| matches!(base, Ty::External { .. }) && external_bases.contains(&base.name());
+        !external_bases.is_empty()
+            && self.lineage(class).iter().any(|ancestor| is_listed(ancestor.ty))
     }
 
     /// The written type of a variable or a result, or else the inferred one.
@@ -296,7 +300,7 @@ impl<'a> Linker<'a> {
                 this.settle(Ty::Instance(decl, this.slice(&bindings)))
             }
             Ty::Class(&instance) => instance,
-            Ty::External { .. } if matches!(class.name(), "Any" | "any" | "unknown") => Ty::Unknown,
+            Ty::External { .. } if self.semantics.any_types.contains(&class.name()) => Ty::Unknown,
             Ty::External { path, carries } => Ty::External {
                 path,
                 carries: carries || arguments.iter().any(|argument| this.may_carry(argument.1)),
@@ -315,7 +319,7 @@ impl<'a> Linker<'a> {
     fn apply(&mut self, callee: Ty<'a>, arguments: &[(&'a str, Ty<'a>)]) -> Ty<'a> {
         match callee {
             Ty::Function(found) => {
-                let mut bindings = super::generics::BindingList::new();
+                let mut bindings = BindingList::new();
                 found
                     .decls
                     .iter()
@@ -334,6 +338,20 @@ impl<'a> Linker<'a> {
         match (whole, self.semantics.element_member) {
             (Ty::Tuple(items), _) if index < items.len() => items[index],
             (Ty::Nothing, _) => Ty::Nothing,
+            (Ty::Instance(class, bindings), _)
+                if self.derives_from(class, self.semantics.tuple_bases) =>
+            {
+                let members = self.reader.members(class.file, class.name());
+                let field = members
+                    .into_iter()
+                    .filter(|member| {
+                        member.is_child_of(class) && member.kind() == DeclKind::Variable
+                    })
+                    .nth(index);
+                field.map_or(Ty::Unknown, |field| {
+                    self.value_of(self.found_member(&[field], bindings), Space::Value)
+                })
+            }
             (_, Some(member)) => self.read_or_call(file, whole, member).unwrap_or(Ty::Unknown),
             (Ty::External { carries: false, .. }, None) if index > 0 => Ty::OPAQUE,
             (_, None) if index == 0 => whole,
@@ -407,8 +425,7 @@ impl<'a> Linker<'a> {
         let owner =
             if variant.has(DeclFlags::VARIANT) { self.reader.parent(variant) } else { variant };
         let declared = self.declared_type(member);
-        let mut bindings =
-            super::generics::BindingList::from_slice(self.upcast(whole, owner).unwrap_or_default());
+        let mut bindings = BindingList::from_slice(self.upcast(whole, owner).unwrap_or_default());
         let unknown = if self.may_carry(whole) { Ty::Unknown } else { Ty::OPAQUE };
         bindings.extend(
             owner
@@ -424,9 +441,10 @@ impl<'a> Linker<'a> {
         let Some(&fixture) = self.lookup(file, id).decls().first() else { return Ty::Unknown };
         match self.declared_type(fixture) {
             generator @ Ty::Instance(class, _)
-                if class.file.is_prelude() && class.name() == "Iterator" =>
+                if class.file.is_prelude()
+                    && self.reader.children_named(class, "__yielded").len() == 1 =>
             {
-                self.read_or_call(file, generator, "__next__").unwrap_or(Ty::Unknown)
+                self.read_or_call(file, generator, "__yielded").unwrap_or(Ty::Unknown)
             }
             result => result,
         }

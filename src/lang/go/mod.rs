@@ -38,6 +38,7 @@ static PRELUDE: LazyLock<SourceFile> =
 static SEMANTICS: Semantics = Semantics {
     linearization: Linearization::Shallowest,
     sequence_type: "slice",
+    builtins: include_str!("../../../queries/go/builtins.txt"),
     has_implicit_interfaces: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };

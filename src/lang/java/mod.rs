@@ -37,6 +37,7 @@ static PRELUDE: LazyLock<SourceFile> =
 static SEMANTICS: Semantics = Semantics {
     root_type: Some("Object"),
     sequence_type: "__Array",
+    builtins: include_str!("../../../queries/java/builtins.txt"),
     primitives: &[
         Primitive { name: "boolean", boxed: "Boolean", widens_to: &[] },
         Primitive {

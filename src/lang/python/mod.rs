@@ -45,10 +45,15 @@ static SEMANTICS: Semantics = Semantics {
     linearization: Linearization::C3,
     root_type: Some("object"),
     sequence_type: "list",
+    builtins: include_str!("../../../queries/python/builtins.txt"),
     element_member: Some("__getitem__"),
     call_member: "__call__",
     constructor: "__init__",
     catch_all_member: Some("__getattr__"),
+    any_types: &["Any"],
+    enum_bases: &["Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "TextChoices", "IntegerChoices"],
+    tuple_bases: &["NamedTuple"],
+    has_free_generics: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -26,7 +26,21 @@ static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_rust::LANGUAGE.into(),
     &[include_str!("../../../queries/rust/code.scm")],
     include_str!("../../../queries/rust/types.scm"),
-    Conventions { keeps_arguments: true, ..Conventions::DEFAULT },
+    Conventions {
+        keeps_arguments: true,
+        plain_derives: &[
+            "Clone",
+            "Copy",
+            "Debug",
+            "Default",
+            "Eq",
+            "Hash",
+            "Ord",
+            "PartialEq",
+            "PartialOrd",
+        ],
+        ..Conventions::DEFAULT
+    },
 );
 
 static PRELUDE: LazyLock<SourceFile> =
@@ -35,6 +49,8 @@ static PRELUDE: LazyLock<SourceFile> =
 static SEMANTICS: Semantics = Semantics {
     root_type: Some("__Any"),
     sequence_type: "Vec",
+    builtins: include_str!("../../../queries/rust/builtins.txt"),
+    generated_type: Some("__Generated"),
     element_member: Some("index"),
     modules_are_closed: true,
     has_separate_namespaces: true,
@@ -130,6 +146,12 @@ impl ModuleRules for Modules {
             }
             "super" => module_tree::parent(&mut linker.reader, module.file)
                 .map_or(Lookup::Unknown, |parent| Lookup::Value(Ty::Module(parent))),
+            _ if matches!(space, Space::Type | Space::Any)
+                && let Some(child) =
+                    module_tree::generated_child(&mut linker.reader, module, name) =>
+            {
+                Lookup::Value(Ty::Module(child.root()))
+            }
             // An exported macro lives at the root of its crate, wherever it is written.
             _ if matches!(space, Space::Macro | Space::Any) && module.kind() == DeclKind::File => {
                 find_macro(linker, module.file, name, true)

@@ -95,7 +95,7 @@ pub fn parent<'a>(reader: &mut Reader<'a>, file: &SourceFile) -> Option<DeclRef<
             !claimant.path.ends_with("lib.rs"),
         )
     });
-    claimants.into_iter().find_map(|claimant| {
+    let declared = claimants.into_iter().find_map(|claimant| {
         let mut claims: Vec<_> = specifiers(claimant)
             .filter(|specifier| {
                 Declaration::parse(specifier).is_some_and(|declaration| {
@@ -115,7 +115,39 @@ pub fn parent<'a>(reader: &mut Reader<'a>, file: &SourceFile) -> Option<DeclRef<
                 .into_iter()
                 .find(|decl| decl.kind() == DeclKind::Module)
         })
-    })
+    });
+    declared.or_else(|| generating_parent(reader, file))
+}
+
+/// A module that calls macros may declare the files in its folder through them.
+pub fn generated_child<'a>(
+    reader: &mut Reader<'a>,
+    module: DeclRef<'a>,
+    name: &str,
+) -> Option<&'a SourceFile> {
+    let may_exist = module.kind() == DeclKind::File
+        && !name.starts_with(char::is_uppercase)
+        && reader.is_open(module);
+    let path = paths::join(children_folder(&module.file.path), name);
+    [".rs", "/mod.rs"]
+        .into_iter()
+        .filter(|_| may_exist)
+        .find_map(|suffix| reader.file(&[&path, suffix].concat()))
+        .filter(|child| child.path != module.file.path)
+}
+
+fn generating_parent<'a>(reader: &mut Reader<'a>, file: &SourceFile) -> Option<DeclRef<'a>> {
+    if matches!(paths::file_name(&file.path), "lib.rs" | "main.rs") {
+        return None;
+    }
+    let folder = paths::folder(children_folder(&file.path));
+    let candidates = ["mod.rs", "lib.rs", "main.rs"].map(|name| paths::join(folder, name));
+    let parent = candidates
+        .iter()
+        .chain([&format!("{folder}.rs")])
+        .find_map(|path| reader.file(path))?
+        .root();
+    reader.is_open(parent).then_some(parent)
 }
 
 pub fn crate_root<'a>(reader: &mut Reader<'a>, file: &'a SourceFile) -> &'a SourceFile {

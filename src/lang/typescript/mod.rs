@@ -72,11 +72,13 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
 
 static SEMANTICS: Semantics = Semantics {
     sequence_type: "Array",
+    builtins: include_str!("../../../queries/typescript/builtins.txt"),
     element_member: Some("__index"),
     constructor: "constructor",
     catch_all_member: Some("__index"),
     has_explicit_exports: true,
     has_expandos: true,
+    declaration_suffix: Some(".d.ts"),
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -158,7 +160,7 @@ fn is_ambient_script(file: &SourceFile) -> bool {
         decl.parent().kind() == DeclKind::File
             && (decl.kind() == DeclKind::Alias || decl.has(DeclFlags::EXPORTED))
     };
-    file.path.ends_with(".d.ts") && !file.decls().any(is_modular)
+    file.only_declares() && !file.decls().any(is_modular)
 }
 
 fn is_global(decl: DeclRef, is_script: bool) -> bool {
