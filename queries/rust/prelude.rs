@@ -380,6 +380,8 @@ impl<T> OnceLock<T> {
 }
 type OnceCell<T> = OnceLock<T>;
 
+struct Waker;
+impl Waker { fn wake(self); fn wake_by_ref(self); }
 struct JoinHandle<T>;
 impl<T> JoinHandle<T> {
     fn join(self) -> Result<T>;

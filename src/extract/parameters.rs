@@ -63,6 +63,7 @@ impl<'a> Lowering<'a> {
                 let written = self.lower_part(found, Part::Type, Want::TYPE);
                 if found.rule.flags.contains(DeclFlags::RECEIVER) && written.is_known() {
                     this = written;
+                    self.current().flags |= DeclFlags::POINTER_RECEIVER;
                 }
                 found.get(Part::Pattern)
             }

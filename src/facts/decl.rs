@@ -150,6 +150,8 @@ bitflags::bitflags! {
         const TEST = 1 << 26;
         /// A test runner calls it around tests that do not name it.
         const AUTOUSE = 1 << 27;
+        /// Its receiver is written as a pointer to its type, as in `self: Pin<&mut Self>`.
+        const POINTER_RECEIVER = 1 << 28;
     }
 }
 

@@ -1,20 +1,18 @@
-//! Members that are declared apart from their type: `impl` blocks, traits and Go's methods.
+//! Members that are declared apart from their type: `impl` blocks and Go's methods.
 //!
 //! Such a member is found by its name and the name of its type, and then checked: the `impl` must
 //! really be for this type and not for a namesake.
 
 use smallvec::SmallVec;
 
-use super::calls::Arguments;
 use super::generics::BindingList;
 use super::members::Request;
 use super::reader::Decls;
-use super::ty::{Bindings, Found};
-use super::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
-use crate::facts::{DeclFlags, DeclKind, Expr, GLOBAL_MODULE, Space};
+use super::{DeclRef, Key, Linker, SourceFile, Ty};
+use crate::facts::{DeclFlags, DeclKind, Expr, GLOBAL_MODULE};
 
 /// Stands for the type in the key of a trait's own methods.
-const ANY_TYPE: &str = "*";
+pub const ANY_TYPE: &str = "*";
 
 pub fn provide_extensions(file: &SourceFile, add: &mut dyn FnMut(Key)) {
     let Some(scope) = file.semantics.modules.extension_scope(file) else { return };
@@ -136,7 +134,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Whether an `impl` is for that type. If so, its generics are added to `bindings`.
-    fn applies_to(
+    pub(super) fn applies_to(
         &mut self,
         block: DeclRef<'a>,
         owner: Ty<'a>,
@@ -168,29 +166,6 @@ impl<'a> Linker<'a> {
             bindings.extend(own);
         }
         holds
-    }
-
-    /// False only if the type surely lacks a trait of the repository that the generic asks for.
-    fn may_satisfy(&mut self, value: Ty<'a>, generic: DeclRef<'a>) -> bool {
-        let Ty::Instance(class, _) = value else { return true };
-        if class.file.is_prelude() {
-            return true;
-        }
-        self.bounds(generic).into_iter().all(|bound| match bound {
-            Ty::Instance(wanted, _) if !wanted.file.is_prelude() => {
-                self.upcast(value, wanted).is_some() || self.has_plain_blanket(wanted)
-            }
-            _ => true,
-        })
-    }
-
-    fn has_plain_blanket(&mut self, implemented: DeclRef<'a>) -> bool {
-        let files = self
-            .reader
-            .providers(Key::implementation("", &[ANY_TYPE, implemented.name()].concat()));
-        files.into_iter().any(|file| {
-            self.reader.blanket_impls(file).iter().any(|block| !block.has(DeclFlags::BY_REFERENCE))
-        })
     }
 
     /// Whether two types are certainly different, as `Slot<A>` and `Slot<B>` are.
@@ -227,247 +202,5 @@ impl<'a> Linker<'a> {
         files.push(class.file);
         let members = files.into_iter().flat_map(|file| self.reader.members(file, class.name()));
         members.filter(|member| member.kind() == DeclKind::Function).map(DeclRef::name).collect()
-    }
-
-    /// The traits that a type implements, with their associated types bound.
-    fn traits_of(
-        &mut self,
-        owner: Ty<'a>,
-        wanted: &mut dyn FnMut(&mut Self, DeclRef<'a>) -> bool,
-    ) -> SmallVec<[Ty<'a>; 2]> {
-        let mut traits = SmallVec::new();
-        for &block in self.impls_named(owner) {
-            let Ty::Instance(implemented, _) = self.type_of(block.file, block.decl().bases[0])
-            else {
-                continue;
-            };
-            let mut bindings = BindingList::new();
-            if wanted(self, implemented) && self.applies_to(block, owner, &mut bindings) {
-                traits.push(self.implemented_trait(block, &bindings));
-            }
-        }
-        traits
-    }
-
-    fn impls_named(&mut self, owner: Ty<'a>) -> &'a [DeclRef<'a>] {
-        let name = owner.name();
-        if name.is_empty() {
-            return &[];
-        }
-        if let Some(known) = self.trait_impls.get(name) {
-            return known;
-        }
-        let mut blocks = self.reader.trait_impls(self.prelude, name).into_vec();
-        for file in self.reader.providers(Key::implementation("", name)) {
-            blocks.extend(self.reader.trait_impls(file, name));
-        }
-        let blocks = self.slice(&blocks);
-        self.trait_impls.insert(name, blocks);
-        blocks
-    }
-
-    fn implemented_trait(
-        &mut self,
-        block: DeclRef<'a>,
-        bindings: &[(DeclRef<'a>, Ty<'a>)],
-    ) -> Ty<'a> {
-        let Ty::Instance(implemented, written) = self.type_of(block.file, block.decl().bases[0])
-        else {
-            return Ty::Unknown;
-        };
-        let mut all = BindingList::new();
-        for generic in implemented.generics() {
-            if let Some(&alias) = self
-                .reader
-                .children_named(block, generic.name())
-                .iter()
-                .find(|decl| decl.kind() == DeclKind::TypeAlias)
-            {
-                all.push((generic, self.type_of(alias.file, alias.decl().annotation)));
-            }
-        }
-        all.extend_from_slice(written);
-        self.substitute(Ty::Instance(implemented, self.slice(&all)), self.slice(bindings))
-    }
-
-    pub(super) fn upcast_to_trait(
-        &mut self,
-        ty: Ty<'a>,
-        target: DeclRef<'a>,
-    ) -> Option<Bindings<'a>> {
-        if !self.semantics.has_traits
-            || target.kind() != DeclKind::Interface
-            || matches!(ty, Ty::Instance(class, _) if class.kind() == DeclKind::Interface)
-        {
-            return None;
-        }
-        let implemented = *self
-            .traits_of(ty, &mut |this, implemented| {
-                this.upcast(Ty::Instance(implemented, &[]), target).is_some()
-            })
-            .first()?;
-        self.upcast(implemented, target)
-    }
-
-    /// A method that a trait gives the type: from its implementation, or else the trait's default.
-    pub(super) fn trait_member(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
-        let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
-        self.add_extensions(owner, request, true, &mut decls, &mut bindings);
-        if !decls.is_empty() {
-            return self.found_member(&decls, &bindings);
-        }
-        let declares = &mut |this: &mut Self, implemented: DeclRef<'a>| {
-            let supertraits = this.lineage(implemented).iter().filter_map(|ancestor| {
-                if let Ty::Instance(base, _) = ancestor.ty { Some(base) } else { None }
-            });
-            [implemented].into_iter().chain(supertraits).any(|candidate| {
-                this.reader
-                    .children_named(candidate, request.name)
-                    .iter()
-                    .any(|&decl| this.suits_member(decl, request))
-            })
-        };
-        match self.traits_of(owner, declares).first() {
-            Some(&implemented) => self.member_of(implemented, request),
-            None => Lookup::Missing,
-        }
-    }
-
-    /// `Trait::method(value)` runs the implementation for the type of that value.
-    pub(super) fn implementation_for(
-        &mut self,
-        callee: Lookup<'a>,
-        arguments: Arguments<'a>,
-    ) -> Option<Lookup<'a>> {
-        let Lookup::Found(Found { decls: &[method], is_unbound: true, .. }) = callee else {
-            return None;
-        };
-        if !self.semantics.has_traits
-            || method.parent().kind() != DeclKind::Interface
-            || !method.has(DeclFlags::RECEIVER)
-        {
-            return None;
-        }
-        let receiver = self.type_of(arguments.file, *arguments.exprs.first()?);
-        let request = Request {
-            file: arguments.file,
-            receiver,
-            name: method.name(),
-            space: Space::Callee,
-            is_static: false,
-        };
-        let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
-        self.add_extensions(receiver, request, true, &mut decls, &mut bindings);
-        decls.retain(|decl| matches!(self.type_of(decl.file, decl.parent().decl().bases[0]), Ty::Instance(implemented, _) if implemented == method.parent()));
-        let found = Found {
-            decls: self.slice(&decls),
-            bindings: self.slice(&bindings),
-            is_unbound: true,
-            is_exact: false,
-        };
-        (!decls.is_empty()).then_some(Lookup::Found(found))
-    }
-
-    /// The rest of Rust's method look-up, once the type's own members have failed.
-    pub(super) fn member_through_traits(
-        &mut self,
-        owner: Ty<'a>,
-        request: Request<'a>,
-    ) -> Lookup<'a> {
-        let Ty::Instance(class, bindings) = owner else { return Lookup::Missing };
-        if class.has(DeclFlags::VARIANT) {
-            let whole = Ty::Instance(self.reader.parent(class), bindings);
-            return self.member_of(whole, Request { receiver: whole, ..request });
-        }
-        let own = if request.space == Space::Value {
-            Lookup::Missing
-        } else {
-            self.trait_member(owner, request)
-        };
-        let own = own.or_else(|| self.root_member(request));
-        let target = if own.is_missing() && !request.is_static { self.deref(owner) } else { None };
-        let inner = target
-            .map_or(own, |target| self.member_of(target, Request { receiver: target, ..request }));
-        if inner.is_found() { inner } else { self.blanket_member(owner, request).or_else(|| inner) }
-    }
-
-    pub(super) fn deref(&mut self, ty: Ty<'a>) -> Option<Ty<'a>> {
-        let deref = self.prelude.named("Deref").find(|decl| decl.kind() == DeclKind::Interface)?;
-        self.upcast(ty, deref)?.first().map(|binding| binding.1)
-    }
-
-    /// A method of a trait that is implemented for every type within some bounds.
-    pub(super) fn blanket_member(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
-        if !self.semantics.has_traits
-            || request.space != Space::Callee
-            || request.name.starts_with("__")
-        {
-            return Lookup::Missing;
-        }
-        for file in self.reader.providers(Key::extension("", ANY_TYPE, request.name)) {
-            for method in self.reader.named(file, request.name) {
-                if method.parent().kind() != DeclKind::Interface {
-                    continue;
-                }
-                let declaring = self.reader.parent(method);
-                if let Some(block) = self.blanket_impl(declaring, owner, request) {
-                    let own = self.reader.children_named(block, request.name);
-                    let mut bindings = BindingList::from_iter([(declaring, request.receiver)]);
-                    bindings.extend(
-                        block
-                            .generics()
-                            .filter(|generic| generic.name() == block.name())
-                            .map(|generic| (generic, owner)),
-                    );
-                    return self.found_member(
-                        if own.is_empty() { std::slice::from_ref(&method) } else { &own },
-                        &bindings,
-                    );
-                }
-            }
-        }
-        Lookup::Missing
-    }
-
-    fn blanket_impl(
-        &mut self,
-        implemented: DeclRef<'a>,
-        owner: Ty<'a>,
-        request: Request<'a>,
-    ) -> Option<DeclRef<'a>> {
-        for file in
-            self.reader.providers(Key::implementation("", &[ANY_TYPE, implemented.name()].concat()))
-        {
-            for block in self.reader.blanket_impls(file) {
-                let is_for_trait = matches!(self.type_of(file, block.decl().bases[0]), Ty::Instance(found, _) if found == implemented);
-                let Some(subject) = block
-                    .generics()
-                    .find(|generic| generic.name() == block.name())
-                    .filter(|_| is_for_trait && !block.has(DeclFlags::BY_REFERENCE))
-                else {
-                    continue;
-                };
-                // A bound of the repository can be checked. For any other, the trait must be imported.
-                let mut is_proven = false;
-                let mut holds = true;
-                for bound in self.bounds(subject) {
-                    if let Ty::Instance(bound, _) = bound
-                        && !bound.file.is_prelude()
-                    {
-                        is_proven = true;
-                        holds &= self.upcast(owner, bound).is_some();
-                    }
-                }
-                if holds && (is_proven || self.is_in_sight(implemented, request.file)) {
-                    return Some(block);
-                }
-            }
-        }
-        None
-    }
-
-    fn is_in_sight(&mut self, decl: DeclRef<'a>, file: &'a SourceFile) -> bool {
-        !self.reader.named(file, decl.name()).is_empty()
-            || self.scope_member(file.root(), decl.name(), Space::Type).decls().contains(&decl)
     }
 }

@@ -26,6 +26,7 @@ mod reader;
 mod semantics;
 mod signatures;
 mod source_file;
+mod traits;
 mod ty;
 mod values;
 

@@ -91,8 +91,11 @@ impl<'a> Linker<'a> {
             }
         });
         let decls: Decls = rated.iter().map(|candidate| candidate.0).collect();
-        let is_variant =
-            |other: &DeclRef| other.key().split('~').next() == best.key().split('~').next();
+        // Overloads differ in what follows the name in their keys: parameter types, or a trait.
+        let distinction = |decl: &DeclRef<'a>| {
+            decl.key().find(['(', '<']).and_then(|start| decl.key()[start..].split('~').next())
+        };
+        let is_variant = |other: &DeclRef<'a>| distinction(other) == distinction(&best);
         Chosen { is_ambiguous: !decls.iter().all(is_variant), decls }
     }
 
