@@ -115,7 +115,6 @@ fn role_named(label: &str) -> Option<Role> {
         "parameter" => Parameter,
         "extends" => Base(SiteRole::Extends),
         "implements" => Base(SiteRole::Implements),
-        "inherits" => Base(SiteRole::Reference),
         "bound" => Bound,
         "positional_fields" => PositionalFields,
         "doc" => Doc,
