@@ -16,7 +16,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::project::Project;
 use crate::snapshot::Progress;
 
-const DECODED_BYTES: usize = 32 << 20;
 /// How long closing waits for the running question to notice.
 const CLOSING_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -137,11 +136,14 @@ impl Desk {
     fn open(&self) -> Result<Opened> {
         let mut project = Project::discover(&self.folder, self.honour_environment, None)?;
         project.report_progress_to(self.meter.clone());
-        project.catalog.store.keep_decoded(DECODED_BYTES);
+        project.stay_warm();
         let repository = &project.catalog.repository;
         let files =
             [repository.common_dir().join("config"), repository.git_dir().join("config.worktree")];
-        let configuration = files.map(|path| (path.clone(), stamp(&path))).into();
+        // A worktree that is removed and added again has another git directory.
+        let link = repository.work_dir().map(|root| root.join(".git")).filter(|link| link.is_file());
+        let configuration =
+            files.into_iter().chain(link).map(|path| (path.clone(), stamp(&path))).collect();
         Ok(Opened { project, configuration })
     }
 

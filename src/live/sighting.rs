@@ -10,15 +10,17 @@ use crate::project::Project;
 #[derive(PartialEq)]
 pub(crate) struct Sighting {
     head: Revision,
+    base: Option<Revision>,
     sources: Vec<FileChange>,
     /// The other dirty files, such as a test's data, with their times and sizes.
     others: Vec<(String, Option<(SystemTime, u64)>)>,
 }
 
 impl Sighting {
-    pub fn of(project: &Project) -> Result<Self> {
+    pub fn of(project: &Project, base: Option<&str>) -> Result<Self> {
         let catalog = &project.catalog;
         let head = catalog.repository.head()?;
+        let base = base.map(|base| catalog.repository.resolve(base)).transpose()?;
         let dirty = project.run(|| catalog.dirty_files(head.tree))?;
         let (root, store) = (catalog.repository.work_dir(), catalog.store.folder().canonicalize());
         let others = dirty.other.into_iter().filter(|path| !is_editors(path)).filter_map(|path| {
@@ -26,7 +28,7 @@ impl Sighting {
             let is_store = store.as_ref().is_ok_and(|store| file.starts_with(store));
             (!is_store).then(|| (path, stamp(&file)))
         });
-        Ok(Self { head, sources: dirty.changes, others: others.collect() })
+        Ok(Self { head, base, sources: dirty.changes, others: others.collect() })
     }
 
     /// Takes as seen whatever is no source file. A test run that writes a report or a snapshot

@@ -108,26 +108,29 @@ impl Repositories {
             return Ok(self.place_of(entry));
         }
         let own = self.own().ok();
-        let entries: Vec<_> =
-            own.iter().flat_map(|own| self.worktrees_of(own)).chain(self.named.clone()).collect();
-        let namesakes: Vec<_> = entries.iter().filter(|entry| entry.name == repo).collect();
-        let by_path = || {
-            // A folder means the innermost repository around it, listed or not.
-            let path =
-                own.as_ref().map_or(&*self.folder, root_of).join(repo).canonicalize().ok()?;
-            let listed = |folder: &Path| entries.iter().find(|entry| entry.root == folder);
-            listed(path.ancestors().find(|up| listed(up).is_some() || up.join(".git").exists())?)
+        let mut entries = own.as_ref().map(|own| self.worktrees_of(own)).unwrap_or_default();
+        entries.extend(self.named.iter().cloned());
+        let is_usable = |entry: &&Entry| {
+            entry.place.is_some() || own.as_ref().is_some_and(|own| is_worktree(own, &entry.root))
         };
+        let by_path = || {
+            let base = own.as_ref().map_or(&*self.folder, root_of);
+            let path = base.join(repo).canonicalize().ok()?;
+            let listed =
+                |folder: &Path| entries.iter().filter(|entry| entry.root == folder).find(is_usable);
+            // A folder means the innermost repository around it, listed or not.
+            let is_root = |up: &&Path| up.join(".git").exists() || listed(up).is_some();
+            listed(path.ancestors().find(is_root)?)
+        };
+        let namesakes: Vec<_> =
+            entries.iter().filter(|entry| entry.name == repo).filter(is_usable).collect();
         let found = if let [only] = namesakes[..] { Some(only) } else { by_path() };
         found.map(|entry| self.place_of(entry)).ok_or_else(|| {
-            let known =
-                entries.iter().map(|entry| format!("{} ({})", entry.name, entry.root.display()));
+            let shown = |entry: &Entry| format!("{} ({})", entry.name, entry.root.display());
+            let known: Vec<_> = entries.iter().filter(is_usable).map(shown).collect();
             mistake(
                 format!("`{repo}` is not a repository that this server may read"),
-                format!(
-                    "leave out `repo`, or name one of: {}",
-                    known.collect::<Vec<_>>().join(", ")
-                ),
+                format!("leave out `repo`, or name one of: {}", known.join(", ")),
             )
         })
     }
@@ -136,7 +139,7 @@ impl Repositories {
         Repository::discover(&self.folder, self.honour_environment)
     }
 
-    /// Read afresh each time, as worktrees come and go while a server runs.
+    /// Where git has recorded them. Read afresh each time, as they come and go while a server runs.
     fn worktrees_of(&self, own: &Repository) -> Vec<Entry> {
         let common = own.common_dir();
         let records = fs::read_dir(common.join("worktrees")).into_iter().flatten().flatten();
@@ -144,17 +147,10 @@ impl Repositories {
             let dot_git = fs::read_to_string(record.path().join("gitdir")).ok()?;
             record.path().join(dot_git.trim_end_matches(['\r', '\n'])).parent()?.canonicalize().ok()
         });
-        // Another repository may stand where a worktree once did.
-        let is_another_worktree = |root: &PathBuf| {
-            root != root_of(own)
-                && Repository::discover(root, false).is_ok_and(|found| {
-                    found.common_dir() == common && found.work_dir() == Some(root)
-                })
-        };
         let others = common.parent().map(Path::to_owned).into_iter().chain(linked);
         let entry = |root: PathBuf, place| Entry { name: name_of(&root), root, place };
         std::iter::once(entry(root_of(own).to_owned(), Some(self.home.clone())))
-            .chain(others.filter(is_another_worktree).map(|root| entry(root, None)))
+            .chain(others.filter(|root| root != root_of(own)).map(|root| entry(root, None)))
             .collect()
     }
 
@@ -175,6 +171,12 @@ impl Repositories {
         open.push_back((entry.root.clone(), desk.clone()));
         Place { desk, pin: None }
     }
+}
+
+/// Another repository may stand where a worktree once did.
+fn is_worktree(own: &Repository, root: &Path) -> bool {
+    Repository::discover(root, false)
+        .is_ok_and(|found| found.common_dir() == own.common_dir() && found.work_dir() == Some(root))
 }
 
 fn root_of(repository: &Repository) -> &Path {

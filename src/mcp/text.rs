@@ -10,7 +10,7 @@ use crate::query::Answer;
 use crate::render::page::{FAINT, PLACE};
 use crate::render::{self, Render, plain};
 
-pub const CHARACTERS_PER_TOKEN: usize = 4;
+pub const NO_ROOM_FOR_COMMANDS: &str = "The commands that run them need a larger `budget`.\n";
 /// A longer line is data or generated code.
 const MAX_LINE: usize = 400;
 const MAX_ERROR: usize = 2000;
@@ -23,13 +23,12 @@ const REWORDINGS: &[(&str, &str)] = &[
     ("`--depth`", "`depth`"),
     ("`--limit`", "`limit`"),
     ("--depth", "`depth`"),
-    ("--limit", "`limit`"),
+    ("--filter or ", ""),
     ("name one with `-C DIR`", "start the server with `-C DIR`"),
 ];
 
-/// At most `tokens` long. Every list and every piece of source gives way evenly.
-pub fn answer<T: Render>(answer: &Answer<T>, tokens: usize) -> String {
-    let room = tokens * CHARACTERS_PER_TOKEN;
+/// At most `room` characters. Every list and every piece of source gives way evenly.
+pub fn answer<T: Render>(answer: &Answer<T>, room: usize) -> String {
     let with_rows = |rows| compact(&render::text(answer, rows), rows);
     // No row is shorter than a few characters.
     let (mut fitting, mut too_many) = (1, room / 4);

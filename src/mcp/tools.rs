@@ -12,8 +12,10 @@ use crate::error::Result;
 use crate::facts::SymbolKind;
 use crate::project::{Project, Range};
 use crate::query::Answer;
-use crate::render::Render;
+use crate::query::answers::AffectedOptions;
+use crate::render::{Render, plain};
 
+const CHARACTERS_PER_TOKEN: usize = 4;
 const DEFAULT_BUDGET: usize = 3000;
 const DEFAULT_LIMIT: usize = 20;
 
@@ -120,7 +122,18 @@ pub static TOOLS: &[Tool] = &[
         about: "The symbols that a change touches, the references it breaks, and what it impacts.",
         purpose: "after editing, or to review a branch",
         parameters: &[RANGE, STAGED],
-        run: |call| call.compare(|range| call.project.diff(range)),
+        run: |call| call.reply(call.compare(|range| call.project.diff(range))),
+    },
+    Tool {
+        name: "affected",
+        about: "The tests that a change can break, why, and the commands to run them. Runs nothing.",
+        purpose: "to choose tests",
+        parameters: &[
+            RANGE,
+            STAGED,
+            parameter("paths", Shape::Texts, "Narrow the range; without one, assume these changed"),
+        ],
+        run: affected,
     },
     Tool {
         name: "history",
@@ -142,6 +155,27 @@ pub(crate) fn names() -> Vec<&'static str> {
     TOOLS.iter().map(|tool| tool.name).collect()
 }
 
+fn affected(call: &Call) -> Result<String> {
+    let paths: Vec<_> = call.arguments.texts("paths").map(str::to_owned).collect();
+    let has_range = call.arguments.text("range").is_some() || call.arguments.flag("staged");
+    let options = AffectedOptions {
+        assume_changed: !paths.is_empty() && !has_range,
+        paths: (!paths.is_empty()).then_some(paths),
+        ..AffectedOptions::default()
+    };
+    let ask = |range: Range| call.project.affected(range, &options);
+    let answer = match call.pin.filter(|_| options.assume_changed) {
+        Some(Pin { id, .. }) => ask(Range::Revisions(&format!("{id}..{id}"))),
+        None => call.compare(ask),
+    }?;
+    let commands = answer.body.commands(None, &[]);
+    let run: String =
+        commands.iter().map(|command| format!("Run: {}\n", plain(&command.to_string()))).collect();
+    // Half a command would run too few tests, so they are given whole or not at all.
+    let run = if run.len() <= call.room() / 2 { &run } else { text::NO_ROOM_FOR_COMMANDS };
+    Ok(text::answer(&answer, call.room() - run.len()) + run)
+}
+
 impl Tool {
     pub fn describe(&self) -> rmcp::model::Tool {
         rmcp::model::Tool::new(self.name, self.about, arguments::schema(&self.all_parameters()))
@@ -159,17 +193,22 @@ impl Tool {
 
 impl Call<'_> {
     fn reply<T: Render>(&self, answer: Result<Answer<T>>) -> Result<String> {
-        Ok(text::answer(&answer?, self.arguments.number("budget").unwrap_or(DEFAULT_BUDGET)))
+        Ok(text::answer(&answer?, self.room()))
     }
 
-    fn compare<T: Render>(&self, ask: impl FnOnce(Range) -> Result<Answer<T>>) -> Result<String> {
+    /// The budget, in characters.
+    fn room(&self) -> usize {
+        self.arguments.number("budget").unwrap_or(DEFAULT_BUDGET) * CHARACTERS_PER_TOKEN
+    }
+
+    fn compare<T>(&self, ask: impl FnOnce(Range) -> Result<T>) -> Result<T> {
         let (range, staged) = (self.arguments.text("range"), self.arguments.flag("staged"));
-        self.reply(match (self.pin, range) {
+        match (self.pin, range) {
             (Some(pin), _) => ask(Range::Revisions(&pin.range(self.project, range, staged)?)),
             (None, _) if staged => ask(Range::Staged(range)),
             (None, Some(range)) => ask(Range::Revisions(range)),
             (None, None) => ask(Range::Uncommitted),
-        })
+        }
     }
 
     fn rev(&self) -> Result<Option<&str>> {

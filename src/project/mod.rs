@@ -16,6 +16,8 @@ use crate::snapshot::{Catalog, Progress};
 use crate::store::Store;
 use crate::threads;
 
+const DECODED_BYTES: usize = 32 << 20;
+
 /// A git repository with its store.
 ///
 /// Where a method takes `rev`, that is any git revision. `None` is the working tree, or `HEAD` in
@@ -70,6 +72,11 @@ impl Project {
 
     pub(crate) fn report_progress_to(&mut self, progress: Arc<dyn Progress>) {
         self.catalog.progress = Some(progress);
+    }
+
+    /// Keeps decoded records between questions, for a process that asks many.
+    pub(crate) fn stay_warm(&self) {
+        self.catalog.store.keep_decoded(DECODED_BYTES);
     }
 
     /// What went wrong with the store since the last call. None of it makes an answer wrong.

@@ -56,7 +56,7 @@ fn outside_a_repository_it_explains_itself_until_there_is_one() {
     assert_holds(&client.call("status", json!({})).unwrap(), &["3 files"]);
 }
 
-/// Counts how often the server's threads were put to sleep, which no idle thread is.
+/// Counts how often the server's threads were put to sleep, which an idle thread never is again.
 #[test]
 #[cfg(target_os = "linux")]
 fn idle_it_never_wakes_even_for_an_ignored_folder() {

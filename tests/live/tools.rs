@@ -15,6 +15,7 @@ pub fn calls() -> Vec<(&'static str, Value)> {
         ("impact", json!({"symbol": "total"})),
         ("path", json!({"from": "test_checkout", "to": "total"})),
         ("diff", json!({})),
+        ("affected", json!({})),
         ("history", json!({"symbol": "total"})),
         ("status", json!({})),
     ]
@@ -60,6 +61,19 @@ fn every_answer_names_its_commit_and_says_what_the_command_says() {
     let mut show = |rev| client.call("show", json!({"symbol": "total", "rev": rev})).unwrap();
     assert_holds(&show(json!("HEAD")), &["2\t    return sum(items)"]);
     assert_holds(&show(Value::Null), &["+worktree", "2\t    return max(items)"]);
+}
+
+#[test]
+fn diff_and_affected_follow_an_edit() {
+    let repo = shop();
+    let mut client = serve(&repo, &[]);
+    let mut affected = |arguments| client.call("affected", arguments).unwrap();
+    assert_holds(&affected(json!({})), &["0 of 1 test file"]);
+    assert_holds(&affected(json!({"paths": ["cart.py"]})), &["1 of 1 test file", "Run: ", "pytest"]);
+    repo.write("cart.py", CART.replace("total", "subtotal"));
+    assert_holds(&affected(json!({})), &["test_shop.py"]);
+    assert_holds(&affected(json!({"staged": true})), &["0 of 1 test file"]);
+    assert_holds(&client.call("diff", json!({})).unwrap(), &["Broken", "shop.py:5"]);
 }
 
 #[test]

@@ -3,22 +3,35 @@
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
+use anstyle::Style;
 use clap::Args;
 
 use super::{Output, warn_on_stderr};
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::{Sighting, Watcher};
 use crate::project::{Project, Range, split_range};
-use crate::render::{self, page::FAINT};
+use crate::query::Answer;
+use crate::query::answers::{Affected, AffectedOptions, Diff, Runner};
+use crate::render::page::{BAD, FAINT, GOOD, STRONG};
+use crate::render::{self, plain};
 
 /// The rows of one list, so that a report fits on a screen.
-const MAX_ROWS: usize = 12;
+const MAX_ROWS: usize = 10;
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 #[derive(Args)]
 pub struct Arguments {
     /// The revision to compare the working tree with [default: HEAD]
     base: Option<String>,
+    /// Run the affected tests after each report
+    #[arg(long, conflicts_with = "json")]
+    run: bool,
+    /// Run them with this runner [default: each project's own]
+    #[arg(long, value_name = "NAME", requires = "run")]
+    runner: Option<Runner>,
+    /// One more argument for the runner
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "run")]
+    runner_arg: Vec<String>,
     /// Clear the terminal before each report
     #[arg(long)]
     clear: bool,
@@ -27,54 +40,106 @@ pub struct Arguments {
     poll: bool,
 }
 
+struct Session<'a> {
+    arguments: &'a Arguments,
+    project: &'a Project,
+    output: &'a Output,
+    /// The working tree of the last report.
+    seen: Option<Sighting>,
+}
+
 pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Result<()> {
     let (honour_environment, folder) = (folder.is_none(), folder.unwrap_or(Path::new(".")));
     let mut project = Project::discover(folder, honour_environment, None)?;
     if let Some(bar) = crate::cli::progress::on_terminal() {
         project.report_progress_to(bar);
     }
+    project.stay_warm();
     if let Some(base) = &arguments.base {
         if split_range(base).is_some() {
-            return Err(Error::new(
-                ErrorKind::Usage,
-                format!("`{base}` leaves out the working tree"),
-            )
-            .with_hint("name one revision to compare the working tree with"));
+            let cause = format!("`{base}` leaves out the working tree");
+            return Err(Error::new(ErrorKind::Usage, cause)
+                .with_hint("name one revision to compare the working tree with"));
         }
         project.catalog.repository.resolve(base)?;
     }
     let start = if arguments.poll { Watcher::scanning } else { Watcher::start };
     let mut watcher = start(folder, honour_environment, warn_on_stderr())?;
-    let (mut seen, mut last_error) = (None, None);
+    let mut session = Session { arguments, project: &project, output, seen: None };
+    let mut last_error = None;
     loop {
-        match arguments.look(&project, &mut seen, output) {
-            Ok(()) => last_error = None,
-            Err(error) if error.kind() == ErrorKind::ClosedOutput => return Err(error),
-            // A half-written settings file or a rebase in progress passes with the next save.
-            Err(error) => {
-                if last_error.replace(error.to_string()) != last_error {
-                    output.error(&error);
-                }
-            }
+        let error = session.look().err();
+        let message = error.as_ref().map(Error::to_string);
+        match error {
+            Some(error) if error.kind() == ErrorKind::ClosedOutput => return Err(error),
+            // A half-written settings file passes with the next save, so this is no reason to stop.
+            Some(error) if message != last_error => output.error(&error),
+            _ => {}
         }
+        last_error = message;
         project.take_warnings().iter().for_each(|warning| output.warning(warning));
         watcher.wait();
     }
 }
 
-impl Arguments {
-    /// Reports, unless the working tree is as it was last `seen`.
-    fn look(&self, project: &Project, seen: &mut Option<Sighting>, output: &Output) -> Result<()> {
-        let now = Sighting::of(project).inspect_err(|_| *seen = None)?;
-        if seen.take_if(|seen| *seen != now).is_none() && seen.is_some() {
-            return Ok(());
+impl Session<'_> {
+    /// Reports, unless the working tree is as it was at the last report.
+    fn look(&mut self) -> Result<()> {
+        let (project, base) = (self.project, self.arguments.base.as_deref());
+        let before = self.seen.take();
+        let mut now = Sighting::of(project, base)?;
+        if before.as_ref() != Some(&now) {
+            let range = base.map_or(Range::Uncommitted, Range::Revisions);
+            let affected = project.affected(range, &AffectedOptions::default())?;
+            self.report(&project.diff(range)?, &affected)?;
+            if self.arguments.run {
+                self.run_tests(&affected.body)?;
+                now.overlook_outputs(Sighting::of(project, base)?);
+            }
+            if !self.output.is_json {
+                say(FAINT, "── Waiting for changes ──\n")?;
+            }
         }
-        let range = self.base.as_deref().map_or(Range::Uncommitted, Range::Revisions);
-        let diff = project.diff(range)?;
-        *seen = Some(now);
-        let clear = if self.clear && std::io::stdout().is_terminal() { CLEAR_SCREEN } else { "" };
-        let text = render::text(&diff, output.limit(MAX_ROWS));
-        writeln!(anstream::stdout(), "{clear}{text}\n{FAINT}Waiting for changes.{FAINT:#}\n")
-            .map_err(Error::from_output)
+        self.seen = Some(now);
+        Ok(())
     }
+
+    fn report(&self, diff: &Answer<Diff>, affected: &Answer<Affected>) -> Result<()> {
+        if self.output.is_json {
+            let report = serde_json::json!({
+                "schema": diff.schema,
+                "revision": diff.revision,
+                "complete": diff.complete && affected.complete,
+                "omitted": diff.omitted + affected.omitted,
+                "diff": diff,
+                "affected": affected,
+            });
+            return self.output.raw(&format!("{report}\n"));
+        }
+        if self.arguments.clear && std::io::stdout().is_terminal() {
+            self.output.raw(CLEAR_SCREEN)?;
+        }
+        let rows = self.output.limit(MAX_ROWS);
+        let texts = [render::text(diff, rows), render::text(affected, rows)];
+        let text: String = texts.map(|text| format!("{}\n\n", text.trim_end())).concat();
+        write!(anstream::stdout(), "{text}").map_err(Error::from_output)
+    }
+
+    fn run_tests(&self, selection: &Affected) -> Result<()> {
+        let Arguments { runner, runner_arg, .. } = self.arguments;
+        let commands = selection.commands(*runner, runner_arg);
+        let root = self.project.catalog.repository.work_dir();
+        let Some(root) = root.filter(|_| !commands.is_empty()) else { return Ok(()) };
+        let mut has_passed = true;
+        for command in commands {
+            say(STRONG, &format!("$ {}", plain(&command.to_string())))?;
+            let status = command.run(root).inspect_err(|error| self.output.error(error));
+            has_passed &= status.is_ok_and(|status| status.success());
+        }
+        if has_passed { say(GOOD, "The tests passed.") } else { say(BAD, "The tests failed.") }
+    }
+}
+
+fn say(style: Style, line: &str) -> Result<()> {
+    writeln!(anstream::stdout(), "{style}{line}{style:#}").map_err(Error::from_output)
 }
