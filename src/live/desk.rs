@@ -141,7 +141,8 @@ impl Desk {
         let files =
             [repository.common_dir().join("config"), repository.git_dir().join("config.worktree")];
         // A worktree that is removed and added again has another git directory.
-        let link = repository.work_dir().map(|root| root.join(".git")).filter(|link| link.is_file());
+        let link =
+            repository.work_dir().map(|root| root.join(".git")).filter(|link| link.is_file());
         let configuration =
             files.into_iter().chain(link).map(|path| (path.clone(), stamp(&path))).collect();
         Ok(Opened { project, configuration })

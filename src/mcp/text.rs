@@ -14,18 +14,24 @@ pub const NO_ROOM_FOR_COMMANDS: &str = "The commands that run them need a larger
 /// A longer line is data or generated code.
 const MAX_LINE: usize = 400;
 const MAX_ERROR: usize = 2000;
-const MORE: &str = "a larger `budget` shows";
 
-/// What the command line's hints are called here.
+/// What the command line's hints are called here. Whole phrases, since a name may hold a flag.
 const REWORDINGS: &[(&str, &str)] = &[
-    ("--all shows", MORE),
-    ("`revgraph ", "`"),
-    ("`--depth`", "`depth`"),
-    ("`--limit`", "`limit`"),
-    ("--depth", "`depth`"),
-    ("--filter or ", ""),
+    ("(--all shows ", "(a larger `budget` shows "),
+    ("`--limit` shows them", "a larger `limit` shows them"),
+    ("`revgraph status`", "`status`"),
+    ("`revgraph search`", "`search`"),
+    ("--filter or `[tests]`", "`[tests]`"),
     ("name one with `-C DIR`", "start the server with `-C DIR`"),
 ];
+
+/// A line of styled text, by what it shows.
+enum Line<'t> {
+    Source(u32, &'t str),
+    /// Documentation, which is all faint.
+    Prose(&'t str),
+    Other(&'t str),
+}
 
 /// At most `room` characters. Every list and every piece of source gives way evenly.
 pub fn answer<T: Render>(answer: &Answer<T>, room: usize) -> String {
@@ -49,32 +55,46 @@ pub fn error(error: &Error) -> String {
     line(&error.to_string()) + &hint.unwrap_or_default()
 }
 
-/// Each piece of source keeps its first `source_lines`.
-fn compact(styled: &str, source_lines: usize) -> String {
-    let (faint, reset) = (format!("  {FAINT}"), format!("{FAINT:#}"));
-    let lines = styled.lines().map(|line| {
-        let numbered = line.strip_prefix(&faint).and_then(|rest| rest.split_once(&reset));
-        let source = numbered.and_then(|(number, rest)| {
-            Some((number.trim().parse::<u32>().ok()?, rest.strip_prefix("  ")?))
-        });
-        (line, source.filter(|(_, code)| !code.contains('\x1b')))
-    });
-    let lines: Vec<_> = lines.collect();
+/// Each piece of source or documentation keeps its first `max_lines`.
+fn compact(styled: &str, max_lines: usize) -> String {
+    let (faint, reset) = (FAINT.to_string(), format!("{FAINT:#}"));
+    let classify = |line| {
+        let faint_part = |text| str::strip_prefix(text, &faint)?.split_once(&reset);
+        let source = || {
+            let (number, rest) = faint_part(str::strip_prefix(line, "  ")?)?;
+            let code = rest.strip_prefix("  ").filter(|code| !code.contains('\x1b'))?;
+            Some(Line::Source(number.trim().parse().ok()?, code))
+        };
+        match faint_part(line) {
+            Some((prose, "")) if !prose.starts_with("  … and ") => Line::Prose(prose),
+            _ => source().unwrap_or(Line::Other(line)),
+        }
+    };
+    let lines: Vec<_> = styled.lines().map(classify).collect();
+    let is_one_piece = |a: &Line, b: &Line| {
+        matches!((a, b), (Line::Source(..), Line::Source(..)) | (Line::Prose(_), Line::Prose(_)))
+    };
     let mut text = String::new();
-    for run in lines.chunk_by(|a, b| a.1.is_some() && b.1.is_some()) {
-        for (line, source) in run.iter().take(source_lines) {
-            let line = match source {
-                Some((number, code)) => format!("{number}\t{code}"),
-                None => compact_line(line, &reset),
+    for piece in lines.chunk_by(is_one_piece) {
+        for line in piece.iter().take(max_lines) {
+            let line = match *line {
+                Line::Source(number, code) => format!("{number}\t{code}"),
+                Line::Prose(prose) => prose.to_owned(),
+                Line::Other(line) => compact_line(line, &reset),
             };
             text += &shorten(line, MAX_LINE);
             text.push('\n');
         }
-        if let Some(rest) = run.get(source_lines..).filter(|rest| !rest.is_empty()) {
-            text += &format!("… and {} more lines ({MORE} them)\n", rest.len());
+        if piece.len() > max_lines {
+            text += &more_lines(piece.len() - max_lines);
         }
     }
     text
+}
+
+fn more_lines(count: usize) -> String {
+    let noun = if count == 1 { "line" } else { "lines" };
+    format!("… and {count} more {noun} (a larger `budget` shows them)\n")
 }
 
 fn compact_line(line: &str, reset: &str) -> String {
@@ -112,8 +132,7 @@ fn cut_to(text: String, room: usize) -> String {
     if text.len() <= room {
         return text;
     }
-    let notice = |lines: usize| format!("… and {lines} more lines ({MORE} them)\n");
-    let mut left = room.saturating_sub(notice(text.len()).len());
+    let mut left = room.saturating_sub(more_lines(text.len()).len());
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     let body = lines.iter().rposition(|line| !line.starts_with("Incomplete: ")).unwrap_or(0) + 1;
     let mut fitting = |lines: &[&str]| {
@@ -123,7 +142,7 @@ fn cut_to(text: String, room: usize) -> String {
     let (summary, notes) = (fitting(&lines[..1]), fitting(&lines[body..]));
     let rows = fitting(&lines[1..body]);
     let cut = lines.len() - summary.len() - notes.len() - rows.len();
-    [summary, rows, vec![notice(cut)], notes].concat().concat()
+    [summary, rows, vec![more_lines(cut)], notes].concat().concat()
 }
 
 #[cfg(test)]
@@ -136,12 +155,12 @@ mod tests {
     fn hints_and_padding_change_but_source_and_paths_do_not() {
         let mut page = Page::new(2);
         let row = |path: &str| vec![(PLACE, path.into()), (PLAIN, "f".into()), (FAINT, "x".into())];
-        page.table([row("a   --depth.py:1"), row("b.py:2"), row("c.py:3")]);
+        page.table([row("a   (--all shows ).py:1"), row("b.py:2"), row("c.py:3")]);
         page.source(9, "say(\"--all shows\",   1)\n\n  third");
         assert_eq!(
             compact(&page.finish(), 2),
-            "  a   --depth.py:1  f  x\n  b.py:2  f  x\n  … and 1 more (a larger `budget` shows them)\n\
-             9\tsay(\"--all shows\",   1)\n10\t\n… and 1 more lines (a larger `budget` shows them)\n"
+            "  a   (--all shows ).py:1  f  x\n  b.py:2  f  x\n  … and 1 more (a larger `budget` shows them)\n\
+             9\tsay(\"--all shows\",   1)\n10\t\n… and 1 more line (a larger `budget` shows them)\n"
         );
     }
 

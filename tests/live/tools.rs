@@ -69,7 +69,10 @@ fn diff_and_affected_follow_an_edit() {
     let mut client = serve(&repo, &[]);
     let mut affected = |arguments| client.call("affected", arguments).unwrap();
     assert_holds(&affected(json!({})), &["0 of 1 test file"]);
-    assert_holds(&affected(json!({"paths": ["cart.py"]})), &["1 of 1 test file", "Run: ", "pytest"]);
+    assert_holds(
+        &affected(json!({"paths": ["cart.py"]})),
+        &["1 of 1 test file", "Run: ", "pytest"],
+    );
     repo.write("cart.py", CART.replace("total", "subtotal"));
     assert_holds(&affected(json!({})), &["test_shop.py"]);
     assert_holds(&affected(json!({"staged": true})), &["0 of 1 test file"]);
