@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::Conventions;
+use super::assignments::Assignment;
 use super::definitions::Draft;
 use super::modifiers::Modifiers;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
 use super::scopes::{ScopeKind, Scopes};
 use super::tokens::TokenSinks;
-use super::variables::Assignment;
 use crate::facts::{Decl, DeclId, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space};
 use crate::syntax::{NodeId, ParseFailure, SourceTree};
 

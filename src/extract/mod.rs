@@ -5,6 +5,7 @@
 //! locals are resolved ([`scopes`]), symbols get keys and token hashes ([`outline`], [`tokens`]),
 //! and whatever no name leads to is dropped ([`compact`]). `docs/languages.md` lists the roles.
 
+mod assignments;
 mod bases;
 mod calls;
 mod compact;

@@ -21,7 +21,7 @@ impl Lowering<'_> {
         let mut namesakes: FxHashMap<NameId, u32> = FxHashMap::default();
         let mut is_parent = vec![false; self.decls.len()];
         self.decls.iter().for_each(|decl| is_parent[decl.parent.index()] = true);
-        for index in 0..self.decls.len() {
+        for (index, is_parent) in is_parent.into_iter().enumerate() {
             let decl = &self.decls[index];
             let parent = decl.parent.index();
             let (prefix, parent_symbol) = (
@@ -43,7 +43,7 @@ impl Lowering<'_> {
             let qualifies = !name.is_empty()
                 && !decl.flags.contains(DeclFlags::UNQUALIFIED)
                 && !matches!(decl.kind, DeclKind::Test | DeclKind::Alias);
-            prefixes.push(if qualifies && is_parent[index] {
+            prefixes.push(if qualifies && is_parent {
                 self.names.intern(format!("{key}."))
             } else {
                 prefix

@@ -1,8 +1,6 @@
-//! Variables: declarations, destructuring, assignments and narrowing.
+//! Variables: declarations, destructuring and narrowing.
 
-use rustc_hash::FxHashMap;
-
-use super::definitions::Draft;
+use super::assignments::Assignment;
 use super::lowering::{Lowering, Want};
 use super::rules::{BindRole, Match, Options, Part, Role, Table};
 use super::scopes::{BindingKind, ScopeKind};
@@ -24,16 +22,6 @@ pub enum Binder {
         declared: Vec<(DeclId, NodeId)>,
     },
     Assign,
-}
-
-/// A store into a name or a member, whose meaning is known once locals are resolved.
-pub struct Assignment {
-    target: ExprId,
-    node: NodeId,
-    value: ExprId,
-    is_annotated: bool,
-    /// Whether a store into a member of `this` declares that member.
-    declares: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -355,114 +343,5 @@ impl<'a> Lowering<'a> {
             self.scopes.leave_branch();
         }
         self.lower_rest(found, Want::VALUE);
-    }
-
-    /// Gives untyped variables the values that are assigned to them, and declares the fields that
-    /// exist only as `self.name = ...`.
-    pub fn apply_assignments(&mut self) {
-        let mut members: FxHashMap<(DeclId, NameId), DeclId> = FxHashMap::default();
-        for index in 1..self.decls.len() {
-            let (parent, name) = (self.decls[index].parent, self.decls[index].name);
-            let first = *members.entry((parent, name)).or_insert(DeclId::new(index));
-            if first.index() != index && self.conventions.hoists_locals {
-                self.merge_reassignment(first, DeclId::new(index));
-            }
-        }
-        for assignment in std::mem::take(&mut self.assignments) {
-            let variable = match self.exprs[assignment.target.index()] {
-                Expr::FirstKnown(ref bound) => {
-                    let slot = bound[0];
-                    if let Expr::Union(values) = &mut self.exprs[slot.index()]
-                        && values.len() < 4
-                        && assignment.value.is_known()
-                    {
-                        *values = values.iter().copied().chain([assignment.value]).collect();
-                    }
-                    continue;
-                }
-                Expr::Name { name, .. } => members.get(&(DeclId::FILE, name)).copied(),
-                Expr::Member { of, name, .. } => {
-                    self.class_of_this(of).and_then(|class| match members.get(&(class, name)) {
-                        None if assignment.declares => {
-                            Some(*members.entry((class, name)).or_insert(self.declare_assigned(
-                                class,
-                                name,
-                                assignment.node,
-                            )))
-                        }
-                        existing => existing.copied(),
-                    })
-                }
-                _ => None,
-            };
-            if let Some(variable) = variable {
-                self.add_value(variable, assignment.value, assignment.is_annotated);
-            }
-        }
-    }
-
-    /// Where assigning declares, a variable that is assigned twice is still one symbol.
-    fn merge_reassignment(&mut self, first: DeclId, again: DeclId) {
-        let is_variable = |id: DeclId| {
-            self.decls[id.index()].kind == DeclKind::Variable && self.decls[id.index()].is_symbol()
-        };
-        if !is_variable(first) || !is_variable(again) {
-            return;
-        }
-        let repeated = &mut self.decls[again.index()];
-        let (value, is_annotated) =
-            (repeated.annotation.or(repeated.value), repeated.annotation.is_present());
-        repeated.flags.remove(DeclFlags::SYMBOL);
-        repeated.name = NameId::EMPTY;
-        let draft = &mut self.drafts[again.index()];
-        draft.stands_for = Some(first);
-        let sinks: Vec<_> =
-            draft.signature_sinks.drain(..).chain(draft.body_sinks.drain(..)).collect();
-        self.drafts[first.index()].body_sinks.extend(sinks);
-        self.add_value(first, value, is_annotated);
-    }
-
-    fn class_of_this(&self, expr: ExprId) -> Option<DeclId> {
-        match self.exprs[expr.index()] {
-            Expr::This(class) => {
-                (self.decls[class.index()].kind == DeclKind::Class).then_some(class)
-            }
-            Expr::FirstKnown(ref bound)
-                if matches!(self.exprs[bound.first()?.index()], Expr::This(_)) =>
-            {
-                self.class_of_this(bound[0])
-            }
-            _ => None,
-        }
-    }
-
-    fn declare_assigned(&mut self, class: DeclId, name: NameId, target: NodeId) -> DeclId {
-        let id =
-            self.add_decl(class, DeclKind::Variable, name, DeclFlags::SYMBOL | DeclFlags::ASSIGNED);
-        let extent = self.tree.range(target);
-        self.drafts[id.index()] = Draft {
-            name_offset: extent.end.saturating_sub(1),
-            signature: extent.clone(),
-            extent,
-            ..Draft::default()
-        };
-        id
-    }
-
-    fn add_value(&mut self, variable: DeclId, value: ExprId, is_annotated: bool) {
-        let decl = &self.decls[variable.index()];
-        if decl.kind != DeclKind::Variable || decl.annotation.is_present() {
-            return;
-        }
-        if is_annotated {
-            let decl = &mut self.decls[variable.index()];
-            (decl.annotation, decl.value) = (value, ExprId::ABSENT);
-        } else {
-            let earlier = match &self.exprs[decl.value.index()] {
-                Expr::Union(values) => values.to_vec(),
-                _ => vec![decl.value],
-            };
-            self.decls[variable.index()].value = self.union_of(earlier.into_iter().chain([value]));
-        }
     }
 }

@@ -185,13 +185,14 @@ impl<'a> Linker<'a> {
             return;
         }
         self.guarded((), |this| match (pattern, actual) {
-            (Ty::Generic(generic), _) if generic.kind() == DeclKind::Generic => {
-                if bound(bindings, generic).is_none_or(|known| known == Ty::Unknown) {
-                    bindings.push((generic, actual));
-                    this.bounds(generic)
-                        .into_iter()
-                        .for_each(|bound| this.unify(bound, actual, bindings));
-                }
+            (Ty::Generic(generic), _)
+                if generic.kind() == DeclKind::Generic
+                    && bound(bindings, generic).is_none_or(|known| known == Ty::Unknown) =>
+            {
+                bindings.push((generic, actual));
+                this.bounds(generic)
+                    .into_iter()
+                    .for_each(|bound| this.unify(bound, actual, bindings));
             }
             (Ty::Class(&pattern), Ty::Class(&actual)) => this.unify(pattern, actual, bindings),
             (Ty::Tuple(patterns), Ty::Tuple(actuals)) => patterns

@@ -280,16 +280,11 @@ impl<'a> Linker<'a> {
         doubt: Lookup<'a>,
         request: Request<'a>,
     ) -> Lookup<'a> {
-        if request.name.starts_with("__")
-            && !request.name.ends_with("__")
-            && !self.semantics.catch_all_member.is_some_and(|hook| hook == request.name)
-        {
-            // An operator's stand-in, such as `__index`, on an object literal gives any of its values.
-            return if request.name == "__index" && class.kind() == DeclKind::Record {
-                Lookup::Value(self.any_member(owner))
-            } else {
-                doubt
-            };
+        if request.name.starts_with("__") && !request.name.ends_with("__") {
+            // Indexing an object literal gives any of its values.
+            let is_index = self.semantics.element_member == Some(request.name)
+                && class.kind() == DeclKind::Record;
+            return if is_index { Lookup::Value(self.any_member(owner)) } else { doubt };
         }
         if let Some(hook) = self
             .semantics

@@ -1,15 +1,11 @@
-//! From a name to its declarations: scopes, imports, exports and star imports.
+//! From a name to its declarations: scopes, imports and exports.
 
 use smallvec::SmallVec;
 
 use super::reader::Decls;
 use super::ty::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
-use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, STAR, Space, WHOLE_MODULE};
-
-/// A module with more star imports than this is a barrel, whose many misses share one key.
-const BARREL_SIZE: usize = 4;
-const MAX_STAR_SOURCES: usize = 4_096;
+use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, Space, WHOLE_MODULE};
 
 impl<'a> Linker<'a> {
     /// What a name or a member leads to. Any other expression is just a value.
@@ -291,126 +287,6 @@ impl<'a> Linker<'a> {
             }
             _ => target,
         }
-    }
-
-    /// Looks in everything that the star imports of `scope` bring in.
-    fn through_stars(&mut self, scope: DeclRef<'a>, name: &str, space: Space) -> Lookup<'a> {
-        let sources = self.star_sources(scope);
-        let mut result = Lookup::Missing;
-        let mut variants = Decls::new();
-        for &(importer, source) in sources {
-            let lookup = match source {
-                Ty::Module(module) => {
-                    let mut decls = if sources.len() > BARREL_SIZE {
-                        self.reader.probe(module, name)
-                    } else {
-                        self.reader.children_named(module, name)
-                    };
-                    decls.retain(|decl| {
-                        decl.has(DeclFlags::EXPORTED)
-                            || self.semantics.modules.sees_private(importer.file, module)
-                    });
-                    if decls.is_empty() { continue } else { self.follow(&decls, space) }
-                }
-                Ty::External { path, .. } => match self.standard_member(path, name, space) {
-                    Lookup::Missing => Lookup::EXTERNAL,
-                    standard => standard,
-                },
-                _ => {
-                    let name = self.text(name);
-                    match self.member(importer.file, source, name, space) {
-                        // A package answers for any name that could be a package inside it.
-                        Lookup::Value(Ty::Package(_) | Ty::External { .. }) => Lookup::EXTERNAL,
-                        Lookup::Found(found)
-                            if found.decls[0].file.is_prelude() && !importer.file.is_prelude() =>
-                        {
-                            Lookup::Missing
-                        }
-                        member => member,
-                    }
-                }
-            };
-            let is_definite = lookup.is_found()
-                || matches!(lookup, Lookup::Value(Ty::External { path, .. }) if !path.is_empty());
-            match lookup {
-                // Under `#[cfg]`, each of several sibling globs may provide the name.
-                Lookup::Found(found)
-                    if self.semantics.has_traits
-                        && variants
-                            .first()
-                            .is_none_or(|first| first.file.path != scope.file.path) =>
-                {
-                    variants.extend(
-                        found
-                            .decls
-                            .iter()
-                            .copied()
-                            .filter(|decl| !variants.clone().contains(decl))
-                            .collect::<Decls>(),
-                    );
-                    if importer == scope
-                        && matches!(source, Ty::Module(module) if self.semantics.modules.sees_private(importer.file, module))
-                    {
-                        break;
-                    }
-                }
-                _ if is_definite && variants.is_empty() => return lookup,
-                _ => result = result.or_doubt(lookup),
-            }
-        }
-        self.found(&variants).or_else(|| result)
-    }
-
-    /// Each source with the scope that imports it, nearest first. A later import comes first.
-    fn star_sources(&mut self, scope: DeclRef<'a>) -> &'a [(DeclRef<'a>, Ty<'a>)] {
-        self.memoized(
-            |this| &mut this.star_sources,
-            scope,
-            &[],
-            |this| this.collect_star_sources(scope),
-        )
-    }
-
-    fn collect_star_sources(&mut self, scope: DeclRef<'a>) -> &'a [(DeclRef<'a>, Ty<'a>)] {
-        let mut sources: Vec<(DeclRef<'a>, Ty<'a>)> = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::from_iter([scope]);
-        let (mut current, mut outer, mut next) = (scope, scope, 0);
-        while sources.len() < MAX_STAR_SOURCES {
-            let stars = if sources.len() > BARREL_SIZE {
-                self.reader.probe(current, STAR)
-            } else {
-                self.reader.children_named(current, STAR)
-            };
-            let is_passed_on =
-                current == scope || self.semantics.modules.sees_private(outer.file, current);
-            for star in
-                stars.into_iter().filter(|star| is_passed_on || star.has(DeclFlags::EXPORTED))
-            {
-                let source = self.type_of(star.file, star.decl().value);
-                let is_new = |source: &&Ty<'a>| !matches!(source, Ty::Module(module) if !seen.insert(*module));
-                sources.extend(
-                    source.alternatives().iter().filter(is_new).map(|&source| (current, source)),
-                );
-                // A later glob may start from a name that an earlier one brings in.
-                if current == scope && self.semantics.has_traits {
-                    let so_far = self.slice(&sources);
-                    self.star_sources.entry(scope).and_modify(|entry| entry.0 = so_far);
-                }
-            }
-            if current == scope {
-                sources.reverse();
-            }
-            let module =
-                sources.iter().enumerate().skip(next).find_map(|(index, &(importer, source))| {
-                    match source {
-                        Ty::Module(module) => Some((index + 1, importer, module)),
-                        _ => None,
-                    }
-                });
-            let Some(module) = module else { break };
-            (next, outer, current) = module;
-        }
-        self.slice(&sources)
     }
 
     /// The prelude's declaration for a member of an external module.

@@ -15,10 +15,13 @@ pub struct SourceFile {
     pub facts: Arc<Facts>,
     pub semantics: &'static Semantics,
     pub(super) path_hash: u64,
-    /// For each specifier, where it leads and the look-ups that took.
-    pub(super) resolutions: Box<[OnceLock<(Resolution, Box<[Key]>)>]>,
+    /// One for each specifier.
+    pub(super) resolutions: Box<[OnceLock<Resolved>]>,
     index: OnceLock<NameIndex>,
 }
+
+/// Where an import leads, and the look-ups that took.
+type Resolved = (Resolution, Box<[Key]>);
 
 /// Chains of the declarations whose names have one hash, in the order of the source.
 struct NameIndex {

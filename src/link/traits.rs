@@ -119,15 +119,18 @@ impl<'a> Linker<'a> {
     pub(super) fn trait_member(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
         let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
         self.add_extensions(owner, request, true, &mut decls, &mut bindings);
-        if !matches!(owner, Ty::Instance(class, _) if !class.file.is_prelude())
-            && !request.is_static
-        {
-            // A type from outside has methods that are not known here, and those of `Pin<P>` take
-            // a pointer to the pin rather than the pin.
+        // A type from outside has methods that are not known here, so a trait must be in sight.
+        let is_foreign = !matches!(owner, Ty::Instance(class, _) if !class.file.is_prelude());
+        if is_foreign && !request.is_static && !decls.is_empty() {
+            // The methods of `impl Trait for Pin<P>` take a pointer to the pin, not the pin.
+            let is_pointer = self.deref(owner).is_some();
             decls.retain(|decl| {
-                !(decl.has(DeclFlags::POINTER_RECEIVER) && self.deref(owner).is_some())
+                !(is_pointer && decl.has(DeclFlags::POINTER_RECEIVER))
                     && self.is_trait_in_sight(decl.parent(), request.file)
             });
+            if decls.is_empty() {
+                return Lookup::Missing;
+            }
         }
         if !decls.is_empty() {
             return self.found_member(&decls, &bindings);
