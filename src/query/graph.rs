@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
 use rayon::prelude::*;
@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::facts::{DeclFlags, Outline, OutlineSymbol, SymbolKind};
 use crate::git::{BlobId, FileChange, Revision};
 use crate::lang::Language;
-use crate::snapshot::{Catalog, Content, FileEntry, IndexReader, Snapshot, State};
+use crate::snapshot::{Catalog, Content, FileEntry, IndexReader, Snapshot, Source, State};
 use crate::store;
 use crate::syntax::decode;
 
@@ -27,10 +27,11 @@ pub(crate) struct Graph<'c> {
     /// Paths that differ in the working tree and are not indexed, so that `state` lacks them.
     pub other_dirty: Vec<String>,
     pub index: IndexReader<'c>,
-    files: FrozenMap<String, Box<Option<File>>>,
+    files: FrozenMap<String, Arc<Option<File>>>,
 }
 
-/// A source file. One that was skipped has only its own symbol.
+/// A source file. One that was skipped has only its own symbol. A server shares it between
+/// graphs, so all that it holds must follow from its [`FileEntry`].
 pub(crate) struct File {
     pub path: String,
     pub language: &'static Language,
@@ -109,8 +110,11 @@ impl<'c> Graph<'c> {
         if let Some(known) = self.files.get(&entry.path) {
             return Ok(known.as_ref());
         }
-        let file = File::read(&self.catalog.store, entry)?;
-        Ok(self.files.insert(entry.path.clone(), Box::new(file)).as_ref())
+        let store = &self.catalog.store;
+        let size = |source: &Source| 256 * source.symbols as usize + 96 * source.edges as usize;
+        let bytes = size_of::<File>() + entry.source().map_or(0, size);
+        let file = store.decoded(entry, || Ok((File::read(store, entry)?, bytes)))?;
+        Ok(self.files.insert(entry.path.clone(), file).as_ref())
     }
 
     pub fn open_all(&self, entries: &[FileEntry]) -> Result<Vec<&File>> {
