@@ -2,6 +2,8 @@
 //!
 //! A model reads every word of the list in every conversation, so the descriptions are terse.
 
+use std::path::Path;
+
 use clap::ValueEnum;
 use rmcp::model::{JsonObject, ToolAnnotations};
 
@@ -156,7 +158,7 @@ pub(crate) fn names() -> Vec<&'static str> {
 }
 
 fn affected(call: &Call) -> Result<String> {
-    let paths: Vec<_> = call.arguments.texts("paths").map(str::to_owned).collect();
+    let paths = call.paths()?;
     let has_range = call.arguments.text("range").is_some() || call.arguments.flag("staged");
     let options = AffectedOptions {
         assume_changed: !paths.is_empty() && !has_range,
@@ -226,6 +228,20 @@ impl Call<'_> {
 
     fn limit(&self) -> usize {
         self.arguments.number("limit").unwrap_or(DEFAULT_LIMIT)
+    }
+
+    fn paths(&self) -> Result<Vec<String>> {
+        let root = self.project.catalog.repository.work_dir();
+        let checked = |given: &str| {
+            let path = Path::new(given);
+            let from_root = root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path);
+            if from_root.has_root() || from_root.iter().any(|name| name == "..") {
+                let cause = format!("`{given}` is not a path inside the repository");
+                return Err(mistake(cause, "give each of `paths` from the repository's root"));
+            }
+            Ok(given.to_owned())
+        };
+        self.arguments.texts("paths").map(checked).collect()
     }
 
     fn kinds(&self) -> Result<Vec<SymbolKind>> {

@@ -111,6 +111,7 @@ fn a_mistake_is_a_tool_error_that_says_how_to_ask() {
         ("callers", json!({"symbol": "unheard_of"}), "Hint: `search` finds"),
         ("callers", json!({"symbol": "total", "rev": "--output=x"}), "unknown revision"),
         ("search", json!({"query": "total", "kind": "proc"}), "function, method"),
+        ("affected", json!({"paths": ["../cart.py"]}), "not a path inside the repository"),
         ("diff", json!({"range": "main..nope"}), "unknown revision `nope`"),
     ] {
         assert_holds(&client.call(tool, arguments).unwrap_err(), &[advice, "Hint: "]);

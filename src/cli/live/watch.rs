@@ -91,13 +91,19 @@ impl Session<'_> {
         if before.as_ref() != Some(&now) {
             let range = base.map_or(Range::Uncommitted, Range::Revisions);
             let affected = project.affected(range, &AffectedOptions::default())?;
-            self.report(&project.diff(range)?, &affected)?;
+            let diff = project.diff(range)?;
+            self.report(&diff, &affected)?;
             if self.arguments.run {
                 self.run_tests(&affected.body)?;
                 now.overlook_outputs(Sighting::of(project, base)?);
             }
             if !self.output.is_json {
-                say(FAINT, "── Waiting for changes ──\n")?;
+                // The top of a long report has scrolled away by now.
+                let (changed, broken) = (diff.body.changes.len(), diff.body.broken.len());
+                let tests = affected.body.tests.len();
+                let tally = format!("Changed: {changed}. Broken: {broken}. Test files: {tests}.");
+                let style = if broken == 0 { FAINT } else { BAD };
+                say(style, &format!("── {tally} Waiting for changes ──\n"))?;
             }
         }
         self.seen = Some(now);
