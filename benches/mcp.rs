@@ -1,7 +1,6 @@
 //! Times the MCP server as a client sees it, on a scratch clone of a repository of your choice.
 
 #[path = "../tests/live/client.rs"]
-#[expect(dead_code, reason = "only the tests read the greeting")]
 mod client;
 
 use std::fs;
