@@ -1,4 +1,4 @@
-//! The commands that compare revisions.
+//! The commands that compare revisions, and the hooks that keep them fast.
 
 use std::process::ExitCode;
 
@@ -8,6 +8,7 @@ use super::EXIT_GATE;
 use super::arguments::{At, RangeArguments, SYMBOL_HELP};
 use super::output::Output;
 use crate::error::{Error, ErrorKind, Result};
+use crate::hooks::{self, Request};
 use crate::project::Project;
 use crate::query::answers::Problem;
 use crate::render::diff::{markdown, sarif};
@@ -42,6 +43,25 @@ pub enum Command {
         #[command(flatten)]
         at: At,
     },
+    /// Index in the background after each commit, merge, checkout and rebase
+    #[command(subcommand, after_help = "Example:\n  revgraph hooks install")]
+    Hooks(HooksCommand),
+}
+
+#[derive(Subcommand)]
+pub enum HooksCommand {
+    /// Add the hooks; those that are there keep running
+    #[command(after_help = "Example:\n  revgraph hooks install")]
+    Install,
+    /// Remove the hooks, and put back those that were there
+    #[command(after_help = "Example:\n  revgraph hooks uninstall")]
+    Uninstall,
+    /// Say which hooks are installed, and whether their last run failed
+    #[command(after_help = "Example:\n  revgraph hooks status")]
+    Status,
+    /// What the hooks start: index HEAD, unless another run is already waiting to
+    #[command(after_help = "Example:\n  revgraph hooks run &")]
+    Run,
 }
 
 #[derive(Args)]
@@ -92,6 +112,17 @@ pub fn execute(project: &Project, command: &Command, output: &Output) -> Result<
         }
         Command::History { symbol, limit, at } => {
             output.answer(&project.history(symbol, at.rev(), output.limit(*limit))?)?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Hooks(command) => {
+            let handle =
+                |request| output.answer(&hooks::handle(&project.catalog.repository, request)?);
+            match command {
+                HooksCommand::Install => handle(Request::Install),
+                HooksCommand::Uninstall => handle(Request::Uninstall),
+                HooksCommand::Status => handle(Request::Status),
+                HooksCommand::Run => hooks::index_head(project),
+            }?;
             Ok(ExitCode::SUCCESS)
         }
     }

@@ -13,7 +13,11 @@ impl Repository {
             Some(named) => self.work_dir().unwrap_or(self.common_dir()).join(named),
             None => self.common_dir().join("hooks"),
         };
-        Ok(folder.canonicalize().unwrap_or(folder))
+        let real = folder.ancestors().find_map(|existing| {
+            let rest = folder.strip_prefix(existing).ok()?;
+            Some(existing.canonicalize().ok()?.components().chain(rest.components()).collect())
+        });
+        Ok(real.unwrap_or(folder))
     }
 
     /// Whether the index has a file at or below `place`, which is absolute.

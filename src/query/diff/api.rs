@@ -21,6 +21,13 @@ pub fn changes(comparison: &Comparison) -> Result<Vec<ApiChange>> {
     for change in &comparison.changes {
         let (old, new) =
             (change.old.filter(|&old| is_public(old)), change.new.filter(|&new| is_public(new)));
+        // A method that was only an override is still there, inherited.
+        if let (Some(old), None) = (old, change.new) {
+            let bases = comparison.old.overridden(old)?;
+            if bases.iter().any(|base| base.has(DeclFlags::HAS_BODY)) {
+                continue;
+            }
+        }
         // The row of a type that comes, goes or moves stands for its members.
         let (kinds, symbol) = match (old, new) {
             (Some(old), Some(new)) => {

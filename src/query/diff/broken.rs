@@ -201,6 +201,9 @@ impl<'g> Finder<'_, 'g> {
                 if breakage(link) == Some(fault.kind) {
                     failed_here += usize::from(is_here);
                     failed_in_file = true;
+                } else if link.outcome.is_guess() {
+                    // It came from a module that hid what it lacks.
+                    failed_in_file |= fault.kind == Breakage::Import;
                 } else if is_here && link.outcome.is_resolved() {
                     targets.extend(old_graph.symbol_at(file, link.to)?);
                 }
@@ -217,6 +220,10 @@ impl<'g> Finder<'_, 'g> {
         let target = match (fault.kind, target) {
             (Breakage::Arguments, _) => {
                 let callee = comparison.new.symbol_at(new_file, sites[0].to)?;
+                // A test calls what a fixture returns, under the fixture's name.
+                if callee.is_some_and(|callee| callee.has(DeclFlags::FIXTURE)) {
+                    return Ok(None);
+                }
                 // A test may pass the wrong arguments on purpose, so a call's own edit is no evidence.
                 let is_reshaped =
                     callee.is_some_and(|callee| self.reshaped.contains(callee.name()));
@@ -242,8 +249,14 @@ impl<'g> Finder<'_, 'g> {
                 found => found,
             },
         };
-        let is_certain =
-            target.map_or(Ok(true), |target| self.doubts.is_lost(target, is_member))?;
+        let Some(old) = target else { return Ok(Some(fault)) };
+        let is_bare_use = fault.kind == Breakage::Missing && !is_member && !targets.is_empty();
+        let is_ambient = match old_file.filter(|_| is_bare_use) {
+            Some(file) => self.doubts.was_ambient(old, file, fault.name)?,
+            None => false,
+        };
+        let is_created = is_member && self.doubts.is_assigned(new_file, sites, fault.name)?;
+        let is_certain = !is_ambient && !is_created && self.doubts.is_lost(old, is_member)?;
         Ok(is_certain.then_some(Fault { target, ..fault }))
     }
 
@@ -260,7 +273,10 @@ impl<'g> Finder<'_, 'g> {
                 && match fault.kind {
                     Breakage::Import => is_in_scope,
                     _ if is_member => {
-                        !old.is_file() && successor.is_none_or(|new| new.name() != old.name())
+                        // What went with its type cannot be what another type lacks.
+                        self.comparison.pairing.successor(old.parent()).is_some()
+                            && !old.is_file()
+                            && successor.is_none_or(|new| new.name() != old.name())
                     }
                     _ => !old.is_file() && is_in_scope,
                 }

@@ -2,16 +2,19 @@
 
 use std::cell::OnceCell;
 
+use super::broken::facts_of;
 use super::changes::Comparison;
 use super::texts::words;
 use crate::error::Result;
 use crate::git::{BlobId, IgnoreRules};
 use crate::lang::paths;
-use crate::link::EdgeKind;
-use crate::query::graph::SymbolRef;
+use crate::lang::testing::ECOSYSTEMS;
+use crate::link::{EdgeKind, Link};
+use crate::query::graph::{File, SymbolRef};
 
 const IGNORE_FILE: &str = ".gitignore";
-/// Files with these endings cannot declare a dependency or a build step.
+const SUBMODULES_FILE: &str = ".gitmodules";
+/// Code is not ported to, or generated from, files with these endings.
 const INERT_EXTENSIONS: [&str; 12] =
     ["md", "mdx", "rst", "adoc", "png", "jpg", "gif", "svg", "snap", "css", "scss", "html"];
 
@@ -27,21 +30,52 @@ impl<'c, 'g> Doubts<'c, 'g> {
 
     /// Whether nothing that the graph cannot see is likely to stand in for this old symbol.
     pub fn is_lost(&self, target: SymbolRef<'g>, as_member: bool) -> Result<bool> {
+        if as_member && self.is_left_to_subclasses(target)? {
+            return Ok(false);
+        }
         let Some(file) = self.comparison.new.file(target.path())? else {
             return Ok(!self.may_exist(target.path())?);
         };
         let may_be_misparsed = file.outline.syntax_error.is_some()
             && target.file.outline.syntax_error.is_none()
             && words(&self.comparison.texts.of(file)?.source).any(|word| word == target.name());
-        Ok(!(may_be_misparsed || (as_member && self.is_left_to_subclasses(target)?)))
+        Ok(!may_be_misparsed)
     }
 
     /// Whether the change touches a file that could make a dependency or a generator provide a module.
     pub fn may_have_new_dependencies(&self) -> Result<bool> {
-        let is_inert = |path: &String| {
-            path.rsplit_once('.').is_some_and(|(_, ending)| INERT_EXTENSIONS.contains(&ending))
+        let configures = |path: &String| {
+            let name = paths::file_name(path);
+            name == SUBMODULES_FILE
+                || ECOSYSTEMS.iter().any(|ecosystem| (ecosystem.is_project_file)(name))
         };
-        Ok(!self.other_changes()?.iter().all(is_inert))
+        Ok(self.other_changes()?.iter().any(configures))
+    }
+
+    /// Whether `file` used `name` from another file without importing it, in a language where that
+    /// takes an ambient declaration. Such a declaration describes what the platform provides.
+    pub fn was_ambient(&self, target: SymbolRef, file: &File, name: &str) -> Result<bool> {
+        if !file.language.semantics.has_explicit_exports || target.path() == file.path {
+            return Ok(false);
+        }
+        let facts = facts_of(self.comparison.old, file)?;
+        Ok(facts.decls.iter().all(|decl| facts.name(decl.name) != name))
+    }
+
+    /// Whether one of these sites assigns to the member, in a language where that creates it.
+    pub fn is_assigned(&self, file: &File, sites: &[&Link], name: &str) -> Result<bool> {
+        if file.language.semantics.catch_all_member.is_none() {
+            return Ok(false);
+        }
+        let text = self.comparison.texts.of(file)?;
+        Ok(sites.iter().any(|site| {
+            let rest = text
+                .rest_of_line(site.line, site.column)
+                .strip_prefix(name)
+                .unwrap_or_default()
+                .trim_start();
+            rest.starts_with('=') && !rest.starts_with("==")
+        }))
     }
 
     /// A file that has left the graph may be excluded now, generated, or ported to a language that
@@ -110,7 +144,10 @@ impl<'c, 'g> Doubts<'c, 'g> {
         let (state, repository) =
             (&self.comparison.new.state, &self.comparison.new.catalog.repository);
         if let Some(root) = repository.work_dir().filter(|_| self.is_working_tree()) {
-            return Ok(std::fs::read(root.join(path)).ok());
+            // Like git, follow no link.
+            let file = root.join(path);
+            let is_plain = file.canonicalize().is_ok_and(|real| real == file && real.is_file());
+            return Ok(is_plain.then(|| std::fs::read(file).ok()).flatten());
         }
         let blob: Option<BlobId> = match state.overlay.iter().find(|change| change.path == path) {
             Some(edited) => edited.blob,

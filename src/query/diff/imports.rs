@@ -9,11 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::changes::Comparison;
 use super::{Cycle, Dependency, is_test_code};
 use crate::error::Result;
-use crate::lang::{ManifestFormat, paths};
+use crate::lang::paths;
+use crate::lang::testing::ECOSYSTEMS;
 use crate::link::EdgeKind;
 use crate::query::Graph;
 use crate::query::graph::File;
-use crate::snapshot::{Content, FileEntry};
+use crate::snapshot::FileEntry;
 
 pub struct Import<'g> {
     from: &'g File,
@@ -112,16 +113,12 @@ struct Packages<'e>(FxHashSet<&'e str>);
 
 impl<'e> Packages<'e> {
     fn new(entries: &'e [FileEntry]) -> Self {
-        let is_named = |entry: &&FileEntry| {
-            let Content::Manifest(json) = &entry.content else { return false };
-            let manifest = serde_json::from_str(json).unwrap_or_default();
-            // Any JSON file may hold settings, so one must also be known by a name.
-            !entry.path.ends_with(".json")
-                || ManifestFormat::for_path(&entry.path)
-                    .and_then(|format| format.provides(&manifest))
-                    .is_some()
+        let is_marker = |entry: &&FileEntry| {
+            ECOSYSTEMS
+                .iter()
+                .any(|ecosystem| ecosystem.markers.contains(&paths::file_name(&entry.path)))
         };
-        Self(entries.iter().filter(is_named).map(|entry| paths::folder(&entry.path)).collect())
+        Self(entries.iter().filter(is_marker).map(|entry| paths::folder(&entry.path)).collect())
     }
 
     /// Where modules are files, a package is a project. Elsewhere it is a folder.

@@ -39,6 +39,7 @@ pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
     let comparison = Comparison::new(old, new)?;
     let faults = broken::faults(&comparison)?;
     let added_imports = imports::added(&comparison)?;
+    let coverage = super::affected::for_comparison(old, new, &comparison)?;
     let describe = |change: &SymbolChange| Change {
         kinds: change.kinds.clone(),
         symbol: change.symbol().into(),
@@ -53,7 +54,8 @@ pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
         api: api::changes(&comparison)?,
         dependencies: imports::dependencies(&comparison, &added_imports)?,
         cycles: imports::cycles(&comparison, &added_imports)?,
-        untested: Vec::new(),
+        affected: coverage.selection,
+        untested: coverage.untested,
         unanalysed: unanalysed(&comparison),
         warnings: warnings(&comparison),
     };

@@ -9,6 +9,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::doubts::stem;
 use super::pairing::{Pairing, text_of};
 use super::texts::{Fingerprint, Texts};
 use crate::error::Result;
@@ -128,11 +129,18 @@ impl<'g> Finder<'g, '_> {
         let (before, after) = (&self.fingerprints[&old], &self.fingerprints[&new]);
         let tokens = before.tokens().min(after.tokens());
         let (same_name, same_owner) = (old.name() == new.name(), pairing.has_same_owner(old, new));
-        let same_file = pairing.successor(old.file.root()) == Some(new.file.root());
+        let same_file = match pairing.successor(old.file.root()) {
+            Some(file) => file == new.file.root(),
+            // A file that is named after its class is renamed with it.
+            None => {
+                pairing.predecessor(new.file.root()).is_none()
+                    && [old, new].iter().all(|symbol| stem(symbol.path()) == symbol.name())
+            }
+        };
         let same_place = same_owner && same_file;
         let same_neighbour = same_place && has_same_neighbour(pairing, old, new);
         let needed = match (same_name, same_owner) {
-            (true, true) if same_file => 0,
+            (true, true) if same_file && old.path() == new.path() => 0,
             (true, true) if tokens >= FEW_TOKENS => 55,
             (true, true) => 75,
             (true, false) if tokens >= FEW_TOKENS => 70,
@@ -146,7 +154,9 @@ impl<'g> Finder<'g, '_> {
             }
             (false, true) if same_neighbour => 100,
             (false, _) if tokens >= MANY_TOKENS => 85,
-            (false, true) if tokens >= FEW_TOKENS && old.kind().is_callable() => 100,
+            (false, true) if tokens >= FEW_TOKENS && family(old.kind()) != SymbolKind::Variable => {
+                100
+            }
             _ => return Ok(None),
         };
         let likeness = if self.contents(old) == self.contents(new) {

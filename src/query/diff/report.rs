@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::link::EdgeKind;
 use crate::query::Symbol;
+use crate::query::answers::Affected;
 use crate::query::inventory::Problem;
 
 /// What a range of commits does to the graph.
@@ -26,6 +27,8 @@ pub struct Diff {
     pub dependencies: Vec<Dependency>,
     /// The import cycles that the change closes.
     pub cycles: Vec<Cycle>,
+    /// The tests that the change can break.
+    pub affected: Affected,
     /// The changed functions that no test reaches.
     pub untested: Vec<Symbol>,
     /// Changed files that could not be read. They may hide anything.

@@ -10,13 +10,15 @@ const MANY_CONCERNS: usize = 3;
 pub fn assess(diff: &Diff) -> Risk {
     let withdrawn = diff.api.iter().filter(|row| row.kinds != [ChangeKind::Added]).count();
     let users = diff.impacted.iter().filter(|row| row.depth == 1 && !row.is_test).count();
+    // Where there are no tests, saying so of each change tells nobody anything.
+    let untested = if diff.affected.total > 0 { diff.untested.len() } else { 0 };
     let concerns = [
         (diff.broken.len(), "reference is broken", "references are broken"),
         (withdrawn, "public name is removed or changed", "public names are removed or changed"),
         (diff.cycles.len(), "import cycle is new", "import cycles are new"),
         (if users >= MANY_USERS { users } else { 0 }, "", "symbols use the changed code directly"),
         (
-            diff.untested.len(),
+            untested,
             "changed function is reached by no test",
             "changed functions are reached by no test",
         ),

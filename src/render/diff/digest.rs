@@ -4,13 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::SymbolKind;
 use crate::query::Symbol;
-use crate::query::answers::{Broken, Change, ChangeKind, Diff, Impacted, Problem};
-use crate::render::{count, short_name};
+use crate::query::answers::{Affected, Broken, Change, ChangeKind, Diff, Impacted, Problem};
+use crate::render::{count, place, short_name};
 
 /// A longer chain is shown by its two ends.
 const MAX_CHAIN: usize = 4;
+/// In a long list, the edits to bodies in one file share a row that names this many.
+const NAMED_EDITS: usize = 2;
 /// How many rows to show at each distance from the change. What is further away is only counted.
-const ROWS_BY_DEPTH: [usize; 3] = [15, 8, 4];
+const ROWS_BY_DEPTH: [usize; 3] = [12, 6, 3];
 
 pub struct Section {
     pub title: String,
@@ -53,6 +55,11 @@ impl Row {
             name: name.into(),
             detail,
         }
+    }
+
+    /// Empty for a row that has no path.
+    pub fn place(&self) -> String {
+        if self.path.is_empty() { String::new() } else { place(&self.path, self.line) }
     }
 
     fn of(symbol: &Symbol) -> Self {
@@ -138,9 +145,10 @@ pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
         section("Public API", api, 15),
         section("New dependencies between packages", dependencies, 10),
         changes("Changed", &in_code, shows_all, 40),
-        changes("Changed in tests", &in_tests, shows_all, 8),
+        changes("Changed in tests", &in_tests, shows_all, 5),
     ];
     sections.extend(impact(diff, shows_all));
+    sections.push(tests(&diff.affected));
     sections.push(section(
         "Changed, and reached by no test",
         diff.untested.iter().map(Row::of),
@@ -219,15 +227,30 @@ fn changes(title: &str, changes: &[&Change], shows_all: bool, usual_rows: usize)
     let mut shown: Vec<_> =
         changes.iter().filter(|change| shows_all || !is_implied(change)).collect();
     shown.sort_by_key(|change| (change.kinds[0] == ChangeKind::Added, change.kinds[0]));
-    let rows = shown.iter().map(|change| Row {
-        detail: provenance(&change.symbol, change.before.as_ref()),
-        ..Row::changed(&change.kinds, &change.symbol)
+    let is_long = !shows_all && shown.len() > usual_rows;
+    let shares_row = |a: &&&Change, b: &&&Change| {
+        is_long
+            && a.symbol.path == b.symbol.path
+            && [a, b].iter().all(|change| change.kinds == [ChangeKind::Body] && !is_file(change))
+    };
+    let rows = shown.chunk_by(shares_row).map(|group| {
+        let Change { kinds, symbol, before, .. } = group[0];
+        let names: Vec<_> = group
+            .iter()
+            .take(NAMED_EDITS)
+            .map(|change| change.symbol.qualified_name.as_str())
+            .collect();
+        let detail = match group.len() - names.len() {
+            0 => provenance(symbol, before.as_ref()),
+            others => format!("and {others} more"),
+        };
+        Row { name: names.join(", "), detail, ..Row::changed(kinds, symbol) }
     });
-    let mut section = section(title, rows, usual_rows);
+    let mut title = format!("{title}: {}", shown.len());
     if shown.len() < changes.len() {
-        section.title += &format!(" (and {} in members and imports)", changes.len() - shown.len());
+        title += &format!(" (and {} in members and imports)", changes.len() - shown.len());
     }
-    section
+    Section { title, ..section("", rows, usual_rows) }
 }
 
 fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
@@ -238,7 +261,14 @@ fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
     let levels = diff.impacted.chunk_by(|a, b| a.depth.min(last_depth) == b.depth.min(last_depth));
     let sections = levels.map(|level| {
         let depth = level[0].depth;
-        let (tests, code): (Vec<_>, Vec<_>) = level.iter().partition(|row| row.is_test);
+        let (tests, mut code): (Vec<_>, Vec<_>) = level.iter().partition(|row| row.is_test);
+        // A list that is cut shows a user of each change before a second user of any.
+        if !shows_all && ROWS_BY_DEPTH.get(depth - 1).is_some_and(|&rows| code.len() > rows) {
+            let mut turns = FxHashMap::<&str, usize>::default();
+            code.sort_by_cached_key(|&row| {
+                *turns.entry(&row.via).and_modify(|turn| *turn += 1).or_default()
+            });
+        }
         let distance = if depth == last_depth {
             format!("{depth} or more steps")
         } else {
@@ -253,6 +283,28 @@ fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
         section
     });
     sections.collect()
+}
+
+fn tests(affected: &Affected) -> Section {
+    let title =
+        |which: String| format!("Affected tests: {which} {}", count(affected.total, "file"));
+    if affected.all && affected.total > 0 {
+        let reason = affected.reason.clone().unwrap_or_default();
+        let rows = vec![Row { detail: reason, ..Row::at("", 0, "") }];
+        return Section { title: title("all".into()), rows, usual_rows: 1, is_urgent: false };
+    }
+    let rows = affected.tests.iter().map(|test| {
+        let detail =
+            test.cases.as_ref().map(|cases| count(cases.len(), "case")).unwrap_or_default();
+        let own_step = test.because.iter().find(|step| step.path == test.path);
+        Row { detail, ..Row::at(&test.path, own_step.map_or(1, |step| step.line.max(1)), "") }
+    });
+    // A sample of the whole suite says nothing that the title does not.
+    let usual_rows = if affected.tests.len() < affected.total { 8 } else { 0 };
+    Section {
+        title: title(format!("{} of", affected.tests.len())),
+        ..section("", rows, usual_rows)
+    }
 }
 
 /// Follows the `via` of impacted symbols back to a change.

@@ -9,7 +9,7 @@ use super::digest::{self, Row, Section};
 use super::{mermaid, percent_encode};
 use crate::query::answers::Diff;
 use crate::query::{Answer, abbreviate};
-use crate::render::{place, plain};
+use crate::render::plain;
 
 /// The first line, by which a job finds the comment that it posted before.
 const MARKER: &str = "<!-- revgraph -->";
@@ -94,8 +94,9 @@ impl Report<'_> {
     }
 
     fn item(&self, row: &Row) -> String {
-        let mut at = code(&place(&row.path, row.line));
-        if let Some(base) = if row.is_old { &self.old } else { &self.new } {
+        let mut at = code(&row.place());
+        let base = if row.is_old { &self.old } else { &self.new };
+        if let Some(base) = base.as_ref().filter(|_| !at.is_empty()) {
             at = format!("[{at}]({base}/{}#L{})", percent_encode(&row.path), row.line);
         }
         let label = if row.label.is_empty() { String::new() } else { format!("**{}**", row.label) };

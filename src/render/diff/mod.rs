@@ -1,8 +1,9 @@
-//! The forms of `diff`, `merge-check` and `history`.
+//! The forms of `diff`, `merge-check`, `history` and `hooks`.
 //!
 //! [`digest`] decides what a reader is shown of a diff. Text and Markdown only lay that out.
 
 mod digest;
+mod hooks;
 mod markdown;
 mod mermaid;
 mod sarif;

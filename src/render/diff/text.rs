@@ -6,6 +6,9 @@ use crate::render::page::{BAD, CAUTION, FAINT, GOOD, PLACE, PLAIN, Page, STRONG}
 use crate::render::symbols::symbol_row;
 use crate::render::{Render, count, place};
 
+/// On a page that allows more rows than this, each section grows in proportion.
+const USUAL_PAGE: usize = 100;
+
 impl Render for Diff {
     fn render(&self, revision: &str, page: &mut Page) {
         page.line(STRONG, &format!("{revision}: {}", digest::summary(self)));
@@ -34,14 +37,16 @@ fn lay_out(section: &Section, page: &mut Page) {
         };
         vec![
             (style, row.label.clone()),
-            (PLACE, place(&row.path, row.line)),
+            (PLACE, row.place()),
             (if row.label.is_empty() { style } else { PLAIN }, row.name.clone()),
             (FAINT, row.detail.clone()),
         ]
     };
     let limit = match page.max_rows() {
         usize::MAX => usize::MAX,
-        most => section.usual_rows.min(most),
+        most => {
+            section.usual_rows.min(most).max(section.usual_rows.saturating_mul(most) / USUAL_PAGE)
+        }
     };
     if limit > 0 {
         page.table_of(limit, section.rows.iter().map(cells));

@@ -1,0 +1,183 @@
+//! The sections and gates of `diff`. What it pairs and finds broken is in `fixtures/cases/diff`.
+
+use serde_json::{Value, json};
+
+use super::{LAST_COMMIT, change};
+use crate::support::{Repo, column};
+
+const LIBRARY: (&str, &str) = ("lib.py", "def fee(grams):\n    return grams // 20 + 1\n");
+const USER: (&str, &str) = ("app.py", "import lib\n\ndef send():\n    return lib.fee(15)\n");
+
+fn report(repo: &Repo) -> Value {
+    repo.json(&["diff", LAST_COMMIT])
+}
+
+fn gate(repo: &Repo, gates: &str) -> i32 {
+    repo.run(&["diff", LAST_COMMIT, "--fail-on", gates]).status
+}
+
+#[test]
+fn a_broken_reference_says_what_became_of_the_name_and_trips_only_its_gate() {
+    let repo = change(&[LIBRARY, USER], &[("lib.py", &LIBRARY.1.replace("fee", "postage"))]);
+    let report = report(&repo);
+    let row = &report["broken"][0];
+    assert_eq!(
+        json!([row["path"], row["line"], row["column"], row["name"], row["reason"]]),
+        json!(["app.py", 4, 16, "fee", "renamed to postage"])
+    );
+    assert_eq!(report["changes"][0]["before"]["name"], "fee");
+    assert_eq!(report["risk"]["level"], "high");
+    assert_eq!(report["risk"]["reasons"][0], "1 reference is broken");
+    assert_eq!(repo.run(&["diff", LAST_COMMIT]).status, 0);
+    assert_eq!(
+        [gate(&repo, "broken"), gate(&repo, "cycle"), gate(&repo, "cycle,broken")],
+        [1, 0, 1]
+    );
+}
+
+#[test]
+fn it_names_the_affected_tests_and_the_changes_that_none_reaches() {
+    let test = ("test_lib.py", "import lib\n\ndef test_fee():\n    lib.fee(1)\n");
+    let other = ("test_other.py", "def test_other():\n    pass\n");
+    let repo = change(&[LIBRARY, USER, test, other], &[("lib.py", &LIBRARY.1.replace("20", "30"))]);
+    assert!(
+        repo.text(&["diff", LAST_COMMIT]).contains("Affected tests: 1 of 2 files\n  test_lib.py:")
+    );
+    assert_eq!(gate(&repo, "untested"), 0);
+    repo.commit(&[("app.py", &USER.1.replace("15", "16"))]);
+    assert_eq!(column(&report(&repo)["untested"], "/name"), ["send"]);
+    assert_eq!(gate(&repo, "untested"), 1);
+}
+
+#[test]
+fn the_staged_gate_judges_the_index_and_not_the_working_tree() {
+    let repo = Repo::with(&[LIBRARY, USER]);
+    let staged = || repo.run(&["diff", "--staged", "--fail-on", "broken"]).status;
+    repo.write("lib.py", "");
+    assert_eq!(staged(), 0);
+    repo.git(&["add", "lib.py"]);
+    repo.write("lib.py", LIBRARY.1);
+    assert_eq!(staged(), 1);
+}
+
+#[test]
+fn a_gate_refuses_to_judge_a_file_that_it_could_not_read() {
+    let repo = change(
+        &[LIBRARY, USER, (".revgraph.toml", "max_file_size = 200\n")],
+        &[("lib.py", &"x = 1\n".repeat(100))],
+    );
+    let report = report(&repo);
+    assert_eq!(column(&report["unanalysed"], "/path"), ["lib.py"]);
+    assert_eq!((&report["broken"], &report["complete"]), (&json!([]), &json!(false)));
+    let run = repo.run(&["diff", LAST_COMMIT, "--fail-on", "broken"]);
+    assert_eq!(run.status, 2);
+    assert!(run.stdout.contains("Not analysed") && run.stderr.contains("lib.py"), "{}", run.stderr);
+}
+
+#[test]
+fn each_impacted_row_has_its_chain() {
+    let top = ("top.py", "import app\n\ndef main():\n    app.send()\n");
+    let repo = change(&[LIBRARY, USER, top], &[("lib.py", &LIBRARY.1.replace("20", "30"))]);
+    let text = repo.text(&["diff", LAST_COMMIT]);
+    assert!(
+        text.contains("Impacted, 2 steps away: 1\n  top.py:4  main  calls send → fee\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_public_api_is_what_other_code_can_name() {
+    let before = "export function a(x: number) {}\nexport function b() { return 1; }\nfunction c() {}\n\
+                  export class K { private p() {} q() {} }\nexport function hidden() {}\n";
+    let after = "export function a(x: string) {}\nexport function b() { return 2; }\nfunction c(y: 1) {}\n\
+                 export class K { private p(z: 1) {} }\nfunction hidden() {}\nexport class N { m() {} }\n";
+    let repo = change(
+        &[("lib.ts", before), ("index.ts", "export { a, b } from './lib';\n")],
+        &[
+            ("lib.ts", after),
+            ("index.ts", "export { a } from './lib';\n"),
+            ("lib.test.ts", "export function t() {}\n"),
+        ],
+    );
+    let report = report(&repo);
+    let mut rows: Vec<_> = column(&report["api"], "/name")
+        .into_iter()
+        .zip(column(&report["api"], "/kinds/0"))
+        .collect();
+    rows.sort_unstable();
+    assert_eq!(
+        rows,
+        [
+            ("K.q", "removed"),
+            ("N", "added"),
+            ("a", "signature"),
+            ("b", "removed"),
+            ("hidden", "removed")
+        ]
+    );
+}
+
+#[test]
+fn only_the_first_import_between_two_packages_is_a_new_dependency() {
+    let user =
+        |name: &str| format!("package web\nimport \"shop/db\"\nfunc {name}() {{ db.Open() }}\n");
+    let repo = change(
+        &[
+            ("go.mod", "module shop\n"),
+            ("db/db.go", "package db\nfunc Open() {}\n"),
+            ("web/web.go", "package web\n"),
+        ],
+        &[("web/a.go", &user("A"))],
+    );
+    assert_eq!(
+        report(&repo)["dependencies"],
+        json!([{ "from": "web", "to": "db", "path": "web/a.go", "line": 2 }])
+    );
+    repo.commit(&[("web/b.go", &user("B"))]);
+    assert_eq!(report(&repo)["dependencies"], json!([]));
+}
+
+#[test]
+fn a_cycle_is_reported_once_when_it_closes() {
+    let repo = change(
+        &[("a.py", "import b\n"), ("b.py", "import c\n"), ("c.py", "")],
+        &[("c.py", "def late():\n    import a\n")],
+    );
+    assert_eq!(gate(&repo, "cycle"), 0, "an import inside a function runs after loading");
+    repo.commit(&[("c.py", "import a\n")]);
+    assert_eq!(
+        report(&repo)["cycles"],
+        json!([{ "files": ["c.py", "a.py", "b.py"], "path": "c.py", "line": 1 }])
+    );
+    assert_eq!(gate(&repo, "cycle"), 1);
+    repo.commit(&[("a.py", "import b\nimport c\n")]);
+    assert_eq!(gate(&repo, "cycle"), 0, "these files were in a cycle already");
+}
+
+#[test]
+fn an_import_of_types_closes_no_cycle() {
+    let repo = change(
+        &[
+            ("a.ts", "import { b } from './b';\nexport type A = 1;\nb();\n"),
+            ("b.ts", "export function b() {}\n"),
+        ],
+        &[("b.ts", "import type { A } from './a';\nexport function b(a?: A) {}\n")],
+    );
+    assert_eq!(gate(&repo, "cycle"), 0);
+}
+
+#[test]
+fn a_shallow_clone_is_told_what_to_fetch() {
+    let repo = change(&[LIBRARY], &[USER]);
+    let (source, clone) = (format!("file://{}", repo.root().display()), repo.beside("shallow"));
+    let clone = clone.to_str().unwrap();
+    repo.git(&["clone", "-q", "--depth", "1", &source, clone]);
+    for (range, advice) in [
+        (LAST_COMMIT, "`git fetch --unshallow`"),
+        ("origin/base...HEAD", "`git fetch --unshallow origin base:refs/remotes/origin/base`"),
+    ] {
+        let run = repo.run(&["-C", clone, "diff", range, "--format", "markdown"]);
+        assert_eq!((run.status, run.stdout.as_str()), (2, ""));
+        assert!(run.stderr.contains(advice), "{}", run.stderr);
+    }
+}
