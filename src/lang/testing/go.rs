@@ -13,6 +13,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     is_project_file: |name| matches!(name, "go.mod" | "go.sum" | "go.work" | "go.work.sum"),
     directives: &["go:", "+build", "Output:", "Unordered output:", "cgo ", "include "],
     is_duck_typed: false,
+    follows_external_calls: true,
     imports_run_code: true,
     initialises_on_load: true,
     class_bodies_run: false,

@@ -18,6 +18,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     directives: &["@jsx", "@jest-environment", "@vitest-environment", "@ts-"],
     is_duck_typed: true,
+    follows_external_calls: false,
     imports_run_code: true,
     initialises_on_load: true,
     class_bodies_run: false,

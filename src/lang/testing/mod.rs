@@ -39,6 +39,8 @@ pub struct Ecosystem {
     pub directives: &'static [&'static str],
     /// Any object with the right members will do where a type is named, and modules are values.
     pub is_duck_typed: bool,
+    /// A type can stand in for an external one without naming it, and commonly does.
+    pub follows_external_calls: bool,
     /// Importing a file runs its top-level code.
     pub imports_run_code: bool,
     /// Variables outside functions are initialised when their file is loaded.

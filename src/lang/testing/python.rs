@@ -22,6 +22,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     directives: &["-*- coding", "coding:", "coding="],
     is_duck_typed: true,
+    follows_external_calls: true,
     imports_run_code: true,
     initialises_on_load: true,
     class_bodies_run: true,
@@ -54,6 +55,9 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         "str",
         "int",
         "tuple",
+        "dict",
+        "list",
+        "set",
     ],
     plain_decorators: &[
         "wraps",

@@ -20,6 +20,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     directives: &[],
     is_duck_typed: false,
+    follows_external_calls: false,
     imports_run_code: false,
     initialises_on_load: false,
     class_bodies_run: false,

@@ -64,5 +64,7 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
     let mut unasked: Vec<_> =
         fixtures.values().flatten().filter(|fixture| !requested.contains(&fixture.node)).collect();
     unasked.sort_unstable_by_key(|fixture| fixture.node);
-    edges.extend(unasked.iter().map(|fixture| Edge::new(fixture.scope, fixture.node, Why::Unseen)));
+    edges.extend(
+        unasked.iter().map(|fixture| Edge::new(fixture.scope, fixture.node, Why::IsSetUpBy)),
+    );
 }

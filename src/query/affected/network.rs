@@ -34,7 +34,8 @@ pub enum Why {
     Holds,
     IsPartOf,
     IsSetUpBy,
-    /// Nothing names the target, so whatever calls it is out of sight.
+    /// Nothing names the target, so whatever calls it is out of sight. Such edges are followed
+    /// only to changes that no test reaches without them.
     Unseen,
     /// A step between two nodes that stand for one thing.
     Same,
@@ -135,15 +136,23 @@ impl Network {
         Self { nodes, edges, arriving }
     }
 
-    pub fn reach(&self, tests: impl Iterator<Item = Node>, changes: &[Node]) -> Outcome<'_> {
-        let certain = self.ways(changes, |edge| edge.gate().is_none());
-        let possible = self.ways(changes, |_| true);
+    pub fn reach(
+        &self,
+        tests: impl Iterator<Item = Node>,
+        changes: &[Node],
+        follows_unseen: bool,
+    ) -> Outcome<'_> {
+        let is_taken = |edge: &Edge| follows_unseen || edge.why != Why::Unseen;
+        let (certain, possible) = rayon::join(
+            || self.ways(changes, |edge| is_taken(edge) && edge.gate().is_none()),
+            || self.ways(changes, is_taken),
+        );
         let is_open = |&test: &Node| {
             certain.distance[test as usize] == NONE && possible.distance[test as usize] != NONE
         };
         let undecided: Vec<_> = tests.filter(is_open).collect();
         let starts: Vec<_> = undecided.iter().copied().zip(0..).collect();
-        let sets = self.spread(&starts, if undecided.is_empty() { &[] } else { changes }, |_| true);
+        let sets = self.spread(&starts, if undecided.is_empty() { &[] } else { changes }, is_taken);
         let mut reaching = vec![0; sets.width];
         for &change in changes.iter().filter(|&&change| sets.rows[change as usize] != NONE) {
             reaching.iter_mut().zip(sets.row(change)).for_each(|(all, word)| *all |= word);
@@ -156,6 +165,10 @@ impl Network {
             sets,
             reaching,
         }
+    }
+
+    pub fn has_unseen(&self) -> bool {
+        self.edges.iter().any(|edge| edge.why == Why::Unseen)
     }
 
     /// For each target, whether the tests together reach it by edges that rest on something seen.
@@ -346,7 +359,7 @@ mod tests {
                 })
                 .collect();
             let network = Network::new(130, edges.clone());
-            let outcome = network.reach(0..100, &[129]);
+            let outcome = network.reach(0..100, &[129], false);
             for test in 0..100 {
                 assert_eq!(outcome.distance(test).is_some(), reaches_slowly(&edges, test, 129));
                 if outcome.distance(test).is_some() {

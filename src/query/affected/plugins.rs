@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::network::{Edge, Why};
+use super::network::{Edge, Node, Why};
 use super::program::{Aspect, Module, Program};
 use super::uses::Uses;
-use crate::facts::DeclFlags;
+use crate::facts::{DeclFlags, Site, SiteRole};
 use crate::lang::paths;
 
 pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
@@ -18,8 +18,6 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
     }
     used.extend(program.suites().flat_map(|(_, suite)| &suite.setup).map(String::as_str));
     for (loader, uses) in program.modules.iter().zip(uses) {
-        let Some((&first, others)) = uses.loading.split_first() else { continue };
-        edges.extend(others.iter().map(|&other| Edge::new(other, first, Why::MayUse)));
         let is_component = |module: &Module| {
             module.ecosystem.has_injection
                 && module
@@ -27,15 +25,43 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
                     .iter()
                     .any(|class| class.kind.is_type() && class.flags.contains(DeclFlags::DECORATED))
         };
-        let plugins = program.below(home_of(program, loader)).filter(|module| {
-            module.family == loader.family
-                && module.suite.is_none()
-                && (!used.contains(module.path()) || is_component(module))
-        });
-        edges.extend(
-            plugins.map(|plugin| Edge::new(first, plugin.aspect(Aspect::Whole), Why::MayUse)),
-        );
+        for &code in &uses.loading {
+            let named = named_folders(program, loader, code);
+            let is_likely = |plugin: &Module| match named.as_slice() {
+                [] => {
+                    loader.suite.is_some()
+                        || paths::is_inside(plugin.path(), paths::folder(loader.path()))
+                }
+                folders => folders.iter().any(|folder| paths::is_inside(plugin.path(), folder)),
+            };
+            let folders = named.iter().map(String::as_str).chain([home_of(program, loader)]);
+            let plugins = folders.flat_map(|folder| program.below(folder)).filter(|module| {
+                module.family == loader.family
+                    && module.suite.is_none()
+                    && (!used.contains(module.path())
+                        || is_component(module)
+                        || (!named.is_empty() && is_likely(module)))
+            });
+            edges.extend(plugins.map(|plugin| {
+                Edge::new(
+                    code,
+                    plugin.aspect(Aspect::Whole),
+                    if is_likely(plugin) { Why::MayUse } else { Why::Unseen },
+                )
+            }));
+        }
     }
+}
+
+/// The folders of the packages that strings in the loading code name.
+fn named_folders(program: &Program, loader: &Module, code: Node) -> Vec<String> {
+    let is_own = |site: &&Site| {
+        site.role == SiteRole::Text && loader.node(loader.symbol_of(site.owner)) == code
+    };
+    let texts = loader.facts.sites.iter().filter(is_own).map(|site| loader.facts.name(site.name));
+    let modules = texts
+        .filter_map(|text| Some(program.conventions(loader)?.modules_named(loader.path(), text)));
+    modules.flatten().map(|(path, _)| paths::folder(&path).to_owned()).collect()
 }
 
 /// A test may load anything in its project, and other code what is in its own top folder there.

@@ -15,18 +15,31 @@ pub fn select(
     seeds: &Seeds,
     depth: Option<usize>,
 ) -> (Vec<AffectedTest>, usize) {
-    let units = program.suites().flat_map(|(module, _)| {
-        module.cases().map(|case| case.0).chain([module.aspect(Aspect::Suite)])
-    });
-    let outcome = network.reach(units, &seeds.nodes);
-    let is_near = |node| {
-        outcome
-            .distance(node)
-            .is_some_and(|distance| depth.is_none_or(|depth| distance as usize <= depth))
+    let files = || program.suites().map(|(module, _)| module.aspect(Aspect::Suite));
+    let units = || {
+        program.suites().flat_map(|(module, _)| module.cases()).map(|case| case.0).chain(files())
     };
-    let reaching = program
-        .suites()
-        .filter(|(module, _)| outcome.distance(module.aspect(Aspect::Suite)).is_some());
+    let (seen, unseen) = rayon::join(
+        || network.reach(units(), &seeds.nodes, false),
+        || {
+            let is_covered = network.has_unseen().then(|| network.covers(files(), &seeds.nodes))?;
+            let uncovered =
+                seeds.nodes.iter().zip(is_covered).filter(|(_, is_covered)| !is_covered);
+            Some(network.reach(
+                units(),
+                &uncovered.map(|(&node, _)| node).collect::<Vec<_>>(),
+                true,
+            ))
+        },
+    );
+    let outcome_of =
+        |node| [&seen].into_iter().chain(&unseen).find(|outcome| outcome.distance(node).is_some());
+    let is_near = |node| {
+        let distance = outcome_of(node).and_then(|outcome| outcome.distance(node));
+        distance.is_some_and(|distance| depth.is_none_or(|depth| distance as usize <= depth))
+    };
+    let reaching =
+        program.suites().filter(|(module, _)| outcome_of(module.aspect(Aspect::Suite)).is_some());
     let (near, far): (Vec<_>, Vec<_>) =
         reaching.partition(|(module, _)| is_near(module.aspect(Aspect::Suite)));
     let describe = |&(module, suite): &(&Module, &Suite)| {
@@ -39,7 +52,12 @@ pub fn select(
         AffectedTest {
             path: module.path().to_owned(),
             cases: (!is_whole).then_some(cases),
-            because: chain(program, &outcome, seeds, module),
+            because: chain(
+                program,
+                outcome_of(module.aspect(Aspect::Suite)).unwrap_or(&seen),
+                seeds,
+                module,
+            ),
             runner: suite.runner,
             suite: suite.clone(),
         }

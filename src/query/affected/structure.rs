@@ -318,7 +318,19 @@ impl<'p, 'g> Structure<'p, 'g> {
                 continue;
             }
             edges.push(Edge::new(name, node, Why::Same).gated(owner));
-            edges.extend(is_orphan.then(|| Edge::new(owner, node, Why::Unseen)));
+            if is_orphan {
+                // Nothing in a library need call its public methods, but others are there for a reason.
+                let is_public = module.suite.is_none()
+                    && self
+                        .program
+                        .symbol_at(owner)
+                        .is_some_and(|(_, owner)| owner.flags.contains(DeclFlags::EXPORTED));
+                edges.push(Edge::new(
+                    owner,
+                    node,
+                    if is_public { Why::Unseen } else { Why::MayUse },
+                ));
+            }
             if !self.reflecting.is_empty() {
                 let lineage = self.lineage(owner);
                 let reflecting =

@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::network::{Edge, Node, Why};
 use super::program::{Aspect, Module, Program};
 use crate::facts::{DeclFlags, DeclKind, Expr, STAR, Site, SiteRole, SymbolKind};
+use crate::lang::paths;
 use crate::link::{EdgeKind, Link, Outcome};
 use crate::query::graph::SymbolRef;
 
@@ -174,6 +175,13 @@ impl<'p> Reader<'p, '_> {
                 self.add(from, program.member_name(module, part), Why::Names, line);
             }
         }
+        // A runner's settings list files for many reasons, and its conventions know which count.
+        let is_implied = |path: &String| paths::file_name(path) == text;
+        if (module.ecosystem.is_project_file)(paths::file_name(module.path()))
+            || module.wiring.loads.iter().any(is_implied)
+        {
+            return;
+        }
         for file in program.files_named(module.path(), text) {
             self.add(from, file.aspect(Aspect::Script), Why::Names, line);
         }
@@ -210,6 +218,14 @@ impl<'p> Reader<'p, '_> {
             let is_literal = |next: &Site| {
                 next.role == SiteRole::Text && !facts.name(next.name).ends_with(['.', '_', '/'])
             };
+            if site.role == SiteRole::Call
+                && rules.follows_external_calls
+                && self.is_method_call(site)
+                && !is_linked(self)
+            {
+                // The receiver's type is from elsewhere, but a type here may stand in for it.
+                self.add(from(self), program.member_name(module, name), Why::MayUse, site.line);
+            }
             match site.role {
                 SiteRole::Extends | SiteRole::Implements
                     if !is_linked(self) && !rules.passive_bases.contains(&name) =>
@@ -220,17 +236,12 @@ impl<'p> Reader<'p, '_> {
                     self.uses.reflecting.push(from(self))
                 }
                 SiteRole::Call | SiteRole::Reference if rules.loaders.contains(&name) => {
-                    let is_named = later().find(follows).is_some_and(|next| {
-                        next.role != SiteRole::Text && site.role == SiteRole::Reference
-                            || is_literal(next)
-                    });
+                    let is_next = |next: &&Site| next.column <= site.column + name.len() as u32 + 3;
+                    let is_named = later().find(is_next).is_some_and(is_literal)
+                        || (site.role == SiteRole::Reference && !rules.has_injection);
                     if !is_named {
                         self.uses.loading.push(from(self));
                     }
-                }
-                SiteRole::Call if rules.has_folder_packages && !is_linked(self) => {
-                    // The method of an external interface, which a type here may implement.
-                    self.add(from(self), program.member_name(module, name), Why::MayUse, site.line)
                 }
                 SiteRole::Call if site.is_eager && !rules.has_injection => {
                     let index = module.symbol_of(site.owner);
@@ -257,12 +268,35 @@ impl<'p> Reader<'p, '_> {
                 SiteRole::Reference if matches!(facts.expr(site.expr), Expr::Injected { .. }) => {
                     self.uses.requests.push((from(self), name, is_linked(self)))
                 }
-                SiteRole::Reference if !later().any(|next| follows(&next)) => {
+                SiteRole::Reference
+                    if !matches!(facts.expr(site.expr), Expr::Member { .. })
+                        && !later().any(|next| follows(&next)) =>
+                {
                     // A module that is passed around, rather than asked for one member.
                     self.add(from(self), namespaces.get(name).copied(), Why::Uses, site.line)
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Whether a call is made on a value, rather than on an imported module.
+    fn is_method_call(&self, site: &Site) -> bool {
+        let facts = &self.module.facts;
+        let Expr::Call { callee, .. } = *facts.expr(site.expr) else { return false };
+        let Expr::Member { of: mut receiver, .. } = *facts.expr(callee) else { return false };
+        while let Expr::Member { of, .. } = *facts.expr(receiver) {
+            receiver = of;
+        }
+        let is_direct = matches!(*facts.expr(callee), Expr::Member { of, .. } if of == receiver);
+        match *facts.expr(receiver) {
+            Expr::Module(_) | Expr::Builtin { .. } => !is_direct,
+            Expr::Decl(decl) => facts.decl(decl).kind != DeclKind::Alias,
+            Expr::Name { name, .. } => !facts
+                .specifiers
+                .iter()
+                .any(|&specifier| paths::file_name(facts.name(specifier)) == facts.name(name)),
+            _ => true,
         }
     }
 
