@@ -1,1 +1,4 @@
-//! The affected commands, end to end.
+//! `affected`. What selects what is mostly in `fixtures/cases/affected`.
+
+mod command;
+mod runners;

@@ -20,11 +20,12 @@ mod tree;
 mod uses;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::diff::changes::Comparison;
 use super::graph::SymbolRef;
 use super::{Answer, Graph, Symbol};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::paths;
 use crate::lang::testing::{Tree, files};
@@ -143,7 +144,18 @@ fn changed_paths(
     if let Some(given) = &options.paths {
         let mut kept = BTreeSet::new();
         for path in given {
-            let readings = new.readings_of(path);
+            let mut readings = new.readings_of(path);
+            readings.retain(|reading| reading.split('/').next() != Some(".."));
+            let (given, root) = (Path::new(path), new.catalog.repository.work_dir());
+            if readings.is_empty()
+                || (given.is_absolute() && !root.is_some_and(|root| given.starts_with(root)))
+            {
+                return Err(Error::new(
+                    ErrorKind::Usage,
+                    format!("`{path}` is outside the repository"),
+                )
+                .with_hint("give paths from its root, as `git diff --name-only` prints them"));
+            }
             let is_at =
                 |reading: &str, path: &str| path == reading || paths::is_inside(path, reading);
             let exists = |reading: &&String| {
@@ -264,7 +276,12 @@ fn untested(program: &Program, network: &Network, comparison: &Comparison) -> Ve
             && !is_nested
             && !is_test_code
     };
-    let changed = comparison.changes.iter().filter_map(|change| change.new).filter(is_code);
+    let changed = comparison
+        .changes
+        .iter()
+        .filter(|change| change.alters_code())
+        .filter_map(|change| change.new)
+        .filter(is_code);
     let (symbols, nodes): (Vec<_>, Vec<_>) =
         changed.filter_map(|symbol| Some((symbol, program.node(symbol)?))).unzip();
     let is_covered =

@@ -1,6 +1,7 @@
 //! Every file of a revision, indexed or not, read when it is first asked for.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::error::{Error, Result};
@@ -27,9 +28,11 @@ impl<'g> Listing<'g> {
         let mut files: BTreeMap<_, _> =
             known.filter(|file| file.blob.is_some()).map(|file| (file.path, file.blob)).collect();
         for path in &graph.other_dirty {
-            let on_disk =
-                repository.work_dir().and_then(|root| root.join(path).symlink_metadata().ok());
-            if on_disk.is_some_and(|found| found.is_file()) {
+            // A symlink anywhere on the way makes it absent, as it does for indexed files.
+            let is_plain = |file: PathBuf| {
+                file.canonicalize().is_ok_and(|real| real == file && real.is_file())
+            };
+            if repository.work_dir().is_some_and(|root| is_plain(root.join(path))) {
                 files.insert(path.clone(), None);
             } else {
                 files.remove(path);
