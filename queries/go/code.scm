@@ -48,7 +48,8 @@
 
 [(var_declaration . (var_spec) .) (const_declaration . (const_spec) .)] @declaration
 ((var_spec name: (_)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! each))
-((const_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! each) (#set! constant))
+((const_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! each) (#set! constant)
+  (#set! repeats))
 [
   (short_var_declaration left: (_) @pattern right: (_) @value)
   (receive_statement left: (_) @pattern ":=" right: (_) @value)

@@ -89,6 +89,9 @@
   (update_expression (_) @item)
 ] @forward
 (cast_expression type: (_) @type value: (_) @value) @forward
+; What `instanceof` binds is in sight after the statement only if the test is negated.
+((if_statement condition: (_) @condition consequence: (_) @body alternative: (_)? @item) @conditional
+  (#not-starts-with? @condition "(!") (#not-contains? @condition "|| !") (#set! confined))
 (ternary_expression consequence: (_) @item alternative: (_) @item) @union
 ((binary_expression ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) @builtin (#set! name "boolean"))
 ((binary_expression left: (_) @value right: (_) @value) @intrinsic (#set! name "__arithmetic"))

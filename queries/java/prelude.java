@@ -178,8 +178,12 @@ interface Stream<T> {
   void forEach(Consumer<T> visit); Optional<T> findFirst(); Optional<T> findAny();
   Optional<T> min(Comparator<T> order); Optional<T> max(Comparator<T> order);
   boolean anyMatch(Predicate<T> test); boolean allMatch(Predicate<T> test); boolean noneMatch(Predicate<T> test);
+  List<T> collect(__ToList all); Set<T> collect(__ToSet all); <R> R collect(Object other);
   List<T> toList(); Iterator<T> iterator();
 }
+final class __ToList {}
+final class __ToSet {}
+class Collectors { static __ToList toList(); static __ToList toUnmodifiableList(); static __ToSet toSet(); }
 interface Future<T> { T get(Object... t); }
 class CompletableFuture<T> implements Future<T> {
   T join(); <U> CompletableFuture<U> thenApply(Function<T, U> map); <U> U thenCompose(Function<T, U> map);

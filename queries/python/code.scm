@@ -14,7 +14,9 @@
 ; Functions and classes
 
 ((function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
-  @define.function (#eq? @name "__init__") (#set! constructor))
+  @define.function (#any-of? @name "__init__" "__post_init__") (#set! constructor))
+((function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
+  @define.function (#starts-with? @name "__") (#not-ends-with? @name "__") (#set! private))
 ((function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
   @define.function (#any-of? @name "__new__" "__init_subclass__" "__class_getitem__") (#set! class_method))
 ((function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
@@ -90,24 +92,28 @@
 
 ; Control flow
 
-((if_statement
-  condition: [
-    (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))
-    (boolean_operator
-      left: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type)) "and")
-  ]
-  consequence: (_) @body) @narrow (#eq? @_test "isinstance"))
-((elif_clause
-  condition: (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type))
-  consequence: (_) @body) @narrow (#eq? @_test "isinstance") (#set! clause))
-((assert_statement . (call function: (identifier) @_test arguments: (argument_list . (identifier) @name . (_) @type)))
-  @narrow (#eq? @_test "isinstance"))
 ((if_statement condition: (_) @_flag consequence: (_) @body !alternative) @block
   (#last-name? @_flag "TYPE_CHECKING") (#set! erased))
-([(elif_clause) (else_clause) (except_clause)] @block (#set! clause))
+[
+  (if_statement condition: (_) @condition consequence: (_) @body alternative: (_)* @item)
+  (conditional_expression . (_) @body (_) @condition (_) @item .)
+  (boolean_operator left: (_) @condition "and" right: (_) @body)
+  (assert_statement . (_) @condition)
+  (if_clause (_) @condition)
+] @conditional
+((elif_clause condition: (_) @condition consequence: (_) @body) @conditional (#set! clause))
+((call function: (identifier) @_test arguments: (argument_list . [(identifier) (attribute)] @name . (_) @type)) @test.is
+  (#eq? @_test "isinstance"))
+(parenthesized_expression (_) @item) @test.same
+(not_operator argument: (_) @item) @test.not
+(boolean_operator left: (_) @item "and" right: (_) @item) @test.and
+(boolean_operator left: (_) @item "or" right: (_) @item) @test.or
+([(else_clause) (except_clause)] @block (#set! clause))
 [(with_statement body: (_) @body) (finally_clause (block) @body)] @block
 (block) @branch
-(return_statement (_)? @value) @return
+((return_statement (_)? @value) @return (#set! exits))
+((raise_statement) @block (#set! exits))
+([(continue_statement) (break_statement)] @skip (#set! jumps))
 ((yield "from") @builtin (#set! name "object"))
 ((yield (_)? @value) @return (#set! name "Generator"))
 
@@ -120,7 +126,7 @@
 (subscript value: (_) @value subscript: (slice)) @forward
 ((subscript value: (_) @value) @forward (#set! via "__getitem__()"))
 
-((call function: (identifier) @_super) @super (#eq? @_super "super"))
+((call function: (identifier) @_super arguments: (argument_list . (_)? @check.class)) @super (#eq? @_super "super"))
 ((call function: (_) @_cast arguments: (argument_list . (_) @type . (_) @value .)) @forward
   (#any-of? @_cast "cast" "t.cast" "typing.cast"))
 ((call function: (identifier) @_type arguments: (argument_list . (_) @value .)) @class_of (#eq? @_type "type"))
@@ -130,9 +136,7 @@
 [(list_splat (_) @value) (dictionary_splat (_) @value)] @spread
 
 [(parenthesized_expression (_) @item) (await (_) @item)] @forward
-(conditional_expression . (_) @item (_) (_) @item .) @union
 (boolean_operator left: (_) @item "or" right: (_) @item) @union
-(boolean_operator right: (_) @item) @forward
 [(tuple (_)* @item) (expression_list (_)* @item)] @tuple
 ((list (_)* @item) @builtin (#set! name "list"))
 ((set (_)* @item) @builtin (#set! name "set"))
@@ -147,6 +151,7 @@
 
 ; Layout. A docstring is a comment.
 
+(subscript "," . "]") @layout.prose
 ["," ";" (line_continuation) (expression_statement . (string) .)] @layout.ignore
 (parenthesized_expression) @layout.transparent
 ((string_start) @layout.ignore (#not-starts-with? @layout.ignore "r" "R" "b" "B" "f" "F"))

@@ -34,7 +34,7 @@
 (closure_expression parameters: (_) @parameters return_type: (_)? @type body: (_) @body) @define.function
 ((self_parameter (self) @pattern) @parameter (#set! receiver))
 ((parameter pattern: (self) @pattern type: (_) @type) @parameter (#set! receiver))
-(parameter pattern: (_) @pattern type: (_) @type) @parameter
+(parameter pattern: _ @pattern type: (_) @type) @parameter
 ((variadic_parameter) @parameter (#set! rest))
 
 [(struct_item name: (_) @name body: (_)? @body) (union_item name: (_) @name body: (_) @body)] @define.struct
@@ -94,6 +94,7 @@
 
 ((identifier) @class_of (#eq? @class_of "Self"))
 (identifier) @use
+(scoped_identifier path: (bracketed_type (qualified_type alias: (_) @path)) name: (_) @name) @member
 (scoped_identifier path: (_)? @path name: (_) @name) @member
 (field_expression value: (_) @object field: (_) @name) @member
 ((generic_function function: (_) @item type_arguments: (_) @_types) @forward
@@ -121,7 +122,7 @@
 (index_expression . (_) @value (range_expression)) @forward
 ((index_expression . (_) @value) @forward (#set! via "index()"))
 
-((if_expression consequence: (_) @item alternative: (_)? @item) @union (#set! scoped))
+((if_expression condition: (_) @condition consequence: (_) @body alternative: (_)? @item) @conditional (#set! confined))
 ((block) @block (#set! scoped) (#set! tail))
 ((while_expression) @block (#set! scoped))
 (expression_statement) @block
@@ -130,7 +131,7 @@
 (tuple_expression (_)* @item) @tuple
 ((array_expression . (_)? @item) @builtin (#set! name "__Slice"))
 ((range_expression) @builtin (#set! name "Range"))
-([(string_literal) (raw_string_literal)] @builtin (#set! name "str") (#set! text))
+([(string_literal) (raw_string_literal)] @builtin (#set! name "str") (#set! text) (#set! formats))
 ([(integer_literal) (float_literal)] @builtin (#set! name "{number}"))
 ((boolean_literal) @builtin (#set! name "bool"))
 ((char_literal) @builtin (#set! name "char"))
@@ -138,5 +139,6 @@
 ; Layout
 
 (token_tree) @layout.tokens
-["," ";"] @layout.ignore
+"," @layout.ignore
+((block . (_) @check.only .) @layout.transparent (#not-ends-with? @check.only ";"))
 (parenthesized_expression) @layout.transparent

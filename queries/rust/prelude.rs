@@ -2,8 +2,8 @@
 // listed is known to be external. References are left out, since the linker looks through them.
 // `__item`, `__try` and `__await` stand for `for`, `?` and `.await`.
 
-use Option::*;
-use Result::*;
+use Option::{None, Some};
+use Result::{Err, Ok};
 
 trait __Any {
     fn clone(self) -> Self;

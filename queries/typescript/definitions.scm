@@ -9,8 +9,8 @@
 (arrow_function parameter: (_) @pattern body: (_) @body) @define.function
 (arrow_function parameters: (_) @parameters return_type: (_)? @type body: (_) @body) @define.function
 ([
-  (function_expression name: (_)? @_name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
-  (generator_function name: (_)? @_name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
+  (function_expression name: (_)? @alias parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
+  (generator_function name: (_)? @alias parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
 ] @define.function (#set! own_this))
 
 (variable_declarator
@@ -70,6 +70,8 @@
   (#eq? @name "constructor") (#set! constructor))
 ((method_signature name: (_) @name parameters: (_) @parameters) @define.function
   (#eq? @name "constructor") (#set! constructor))
+((method_definition name: (private_property_identifier) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
+  @define.function (#set! private))
 ((method_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
   @define.function (#set! binds_this))
 ([
@@ -123,7 +125,8 @@
 ; Variables
 
 ((lexical_declaration "const") @declaration (#set! constant))
-[(lexical_declaration) (variable_declaration) (ambient_declaration)] @declaration
+((variable_declaration) @declaration (#set! hoisted))
+[(lexical_declaration) (ambient_declaration)] @declaration
 (variable_declarator name: (_) @pattern type: (_)? @type value: (_)? @value) @variable
 ((for_in_statement left: (_) @pattern "of" right: (_) @value) @variable (#set! scoped) (#set! via "*"))
 ((for_in_statement left: (_) @pattern) @variable (#set! scoped))

@@ -1,4 +1,5 @@
 ((identifier) @nothing (#eq? @nothing "undefined"))
+([(identifier) (member_expression)] @module.current (#any-of? @module.current "exports" "module.exports") (#set! exported))
 (identifier) @use
 (this) @this
 (super) @super
@@ -32,19 +33,12 @@
 ] @forward
 ((await_expression (_) @value) @forward (#set! via "__awaited?"))
 
-; After `x instanceof T`, `x` is a `T`.
 [
-  (if_statement
-    condition: (parenthesized_expression
-      [
-        (binary_expression left: (identifier) @name "instanceof" right: (_) @type)
-        (binary_expression left: (binary_expression left: (identifier) @name "instanceof" right: (_) @type) "&&")
-      ])
-    consequence: (_) @body)
-] @narrow
-(ternary_expression consequence: (_) @item alternative: (_) @item) @union
+  (if_statement condition: (_) @condition consequence: (_) @body alternative: (_)? @item)
+  (ternary_expression condition: (_) @condition consequence: (_) @body alternative: (_) @item)
+  (binary_expression left: (_) @condition "&&" right: (_) @body)
+] @conditional
 (binary_expression left: (_) @item ["||" "??"] right: (_) @item) @union
-(binary_expression "&&" right: (_) @item) @forward
 ([(binary_expression) (unary_expression) (update_expression)] @builtin (#set! name "primitive"))
 
 (array (_)* @item) @tuple
@@ -53,9 +47,24 @@
 ([(number) (true) (false)] @builtin (#set! name "primitive"))
 
 ([(statement_block) (for_statement) (switch_body)] @block (#set! scoped))
-(return_statement (_)? @value) @return
+((return_statement (_)? @value) @return (#set! exits))
+((throw_statement) @block (#set! exits))
+([(continue_statement) (break_statement)] @skip (#set! jumps))
 ((yield_expression (_)? @value) @return (#set! name "Generator"))
 
+; What a condition says about a type. A guard is known by how such functions are named.
+(binary_expression left: [(identifier) (member_expression)] @name "instanceof" right: [(identifier) (member_expression)] @type)
+  @test.is
+((call_expression function: (identifier) @callee arguments: (arguments . (identifier) @name)) @test.is
+  (#starts-with? @callee "is" "has"))
+(parenthesized_expression . (_) @item) @test.same
+(unary_expression "!" argument: (_) @item) @test.not
+(binary_expression left: (_) @item "&&" right: (_) @item) @test.and
+(binary_expression left: (_) @item "||" right: (_) @item) @test.or
+
+(array "," . ",") @layout.prose
+[(union_type . (_) .) (required_parameter . (identifier) .) (formal_parameters . (required_parameter . (identifier) .) .)]
+  @layout.transparent
 ["," ";"] @layout.ignore
 
 [(parenthesized_expression) (parenthesized_type)] @layout.transparent

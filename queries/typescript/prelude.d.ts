@@ -91,6 +91,8 @@ declare class Promise<T> {
   finally(last: unknown): Promise<T>;
 }
 type PromiseLike<T> = Promise<T>;
+// The result of a function that is declared `value is T`.
+interface __Guard<T> { __narrowed(): T }
 // Each item of a tuple or an array, awaited.
 interface __Settled<T> {}
 

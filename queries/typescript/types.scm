@@ -38,5 +38,5 @@
 ((predefined_type) @builtin (#any-of? @builtin "number" "boolean" "symbol") (#set! name "primitive"))
 ([(literal_type (string)) (template_literal_type)] @builtin (#set! name "String"))
 ([(literal_type) (index_type_query)] @builtin (#set! name "primitive"))
-((type_predicate name: (_) @_name) @builtin (#set! name "primitive"))
+((type_predicate name: (_) @_name type: (_) @item) @builtin (#set! name "__Guard"))
 (asserts) @nothing

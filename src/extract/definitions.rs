@@ -30,6 +30,7 @@ pub struct Draft {
     pub body_sinks: SmallVec<[SinkId; 1]>,
     /// The symbol that it is a part of, as an overload signature or a second assignment.
     pub stands_for: Option<DeclId>,
+    pub is_conditional: bool,
     pub expected_result: ExprId,
     pub returned: SmallVec<[ExprId; 2]>,
     /// The prelude type of a generator, and what it yields.
@@ -80,7 +81,8 @@ impl<'a> Lowering<'a> {
             flags |= DeclFlags::EXPORTED;
         }
         self.decls.push(Decl { kind, name, flags, parent, ..Decl::default() });
-        self.drafts.push(Draft::default());
+        self.drafts
+            .push(Draft { is_conditional: self.scopes.is_conditional(), ..Draft::default() });
         DeclId::new(self.decls.len() - 1)
     }
 
@@ -173,6 +175,11 @@ impl<'a> Lowering<'a> {
         let outer_scope = self.scopes.enter(ScopeKind::Block);
         if matches!(kind, DeclKind::Impl | DeclKind::Interface) {
             self.frame.this = Some(id);
+        }
+        // A function expression can call itself by a name that nothing else sees.
+        if let Some(name) = found.get(Part::Alias).map(|node| self.intern(node)) {
+            let itself = self.push(Expr::Decl(id));
+            self.scopes.bind(name, BindingKind::Declaration(Space::Value), itself, false);
         }
         self.frame.in_function |= matches!(kind, DeclKind::Function | DeclKind::Test);
         if kind != DeclKind::Record || found.get(Part::Body).is_some() {

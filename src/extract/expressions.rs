@@ -45,6 +45,16 @@ impl<'a> Lowering<'a> {
         };
         let expr = self.push(Expr::Member { of, name, space });
         self.add_site(SiteRole::Reference, node, name, expr);
+        let text = self.tree.text(found.node);
+        if let Some(&(_, narrowed)) = self
+            .narrowed_members
+            .iter()
+            .rev()
+            .take(8)
+            .find(|member| member.0 == text && space == Space::Value)
+        {
+            return narrowed;
+        }
         if is_lookup_type { expr } else { self.instance_if_type(expr, want) }
     }
 
@@ -86,7 +96,13 @@ impl<'a> Lowering<'a> {
 
     pub fn super_instance(&mut self, found: &Match<'a>) -> ExprId {
         self.lower_rest(found, Want::VALUE);
-        self.frame.this.map_or(ExprId::UNKNOWN, |class| self.push(Expr::Super(class)))
+        // `super(Other, self)` starts somewhere else in the order of bases.
+        let named = found.get(Part::Checked).map(|node| self.intern(node));
+        let class = self
+            .frame
+            .this
+            .filter(|class| named.is_none_or(|name| name == self.decls[class.index()].name));
+        class.map_or(ExprId::UNKNOWN, |class| self.push(Expr::Super(class)))
     }
 
     /// A node that is worth one of its parts: parentheses, a cast, `await`, an index.
@@ -223,7 +239,8 @@ impl<'a> Lowering<'a> {
         let mut statements = found.clone();
         statements.captures.extend(tail.map(|tail| (Part::Item, tail)));
         let in_header = std::mem::replace(&mut self.frame.in_header, false);
-        let lookup_scope = self.frame.lookup_scope;
+        let (lookup_scope, narrowed_before) =
+            (self.frame.lookup_scope, self.narrowed_members.len());
         let value = self.declaration_scope(|this| {
             this.lower_rest(&statements, Want::VALUE);
             // A captured body always runs, whatever role it has elsewhere.
@@ -232,6 +249,7 @@ impl<'a> Lowering<'a> {
             }
             this.lower_part(&statements, Part::Item, want)
         });
+        self.narrowed_members.truncate(narrowed_before);
         (self.frame.in_header, self.frame.lookup_scope) = (in_header, lookup_scope);
         value
     }

@@ -1,6 +1,6 @@
 //! Imports and exports, which all become aliases.
 
-use super::lowering::{Lowering, Want};
+use super::lowering::{Lowering, Mode, Want};
 use super::rules::{ImportRole, Match, Options, Part, Role, Table};
 use super::scopes::ScopeKind;
 use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, STAR, SiteRole, Space};
@@ -36,6 +36,15 @@ impl<'a> Lowering<'a> {
             }
         }
         value
+    }
+
+    /// Rust's `self` is the module only in a path, and `exports` only if no local has that name.
+    pub fn is_plain_name(&mut self, found: &Match, want: Want) -> bool {
+        if !found.rule.flags.contains(DeclFlags::EXPORTED) {
+            return want.mode != Mode::Path;
+        }
+        let name = self.intern(found.node);
+        self.scopes.has_local(name)
     }
 
     fn import_statement(&mut self, found: &Match<'a>, role: ImportRole) -> ExprId {

@@ -46,6 +46,9 @@ pub struct Lowering<'a> {
     pub import_source: ExprId,
     /// What the innermost `@match` inspects, and the name it goes by.
     pub subject: (ExprId, Option<NodeId>),
+    /// Members such as `self.item` whose type a condition has settled, by their text.
+    pub narrowed_members: Vec<(&'a str, ExprId)>,
+    pub last_constant_type: ExprId,
     embedding: u32,
     failure: Option<ParseFailure>,
 }
@@ -117,6 +120,8 @@ impl<'a> Lowering<'a> {
             modifiers: Modifiers::default(),
             import_source: ExprId::ABSENT,
             subject: (ExprId::UNKNOWN, None),
+            narrowed_members: Vec::new(),
+            last_constant_type: ExprId::ABSENT,
             embedding: 0,
             failure: None,
         }
@@ -161,6 +166,9 @@ impl<'a> Lowering<'a> {
             };
         };
         let outer_scope = found.has(Options::SCOPED).then(|| self.scopes.enter(ScopeKind::Block));
+        if found.has(Options::FORMATS) && self.embedding > 0 {
+            self.note_format_arguments(node);
+        }
         if found.has(Options::TEXT) {
             self.note_text(node);
         }
@@ -179,6 +187,7 @@ impl<'a> Lowering<'a> {
             Role::Define(kind) => return self.define(found, kind, want),
             Role::Variable => return self.variable(found, want),
             Role::Assign => return self.assign(found),
+            Role::Conditional => return self.conditional(found, want),
             Role::Match => return self.match_on(found, want),
             Role::Block => return self.block(found, want),
             Role::Branch => return self.branch(found, want),
@@ -200,7 +209,7 @@ impl<'a> Lowering<'a> {
             }
             Role::Nothing => return self.push(Expr::Nothing),
             Role::Embedded => return self.embedded(found, want),
-            Role::Import(ImportRole::CurrentModule) if want.mode != Mode::Path => {
+            Role::Import(ImportRole::CurrentModule) if self.is_plain_name(found, want) => {
                 return self.name_use(found, want);
             }
             Role::Import(role) => return self.import(found, role),
@@ -215,7 +224,7 @@ impl<'a> Lowering<'a> {
             Role::Outer => self.outer(found),
             Role::Narrow => self.narrow(found),
             Role::Return => self.return_value(found),
-            Role::Skip | Role::Bind(_) | Role::Layout(_) => {}
+            Role::Skip | Role::Test(_) | Role::Bind(_) | Role::Layout(_) => {}
         }
         ExprId::ABSENT
     }
@@ -318,6 +327,20 @@ impl<'a> Lowering<'a> {
             name,
             expr,
         });
+    }
+
+    /// Only constants matter, since a local is no symbol.
+    fn note_format_arguments(&mut self, node: NodeId) {
+        for piece in self.tree.text(node).split("{{").flat_map(|part| part.split('{').skip(1)) {
+            let name = piece.split(['}', ':']).next().unwrap_or_default();
+            if name.starts_with(char::is_uppercase)
+                && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+            {
+                let name = self.names.intern(name);
+                let expr = self.use_name(name, Space::Value);
+                self.add_site(SiteRole::Reference, node, name, expr);
+            }
+        }
     }
 
     fn note_text(&mut self, node: NodeId) {

@@ -9,6 +9,7 @@ mod assignments;
 mod bases;
 mod calls;
 mod compact;
+mod conditions;
 #[cfg(test)]
 mod conformance;
 mod definitions;

@@ -6,11 +6,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::lowering::Lowering;
-use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, NameId, Outline, OutlineSymbol, SymbolKind};
+use crate::facts::{
+    Decl, DeclFlags, DeclId, DeclKind, NameId, Outline, OutlineSymbol, STAR, SymbolKind,
+};
 
 impl Lowering<'_> {
     pub fn outline(&mut self) -> Outline {
         self.hide_overload_signatures();
+        self.mark_shadowed();
         self.share_impl_tokens();
         self.apply_public_names();
         let hashes = self.sinks.hash(&self.tree, self.rules);
@@ -194,6 +197,25 @@ impl Lowering<'_> {
         }
     }
 
+    /// Where a module is code, a plain function or an import replaces what had its name before.
+    fn mark_shadowed(&mut self) {
+        let mut replaced = rustc_hash::FxHashSet::default();
+        for (decl, draft) in self.decls.iter_mut().zip(&self.drafts).skip(1).rev() {
+            if !self.conventions.classes_are_code
+                || decl.parent != DeclId::FILE
+                || decl.flags.contains(DeclFlags::OVERLOAD)
+            {
+                continue;
+            }
+            decl.flags.set(DeclFlags::SHADOWED, replaced.contains(&decl.name));
+            let is_plain = matches!(decl.kind, DeclKind::Function | DeclKind::Alias)
+                && !decl.flags.contains(DeclFlags::DECORATED);
+            if is_plain && !draft.is_conditional && self.names.get(decl.name) != STAR {
+                replaced.insert(decl.name);
+            }
+        }
+    }
+
     /// The header of an `impl` is a part of its members' signatures; an empty one is top-level code.
     fn share_impl_tokens(&mut self) {
         let mut has_members = vec![false; self.decls.len()];
@@ -217,7 +239,7 @@ impl Lowering<'_> {
 
     fn apply_public_names(&mut self) {
         let Some(names) = &self.public_names else { return };
-        let star = self.names.intern(crate::facts::STAR);
+        let star = self.names.intern(STAR);
         for decl in self
             .decls
             .iter_mut()

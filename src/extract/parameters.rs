@@ -13,7 +13,8 @@ use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
     pub fn parameters(&mut self, found: &Match<'a>, expected: ExprId) {
-        let lists = found.all(Part::Parameters).flat_map(|list| self.tree.named_children(list));
+        let lists = found.all(Part::Parameters).flat_map(|list| self.tree.children(list));
+        let lists = lists.filter(|&node| self.tree.is_named(node) || self.tree.text(node) == "_");
         let nodes: SmallVec<[NodeId; 6]> = lists.chain(found.all(Part::Pattern)).collect();
         let id = self.frame.decl;
         let flags = self.current().flags;

@@ -21,6 +21,8 @@ pub enum Role {
     Assign,
     Outer,
     Narrow,
+    Conditional,
+    Test(TestRole),
     Match,
     Return,
     Block,
@@ -76,6 +78,17 @@ pub enum BindRole {
     Wrapped,
 }
 
+/// What a condition says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestRole {
+    /// That `@name` has a `@type`, or passes the guard `@callee`.
+    Is,
+    Not,
+    And,
+    Or,
+    Same,
+}
+
 /// How a node counts towards a token hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -123,6 +136,12 @@ fn role_named(label: &str) -> Option<Role> {
         "assign" => Assign,
         "outer" => Outer,
         "narrow" => Narrow,
+        "conditional" => Conditional,
+        "test.is" => Test(TestRole::Is),
+        "test.not" => Test(TestRole::Not),
+        "test.and" => Test(TestRole::And),
+        "test.or" => Test(TestRole::Or),
+        "test.same" => Test(TestRole::Same),
         "match" => Match,
         "return" => Return,
         "block" => Block,
@@ -194,6 +213,7 @@ pub enum Part {
     Results,
     Receiver,
     Trait,
+    Condition,
     /// The anonymous function or class that a declaration gives its name to.
     Definition,
     Generic,
@@ -223,6 +243,7 @@ fn part_named(name: &str) -> Option<Part> {
         "results" => Results,
         "receiver" => Receiver,
         "trait" => Trait,
+        "condition" => Condition,
         "definition" => Definition,
         "generic" => Generic,
         _ if name.starts_with('_') => Ignored,
@@ -277,6 +298,16 @@ bitflags::bitflags! {
         const CONTEXTUAL = 1 << 19;
         /// Only a type checker reads it, so it does not run when the file is loaded.
         const ERASED = 1 << 20;
+        /// What the condition binds is in sight only where it holds.
+        const CONFINED = 1 << 21;
+        /// The statement leaves the function.
+        const EXITS = 1 << 22;
+        /// The statement leaves one round of a loop.
+        const JUMPS = 1 << 23;
+        /// A constant without a value has the type of the one before.
+        const REPEATS = 1 << 24;
+        /// Inside a macro call, `{NAME}` in the string uses that name.
+        const FORMATS = 1 << 25;
     }
 }
 
@@ -347,6 +378,7 @@ pub enum Table {
     Code,
     Types,
     Bindings,
+    Tests,
     Layout,
 }
 
@@ -354,19 +386,20 @@ pub struct Rules {
     pub grammar: Grammar,
     pub rules: Vec<Rule>,
     /// For each node kind and each [`Table`], the rules to try in order.
-    by_kind: Vec<[Vec<u16>; 4]>,
+    by_kind: Vec<[Vec<u16>; 5]>,
 }
 
 impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
-        let mut by_kind = vec![<[Vec<u16>; 4]>::default(); language.node_kind_count()];
+        let mut by_kind = vec![<[Vec<u16>; 5]>::default(); language.node_kind_count()];
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
         for (text, is_type) in code.chain([(syntax.type_query, true)]) {
             for pattern in parse_patterns(&language, text, part_named)? {
                 let rule = Rule::new(pattern, is_type)?;
                 let table = match rule.role {
+                    Role::Test(_) => Table::Tests,
                     Role::Bind(_) => Table::Bindings,
                     Role::Layout(_) => Table::Layout,
                     _ if is_type => Table::Types,

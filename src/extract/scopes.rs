@@ -9,6 +9,8 @@ use crate::syntax::NodeId;
 
 /// A local that is assigned on more paths than this keeps the nearest assignments.
 const MAX_ALTERNATIVES: usize = 4;
+/// In a long chain of `else if`, only the nearest branches are compared.
+const MAX_BRANCHES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ScopeId(u32);
@@ -55,6 +57,7 @@ struct Branch {
     parent: u32,
     /// The statement that it belongs to. Of its branches at most one runs.
     choice: NodeId,
+    is_dead_end: bool,
 }
 
 struct Use {
@@ -82,7 +85,7 @@ impl Scopes {
         Self {
             scopes: vec![(ScopeId(0), ScopeKind::Module)],
             current: ScopeId(0),
-            branches: vec![Branch { parent: 0, choice: NodeId::ROOT }],
+            branches: vec![Branch { parent: 0, choice: NodeId::ROOT, is_dead_end: false }],
             place: Place { clock: 0, branch: 0 },
             bindings: FxHashMap::default(),
             is_bound: Vec::new(),
@@ -120,8 +123,28 @@ impl Scopes {
         self.current = outer;
     }
 
+    /// Steps out to the body of the function, if there is one, until [`Self::resume`].
+    pub fn enter_function_scope(&mut self) -> ScopeId {
+        let body = self.chain(self.current).find(|&(_, kind)| kind == ScopeKind::FunctionBody);
+        let body = body.map_or(self.current, |(scope, _)| scope);
+        std::mem::replace(&mut self.current, body)
+    }
+
+    pub fn resume(&mut self, scope: ScopeId) {
+        self.current = scope;
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.place.branch != 0
+    }
+
+    /// Nothing after the current branch runs once it has been taken.
+    pub fn mark_dead_end(&mut self) {
+        self.branches[self.place.branch as usize].is_dead_end = true;
+    }
+
     pub fn enter_branch(&mut self, choice: NodeId) {
-        self.branches.push(Branch { parent: self.place.branch, choice });
+        self.branches.push(Branch { parent: self.place.branch, choice, is_dead_end: false });
         self.place.branch = self.branches.len() as u32 - 1;
     }
 
@@ -179,7 +202,11 @@ impl Scopes {
         let is_rival = |one: u32| {
             self.branch_chain(later).any(|other| one != other && choice(one) == choice(other))
         };
-        (!self.branch_chain(earlier).any(is_rival)).then_some(false)
+        let mut left = self
+            .branch_chain(earlier)
+            .take(MAX_BRANCHES)
+            .take_while(|&one| self.branch_chain(later).all(|other| one != other));
+        (!left.any(|one| self.branches[one as usize].is_dead_end || is_rival(one))).then_some(false)
     }
 }
 

@@ -71,22 +71,21 @@ struct Hasher<'a> {
 }
 
 impl Hasher<'_> {
-    fn visit(&mut self, node: NodeId, mut sink: SinkId, outer_path: u64) {
+    fn visit(&mut self, node: NodeId, mut sink: SinkId, mut outer_path: u64) {
         let tree = self.tree;
-        let step = u64::from(tree.kind(node)) << 16 | u64::from(tree.field(node));
+        let step = u64::from(tree.kind(node));
         let mut path = (outer_path.rotate_left(23) ^ step).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         match self.marks[node.index()] {
             Mark::None if tree.is_comment(node) => return,
             Mark::None => {}
             Mark::Skip => return,
-            Mark::Sink(own) => (sink, path) = (own, 0),
+            Mark::Sink(own) => (sink, path, outer_path) = (own, 0, 0),
             Mark::Replaced(root) => return self.visit(root, sink, outer_path),
         }
         match self.rules.find(Table::Layout, tree, node).map(|found| found.rule.role) {
             Some(Role::Layout(Layout::Ignore)) => {}
             Some(Role::Layout(Layout::Transparent)) => {
-                tree.named_children(node)
-                    .for_each(|child| self.visit_as(child, tree.field(node), sink, outer_path));
+                tree.named_children(node).for_each(|child| self.visit(child, sink, outer_path));
             }
             Some(Role::Layout(Layout::Prose)) => {
                 tree.text(node).split_whitespace().for_each(|word| self.add(sink, path, word))
@@ -113,12 +112,6 @@ impl Hasher<'_> {
             _ if tree.is_leaf(node) => self.add_lines(sink, path, tree.text(node)),
             _ => tree.children(node).for_each(|child| self.visit(child, sink, path)),
         }
-    }
-
-    /// Visits `node` as if it stood in the given field of its grandparent.
-    fn visit_as(&mut self, node: NodeId, field: u16, sink: SinkId, outer_path: u64) {
-        let correction = u64::from(field ^ self.tree.field(node)).rotate_right(23);
-        self.visit(node, sink, outer_path ^ correction);
     }
 
     /// Line endings are layout, also inside a string.

@@ -1,4 +1,4 @@
-//! Variables: declarations, destructuring and narrowing.
+//! Variables: declarations and destructuring.
 
 use super::assignments::Assignment;
 use super::lowering::{Lowering, Want};
@@ -60,6 +60,7 @@ impl<'a> Lowering<'a> {
             self.lower_part(found, Part::Value, Want::expecting(written))
         };
         let initial = self.follow_steps(initial, found.rule.via);
+        let written = self.repeated_type(found, written);
         let is_annotated = written.is_known();
         let value = if is_annotated { written } else { initial };
         self.frame = outer_frame;
@@ -74,6 +75,8 @@ impl<'a> Lowering<'a> {
             } else {
                 Binder::Declare { flags, is_annotated, declared }
             };
+            let own_scope = (is_local && flags.contains(DeclFlags::HOISTED))
+                .then(|| self.scopes.enter_function_scope());
             let is_unpacked =
                 !is_annotated && found.all(Part::Pattern).count() > 1 && found.has(Options::EACH);
             for (index, pattern) in found.all(Part::Pattern).enumerate() {
@@ -84,6 +87,7 @@ impl<'a> Lowering<'a> {
                 };
                 self.bind(pattern, value, &mut binder);
             }
+            own_scope.into_iter().for_each(|scope| self.scopes.resume(scope));
             declared =
                 if let Binder::Declare { declared, .. } = binder { declared } else { Vec::new() };
         }
@@ -96,6 +100,14 @@ impl<'a> Lowering<'a> {
         let result = self.lower_part(found, Part::Item, want);
         self.modifiers = outer_modifiers;
         result.or(value)
+    }
+
+    /// In a list of constants, one with neither type nor value repeats the one before.
+    fn repeated_type(&mut self, found: &Match, written: ExprId) -> ExprId {
+        if found.has(Options::REPEATS) && found.get(Part::Value).is_some() {
+            self.last_constant_type = written;
+        }
+        if found.has(Options::REPEATS) { self.last_constant_type } else { written }
     }
 
     fn initialise(&mut self, id: DeclId, value: ExprId, is_annotated: bool) {
@@ -315,33 +327,5 @@ impl<'a> Lowering<'a> {
         let arms: Vec<_> = found.all(Part::Item).map(|arm| self.lower(arm, want)).collect();
         self.subject = outer;
         self.union_of(arms).or(ExprId::UNKNOWN)
-    }
-
-    /// After a type test the variable has that type: in the `@body`, or else from here on.
-    pub fn narrow(&mut self, found: &Match<'a>) {
-        let narrowed = match found.get(Part::Callee) {
-            Some(guard) => {
-                let guard = self.lower(guard, Want { space: Space::Callee, ..Want::VALUE });
-                self.call_of(guard)
-            }
-            None => self.lower_part(found, Part::Type, Want::TYPE),
-        };
-        let variable = found.get(Part::Name).or(self.subject.1).map(|node| self.intern(node));
-        let variable = variable.filter(|&name| narrowed.is_known() && self.scopes.has_local(name));
-        if found.get(Part::Name).is_some() && variable.is_none() {
-            self.lower_part(found, Part::Name, Want::VALUE);
-        }
-        let body = found.get(Part::Body);
-        if body.is_some() {
-            self.scopes.enter_branch(found.node);
-        }
-        if let Some(name) = variable {
-            self.scopes.bind(name, BindingKind::Narrowing, narrowed, false);
-        }
-        if let Some(body) = body {
-            self.lower(body, Want::VALUE);
-            self.scopes.leave_branch();
-        }
-        self.lower_rest(found, Want::VALUE);
     }
 }

@@ -152,6 +152,10 @@ bitflags::bitflags! {
         const AUTOUSE = 1 << 27;
         /// Its receiver is written as a pointer to its type, as in `self: Pin<&mut Self>`.
         const POINTER_RECEIVER = 1 << 28;
+        /// It belongs to the whole function, whatever block it stands in.
+        const HOISTED = 1 << 29;
+        /// A later declaration of its module always replaces it.
+        const SHADOWED = 1 << 30;
     }
 }
 

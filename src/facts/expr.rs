@@ -116,6 +116,11 @@ pub enum Expr {
         variant: ExprId,
         field: NameId,
     },
+    /// A union less the alternatives that are instances of `excluded`.
+    Without {
+        of: ExprId,
+        excluded: ExprId,
+    },
     /// The type that a call expects for one of its arguments.
     Argument {
         call: ExprId,
@@ -154,7 +159,7 @@ impl Expr {
             | Unwrap { of, .. }
             | Argument { call: of, .. }
             | ParameterOf { function: of, .. } => visit(of),
-            Payload { of, variant, .. } => {
+            Payload { of, variant, .. } | Without { of, excluded: variant } => {
                 visit(of);
                 visit(variant);
             }

@@ -100,18 +100,28 @@ impl<'a> Writer<'a> {
             }
             _ => (site.expr, None),
         };
-        while let Expr::Applied { of, .. } | Expr::Instance { of, .. } | Expr::ClassOf(of) =
-            *facts.expr(callee)
-        {
-            callee = of;
+        let is_construction = |expr| matches!(facts.expr(expr), Expr::ClassOf(_));
+        let mut in_class = false;
+        loop {
+            in_class |= is_construction(callee);
+            callee = match *facts.expr(callee) {
+                Expr::Applied { of, .. } | Expr::ClassOf(of) => of,
+                // Otherwise it is a variable of that type that is called, not the type.
+                Expr::Instance { of, .. } if in_class => of,
+                _ => break,
+            };
         }
         let lookup = match *facts.expr(callee) {
             // `cls()` or `new this()`
-            Expr::This(class) => self.linker.found(&[self.file.root().with_id(class)]).inferred(),
+            Expr::This(class) if in_class => {
+                self.linker.found(&[self.file.root().with_id(class)]).inferred()
+            }
+            // What is called is the fixture's result.
+            Expr::Injected { .. } => Lookup::Value(self.linker.type_of(self.file, callee)),
             _ => self.linker.lookup(self.file, callee),
         };
         let lookup = arguments
-            .and_then(|arguments| self.linker.implementation_for(lookup, arguments))
+            .and_then(|arguments| self.linker.implementation_for(callee, arguments))
             .unwrap_or(lookup);
         self.report(site, callee, EdgeKind::Calls, lookup, arguments);
     }
@@ -197,6 +207,10 @@ impl<'a> Writer<'a> {
             }
             return;
         };
+        if first.kind() == DeclKind::Variable && arguments.is_some() && semantics.has_free_generics
+        {
+            self.note_callable_instance(site, found);
+        }
         let is_conversion =
             semantics.has_implicit_interfaces && arguments.is_some() && first.kind().names_a_type();
         if is_conversion {
@@ -212,6 +226,20 @@ impl<'a> Writer<'a> {
         };
         for target in targets {
             self.edge(site, kind, outcome, target);
+        }
+    }
+
+    /// The call of a variable is an edge to the variable, and it also uses its class's `__call__`.
+    fn note_callable_instance(&mut self, site: &Site, variable: Found<'a>) {
+        let value @ Ty::Instance(..) = self.linker.value_of(Lookup::Found(variable), Space::Callee)
+        else {
+            return;
+        };
+        let methods = self.linker.as_function(value).map_or(&[][..], |found| found.decls);
+        for &method in
+            methods.iter().filter(|method| method.decl().is_symbol() && !method.file.is_prelude())
+        {
+            self.edge(site, EdgeKind::References, Outcome::Inferred, method);
         }
     }
 

@@ -135,8 +135,8 @@ impl<'a> Linker<'a> {
     /// The nearest methods that `method` overrides or implements, on each line of descent.
     pub(super) fn overridden(&mut self, method: DeclRef<'a>) -> Decls<'a> {
         let class = method.parent();
-        let is_fixed = method.has(DeclFlags::CONSTRUCTOR)
-            || (self.semantics.has_overloads && method.has(DeclFlags::STATIC | DeclFlags::PRIVATE));
+        let is_fixed = method.has(DeclFlags::CONSTRUCTOR | DeclFlags::PRIVATE)
+            || (self.semantics.has_overloads && method.has(DeclFlags::STATIC));
         if is_fixed || self.semantics.has_implicit_interfaces {
             return Decls::new();
         } else if class.kind() == DeclKind::Record && class.decl().annotation.is_present() {

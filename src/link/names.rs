@@ -229,7 +229,7 @@ impl<'a> Linker<'a> {
         }
         let (mut suited, mut unsuited, mut other) = (Decls::new(), Decls::new(), Lookup::Missing);
         let mut modules: SmallVec<[Ty; 2]> = SmallVec::new();
-        for &entry in entries {
+        for &entry in entries.iter().filter(|entry| !entry.has(DeclFlags::SHADOWED)) {
             let followed = if entry.kind() == DeclKind::Alias {
                 self.follow_alias(entry, space)
             } else {

@@ -99,7 +99,7 @@ impl<'a> Linker<'a> {
         Chosen { is_ambiguous: !decls.iter().all(is_variant), decls }
     }
 
-    /// Structural types are not compared. It is enough to tell functions from plain values.
+    /// Structural types are not compared. It is enough to tell functions, text and numbers apart.
     fn is_plausible(&mut self, callee: DeclRef<'a>, arguments: Arguments<'a>) -> bool {
         (0..arguments.exprs.len()).all(|index| {
             let expected = arguments.parameter(callee, index).map_or(Ty::Unknown, |parameter| self.type_of(callee.file, parameter.annotation));
@@ -110,6 +110,12 @@ impl<'a> Linker<'a> {
             let is_value = |ty: &Ty| matches!(ty, Ty::Instance(class, _) if class.file.is_prelude() && class.kind() == DeclKind::Class && class.name() != "Function");
             if arguments.is_lambda(index) {
                 return !expected.alternatives().iter().all(is_value);
+            }
+            let group = |this: &Self, ty: Ty| this.semantics.scalars.iter().position(|names| names.contains(&ty.name()));
+            let wanted: Option<Vec<_>> = expected.alternatives().iter().map(|&ty| group(self, ty)).collect();
+            if let Some(wanted) = wanted {
+                let actual = self.type_of(arguments.file, arguments.exprs[index]);
+                return group(self, actual).is_none_or(|given| wanted.contains(&given));
             }
             let is_literal = matches!(arguments.file.facts.expr(arguments.exprs[index]), Expr::Builtin { .. });
             !is_literal || !expected.alternatives().iter().all(|ty| matches!(ty, Ty::Function(_)))

@@ -75,6 +75,19 @@ impl<'a> Linker<'a> {
         })
     }
 
+    pub(super) fn without(
+        &mut self,
+        whole: Ty<'a>,
+        file: &'a SourceFile,
+        excluded: ExprId,
+    ) -> Ty<'a> {
+        let Ty::Union(items) = whole else { return whole };
+        let excluded = self.type_of(file, excluded);
+        let mut kept = items.to_vec();
+        kept.retain(|&item| !excluded.alternatives().iter().any(|class| matches!(*class, Ty::Instance(class, _) if !class.file.is_prelude() && self.upcast(item, class).is_some())));
+        if kept.is_empty() { whole } else { self.union(kept) }
+    }
+
     pub(super) fn payload(
         &mut self,
         file: &'a SourceFile,

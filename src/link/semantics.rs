@@ -27,6 +27,8 @@ pub struct Semantics {
     pub generated_type: Option<&'static str>,
     /// The words that need no import and that the prelude leaves out.
     pub builtins: &'static str,
+    /// The names of the types of literals, in groups that never fit one another.
+    pub scalars: &'static [&'static [&'static str]],
     pub primitives: &'static [Primitive],
     /// External types that say nothing of a value.
     pub any_types: &'static [&'static str],
@@ -77,6 +79,7 @@ impl Semantics {
             catch_all_member: None,
             generated_type: None,
             builtins: "",
+            scalars: &[],
             primitives: &[],
             any_types: &[],
             enum_bases: &[],
@@ -186,8 +189,8 @@ pub trait ModuleRules: Sync {
         Lookup::Missing
     }
 
-    /// Whether a star import in `file` also brings in what `module` does not export.
-    fn sees_private(&self, _file: &SourceFile, _module: DeclRef) -> bool {
+    /// Whether a star import in `importer` also brings in what `module` does not export.
+    fn sees_private(&self, _importer: DeclRef, _module: DeclRef) -> bool {
         false
     }
 

@@ -29,7 +29,7 @@ impl<'a> Linker<'a> {
                     };
                     decls.retain(|decl| {
                         decl.has(DeclFlags::EXPORTED)
-                            || self.semantics.modules.sees_private(importer.file, module)
+                            || self.semantics.modules.sees_private(importer, module)
                     });
                     if decls.is_empty() { continue } else { self.follow(&decls, space) }
                 }
@@ -70,7 +70,7 @@ impl<'a> Linker<'a> {
                             .collect::<Decls>(),
                     );
                     if importer == scope
-                        && matches!(source, Ty::Module(module) if self.semantics.modules.sees_private(importer.file, module))
+                        && matches!(source, Ty::Module(module) if self.semantics.modules.sees_private(importer, module))
                     {
                         break;
                     }
@@ -103,7 +103,7 @@ impl<'a> Linker<'a> {
                 self.reader.children_named(current, STAR)
             };
             let is_passed_on =
-                current == scope || self.semantics.modules.sees_private(outer.file, current);
+                current == scope || self.semantics.modules.sees_private(outer, current);
             for star in
                 stars.into_iter().filter(|star| is_passed_on || star.has(DeclFlags::EXPORTED))
             {

@@ -9,7 +9,7 @@ use super::members::Request;
 use super::reader::Decls;
 use super::ty::{Bindings, Found};
 use super::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
-use crate::facts::{DeclFlags, DeclKind, STAR, Space};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, STAR, Space};
 
 impl<'a> Linker<'a> {
     /// False only if the type surely lacks a trait of the repository that the generic asks for.
@@ -155,29 +155,34 @@ impl<'a> Linker<'a> {
     /// `Trait::method(value)` runs the implementation for the type of that value.
     pub(super) fn implementation_for(
         &mut self,
-        callee: Lookup<'a>,
+        callee: ExprId,
         arguments: Arguments<'a>,
     ) -> Option<Lookup<'a>> {
-        let Lookup::Found(Found { decls: &[method], is_unbound: true, .. }) = callee else {
-            return None;
+        let file = arguments.file;
+        let Expr::Member { of, name, .. } = *file.facts.expr(callee) else { return None };
+        let named = match self.semantics.has_traits.then(|| self.type_of(file, of))? {
+            Ty::Class(&named @ Ty::Instance(class, _)) if class.kind() == DeclKind::Interface => {
+                named
+            }
+            named @ Ty::External { .. } if named.name().starts_with(char::is_uppercase) => named,
+            _ => return None,
         };
-        if !self.semantics.has_traits
-            || method.parent().kind() != DeclKind::Interface
-            || !method.has(DeclFlags::RECEIVER)
-        {
-            return None;
-        }
-        let receiver = self.type_of(arguments.file, *arguments.exprs.first()?);
+        let receiver = self.type_of(file, *arguments.exprs.first()?);
         let request = Request {
-            file: arguments.file,
+            file,
             receiver,
-            name: method.name(),
+            name: file.facts.name(name),
             space: Space::Callee,
             is_static: false,
         };
         let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
         self.add_extensions(receiver, request, true, &mut decls, &mut bindings);
-        decls.retain(|decl| matches!(self.type_of(decl.file, decl.parent().decl().bases[0]), Ty::Instance(implemented, _) if implemented == method.parent()));
+        decls.retain(|decl| {
+            match (self.type_of(decl.file, decl.parent().decl().bases[0]), named) {
+                (Ty::Instance(implemented, _), Ty::Instance(named, _)) => implemented == named,
+                (implemented, _) => implemented.name() == named.name(),
+            }
+        });
         let found = Found {
             decls: self.slice(&decls),
             bindings: self.slice(&bindings),

@@ -107,6 +107,10 @@ impl<'a> Linker<'a> {
                 self.each(whole, |this, whole| this.unwrap(file, whole, text(name)))
             }
             Expr::Payload { of, variant, field } => self.payload(file, of, variant, text(field)),
+            Expr::Without { of, excluded } => {
+                let whole = self.type_of(file, of);
+                self.without(whole, file, excluded)
+            }
             Expr::Argument { call, index } => self.expected_argument(file, call, index as usize),
             Expr::ParameterOf { function, index } => {
                 let function = self.type_of(file, function);
@@ -222,15 +226,23 @@ impl<'a> Linker<'a> {
             }
             DeclKind::Generic => self.class(Ty::Generic(decl)),
             kind if kind.is_class() => {
-                let variants = found
-                    .decls
-                    .iter()
-                    .filter(|other| other.kind() == kind && self.semantics.has_traits);
+                let variants = found.decls.iter().filter(|other| {
+                    other.kind() == kind
+                        && (self.semantics.has_traits || kind == DeclKind::Interface)
+                });
                 let classes = [&decl]
                     .into_iter()
                     .chain(variants)
                     .map(|&class| self.class(Ty::Instance(class, &[])));
-                return self.union(classes.collect::<Types>());
+                // A namespace of the same name adds static members.
+                let namespaces = found.decls.iter().filter(|other| {
+                    other.kind() == DeclKind::Module
+                        && self.semantics.has_expandos
+                        && space != Space::Type
+                });
+                return self.union(
+                    classes.chain(namespaces.map(|&module| Ty::Module(module))).collect::<Types>(),
+                );
             }
             _ => Ty::Unknown,
         };

@@ -108,9 +108,15 @@ impl Graph<'_> {
     fn find_by_name(&self, spec: &str) -> Result<Vec<SymbolRef<'_>>> {
         // The title of a test may hold dots.
         let mut found = self.named(spec)?;
-        let dotted = spec.replace("::", ".");
+        let dotted = spec.replace("::", ".").replace(['(', '*', ')'], "");
         if let Some((_, name)) = dotted.rsplit_once('.') {
-            found.extend(self.named(name)?.into_iter().filter(|&symbol| is_named(symbol, &dotted)));
+            let namesakes = self.named(name)?;
+            found.extend(namesakes.iter().filter(|&&symbol| is_named(symbol, &dotted)));
+            if found.is_empty() {
+                found.extend(
+                    namesakes.into_iter().filter(|&symbol| is_named_with_module(symbol, &dotted)),
+                );
+            }
         } else if found.iter().any(|symbol| symbol.kind().is_type()) {
             // A Java constructor is named like its class, whose name means the class.
             found.retain(|symbol| !symbol.has(DeclFlags::CONSTRUCTOR));
@@ -133,7 +139,7 @@ impl Graph<'_> {
             } else {
                 (symbol.qualified_name(), symbol.name(), wanted.as_str())
             };
-            let allowed = 1 + wanted.len() / 4;
+            let allowed = (1 + wanted.len() / 4).min(wanted.len() / 2);
             let distance = if name.len().abs_diff(wanted.len()) <= allowed {
                 strsim::osa_distance(&name.to_lowercase(), wanted)
             } else {
@@ -145,7 +151,7 @@ impl Graph<'_> {
         near.dedup();
         let names: Vec<_> = near.iter().take(SUGGESTIONS).map(|&(_, name)| name).collect();
         let hint = if names.is_empty() {
-            "`revgraph search` finds a symbol by a part of its name".into()
+            "`revgraph search` finds a symbol by a part of its name, and `revgraph status` says which files are left out".into()
         } else {
             format!("the nearest names are {}", names.join(", "))
         };
@@ -164,6 +170,18 @@ fn is_named(symbol: SymbolRef, name: &str) -> bool {
             .qualified_name()
             .strip_suffix(name)
             .is_some_and(|head| head.is_empty() || head.ends_with('.'))
+}
+
+/// `package.module.name`, where each part before the qualified name is a part of the path.
+fn is_named_with_module(symbol: SymbolRef, name: &str) -> bool {
+    let mut parts = symbol.path().split(['/', '.']).map(|part| part.replace('-', "_"));
+    let module = name.strip_suffix(symbol.qualified_name()).and_then(|head| head.strip_suffix('.'));
+    module.is_some_and(|module| {
+        module
+            .split('.')
+            .filter(|&part| part != "crate")
+            .all(|wanted| parts.any(|part| part == wanted))
+    })
 }
 
 fn split_line(text: &str, separator: char) -> Option<(&str, u32)> {

@@ -93,17 +93,26 @@ impl Graph<'_> {
             steps.extend(dispatched.map(|edge| indirect(edge, overridden)));
         }
         if symbol.has(DeclFlags::CONSTRUCTOR) {
-            for class in self.classes_built_by(symbol)? {
-                let constructions =
-                    self.incoming(class)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls);
-                steps.extend(constructions.map(|edge| {
-                    if class == symbol.parent() {
-                        step(edge, Some(class))
-                    } else {
-                        indirect(edge, class)
-                    }
-                }));
-            }
+            steps.extend(self.constructions(symbol)?);
+        }
+        Ok(steps)
+    }
+
+    /// The sites that construct the class of `member`, or a subclass that runs it too.
+    fn constructions<'g>(&'g self, member: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
+        let mut steps = Vec::new();
+        for class in self.classes_built_by(member)? {
+            let least =
+                if class == member.parent() { Confidence::Exact } else { Confidence::Inferred };
+            let calls =
+                self.incoming(class)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls);
+            let edges = calls.map(|edge| Edge { confidence: edge.confidence.max(least), ..edge });
+            steps.extend(edges.map(|edge| Step {
+                edge,
+                previous: member,
+                through: Some(class),
+                depth: 1,
+            }));
         }
         Ok(steps)
     }
@@ -113,6 +122,15 @@ impl Graph<'_> {
     pub fn dependents<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
         let mut steps = self.uses(symbol)?;
         let holder = symbol.parent();
+        // The initialiser of a field runs whenever its class is constructed.
+        if symbol.kind() == SymbolKind::Field
+            && holder.kind() == SymbolKind::Class
+            && symbol.outline().body_hash != 0
+            && !symbol.has(DeclFlags::STATIC)
+            && !symbol.file.language.semantics.has_free_generics
+        {
+            steps.extend(self.constructions(symbol)?);
+        }
         if symbol.kind() == SymbolKind::Method
             && !holder.kind().is_type()
             && !matches!(holder.kind(), SymbolKind::File | SymbolKind::Module)
@@ -147,7 +165,8 @@ impl Graph<'_> {
 
     /// The class of a constructor, and the subclasses that run it without naming it.
     fn classes_built_by<'g>(&'g self, constructor: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-        let runs_implicitly = constructor.file.language.semantics.constructor.is_empty();
+        let runs_implicitly = constructor.file.language.semantics.constructor.is_empty()
+            || !constructor.has(DeclFlags::CONSTRUCTOR);
         let mut classes = vec![constructor.parent()];
         let mut next = 0;
         while let Some(&class) = classes.get(next) {

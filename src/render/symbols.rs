@@ -151,7 +151,7 @@ fn reached_row(row: &Reached) -> Row {
 impl Render for Route {
     fn render(&self, revision: &str, page: &mut Page) {
         if !self.found {
-            return page.line(STRONG, &format!("No path at {revision}, guesses aside"));
+            return page.line(STRONG, &format!("No path in this direction at {revision}; calls on receivers of unknown type are not followed"));
         }
         page.line(
             STRONG,

@@ -50,6 +50,7 @@ static SEMANTICS: Semantics = Semantics {
     call_member: "__call__",
     constructor: "__init__",
     catch_all_member: Some("__getattr__"),
+    scalars: &[&["str"], &["number", "int", "float", "bool"]],
     any_types: &["Any"],
     enum_bases: &["Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "TextChoices", "IntegerChoices"],
     tuple_bases: &["NamedTuple"],

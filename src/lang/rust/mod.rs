@@ -172,10 +172,19 @@ impl ModuleRules for Modules {
     }
 
     /// A module sees the private items of the modules around it.
-    fn sees_private(&self, file: &SourceFile, module: DeclRef) -> bool {
-        std::ptr::eq(file, module.file)
-            || (module.kind() == DeclKind::File
-                && paths::is_inside(&file.path, module_tree::children_folder(&module.file.path)))
+    fn sees_private(&self, importer: DeclRef, module: DeclRef) -> bool {
+        if !std::ptr::eq(importer.file, module.file) {
+            return module.kind() == DeclKind::File
+                && paths::is_inside(
+                    &importer.file.path,
+                    module_tree::children_folder(&module.file.path),
+                );
+        }
+        let outer = |scope: &DeclRef| (scope.kind() != DeclKind::File).then(|| scope.parent().id);
+        std::iter::successors(Some(importer), |scope| {
+            outer(scope).map(|id| DeclRef { id, ..importer })
+        })
+        .any(|scope| scope.id == module.id)
     }
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {

@@ -78,6 +78,7 @@ static SEMANTICS: Semantics = Semantics {
     catch_all_member: Some("__index"),
     has_explicit_exports: true,
     has_expandos: true,
+    scalars: &[&["String"], &["primitive"]],
     declaration_suffix: Some(".d.ts"),
     ..Semantics::new(&Modules, || &PRELUDE)
 };

@@ -285,13 +285,21 @@ impl<'a> Resolver<'_, 'a> {
         paths::nearest(&self.from.path, candidates, |folder| folder).map(str::to_owned)
     }
 
+    /// Whether one workspace holds both that package and the importer's own.
     fn is_in_workspace(&mut self, package: &str) -> bool {
+        let own = self
+            .own_package()
+            .filter(|(_, manifest)| manifest["name"].is_string())
+            .map(|(folder, _)| folder);
         paths::ancestors(package).filter(|root| paths::is_inside(&self.from.path, root)).any(
             |root| {
-                let relative = package[root.len()..].trim_start_matches('/');
+                let own = own.filter(|&own| own != root && paths::is_inside(own, root));
                 ["package.json", "pnpm-workspace.yaml", "lerna.json"].into_iter().any(|name| {
-                    let list = self.reader.manifest(&paths::join(root, name));
-                    list.is_some_and(|list| {
+                    let Some(list) = self.reader.manifest(&paths::join(root, name)) else {
+                        return false;
+                    };
+                    [package].into_iter().chain(own).all(|folder| {
+                        let relative = folder[root.len()..].trim_start_matches('/');
                         strings(&list["workspaces"])
                             .any(|pattern| matches_folder(&paths::join("", pattern), relative))
                     })
