@@ -181,3 +181,27 @@ fn a_shallow_clone_is_told_what_to_fetch() {
         assert!(run.stderr.contains(advice), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_syntax_error_removes_no_symbol_that_is_still_written() {
+    let python = "def one():\n    return 1\n\ndef two():\n    return 2\n\nclass K:\n    def three(self):\n        pass\n\ndef gone():\n    pass\n";
+    let script = "export function one() { return 1; }\nexport function two() { return 2; }\nexport class K {\n  three() {}\n}\nexport function gone() {}\n";
+    for (path, text, faults) in [
+        ("a.py", python, ["return (1", "return '''1", "return {1: ["]),
+        ("a.ts", script, ["if (x) { return 1", "return `1", "return f(1, {"]),
+    ] {
+        let repo = Repo::with(&[(path, text)]);
+        for fault in faults {
+            let kept = &text[..text[..text.find("gone").unwrap()].rfind('\n').unwrap()];
+            repo.write(path, kept.replace("return 1", fault));
+            let report = repo.json(&["diff"]);
+            let names = column(&report["changes"], "/symbol/name");
+            assert!(names.contains(&"gone"), "{fault}: {names:?}");
+            assert!(
+                names.iter().all(|name| ["one", "gone", path].contains(name)),
+                "{fault}: {names:?}"
+            );
+            assert_eq!(column(&report["warnings"], "/path"), [path]);
+        }
+    }
+}

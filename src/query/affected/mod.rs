@@ -24,7 +24,7 @@ use std::path::Path;
 
 use super::diff::changes::Comparison;
 use super::graph::SymbolRef;
-use super::{Answer, Graph, Symbol};
+use super::{Answer, Graph};
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::paths;
@@ -41,10 +41,10 @@ use tree::Listing;
 const REASONS_TOLD: usize = 3;
 
 /// What tests make of a comparison.
-pub struct Coverage {
+pub struct Coverage<'g> {
     pub selection: Affected,
     /// The new and changed functions that no test reaches.
-    pub untested: Vec<Symbol>,
+    pub untested: Vec<SymbolRef<'g>>,
 }
 
 pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
@@ -72,7 +72,7 @@ pub fn for_comparison<'g>(
     old: &'g Graph,
     new: &'g Graph,
     comparison: &Comparison<'g>,
-) -> Result<Coverage> {
+) -> Result<Coverage<'g>> {
     let inspect = |program: &Program, network: &Network| untested(program, network, comparison);
     let ((mut selection, _), untested) =
         analyse(old, new, comparison, &AffectedOptions::default(), inspect)?;
@@ -265,7 +265,11 @@ fn merge(program: &Program, tests: &mut Vec<AffectedTest>, earlier: Vec<Affected
     }
 }
 
-fn untested(program: &Program, network: &Network, comparison: &Comparison) -> Vec<Symbol> {
+fn untested<'g>(
+    program: &Program,
+    network: &Network,
+    comparison: &Comparison<'g>,
+) -> Vec<SymbolRef<'g>> {
     let is_code = |symbol: &SymbolRef| {
         let is_nested = structure::enclosing(symbol.parent())
             .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
@@ -290,6 +294,6 @@ fn untested(program: &Program, network: &Network, comparison: &Comparison) -> Ve
         .into_iter()
         .zip(is_covered)
         .filter(|&(_, is_covered)| !is_covered)
-        .map(|(symbol, _)| symbol.into())
+        .map(|(symbol, _)| symbol)
         .collect()
 }

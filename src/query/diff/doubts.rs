@@ -36,9 +36,13 @@ impl<'c, 'g> Doubts<'c, 'g> {
         let Some(file) = self.comparison.new.file(target.path())? else {
             return Ok(!self.may_exist(target.path())?);
         };
-        let may_be_misparsed = file.outline.syntax_error.is_some()
-            && target.file.outline.syntax_error.is_none()
-            && words(&self.comparison.texts.of(file)?.source).any(|word| word == target.name());
+        let may_be_misparsed = match (target.file.outline.syntax_error, file.outline.syntax_error) {
+            (_, None) => false,
+            (None, _) => {
+                words(&self.comparison.texts.of(file)?.source).any(|word| word == target.name())
+            }
+            _ => self.comparison.is_written_in(target, file)?,
+        };
         Ok(!may_be_misparsed)
     }
 

@@ -12,11 +12,14 @@ mod history;
 mod impact;
 mod imports;
 mod merge;
+mod misparsed;
 mod pairing;
 mod renames;
 mod report;
 mod risk;
 mod texts;
+
+use rustc_hash::FxHashSet;
 
 use super::graph::SymbolRef;
 use super::inventory::{Problem, problem};
@@ -36,10 +39,13 @@ pub mod answers {
 }
 
 pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
-    let comparison = Comparison::new(old, new)?;
+    let mut comparison = Comparison::new(old, new)?;
+    let mut coverage = super::affected::for_comparison(old, new, &comparison)?;
+    comparison.discount_misparsed()?;
+    let changed: FxHashSet<_> = comparison.changes.iter().filter_map(|change| change.new).collect();
+    coverage.untested.retain(|symbol| changed.contains(symbol));
     let faults = broken::faults(&comparison)?;
     let added_imports = imports::added(&comparison)?;
-    let coverage = super::affected::for_comparison(old, new, &comparison)?;
     let describe = |change: &SymbolChange| Change {
         kinds: change.kinds.clone(),
         symbol: change.symbol().into(),
@@ -55,7 +61,7 @@ pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
         dependencies: imports::dependencies(&comparison, &added_imports)?,
         cycles: imports::cycles(&comparison, &added_imports)?,
         affected: coverage.selection,
-        untested: coverage.untested,
+        untested: coverage.untested.into_iter().map(Symbol::from).collect(),
         unanalysed: unanalysed(&comparison),
         warnings: warnings(&comparison),
     };

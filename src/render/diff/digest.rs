@@ -277,8 +277,10 @@ fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
         let usual_rows = ROWS_BY_DEPTH.get(depth - 1).map_or(0, |&rows| rows.min(code.len()));
         let rows = code.iter().chain(&tests).copied().map(row);
         let mut section = section(&format!("Impacted, {distance} away"), rows, usual_rows);
-        if !tests.is_empty() {
-            section.title += &format!(" ({} in tests)", tests.len());
+        if code.is_empty() {
+            section.title += " in tests";
+        } else if !tests.is_empty() {
+            section.title += &format!(", of which {} in tests", tests.len());
         }
         section
     });

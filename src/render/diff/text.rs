@@ -27,7 +27,6 @@ fn lay_out(section: &Section, page: &mut Page) {
     if section.rows.is_empty() {
         return;
     }
-    page.heading(&section.title);
     let cells = |row: &Row| {
         let style = match row.tone {
             Tone::Good => GOOD,
@@ -48,9 +47,11 @@ fn lay_out(section: &Section, page: &mut Page) {
             section.usual_rows.min(most).max(section.usual_rows.saturating_mul(most) / USUAL_PAGE)
         }
     };
-    if limit > 0 {
-        page.table_of(limit, section.rows.iter().map(cells));
+    if limit == 0 {
+        return page.heading(&format!("{} (--all shows them)", section.title));
     }
+    page.heading(&section.title);
+    page.table_of(limit, section.rows.iter().map(cells));
 }
 
 impl Render for MergeCheck {
