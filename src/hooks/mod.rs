@@ -118,7 +118,7 @@ pub fn handle(repository: &Repository, request: Request) -> Result<Answer<Hooks>
 fn manager(repository: &Repository, folder: &Path) -> Result<Option<PathBuf>> {
     // husky generates `.husky/_`, whose scripts run those beside it.
     let source = if folder.ends_with("_") { folder.parent().unwrap_or(folder) } else { folder };
-    if repository.tracks(source)? || source.ends_with(".husky") {
+    if (!source.is_file() && repository.tracks(source)?) || source.ends_with(".husky") {
         return Ok(Some(source.to_owned()));
     }
     let root = repository.work_dir();

@@ -17,7 +17,10 @@ fn kitchen() -> Repo {
         ("kitchen.py", KITCHEN),
         ("méal.py", MEAL),
         ("tests/test_both.py", BOTH),
-        ("tests/test_meal.py", "from méal import breakfast\n\ndef test_meal():\n    assert breakfast()\n"),
+        (
+            "tests/test_meal.py",
+            "from méal import breakfast\n\ndef test_meal():\n    assert breakfast()\n",
+        ),
         ("tests/test_other.py", "def test_other():\n    pass\n"),
         ("tests/test_helpers.py", "def make():\n    pass\n"),
     ])
@@ -31,14 +34,19 @@ fn edited() -> Repo {
 
 fn paths(repo: &Repo, options: &[&str]) -> Vec<String> {
     let text = repo.text(&[&["affected", "--quiet"], options].concat());
-    text.lines().map(|path| path.trim_start_matches("tests/test_").trim_end_matches(".py").to_owned()).collect()
+    text.lines()
+        .map(|path| path.trim_start_matches("tests/test_").trim_end_matches(".py").to_owned())
+        .collect()
 }
 
 #[test]
 fn the_answer_has_cases_chains_and_commands() {
     let repo = edited();
     let answer = repo.json(&["affected"]);
-    assert_eq!((&answer["all"], &answer["total"], &answer["complete"]), (&json!(false), &json!(3), &json!(true)));
+    assert_eq!(
+        (&answer["all"], &answer["total"], &answer["complete"]),
+        (&json!(false), &json!(3), &json!(true))
+    );
     assert_eq!(answer["tests"][0]["cases"], json!(["test_boil"]));
     assert_eq!(answer["tests"][1]["cases"], json!(null));
     assert_eq!(column(&answer["tests"][1]["because"], "/name"), ["test_meal", "breakfast", "boil"]);
@@ -51,7 +59,11 @@ fn the_answer_has_cases_chains_and_commands() {
         "pytest '-k not slow' ./tests/test_both.py::test_boil ./tests/test_meal.py\n"
     );
     let other = repo.run(&["affected", "--runner", "go"]);
-    assert!(other.stdout.is_empty() && other.stderr.contains("go cannot run 2"), "{}", other.stderr);
+    assert!(
+        other.stdout.is_empty() && other.stderr.contains("go cannot run 2"),
+        "{}",
+        other.stderr
+    );
 }
 
 #[test]
@@ -65,7 +77,12 @@ fn ranges_and_paths() {
     assert_eq!(paths(&repo, &["méal.py"]), ["meal"]);
     assert_eq!(paths(&repo, &["--rev", "HEAD~", "méal.py"]), ["meal"]);
     assert_eq!(paths(&repo, &["-C", "tests", "../méal.py", "test_other.py"]), ["meal", "other"]);
-    for (wrong, message) in [("mian", "mian"), ("../x.py", "outside the repository"), ("--shard=3/2", "I/N"), ("--filter=[", "glob")] {
+    for (wrong, message) in [
+        ("mian", "mian"),
+        ("../x.py", "outside the repository"),
+        ("--shard=3/2", "I/N"),
+        ("--filter=[", "glob"),
+    ] {
         let run = repo.run(&["affected", wrong]);
         assert!(run.status == 2 && run.stderr.contains(message), "{wrong}: {}", run.stderr);
     }
@@ -76,11 +93,22 @@ fn standard_input_takes_what_git_prints() {
     let repo = kitchen();
     repo.delete("méal.py");
     let quoted = repo.git(&["diff", "--name-only"]);
-    for (input, expected) in [(quoted.as_str(), "tests/test_meal.py\n"), ("méal.py\0", "tests/test_meal.py\n"), ("", "")] {
+    for (input, expected) in
+        [(quoted.as_str(), "tests/test_meal.py\n"), ("méal.py\0", "tests/test_meal.py\n"), ("", "")]
+    {
         let mut command = repo.revgraph();
-        let mut child = command.args(["affected", "--stdin", "--quiet"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .args(["affected", "--stdin", "--quiet"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        assert_eq!(String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(), expected, "{input}");
+        assert_eq!(
+            String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(),
+            expected,
+            "{input}"
+        );
     }
 }
 
@@ -100,14 +128,22 @@ fn depth_shards_filters_and_granularity() {
 
 #[test]
 fn what_cannot_be_explained_runs_everything() {
-    for (path, text) in [("Makefile", "all:"), ("pytest.ini", "[pytest]\nx = 1"), ("kitchen.py", "def boil(:")] {
+    for (path, text) in
+        [("Makefile", "all:"), ("pytest.ini", "[pytest]\nx = 1"), ("kitchen.py", "def boil(:")]
+    {
         let repo = kitchen();
         repo.write(path, text);
         let answer = repo.json(&["affected"]);
-        assert!(answer["all"] == true && answer["reason"].as_str().unwrap().starts_with(path), "{answer}");
+        assert!(
+            answer["all"] == true && answer["reason"].as_str().unwrap().starts_with(path),
+            "{answer}"
+        );
         assert_eq!(answer["tests"].as_array().unwrap().len(), 3);
         assert_eq!(repo.text(&["affected", "--runner=pytest"]), "pytest\n");
-        assert_eq!(repo.text(&["affected", "--runner=pytest", "--shard=3/3"]), "pytest ./tests/test_other.py\n");
+        assert_eq!(
+            repo.text(&["affected", "--runner=pytest", "--shard=3/3"]),
+            "pytest ./tests/test_other.py\n"
+        );
     }
 }
 
@@ -128,16 +164,27 @@ select_none = ['deploy/']\n[[tests.rule]]\nchanged = ['*.sql']\nselect = ['check
 fn java_and_nextest_commands() {
     let test = "package shop;\nclass CartTest {\n@Test void sums() { new Cart().total(); }\n@Test void idles() {}\n}";
     for (build, expected) in [
-        ("pom.xml", "mvn test '-Dtest=shop.CartTest#sums' -Dsurefire.failIfNoSpecifiedTests=false\n"),
+        (
+            "pom.xml",
+            "mvn test '-Dtest=shop.CartTest#sums' -Dsurefire.failIfNoSpecifiedTests=false\n",
+        ),
         ("settings.gradle", "gradle -p ./core test --tests shop.CartTest.sums\n"),
     ] {
-        let cart = |total| format!("package shop;\nclass Cart {{ int total() {{ return {total}; }} }}");
-        let repo = Repo::with(&[(build, ""), ("core/src/main/java/shop/Cart.java", &cart(1)), ("core/src/test/java/shop/CartTest.java", test)]);
+        let cart =
+            |total| format!("package shop;\nclass Cart {{ int total() {{ return {total}; }} }}");
+        let repo = Repo::with(&[
+            (build, ""),
+            ("core/src/main/java/shop/Cart.java", &cart(1)),
+            ("core/src/test/java/shop/CartTest.java", test),
+        ]);
         repo.write("core/src/main/java/shop/Cart.java", cart(2));
         let runner = repo.json(&["affected"])["tests"][0]["runner"].as_str().unwrap().to_owned();
         assert_eq!(repo.text(&["affected", "--runner", &runner]), expected);
     }
-    let repo = Repo::with(&[("a/Cargo.toml", "[package]\nname = 'a'"), ("a/tests/it.rs", "#[test] fn one() {}")]);
+    let repo = Repo::with(&[
+        ("a/Cargo.toml", "[package]\nname = 'a'"),
+        ("a/tests/it.rs", "#[test] fn one() {}"),
+    ]);
     assert_eq!(
         repo.text(&["affected", "a/tests/it.rs", "--runner=nextest"]),
         "(cd ./a && cargo nextest run --no-tests=warn --test=it -- one)\n"
@@ -147,6 +194,7 @@ fn java_and_nextest_commands() {
 #[test]
 fn the_library_answers_too() {
     let repo = edited();
-    let answer = repo.project("store").affected(revgraph::Range::Uncommitted, &Default::default()).unwrap();
+    let answer =
+        repo.project("store").affected(revgraph::Range::Uncommitted, &Default::default()).unwrap();
     assert_eq!(answer.body.commands(None, &[])[0].arguments[1], "./tests/test_both.py::test_boil");
 }

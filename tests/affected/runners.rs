@@ -10,11 +10,19 @@ use crate::support::{Repo, Run};
 /// Where the program is, or `None` after saying that the test is skipped.
 fn find(program: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_file());
+    let found = std::env::split_paths(&folders)
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file());
     if found.is_none() {
-        assert!(std::env::var_os("REVGRAPH_TEST_ALL").is_none(), "{program} is missing; source .ci/setup-affected");
+        assert!(
+            std::env::var_os("REVGRAPH_TEST_ALL").is_none(),
+            "{program} is missing; source .ci/setup-affected"
+        );
         // The harness hides what `eprintln!` prints.
-        writeln!(std::io::stderr(), "skipped: `affected --run` with {program}, which is not installed").unwrap();
+        let _ = writeln!(
+            std::io::stderr(),
+            "skipped: `affected --run` with {program}, which is not installed"
+        );
     }
     found
 }
@@ -25,7 +33,10 @@ fn check(repo: &Repo, files: &[(&str, &str)], options: &[&str], failure_status: 
     let run = |more: &[&str]| {
         let mut command = repo.revgraph();
         command.args(["affected", "--run"]).args(options).args(more).env("WITNESS", &witness);
-        command.env("CARGO_TARGET_DIR", repo.beside("target")).env("PYTHONDONTWRITEBYTECODE", "1").env("CGO_ENABLED", "0");
+        command
+            .env("CARGO_TARGET_DIR", repo.beside("target"))
+            .env("PYTHONDONTWRITEBYTECODE", "1")
+            .env("CGO_ENABLED", "0");
         let run = Run::from(command.output().unwrap());
         (run.status, run.stdout + &run.stderr)
     };
@@ -37,7 +48,10 @@ fn check(repo: &Repo, files: &[(&str, &str)], options: &[&str], failure_status: 
     let (path, text) = files[0];
     repo.write(path, text.replace('6', "5"));
     let (status, output) = run(&[]);
-    assert!(status == failure_status && output.to_lowercase().contains("boils"), "{status}: {output}");
+    assert!(
+        status == failure_status && output.to_lowercase().contains("boils"),
+        "{status}: {output}"
+    );
     assert!(!witness.exists(), "an unrelated test ran: {output}");
 
     // The witness works, and a passing run passes.
@@ -46,7 +60,8 @@ fn check(repo: &Repo, files: &[(&str, &str)], options: &[&str], failure_status: 
     assert!(status == 0 && witness.exists(), "{status}: {output}");
 }
 
-const PYTHON: (&str, &str) = ("kitchen.py", "def boil():\n    return 6\n\ndef roast():\n    return 40\n");
+const PYTHON: (&str, &str) =
+    ("kitchen.py", "def boil():\n    return 6\n\ndef roast():\n    return 40\n");
 
 #[test]
 fn pytest() {
@@ -54,7 +69,8 @@ fn pytest() {
     let tests = "import os\nfrom kitchen import boil, roast\n
 def test_boils():\n    assert boil() == 6\n
 def test_roasts():\n    open(os.environ['WITNESS'], 'w').close()\n    assert roast() == 40\n";
-    let files = [PYTHON, ("pytest.ini", "[pytest]\npythonpath = .\n"), ("tests/test_a $(b).py", tests)];
+    let files =
+        [PYTHON, ("pytest.ini", "[pytest]\npythonpath = .\n"), ("tests/test_a $(b).py", tests)];
     check(&Repo::new(), &files, &[], 1);
 }
 
@@ -62,11 +78,18 @@ def test_roasts():\n    open(os.environ['WITNESS'], 'w').close()\n    assert roa
 fn unittest() {
     let Some(_) = find("python3") else { return };
     let test = |name: &str, body: &str| {
-        format!("import os, unittest, kitchen\nclass Case(unittest.TestCase):\n    def test_{name}(self):\n        {body}\n")
+        format!(
+            "import os, unittest, kitchen\nclass Case(unittest.TestCase):\n    def test_{name}(self):\n        {body}\n"
+        )
     };
     let boils = test("boils", "assert kitchen.boil() == 6");
     let roasts = test("roasts", "open(os.environ['WITNESS'], 'w').close()");
-    check(&Repo::new(), &[PYTHON, ("tests/test_boil.py", &boils), ("tests/test_roast.py", &roasts)], &[], 1);
+    check(
+        &Repo::new(),
+        &[PYTHON, ("tests/test_boil.py", &boils), ("tests/test_roast.py", &roasts)],
+        &[],
+        1,
+    );
 }
 
 #[cfg(unix)]
@@ -76,9 +99,13 @@ fn javascript(program: &str, manifest: &str, header: &str) {
     if let Some(modules) = found.ancestors().find(|folder| folder.ends_with("node_modules")) {
         std::os::unix::fs::symlink(modules, repo.root().join("node_modules")).unwrap();
     }
-    let test = |body: &str| format!("{header}\nconst {{ boil, roast }} = require('../kitchen.js');\n{body}\n");
+    let test = |body: &str| {
+        format!("{header}\nconst {{ boil, roast }} = require('../kitchen.js');\n{body}\n")
+    };
     let boils = test("it('boils', () => { require('assert').equal(boil(), 6); });");
-    let roasts = test("it('roasts', () => { require('fs').writeFileSync(process.env.WITNESS, `${roast()}`); });");
+    let roasts = test(
+        "it('roasts', () => { require('fs').writeFileSync(process.env.WITNESS, `${roast()}`); });",
+    );
     let files = [
         ("kitchen.js", "exports.boil = () => 6;\nexports.roast = () => 40;\n"),
         ("package.json", manifest),
@@ -128,7 +155,8 @@ func TestBoilsNot(t *testing.T) { os.WriteFile(os.Getenv("WITNESS"), nil, 0o600)
     check(&Repo::new(), &files, &["--runner", "go"], 1);
 }
 
-const CRATE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"kitchen\"\nversion = \"0.1.0\"\nedition = \"2021\"\n");
+const CRATE: (&str, &str) =
+    ("Cargo.toml", "[package]\nname = \"kitchen\"\nversion = \"0.1.0\"\nedition = \"2021\"\n");
 
 #[test]
 fn cargo() {
@@ -141,7 +169,8 @@ mod tests {
     fn roasts() { std::fs::write(std::env::var("WITNESS").unwrap(), "").unwrap(); }
 }
 "#;
-    let other = r#"#[test] fn other() { std::fs::write(std::env::var("WITNESS").unwrap(), "").unwrap(); }"#;
+    let other =
+        r#"#[test] fn other() { std::fs::write(std::env::var("WITNESS").unwrap(), "").unwrap(); }"#;
     check(&Repo::new(), &[("src/lib.rs", library), CRATE, ("tests/other.rs", other)], &[], 101);
 }
 

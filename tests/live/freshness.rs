@@ -24,7 +24,7 @@ fn callers_on_disk(repo: &Repo) -> BTreeSet<String> {
 }
 
 #[test]
-fn a_thousand_rounds_of_write_then_ask() {
+fn rounds_of_write_then_ask() {
     let repo = Repo::with(&[
         ("target.py", "def target(): pass\n"),
         ("src/__init__.py", ""),
@@ -39,7 +39,8 @@ fn a_thousand_rounds_of_write_then_ask() {
 
     let mut random = fastrand::Rng::with_seed(1);
     let mut branches = ["side", "main"].into_iter().cycle();
-    for round in 0..1000 {
+    let rounds = if std::env::var_os("REVGRAPH_TEST_ALL").is_some() { 1000 } else { 100 };
+    for round in 0..rounds {
         let [path, other] =
             [(); 2].map(|()| repo.root().join(format!("src/f{}.py", random.u8(..6))));
         let text = source(&format!("c{round:04}"));

@@ -35,6 +35,6 @@ fn skip(lacking: &str) -> bool {
         "{lacking} is missing"
     );
     // Unlike `eprintln!`, this is not captured.
-    writeln!(std::io::stderr(), "skipped a test that needs {lacking}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped a test that needs {lacking}");
     false
 }

@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::live::{Sighting, Watcher};
 use crate::project::{Project, Range, split_range};
 use crate::query::Answer;
-use crate::query::answers::{Affected, AffectedOptions, Diff, Runner};
+use crate::query::answers::{Affected, Diff, Runner};
 use crate::render::page::{BAD, FAINT, GOOD, STRONG};
 use crate::render::{self, plain};
 
@@ -90,8 +90,16 @@ impl Session<'_> {
         let mut now = Sighting::of(project, base)?;
         if before.as_ref() != Some(&now) {
             let range = base.map_or(Range::Uncommitted, Range::Revisions);
-            let affected = project.affected(range, &AffectedOptions::default())?;
-            let diff = project.diff(range)?;
+            let mut diff = project.diff(range)?;
+            let affected = Answer {
+                complete: diff.complete,
+                notes: diff.notes.clone(),
+                ..Answer::about(diff.revision.clone(), diff.body.affected.clone())
+            };
+            if !self.output.is_json {
+                // The tests are listed once, with their reasons.
+                diff.body.affected = Affected::default();
+            }
             self.report(&diff, &affected)?;
             if self.arguments.run {
                 self.run_tests(&affected.body)?;
@@ -115,8 +123,8 @@ impl Session<'_> {
             let report = serde_json::json!({
                 "schema": diff.schema,
                 "revision": diff.revision,
-                "complete": diff.complete && affected.complete,
-                "omitted": diff.omitted + affected.omitted,
+                "complete": diff.complete,
+                "omitted": diff.omitted,
                 "diff": diff,
                 "affected": affected,
             });

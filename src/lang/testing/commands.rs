@@ -146,7 +146,7 @@ pub fn command_lines(
                 names_of(picks.iter()).map(|names| format!("-run=^({})$", names.join("|")));
             vec![line(&["go", "test"], pattern.into_iter().chain(packages).collect())]
         }
-        Runner::Cargo | Runner::Nextest => cargo(runner, picks, everything, &line),
+        Runner::Cargo | Runner::Nextest => cargo(runner, picks, everything, line),
         Runner::Maven => {
             let tests = picks.iter().flat_map(|pick| match pick.cases {
                 Some(_) => per_case(pick, class(pick), "#"),
@@ -190,7 +190,7 @@ fn cargo(
     runner: Runner,
     picks: &[Pick],
     everything: bool,
-    line: &dyn Fn(&[&str], Vec<String>) -> Vec<String>,
+    line: impl Fn(&[&str], Vec<String>) -> Vec<String>,
 ) -> Vec<Vec<String>> {
     let start: &[&str] = match runner {
         Runner::Nextest => &["cargo", "nextest", "run", "--no-tests=warn"],
@@ -219,7 +219,8 @@ fn cargo(
         .filter(|pick| pick.has_examples())
         .map(|pick| pick.file()[2..].to_owned())
         .collect();
-    if !documented.is_empty() && !(everything && runner == Runner::Cargo) {
+    let have_run = everything && runner == Runner::Cargo;
+    if !documented.is_empty() && !have_run {
         lines.push(line(&["cargo", "test", "--doc"], filtered(documented).collect()));
     }
     lines
