@@ -93,6 +93,8 @@ pub enum EdgeKind {
     Implements,
     /// From a method to the one that it overrides or implements.
     Overrides,
+    /// From a route to its handler.
+    Handles,
 }
 
 impl fmt::Display for EdgeKind {
