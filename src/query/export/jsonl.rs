@@ -1,4 +1,4 @@
-//! `export`: the whole graph as JSON lines.
+//! JSON lines, the one format that has the guesses too.
 
 use std::io::Write;
 
@@ -6,14 +6,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::edges::may_be_guessed;
-use super::graph::{File, id_of};
-use super::{Answer, Graph, Symbol};
+use super::write_each;
 use crate::error::{Error, Result};
 use crate::link::{Confidence, EdgeKind};
-
-/// Files are encoded in parallel, this many at a time.
-const BATCH: usize = 256;
+use crate::query::edges::may_be_guessed;
+use crate::query::graph::{File, id_of};
+use crate::query::{Graph, Symbol};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -31,7 +29,7 @@ enum Record<'g> {
     },
 }
 
-pub fn export(graph: &Graph, out: &mut impl Write) -> Result<Answer<()>> {
+pub fn write(graph: &Graph, out: &mut impl Write) -> Result<()> {
     // Everything is read first, so that damage to the store shows before anything is written.
     let files = graph.all_files()?;
     files.par_iter().try_for_each(|file| graph.links(file).map(drop))?;
@@ -60,21 +58,7 @@ pub fn export(graph: &Graph, out: &mut impl Write) -> Result<Answer<()>> {
             confidence: Confidence::Inferred,
         }
     });
-    out.write_all(&encode(implicit)).and_then(|()| out.flush()).map_err(Error::from_output)?;
-    Ok(Answer::of(graph, ()))
-}
-
-fn write_each(
-    out: &mut impl Write,
-    files: &[&File],
-    encode_file: impl Fn(&File) -> Result<Vec<u8>> + Sync,
-) -> Result<()> {
-    for batch in files.chunks(BATCH) {
-        for bytes in batch.par_iter().map(|file| encode_file(file)).collect::<Result<Vec<_>>>()? {
-            out.write_all(&bytes).map_err(Error::from_output)?;
-        }
-    }
-    Ok(())
+    out.write_all(&encode(implicit)).map_err(Error::from_output)
 }
 
 /// A guess is listed only if some symbol has its name.
