@@ -27,7 +27,7 @@ const SHOP: &[(&str, &str)] = &[
     ),
     (
         "tests/test_cart.py",
-        "from shop.cart import Cart\n\ndef test_total():\n    assert Cart().total() == 3\n",
+        "from shop.cart import Cart\nfrom shop.web import order\n\ndef test_total():\n    assert order and Cart().total() == 3\n",
     ),
 ];
 
