@@ -6,5 +6,6 @@ mod commands;
 mod hostile;
 mod incremental;
 mod live;
+mod open;
 mod review;
 mod support;

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
 use crate::facts::SymbolKind;
 use crate::project::Range;
@@ -134,15 +134,8 @@ pub enum Command {
     Review(super::review::Command),
     #[command(flatten)]
     Affected(super::affected::Command),
-    /// Print every symbol and edge
-    #[command(after_help = "Example:\n  revgraph export --rev HEAD > graph.jsonl")]
-    Export {
-        /// How to write them
-        #[arg(long, default_value = "jsonl")]
-        format: ExportFormat,
-        #[command(flatten)]
-        at: At,
-    },
+    #[command(flatten)]
+    Open(super::open::Command),
 }
 
 #[derive(Args)]
@@ -175,10 +168,4 @@ impl RangeArguments {
             (None, false) => Range::Uncommitted,
         }
     }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum ExportFormat {
-    /// One JSON object a line: the symbols, then the edges
-    Jsonl,
 }

@@ -4,6 +4,7 @@
 mod affected;
 mod arguments;
 mod live;
+mod open;
 mod output;
 mod progress;
 mod review;
@@ -16,7 +17,7 @@ use clap::Parser;
 use crate::error::{ErrorKind, Result};
 use crate::project::Project;
 pub use crate::syntax::use_fast_allocator;
-use arguments::{Arguments, Command, ExportFormat, Job};
+use arguments::{Arguments, Command, Job};
 use output::Output;
 
 pub(super) const EXIT_GATE: u8 = 1;
@@ -47,12 +48,17 @@ fn execute(arguments: &Arguments, output: &Output) -> Result<ExitCode> {
     if let Some(bar) = progress::on_terminal() {
         project.report_progress_to(bar);
     }
-    let outcome = answer(&project, command, output);
+    let outcome = answer(&project, folder.unwrap_or(Path::new("")), command, output);
     project.take_warnings().iter().for_each(|warning| output.warning(warning));
     outcome
 }
 
-fn answer(project: &Project, command: &Command, output: &Output) -> Result<ExitCode> {
+fn answer(
+    project: &Project,
+    folder: &Path,
+    command: &Command,
+    output: &Output,
+) -> Result<ExitCode> {
     match command {
         Command::Index { revisions } => output
             .answer(&project.index(&revisions.iter().map(String::as_str).collect::<Vec<_>>())?),
@@ -77,12 +83,7 @@ fn answer(project: &Project, command: &Command, output: &Output) -> Result<ExitC
         Command::Path { from, to, at } => output.answer(&project.path(from, to, at.rev())?),
         Command::Review(command) => return review::execute(project, command, output),
         Command::Affected(command) => return affected::execute(project, command, output),
-        Command::Export { format: ExportFormat::Jsonl, at } => {
-            let answer =
-                project.export(at.rev(), &mut std::io::BufWriter::new(std::io::stdout()))?;
-            answer.notes.iter().for_each(|note| output.warning(note));
-            Ok(())
-        }
+        Command::Open(command) => open::execute(project, folder, command, output),
     }?;
     Ok(ExitCode::SUCCESS)
 }

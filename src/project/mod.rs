@@ -1,9 +1,9 @@
 //! The library's front door: one method for each question, at any revision.
 
 mod affected;
+mod open;
 mod review;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
 
@@ -11,6 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::facts::SymbolKind;
 use crate::git::{CommitId, Repository, Revision};
 use crate::query::answers::{Definitions, Files, Indexed, Matches, Reach, Route, Status};
+use crate::query::matrix::LastMatrix;
 use crate::query::{self, Answer, Direction, Graph};
 use crate::snapshot::{Catalog, Progress};
 use crate::store::Store;
@@ -27,6 +28,7 @@ pub struct Project {
     pub(crate) catalog: Catalog,
     /// Questions share it. It is held alone to replace the store under them.
     turn: RwLock<()>,
+    matrix: LastMatrix,
 }
 
 /// The two sides of a comparison.
@@ -67,7 +69,11 @@ impl Project {
         };
         let store =
             store.or_else(named).unwrap_or_else(|| repository.common_dir().join("revgraph"));
-        Ok(Self { catalog: Catalog::new(repository, Store::open(&store)), turn: RwLock::default() })
+        Ok(Self {
+            catalog: Catalog::new(repository, Store::open(&store)),
+            turn: RwLock::default(),
+            matrix: LastMatrix::default(),
+        })
     }
 
     pub(crate) fn report_progress_to(&mut self, progress: Arc<dyn Progress>) {
@@ -157,12 +163,6 @@ impl Project {
     /// A shortest chain of calls from one symbol to another.
     pub fn path(&self, from: &str, to: &str, rev: Option<&str>) -> Result<Answer<Route>> {
         self.ask(rev, |graph| query::route(graph, from, to))
-    }
-
-    /// Writes every symbol and then every edge as JSON lines, in an order that depends only on the
-    /// tree. Returns what the graph is known to lack.
-    pub fn export(&self, rev: Option<&str>, out: &mut (impl Write + Send)) -> Result<Answer<()>> {
-        self.ask(rev, |graph| query::export(graph, out))
     }
 
     pub(crate) fn ask<T: Send>(

@@ -5,6 +5,7 @@
 
 pub mod affected;
 mod answer;
+pub mod cypher;
 pub mod diff;
 mod edges;
 mod export;
@@ -12,6 +13,7 @@ mod find;
 mod graph;
 mod implicit;
 mod inventory;
+pub mod matrix;
 mod reach;
 mod route;
 mod search;
@@ -19,7 +21,7 @@ mod show;
 mod walk;
 
 pub use answer::{Answer, Symbol, abbreviate};
-pub use export::export;
+pub use export::{export, export_csv};
 pub(crate) use graph::Graph;
 pub use inventory::{files, index, status};
 pub use reach::{Direction, reach};
@@ -29,7 +31,9 @@ pub use show::show;
 
 pub mod answers {
     pub use super::affected::answers::*;
+    pub use super::cypher::{CypherOptions, Table};
     pub use super::diff::answers::*;
+    pub use super::export::ExportFormat;
     pub use super::inventory::{
         FileSummary, Files, Indexed, LanguageSummary, LeftOut, Problem, Status,
     };

@@ -57,7 +57,7 @@ fn definition(graph: &Graph, symbol: SymbolRef) -> Result<Definition> {
     Ok(Definition {
         symbol: symbol.into(),
         signature: signature_text(symbol, &text),
-        doc: doc_text(slice(&text, &symbol.outline().doc)),
+        doc: documentation(symbol, &text),
         first_line,
         source: text
             .lines()
@@ -99,7 +99,8 @@ pub fn signature_text(symbol: SymbolRef, source: &str) -> String {
     }
 }
 
-fn doc_text(comment: &str) -> String {
+pub fn documentation(symbol: SymbolRef, source: &str) -> String {
+    let comment = slice(source, &symbol.outline().doc);
     let string = comment.trim_start_matches(['r', 'R', 'u']);
     let is_string = string.starts_with(['"', '\'']);
     let inner = if is_string {

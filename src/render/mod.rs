@@ -4,6 +4,7 @@
 //! as a terminal escape or as a line of the report.
 
 pub mod affected;
+mod cypher;
 pub mod diff;
 mod inventory;
 pub mod page;

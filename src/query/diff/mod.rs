@@ -107,7 +107,7 @@ fn warnings(comparison: &Comparison) -> Vec<Problem> {
 }
 
 /// Whether it is a test, or by the usual conventions only serves tests.
-fn is_test_code(symbol: SymbolRef) -> bool {
+pub(super) fn is_test_code(symbol: SymbolRef) -> bool {
     let is_test_word = |word: &str| {
         matches!(word, "test" | "tests" | "__tests__" | "testdata" | "spec" | "conftest")
     };
