@@ -1,0 +1,77 @@
+//! The flows through the best symbols: who calls whom, in the order of the source.
+
+use rustc_hash::FxHashSet;
+
+use super::neighbourhood::Neighbourhood;
+use crate::query::flows::answers::Flow;
+use crate::query::flows::hops::Hop;
+
+const MAX_FLOWS: usize = 3;
+const MAX_CONNECTORS: usize = 3;
+
+/// A step of a tree: where it comes from, how, and how deep it lies.
+type Branch = (usize, Hop<usize>, usize);
+
+/// The trees that take in the most of the first `main` of `order`. A symbol that joins two of
+/// these is moved up behind them, so that its source is shown too.
+pub fn trails(near: &Neighbourhood, order: &mut Vec<usize>, main: usize) -> Vec<Flow> {
+    let mut open: FxHashSet<usize> = order[..main].iter().copied().collect();
+    let connectors = connectors(near, order, &open);
+    order.retain(|place| !connectors.contains(place));
+    order.splice(main..main, connectors.iter().copied());
+    open.extend(&connectors);
+
+    let mut flows = Vec::new();
+    while flows.len() < MAX_FLOWS {
+        let roots = order.iter().filter(|root| open.contains(root));
+        let trees = roots.map(|&root| (root, tree(near, root, &open)));
+        let weight = |(root, tree): &(usize, Vec<Branch>)| {
+            near.nodes[*root].score
+                + tree.iter().map(|(_, hop, _)| near.nodes[hop.to].score).sum::<f32>()
+        };
+        let trees = trees.filter(|(_, tree)| !tree.is_empty());
+        let Some((root, tree)) = trees.min_by(|a, b| weight(b).total_cmp(&weight(a))) else {
+            break;
+        };
+        open.remove(&root);
+        let step = |(from, hop, depth): Branch| {
+            open.remove(&hop.to);
+            hop.towards(near.nodes[hop.to].symbol).step(near.nodes[from].symbol, depth)
+        };
+        let steps = tree.into_iter().map(step).collect();
+        flows.push(Flow::new(near.nodes[root].symbol.into(), steps));
+    }
+    flows
+}
+
+/// The best other symbols through which one of the `chosen` reaches one that none of them calls.
+fn connectors(near: &Neighbourhood, order: &[usize], chosen: &FxHashSet<usize>) -> Vec<usize> {
+    let onward =
+        |place: usize| near.nodes[place].hops.iter().filter(|hop| hop.runs).map(|hop| hop.to);
+    let mut reached: FxHashSet<usize> = chosen.iter().flat_map(|&place| onward(place)).collect();
+    let mut found = Vec::new();
+    for &place in order.iter().filter(|place| !chosen.contains(place)) {
+        let joins = |to| chosen.contains(&to) && !reached.contains(&to);
+        if found.len() < MAX_CONNECTORS && reached.contains(&place) && onward(place).any(joins) {
+            reached.extend(onward(place).filter(|to| chosen.contains(to)));
+            found.push(place);
+        }
+    }
+    found
+}
+
+/// What `root` reaches among the `open` nodes, each at its least depth, depth first.
+fn tree(near: &Neighbourhood, root: usize, open: &FxHashSet<usize>) -> Vec<Branch> {
+    let (mut branches, mut seen) = (Vec::<Branch>::new(), FxHashSet::from_iter([root]));
+    let (mut from, mut depth, mut next) = (root, 1, 0);
+    loop {
+        let hops = near.nodes[from].hops.iter().filter(|hop| hop.runs && open.contains(&hop.to));
+        branches.extend(hops.filter(|hop| seen.insert(hop.to)).map(|&hop| (from, hop, depth)));
+        let Some(&(_, hop, above)) = branches.get(next) else { break };
+        (from, depth, next) = (hop.to, above + 1, next + 1);
+    }
+    let below = |from: usize| branches.iter().rev().filter(move |branch| branch.0 == from).copied();
+    let mut waiting: Vec<Branch> = below(root).collect();
+    std::iter::from_fn(|| waiting.pop().inspect(|branch| waiting.extend(below(branch.1.to))))
+        .collect()
+}

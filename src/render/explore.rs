@@ -1,0 +1,92 @@
+//! The text of an exploration: the flow, the source, who depends on it, and what is left out.
+
+use super::flows::flow_rows;
+use super::page::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::{Render, count, place};
+use crate::query::answers::{Correction, Dependents, Exploration, ExploredFile};
+use crate::query::{Answer, Symbol};
+
+/// The length of an answer's text, in bytes and without styles.
+pub fn size(answer: &Answer<Exploration>) -> usize {
+    anstream::adapter::strip_str(&super::text(answer, usize::MAX)).map(str::len).sum()
+}
+
+impl Render for Exploration {
+    fn render(&self, revision: &str, page: &mut Page) {
+        let found = match self.symbols.len() + self.left_out.len() {
+            0 => "No code shown".to_owned(),
+            _ => format!(
+                "{} in {}",
+                count(self.symbols.len(), "symbol"),
+                count(self.files.len(), "file")
+            ),
+        };
+        page.line(STRONG, &format!("{found} at {revision}"));
+        self.corrections.iter().for_each(|correction| page.warning(&corrected(correction)));
+        if !self.flows.is_empty() {
+            page.heading("Flow");
+            for row in self.flows.iter().flat_map(flow_rows) {
+                // Aligning the columns would spend the budget on spaces.
+                page.table([row]);
+            }
+        }
+        self.files.iter().for_each(|file| source(file, &self.symbols, page));
+        if !self.dependents.is_empty() {
+            page.heading("Used by");
+            self.dependents.iter().for_each(|dependents| used_by(dependents, page));
+        }
+        if !self.left_out.is_empty() {
+            page.heading("Left out");
+            let mut rest: Vec<_> = self.left_out.iter().collect();
+            while let Some(path) = rest.first().map(|symbol| symbol.path.clone()) {
+                let own = rest.extract_if(.., |symbol| symbol.path == path);
+                let names: Vec<_> = own.map(|own| place(&own.qualified_name, own.line)).collect();
+                page.table([vec![(PLACE, path), (PLAIN, names.join(", "))]]);
+            }
+        }
+    }
+}
+
+fn corrected(Correction { typed, nearest, is_applied }: &Correction) -> String {
+    match nearest.join(", ") {
+        nearest if *is_applied => format!("The code has no `{typed}`; read as `{nearest}`."),
+        nearest if nearest.is_empty() => format!("The code has no `{typed}`."),
+        nearest => format!("The code has no `{typed}`; the nearest names are {nearest}."),
+    }
+}
+
+/// Above each run of lines stands the symbol that starts there with all its lines, or else a gap.
+fn source(file: &ExploredFile, symbols: &[Symbol], page: &mut Page) {
+    page.blank();
+    page.line(PLACE.bold(), &file.path);
+    let mut own: Vec<_> = symbols.iter().filter(|symbol| symbol.path == file.path).collect();
+    own.sort_by_key(|symbol| symbol.line);
+    for range in &file.ranges {
+        let starts = own.iter().find(|symbol| (range.line..=range.end_line).contains(&symbol.line));
+        let is_plain = |symbol: &&&Symbol| {
+            symbol.name == symbol.qualified_name && symbol.end_line <= range.end_line
+        };
+        match starts.filter(|symbol| !is_plain(symbol)) {
+            Some(Symbol { qualified_name, line, end_line, .. }) => {
+                page.line(FAINT, &format!("  … {qualified_name} {line}-{end_line}"));
+            }
+            None if range.line > 1 => page.line(FAINT, "  …"),
+            None => {}
+        }
+        page.source(range.line, &range.text);
+    }
+}
+
+fn used_by(dependents: &Dependents, page: &mut Page) {
+    let names = dependents.results.iter();
+    let mut names: Vec<_> = names
+        .map(|user| format!("{} {}", user.qualified_name, place(&user.path, user.line)))
+        .collect();
+    match dependents.total.map(|total| total - names.len()) {
+        Some(0) => {}
+        Some(more) => names.push(format!("and {more} more")),
+        None => names.push("many files; `callers` lists them".into()),
+    }
+    let name = &dependents.symbol.qualified_name;
+    page.table([vec![(STRONG, format!("{name}:")), (PLAIN, names.join(", "))]]);
+}
