@@ -4,8 +4,16 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const INPUTS: &[&str] =
-    &["queries", "src/syntax", "src/facts", "src/extract", "src/link", "src/lang", "src/snapshot"];
+const INPUTS: &[&str] = &[
+    "queries",
+    "src/syntax",
+    "src/facts",
+    "src/extract",
+    "src/link",
+    "src/lang",
+    "src/snapshot",
+    "src/text",
+];
 
 fn main() -> io::Result<()> {
     let mut files = Vec::new();

@@ -36,6 +36,7 @@ mod render;
 mod snapshot;
 mod store;
 mod syntax;
+mod text;
 mod threads;
 
 pub use error::{Error, ErrorKind, Result};

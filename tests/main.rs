@@ -9,3 +9,4 @@ mod live;
 mod open;
 mod review;
 mod support;
+mod understand;

@@ -62,7 +62,7 @@ pub enum Command {
         #[command(flatten)]
         at: At,
     },
-    /// Find symbols by name, a part of a name, or its words
+    /// Find symbols by name, a part of a name, or the words of their text
     #[command(
         after_help = "Examples:\n  revgraph search parseHead\n  revgraph search header parse --kind function,method"
     )]
@@ -130,6 +130,8 @@ pub enum Command {
         #[command(flatten)]
         at: At,
     },
+    #[command(flatten)]
+    Understand(super::understand::Command),
     #[command(flatten)]
     Review(super::review::Command),
     #[command(flatten)]

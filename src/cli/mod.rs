@@ -8,6 +8,7 @@ mod open;
 mod output;
 mod progress;
 mod review;
+mod understand;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -81,6 +82,7 @@ fn answer(
             output.answer(&project.impact(symbol, at.rev(), depth.map(usize::from))?)
         }
         Command::Path { from, to, at } => output.answer(&project.path(from, to, at.rev())?),
+        Command::Understand(command) => understand::execute(project, command, output),
         Command::Review(command) => return review::execute(project, command, output),
         Command::Affected(command) => return affected::execute(project, command, output),
         Command::Open(command) => open::execute(project, folder, command, output),

@@ -3,6 +3,7 @@
 mod affected;
 mod open;
 mod review;
+mod understand;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -124,7 +125,7 @@ impl Project {
         self.ask(rev, |graph| query::files(graph, path))
     }
 
-    /// The symbols whose name is `query`, holds it, or holds its words, best first.
+    /// The symbols whose name is `query` or holds its words, then those whose text does.
     pub fn search(
         &self,
         query: &str,

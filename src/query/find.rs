@@ -13,6 +13,12 @@ pub const MAX_ANSWERED: usize = 12;
 impl Graph<'_> {
     /// Never empty, and never a substitute for what was asked.
     pub fn find(&self, spec: &str) -> Result<Vec<SymbolRef<'_>>> {
+        let found = self.look_up(spec)?;
+        if found.is_empty() { Err(self.not_found(spec)?) } else { Ok(found) }
+    }
+
+    /// Like [`Self::find`], for what may name nothing.
+    pub fn look_up(&self, spec: &str) -> Result<Vec<SymbolRef<'_>>> {
         let mut found = self.find_in_file(spec)?;
         if found.is_empty() {
             found = self.find_by_name(spec)?;
@@ -22,7 +28,7 @@ impl Graph<'_> {
         {
             found.push(file.root());
         }
-        if found.is_empty() { Err(self.not_found(spec)?) } else { Ok(found) }
+        Ok(found)
     }
 
     /// A path is from the root or, failing that, from the current folder. With `by_suffix`, its

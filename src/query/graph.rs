@@ -169,6 +169,11 @@ impl File {
         (0..self.outline.symbols.len() as u32).map(|index| SymbolRef { file: self, index })
     }
 
+    pub fn symbol_by_index(&self, index: usize) -> Option<SymbolRef<'_>> {
+        (index < self.outline.symbols.len())
+            .then_some(SymbolRef { file: self, index: index as u32 })
+    }
+
     pub fn symbol(&self, key: &str) -> Option<SymbolRef<'_>> {
         let key_of = |index: u32| self.outline.symbols[index as usize].key.as_str();
         let by_key = self.by_key.get_or_init(|| {

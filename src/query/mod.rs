@@ -8,11 +8,14 @@ mod answer;
 pub mod cypher;
 pub mod diff;
 mod edges;
+mod explore;
 mod export;
 mod find;
+mod flows;
 mod graph;
 mod implicit;
 mod inventory;
+mod map;
 pub mod matrix;
 mod reach;
 mod route;
@@ -21,9 +24,12 @@ mod show;
 mod walk;
 
 pub use answer::{Answer, Symbol, abbreviate};
+pub use explore::explore;
 pub use export::{export, export_csv};
+pub use flows::{flow, flows};
 pub(crate) use graph::Graph;
 pub use inventory::{files, index, status};
+pub use map::map;
 pub use reach::{Direction, reach};
 pub use route::route;
 pub use search::search;
@@ -33,12 +39,15 @@ pub mod answers {
     pub use super::affected::answers::*;
     pub use super::cypher::{CypherOptions, Table};
     pub use super::diff::answers::*;
+    pub use super::explore::answers::*;
     pub use super::export::ExportFormat;
+    pub use super::flows::answers::*;
     pub use super::inventory::{
         FileSummary, Files, Indexed, LanguageSummary, LeftOut, Problem, Status,
     };
+    pub use super::map::answers::*;
     pub use super::reach::{Reach, Reached};
     pub use super::route::{Route, RouteStep};
-    pub use super::search::{Match, Matches};
+    pub use super::search::{Match, MatchedLine, Matches};
     pub use super::show::{Definition, Definitions};
 }

@@ -5,6 +5,8 @@ use serde::Serialize;
 
 use super::edges::{Edge, may_be_guessed};
 use super::find::MAX_ANSWERED;
+use super::flows::answers::EntryPoint;
+use super::flows::touched_flows;
 use super::graph::SymbolRef;
 use super::walk::{Step, Walk, walk};
 use super::{Answer, Graph, Symbol};
@@ -43,6 +45,9 @@ pub struct Reach {
     pub results: Vec<Reached>,
     /// Sites that match by name alone. They are not followed.
     pub guesses: Vec<Reached>,
+    /// For `impact`, the routes and other entry points that are reached, at any depth.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flows: Option<Vec<EntryPoint>>,
 }
 
 impl Reach {
@@ -88,13 +93,14 @@ pub fn reach(
         direction,
         results: Vec::new(),
         guesses: Vec::new(),
+        flows: None,
     };
     if body.is_only_a_list() {
         return Ok(
             Answer::of(graph, body).omitting(symbols.len(), || too_many(spec, symbols.len()))
         );
     }
-    let mut beyond = 0;
+    let (mut beyond, mut touched) = (0, Vec::new());
     for symbol in symbols {
         let start = match direction {
             Direction::Impact => graph.with_members(symbol)?,
@@ -112,13 +118,13 @@ pub fn reach(
         let Walk { mut steps, frontier } = walk(start.clone(), seen.clone(), depth, neighbours)?;
         if direction == Direction::Impact {
             steps.dedup_by_key(|step| step.edge.other);
-            let listed = steps.iter().map(|step| step.edge.other).chain(seen).collect();
-            beyond += walk(frontier.clone(), listed, None, neighbours)?
-                .steps
-                .iter()
-                .map(|step| step.edge.other)
-                .collect::<FxHashSet<_>>()
-                .len();
+            let listed: FxHashSet<_> =
+                steps.iter().map(|step| step.edge.other).chain(seen).collect();
+            touched.extend(&listed);
+            let further = walk(frontier.clone(), listed, None, neighbours)?.steps;
+            let further: FxHashSet<_> = further.iter().map(|step| step.edge.other).collect();
+            beyond += further.len();
+            touched.extend(further);
         }
         let frontier: FxHashSet<_> = frontier.into_iter().collect();
         let walked = steps
@@ -139,6 +145,9 @@ pub fn reach(
                 .map(|step| row(symbol, step)),
         );
         body.results.extend(steps.iter().map(|step| row(symbol, step)));
+    }
+    if direction == Direction::Impact {
+        body.flows = Some(touched_flows(graph, touched)?);
     }
     Ok(Answer::of(graph, body)
         .omitting(beyond, || format!("{beyond} more lie beyond the depth that was asked for")))

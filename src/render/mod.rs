@@ -6,8 +6,12 @@
 pub mod affected;
 mod cypher;
 pub mod diff;
+pub mod explore;
+mod flows;
 mod inventory;
+pub mod map;
 pub mod page;
+mod search;
 mod symbols;
 
 pub use page::{Page, plain};

@@ -4,7 +4,7 @@ use super::page::{FAINT, PLACE, PLAIN, Page, Row, STRONG};
 use super::{Render, count, place, short_name};
 use crate::link::{Confidence, EdgeKind};
 use crate::query::Symbol;
-use crate::query::answers::{Definitions, Matches, Reach, Reached, Route};
+use crate::query::answers::{Definitions, Reach, Reached, Route};
 
 /// A type or a file that is longer than this is shown as a list of its members.
 const MAX_SHOWN_LINES: usize = 120;
@@ -24,17 +24,6 @@ fn title(symbol: &Symbol) -> String {
 fn list_candidates(symbols: &[Symbol], revision: &str, page: &mut Page) {
     page.line(STRONG, &format!("{} at {revision}", count(symbols.len(), "match")));
     page.table(symbols.iter().map(symbol_row));
-}
-
-impl Render for Matches {
-    fn render(&self, revision: &str, page: &mut Page) {
-        page.line(STRONG, &format!("{} at {revision}", count(self.results.len(), "match")));
-        let rows = self.results.iter().map(|found| {
-            [symbol_row(&found.symbol), vec![(FAINT, found.signature.chars().take(100).collect())]]
-                .concat()
-        });
-        page.table_of(usize::MAX, rows);
-    }
 }
 
 impl Render for Definitions {
@@ -125,6 +114,7 @@ impl Render for Reach {
                 page.table_of(page.max_rows() / 4, guesses.into_iter().map(reached_row));
             }
         }
+        super::flows::touched_flows(self.flows.as_deref().unwrap_or_default(), page);
     }
 }
 

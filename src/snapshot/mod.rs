@@ -9,6 +9,7 @@ mod catalog;
 mod extraction;
 mod records;
 mod settings;
+pub mod text;
 mod update;
 mod view;
 

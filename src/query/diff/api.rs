@@ -85,7 +85,7 @@ fn is_published(symbol: SymbolRef) -> bool {
     !is_test_code(symbol) && !symbol.path().split('/').any(|part| PRIVATE_FOLDERS.contains(&part))
 }
 
-fn is_public(symbol: SymbolRef) -> bool {
+pub fn is_public(symbol: SymbolRef) -> bool {
     if symbol.is_file() || symbol.has(DeclFlags::PRIVATE) || !is_published(symbol) {
         return false;
     }

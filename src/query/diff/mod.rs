@@ -28,6 +28,7 @@ use crate::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::snapshot::{Content, FileEntry};
 use answers::*;
+pub(super) use api::is_public;
 use changes::{Comparison, SymbolChange};
 pub use history::history;
 pub use merge::merge_check;

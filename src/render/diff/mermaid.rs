@@ -39,7 +39,7 @@ pub fn graph(diff: &Diff) -> Option<String> {
 }
 
 /// Mermaid reads `#95;` as the character with that code, and as nothing else.
-fn label(name: &str) -> String {
+pub fn label(name: &str) -> String {
     let spell = |letter: char| match letter {
         '.' | ' ' => letter.to_string(),
         _ if letter.is_alphanumeric() => letter.to_string(),

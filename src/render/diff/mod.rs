@@ -5,7 +5,7 @@
 mod digest;
 mod hooks;
 mod markdown;
-mod mermaid;
+pub mod mermaid;
 mod sarif;
 mod text;
 
