@@ -8,7 +8,7 @@ use gix::index::State;
 use gix::objs::Kind;
 
 use super::filters::{Contents, Filters, hash_blob};
-use super::{BlobId, Repository, cannot_read, paths};
+use super::{BlobId, LARGEST_FILE, Repository, cannot_read, paths};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Reads blobs on one thread.
@@ -45,6 +45,25 @@ impl Repository {
         missing.dedup();
         self.fetch_objects(&missing);
     }
+
+    /// The error for an object that git should have and has not.
+    pub(super) fn lacks(&self, what: impl std::fmt::Display) -> Error {
+        let (clone, hint) = match (self.promisor_remotes().first(), self.distrust()) {
+            (Some(_), Some(remedy)) => ("partial clone of another user", remedy.to_owned()),
+            (Some(remote), None) => (
+                "partial clone",
+                format!(
+                    "check that `git fetch {remote}` works and that GIT_NO_LAZY_FETCH is unset"
+                ),
+            ),
+            (None, _) => (
+                "repository",
+                "`git fsck` lists what is missing, and `git fetch --refetch` brings it".to_owned(),
+            ),
+        };
+        Error::new(ErrorKind::Repository, format!("{what} is missing from this {clone}"))
+            .with_hint(hint)
+    }
 }
 
 impl BlobReader<'_> {
@@ -71,34 +90,42 @@ impl BlobReader<'_> {
         } else if let Some(merged) = self.repository.merged_blob(blob) {
             return Ok(merged.to_vec());
         }
-        if let Ok(bytes) = self.open(path).and_then(Contents::into_bytes)
+        let contents = self.open(path);
+        if let Ok(Contents::TooLarge(size)) = contents {
+            let message = format!("{path} is too large to read: {size} bytes");
+            return Err(Error::new(ErrorKind::Repository, message)
+                .with_hint("list it in .gitignore, or under `exclude` in .revgraph.toml"));
+        } else if let Ok(bytes) = contents.and_then(Contents::into_bytes)
             && hash_blob(blob.0.kind(), &bytes[..], bytes.len() as u64).is_ok_and(|id| id == blob)
         {
             return Ok(bytes);
         }
         Err(damage.unwrap_or_else(|| {
-            let message = format!("blob {blob:.12} of {path} is neither in git nor on disk");
-            let hint = match self.repository.promisor_remotes().first() {
-                Some(remote) => {
-                    format!("this is a partial clone: check that `{remote}` is reachable")
-                }
-                None => "run again if the file was being edited, or else run `git fsck`".to_owned(),
-            };
-            Error::new(ErrorKind::Repository, message).with_hint(hint)
+            let local = self.repository.local_blobs.lock();
+            if !local.unwrap_or_else(PoisonError::into_inner).contains(&blob) {
+                return self.repository.lacks(format_args!("blob {blob:.12} of {path}"));
+            }
+            Error::new(ErrorKind::Repository, format!("{path} changed while it was being read"))
+                .with_hint("run the command again")
         }))
     }
 
     fn open(&mut self, path: &str) -> io::Result<Contents> {
         let root = self.repository.work_dir().ok_or(io::ErrorKind::NotFound)?;
+        let path = paths::unescape(path);
+        let metadata = root.join(paths::native(&path)?).symlink_metadata()?;
+        if metadata.len() > LARGEST_FILE {
+            return Ok(Contents::TooLarge(metadata.len()));
+        }
         let (index, filters) = match &mut self.working_tree {
             Some(loaded) => loaded,
             empty => {
                 let index = self.repository.read_index().map_err(io::Error::other)?;
-                let filters = Filters::new(self.repository.local(), &index)?;
+                let filters = Filters::new(self.repository, &index)?;
                 empty.insert((index, filters))
             }
         };
-        filters.open(root, index, &paths::unescape(path))
+        filters.open(root, index, &path)
     }
 }
 

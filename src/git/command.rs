@@ -43,24 +43,30 @@ pub(super) fn git_accepts(dir: &Path, honour_environment: bool) -> bool {
 }
 
 impl Repository {
-    fn git(&self) -> Command {
+    fn git(&self) -> Result<Command> {
+        // git does not check the owner of a repository that `--git-dir` names.
+        if let Some(remedy) = self.distrust() {
+            let message = "this needs git, and the repository belongs to another user";
+            return Err(Error::new(ErrorKind::Repository, message).with_hint(remedy));
+        }
         let mut command = git(self.honour_environment);
         command.arg("--git-dir").arg(self.local().git_dir());
-        command
+        Ok(command)
+    }
+
+    /// What git prints, unless it fails.
+    pub(super) fn ask_git(&self, arguments: &[&str]) -> Result<Option<Vec<u8>>> {
+        let output = self.git()?.args(arguments).output().map_err(|cause| {
+            Error::new(ErrorKind::Io, format!("cannot run git: {cause}"))
+                .with_hint("put git on the PATH")
+        })?;
+        Ok(output.status.success().then_some(output.stdout))
     }
 
     /// The object that git takes `spec` to name.
     pub(super) fn ask_git_for(&self, spec: &str) -> Result<Option<ObjectId>> {
-        let output = self
-            .git()
-            .args(["rev-parse", "--verify", "--quiet", "--end-of-options", spec])
-            .output()
-            .map_err(|cause| {
-                Error::new(ErrorKind::Io, format!("cannot run git: {cause}"))
-                    .with_hint("put git on the PATH")
-            })?;
-        let id = ObjectId::from_hex(output.stdout.trim_ascii()).ok();
-        Ok(id.filter(|_| output.status.success()))
+        let id = self.ask_git(&["rev-parse", "--verify", "--quiet", "--end-of-options", spec])?;
+        Ok(id.and_then(|id| ObjectId::from_hex(id.trim_ascii()).ok()))
     }
 
     /// The remotes that promise the objects a partial clone lacks.
@@ -96,6 +102,7 @@ impl Repository {
     fn fetch_from(&self, remote: &str, request: &str) -> std::io::Result<bool> {
         let mut child = self
             .git()
+            .map_err(std::io::Error::other)?
             .args(["-c", "fetch.negotiationAlgorithm=noop", "fetch", "--stdin"])
             .args(["--no-tags", "--no-write-fetch-head", "--no-auto-gc"])
             .args(["--recurse-submodules=no", "--filter=blob:none", "--", remote])

@@ -1,9 +1,9 @@
-//! What git's configuration says about hooks and remotes.
+//! What git's configuration says about hooks, remotes and the store.
 
 use std::path::{Path, PathBuf};
 
 use super::{Repository, cannot_read};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 
 impl Repository {
     /// The folder in which git looks for this worktree's hooks. It may not exist.
@@ -31,6 +31,15 @@ impl Repository {
             .iter()
             .filter_map(|entry| super::paths::native(entry.path(&index)).ok());
         Ok(paths.any(|path| path.starts_with(relative)))
+    }
+
+    /// A number of bytes, which git lets end in `k`, `m` or `g`.
+    pub(crate) fn configured_size(&self, key: &str) -> Result<Option<u64>> {
+        let size = self.local().config_snapshot().try_integer(key).ok();
+        size.and_then(|size| size.map(u64::try_from).transpose().ok()).ok_or_else(|| {
+            Error::new(ErrorKind::Settings, format!("{key} in git's configuration is no size"))
+                .with_hint(format!("set it as in `git config {key} 500m`"))
+        })
     }
 
     /// The web address of `origin`, without any credentials, if it is on a host.

@@ -6,9 +6,10 @@ use std::sync::PoisonError;
 
 use rayon::prelude::*;
 
-use super::filters::Filters;
+use super::filters::{Contents, Filters};
 use super::scan::{Sign, scan};
-use super::{BlobId, FileChange, Repository, TreeId, paths};
+use super::trees::Listings;
+use super::{BlobId, FileChange, LARGEST_FILE, Repository, TreeId, paths};
 use crate::error::Result;
 
 /// How the working tree differs from a tree. Each list is sorted by path.
@@ -52,15 +53,18 @@ impl Repository {
         let findings = scan(&self.local(), root, &index)?;
 
         let mut candidates = BTreeMap::new();
-        for difference in self.compare_index(&index, head)? {
+        let staged = self.compare_index(&index, head)?;
+        for difference in staged.into_iter().filter(|difference| !difference.is_link()) {
             let (head, staged, sign) = (difference.old, difference.new, None);
             candidates.insert(difference.path, Candidate { head, staged, sign });
         }
-        let trees = self.trees();
+        let (trees, mut listings) = (self.trees(), Listings::default());
         for suspect in findings.suspects {
             // A sparse index has no entries for the files in the folders that it leaves out.
             let head = match suspect.sign {
-                Sign::Untracked if index.is_sparse() => trees.blob_at(head, &suspect.path)?,
+                Sign::Untracked if index.is_sparse() => {
+                    trees.blob_at(head, &suspect.path, &mut listings)?
+                }
                 _ => suspect.staged,
             };
             let (staged, sign) = (suspect.staged, None);
@@ -68,10 +72,14 @@ impl Repository {
             candidate.or_insert(Candidate { head, staged, sign }).sign = Some(suspect.sign);
         }
 
-        let hash = |filters: &mut Option<Filters>, path: &[u8]| {
+        let hash = |filters: &mut Option<Filters>, path: &[u8], is_new: bool| {
+            let size = root.join(paths::native(path)?).symlink_metadata()?.len();
+            if is_new && size > LARGEST_FILE {
+                return Contents::TooLarge(size).hash(index.object_hash());
+            }
             let filters = match filters {
                 Some(filters) => filters,
-                None => filters.insert(Filters::new(self.local(), &index)?),
+                None => filters.insert(Filters::new(self, &index)?),
             };
             filters.open(root, &index, path)?.hash(index.object_hash())
         };
@@ -83,7 +91,8 @@ impl Repository {
                 || None,
                 |filters, (bytes, candidate)| {
                     let path = paths::escape(&bytes);
-                    candidate.judge(wanted(&path), path, || hash(filters, &bytes))
+                    let is_new = candidate.head.is_none() || candidate.sign == Some(Sign::Resized);
+                    candidate.judge(wanted(&path), path, || hash(filters, &bytes, is_new))
                 },
             )
             .collect();

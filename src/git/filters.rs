@@ -11,7 +11,7 @@ use gix::index::State;
 use gix::objs::Find;
 use gix::worktree::stack::state::attributes::Source;
 
-use super::{BlobId, paths};
+use super::{BlobId, Repository, paths};
 
 /// The filters of one working tree, for one thread.
 pub(super) struct Filters {
@@ -25,14 +25,19 @@ pub(super) enum Contents {
     /// No filter applies, so a large file need not be held in memory.
     OnDisk(File, u64),
     Filtered(Vec<u8>),
+    /// It has this size, and has not been opened.
+    TooLarge(u64),
 }
 
 impl Filters {
-    pub(super) fn new(repo: gix::Repository, index: &State) -> io::Result<Self> {
+    pub(super) fn new(repository: &Repository, index: &State) -> io::Result<Self> {
+        let repo = repository.local();
         let parts = || -> gix::Result<_> {
             let mut options = gix::filter::Pipeline::options(&repo)?;
             // `core.safecrlf` guards what is committed, and nothing is committed here.
             options.crlf_roundtrip_check = CrlfRoundTripCheck::Skip;
+            // Even the user's own filters would obey the repository's configuration.
+            options.drivers.retain(|_| repository.distrust().is_none());
             let pipeline = Pipeline::new(repo.command_context()?, repo.object_hash(), options);
             let attributes = repo.attributes_only(index, Source::WorktreeThenIdMapping)?;
             Ok((pipeline, attributes.detach()))
@@ -79,7 +84,7 @@ impl Filters {
 impl Contents {
     pub(super) fn size(&self) -> u64 {
         match self {
-            Self::OnDisk(_, size) => *size,
+            Self::OnDisk(_, size) | Self::TooLarge(size) => *size,
             Self::Filtered(bytes) => bytes.len() as u64,
         }
     }
@@ -87,6 +92,7 @@ impl Contents {
     pub(super) fn into_bytes(self) -> io::Result<Vec<u8>> {
         match self {
             Self::Filtered(bytes) => Ok(bytes),
+            Self::TooLarge(_) => Err(io::ErrorKind::FileTooLarge.into()),
             Self::OnDisk(mut file, _) => {
                 let mut bytes = Vec::new();
                 file.read_to_end(&mut bytes)?;
@@ -99,6 +105,8 @@ impl Contents {
         match self {
             Self::Filtered(bytes) => hash_blob(kind, &bytes[..], bytes.len() as u64),
             Self::OnDisk(file, size) => hash_blob(kind, file, size),
+            // No answer depends on more of such a file than its size.
+            Self::TooLarge(size) => hash_blob(kind, &size.to_le_bytes()[..], 8),
         }
     }
 }

@@ -97,6 +97,12 @@ impl Repository {
                         let path = [&folder, child.name].concat();
                         differences.push(Difference { path, old, new });
                     }
+                    let entry = &child.entries[0];
+                    let link =
+                        matches!(entry.mode, Mode::SYMLINK | Mode::COMMIT).then_some(entry.id);
+                    if listing.links.remove(child.name) != link {
+                        differences.push(Difference::of_link([&folder, child.name].concat()));
+                    }
                     continue;
                 }
                 let path = [&folder, child.name, b"/"].concat();
@@ -114,6 +120,8 @@ impl Repository {
                 old: Some(old),
                 new: None,
             }));
+            let gone = listing.links.into_keys().map(|name| [&folder[..], &name].concat());
+            differences.extend(gone.map(Difference::of_link));
             for (name, old) in listing.folders {
                 let path = [&folder[..], &name, b"/"].concat();
                 trees.compare(path, Some(old), None, &mut differences)?;

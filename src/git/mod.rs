@@ -3,9 +3,9 @@
 //! A [`Repository`] resolves names to a [`Revision`], lists the [`FileChange`]s between two trees,
 //! the index or the working tree, and hands out a [`BlobReader`] for their contents.
 //!
-//! Only regular files count: a symlink or a submodule is as if absent. Paths are strings relative
-//! to the root, joined with `/`. Nothing here writes to the repository, except that a partial
-//! clone is asked to fetch what it lacks.
+//! Only regular files count: outside [`links`], a symlink or a submodule is as if absent. Paths
+//! are strings relative to the root, joined with `/`. Nothing here writes to the repository,
+//! except that a partial clone is asked to fetch what it lacks.
 
 mod blobs;
 mod command;
@@ -16,9 +16,11 @@ mod ids;
 mod ignore_rules;
 mod ignores;
 mod index;
+mod links;
 mod log;
 mod merge;
 mod paths;
+mod references;
 mod repository;
 mod revisions;
 mod scan;
@@ -38,6 +40,9 @@ pub(crate) use revisions::Revision;
 pub(crate) use trees::FileChange;
 
 use crate::error::{Error, ErrorKind};
+
+/// No larger file is indexed, whatever the settings say, so its contents need not be read.
+pub(crate) const LARGEST_FILE: u64 = 64 << 20;
 
 /// The error for a part of the repository that should be readable and is not.
 fn cannot_read(what: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {

@@ -1,14 +1,14 @@
 //! Finds and opens a repository as git would.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Weak};
+use std::sync::{Mutex, PoisonError, Weak};
 
 use gix::ThreadSafeRepository;
 use gix::odb::store::init::Slots;
 use gix::sec::{Permission, Trust};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlobId, cannot_read, command, paths};
+use super::{BlobId, LARGEST_FILE, cannot_read, command, paths};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A git repository, seen from one of its worktrees or bare.
@@ -16,7 +16,9 @@ pub(crate) struct Repository {
     shared: ThreadSafeRepository,
     common_dir: PathBuf,
     work_dir: Option<PathBuf>,
+    start_dir: PathBuf,
     prefix: String,
+    distrust: Option<String>,
     pub(super) index_path: PathBuf,
     pub(super) honour_environment: bool,
     /// Blobs that were hashed from the working tree. Asking a remote for one would fail the batch.
@@ -33,7 +35,7 @@ impl Repository {
             let message = format!("cannot enter {}: {cause}", dir.display());
             Error::new(ErrorKind::Repository, message).with_hint("name a folder that exists")
         })?;
-        let mut repo = open_trusted(&dir, honour_environment)?.to_thread_local();
+        let mut repo = open_as_git_would(&dir, honour_environment)?.to_thread_local();
         repo.make_paths_absolute().map_err(|cause| cannot_read("the repository", cause))?;
 
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -47,10 +49,18 @@ impl Repository {
             .flatten()
             .map(|name| paths::escape(name.as_encoded_bytes()) + "/")
             .collect();
+        let distrust = (repo.git_dir_trust() != Trust::Full).then(|| {
+            let root = work_dir.clone().unwrap_or_else(|| real(repo.git_dir()));
+            let root = root.to_string_lossy();
+            let root = shlex::try_quote(&root).unwrap_or_default();
+            format!("trust it with `git config --global --add safe.directory {root}`")
+        });
         Ok(Self {
+            distrust,
             common_dir: real(repo.common_dir()),
             work_dir,
             prefix,
+            start_dir: dir,
             index_path: match honour_environment {
                 true => repo.index_path(),
                 false => repo.git_dir().join("index"),
@@ -62,6 +72,29 @@ impl Repository {
         })
     }
 
+    /// Another handle, which knows the files that this one has hashed from the working tree.
+    pub(crate) fn fork(&self) -> Self {
+        let local_blobs = self.local_blobs.lock().unwrap_or_else(PoisonError::into_inner);
+        Self {
+            shared: self.shared.clone(),
+            common_dir: self.common_dir.clone(),
+            work_dir: self.work_dir.clone(),
+            start_dir: self.start_dir.clone(),
+            prefix: self.prefix.clone(),
+            distrust: self.distrust.clone(),
+            index_path: self.index_path.clone(),
+            honour_environment: self.honour_environment,
+            local_blobs: Mutex::new(local_blobs.clone()),
+            merged_blobs: Mutex::default(),
+        }
+    }
+
+    /// For a repository of another user that git would refuse, the way to have it accepted. Such
+    /// a repository is read, but no program is run in it.
+    pub(crate) fn distrust(&self) -> Option<&str> {
+        self.distrust.as_deref()
+    }
+
     /// The git directory that all worktrees share.
     pub(crate) fn common_dir(&self) -> &Path {
         &self.common_dir
@@ -70,6 +103,11 @@ impl Repository {
     /// The root of the working tree, unless the repository is bare.
     pub(crate) fn work_dir(&self) -> Option<&Path> {
         self.work_dir.as_deref()
+    }
+
+    /// The folder from which it was found.
+    pub(crate) fn start_dir(&self) -> &Path {
+        &self.start_dir
     }
 
     /// The start folder relative to the root: `""` or `"src/"`.
@@ -83,22 +121,15 @@ impl Repository {
     }
 }
 
-/// Opens the repository, refusing one of another user's unless git would accept it.
-fn open_trusted(dir: &Path, honour_environment: bool) -> Result<ThreadSafeRepository> {
+/// Opens the repository, with full trust only if git would accept it.
+fn open_as_git_would(dir: &Path, honour_environment: bool) -> Result<ThreadSafeRepository> {
     let repo = open(dir, honour_environment, None)?;
-    let local = repo.to_thread_local();
-    if local.git_dir_trust() == Trust::Full {
-        return Ok(repo);
-    }
+    let is_trusted = repo.to_thread_local().git_dir_trust() == Trust::Full;
     // git knows more ways to be trusted than gix does: `sudo`, and `-c safe.directory`.
-    if command::git_accepts(dir, honour_environment) {
+    if !is_trusted && command::git_accepts(dir, honour_environment) {
         return open(dir, honour_environment, Some(Trust::Full));
     }
-    let root = local.workdir().unwrap_or(local.git_dir()).display();
-    let message = format!("the repository at {root} belongs to another user");
-    Err(Error::new(ErrorKind::Repository, message).with_hint(format!(
-        "if you trust it, run `git config --global --add safe.directory {root}`"
-    )))
+    Ok(repo)
 }
 
 fn open(
@@ -112,6 +143,11 @@ fn open(
             .with_trust(by_owner)
             // Packs keep arriving while a server runs.
             .object_store_slots(Slots::AsNeededByDiskState { multiplier: 2.0, minimum: 256 });
+        if by_owner != Trust::Full {
+            // By default it could not read an object of more than 16 MiB.
+            let limit = format!("gitoxide.objects.allocLimitIfReducedTrust={}", 4 * LARGEST_FILE);
+            options = options.config_overrides([limit]);
+        }
         if trust.is_some() {
             options = options.with_enforced_trust(trust);
         }

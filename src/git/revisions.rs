@@ -129,7 +129,7 @@ impl Repository {
     }
 }
 
-fn uses_reftable(repo: &gix::Repository) -> bool {
+pub(super) fn uses_reftable(repo: &gix::Repository) -> bool {
     let storage = repo.config_snapshot().string("extensions.refStorage");
     storage.is_some_and(|storage| storage.starts_with(b"reftable"))
 }
@@ -162,7 +162,7 @@ fn revision_error(repo: &gix::Repository, message: String, hint: &str) -> Error 
     }
 }
 
-fn peel(repo: &gix::Repository, id: ObjectId, spec: &str) -> Result<Revision> {
+pub(super) fn peel(repo: &gix::Repository, id: ObjectId, spec: &str) -> Result<Revision> {
     let object = repo
         .find_object(id)
         .and_then(gix::Object::peel_tags_to_end)

@@ -1,13 +1,20 @@
 //! Reads and compares git trees.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use gix::ObjectId;
 use gix::objs::TreeRefIter;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{BlobId, Repository, TreeId, cannot_read, paths};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
+
+/// A few small trees that repeat each other can spell out billions of paths. Each path is charged
+/// its length and [`PATH_OVERHEAD`], which allows for about four million.
+const PATH_BUDGET: usize = 640 << 20;
+const PATH_OVERHEAD: usize = 100;
 
 /// What a path holds after a change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,12 +31,27 @@ pub(super) struct Difference {
     pub(super) new: Option<BlobId>,
 }
 
-/// The regular files and the subfolders of one tree, by name.
+impl Difference {
+    /// A symlink or a submodule that differs has no file on either side.
+    pub(super) fn of_link(path: Vec<u8>) -> Self {
+        Self { path, old: None, new: None }
+    }
+
+    pub(super) fn is_link(&self) -> bool {
+        self.old == self.new
+    }
+}
+
+/// The regular files, the subfolders, and the symlinks and submodules of one tree, by name.
 #[derive(Default)]
 pub(super) struct Listing {
     pub(super) files: BTreeMap<Vec<u8>, BlobId>,
     pub(super) folders: BTreeMap<Vec<u8>, TreeId>,
+    pub(super) links: BTreeMap<Vec<u8>, ObjectId>,
 }
+
+/// The folders that have been read so far.
+pub(super) type Listings = FxHashMap<TreeId, Listing>;
 
 impl Repository {
     /// The files that differ between two trees, sorted by path. With no `old`, all files of `new`.
@@ -41,7 +63,16 @@ impl Repository {
 
     /// The regular file at `path` in `tree`.
     pub(crate) fn blob_at(&self, tree: TreeId, path: &str) -> Result<Option<BlobId>> {
-        self.trees().blob_at(tree, &paths::unescape(path))
+        self.trees().blob_at(tree, &paths::unescape(path), &mut Listings::default())
+    }
+
+    /// The same for many paths, reading each folder once.
+    pub(crate) fn blobs_at(&self, tree: TreeId, paths: &[&str]) -> Result<Vec<Option<BlobId>>> {
+        let (trees, mut listings) = (self.trees(), Listings::default());
+        paths
+            .iter()
+            .map(|path| trees.blob_at(tree, &paths::unescape(path), &mut listings))
+            .collect()
     }
 
     pub(super) fn trees(&self) -> TreeReader<'_> {
@@ -59,7 +90,8 @@ pub(super) fn sorted_changes(differences: Vec<Difference>) -> Vec<FileChange> {
         path: paths::escape(&difference.path),
         blob: difference.new,
     };
-    let mut changes: Vec<_> = differences.into_iter().map(change).collect();
+    let files = differences.into_iter().filter(|difference| !difference.is_link());
+    let mut changes: Vec<_> = files.map(change).collect();
     changes.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     changes
 }
@@ -79,31 +111,47 @@ impl TreeReader<'_> {
         new: Option<TreeId>,
         differences: &mut Vec<Difference>,
     ) -> Result<()> {
-        let mut pending = vec![(folder, old, new)];
+        let (mut pending, mut budget) = (vec![(folder, old, new)], PATH_BUDGET);
+        let mut join = |parts: &[&[u8]]| {
+            let path = parts.concat();
+            budget = budget.checked_sub(path.len() + PATH_OVERHEAD).ok_or_else(too_many_paths)?;
+            Ok::<_, Error>(path)
+        };
         while let Some((folder, old, new)) = pending.pop() {
             if old == new {
                 continue;
             }
             let (old, new) = (self.list(old)?, self.list(new)?);
             for (name, old, new) in unequal(old.files, new.files) {
-                let path = [&folder[..], &name].concat();
-                differences.push(Difference { path, old, new });
+                differences.push(Difference { path: join(&[&folder, &name])?, old, new });
+            }
+            for (name, ..) in unequal(old.links, new.links) {
+                differences.push(Difference::of_link(join(&[&folder, &name])?));
             }
             for (name, old, new) in unequal(old.folders, new.folders) {
-                pending.push(([&folder[..], &name, b"/"].concat(), old, new));
+                pending.push((join(&[&folder, &name, b"/"])?, old, new));
             }
         }
         Ok(())
     }
 
-    pub(super) fn blob_at(&self, tree: TreeId, path: &[u8]) -> Result<Option<BlobId>> {
-        let mut folders = path.split(|&byte| byte == b'/');
-        let name = folders.next_back().unwrap_or_default();
-        let mut listing = self.list(Some(tree))?;
-        for folder in folders {
-            listing = self.list(listing.folders.get(folder).copied())?;
+    pub(super) fn blob_at(
+        &self,
+        mut tree: TreeId,
+        mut path: &[u8],
+        listings: &mut Listings,
+    ) -> Result<Option<BlobId>> {
+        loop {
+            let listing = match listings.entry(tree) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(slot) => slot.insert(self.list(Some(tree))?),
+            };
+            let Some(slash) = path.iter().position(|&byte| byte == b'/') else {
+                return Ok(listing.files.get(path).copied());
+            };
+            let Some(&folder) = listing.folders.get(&path[..slash]) else { return Ok(None) };
+            (tree, path) = (folder, &path[slash + 1..]);
         }
-        Ok(listing.files.get(name).copied())
     }
 
     pub(super) fn list(&self, tree: Option<TreeId>) -> Result<Listing> {
@@ -119,6 +167,8 @@ impl TreeReader<'_> {
                 listing.folders.insert(name, TreeId(id));
             } else if entry.mode.is_blob() {
                 listing.files.insert(name, BlobId(id));
+            } else {
+                listing.links.insert(name, id);
             }
         }
         Ok(listing)
@@ -132,8 +182,16 @@ impl TreeReader<'_> {
                 self.repository.fetch_objects(&[id]);
                 self.repo.find_tree(id)
             })
-            .map_err(|cause| cannot_read(format_args!("tree {id}"), cause))
+            .map_err(|cause| match self.repo.has_object(id) {
+                true => cannot_read(format_args!("tree {id}"), cause),
+                false => self.repository.lacks(format_args!("tree {id}")),
+            })
     }
+}
+
+fn too_many_paths() -> Error {
+    Error::new(ErrorKind::Repository, "this revision has too many paths: several million")
+        .with_hint("`git ls-tree -r` shows them; name another revision with --rev")
 }
 
 /// The names whose values differ, with the old and the new value.

@@ -25,6 +25,8 @@ pub struct Indexed {
     pub edges: usize,
     /// The files that should have been read and were not.
     pub skipped: Vec<Problem>,
+    /// The paths in `skipped` that are minified or binary, and so leave the graph complete.
+    pub not_source: Vec<String>,
     /// Blobs that this run parsed.
     pub parsed: usize,
     /// Files that this run linked.
@@ -49,6 +51,8 @@ pub struct Status {
     pub uncommitted: Vec<String>,
     /// The files that should have been read and were not.
     pub skipped: Vec<Problem>,
+    /// The paths in `skipped` that are minified or binary, and so leave the graph complete.
+    pub not_source: Vec<String>,
     /// Files that were indexed except for a part that the grammar could not parse.
     pub syntax_errors: Vec<Problem>,
     /// Source files that are left out on purpose.
@@ -131,12 +135,13 @@ pub fn index(
     }
     let graph = Graph::at(catalog, last)?;
     let (counts, work) = (graph.snapshot.counts, catalog.take_work());
-    let skipped = graph.snapshot.skipped(&catalog.store)?.iter().filter_map(problem).collect();
+    let skipped = graph.snapshot.skipped(&catalog.store)?;
     let body = Indexed {
         files: counts.files,
         symbols: counts.symbols,
         edges: counts.edges,
-        skipped,
+        skipped: skipped.iter().filter_map(problem).collect(),
+        not_source: not_source(&skipped),
         parsed: work.parsed,
         linked: work.linked,
         revisions: revisions.len().max(1),
@@ -147,6 +152,11 @@ pub fn index(
 pub fn problem(entry: &FileEntry) -> Option<Problem> {
     let Content::Skipped { reason, .. } = &entry.content else { return None };
     Some(Problem { path: entry.path.clone(), line: None, reason: reason.to_string() })
+}
+
+fn not_source(entries: &[FileEntry]) -> Vec<String> {
+    let is_harmless = |entry: &&FileEntry| matches!(&entry.content, Content::Skipped { reason, .. } if !reason.is_gap());
+    entries.iter().filter(is_harmless).map(|entry| entry.path.clone()).collect()
 }
 
 pub fn status(graph: &Graph) -> Result<Answer<Status>> {
@@ -183,6 +193,7 @@ pub fn status(graph: &Graph) -> Result<Answer<Status>> {
         languages,
         uncommitted: graph.state.overlay.iter().map(|change| change.path.clone()).collect(),
         skipped: entries.iter().filter_map(problem).chain(unreadable).collect(),
+        not_source: not_source(&entries),
         syntax_errors,
         excluded: excluded(graph)?,
         store: store.folder().display().to_string(),

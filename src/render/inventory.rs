@@ -23,6 +23,18 @@ pub fn problems(heading: &str, problems: &[Problem], page: &mut Page) {
     }
 }
 
+/// `not_source` is sorted.
+fn skipped(all: &[Problem], not_source: &[String], page: &mut Page) {
+    let (gaps, rest): (Vec<_>, Vec<_>) =
+        all.iter().cloned().partition(|problem| not_source.binary_search(&problem.path).is_err());
+    problems("Could not be analysed", &gaps, page);
+    problems("Skipped as not source code", &rest, page);
+}
+
+pub(super) fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
+}
+
 impl Render for Indexed {
     fn render(&self, revision: &str, page: &mut Page) {
         let which = if self.revisions > 1 {
@@ -42,7 +54,7 @@ impl Render for Indexed {
                 count(self.linked, "file")
             ),
         );
-        problems("Skipped", &self.skipped, page);
+        skipped(&self.skipped, &self.not_source, page);
     }
 }
 
@@ -69,13 +81,10 @@ impl Render for Status {
                 vec![(PLAIN, count(group.files, "file")), (PLAIN, group.reason.clone())]
             }));
         }
-        problems("Skipped", &self.skipped, page);
+        skipped(&self.skipped, &self.not_source, page);
         problems("Indexed in part", &self.syntax_errors, page);
         page.blank();
-        page.line(
-            FAINT,
-            &format!("Store: {:.1} MB in {}", self.store_bytes as f64 / 1e6, self.store),
-        );
+        page.line(FAINT, &format!("Store: {} in {}", megabytes(self.store_bytes), self.store));
     }
 }
 

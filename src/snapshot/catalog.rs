@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::extraction::{Request, extract_all};
 use super::update::update;
-use super::{FileEntry, Progress, SETTINGS_PATH, Settings, Snapshot, Work};
+use super::{FileEntry, IndexReader, Progress, SETTINGS_PATH, Settings, Snapshot, Work};
 use crate::error::{Error, Result};
 use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
 use crate::lang::LANGUAGES;
@@ -17,8 +18,13 @@ use crate::store::{Hash, Store};
 const ANCESTORS_TRIED: usize = 64;
 const RECENT_KEPT: usize = 6;
 
+/// The first byte of a row's key says what its value is, so that rows can be listed. Any other
+/// row is derived from these, and a collection drops it.
+pub(super) const SNAPSHOT_ROWS: u8 = 1;
+pub(super) const BLOB_ROWS: u8 = 2;
+
 /// Tells this build's rows from those of a build that extracts or links differently.
-static FINGERPRINT: LazyLock<[u8; 32]> = LazyLock::new(|| {
+pub(super) static FINGERPRINT: LazyLock<[u8; 32]> = LazyLock::new(|| {
     let mut hasher = blake3::Hasher::new();
     hasher.update(env!("REVGRAPH_SOURCE_HASH").as_bytes());
     for language in LANGUAGES {
@@ -35,7 +41,12 @@ pub(super) fn row_key(purpose: &str, id: &[u8]) -> [u8; 16] {
         .update(purpose.as_bytes())
         .update(id)
         .finalize_xof()
-        .fill(&mut key);
+        .fill(&mut key[1..]);
+    key[0] = match purpose {
+        "tree" | "overlay" => SNAPSHOT_ROWS,
+        "blob" => BLOB_ROWS,
+        _ => 0,
+    };
     key
 }
 
@@ -54,9 +65,17 @@ impl State {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    state: State,
-    snapshot: Snapshot,
+pub(super) struct Stored {
+    pub state: State,
+    pub snapshot: Snapshot,
+}
+
+/// The value of a row that names a snapshot.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Root {
+    /// A [`Stored`].
+    pub hash: Hash,
+    pub made: SystemTime,
 }
 
 pub struct Catalog {
@@ -67,7 +86,16 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(repository: Repository, store: Store) -> Self {
+    pub fn new(repository: Repository, mut store: Store) -> Self {
+        // Its owner could have put anything there, and could not remove what we would.
+        if let Some(remedy) = repository.distrust()
+            && store.folder().starts_with(repository.common_dir())
+        {
+            store = Store::in_memory(store.folder());
+            store.warn(format!(
+                "this repository belongs to another user, so nothing is stored; name a folder in REVGRAPH_STORE, or {remedy}"
+            ));
+        }
         Self { repository, store, progress: None, work: Mutex::default() }
     }
 
@@ -77,16 +105,15 @@ impl Catalog {
     }
 
     pub fn of_revision(&self, revision: &Revision) -> Result<Snapshot> {
-        if let Some(stored) = self.stored(&tree_row(revision.tree))? {
+        let row = tree_row(revision.tree);
+        if let Some(stored) = self.stored(&row)? {
+            self.store.note_use(&row);
             return Ok(stored.snapshot);
         }
         let state = State::of(revision.tree);
         let snapshot = self.build(&state, self.starting_points(revision)?)?;
-        if let Some(hash) = self.remember(&tree_row(revision.tree), state, &snapshot) {
-            let mut recent = self.recent();
-            recent.truncate(RECENT_KEPT - 1);
-            recent.insert(0, hash);
-            self.store.set_row(&row_key("recent", &[]), &recent);
+        if let Some(hash) = self.remember(&row, state, &snapshot) {
+            add_recent(&self.store, hash);
         }
         Ok(snapshot)
     }
@@ -103,12 +130,11 @@ impl Catalog {
             return self.of_revision(head);
         }
         let worktree = self.repository.work_dir().unwrap_or(self.repository.common_dir());
-        let (row, state) = (
-            row_key(slot, worktree.as_os_str().as_encoded_bytes()),
-            State { tree: head.tree, overlay },
-        );
+        let name = [slot.as_bytes(), b":", worktree.as_os_str().as_encoded_bytes()].concat();
+        let (row, state) = (row_key("overlay", &name), State { tree: head.tree, overlay });
         let last = self.stored(&row)?;
         if let Some(last) = last.as_ref().filter(|last| last.state == state) {
+            self.store.note_use(&row);
             return Ok(last.snapshot.clone());
         }
         let mut bases: Vec<_> = last.into_iter().collect();
@@ -168,10 +194,11 @@ impl Catalog {
         let mut changes: BTreeMap<_, _> =
             committed.into_iter().map(|change| (change.path, change.blob)).collect();
         let old_overlay = old.map_or(&[][..], |old| &old.overlay);
-        for change in old_overlay {
-            changes.insert(change.path.clone(), self.repository.blob_at(new.tree, &change.path)?);
-        }
         changes.extend(new.overlay.iter().map(|change| (change.path.clone(), change.blob)));
+        let paths = old_overlay.iter().map(|change| change.path.as_str());
+        let undone: Vec<_> = paths.filter(|&path| !changes.contains_key(path)).collect();
+        let blobs = self.repository.blobs_at(new.tree, &undone)?;
+        changes.extend(undone.into_iter().map(str::to_owned).zip(blobs));
         for change in old_overlay {
             if changes.get(&change.path) == Some(&change.blob) {
                 changes.remove(&change.path);
@@ -180,25 +207,42 @@ impl Catalog {
         Ok(changes.into_iter().map(|(path, blob)| FileChange { path, blob }).collect())
     }
 
-    fn stored(&self, row: &[u8]) -> Result<Option<Stored>> {
-        self.store.row(row).map(|hash| self.store.get(hash)).transpose()
+    /// Like [`Self::changes`], from a snapshot whose tree git lacks, as a shallow clone does that
+    /// has pulled one. Project files are all listed, since a snapshot has only what they say.
+    fn changes_from(
+        &self,
+        base: &Snapshot,
+        new: &State,
+        settings: &Settings,
+    ) -> Result<Vec<FileChange>> {
+        let files = IndexReader::new(base, &self.store).all_files()?;
+        let mut old: BTreeMap<_, _> =
+            files.into_iter().map(|entry| (entry.path, entry.content.blob())).collect();
+        let mut changes = self.changes(None, new)?;
+        changes.retain(|change| {
+            old.remove(&change.path).flatten().is_none_or(|blob| Some(blob) != change.blob)
+                && settings.indexed_kind(&change.path).is_some()
+        });
+        changes.extend(old.into_keys().map(|path| FileChange { path, blob: None }));
+        changes.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        Ok(changes)
     }
 
-    fn recent(&self) -> Vec<Hash> {
-        self.store.row(&row_key("recent", &[])).unwrap_or_default()
+    fn stored(&self, row: &[u8]) -> Result<Option<Stored>> {
+        self.store.row(row).map(|root: Root| self.store.get(root.hash)).transpose()
     }
 
     /// A snapshot with holes that another attempt may fill is not kept.
     fn remember(&self, row: &[u8], state: State, snapshot: &Snapshot) -> Option<Hash> {
         let hash = (snapshot.counts.provisional == 0)
             .then(|| self.store.put(&Stored { state, snapshot: snapshot.clone() }))?;
-        self.store.set_row(row, &hash);
+        self.store.set_row(row, &Root::new(hash));
         Some(hash)
     }
 
     /// The parent's snapshot, or else the nearest ancestor's and those built most recently.
     fn starting_points(&self, revision: &Revision) -> Result<Vec<Stored>> {
-        let (recent, mut points) = (self.recent(), Vec::new());
+        let (recent, mut points) = (recent(&self.store), Vec::new());
         for limit in [1, ANCESTORS_TRIED].into_iter().filter(|_| !recent.is_empty()) {
             let ancestors = revision
                 .commit
@@ -220,25 +264,26 @@ impl Catalog {
         Ok(points)
     }
 
-    fn build(&self, state: &State, bases: Vec<Stored>) -> Result<Snapshot> {
+    pub(super) fn build(&self, state: &State, bases: Vec<Stored>) -> Result<Snapshot> {
         self.check_cancelled()?;
         let settings_blob = match state.overlay.iter().find(|change| change.path == SETTINGS_PATH) {
             Some(edited) => edited.blob,
             None => self.repository.blob_at(state.tree, SETTINGS_PATH)?,
         };
         let settings = self.settings(settings_blob)?;
-        // Other settings choose other files. A tree that git has since pruned cannot be compared.
-        let usable = bases.into_iter().filter(|base| base.snapshot.settings == settings_blob);
-        let compared = usable
-            .filter_map(|base| Some((self.changes(Some(&base.state), state).ok()?, base.snapshot)));
-        let (changes, base) = match compared.min_by_key(|(changes, _)| changes.len()) {
-            Some(nearest) => nearest,
-            None => (
-                self.changes(None, state)?,
-                Snapshot { settings: settings_blob, ..Snapshot::default() },
-            ),
+        // Other settings choose other files.
+        let usable = || bases.iter().filter(|base| base.snapshot.settings == settings_blob);
+        let compared = usable().filter_map(|base| {
+            Some((self.changes(Some(&base.state), state).ok()?, &base.snapshot))
+        });
+        let nothing = Snapshot { settings: settings_blob, ..Snapshot::default() };
+        let nearest = compared.min_by_key(|(changes, _)| changes.len());
+        let (changes, base) = match (nearest, usable().next().map(|base| &base.snapshot)) {
+            (Some(nearest), _) => nearest,
+            (None, Some(base)) => (self.changes_from(base, state, &settings)?, base),
+            (None, None) => (self.changes(None, state)?, &nothing),
         };
-        let updated = update(self, &base, &changes, &settings);
+        let updated = update(self, base, &changes, &settings);
         self.progress.iter().for_each(|progress| progress.finish());
         let (snapshot, work) = updated?;
         let mut total = self.work.lock().unwrap_or_else(PoisonError::into_inner);
@@ -260,6 +305,25 @@ impl Catalog {
     }
 }
 
-fn tree_row(tree: TreeId) -> [u8; 16] {
+impl Root {
+    pub fn new(hash: Hash) -> Self {
+        // An earlier time cannot be serialised.
+        Self { hash, made: SystemTime::now().max(SystemTime::UNIX_EPOCH) }
+    }
+}
+
+pub(super) fn tree_row(tree: TreeId) -> [u8; 16] {
     row_key("tree", tree.as_bytes())
+}
+
+/// The snapshots of trees that were added last, newest first.
+fn recent(store: &Store) -> Vec<Hash> {
+    store.row(&row_key("recent", &[])).unwrap_or_default()
+}
+
+pub(super) fn add_recent(store: &Store, hash: Hash) {
+    let mut recent = recent(store);
+    recent.truncate(RECENT_KEPT - 1);
+    recent.insert(0, hash);
+    store.set_row(&row_key("recent", &[]), &recent);
 }

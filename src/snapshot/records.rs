@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::Result;
-use crate::git::BlobId;
+use crate::git::{BlobId, LARGEST_FILE};
 use crate::lang::{LANGUAGES, Language};
 use crate::link::Key;
-use crate::store::{Entry, Hash, Store, Trie, TrieReader};
+use crate::store::{Entry, Hash, Marks, Store, Trie, TrieReader};
 
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -37,6 +37,16 @@ impl Snapshot {
         store: &Store,
     ) -> Result<(Vec<FileEntry>, Vec<FileEntry>)> {
         self.files.differences(&other.files, store)
+    }
+
+    /// Marks every object that it consists of.
+    pub(super) fn mark(&self, store: &Store, marks: &mut Marks) -> Result<()> {
+        // With no `..`, a new field has to be thought about here.
+        let Self { files, skipped, providers, readers, settings: _, counts: _ } = self;
+        files.mark(store, marks, |entry| entry.content.objects())?;
+        skipped.mark(store, marks, |_| None)?;
+        providers.mark(store, marks, |_| None)?;
+        readers.mark(store, marks, |_| None)
     }
 }
 
@@ -120,6 +130,22 @@ pub enum Content {
         language: Option<LanguageId>,
         reason: Skip,
     },
+}
+
+impl Content {
+    /// A project file does not record its blob.
+    pub(super) fn blob(&self) -> Option<BlobId> {
+        match self {
+            Self::Source(Source { blob, .. }) | Self::Skipped { blob, .. } => Some(*blob),
+            Self::Manifest(_) => None,
+        }
+    }
+
+    /// The objects that it refers to, and that a collection or a copy must take along.
+    pub(super) fn objects(&self) -> Vec<Hash> {
+        let Self::Source(source) = self else { return Vec::new() };
+        [source.outline, source.facts].into_iter().chain(source.links).chain(source.reads).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -209,6 +235,9 @@ impl Skip {
 impl fmt::Display for Skip {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::TooLarge { size, .. } if *size > LARGEST_FILE => {
+                write!(formatter, "{size} bytes is over the highest limit, {LARGEST_FILE}")
+            }
             Self::TooLarge { size, limit } => write!(
                 formatter,
                 "{size} bytes is over the limit of {limit}; raise `max_file_size` in .revgraph.toml"

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
+use toml::Spanned;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::git::LARGEST_FILE;
 use crate::lang::{LANGUAGES, Language, ManifestFormat};
 use crate::syntax::decode;
 
 pub const SETTINGS_PATH: &str = ".revgraph.toml";
 const DEFAULT_MAX_FILE_SIZE: u64 = 4 << 20;
-/// Offsets in a file are 32 bits wide.
-const LARGEST_FILE_SIZE: u64 = 1 << 30;
 
 /// Folders that only package managers make.
 const DEPENDENCY_FOLDERS: &[&str] = &[
@@ -28,12 +28,14 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
 const VENDOR_FOLDERS: &[&str] = &["vendor", "third_party"];
 const SOURCE_FOLDERS: &[&str] = &["src", "app", "apps", "internal", "pkg"];
 
+type Patterns = Vec<Spanned<String>>;
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Written {
-    include: Vec<String>,
-    exclude: Vec<String>,
-    extensions: BTreeMap<String, String>,
+    include: Patterns,
+    exclude: Patterns,
+    extensions: BTreeMap<String, Spanned<String>>,
     max_file_size: Option<u64>,
     tests: WrittenTests,
 }
@@ -41,18 +43,18 @@ struct Written {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct WrittenTests {
-    include: Vec<String>,
-    exclude: Vec<String>,
-    select_all: Vec<String>,
-    select_none: Vec<String>,
+    include: Patterns,
+    exclude: Patterns,
+    select_all: Patterns,
+    select_none: Patterns,
     rule: Vec<WrittenRule>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WrittenRule {
-    changed: Vec<String>,
-    select: Vec<String>,
+    changed: Patterns,
+    select: Patterns,
 }
 
 /// What the `[tests]` table adds to test selection.
@@ -110,24 +112,32 @@ impl Settings {
                 error.message()
             ))
         })?;
-        let at = |value: &str, problem: String| {
-            invalid(format!("{}: {problem}", line_of(text.find(value))))
+        let at = |span: std::ops::Range<usize>, problem: String| {
+            invalid(format!("{}: {problem}", line_of(Some(span.start))))
         };
         let mut extensions = Vec::new();
         for (extension, name) in &written.extensions {
             let known =
                 || LANGUAGES.iter().map(|language| language.name).collect::<Vec<_>>().join(", ");
-            let language = Language::named(name).ok_or_else(|| {
-                at(name, format!("unknown language `{name}`; there are {}", known()))
+            let language = Language::named(name.get_ref()).ok_or_else(|| {
+                at(name.span(), format!("unknown language `{name}`; there are {}", known()))
             })?;
             extensions.push((format!(".{}", extension.trim_start_matches('.')), language));
         }
-        let globs = |patterns: &[String]| {
-            glob_set(patterns)
-                .map_err(|error| at(error.glob().unwrap_or_default(), error.to_string()))
+        // `.spec.ts` comes before `.ts`.
+        extensions.sort_by_key(|(extension, _)| std::cmp::Reverse(extension.len()));
+        let globs = |patterns: &Patterns| {
+            let plain: Vec<_> = patterns.iter().map(|pattern| pattern.get_ref().clone()).collect();
+            let is_at_fault = |pattern: &&Spanned<String>| {
+                glob_set(std::slice::from_ref(pattern.get_ref())).is_err()
+            };
+            glob_set(&plain).map_err(|error| {
+                let pattern = patterns.iter().find(is_at_fault).or(patterns.first());
+                at(pattern.map_or(0..0, Spanned::span), error.to_string())
+            })
         };
         let max_file_size =
-            written.max_file_size.unwrap_or(DEFAULT_MAX_FILE_SIZE).min(LARGEST_FILE_SIZE);
+            written.max_file_size.unwrap_or(DEFAULT_MAX_FILE_SIZE).min(LARGEST_FILE);
         let rules = written.tests.rule.iter();
         let tests = TestSettings {
             include: globs(&written.tests.include)?,

@@ -11,26 +11,33 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::disk::{Disk, is_damage};
+use super::folder::Part;
 use super::guard::guarded;
 use super::memo::Memo;
-use super::tables::{Batch, View};
-use super::{Hash, codec, lock};
+use super::tables::{Batch, Object, Row, View};
+use super::{Hash, Packed, codec, lock};
 use crate::error::{Error, ErrorKind, Result};
 
 /// How long flushes are skipped after one has failed, as each may wait for a lock.
 const RETRY_AFTER: Duration = Duration::from_secs(30);
+/// Objects go to disk once this much has gathered, so that work of any size stays within memory.
+const FLUSH_AT: usize = 32 << 20;
+
+type Outcome<T> = std::result::Result<T, redb::Error>;
 
 /// A cache of objects and rows. What has not been flushed is lost when it is dropped.
 pub(crate) struct Store {
     folder: PathBuf,
+    pub(super) is_on_disk: bool,
     /// Locked before `buffer`, where both are held.
-    disk: Mutex<Disk>,
+    pub(super) disk: Mutex<Disk>,
     buffer: Mutex<Buffer>,
     memo: Mutex<Memo>,
     warnings: Mutex<Vec<String>>,
     /// The file has been replaced under this store, and the new one has shown no damage. A
     /// missing object then only means that a caller still held a hash from the old file.
     just_replaced: AtomicBool,
+    has_written: AtomicBool,
 }
 
 #[derive(Default)]
@@ -40,19 +47,31 @@ struct Buffer {
     order: Vec<Hash>,
     rows: BTreeMap<Vec<u8>, Arc<[u8]>>,
     new_bytes: usize,
-    failed_at: Option<Instant>,
+    /// When and why a flush last failed.
+    failure: Option<(Instant, String)>,
 }
 
 impl Store {
     /// The store in `folder`. Nothing is created before the first flush.
     pub(crate) fn open(folder: &Path) -> Self {
+        Self::on(folder, Disk::new(Part::Database.path(folder)))
+    }
+
+    /// A store that neither reads nor writes `folder`, and only names it in messages.
+    pub(crate) fn in_memory(folder: &Path) -> Self {
+        Self { is_on_disk: false, ..Self::on(folder, Disk::none()) }
+    }
+
+    pub(super) fn on(folder: &Path, disk: Disk) -> Self {
         Self {
             folder: folder.to_owned(),
-            disk: Mutex::new(Disk::new(folder)),
+            is_on_disk: true,
+            disk: Mutex::new(disk),
             buffer: Mutex::default(),
             memo: Mutex::default(),
             warnings: Mutex::default(),
             just_replaced: AtomicBool::new(false),
+            has_written: AtomicBool::new(false),
         }
     }
 
@@ -60,37 +79,34 @@ impl Store {
     pub(crate) fn put<T: Serialize>(&self, value: &T) -> Hash {
         let bytes = encode(value);
         let hash = Hash::of(&bytes);
-        if lock(&self.buffer).objects.contains_key(&hash) {
-            return hash;
-        }
-        let packed: Arc<[u8]> = codec::pack(bytes).into();
-        let size = packed.len();
-        let mut buffer = lock(&self.buffer);
-        if buffer.objects.insert(hash, packed).is_none() {
-            buffer.order.push(hash);
-            buffer.new_bytes += size;
+        if self.buffered(hash).is_none() {
+            self.put_packed(Packed { hash, bytes: codec::pack(bytes).into() });
         }
         hash
     }
 
+    pub(crate) fn put_packed(&self, Packed { hash, bytes }: Packed) {
+        let size = bytes.len();
+        let mut buffer = lock(&self.buffer);
+        if buffer.objects.insert(hash, bytes).is_none() {
+            buffer.order.push(hash);
+            buffer.new_bytes += size;
+        }
+        if buffer.new_bytes > FLUSH_AT {
+            // The other threads carry on.
+            buffer.new_bytes = 0;
+            drop(buffer);
+            self.flush();
+        }
+    }
+
     /// The object named `hash`, or [`ErrorKind::DamagedStore`].
     pub(crate) fn get<T: DeserializeOwned>(&self, hash: Hash) -> Result<T> {
-        let buffered = lock(&self.buffer).objects.get(&hash).cloned();
-        let bytes = match buffered {
+        let bytes = match self.buffered(hash) {
             Some(packed) => codec::unpack(&packed),
-            None => self.read(|view| view.object(hash)).or_else(|| {
-                // It may have been committed since the read transaction began.
-                lock(&self.disk).end_read();
-                self.read(|view| view.object(hash))
-            }),
+            None => self.find(hash).map(|object| object.bytes),
         };
-        bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).ok_or_else(|| {
-            let folder = self.folder.display();
-            let message =
-                format!("object {hash:.12} is missing or corrupt in the store at {folder}");
-            Error::new(ErrorKind::DamagedStore, message)
-                .with_hint("delete that folder: it is a cache, and is rebuilt from git")
-        })
+        bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok()).ok_or_else(|| self.lacks(hash))
     }
 
     /// Lets [`Self::decoded`] keep about this many bytes, for a process that asks many questions.
@@ -132,17 +148,23 @@ impl Store {
 
     /// Writes the buffer in one transaction. If that fails, warns and keeps it in memory.
     pub(crate) fn flush(&self) {
+        if !self.is_on_disk {
+            return;
+        }
         let mut disk = lock(&self.disk);
         disk.end_read();
         let Some(batch) = lock(&self.buffer).next_batch() else {
             return;
         };
         match disk.write(&batch) {
-            Ok(true) => lock(&self.buffer).forget(&batch),
+            Ok(true) => {
+                lock(&self.buffer).forget(&batch);
+                self.has_written.store(true, Relaxed);
+            }
             Ok(false) => {}
             Err(cause) => {
-                lock(&self.buffer).failed_at = Some(Instant::now());
-                self.warn("write", &cause);
+                lock(&self.buffer).failure = Some((Instant::now(), cause.to_string()));
+                self.warn_of("write", &cause);
             }
         }
     }
@@ -177,6 +199,18 @@ impl Store {
         lock(&self.buffer).new_bytes
     }
 
+    /// Whether a flush has reached the file since the last call.
+    pub(crate) fn take_written(&self) -> bool {
+        self.has_written.swap(false, Relaxed)
+    }
+
+    pub(crate) fn warn(&self, warning: String) {
+        let mut warnings = lock(&self.warnings);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
     pub(crate) fn take_warnings(&self) -> Vec<String> {
         std::mem::take(&mut lock(&self.warnings))
     }
@@ -190,45 +224,77 @@ impl Store {
         &self.folder
     }
 
+    pub(super) fn failure(&self) -> Option<String> {
+        lock(&self.buffer).failure.as_ref().map(|(_, cause)| cause.clone())
+    }
+
+    pub(super) fn buffered(&self, hash: Hash) -> Option<Arc<[u8]>> {
+        lock(&self.buffer).objects.get(&hash).cloned()
+    }
+
+    pub(super) fn buffered_rows(&self, first: u8) -> Vec<Row> {
+        let buffer = lock(&self.buffer);
+        let rows = buffer.rows.iter().filter(|(key, _)| key.first() == Some(&first));
+        rows.map(|(key, sealed)| (key.clone(), sealed.to_vec())).collect()
+    }
+
+    /// Looks in the file.
+    pub(super) fn find(&self, hash: Hash) -> Option<Object> {
+        self.read(|view| view.object(hash)).or_else(|| {
+            // It may have been committed since the read transaction began.
+            lock(&self.disk).end_read();
+            self.read(|view| view.object(hash))
+        })
+    }
+
+    pub(super) fn lacks(&self, hash: Hash) -> Error {
+        let folder = self.folder.display();
+        let message = format!("object {hash:.12} is missing or corrupt in the store at {folder}");
+        Error::new(ErrorKind::DamagedStore, message)
+            .with_hint("delete that folder: it is a cache, and is rebuilt from git")
+    }
+
     /// A decoded value would hide that the next file lacks its object.
     fn forget_all(&self) {
         *lock(&self.buffer) = Buffer::default();
         lock(&self.memo).clear();
     }
 
-    fn read(
-        &self,
-        look_up: impl FnOnce(&View) -> std::result::Result<Option<Vec<u8>>, redb::Error>,
-    ) -> Option<Vec<u8>> {
-        let view = lock(&self.disk).view();
-        let found = view.and_then(|view| guarded(|| view.map_or(Ok(None), |view| look_up(&view))));
-        found.unwrap_or_else(|cause| {
-            if is_damage(&cause) {
-                self.just_replaced.store(false, Relaxed);
-            }
-            self.warn("read", &cause);
+    fn read<T>(&self, look_up: impl FnOnce(&View) -> Outcome<Option<T>>) -> Option<T> {
+        self.try_read(look_up).unwrap_or_else(|cause| {
+            self.warn_of("read", &cause);
             None
         })
     }
 
-    fn warn(&self, action: &str, cause: &redb::Error) {
+    /// Gives the default if nothing has been stored.
+    pub(super) fn try_read<T: Default>(
+        &self,
+        look_up: impl FnOnce(&View) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let view = lock(&self.disk).view();
+        let found =
+            view.and_then(|view| guarded(|| view.map_or(Ok(T::default()), |view| look_up(&view))));
+        if found.as_ref().is_err_and(is_damage) {
+            self.just_replaced.store(false, Relaxed);
+        }
+        found
+    }
+
+    fn warn_of(&self, action: &str, cause: &redb::Error) {
         let folder = self.folder.display();
-        let warning = if is_damage(cause) {
+        self.warn(if is_damage(cause) {
             format!("the store at {folder} is damaged, and is being rebuilt from git")
         } else {
             format!("cannot {action} the store at {folder}, so working in memory: {cause}")
-        };
-        let mut warnings = lock(&self.warnings);
-        if !warnings.contains(&warning) {
-            warnings.push(warning);
-        }
+        });
     }
 }
 
 impl Buffer {
     fn next_batch(&mut self) -> Option<Batch> {
         self.new_bytes = 0;
-        let resting = self.failed_at.is_some_and(|at| at.elapsed() < RETRY_AFTER);
+        let resting = self.failure.as_ref().is_some_and(|(at, _)| at.elapsed() < RETRY_AFTER);
         if resting || (self.order.is_empty() && self.rows.is_empty()) {
             return None;
         }
@@ -269,7 +335,7 @@ mod tests {
     }
 
     fn file_of(store: &Store) -> PathBuf {
-        fs::read_dir(store.folder()).unwrap().next().unwrap().unwrap().path()
+        Part::Database.path(store.folder())
     }
 
     fn store_with(folder: &Path, value: &str) -> (Store, Hash) {

@@ -1,18 +1,40 @@
 //! The stored form of objects (compressed) and of rows (checksummed).
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use zstd::zstd_safe::{self, CCtx, DCtx};
+
+use super::Hash;
 
 const RAW: u8 = 0;
 const ZSTD: u8 = 1;
 const LEVEL: i32 = 1;
 /// Below this, zstd's framing outweighs what it saves.
 const WORTH_COMPRESSING: usize = 64;
+/// zstd's best: four bytes for a block of 128 KiB.
+const HIGHEST_RATIO: u64 = 1 << 15;
 
 thread_local! {
     static COMPRESSOR: RefCell<CCtx<'static>> = RefCell::new(CCtx::create());
     static DECOMPRESSOR: RefCell<DCtx<'static>> = RefCell::new(DCtx::create());
+}
+
+/// An object in its stored form, which passes from store to store without being compressed again.
+pub(crate) struct Packed {
+    pub(super) hash: Hash,
+    pub(super) bytes: Arc<[u8]>,
+}
+
+impl Packed {
+    /// Takes bytes from outside, and works out their name rather than being told it.
+    pub(crate) fn check(bytes: &[u8]) -> Option<Self> {
+        Some(Self { hash: Hash::of(&unpack(bytes)?), bytes: bytes.into() })
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 /// An object's bytes, compressed if that helps, followed by a byte that says which.
@@ -34,7 +56,8 @@ pub(super) fn unpack(packed: &[u8]) -> Option<Vec<u8>> {
         (&RAW, bytes) => Some(bytes.to_vec()),
         (&ZSTD, frame) => {
             // A damaged frame can claim any size.
-            let size = zstd_safe::get_frame_content_size(frame).ok()??;
+            let size = zstd_safe::get_frame_content_size(frame).ok()?;
+            let size = size.filter(|&size| size / HIGHEST_RATIO <= frame.len() as u64)?;
             let mut bytes = Vec::new();
             bytes.try_reserve_exact(u32::try_from(size).ok()? as usize).ok()?;
             DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(&mut bytes, frame)).ok()?;

@@ -7,7 +7,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use redb::{
@@ -16,11 +16,10 @@ use redb::{
 };
 
 use super::backend::CacheFile;
+use super::folder::{self, allocated_bytes};
 use super::guard::guarded;
 use super::tables::{self, Batch, View};
 
-/// Each format has a file of its own, so that two versions can share a repository.
-const FILE_NAME: &str = "store-v1.redb";
 /// The operating system caches the file too.
 const CACHE_BYTES: usize = 32 << 20;
 
@@ -38,20 +37,20 @@ pub(super) struct Disk {
     source: Option<File>,
     /// There was nothing to read at the last attempt.
     empty: bool,
-    /// The file is damaged and cannot be removed.
+    /// The file is not to be used, as when it is damaged and cannot be removed.
     abandoned: bool,
 }
 
 impl Disk {
-    pub(super) fn new(folder: &Path) -> Self {
-        Self {
-            path: folder.join(FILE_NAME),
-            view: None,
-            connection: None,
-            source: None,
-            empty: false,
-            abandoned: false,
-        }
+    pub(super) fn new(path: PathBuf) -> Self {
+        Self { path, view: None, connection: None, source: None, empty: false, abandoned: false }
+    }
+
+    /// One that holds nothing and takes nothing.
+    pub(super) fn none() -> Self {
+        let mut disk = Self::new(PathBuf::new());
+        disk.abandoned = true;
+        disk
     }
 
     /// The current read transaction, or `None` if nothing has been stored.
@@ -106,7 +105,7 @@ impl Disk {
 
     /// Unlinks the file, unless another process has already replaced it.
     pub(super) fn remove(&mut self) {
-        if !self.is_replaced() {
+        if !self.abandoned && !self.is_replaced() {
             self.abandoned = fs::remove_file(&self.path).is_err_and(|cause| !is_absent(&cause));
         }
     }
@@ -163,6 +162,7 @@ impl Disk {
         }
         if let Some(folder) = self.path.parent() {
             fs::create_dir_all(folder)?;
+            folder::remove_idle_versions(folder);
         }
         let mut options = File::options();
         let file = options.read(true).write(true).create(true).truncate(false).open(&self.path)?;
@@ -231,15 +231,4 @@ fn identity(metadata: &Metadata) -> (u64, u64) {
 #[cfg(not(unix))]
 fn identity(metadata: &Metadata) -> Option<std::time::SystemTime> {
     metadata.created().ok()
-}
-
-/// The file is sparse, so its length says too much.
-#[cfg(unix)]
-fn allocated_bytes(metadata: &Metadata) -> u64 {
-    std::os::unix::fs::MetadataExt::blocks(metadata) * 512
-}
-
-#[cfg(not(unix))]
-fn allocated_bytes(metadata: &Metadata) -> u64 {
-    metadata.len()
 }

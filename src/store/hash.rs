@@ -9,8 +9,12 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Hash([u8; 32]);
 
 impl Hash {
-    pub(super) fn of(bytes: &[u8]) -> Self {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
         Self(blake3::hash(bytes).into())
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
     }
 
     /// Where to start looking for the object. Not an identity.

@@ -7,11 +7,13 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use redb::{
     Database, Error, ReadOnlyTable, ReadTransaction, ReadableTable, Table, TableDefinition,
 };
 
-use super::{Hash, codec};
+use super::guard::guarded;
+use super::{Audit, Hash, codec};
 
 const STREAM: TableDefinition<u64, &[u8]> = TableDefinition::new("stream");
 const PLACES: TableDefinition<u64, u64> = TableDefinition::new("places");
@@ -19,6 +21,12 @@ const ROWS: TableDefinition<&[u8], &[u8]> = TableDefinition::new("rows");
 
 /// A page, less its header, the key and the value's length.
 const CHUNK: usize = 4096 - 4 - 8 - 4;
+
+/// An object lies this close after its prefix, unless that many others share it.
+const FURTHEST_PLACE: u64 = 1 << 10;
+
+/// A key and its sealed value.
+pub(super) type Row = (Vec<u8>, Vec<u8>);
 
 /// What one transaction writes.
 pub(super) struct Batch {
@@ -35,8 +43,14 @@ pub(super) struct View {
     rows: ReadOnlyTable<&'static [u8], &'static [u8]>,
 }
 
+/// An object that has been checked, in both of its forms.
+pub(super) struct Object {
+    pub(super) bytes: Vec<u8>,
+    pub(super) packed: Vec<u8>,
+}
+
 enum Search {
-    Found(Vec<u8>),
+    Found(Object),
     /// Holds the first free key.
     Absent(u64),
 }
@@ -50,10 +64,9 @@ impl View {
         })
     }
 
-    /// An object's bytes, unpacked and checked.
-    pub(super) fn object(&self, hash: Hash) -> Result<Option<Vec<u8>>, Error> {
+    pub(super) fn object(&self, hash: Hash) -> Result<Option<Object>, Error> {
         match search(&self.places, &self.stream, hash)? {
-            Search::Found(bytes) => Ok(Some(bytes)),
+            Search::Found(object) => Ok(Some(object)),
             Search::Absent(key) if key == hash.prefix() => Ok(None),
             Search::Absent(_) => Err(Error::Corrupted("a hash does not match".to_owned())),
         }
@@ -62,6 +75,49 @@ impl View {
     /// A sealed row.
     pub(super) fn row(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Error> {
         Ok(self.rows.get(key)?.map(|row| row.value().to_vec()))
+    }
+
+    pub(super) fn has_place(&self, hash: Hash) -> Result<bool, Error> {
+        Ok(self.places.get(hash.prefix())?.is_some())
+    }
+
+    /// The rows whose key starts with that byte.
+    pub(super) fn rows_from(&self, first: u8) -> Result<Vec<Row>, Error> {
+        let mut found = Vec::new();
+        for row in self.rows.range(&[first][..]..)? {
+            let (key, sealed) = row?;
+            if key.value().first() != Some(&first) {
+                break;
+            }
+            found.push((key.value().to_vec(), sealed.value().to_vec()));
+        }
+        Ok(found)
+    }
+
+    pub(super) fn audit(&self) -> Result<Audit, Error> {
+        let mut audit = Audit::default();
+        for row in self.rows.iter()? {
+            let (key, sealed) = row?;
+            audit.rows += 1;
+            audit.damaged += usize::from(codec::unseal(key.value(), sealed.value()).is_none());
+        }
+        let mut places = Vec::new();
+        for entry in self.places.iter()? {
+            let (key, place) = entry?;
+            places.push((place.value(), key.value()));
+        }
+        places.sort_unstable();
+        let is_damaged = |&(place, key): &(u64, u64)| {
+            // A damaged branch can hide a key that a scan still passes.
+            let found = self.places.get(key)?.map(|found| found.value());
+            let object = read_object(&self.stream, place)?.filter(|_| found == Some(place));
+            let distance = |object: Object| key.wrapping_sub(Hash::of(&object.bytes).prefix());
+            Ok(usize::from(object.is_none_or(|object| distance(object) > FURTHEST_PLACE)))
+        };
+        let checks = places.par_iter().map(|entry| guarded(|| is_damaged(entry)));
+        audit.damaged += checks.sum::<Result<usize, _>>()?;
+        audit.objects = places.len();
+        Ok(audit)
     }
 }
 
@@ -142,20 +198,20 @@ fn search(
 ) -> Result<Search, Error> {
     let mut key = hash.prefix();
     while let Some(place) = places.get(key)? {
-        let bytes = read_packed(stream, place.value())?.and_then(|packed| codec::unpack(&packed));
-        if let Some(bytes) = bytes.filter(|bytes| Hash::of(bytes) == hash) {
-            return Ok(Search::Found(bytes));
+        let object = read_object(stream, place.value())?;
+        if let Some(object) = object.filter(|object| Hash::of(&object.bytes) == hash) {
+            return Ok(Search::Found(object));
         }
         key = key.wrapping_add(1);
     }
     Ok(Search::Absent(key))
 }
 
-/// The packed object at `place`. It is read chunk by chunk, as its length may be damaged.
-fn read_packed(
+/// The object at `place`. It is read chunk by chunk, as its length may be damaged.
+fn read_object(
     stream: &impl ReadableTable<u64, &'static [u8]>,
     place: u64,
-) -> Result<Option<Vec<u8>>, Error> {
+) -> Result<Option<Object>, Error> {
     let (mut number, mut skip) = (place / CHUNK as u64, (place % CHUNK as u64) as usize);
     let mut bytes = Vec::new();
     while let Some(chunk) = stream.get(number)? {
@@ -163,7 +219,7 @@ fn read_packed(
         if let Some((length, rest)) = bytes.split_first_chunk()
             && let Some(packed) = rest.get(..u32::from_le_bytes(*length) as usize)
         {
-            return Ok(Some(packed.to_vec()));
+            return Ok(codec::unpack(packed).map(|bytes| Object { bytes, packed: packed.to_vec() }));
         }
         (number, skip) = (number + 1, 0);
     }
@@ -188,6 +244,6 @@ mod tests {
             write(&database, &Batch { objects, rows }).unwrap();
         }
         let view = View::new(&database.begin_read().unwrap()).unwrap();
-        assert_eq!(view.object(hash).unwrap().unwrap(), b"wanted");
+        assert_eq!(view.object(hash).unwrap().unwrap().bytes, b"wanted");
     }
 }

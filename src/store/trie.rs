@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Hash, Store};
+use super::{Hash, Marks, Store};
 use crate::error::Result;
 
 /// A scattered change rewrites one branch per level, which is mostly hashes. Narrow branches are
@@ -103,6 +103,36 @@ impl<E: Entry> Trie<E> {
         let mut found = (Vec::new(), Vec::new());
         compare(store, self.root, other.root, &mut found)?;
         Ok(found)
+    }
+
+    /// Marks the nodes, and the objects that `held` finds in their entries. What lies below a
+    /// node that has been marked before is passed over.
+    pub(crate) fn mark<I: IntoIterator<Item = Hash>>(
+        &self,
+        store: &Store,
+        marks: &mut Marks,
+        held: impl Fn(&E) -> I + Sync,
+    ) -> Result<()> {
+        let below = |&hash: &Hash| -> Result<(Vec<Hash>, Vec<Hash>)> {
+            Ok(match load::<E>(store, Some(hash))? {
+                Node::Leaf(entries) => (Vec::new(), entries.iter().flat_map(&held).collect()),
+                Node::Branch { children, .. } => {
+                    (children.into_iter().flatten().collect(), Vec::new())
+                }
+            })
+        };
+        let mut level = Vec::from_iter(self.root);
+        while !level.is_empty() {
+            level.retain(|&hash| marks.mark(hash));
+            let found: Vec<_> =
+                level.par_iter().with_min_len(16).map(below).collect::<Result<_>>()?;
+            level.clear();
+            for (children, objects) in found {
+                level.extend(children);
+                objects.into_iter().for_each(|hash| _ = marks.mark(hash));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,0 +1,181 @@
+//! No file takes more than 1 GB or 10 s, and one that is past a limit is listed.
+
+use std::fs::{self, File};
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::shell;
+use crate::support::{Repo, column};
+
+const MOST_KILOBYTES: u64 = 1_000_000;
+/// CPU time, which does not depend on what else the machine is doing, in hundredths of a second.
+const MOST_TICKS: u64 = 1_000;
+
+fn is_long_run() -> bool {
+    std::env::var_os("REVGRAPH_ROUNDS").is_some()
+}
+
+/// The answer and the ticks and kilobytes that it took, or why it was stopped.
+fn capped(repo: &Repo, command: &str) -> Result<(Value, u64, u64), String> {
+    let output = File::create(repo.beside("output")).unwrap();
+    let mut revgraph = repo.revgraph();
+    revgraph.args([command, "--json"]).stdout(output).stderr(Stdio::null());
+    let mut child = revgraph.spawn().unwrap();
+    let (id, mut ticks, mut kilobytes) = (child.id(), 0, 0);
+    let read = |file: &str| fs::read_to_string(format!("/proc/{id}/{file}")).unwrap_or_default();
+    let status = loop {
+        let number = |word: &str| word.parse::<u64>().unwrap_or(0);
+        ticks = read("stat").split(' ').skip(13).take(2).map(number).sum::<u64>().max(ticks);
+        let status = read("status");
+        let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+        kilobytes = peak.map_or(kilobytes, number);
+        if ticks > MOST_TICKS || kilobytes > MOST_KILOBYTES {
+            child.kill().unwrap();
+        }
+        match child.try_wait().unwrap() {
+            Some(status) => break status,
+            None => std::thread::sleep(Duration::from_millis(5)),
+        }
+    };
+    if !status.success() {
+        return Err(format!("{status} after {ticks} ticks and {kilobytes} kB"));
+    }
+    let answer = serde_json::from_slice(&fs::read(repo.beside("output")).unwrap()).unwrap();
+    Ok((answer, ticks, kilobytes))
+}
+
+/// A path, and a text of `start`, many of `first`, `middle` and as many of `second`. In those two,
+/// `@` counts up and `^` is one behind.
+const HOSTILE: &[[&str; 5]] = &[
+    ["brackets.ts", "x = ", "[\n", "1", "]"],
+    ["blocks.rs", "fn f() ", "{", "", "}"],
+    ["generics.java", "class A { ", "B<", "C", ">"],
+    ["unclosed.go", "package p\nvar x = ", "f(", "", ""],
+    ["unclosed.tsx", "x = ", "<a b={\n", "", ""],
+    ["ambiguous.ts", "", "a<b<(\n", "", ""],
+    ["templates.ts", "x = ", "`${\n", "", "}`"],
+    ["macros.rs", "fn f() { ", "m!(", "", ")"],
+    ["sum.py", "x = 1", " + 1", "", ""],
+    ["chain.py", "x = a", ".b()", "", ""],
+    ["comments.py", "def f():\n    x = 1\n", "    # a comment\n", "    y = 2\n", ""],
+    ["quotes.py", "", "'\"", "", ""],
+    ["open-comments.java", "", "/* ", "", ""],
+    ["raw-strings.rs", "", "r#\" ", "", ""],
+    ["one-line.py", "", "f();", "", ""],
+    ["numbers.ts", "export const table = [", "1,", "]", ""],
+    ["name.go", "package p\nfunc ", "x", "() {}", ""],
+    ["namesakes.py", "", "def f(): f()\n", "", ""],
+    ["locals.py", "def f(v0):\n", "    v@ = v^.g()\n", "", ""],
+    ["rebound.py", "def f(v):\n", "    v = v.g()\n", "", ""],
+    ["parameters.py", "def f(", "p@,\n", "): f(", "p@,\n"],
+    [
+        "bases.py",
+        "class C0:\n    def f(self): ...\n",
+        "class C@(C^):\n    def g(self): self.f()\n",
+        "",
+        "",
+    ],
+    [
+        "aliases.ts",
+        "class T0 { f() {} }\n",
+        "type T@ = T^;\ndeclare const v@: T@; v@.f();\n",
+        "",
+        "",
+    ],
+    [
+        "imports.ts",
+        "",
+        "export * from './imports'; import { a@ } from './imports'; a@();\n",
+        "",
+        "",
+    ],
+    ["overloads.java", "class A {\n", "void f(T@ a) { f(a); }\n", "}", ""],
+    ["impls.rs", "struct S;\n", "impl T@ for S { fn f(&self) { self.f() } }\n", "", ""],
+    ["globs.rs", "", "mod m@ { pub use super::m^::*; fn f() { g() } }\n", "", ""],
+    ["embedded.go", "package p\n", "type T@ struct{ T^ }\nfunc (t T@) F@() { t.G() }\n", "", ""],
+    ["tests.test.js", "", "it('a', () => {});\n", "", ""],
+    ["package.json", "", "{\"a\":", "1", "}"],
+    ["tsconfig.json", "{\"a\": \"", "]", "\", \"b\": ", "["],
+    ["Cargo.toml", "a = ", "[", "", "]"],
+    ["pyproject.toml", "", "a.", "b = 1", ""],
+    ["go.mod", "module m\n", "replace a@ => ./a@\n", "", ""],
+];
+
+#[test]
+fn every_hostile_file_stays_within_the_caps() {
+    // The long run needs an optimised build: `cargo test --release`.
+    let size = if is_long_run() { 4_000_000 } else { 6_000 };
+    let only = std::env::var("REVGRAPH_HOSTILE").unwrap_or_default();
+    let mut faults = Vec::new();
+    for [path, start, first, middle, second] in HOSTILE.iter().filter(|row| row[0].contains(&only))
+    {
+        // A larger project file is not read at all.
+        let is_project_file = [".json", ".toml", ".mod"].iter().any(|end| path.ends_with(end));
+        let size = if is_project_file { size.min(1_000_000) } else { size };
+        let (mut firsts, mut seconds) = (String::new(), String::new());
+        for number in 1.. {
+            let fill = |part: &str| {
+                part.replace('@', &format!("{number}")).replace('^', &format!("{}", number - 1))
+            };
+            (firsts, seconds) = (firsts + &fill(first), seconds + &fill(second));
+            if firsts.len() + seconds.len() > size {
+                break;
+            }
+        }
+        let repo = Repo::with(&[("fine.py", "def fine(): ...\n")]);
+        repo.write(path, [start, &firsts[..], middle, &seconds].concat());
+        match capped(&repo, "status") {
+            Ok((status, ticks, kilobytes)) => {
+                println!("{path}: {ticks} ticks, {kilobytes} kB, {}", status["skipped"]);
+                let reasons = column(&status["skipped"], "/reason");
+                let has_crashed = reasons.iter().any(|reason| reason.contains("report this"));
+                faults.extend(has_crashed.then(|| format!("{path}: crashed")));
+                assert!(status["files"].as_u64().unwrap() >= 1);
+            }
+            Err(why) => faults.push(format!("{path}: {why}")),
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn a_long_table_of_data_is_indexed() {
+    let repo =
+        Repo::with(&[("table.ts", &format!("export const table = [{}];", "1,\n".repeat(40_000)))]);
+    assert_eq!(capped(&repo, "status").unwrap().0["symbols"], 2);
+}
+
+#[test]
+fn a_file_past_a_limit_is_listed_and_widens_affected() {
+    let repo = Repo::with(&[("test_a.py", "def test_a(): ...\n"), ("data.py", "x = 1\n")]);
+    let check = |reason: &str| {
+        let status = capped(&repo, "status").unwrap().0;
+        assert!(column(&status["skipped"], "/reason").concat().contains(reason), "{status}");
+        let affected = capped(&repo, "affected").unwrap().0;
+        assert_eq!(column(&affected["tests"], "/path"), ["test_a.py"], "{reason}");
+    };
+    repo.write("data.py", "x = 1\n".repeat(700_000));
+    check("max_file_size");
+    repo.write("data.py", format!("x = {}{}", "[".repeat(3_000), "]".repeat(3_000)));
+    check("nested too deeply");
+    // The file is sparse, and would take minutes to hash.
+    File::create(repo.root().join("data.py")).unwrap().set_len(100 << 30).unwrap();
+    check("highest limit");
+}
+
+#[test]
+fn a_tree_that_repeats_itself_into_billions_of_paths_is_refused() {
+    let repo = Repo::new();
+    let bomb = shell(
+        &repo,
+        r#"name=$(printf '%0200d' 0); kind='100644 blob'; id=$(git hash-object -w --stdin </dev/null)
+           for level in $(seq 40); do
+               id=$(for n in 1 2 3 4; do printf '%s %s\t%s\n' "$kind" $id $name$n; done | git mktree)
+               kind='040000 tree'
+           done; echo $id"#,
+    );
+    let run = repo.run(&["index", &bomb]);
+    assert!(run.status == 2 && run.stderr.contains("too many paths"), "{}", run.stderr);
+}
