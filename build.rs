@@ -13,9 +13,11 @@ const INPUTS: &[&str] = &[
     "src/lang",
     "src/snapshot",
     "src/text",
+    "src/store",
 ];
 
 fn main() -> io::Result<()> {
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     let mut files = Vec::new();
     for input in INPUTS {
         println!("cargo::rerun-if-changed={input}");

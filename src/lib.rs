@@ -24,6 +24,9 @@ pub mod cli;
 mod error;
 mod extract;
 mod facts;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod git;
 mod hooks;
 mod lang;
@@ -32,6 +35,7 @@ mod live;
 mod mcp;
 mod project;
 mod query;
+mod remote;
 mod render;
 mod snapshot;
 mod store;

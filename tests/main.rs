@@ -7,6 +7,7 @@ mod hostile;
 mod incremental;
 mod live;
 mod open;
+mod reliability;
 mod review;
 mod support;
 mod understand;

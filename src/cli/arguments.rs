@@ -138,6 +138,8 @@ pub enum Command {
     Affected(super::affected::Command),
     #[command(flatten)]
     Open(super::open::Command),
+    #[command(flatten)]
+    Upkeep(super::upkeep::Command),
 }
 
 #[derive(Args)]

@@ -9,6 +9,7 @@ mod output;
 mod progress;
 mod review;
 mod understand;
+mod upkeep;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -86,6 +87,7 @@ fn answer(
         Command::Review(command) => return review::execute(project, command, output),
         Command::Affected(command) => return affected::execute(project, command, output),
         Command::Open(command) => open::execute(project, folder, command, output),
+        Command::Upkeep(command) => return upkeep::execute(project, command, output),
     }?;
     Ok(ExitCode::SUCCESS)
 }

@@ -236,20 +236,22 @@ impl<'a> Lowering<'a> {
 
     /// Lowers the children that the rule did not capture.
     pub fn lower_rest(&mut self, found: &Match, want: Want) {
-        self.walk(found.node, &found.captures, want);
+        let taken = found.captures.iter().filter(|(part, _)| *part != Part::Checked);
+        let mut captured: smallvec::SmallVec<[NodeId; 6]> = taken.map(|&(_, node)| node).collect();
+        captured.sort_unstable();
+        self.walk(found.node, &captured, want);
     }
 
-    fn walk(&mut self, node: NodeId, captured: &[(Part, NodeId)], want: Want) -> ExprId {
+    /// `captured` is sorted: a table of data can have a million items.
+    fn walk(&mut self, node: NodeId, captured: &[NodeId], want: Want) -> ExprId {
         let mut last = ExprId::ABSENT;
         let decorators_before = self.modifiers.decorators.len();
         let mut next = self.tree.first_child(node);
         while let Some(child) = next {
             next = self.tree.next_sibling(child);
-            let mut taken = captured.iter().filter(|&&(part, inner)| {
-                part != Part::Checked && self.tree.contains(child, inner)
-            });
-            if taken.clone().next().is_some() {
-                if !taken.any(|&(_, inner)| inner == child) {
+            let taken = captured.get(captured.partition_point(|&inner| inner < child));
+            if let Some(&inner) = taken.filter(|&&inner| self.tree.contains(child, inner)) {
+                if inner != child {
                     self.walk(child, captured, want);
                 }
                 continue;
@@ -298,8 +300,7 @@ impl<'a> Lowering<'a> {
             None => ExprId::UNKNOWN,
         };
         // What could not be parsed in one piece follows as further statements.
-        let lowered: Vec<_> = code.map(|code| (Part::Body, code)).into_iter().collect();
-        self.walk(root, &lowered, Want::VALUE);
+        self.walk(root, code.as_slice(), Want::VALUE);
         self.embedding -= 1;
         if self.decls[defined_before..].iter().any(Decl::is_symbol) {
             self.sinks.replace(body, root);

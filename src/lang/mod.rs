@@ -28,7 +28,7 @@ pub static LANGUAGES: &[&Language] = &[
     &java::JAVA,
 ];
 
-static MANIFESTS: &[&ManifestFormat] =
+pub static MANIFESTS: &[&ManifestFormat] =
     &[&typescript::MANIFESTS, &python::MANIFESTS, &rust::MANIFESTS, &go::MANIFESTS];
 
 pub struct Language {

@@ -4,6 +4,7 @@ mod affected;
 mod open;
 mod review;
 mod understand;
+mod upkeep;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -198,8 +199,13 @@ impl Project {
         let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
         let mut result = threads::run(&mut work);
         store.flush();
+        self.catalog.collect_if_due();
         drop(shared);
-        if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::DamagedStore) {
+        // The first reset spares a file that another process has only just put there.
+        for _ in 0..2 {
+            if !result.as_ref().is_err_and(|error| error.kind() == ErrorKind::DamagedStore) {
+                break;
+            }
             let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
             store.reset();
             result = threads::run(&mut work);

@@ -130,6 +130,18 @@ impl<'c> Graph<'c> {
         self.open_all(&self.index.all_files()?)
     }
 
+    /// The symlinks and submodules that differ from those of an older graph's tree.
+    pub fn links_changed_since(&self, old: &Graph) -> Result<Vec<String>> {
+        let (repository, old) = (&self.catalog.repository, old.state.tree);
+        match self.label.split_once('+').map(|(_, overlay)| overlay) {
+            Some("index") => repository.changed_links(old, None),
+            Some("worktree") => {
+                Ok([repository.changed_links(old, None)?, repository.unstaged_links()?].concat())
+            }
+            _ => repository.changed_links(old, Some(self.state.tree)),
+        }
+    }
+
     /// The text of a file at this revision, unless it is binary.
     pub fn source(&self, file: &File) -> Result<String> {
         self.catalog.repository.fetch_missing(&[file.blob]);
@@ -138,7 +150,7 @@ impl<'c> Graph<'c> {
     }
 }
 
-fn label(revision: &Revision) -> String {
+pub(super) fn label(revision: &Revision) -> String {
     revision.commit.map_or_else(|| revision.tree.to_string(), |commit| commit.to_string())
 }
 

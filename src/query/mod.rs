@@ -21,6 +21,7 @@ mod reach;
 mod route;
 mod search;
 mod show;
+pub mod upkeep;
 mod walk;
 
 pub use answer::{Answer, Symbol, abbreviate};
@@ -50,4 +51,5 @@ pub mod answers {
     pub use super::route::{Route, RouteStep};
     pub use super::search::{Match, MatchedLine, Matches};
     pub use super::show::{Definition, Definitions};
+    pub use super::upkeep::{Collected, Transferred, Verified};
 }

@@ -13,6 +13,7 @@ pub mod map;
 pub mod page;
 mod search;
 mod symbols;
+mod upkeep;
 
 pub use page::{Page, plain};
 

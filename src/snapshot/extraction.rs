@@ -11,15 +11,13 @@ use super::catalog::{Catalog, row_key};
 use super::records::LanguageId;
 use super::{Content, FileKind, Settings, Skip, Source};
 use crate::error::Error;
-use crate::facts::Facts;
+use crate::facts::{Facts, Outline};
 use crate::git::{BlobId, BlobReader};
 use crate::lang::{Language, ManifestFormat};
-use crate::syntax::{ParseFailure, decode};
+use crate::syntax::{Mending, ParseFailure, decode};
 
 /// A larger JSON file is data, not a project file.
 const MAX_MANIFEST_SIZE: u64 = 1 << 20;
-/// Facts go to disk as they come, so that a first index of any size stays within memory.
-const FLUSH_AT: usize = 32 << 20;
 
 pub struct Request<'p> {
     pub path: &'p str,
@@ -137,9 +135,6 @@ impl Extractor<'_> {
         {
             store.set_row(&row, &(size, content));
         }
-        if store.pending_bytes() > FLUSH_AT {
-            store.flush();
-        }
         self.catalog.advance();
         extracted
     }
@@ -163,7 +158,7 @@ impl Extractor<'_> {
             return Err(Skip::Minified);
         }
         self.parsed.fetch_add(1, Ordering::Relaxed);
-        let outcome = catch_unwind(AssertUnwindSafe(|| language.syntax.extract(&text)))
+        let outcome = catch_unwind(AssertUnwindSafe(|| extract(language, &text)))
             .map_err(|_| Skip::Crashed)?;
         let (facts, outline) = outcome.map_err(|failure| match failure {
             ParseFailure::TooDeep => Skip::TooDeep,
@@ -185,6 +180,27 @@ impl Extractor<'_> {
     }
 }
 
+/// After a syntax error, a mended text is taken if it shows more, or as much and no error.
+fn extract(language: &Language, text: &str) -> Result<(Facts, Outline), ParseFailure> {
+    let mut best = language.syntax.extract(text)?;
+    let Some(mending) = best.1.syntax_error.and_then(|_| Mending::of(text)) else {
+        return Ok(best);
+    };
+    let worth = |(facts, outline): &(Facts, Outline)| {
+        let is_sound = outline.syntax_error.is_none();
+        (is_sound && mending.is_certain, outline.symbols.len(), is_sound, facts.sites.len())
+    };
+    for text in &mending.texts {
+        match language.syntax.extract(text) {
+            Ok(mended) if worth(&mended) > worth(&best) => best = mended,
+            Err(ParseFailure::TimedOut) => return Err(ParseFailure::TimedOut),
+            _ => {}
+        }
+    }
+    best.1.syntax_error.get_or_insert(mending.line);
+    Ok(best)
+}
+
 fn manifest(
     reader: &mut BlobReader,
     request: &Request,
@@ -201,7 +217,9 @@ fn manifest(
 }
 
 fn read_blob(reader: &mut BlobReader, request: &Request) -> Result<Vec<u8>, Skip> {
-    reader.read(request.path, request.blob).map_err(|error| Skip::Unreadable(error.to_string()))
+    reader.read(request.path, request.blob).map_err(|error| {
+        Skip::Unreadable(error.hint().map_or(error.to_string(), |hint| format!("{error}; {hint}")))
+    })
 }
 
 /// Most of it is on very long lines of statements. A long string of data does not make it so.

@@ -11,6 +11,7 @@ mod records;
 mod settings;
 pub mod text;
 mod update;
+pub mod upkeep;
 mod view;
 
 pub use catalog::{Catalog, State};

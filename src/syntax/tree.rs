@@ -13,7 +13,11 @@ const MAX_DEPTH: usize = 2_000;
 /// every hundred bytes.
 const BYTES_PER_TICK: usize = 4;
 const SPARE_TICKS: usize = 2_000;
-/// Ticks miss the time spent in a lexer, so a clock backs them up.
+/// Ticks miss the work of a lexer, which may read ahead to the end of the file from every line.
+/// So the text is handed out in pieces, and those are counted: 128 MiB, and 16 times the text.
+const PIECE: usize = 1024;
+const SPARE_PIECES: usize = 1 << 17;
+/// A clock backs both counts up.
 const TIME_LIMIT: Duration = Duration::from_secs(8);
 const ERROR_KIND: u16 = u16::MAX;
 
@@ -155,11 +159,16 @@ impl<'a> SourceTree<'a> {
                 parser.set_language(&self.grammar.language).ok()?;
             }
             let options = ParseOptions::new().progress_callback(&mut on_progress);
-            let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
+            let mut pieces_left = 16 * text.len() / PIECE + SPARE_PIECES;
+            let mut read = |offset: usize, _| {
+                pieces_left = pieces_left.saturating_sub(1);
+                let rest = text.get(offset..).filter(|_| pieces_left > 0).unwrap_or_default();
+                &rest[..rest.len().min(PIECE)]
+            };
             let tree = parser.parse_with_options(&mut read, None, Some(options));
             // A cancelled parse would otherwise be resumed on the next text.
             parser.reset();
-            tree
+            tree.filter(|_| pieces_left > 0)
         });
         tree.ok_or(failure)
     }

@@ -141,6 +141,7 @@ fn changed_paths(
     let unreadable = new.unreadable.iter().map(|(path, _)| path);
     let mut changed: BTreeSet<_> =
         differing.chain(new.other_dirty.iter().chain(unreadable).cloned()).collect();
+    changed.extend(new.links_changed_since(old)?);
     if let Some(given) = &options.paths {
         let mut kept = BTreeSet::new();
         for path in given {
