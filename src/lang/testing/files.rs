@@ -73,7 +73,29 @@ pub fn is_fixture(path: &str) -> bool {
 }
 
 pub fn is_in_test_folder(path: &str) -> bool {
-    is_in(path, TEST_FOLDERS)
+    paths::folder(path).split('/').any(|folder| {
+        TEST_FOLDERS.contains(&folder)
+            || ["Test", "Tests", "_test", "_tests"].iter().any(|end| folder.ends_with(end))
+    })
+}
+
+/// `test_cart`, `cart_test`, `cart.spec`, `CartTests` and their like.
+pub fn has_test_name(path: &str) -> bool {
+    let stem = paths::file_name(path).rsplit_once('.').map_or("", |(stem, _)| stem);
+    stem.split(['.', '_', '-'])
+        .any(|word| matches!(word, "test" | "tests" | "spec" | "unittest" | "conftest"))
+        || ["Test", "Tests"].iter().any(|end| stem.ends_with(end))
+}
+
+/// The project whose build this is the code of, although it is in a language of the project's own.
+pub fn built_project<'p>(path: &'p str, tree: &dyn Tree) -> Option<&'p str> {
+    let is_build = |folder: &&str| match paths::file_name(folder) {
+        "buildSrc" | "build-logic" => true,
+        "project" => tree.has(&paths::join(paths::folder(folder), "build.sbt")),
+        "gradle" => paths::folder(path) == *folder && extension(path) == "kts",
+        _ => false,
+    };
+    paths::ancestors(path).find(is_build).map(paths::folder)
 }
 
 pub fn may_nest(path: &str) -> bool {

@@ -12,14 +12,10 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     markers: &["go.mod"],
     is_project_file: |name| matches!(name, "go.mod" | "go.sum" | "go.work" | "go.work.sum"),
     directives: &["go:", "+build", "Output:", "Unordered output:", "cgo ", "include "],
-    is_duck_typed: false,
     follows_external_calls: true,
     imports_run_code: true,
     initialises_on_load: true,
-    class_bodies_run: false,
-    has_macros: false,
     has_folder_packages: true,
-    has_injection: false,
     is_special_method: |method| {
         let name = method.name();
         STANDARD_METHODS.contains(&name)
@@ -27,11 +23,9 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
             || name.starts_with("Unmarshal")
     },
     is_hook: |name| matches!(name, "init" | "TestMain" | "_"),
-    subclass_hook: None,
     passive_bases: &["Mutex", "RWMutex", "WaitGroup", "Once"],
-    plain_decorators: &[],
     reflection: &["MethodByName", "NumMethod"],
-    loaders: &[],
+    ..Ecosystem::PLAIN
 };
 
 /// The methods of the standard library's common interfaces.

@@ -1,41 +1,39 @@
 //! jest, vitest, mocha and node:test. The tests of a file share its state, so files run whole.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
+use super::components::Components;
 use super::javascript_config::{Config, is_config, resolve, runner_of};
 use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring, files};
-use crate::facts::{DeclFlags, SiteRole, SymbolKind};
+use crate::facts::{DEFAULT_EXPORT, Decl, DeclFlags, DeclId, SiteRole, SymbolKind};
 use crate::lang::paths;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
-    languages: &["typescript", "tsx", "javascript"],
+    languages: &["typescript", "tsx", "javascript", "svelte", "vue"],
     open: |tree| Box::new(JavaScript::new(tree)),
     markers: &["package.json", "deno.json"],
     is_project_file: |name| {
         is_config(name)
             || PROJECT_FILES.contains(&name)
-            || [".babelrc", "babel.config."].iter().any(|prefix| name.starts_with(prefix))
+            || [".babelrc", "babel.config.", "svelte.config.", "nuxt.config."]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
     },
     directives: &["@jsx", "@jest-environment", "@vitest-environment", "@ts-"],
     is_duck_typed: true,
-    follows_external_calls: false,
     imports_run_code: true,
     initialises_on_load: true,
-    class_bodies_run: false,
-    has_macros: false,
-    has_folder_packages: false,
-    has_injection: false,
     is_special_method: |method| {
         PROTOCOL_METHODS.contains(&method.name())
             || method.name().starts_with('[')
             || method.flags.intersects(DeclFlags::DECORATED | DeclFlags::PROPERTY)
     },
-    is_hook: |_| false,
-    subclass_hook: None,
     passive_bases: &["Error", "TypeError", "RangeError", "Object"],
-    plain_decorators: &[],
     reflection: &["getOwnPropertyNames", "ownKeys"],
     loaders: &["require", "importActual", "requireActual"],
+    ..Ecosystem::PLAIN
 };
 
 const PROJECT_FILES: &[&str] = &[
@@ -80,6 +78,7 @@ struct JavaScript<'t> {
     configs: FxHashMap<&'t str, Config>,
     /// The manual mocks of packages, which jest applies unasked.
     mocks: Vec<&'t str>,
+    components: Components<'t>,
 }
 
 impl<'t> JavaScript<'t> {
@@ -97,12 +96,25 @@ impl<'t> JavaScript<'t> {
             .map(String::as_str)
             .filter(|path| path.contains("__mocks__/"))
             .collect();
-        Self { tree, configs, mocks }
+        Self { tree, configs, mocks, components: Components::new(tree) }
     }
 
     /// Nearest first.
     fn configs_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, &'a Config)> {
         paths::ancestors(path).filter_map(|folder| Some((folder, self.configs.get(folder)?)))
+    }
+
+    /// `export default { a, b }`, with nothing in it but names.
+    fn export_lines(&self, code: Code) -> Option<Range<u32>> {
+        let facts = code.facts;
+        let is_default =
+            |decl: &&Decl| facts.name(decl.name) == DEFAULT_EXPORT && decl.parent == DeclId::FILE;
+        facts.decls.iter().find(is_default)?;
+        let (before, rest) = self.tree.read(code.path)?.split_once("\nexport default {")?;
+        let list = rest.split_once('}')?.0;
+        let first = before.matches('\n').count() as u32 + 2;
+        (!list.contains(['{', '(', '[']))
+            .then(|| first..first + list.matches('\n').count() as u32 + 1)
     }
 
     /// The files that the markup in a file is compiled to call, where the repository has them.
@@ -203,7 +215,14 @@ impl Conventions for JavaScript<'_> {
         uses.extend(
             Some(paths::join(paths::folder(code.path), &mock)).filter(|mock| self.tree.has(mock)),
         );
-        Wiring { uses, mapped, ..Wiring::default() }
+        let mut wiring = Wiring {
+            uses,
+            mapped,
+            export_lines: self.export_lines(code).unwrap_or_default(),
+            ..Wiring::default()
+        };
+        self.components.add_wiring(self.tree, code.path, &mut wiring);
+        wiring
     }
 
     /// A relative path, as mocks and workers take it.

@@ -4,32 +4,55 @@
 //! Opened on a [`Tree`], it gives the [`Conventions`] that the project files there set, and those
 //! describe each source file: the [`Suite`] of tests in it, and the [`Wiring`] that links lack.
 
+mod classes;
 mod commands;
+mod components;
+mod dart;
+mod dotnet;
 pub mod files;
 mod go;
-mod java;
 mod javascript;
 mod javascript_config;
+mod jvm;
+mod lua;
+mod native;
+mod pascal;
+mod php;
 mod python;
+mod ruby;
+mod runner;
 mod rust;
 mod text;
 
-use std::ops::RangeInclusive;
+use std::borrow::Cow;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Language, paths};
 use crate::facts::{DeclId, Facts, Outline, OutlineSymbol, SiteRole};
-pub use commands::{Pick, Runner, command_lines};
+pub use commands::{Batch, Pick};
+pub use runner::Runner;
+pub use text::{has_literal_name, words};
 
 pub static ECOSYSTEMS: &[&Ecosystem] = &[
     &javascript::ECOSYSTEM,
     &python::ECOSYSTEM,
     &rust::ECOSYSTEM,
     &go::ECOSYSTEM,
-    &java::ECOSYSTEM,
+    &jvm::ECOSYSTEM,
+    &native::ECOSYSTEM,
+    &dotnet::ECOSYSTEM,
+    &dart::ECOSYSTEM,
+    &php::ECOSYSTEM,
+    &ruby::ECOSYSTEM,
+    &lua::ECOSYSTEM,
+    &pascal::ECOSYSTEM,
 ];
 
 pub struct Ecosystem {
     pub languages: &'static [&'static str],
+    /// Those in which every word counts as a use of whatever has that name, since links leave too
+    /// much out. One file in such a language makes that so for the whole ecosystem.
+    pub by_name: &'static [&'static str],
     pub open: for<'t> fn(&'t dyn Tree) -> Box<dyn Conventions + 't>,
     /// The files whose folder is a project.
     pub markers: &'static [&'static str],
@@ -37,6 +60,13 @@ pub struct Ecosystem {
     pub is_project_file: fn(file_name: &str) -> bool,
     /// Comments that a compiler or a runner obeys start with one of these.
     pub directives: &'static [&'static str],
+    /// A line that starts with one of these is a comment.
+    pub line_comments: &'static [&'static str],
+    pub ignores_case: bool,
+    /// One type can be declared in several places.
+    pub reopens_types: bool,
+    /// Programs in other languages commonly call into it.
+    pub is_embedded: bool,
     /// Any object with the right members will do where a type is named, and modules are values.
     pub is_duck_typed: bool,
     /// A type can stand in for an external one without naming it, and commonly does.
@@ -55,13 +85,15 @@ pub struct Ecosystem {
     pub has_injection: bool,
     /// Whether the language or its standard library calls this method unasked.
     pub is_special_method: fn(&OutlineSymbol) -> bool,
+    /// More of those, where words count. Operators need not be listed.
+    pub implicit_methods: &'static [&'static str],
     /// Whether this top-level name takes effect merely by being declared.
     pub is_hook: fn(name: &str) -> bool,
     /// A method that runs when a class is derived from its own, and may register that class.
     pub subclass_hook: Option<&'static str>,
     /// External base types that call no method of what derives from them.
     pub passive_bases: &'static [&'static str],
-    /// Decorators that wrap a function without registering it anywhere.
+    /// Decorators that wrap a function without registering it anywhere. With `@`, how their line starts.
     pub plain_decorators: &'static [&'static str],
     /// Functions that find a member by a computed name.
     pub reflection: &'static [&'static str],
@@ -70,6 +102,45 @@ pub struct Ecosystem {
 }
 
 impl Ecosystem {
+    /// One in which nothing happens that the code does not say.
+    const PLAIN: Self = Self {
+        languages: &[],
+        by_name: &[],
+        open: |_| unreachable!("every ecosystem has conventions of its own"),
+        markers: &[],
+        is_project_file: |_| false,
+        directives: &[],
+        line_comments: &["//", "/*", "* "],
+        ignores_case: false,
+        reopens_types: false,
+        is_embedded: false,
+        is_duck_typed: false,
+        follows_external_calls: false,
+        imports_run_code: false,
+        initialises_on_load: false,
+        class_bodies_run: false,
+        has_macros: false,
+        has_folder_packages: false,
+        has_injection: false,
+        is_special_method: |_| false,
+        implicit_methods: &[],
+        is_hook: |_| false,
+        subclass_hook: None,
+        passive_bases: &[],
+        plain_decorators: &[],
+        reflection: &[],
+        loaders: &[],
+    };
+
+    /// The form in which names are compared. Where words count, `save!` and `save:to:` are `save`.
+    pub fn word_of<'n>(&self, name: &'n str) -> Cow<'n, str> {
+        if self.by_name.is_empty() {
+            return name.into();
+        }
+        let word = words(name).next().unwrap_or(name);
+        if self.ignores_case { word.to_lowercase().into() } else { word.into() }
+    }
+
     /// Its place in [`ECOSYSTEMS`].
     pub fn index_of(language: &Language) -> Option<usize> {
         ECOSYSTEMS.iter().position(|ecosystem| ecosystem.languages.contains(&language.name))
@@ -79,7 +150,7 @@ impl Ecosystem {
     pub fn directives_in<'s>(&self, source: &'s str) -> Vec<&'s str> {
         let mut is_inside = false;
         let is_directive = |line: &&str| {
-            let comment = line.trim_start_matches(['/', '*', '#', ' ']);
+            let comment = line.trim_start_matches(['/', '*', '#', '{', ' ']);
             let starts = comment.len() < line.len()
                 && self.directives.iter().any(|word| comment.starts_with(word));
             is_inside = starts || (is_inside && line.starts_with("//"));
@@ -105,6 +176,18 @@ pub trait Tree: Sync {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let rest = &self.paths()[self.paths().partition_point(|path| *path < prefix)..];
         &rest[..rest.partition_point(|path| path.starts_with(&prefix))]
+    }
+
+    /// The files below some folders of `root`.
+    fn within(&self, root: &str, folders: &[&str]) -> Vec<String> {
+        folders.iter().flat_map(|folder| self.below(&paths::join(root, folder)).to_vec()).collect()
+    }
+
+    /// The other files of these names in the folders above `path`, nearest first.
+    fn above(&self, path: &str, names: &[&str]) -> Vec<String> {
+        let candidates = paths::ancestors(path)
+            .flat_map(|folder| names.iter().map(move |name| paths::join(folder, name)));
+        candidates.filter(|above| above != path && self.has(above)).collect()
     }
 
     /// The nearest folder above `path` that has a file of one of these names.
@@ -149,7 +232,9 @@ pub trait Conventions: Sync {
     /// A suite of the whole file, whether or not a runner would find it.
     fn whole_suite(&self, code: Code) -> Suite;
 
-    fn wiring(&self, code: Code) -> Wiring;
+    fn wiring(&self, _code: Code) -> Wiring {
+        Wiring::default()
+    }
 
     /// The modules that a string in the file `from` may name, each with the member that follows.
     fn modules_named<'s>(&self, _from: &str, _text: &'s str) -> Vec<(String, Option<&'s str>)> {
@@ -170,8 +255,9 @@ pub struct Suite {
     pub folder: String,
     /// The program, if the project brings its own.
     pub wrapper: Option<&'static str>,
-    /// What the runner calls the thing that holds the file, if that is not its path.
-    pub target: Vec<String>,
+    pub target: Target,
+    /// The classes or suites that hold all its tests, for a runner that knows no files.
+    pub classes: Vec<String>,
     pub cases: Vec<Case>,
     /// There may be more tests than `cases`, so the file can only be run whole.
     pub is_open_ended: bool,
@@ -189,13 +275,41 @@ impl Suite {
             runner,
             folder: folder.to_owned(),
             wrapper: None,
-            target: Vec::new(),
+            target: Target::None,
+            classes: Vec::new(),
             cases: Vec::new(),
             is_open_ended: true,
             has_examples: false,
             setup: Vec::new(),
             tools: Vec::new(),
         }
+    }
+
+    fn named<'n>(self, classes: impl IntoIterator<Item = &'n str>) -> Self {
+        Self { classes: classes.into_iter().map(str::to_owned).collect(), ..self }
+    }
+}
+
+/// What a runner builds a test file into.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    None,
+    /// The flags that choose it.
+    Cargo(Vec<String>),
+    Gradle {
+        module: String,
+        task: String,
+        takes_filters: bool,
+    },
+    /// A project file, a program or a bundle.
+    Project(String),
+    /// CTest has a test for each of GoogleTest's, and none for a whole program.
+    Discovered,
+}
+
+impl Target {
+    fn project(&self) -> Option<&str> {
+        if let Self::Project(name) = self { Some(name) } else { None }
     }
 }
 
@@ -226,6 +340,12 @@ pub struct Wiring {
     pub example_mentions: Vec<String>,
     /// Files or folders that it embeds, as they are written.
     pub embeds: Vec<String>,
+    /// Its text outside types and functions announces things, and uses none of them.
+    pub only_declares: bool,
+    /// The lines of an object that lists what it exports.
+    pub export_lines: Range<u32>,
+    /// Whoever loads it may run all of it.
+    pub is_one_unit: bool,
 }
 
 /// Whether it implements a trait, which its key then ends with.

@@ -26,9 +26,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     imports_run_code: true,
     initialises_on_load: true,
     class_bodies_run: true,
-    has_macros: false,
-    has_folder_packages: false,
-    has_injection: false,
     is_special_method: |method| {
         let name = method.name();
         (name.starts_with('_') && name.ends_with('_')) || PROTOCOL_METHODS.contains(&name)
@@ -76,6 +73,8 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         "no_type_check",
         "define",
         "frozen",
+        "@click.",
+        "@pass_",
     ],
     reflection: &["getattr", "methodcaller", "getmembers"],
     loaders: &[
@@ -90,6 +89,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         "call_command",
         "autodiscover_tasks",
     ],
+    ..Ecosystem::PLAIN
 };
 
 const MARKERS: &[&str] = &["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini"];
@@ -227,11 +227,6 @@ impl<'t> Python<'t> {
         paths::ancestors(path).find_map(|folder| Some((folder, self.settings.get(folder)?)))
     }
 
-    fn files_above(&self, path: &str, name: &str) -> Vec<String> {
-        let candidates = paths::ancestors(path).map(|folder| paths::join(folder, name));
-        candidates.filter(|above| above != path && self.tree.has(above)).collect()
-    }
-
     /// pytest collects `testpaths` alone, but a project further down has tests of its own.
     fn is_collected(&self, path: &str) -> bool {
         let Some((folder, settings)) = self.settings_of(path) else { return true };
@@ -312,7 +307,7 @@ impl Conventions for Python<'_> {
     fn whole_suite(&self, code: Code) -> Suite {
         let configured = self.settings_of(code.path);
         let folder = configured.map(|found| found.0).or(self.tree.nearest(code.path, MARKERS));
-        let setup = self.files_above(code.path, "conftest.py");
+        let setup = self.tree.above(code.path, &["conftest.py"]);
         let imports = |module| code.specifiers().any(|specifier| specifier == module);
         let is_plain =
             configured.is_none() && setup.is_empty() && imports("unittest") && !imports("pytest");
@@ -337,7 +332,7 @@ impl Conventions for Python<'_> {
         let source =
             (has_guard || runs_doctests).then(|| self.tree.read(code.path)).flatten().unwrap_or("");
         Wiring {
-            loads: self.files_above(code.path, "__init__.py"),
+            loads: self.tree.above(code.path, &["__init__.py"]),
             script_lines: guarded_lines(source),
             example_mentions: identifiers(self.examples(code.path, source), &["def", "class"]),
             ..Wiring::default()

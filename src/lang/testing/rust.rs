@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::text::{bracketed, identifiers};
-use super::{Case, Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring};
+use super::text::{bracketed, identifiers, words};
+use super::{Case, Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, Wiring};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::{parse_toml, paths};
 
@@ -18,22 +18,8 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
             "Cargo.toml" | "Cargo.lock" | "build.rs" | "rust-toolchain" | "rust-toolchain.toml"
         )
     },
-    directives: &[],
-    is_duck_typed: false,
-    follows_external_calls: false,
-    imports_run_code: false,
-    initialises_on_load: false,
-    class_bodies_run: false,
     has_macros: true,
-    has_folder_packages: false,
-    has_injection: false,
-    is_special_method: |_| false,
-    is_hook: |_| false,
-    subclass_hook: None,
-    passive_bases: &[],
-    plain_decorators: &[],
-    reflection: &[],
-    loaders: &[],
+    ..Ecosystem::PLAIN
 };
 
 const DECLARING: &[&str] = &["fn", "let", "mut", "struct", "enum", "mod"];
@@ -136,8 +122,7 @@ impl<'t> Rust<'t> {
             let is_derive = attribute.contains("derive(");
             let head =
                 if is_derive { attribute } else { attribute.split('(').next().unwrap_or("") };
-            let words = head.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-            for word in words.filter(|_| attribute != "#[test]") {
+            for word in words(head).filter(|_| attribute != "#[test]") {
                 roots.extend(self.attributes.iter().filter(|own| own.0 == word).map(|own| &own.1));
             }
         }
@@ -201,7 +186,7 @@ impl Conventions for Rust<'_> {
             }
         };
         Suite {
-            target,
+            target: Target::Cargo(target),
             // Cargo builds a package's programs for its integration tests to run.
             tools: if is_integration { package.binaries.clone() } else { Vec::new() },
             ..Suite::whole(Runner::Cargo, folder)

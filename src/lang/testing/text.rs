@@ -1,5 +1,10 @@
 //! Small scanners for text that is not parsed: macro bodies, examples and runners' settings.
 
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+}
+
 /// The distinct identifiers, except those that follow one of the `declaring` keywords.
 pub fn identifiers<'s>(
     pieces: impl IntoIterator<Item = &'s str>,
@@ -8,8 +13,7 @@ pub fn identifiers<'s>(
     let mut found = Vec::new();
     for piece in pieces {
         let mut previous = "";
-        let words = piece.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        for word in words.filter(|word| !word.is_empty()) {
+        for word in words(piece) {
             if !declaring.contains(&previous) {
                 found.push(word);
             }
@@ -33,6 +37,18 @@ pub fn bracketed(text: &str) -> &str {
         }
     }
     text
+}
+
+/// Whether every call of `function` on the first line has a plain string as its second argument.
+pub fn has_literal_name(text: &str, function: &str) -> bool {
+    let line = text.lines().next().unwrap_or("");
+    let mut calls =
+        line.match_indices(function).map(|(offset, _)| tokens(bracketed(&text[offset..])));
+    calls.all(|call| {
+        let arguments = call.get(2..).unwrap_or(&[]);
+        let second = value(arguments.get(value(arguments).len() + 1..).unwrap_or(&[]));
+        matches!(second, [Token::Text(_)])
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,13 +1,14 @@
 //! `affected`: the tests that a change can break.
 //!
-//! A [`Program`] numbers what tests can reach. [`uses`] and [`structure`] join those nodes into a
-//! [`Network`], which over-approximates: every guess is an edge. [`code_changes`] and
+//! A [`Program`] numbers what tests can reach. [`uses`], [`words`] and [`structure`] join those nodes
+//! into a [`Network`], which over-approximates: every guess is an edge. [`code_changes`] and
 //! [`path_changes`] mark the changed nodes as [`Seeds`], and [`select`] lists the tests that reach
 //! one. What was removed is looked up in the old revision in the same way.
 
 pub mod answers;
 mod code_changes;
 mod fixtures;
+mod loading;
 mod network;
 mod path_changes;
 mod plugins;
@@ -18,6 +19,7 @@ mod select;
 mod structure;
 mod tree;
 mod uses;
+mod words;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -28,7 +30,7 @@ use super::{Answer, Graph};
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::paths;
-use crate::lang::testing::{Tree, files};
+use crate::lang::testing::{Ecosystem, Tree, files};
 use crate::snapshot::Settings;
 use answers::{Affected, AffectedOptions, AffectedTest, Granularity};
 use code_changes::CodeChanges;
@@ -99,10 +101,11 @@ fn analyse<'g, T>(
     let code = CodeChanges { old, new, comparison, counts: &counts };
 
     let program = Program::load(new, &listing, recognition)?;
-    let seeds = seeds_of(&program, &code, &changed, options, &settings)?;
+    let mut seeds = seeds_of(&program, &code, &changed, options, &settings)?;
     let (mut tests, mut too_far, mut inspected) = (Vec::new(), 0, None);
     if !seeds.nodes.is_empty() {
         let network = structure::network_of(&program, options.granularity);
+        loading::seed_loaders(&program, &network, &mut seeds);
         (tests, too_far) = select::select(&program, &network, &seeds, options.depth);
         inspected = Some(inspect(&program, &network));
     }
@@ -115,6 +118,7 @@ fn analyse<'g, T>(
         let (before, mut seeds) = (Program::load(old, &listing, recognition)?, Seeds::default());
         code.seed_old(&before, &mut seeds);
         let network = structure::network_of(&before, options.granularity);
+        loading::seed_loaders(&before, &network, &mut seeds);
         merge(&program, &mut tests, select::select(&before, &network, &seeds, options.depth).0);
         listing.check()?;
     }
@@ -213,13 +217,15 @@ fn seeds_of(
             if !is_edited && !settings.tests.select_all.is_match(path) && !files::is_fixture(path) {
                 continue;
             }
-            // Code in a language that has no tests here is tested from another, out of sight.
-            let is_tested = program.suites().any(|(test, _)| test.family == module.family);
-            if !is_tested && options.filter.is_empty() && program.suites().next().is_some() {
-                others.seed(path, false, &mut seeds);
-            }
         }
-        others.seed(path, module.is_some() || before.is_some(), &mut seeds);
+        let family =
+            module.map(|module| module.family).or_else(|| Ecosystem::index_of(before?.language));
+        others.seed(path, family.is_some(), &mut seeds);
+        if let Some(family) = family.filter(|_| {
+            options.filter.is_empty() && module.is_none_or(|module| module.suite.is_none())
+        }) {
+            others.seed_other_languages(path, family, &mut seeds);
+        }
     }
     // A file that could not be analysed may use anything in its language.
     let families: BTreeSet<_> =
@@ -274,8 +280,7 @@ fn untested<'g>(
     let is_code = |symbol: &SymbolRef| {
         let is_nested = structure::enclosing(symbol.parent())
             .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
-        let is_test_code = files::is_in_test_folder(symbol.path())
-            || symbol.has(DeclFlags::TEST | DeclFlags::FIXTURE);
+        let is_test_code = super::diff::is_test_code(*symbol) || symbol.has(DeclFlags::FIXTURE);
         symbol.kind().is_callable()
             && symbol.has(DeclFlags::HAS_BODY)
             && !is_nested

@@ -23,7 +23,7 @@ pub struct Edge {
     pub why: Why,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Why {
     Calls,
     Uses,
@@ -37,11 +37,17 @@ pub enum Why {
     /// Nothing names the target, so whatever calls it is out of sight. Such edges are followed
     /// only to changes that no test reaches without them.
     Unseen,
+    /// Loading a file builds the target and does no more with it. It is followed like `Unseen`.
+    Builds,
     /// A step between two nodes that stand for one thing.
     Same,
 }
 
 impl Edge {
+    fn is_seen(&self) -> bool {
+        !matches!(self.why, Why::Unseen | Why::Builds)
+    }
+
     pub fn new(from: Node, to: Node, why: Why) -> Self {
         Self { from, to, gate: NONE, line: 0, why }
     }
@@ -142,7 +148,7 @@ impl Network {
         changes: &[Node],
         follows_unseen: bool,
     ) -> Outcome<'_> {
-        let is_taken = |edge: &Edge| follows_unseen || edge.why != Why::Unseen;
+        let is_taken = |edge: &Edge| follows_unseen || edge.is_seen();
         let (certain, possible) = rayon::join(
             || self.ways(changes, |edge| is_taken(edge) && edge.gate().is_none()),
             || self.ways(changes, is_taken),
@@ -167,14 +173,18 @@ impl Network {
         }
     }
 
+    pub fn arriving(&self, node: Node) -> impl Iterator<Item = &Edge> {
+        self.arriving.of(node).iter().map(|&index| &self.edges[index as usize])
+    }
+
     pub fn has_unseen(&self) -> bool {
-        self.edges.iter().any(|edge| edge.why == Why::Unseen)
+        self.edges.iter().any(|edge| !edge.is_seen())
     }
 
     /// For each target, whether the tests together reach it by edges that rest on something seen.
     pub fn covers(&self, tests: impl Iterator<Item = Node>, targets: &[Node]) -> Vec<bool> {
         let starts: Vec<_> = tests.map(|test| (test, 0)).collect();
-        let sets = self.spread(&starts, targets, |edge| edge.why != Why::Unseen);
+        let sets = self.spread(&starts, targets, Edge::is_seen);
         targets.iter().map(|&target| sets.has(target, 0)).collect()
     }
 
@@ -209,8 +219,8 @@ impl Network {
                 order.push(node);
             } else if !std::mem::replace(&mut is_seen[node as usize], true) {
                 stack.push((node, true));
-                let edges = self.arriving.of(node).iter().map(|&index| &self.edges[index as usize]);
-                let sources = edges.flat_map(|edge| edge.gate().into_iter().chain([edge.from]));
+                let sources =
+                    self.arriving(node).flat_map(|edge| edge.gate().into_iter().chain([edge.from]));
                 stack.extend(
                     sources
                         .filter(|&source| !is_seen[source as usize])

@@ -1,5 +1,6 @@
 //! What a changed path means apart from its symbols: rules, project files, snapshots and data.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use globset::Glob;
@@ -78,12 +79,36 @@ impl<'p> PathChanges<'p> {
                     "configures the build or the tests",
                 );
             }
+        } else if let Some(project) = files::built_project(path, program.tree)
+            .filter(|_| !is_ruled && !files::is_document(path))
+        {
+            seeds.add_project(program, project, None, path, "is part of the build");
         } else if !is_code || files::is_fixture(path) {
             let is_explained = self.seed_data(path, seeds);
             let is_imported =
                 is_code && program.module(path).is_some_and(|module| module.suite.is_some());
             if !is_explained && !is_ruled && !is_imported && !files::is_document(path) {
                 self.seed_unexplained(path, "is of a kind that the graph does not cover", seeds);
+            }
+        }
+    }
+
+    /// Code in a language that has no tests here is tested from another, out of sight. Native code
+    /// may be so even if it has tests of its own.
+    pub fn seed_other_languages(&self, path: &str, family: usize, seeds: &mut Seeds) {
+        let (program, project) = (self.program, self.project_of(path));
+        let tested: BTreeSet<_> = program.suites().map(|(test, _)| test.family).collect();
+        if !tested.contains(&family) && !tested.is_empty() {
+            self.seed(path, false, seeds);
+        } else if ECOSYSTEMS[family].is_embedded {
+            for &other in tested.iter().filter(|&&other| other != family) {
+                seeds.add_project(
+                    program,
+                    project,
+                    Some(other),
+                    path,
+                    "may be called from another language",
+                );
             }
         }
     }

@@ -7,6 +7,7 @@ use super::program::{Aspect, Module, Program};
 use super::uses::Uses;
 use crate::facts::{DeclFlags, Site, SiteRole};
 use crate::lang::paths;
+use crate::lang::testing::files;
 
 pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
     if uses.iter().all(|uses| uses.loading.is_empty()) {
@@ -29,7 +30,7 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
             let named = named_folders(program, loader, code);
             let is_likely = |plugin: &Module| match named.as_slice() {
                 [] => {
-                    loader.suite.is_some()
+                    is_test_code(loader)
                         || paths::is_inside(plugin.path(), paths::folder(loader.path()))
                 }
                 folders => folders.iter().any(|folder| paths::is_inside(plugin.path(), folder)),
@@ -68,5 +69,11 @@ fn named_folders(program: &Program, loader: &Module, code: Node) -> Vec<String> 
 fn home_of<'g>(program: &Program, loader: &Module<'g>) -> &'g str {
     let project = program.tree.nearest(loader.path(), loader.ecosystem.markers).unwrap_or("");
     let top = paths::ancestors(loader.path()).take_while(|&folder| folder != project).last();
-    top.filter(|_| loader.suite.is_none()).unwrap_or(project)
+    top.filter(|_| !is_test_code(loader)).unwrap_or(project)
+}
+
+/// A base class of tests may be what starts the application.
+fn is_test_code(module: &Module) -> bool {
+    module.suite.is_some()
+        || (module.ecosystem.has_injection && files::is_in_test_folder(module.path()))
 }

@@ -1,6 +1,9 @@
 //! The source files of one revision with their tests, and a number for everything that a test can
 //! reach: each symbol, a few aspects of each file, and each declared name.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use globset::GlobSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,7 +12,7 @@ use super::network::Node;
 use crate::error::Result;
 use crate::facts::{DeclId, Facts, OutlineSymbol};
 use crate::lang::paths;
-use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Suite, Tree, Wiring};
+use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Suite, Tree, Wiring, files};
 use crate::link::Links;
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
@@ -35,6 +38,8 @@ pub struct Module<'g> {
     pub ecosystem: &'static Ecosystem,
     /// The place of that in the list of ecosystems.
     pub family: usize,
+    /// Its words count as well as its links.
+    pub goes_by_names: bool,
     pub facts: Facts,
     pub links: Links,
     pub suite: Option<Suite>,
@@ -42,6 +47,7 @@ pub struct Module<'g> {
     /// It should have been analysed and was not.
     pub is_opaque: bool,
     first: Node,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl<'g> Module<'g> {
@@ -92,7 +98,7 @@ pub struct Program<'g> {
     by_path: FxHashMap<&'g str, usize>,
     by_file_name: FxHashMap<&'g str, Vec<usize>>,
     /// For each ecosystem.
-    names: Vec<FxHashMap<&'g str, Node>>,
+    names: Vec<FxHashMap<Cow<'g, str>, Node>>,
     first_name: Node,
     pub node_count: usize,
 }
@@ -129,6 +135,14 @@ impl<'g> Program<'g> {
                     .then(|| (ECOSYSTEMS[family].open)(tree))
             })
             .collect();
+        let mut by_name = vec![false; ECOSYSTEMS.len()];
+        for &(entry, family) in &sources {
+            let rules = ECOSYSTEMS[family];
+            by_name[family] |=
+                entry.language().is_some_and(|language| rules.by_name.contains(&language.name))
+                    && !(rules.is_project_file)(paths::file_name(&entry.path))
+                    && files::built_project(&entry.path, tree).is_none();
+        }
         let load = |&(entry, family): &(&FileEntry, usize)| -> Result<Option<Module<'g>>> {
             let (Some(file), Some(conventions)) = (graph.open(entry)?, &conventions[family]) else {
                 return Ok(None);
@@ -141,12 +155,14 @@ impl<'g> Program<'g> {
                 file,
                 ecosystem,
                 family,
+                goes_by_names: by_name[family],
                 links: file.links_hash.map_or(Ok(Links::default()), |hash| store.get(hash))?,
                 suite: recognition.suite(conventions.as_ref(), code),
                 wiring: conventions.wiring(code),
                 is_opaque: matches!(&entry.content, crate::snapshot::Content::Skipped { reason, .. } if reason.is_gap()),
                 facts,
                 first: 0,
+                line_starts: OnceLock::new(),
             }))
         };
         let mut modules: Vec<_> = sources
@@ -163,10 +179,12 @@ impl<'g> Program<'g> {
         let (first_name, mut names) = (next, vec![FxHashMap::default(); ECOSYSTEMS.len()]);
         for module in &modules {
             for symbol in &module.symbols()[1..] {
-                names[module.family].entry(symbol.name()).or_insert_with(|| {
-                    next += 2;
-                    next - 2
-                });
+                names[module.family].entry(module.ecosystem.word_of(symbol.name())).or_insert_with(
+                    || {
+                        next += 2;
+                        next - 2
+                    },
+                );
             }
         }
         let by_path =
@@ -199,13 +217,30 @@ impl<'g> Program<'g> {
         self.conventions[module.family].as_deref()
     }
 
+    /// The source from a 1-based line to the end of the file.
+    pub fn text_from(&self, module: &Module, line: u32) -> &'g str {
+        let source = self.tree.read(module.path()).unwrap_or("");
+        let starts = module.line_starts.get_or_init(|| {
+            [0].into_iter()
+                .chain(source.match_indices('\n').map(|(offset, _)| offset + 1))
+                .collect()
+        });
+        starts.get((line as usize).wrapping_sub(1)).map_or("", |&start| &source[start..])
+    }
+
+    /// The whole lines that a symbol stands on.
+    pub fn text_of(&self, module: &Module, symbol: &OutlineSymbol) -> &'g str {
+        let text = self.text_from(module, *symbol.lines().start());
+        &text[..text.len().saturating_sub(self.text_from(module, symbol.lines().end() + 1).len())]
+    }
+
     pub fn node(&self, symbol: SymbolRef) -> Option<Node> {
         self.module(symbol.path()).map(|module| module.node(symbol.index()))
     }
 
     /// Reached when the name is used on something that could be any object.
     pub fn member_name(&self, module: &Module, name: &str) -> Option<Node> {
-        self.names[module.family].get(name).copied()
+        self.names[module.family].get(&*module.ecosystem.word_of(name)).copied()
     }
 
     /// Reached when the name is used in a way that could mean anything of that name.

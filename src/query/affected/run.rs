@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::answers::{Affected, AffectedTest, Runner};
 use crate::error::{Error, ErrorKind, Result};
-use crate::lang::testing::{Pick, command_lines};
+use crate::lang::testing::{Batch, Pick};
 
 /// One run of a test runner. `Display` gives it as a line for a POSIX shell at the repository's root.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -39,7 +39,8 @@ impl Affected {
             groups.extend(runner.map(|runner| (("", runner), Vec::new())));
         }
         let commands = groups.into_iter().flat_map(|((folder, runner), picks)| {
-            let lines = command_lines(runner, &picks, self.is_unrestricted, extra);
+            let lines = Batch { runner, picks: &picks, is_everything: self.is_unrestricted, extra }
+                .command_lines();
             lines
                 .into_iter()
                 .map(move |arguments| TestCommand { folder: folder.to_owned(), arguments })

@@ -70,7 +70,10 @@ impl Seeds {
             self.reasons.insert(0, format!("{path} {what}"));
         } else if !modules.is_empty() {
             let place = if folder.is_empty() { String::new() } else { format!(" in {folder}/") };
-            self.reasons.push(format!("{path} {what}, so its project{place} runs whole"));
+            let reason = format!("{path} {what}, so its project{place} runs whole");
+            if self.reasons.last() != Some(&reason) {
+                self.reasons.push(reason);
+            }
         }
         let cause = Cause::at(path, what);
         for module in modules {

@@ -121,7 +121,7 @@ fn words(why: Why) -> &'static str {
         Why::Calls => "calls",
         Why::Uses => "uses",
         Why::Imports => "loads",
-        Why::RunsOnImport => "runs on import",
+        Why::RunsOnImport | Why::Builds => "runs on import",
         Why::MayUse | Why::Unseen => "may use",
         Why::Names => "names",
         Why::Holds => "brings along",

@@ -9,7 +9,7 @@ use super::answers::Granularity;
 use super::network::{Edge, Network, Node, Why};
 use super::program::{Aspect, Module, Program};
 use super::uses::{Uses, uses_of};
-use super::{fixtures, plugins};
+use super::{fixtures, loading, plugins};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::paths;
 use crate::lang::testing::implements_trait;
@@ -36,6 +36,14 @@ pub fn network_of(program: &Program, granularity: Granularity) -> Network {
     let lists = || uses.iter().map(|uses| &uses.edges).chain(&declared);
     let mut edges = Vec::with_capacity(lists().map(Vec::len).sum::<usize>() * 9 / 8);
     lists().for_each(|list| edges.extend_from_slice(list));
+    let annotations = uses.iter().flat_map(|uses| &uses.annotations);
+    edges.extend(annotations.filter(|annotation| structure.is_read_at_run_time(annotation)));
+    let built = uses.iter().flat_map(|uses| &uses.edges).filter(|edge| edge.why == Why::Builds);
+    edges.extend(
+        built
+            .filter(|edge| structure.may_register_itself(edge.to))
+            .map(|edge| Edge::new(edge.from, edge.to, Why::RunsOnImport).at(edge.line)),
+    );
     fixtures::add_edges(program, &uses, &mut edges);
     plugins::add_edges(program, &uses, &mut edges);
     Network::new(program.node_count, edges)
@@ -48,7 +56,7 @@ fn file_edges(program: &Program, module: &Module, granularity: Granularity, edge
     let mut add = |from, to, why| edges.push(Edge::new(from, to, why));
     add(whole, module.root(), Why::Same);
     add(script, whole, Why::Same);
-    if granularity == Granularity::File {
+    if granularity == Granularity::File || module.wiring.is_one_unit {
         add(module.root(), whole, Why::Same);
         (1..module.symbols().len() as u32)
             .for_each(|symbol| add(whole, module.node(symbol), Why::Same));
@@ -79,14 +87,16 @@ struct Structure<'p, 'g> {
     bases: FxHashMap<Node, Nodes>,
     /// For each type, those whose being reached may run all its methods: itself or a descendant.
     openers: FxHashMap<Node, Nodes>,
+    /// The types with a base from elsewhere, and the files that give a type such a base.
+    extensions: FxHashSet<Node>,
     /// The code of a type that looks members up by computed names.
     reflecting: FxHashMap<Node, Nodes>,
     overrides: FxHashSet<Node>,
     is_mentioned: Vec<bool>,
     /// The types, and the other things at the top level of a folder that is a package.
     declared: FxHashMap<(usize, &'g str), Vec<(&'p Module<'g>, SymbolRef<'g>)>>,
-    /// The types that have the ecosystem's hook for subclasses.
-    registries: FxHashSet<Node>,
+    /// The types that have the ecosystem's hook for subclasses, with that method.
+    registries: FxHashMap<Node, Node>,
 }
 
 impl<'p, 'g> Structure<'p, 'g> {
@@ -95,11 +105,12 @@ impl<'p, 'g> Structure<'p, 'g> {
             program,
             bases: FxHashMap::default(),
             openers: FxHashMap::default(),
+            extensions: uses.iter().flat_map(|uses| uses.extensions.iter().copied()).collect(),
             reflecting: FxHashMap::default(),
             overrides: uses.iter().flat_map(|uses| uses.overrides.iter().copied()).collect(),
             is_mentioned: vec![false; program.node_count],
             declared: FxHashMap::default(),
-            registries: FxHashSet::default(),
+            registries: FxHashMap::default(),
         };
         for (module, uses) in program.modules.iter().zip(uses) {
             uses.bases
@@ -121,19 +132,20 @@ impl<'p, 'g> Structure<'p, 'g> {
                 let is_shared = rules.has_folder_packages
                     && symbol.parent().is_file()
                     && symbol.kind() != SymbolKind::Method;
-                if is_shared || (symbol.kind().is_type() && rules.has_macros) {
+                if is_shared
+                    || (symbol.kind().is_type() && (rules.has_macros || module.goes_by_names))
+                {
                     this.declared
                         .entry((module.family, symbol.name()))
                         .or_default()
                         .push((module, symbol));
                 }
                 if rules.subclass_hook == Some(symbol.name()) {
-                    this.registries.insert(module.node(symbol.parent().index()));
+                    this.registries
+                        .insert(module.node(symbol.parent().index()), module.node(symbol.index()));
                 }
             }
         }
-        let extensions: FxHashSet<_> =
-            uses.iter().flat_map(|uses| uses.extensions.iter().copied()).collect();
         // A runner calls every method of a class of tests, the inherited ones too.
         let test_classes: FxHashSet<_> = (program.suites())
             .flat_map(|(module, suite)| {
@@ -149,13 +161,13 @@ impl<'p, 'g> Structure<'p, 'g> {
             })
             .collect();
         let mut candidates: Vec<_> =
-            this.bases.keys().chain(&extensions).chain(&test_classes).copied().collect();
+            this.bases.keys().chain(&this.extensions).chain(&test_classes).copied().collect();
         candidates.sort_unstable();
         candidates.dedup();
         for class in candidates {
             let lineage = this.lineage(class);
             if test_classes.contains(&class)
-                || lineage.iter().any(|ancestor| extensions.contains(ancestor))
+                || lineage.iter().any(|ancestor| this.extensions.contains(ancestor))
             {
                 lineage
                     .into_iter()
@@ -168,6 +180,39 @@ impl<'p, 'g> Structure<'p, 'g> {
             .filter(|(class, openers)| openers.contains(class))
             .for_each(|(&class, openers)| *openers = Nodes::from_elem(class, 1));
         this
+    }
+
+    /// Whether a framework may make an instance because of an annotation, as to inject or validate.
+    fn is_read_at_run_time(&self, annotation: &Edge) -> bool {
+        let Some((module, user)) = self.program.symbol_at(annotation.from) else { return false };
+        let is_managed = |node: Node| {
+            self.openers.contains_key(&node)
+                || self
+                    .program
+                    .symbol_at(node)
+                    .is_some_and(|found| found.1.flags.contains(DeclFlags::DECORATED))
+        };
+        let around = module.node(user.parent);
+        is_managed(annotation.from)
+            || match user.kind {
+                SymbolKind::Function => is_managed(annotation.to),
+                SymbolKind::Method => loading::is_constructor(user) && is_managed(around),
+                SymbolKind::Field => is_managed(around),
+                SymbolKind::File => false,
+                _ => true,
+            }
+    }
+
+    fn may_register_itself(&self, class: Node) -> bool {
+        self.lineage(class).into_iter().any(|class| {
+            let Some(module) = self.program.module_at(class) else { return false };
+            let mut constructors = module.symbols().iter().filter(|member| {
+                module.node(member.parent) == class && loading::is_constructor(member)
+            });
+            constructors.any(|constructor| {
+                loading::hands_itself_on(self.program.text_of(module, constructor))
+            })
+        })
     }
 
     /// A type and all its ancestors.
@@ -207,16 +252,24 @@ impl<'p, 'g> Structure<'p, 'g> {
                     .filter(|_| !is_test(symbol)),
             );
         }
-        let is_detached = symbol.kind() == SymbolKind::Method
+        let (is_method, by_names) = (symbol.kind() == SymbolKind::Method, module.goes_by_names);
+        let is_detached = (is_method || (by_names && symbol.kind() == SymbolKind::Field))
             && owner_name(symbol).is_some_and(|owner| owner != parent.name());
-        if symbol.has(DeclFlags::AUTOUSE) {
+        if by_names && !is_test(symbol) {
+            self.namesakes(module, symbol, any_name, edges);
+        }
+        if symbol.has(DeclFlags::AUTOUSE) && !is_detached {
             edges.push(Edge::new(around, node, Why::IsSetUpBy));
         } else if is_detached || parent.kind().is_type() {
             let owners =
                 if is_detached { self.owners(module, symbol) } else { Nodes::from_elem(around, 1) };
             self.member(module, symbol, name, &owners, edges);
+        } else if by_names && is_method && is_scope(parent) {
+            // Any class may have mixed its module in.
+            edges.push(Edge::new(name, node, Why::Same));
+            self.top_level(module, symbol, name, edges);
         } else if !is_scope(parent)
-            || matches!(symbol.kind(), SymbolKind::Method | SymbolKind::Test)
+            || matches!(symbol.kind(), SymbolKind::Method | SymbolKind::Test | SymbolKind::Route)
         {
             edges.push(held);
             edges.extend(rules.has_macros.then(|| Edge::new(name, node, Why::Same).gated(around)));
@@ -227,12 +280,51 @@ impl<'p, 'g> Structure<'p, 'g> {
         }
         if symbol.kind().is_type() {
             let lineage = self.lineage(node);
-            if lineage[1..].iter().any(|ancestor| self.registries.contains(ancestor)) {
-                edges.push(Edge::new(module.root(), node, Why::RunsOnImport));
+            for &hook in lineage[1..].iter().filter_map(|ancestor| self.registries.get(ancestor)) {
+                // A class inside a function is made when that runs.
+                let maker = if enclosing(parent).any(|outer| outer.kind().is_callable()) {
+                    around
+                } else {
+                    module.root()
+                };
+                edges.extend([
+                    Edge::new(maker, node, Why::RunsOnImport),
+                    Edge::new(node, hook, Why::Calls),
+                ]);
             }
             if rules.has_injection && symbol.has(DeclFlags::DECORATED) && module.suite.is_none() {
                 edges.extend(lineage[1..].iter().map(|&base| Edge::new(base, node, Why::MayUse)));
             }
+        }
+    }
+
+    /// What a word can mean whatever else has been reached, and the other parts of a type.
+    fn namesakes(
+        &self,
+        module: &Module<'g>,
+        symbol: SymbolRef<'g>,
+        any_name: Node,
+        edges: &mut Vec<Edge>,
+    ) {
+        let (rules, node) = (module.ecosystem, module.node(symbol.index()));
+        let is_namespace = symbol.kind() == SymbolKind::Module && !rules.is_duck_typed;
+        let is_free = is_scope(symbol.parent())
+            && owner_name(symbol).is_none_or(|owner| owner == symbol.parent().name());
+        if symbol.kind().is_type() || (is_free && !is_namespace) {
+            edges.push(Edge::new(any_name, node, Why::Same));
+        }
+        let mut parts = self.declared.get(&(module.family, symbol.name())).into_iter().flatten();
+        let package = |module: &'p Module| module.facts.name(module.facts.package);
+        let first = parts.find(|(home, part)| {
+            part.qualified_name() == symbol.qualified_name()
+                && package(home) == module.facts.name(module.facts.package)
+        });
+        if let Some((home, first)) = first
+            .filter(|first| rules.reopens_types && symbol.kind().is_type() && first.1 != symbol)
+        {
+            let first = home.node(first.index());
+            edges
+                .extend([Edge::new(first, node, Why::MayUse), Edge::new(node, first, Why::MayUse)]);
         }
     }
 
@@ -249,10 +341,13 @@ impl<'p, 'g> Structure<'p, 'g> {
             return edges.push(Edge::new(module.aspect(Aspect::Script), node, Why::Same));
         }
         edges.push(Edge::new(module.aspect(Aspect::Whole), node, Why::Same));
-        if rules.is_duck_typed {
+        if rules.is_duck_typed || module.goes_by_names {
+            let name = if module.goes_by_names { name } else { name + 1 };
             edges.push(Edge::new(name, node, Why::Same).gated(module.root()));
         }
-        if !rules.is_duck_typed
+        if module.goes_by_names {
+            edges.push(Edge::new(module.root(), node, Why::Unseen));
+        } else if !rules.is_duck_typed
             && (symbol.has(DeclFlags::EXPORTED)
                 || symbol.kind() == SymbolKind::Macro
                 || !rules.has_macros)
@@ -281,18 +376,23 @@ impl<'p, 'g> Structure<'p, 'g> {
         edges: &mut Vec<Edge>,
     ) {
         let (rules, node) = (module.ecosystem, module.node(symbol.index()));
-        let is_foreign = implements_trait(symbol.outline())
-            && rules.has_macros
-            && !self.overrides.contains(&node);
+        let is_foreign = if module.goes_by_names {
+            !symbol.parent().kind().is_type() && self.extensions.contains(&module.root())
+        } else {
+            implements_trait(symbol.outline())
+                && rules.has_macros
+                && !self.overrides.contains(&node)
+        };
         if owners.is_empty() {
             // It extends a type from elsewhere, so only its name or its file can stand for it.
             edges.push(Edge::new(name, node, Why::Same));
             edges.extend(is_foreign.then(|| Edge::new(module.root(), node, Why::Holds)));
         }
         let is_with_owner = match symbol.kind() {
+            SymbolKind::Method if rules.subclass_hook == Some(symbol.name()) => false,
             SymbolKind::Method => {
                 is_foreign
-                    || symbol.has(DeclFlags::CONSTRUCTOR)
+                    || symbol.has(DeclFlags::CONSTRUCTOR | DeclFlags::AUTOUSE)
                     || (rules.is_special_method)(symbol.outline())
             }
             kind if kind.is_type() => rules.is_duck_typed || rules.has_macros,
@@ -300,7 +400,8 @@ impl<'p, 'g> Structure<'p, 'g> {
         };
         let is_orphan = symbol.kind() == SymbolKind::Method
             && !rules.has_macros
-            && !symbol.has(DeclFlags::PRIVATE)
+            && rules.subclass_hook != Some(symbol.name())
+            && (module.goes_by_names || !symbol.has(DeclFlags::PRIVATE))
             && ![node, name, name + 1].iter().any(|&node| self.is_mentioned[node as usize])
             && !self.overrides.contains(&node);
         for &owner in owners {
@@ -311,9 +412,13 @@ impl<'p, 'g> Structure<'p, 'g> {
                     .filter(|_| !symbol.has(DeclFlags::PRIVATE))
                     .map(|&opener| Edge::new(opener, node, Why::Holds)),
             );
-            if is_test(symbol) {
+            // Where words count, a class that inherits tests may not be linked to its base.
+            if is_test(symbol) && !module.goes_by_names {
                 continue;
-            } else if is_with_owner {
+            } else if is_with_owner
+                || (is_test(symbol)
+                    && module.suite.as_ref().is_none_or(|suite| suite.is_open_ended))
+            {
                 edges.push(Edge::new(owner, node, Why::Holds));
                 continue;
             }
@@ -330,6 +435,8 @@ impl<'p, 'g> Structure<'p, 'g> {
                     node,
                     if is_public { Why::Unseen } else { Why::MayUse },
                 ));
+            } else if module.goes_by_names {
+                edges.push(Edge::new(owner, node, Why::Unseen));
             }
             if !self.reflecting.is_empty() {
                 let lineage = self.lineage(owner);
@@ -354,6 +461,9 @@ impl<'p, 'g> Structure<'p, 'g> {
             Some(near.map(|(home, owner)| home.node(owner.index())).collect::<Nodes>())
                 .filter(|found| !found.is_empty())
         };
+        if module.goes_by_names {
+            return among(&|_| true).unwrap_or_default();
+        }
         let is_linked = |home: &Module| {
             let names = &module.links.names;
             module
@@ -373,12 +483,12 @@ impl<'p, 'g> Structure<'p, 'g> {
     }
 }
 
-fn owner_name<'g>(member: SymbolRef<'g>) -> Option<&'g str> {
+pub fn owner_name<'g>(member: SymbolRef<'g>) -> Option<&'g str> {
     let outline = member.outline();
     outline.key[..outline.name.start as usize].strip_suffix('.')?.rsplit('.').next()
 }
 
-fn is_scope(symbol: SymbolRef) -> bool {
+pub fn is_scope(symbol: SymbolRef) -> bool {
     matches!(symbol.kind(), SymbolKind::File | SymbolKind::Module)
 }
 

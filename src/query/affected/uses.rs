@@ -2,10 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::loading;
 use super::network::{Edge, Node, Why};
 use super::program::{Aspect, Module, Program};
-use crate::facts::{DeclFlags, DeclKind, Expr, STAR, Site, SiteRole, SymbolKind};
+use crate::facts::{
+    DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, STAR, Site, SiteRole, Space, SymbolKind,
+};
 use crate::lang::paths;
+use crate::lang::testing::has_literal_name;
 use crate::link::{EdgeKind, Link, Outcome};
 use crate::query::graph::SymbolRef;
 
@@ -13,6 +17,8 @@ use crate::query::graph::SymbolRef;
 #[derive(Default)]
 pub struct Uses<'p> {
     pub edges: Vec<Edge>,
+    /// Uses of a class as a type. They make no instance, unless a framework reads them.
+    pub annotations: Vec<Edge>,
     /// A type and one of its bases.
     pub bases: Vec<(Node, Node)>,
     /// Types with a base from outside the repository, which may call any of their methods.
@@ -45,6 +51,9 @@ pub fn uses_of<'p>(program: &'p Program, module: &'p Module) -> Uses<'p> {
     reader.sites();
     reader.exports();
     reader.wiring();
+    if module.goes_by_names {
+        super::words::add_edges(program, module, &mut reader.uses);
+    }
     reader.uses
 }
 
@@ -52,13 +61,13 @@ struct Reader<'p, 'g> {
     program: &'p Program<'g>,
     module: &'p Module<'g>,
     ends: Vec<Option<(&'p Module<'g>, SymbolRef<'g>)>>,
-    seen: FxHashSet<(Node, Node)>,
+    seen: FxHashSet<(Node, Node, Why)>,
     uses: Uses<'p>,
 }
 
 impl<'p> Reader<'p, '_> {
     fn add(&mut self, from: Node, to: impl Into<Option<Node>>, why: Why, line: u32) {
-        if let Some(to) = to.into().filter(|&to| from != to && self.seen.insert((from, to))) {
+        if let Some(to) = to.into().filter(|&to| from != to && self.seen.insert((from, to, why))) {
             self.uses.edges.push(Edge::new(from, to, why).at(line));
         }
     }
@@ -85,8 +94,8 @@ impl<'p> Reader<'p, '_> {
                 targets[0] = program.any_name(module, name).map(|node| (node, Why::MayUse))
             }
             (outcome, _) if outcome.is_guess() => {
-                // What a macro declares has no members that the linker knows of.
-                let node = if rules.has_macros {
+                // The receiver may be a module, or something that a macro declares.
+                let node = if rules.has_macros || rules.is_duck_typed {
                     program.any_name(module, name)
                 } else {
                     program.member_name(module, name)
@@ -107,6 +116,26 @@ impl<'p> Reader<'p, '_> {
                         return;
                     }
                     EdgeKind::Extends | EdgeKind::Implements => self.uses.bases.push((from, to)),
+                    EdgeKind::References
+                        if is_own && rules.is_duck_typed && !module.goes_by_names =>
+                    {
+                        if target.kind() == SymbolKind::Class && self.is_annotation(link) {
+                            return self
+                                .uses
+                                .annotations
+                                .push(Edge::new(from, to, Why::Uses).at(line));
+                        } else if owner.is_file()
+                            && module.wiring.export_lines.contains(&line)
+                            && self.is_listed(link, target)
+                        {
+                            return self.add(module.aspect(Aspect::Whole), to, Why::Uses, line);
+                        } else if owner.is_file()
+                            && target.kind() == SymbolKind::Function
+                            && self.is_inspected(link)
+                        {
+                            return self.add(from, to, Why::Unseen, line);
+                        }
+                    }
                     _ => {}
                 }
                 if rules.has_macros && owner.is_file() && target.kind().is_type() {
@@ -131,10 +160,16 @@ impl<'p> Reader<'p, '_> {
             && link.kind == EdgeKind::Calls
             && !module.is_script_line(line)
             && runs_on_load(module, owner);
+        let only_builds = runs_on_load && !owner.is_file() && self.only_builds(link);
         for (to, why) in targets.into_iter().flatten() {
             self.add(from, to, why, line);
             if runs_on_load {
-                self.add(module.root(), to, Why::RunsOnImport, line);
+                self.add(
+                    module.root(),
+                    to,
+                    if only_builds { Why::Builds } else { Why::RunsOnImport },
+                    line,
+                );
             }
         }
         // `const command = register({ ... })` is in use although nothing names it.
@@ -150,10 +185,64 @@ impl<'p> Reader<'p, '_> {
         }
     }
 
+    fn only_builds(&self, link: &Link) -> bool {
+        let callee = self
+            .ends
+            .get(link.to as usize)
+            .copied()
+            .flatten()
+            .filter(|_| link.outcome.is_resolved());
+        callee.is_some_and(|(home, callee)| loading::only_builds(self.program, home, callee))
+    }
+
+    fn sites_from(&self, link: &Link) -> &'p [Site] {
+        let sites = &self.module.facts.sites;
+        &sites[sites.partition_point(|site| (site.line, site.column) < (link.line, link.column))..]
+    }
+
+    fn is_annotation(&self, link: &Link) -> bool {
+        let site = self
+            .sites_from(link)
+            .first()
+            .filter(|site| (site.line, site.column) == (link.line, link.column));
+        site.is_some_and(|site| {
+            matches!(
+                self.module.facts.expr(site.expr),
+                Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. }
+            )
+        })
+    }
+
+    /// Whether it is exported under its own name, by which any user will then ask for it.
+    fn is_listed(&self, link: &Link, target: SymbolRef) -> bool {
+        let text = self.program.text_from(self.module, link.line);
+        let (before, rest) = text.split_at_checked(link.column as usize - 1).unwrap_or_default();
+        let after = rest.strip_prefix(target.name()).map_or("", str::trim_start);
+        target.parent().is_file()
+            && after.starts_with([',', '}'])
+            && !before.contains([':', '(', '[', '.'])
+    }
+
+    /// Whether only an attribute of the function is read or set.
+    fn is_inspected(&self, link: &Link) -> bool {
+        let after = link.column + self.module.links.names.get(link.name).len() as u32 + 1;
+        let next = self
+            .sites_from(link)
+            .get(1)
+            .filter(|next| (next.line, next.column) == (link.line, after));
+        next.is_some_and(|next| next.role == SiteRole::Reference)
+    }
+
     fn import(&mut self, link: &Link, to: Node) {
         if !self.module.ecosystem.imports_run_code {
             return;
         }
+        // Whoever loads it on demand takes the exported object whole.
+        let exporter = self
+            .program
+            .module_at(to)
+            .filter(|there| !link.is_eager && !there.wiring.export_lines.is_empty());
+        let to = exporter.map_or(to, |there| there.aspect(Aspect::Whole));
         // The link of an import starts at the file, also if the import is inside a function.
         let is_around = |symbol: &SymbolRef| {
             symbol.outline().lines().contains(&link.line) && !symbol.has(DeclFlags::ASSIGNED)
@@ -170,9 +259,13 @@ impl<'p> Reader<'p, '_> {
 
     fn text(&mut self, from: Node, text: &str, line: u32) {
         let (program, module) = (self.program, self.module);
+        let conventions = program.conventions(module);
+        let modules = conventions.map_or(Vec::new(), |own| own.modules_named(module.path(), text));
         if !module.ecosystem.has_macros {
-            for part in text.split(['.', ':']) {
-                self.add(from, program.member_name(module, part), Why::Names, line);
+            // A dotted string leads through its parts only if it starts at a module.
+            let parts = if modules.is_empty() && !module.goes_by_names { 1 } else { usize::MAX };
+            for part in text.rsplit(['.', ':']).take(parts) {
+                self.add(from, self.loose_name(part), Why::Names, line);
             }
         }
         // A runner's settings list files for many reasons, and its conventions know which count.
@@ -185,13 +278,18 @@ impl<'p> Reader<'p, '_> {
         for file in program.files_named(module.path(), text) {
             self.add(from, file.aspect(Aspect::Script), Why::Names, line);
         }
-        let conventions = program.conventions(module);
-        for (path, member) in
-            conventions.into_iter().flat_map(|own| own.modules_named(module.path(), text))
-        {
+        for (path, member) in modules {
             let Some(named) = program.module(&path) else { continue };
             let to = if member.is_some() { named.root() } else { named.aspect(Aspect::Script) };
             self.add(from, to, Why::Names, line);
+        }
+    }
+
+    /// The node for a name on a value that may also be a module.
+    fn loose_name(&self, name: &str) -> Option<Node> {
+        match self.module.ecosystem.is_duck_typed {
+            true => self.program.any_name(self.module, name),
+            false => self.program.member_name(self.module, name),
         }
     }
 
@@ -232,7 +330,11 @@ impl<'p> Reader<'p, '_> {
                 {
                     self.uses.extensions.push(from(self))
                 }
-                SiteRole::Call if rules.reflection.contains(&name) && !later().any(is_literal) => {
+                SiteRole::Call
+                    if rules.reflection.contains(&name)
+                        && !later().any(is_literal)
+                        && !has_literal_name(program.text_from(module, site.line), name) =>
+                {
                     self.uses.reflecting.push(from(self))
                 }
                 SiteRole::Call | SiteRole::Reference if rules.loaders.contains(&name) => {
@@ -256,7 +358,15 @@ impl<'p> Reader<'p, '_> {
                                 .iter()
                                 .flat_map(|suite| &suite.cases)
                                 .any(|case| case.symbol == index);
-                    if is_decorator && !is_test_code && !rules.plain_decorators.contains(&name) {
+                    let is_plain = || {
+                        let line = program.text_from(module, site.line).trim_start();
+                        rules.plain_decorators.iter().any(|&plain| {
+                            plain == name || (plain.starts_with('@') && line.starts_with(plain))
+                        }) || self.links_at(site.line, site.column).any(|link| {
+                            self.only_builds(link) && !name.starts_with(char::is_uppercase)
+                        })
+                    };
+                    if is_decorator && !is_test_code && !is_plain() {
                         self.add(
                             self.owner(0, site.line),
                             module.node(index),
@@ -315,10 +425,20 @@ impl<'p> Reader<'p, '_> {
             let Some((target, _)) = link.and_then(|link| self.ends[link.to as usize]) else {
                 continue;
             };
+            let exports_object =
+                !target.wiring.export_lines.is_empty() || target.symbols().len() == 1;
+            let is_whole = |value| match *facts.expr(value) {
+                Expr::Member { of, name, .. }
+                    if exports_object && facts.name(name) == DEFAULT_EXPORT =>
+                {
+                    of == site.expr
+                }
+                _ => value == site.expr,
+            };
             let aliases = facts
                 .decls
                 .iter()
-                .filter(|decl| decl.kind == DeclKind::Alias && decl.value == site.expr);
+                .filter(|decl| decl.kind == DeclKind::Alias && is_whole(decl.value));
             found.extend(
                 aliases.map(|alias| (facts.name(alias.name), target.aspect(Aspect::Whole))),
             );
@@ -328,7 +448,7 @@ impl<'p> Reader<'p, '_> {
 
     /// Whoever may use anything in the file may use what it hands on from others.
     fn exports(&mut self) {
-        let (program, module) = (self.program, self.module);
+        let module = self.module;
         let (facts, whole) = (&module.facts, module.aspect(Aspect::Whole));
         let is_exported = |flags: DeclFlags| flags.contains(DeclFlags::EXPORTED);
         for alias in facts
@@ -338,10 +458,9 @@ impl<'p> Reader<'p, '_> {
         {
             match *facts.expr(alias.value) {
                 Expr::Member { name, .. } | Expr::Name { name, .. }
-                    if facts.name(name) != crate::facts::DEFAULT_EXPORT
-                        && facts.name(alias.name) != STAR =>
+                    if facts.name(name) != DEFAULT_EXPORT && facts.name(alias.name) != STAR =>
                 {
-                    self.add(whole, program.member_name(module, facts.name(name)), Why::Same, 0)
+                    self.add(whole, self.loose_name(facts.name(name)), Why::Same, 0)
                 }
                 Expr::Member { of: source, .. } => self.reexport(source),
                 _ => self.reexport(alias.value),

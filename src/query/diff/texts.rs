@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::error::Result;
 use crate::git::{BlobId, Repository};
+pub use crate::lang::testing::words;
 use crate::query::graph::{File, SymbolRef};
 use crate::syntax::decode;
 
@@ -65,10 +66,6 @@ impl Text {
 
 fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty())
 }
 
 /// Each two neighbouring tokens of a text, hashed and sorted.
