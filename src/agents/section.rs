@@ -12,6 +12,7 @@ const TEXT: &str = "\
 The `revgraph` MCP tools know this repository's symbols and calls. They see an edit as soon as it
 is saved, and reach any commit through `rev`. Keep grep for strings and comments.
 
+- To learn how something works, ask `explore` in plain words; it returns the flow and the source.
 - Before an edit, make light look-ups yourself: `search`, `show`, `callers`, `impact`.
 - After an edit, `diff` lists the references that it broke and `affected` the tests to run.
 - Give a long exploration to a sub-agent, and have it use these tools and report briefly.

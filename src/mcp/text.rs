@@ -22,6 +22,7 @@ const REWORDINGS: &[(&str, &str)] = &[
     ("`revgraph status`", "`status`"),
     ("`revgraph search`", "`search`"),
     ("--filter or `[tests]`", "`[tests]`"),
+    ("DISTINCT ends, or raise `--budget`", "DISTINCT ends"),
     ("name one with `-C DIR`", "start the server with `-C DIR`"),
 ];
 

@@ -19,6 +19,7 @@ use crate::render::{Render, plain};
 
 const CHARACTERS_PER_TOKEN: usize = 4;
 const DEFAULT_BUDGET: usize = 3000;
+const EXPLORE_BUDGET: usize = 4000;
 const DEFAULT_LIMIT: usize = 20;
 
 pub struct Tool {
@@ -54,10 +55,30 @@ const RANGE: Parameter = parameter(
 const STAGED: Parameter = parameter("staged", Shape::Flag, "Only staged changes");
 const COMMON: [Parameter; 2] = [
     parameter("repo", Shape::Text, "Another worktree or served repo"),
-    parameter("budget", Shape::Number { least: 200, most: 25_000 }, "Max tokens; default 3000"),
+    parameter("budget", Shape::Number { least: 200, most: 25_000 }, "Max tokens to answer with"),
 ];
 
 pub static TOOLS: &[Tool] = &[
+    Tool {
+        name: "explore",
+        about: "Answer a question about how the code works in one call: the flow, then the line-numbered \
+                source that matters, then who depends on it. No need to open the files that it shows.",
+        purpose: "first, for how something works or where to make a change",
+        parameters: &[
+            parameter(
+                "query",
+                Shape::RequiredText,
+                "A question in plain words; names and paths are taken literally",
+            ),
+            REV,
+        ],
+        run: |call| {
+            let budget = call.arguments.number("budget").unwrap_or(EXPLORE_BUDGET);
+            let answer =
+                call.project.explore(call.arguments.required("query"), budget, call.rev()?)?;
+            Ok(text::answer(&answer, budget * CHARACTERS_PER_TOKEN))
+        },
+    },
     Tool {
         name: "search",
         about: "Find symbols by name, part of a name or its words. Gives locations and signatures.",
@@ -143,6 +164,30 @@ pub static TOOLS: &[Tool] = &[
         purpose: "to learn when and why code changed",
         parameters: &[SYMBOL, LIMIT, REV],
         run: |call| call.reply(call.project.history(call.symbol(), call.rev()?, call.limit())),
+    },
+    Tool {
+        name: "cypher",
+        about: "A read-only openCypher query. Labels: Symbol and one of File Module Class Struct Interface \
+                Enum Type Function Method Field Constant Variable Macro Route Test. Node properties: id name \
+                qualified_name kind path line end_line language parent is_test is_exported. Relationships, \
+                one per site: CALLS REFERENCES IMPORTS EXTENDS IMPLEMENTS OVERRIDES HANDLES, with path line \
+                name confidence.",
+        purpose: "to count, rank or match over the whole graph",
+        parameters: &[
+            parameter(
+                "query",
+                Shape::RequiredText,
+                "e.g. MATCH (a)-[:CALLS*1..3]->({name: 'save'}) RETURN DISTINCT a",
+            ),
+            REV,
+        ],
+        run: |call| {
+            call.reply(call.project.cypher(
+                call.arguments.required("query"),
+                &Default::default(),
+                call.rev()?,
+            ))
+        },
     },
     Tool {
         name: "status",

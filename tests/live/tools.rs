@@ -8,6 +8,7 @@ use crate::support::column;
 /// A call of every tool.
 pub fn calls() -> Vec<(&'static str, Value)> {
     vec![
+        ("explore", json!({"query": "how does checkout total the cart?"})),
         ("search", json!({"query": "total", "kind": ["function"]})),
         ("show", json!({"symbol": "total"})),
         ("callers", json!({"symbol": "total", "depth": 2})),
@@ -17,6 +18,7 @@ pub fn calls() -> Vec<(&'static str, Value)> {
         ("diff", json!({})),
         ("affected", json!({})),
         ("history", json!({"symbol": "total"})),
+        ("cypher", json!({"query": "MATCH (a)-[:CALLS]->({name: 'total'}) RETURN a"})),
         ("status", json!({})),
     ]
 }
@@ -58,6 +60,9 @@ fn every_answer_names_its_commit_and_says_what_the_command_says() {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let impact = client.call("impact", json!({"symbol": "total", "rev": "HEAD"})).unwrap();
     assert_eq!(words(&impact), words(&repo.text(&["impact", "total", "--rev", "HEAD"])));
+    let mut ask = |index: usize| client.call(calls()[index].0, calls()[index].1.clone()).unwrap();
+    assert_holds(&ask(0), &["2\t    return max(items)"]);
+    assert_holds(&ask(10), &["checkout (shop.py:4)"]);
     let mut show = |rev| client.call("show", json!({"symbol": "total", "rev": rev})).unwrap();
     assert_holds(&show(json!("HEAD")), &["2\t    return sum(items)"]);
     assert_holds(&show(Value::Null), &["+worktree", "2\t    return max(items)"]);
@@ -111,6 +116,7 @@ fn a_mistake_is_a_tool_error_that_says_how_to_ask() {
         ("callers", json!({"symbol": "unheard_of"}), "Hint: `search` finds"),
         ("callers", json!({"symbol": "total", "rev": "--output=x"}), "unknown revision"),
         ("search", json!({"query": "total", "kind": "proc"}), "function, method"),
+        ("cypher", json!({"query": "MATCH (a:Proc) RETURN a"}), "Proc"),
         ("affected", json!({"paths": ["../cart.py"]}), "not a path inside the repository"),
         ("diff", json!({"range": "main..nope"}), "unknown revision `nope`"),
     ] {

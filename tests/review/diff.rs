@@ -205,3 +205,13 @@ fn a_syntax_error_removes_no_symbol_that_is_still_written() {
         }
     }
 }
+
+#[test]
+fn it_names_the_flows_that_lead_to_a_change() {
+    let top = ("top.py", "import app\n\ndef main():\n    app.send()\n");
+    let idle = ("idle.py", "def main():\n    pass\n");
+    let repo = change(&[LIBRARY, USER, top, idle], &[("lib.py", &LIBRARY.1.replace("20", "30"))]);
+    assert_eq!(column(&report(&repo)["flows"], "/symbol/id"), ["top.py#main"]);
+    let text = repo.text(&["diff", LAST_COMMIT]);
+    assert!(text.contains("Routes and flows touched: 1\n  main  top.py:3  main\n"), "{text}");
+}

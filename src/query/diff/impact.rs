@@ -6,25 +6,29 @@ use super::changes::Comparison;
 use super::{ChangeKind, Impacted, is_test_code};
 use crate::error::Result;
 use crate::link::EdgeKind;
+use crate::query::answers::EntryPoint;
+use crate::query::flows::touched_flows;
 use crate::query::graph::{SymbolRef, id_of};
 use crate::query::walk::{Step, walk};
 
 /// A dependent symbol, the id of what it depends on, and the edge between them.
 type Dependent<'g> = (SymbolRef<'g>, String, EdgeKind, u32);
 
-/// The users of a removed symbol need no walk of the old graph: they have changed or been retargeted.
-pub fn impacted(comparison: &Comparison) -> Result<Vec<Impacted>> {
+/// The dependents, and the entry points among them and the changes. The users of a removed symbol
+/// need no walk of the old graph: they have changed or been retargeted.
+pub fn impacted(comparison: &Comparison) -> Result<(Vec<Impacted>, Vec<EntryPoint>)> {
     let new = comparison.new;
     let changed = || {
         let altered = comparison.changes.iter().filter(|change| change.alters_code());
         altered.filter_map(|change| Some((change.new?, &change.kinds)))
     };
     // Other imports do nothing to a file's users, and nothing has used a new file before.
-    let starts = changed()
+    let starts: Vec<_> = changed()
         .filter(|(symbol, kinds)| !symbol.is_file() || kinds.contains(&ChangeKind::Body))
-        .map(|(symbol, _)| symbol);
+        .map(|(symbol, _)| symbol)
+        .collect();
     let mut seen: FxHashSet<_> = changed().map(|(symbol, _)| symbol).collect();
-    let first = walk(starts.collect(), seen.clone(), Some(1), |symbol| new.dependents(symbol))?;
+    let first = walk(starts.clone(), seen.clone(), Some(1), |symbol| new.dependents(symbol))?;
 
     let retargeted = comparison
         .retargets
@@ -38,6 +42,9 @@ pub fn impacted(comparison: &Comparison) -> Result<Vec<Impacted>> {
     let frontier = nearest.iter().map(|&(symbol, ..)| symbol).filter(|symbol| !symbol.is_file());
     let mut further = walk(frontier.collect(), seen, None, |symbol| new.dependents(symbol))?.steps;
     further.dedup_by_key(|step| step.edge.other);
+    let dependents =
+        nearest.iter().map(|row| row.0).chain(further.iter().map(|step| step.edge.other));
+    let flows = touched_flows(new, starts.into_iter().chain(dependents))?;
     let row = |(symbol, via, kind, line): Dependent, depth| Impacted {
         symbol: symbol.into(),
         depth,
@@ -47,7 +54,7 @@ pub fn impacted(comparison: &Comparison) -> Result<Vec<Impacted>> {
         is_test: is_test_code(symbol),
     };
     let further = further.iter().map(|step| row(dependent(step), step.depth + 1));
-    Ok(nearest.into_iter().map(|nearest| row(nearest, 1)).chain(further).collect())
+    Ok((nearest.into_iter().map(|nearest| row(nearest, 1)).chain(further).collect(), flows))
 }
 
 fn dependent<'g>(step: &Step<'g>) -> Dependent<'g> {

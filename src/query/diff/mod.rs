@@ -26,6 +26,7 @@ use super::inventory::{Problem, problem};
 use super::{Answer, Graph, Symbol};
 use crate::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
+use crate::lang::testing::files;
 use crate::snapshot::{Content, FileEntry};
 use answers::*;
 pub(super) use api::is_public;
@@ -47,6 +48,7 @@ pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
     coverage.untested.retain(|symbol| changed.contains(symbol));
     let faults = broken::faults(&comparison)?;
     let added_imports = imports::added(&comparison)?;
+    let (impacted, flows) = impact::impacted(&comparison)?;
     let describe = |change: &SymbolChange| Change {
         kinds: change.kinds.clone(),
         symbol: change.symbol().into(),
@@ -57,7 +59,8 @@ pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
         risk: Risk::default(),
         changes: comparison.changes.iter().map(describe).collect(),
         broken: faults.iter().map(|fault| fault.describe(&comparison)).collect::<Result<_>>()?,
-        impacted: impact::impacted(&comparison)?,
+        impacted,
+        flows,
         api: api::changes(&comparison)?,
         dependencies: imports::dependencies(&comparison, &added_imports)?,
         cycles: imports::cycles(&comparison, &added_imports)?,
@@ -109,17 +112,14 @@ fn warnings(comparison: &Comparison) -> Vec<Problem> {
 
 /// Whether it is a test, or by the usual conventions only serves tests.
 pub(super) fn is_test_code(symbol: SymbolRef) -> bool {
-    let is_test_word = |word: &str| {
-        matches!(word, "test" | "tests" | "__tests__" | "testdata" | "spec" | "conftest")
-    };
-    let (folder, file) = symbol.path().rsplit_once('/').unwrap_or(("", symbol.path()));
     let mut enclosing =
         std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()));
-    folder.split('/').any(is_test_word)
-        || file.split(['.', '_']).any(is_test_word)
+    files::is_in_test_folder(symbol.path())
+        || files::has_test_name(symbol.path())
+        || files::test_data_owner(symbol.path()).is_some()
         || enclosing.any(|outer| {
             outer.kind() == SymbolKind::Test
                 || outer.has(DeclFlags::TEST)
-                || (outer.kind() == SymbolKind::Module && is_test_word(outer.name()))
+                || (outer.kind() == SymbolKind::Module && matches!(outer.name(), "test" | "tests"))
         })
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::link::EdgeKind;
 use crate::query::Symbol;
-use crate::query::answers::Affected;
+use crate::query::answers::{Affected, EntryPoint};
 use crate::query::inventory::Problem;
 
 /// What a range of commits does to the graph.
@@ -21,6 +21,8 @@ pub struct Diff {
     pub broken: Vec<Broken>,
     /// What did not change but depends on something that did, nearest first.
     pub impacted: Vec<Impacted>,
+    /// The routes and other entry points that changed or depend on a change, by kind.
+    pub flows: Vec<EntryPoint>,
     /// The changes to exported names, additions last.
     pub api: Vec<ApiChange>,
     /// The packages that import another for the first time.

@@ -147,6 +147,11 @@ pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
         changes("Changed", &in_code, shows_all, 40),
         changes("Changed in tests", &in_tests, shows_all, 5),
     ];
+    let flows = diff
+        .flows
+        .iter()
+        .map(|entry| Row { label: entry.kind.to_string(), ..Row::of(&entry.symbol) });
+    sections.push(section("Routes and flows touched", flows, 8));
     sections.extend(impact(diff, shows_all));
     sections.push(tests(&diff.affected));
     sections.push(section(
