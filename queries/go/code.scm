@@ -80,7 +80,7 @@
 (type_instantiation_expression type: (_) @item (_)* @type) @applied
 
 (composite_literal type: (_) @type body: (_) @body) @construct
-(literal_value) @construct
+((literal_value) @construct (#set! via "*"))
 ((keyed_element key: (literal_element (identifier) @name) value: (_) @item) @keyword (#set! field))
 (keyed_element value: (_) @item) @forward
 

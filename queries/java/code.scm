@@ -42,6 +42,8 @@
   (compact_constructor_declaration name: (_) @name body: (_) @body)
 ] @define.function (#set! constructor))
 (lambda_expression parameters: [(identifier) @pattern (_) @parameters] body: (_) @body) @define.function
+((formal_parameter type: (_) @type name: (_) @pattern) @parameter
+  (#inside? @parameter "formal_parameters/record_declaration") (#set! field) (#set! property) (#set! exported))
 (formal_parameter type: (_) @type name: (_) @pattern) @parameter
 ((spread_parameter (modifiers)? . (_) @type (variable_declarator name: (_) @pattern)) @parameter
   (#set! rest) (#set! name "__Array"))

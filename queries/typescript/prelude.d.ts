@@ -137,3 +137,6 @@ declare function createContext<T>(first: T): Context<T>;
 declare function useContext<T>(context: Context<T>): T;
 declare function memo<T>(component: T): T;
 declare function forwardRef<T, P>(render: (props: P, ref: RefObject<T>) => unknown): FC<P>;
+
+// What a loop in the markup of a component binds.
+declare function __pairs<T>(items: Iterable<T>): [T, number][];

@@ -29,33 +29,44 @@ impl Lowering<'_> {
                 self.merge_reassignment(first, DeclId::new(index));
             }
         }
+        // The blocks that give methods to one table stand for it together.
+        let mut tables: FxHashMap<NameId, DeclId> = FxHashMap::default();
+        for (index, decl) in self.decls.iter().enumerate().skip(1) {
+            let block = &self.decls[decl.parent.index()];
+            if block.kind == DeclKind::Impl && self.conventions.extends_tables {
+                members
+                    .entry((*tables.entry(block.name).or_insert(decl.parent), decl.name))
+                    .or_insert(DeclId::new(index));
+            }
+        }
         for assignment in std::mem::take(&mut self.assignments) {
-            let variable = match self.exprs[assignment.target.index()] {
-                Expr::FirstKnown(ref bound) => {
-                    let slot = bound[0];
-                    if let Expr::Union(values) = &mut self.exprs[slot.index()]
-                        && values.len() < 4
-                        && assignment.value.is_known()
-                    {
-                        *values = values.iter().copied().chain([assignment.value]).collect();
-                    }
-                    continue;
-                }
-                Expr::Name { name, .. } => members.get(&(DeclId::FILE, name)).copied(),
-                Expr::Member { of, name, .. } => {
-                    self.class_of_this(of).and_then(|class| match members.get(&(class, name)) {
-                        None if assignment.declares => {
-                            Some(*members.entry((class, name)).or_insert(self.declare_assigned(
-                                class,
-                                name,
-                                assignment.node,
-                            )))
+            let variable =
+                match self.exprs[assignment.target.index()] {
+                    Expr::FirstKnown(ref bound) => {
+                        let slot = bound[0];
+                        if let Expr::Union(values) = &mut self.exprs[slot.index()]
+                            && values.len() < 4
+                            && assignment.value.is_known()
+                        {
+                            *values = values.iter().copied().chain([assignment.value]).collect();
                         }
-                        existing => existing.copied(),
-                    })
-                }
-                _ => None,
-            };
+                        continue;
+                    }
+                    Expr::Name { name, .. } => members.get(&(DeclId::FILE, name)).copied(),
+                    Expr::Member { of, name, .. } => {
+                        self.class_of_this(of, &tables).and_then(|class| {
+                            match members.get(&(class, name)) {
+                                None if assignment.declares => {
+                                    Some(*members.entry((class, name)).or_insert(
+                                        self.declare_assigned(class, name, assignment.node),
+                                    ))
+                                }
+                                existing => existing.copied(),
+                            }
+                        })
+                    }
+                    _ => None,
+                };
             if let Some(variable) = variable {
                 self.add_value(variable, assignment.value, assignment.is_annotated);
             }
@@ -83,15 +94,16 @@ impl Lowering<'_> {
         self.add_value(first, value, is_annotated);
     }
 
-    fn class_of_this(&self, expr: ExprId) -> Option<DeclId> {
+    fn class_of_this(&self, expr: ExprId, tables: &FxHashMap<NameId, DeclId>) -> Option<DeclId> {
         match self.exprs[expr.index()] {
-            Expr::This(class) => {
-                (self.decls[class.index()].kind == DeclKind::Class).then_some(class)
-            }
+            Expr::This(class) => match &self.decls[class.index()] {
+                block if block.kind == DeclKind::Impl => tables.get(&block.name).copied(),
+                decl => (decl.kind == DeclKind::Class).then_some(class),
+            },
             Expr::FirstKnown(ref bound)
                 if matches!(self.exprs[bound.first()?.index()], Expr::This(_)) =>
             {
-                self.class_of_this(bound[0])
+                self.class_of_this(bound[0], tables)
             }
             _ => None,
         }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::lowering::{Lowering, Want};
-use super::rules::{Match, Part};
+use super::rules::{Match, Options, Part};
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
 use crate::syntax::NodeId;
 
@@ -73,15 +73,32 @@ impl<'a> Lowering<'a> {
             if !base.is_present() {
                 continue;
             }
-            if let Some(site) = self.site_naming(base, sites_before) {
-                site.role = role;
-            }
-            self.current().bases.push(base);
+            self.note_base(base, sites_before, role, found.has(Options::FALLBACK));
             if found.rule.flags.contains(DeclFlags::EMBEDDED) {
                 self.embedded_field(base);
             }
         }
         self.lower_rest(found, Want::VALUE);
+    }
+
+    pub fn add_base(&mut self, node: NodeId, role: SiteRole, is_fallback: bool) {
+        let sites_before = self.sites.len();
+        let base = self.lower(node, Want::TYPE);
+        self.note_base(base, sites_before, role, is_fallback);
+    }
+
+    fn note_base(&mut self, base: ExprId, sites_before: usize, role: SiteRole, is_fallback: bool) {
+        let (id, kind) = (self.frame.decl, self.current().kind);
+        if let Some(site) = self.site_naming(base, sites_before) {
+            site.role = role;
+            if kind == DeclKind::Impl {
+                (site.role, site.owner) = (SiteRole::Implements, id);
+            }
+        }
+        if !matches!(kind, DeclKind::File | DeclKind::Function | DeclKind::Test) {
+            let bases = &mut self.current().bases;
+            bases.insert(if is_fallback { 0 } else { bases.len() }, base);
+        }
     }
 
     pub fn implemented_trait(&mut self, node: NodeId) {

@@ -3,7 +3,7 @@
 use super::lowering::{Lowering, Want};
 use super::rules::{Match, Options, Part};
 use super::scopes::ScopeKind;
-use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, NameId, SiteRole, Space, TRAILING};
 use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
@@ -38,6 +38,15 @@ impl<'a> Lowering<'a> {
                 }
             }
             found.all(Part::Item).for_each(|node| self.argument(node, call, &mut arguments));
+            for node in found.all(Part::Trailing) {
+                let (name, position) = (self.names.intern(TRAILING), arguments.len());
+                self.argument(node, call, &mut arguments);
+                if let Some(&value) = arguments.get(position) {
+                    arguments[position] = self.push(Expr::Keyword { name, value });
+                }
+            }
+            // An initialiser sets the members of what the call makes.
+            self.lower_part(found, Part::Value, Want::expecting(call));
             self.lower_rest(found, Want::VALUE);
         }
         self.frame.in_header = in_header;
@@ -52,18 +61,23 @@ impl<'a> Lowering<'a> {
             return self.class_of(instance);
         }
         let Some(node) = found.get(Part::Name) else {
-            return self.lower_part(
-                found,
-                Part::Callee,
-                Want { space: Space::Callee, ..Want::VALUE },
-            );
+            let want = Want { space: Space::Callee, ..Want::expecting(want.expected) };
+            if found.get(Part::Callee).is_some() {
+                let is_contextual = self.conventions.chains_implicitly
+                    && self.tree.text(found.node).starts_with('.');
+                return self.lower_part(
+                    found,
+                    Part::Callee,
+                    if is_contextual { want } else { Want { expected: ExprId::ABSENT, ..want } },
+                );
+            }
+            return self.unnamed_callee(found, want);
         };
-        let name = self.intern(node);
+        let name = self.name_of(found, Part::Name);
         let callee = if found.has(Options::CHAINED) {
             let class = self.lower(node, Want::VALUE);
             self.push(Expr::Constructor(class))
-        } else if found.has(Options::CONTEXTUAL) {
-            let of = self.push(Expr::ClassOf(want.expected.or(ExprId::UNKNOWN)));
+        } else if let Some(of) = self.unwritten_object(found, want) {
             self.push(Expr::Member { of, name, space: Space::Callee })
         } else if let Some(outer) = found.get(Part::Path) {
             let of = self.lower(outer, Want::VALUE);
@@ -78,15 +92,81 @@ impl<'a> Lowering<'a> {
         callee
     }
 
+    /// `new()` makes what is expected, and a bare `super` runs the method that this one overrides.
+    fn unnamed_callee(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        let callee = match self.unwritten_object(found, want) {
+            Some(this) if found.has(Options::OF_THIS) => self.push(Expr::ClassOf(this)),
+            Some(class) => class,
+            None => {
+                let of =
+                    self.frame.this.map_or(ExprId::UNKNOWN, |class| self.push(Expr::Super(class)));
+                self.push(Expr::Member {
+                    of,
+                    name: self.decls[self.frame.owner.index()].name,
+                    space: Space::Callee,
+                })
+            }
+        };
+        let keyword = self
+            .tree
+            .descendants(found.node)
+            .find(|&node| self.tree.is_leaf(node))
+            .unwrap_or(found.node);
+        let name = self.intern(keyword);
+        self.add_site(SiteRole::Reference, keyword, name, callee);
+        callee
+    }
+
+    pub fn use_placeholder(&mut self) -> ExprId {
+        self.placeholder.1 = true;
+        self.push(Expr::ParameterOf { function: self.placeholder.0.or(ExprId::UNKNOWN), index: 0 })
+    }
+
     fn argument(&mut self, node: NodeId, call: ExprId, arguments: &mut Vec<ExprId>) {
         let expected = if self.tree.is_leaf(node) {
             ExprId::ABSENT
         } else {
             self.push(Expr::Argument { call, index: arguments.len() as u32 })
         };
-        arguments.extend(
-            Some(self.lower(node, Want::expecting(expected))).filter(|value| value.is_present()),
-        );
+        // A placeholder on its own belongs to the argument around this one.
+        let outer = (self.tree.text(node) != "_")
+            .then(|| std::mem::replace(&mut self.placeholder, (expected, false)));
+        let outer_member = self.implicit_member.take();
+        let mut value = self.lower(node, Want::expecting(expected));
+        // Its type follows from the call, which can therefore hold no more of it than its first name.
+        if let Some(name) = std::mem::replace(&mut self.implicit_member, outer_member)
+            && self.starts_with_context(value, expected)
+        {
+            let nothing = self.push(Expr::Nothing);
+            let of = self.push(Expr::ClassOf(nothing));
+            let member = if name == NameId::EMPTY {
+                ExprId::UNKNOWN
+            } else {
+                self.push(Expr::Member { of, name, space: Space::Any })
+            };
+            value = match self.exprs[value.index()] {
+                Expr::Keyword { name, .. } => self.push(Expr::Keyword { name, value: member }),
+                _ => member,
+            };
+        }
+        if outer.is_some_and(|outer| std::mem::replace(&mut self.placeholder, outer).1) {
+            let lambda =
+                self.add_decl(self.frame.decl, DeclKind::Function, NameId::EMPTY, DeclFlags::OPEN);
+            self.decls[lambda.index()].value = value;
+            value = self.push(Expr::Decl(lambda));
+        }
+        arguments.extend(Some(value).filter(|value| value.is_present()));
+    }
+
+    fn starts_with_context(&self, mut value: ExprId, expected: ExprId) -> bool {
+        while let Expr::Keyword { value: inner, .. }
+        | Expr::Call { callee: inner, .. }
+        | Expr::Member { of: inner, .. }
+        | Expr::ClassOf(inner) = self.exprs[value.index()]
+        {
+            value = inner;
+        }
+        value == expected
     }
 
     pub fn call_of(&mut self, callee: ExprId) -> ExprId {
@@ -117,12 +197,12 @@ impl<'a> Lowering<'a> {
         self.push(Expr::Decl(id))
     }
 
-    /// A struct literal. One without a type is an item of the literal around it.
+    /// A struct literal. One without a type has that which `via` finds in the expected one.
     pub fn construct(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         let sites_before = self.sites.len();
         let instance = match found.get(Part::Type) {
             Some(node) => self.lower(node, Want::TYPE),
-            None => self.follow_steps(want.expected, "*").or(ExprId::UNKNOWN),
+            None => self.follow_steps(want.expected, found.rule.via).or(ExprId::UNKNOWN),
         };
         if let Some(site) = self.site_naming(instance, sites_before) {
             site.role = SiteRole::Call;

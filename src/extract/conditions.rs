@@ -61,7 +61,15 @@ impl<'a> Lowering<'a> {
                 .find(Table::Code, &self.tree, node)
                 .is_some_and(|found| found.rule.options.intersects(options))
         };
-        has(node) || self.tree.named_children(node).last().is_some_and(has)
+        let last = |&node: &NodeId| self.tree.named_children(node).last();
+        let is_block = |node| {
+            self.rules
+                .find(Table::Code, &self.tree, node)
+                .is_some_and(|found| found.has(Options::TAIL))
+        };
+        // Some grammars put a list of statements inside the block.
+        let inner = last(&node).filter(|&list| is_block(node) && is_block(list));
+        has(node) || last(&inner.unwrap_or(node)).is_some_and(has)
     }
 
     fn assume(&mut self, condition: NodeId, holds: bool, depth: u32) {
@@ -77,7 +85,9 @@ impl<'a> Lowering<'a> {
             Role::Test(TestRole::Not) => each(!holds),
             Role::Test(TestRole::And) if holds => each(true),
             Role::Test(TestRole::Or) if !holds => each(false),
-            Role::Test(TestRole::Is) => self.assume_type(&found, holds),
+            Role::Test(TestRole::Is) => {
+                self.assume_type(&found, holds != found.has(Options::NEGATED))
+            }
             _ => {}
         }
     }

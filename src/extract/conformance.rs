@@ -9,7 +9,7 @@ use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
 
 use super::rules::Rules;
 use crate::lang::{LANGUAGES, Language};
-use crate::syntax::{NodeId, SourceTree};
+use crate::syntax::{NodeId, Reading, SourceTree};
 
 #[test]
 fn patterns_match_where_tree_sitter_says_they_do() {
@@ -24,7 +24,9 @@ fn patterns_match_where_tree_sitter_says_they_do() {
         let query = Query::new(&rules.grammar.language, &all.join("\n"))
             .unwrap_or_else(|error| panic!("{}: {error}", language.name));
         assert_eq!(query.pattern_count(), all.len());
-        for (_, source) in samples.iter().filter(|(kind, _)| kind.links_with(language)) {
+        for (_, source) in
+            samples.iter().filter(|(kind, _)| std::ptr::eq(kind.semantics, language.semantics))
+        {
             compare(rules, &query, source, &mut faults);
         }
     }
@@ -35,7 +37,7 @@ fn patterns_match_where_tree_sitter_says_they_do() {
 fn preludes_have_no_syntax_error() {
     let mut preludes = Vec::new();
     collect(&Path::new(env!("CARGO_MANIFEST_DIR")).join("queries"), &mut preludes);
-    assert_eq!(preludes.len(), 5);
+    assert!(preludes.len() >= 5);
     for (language, text) in preludes {
         assert_eq!(
             language.syntax.extract(&text).unwrap().1.syntax_error,
@@ -74,7 +76,7 @@ fn compare(rules: &Rules, query: &Query, source: &str, faults: &mut BTreeSet<Str
     parser.set_language(&rules.grammar.language).unwrap();
     let (theirs, ours) = (
         parser.parse(source, None).unwrap(),
-        SourceTree::parse(&rules.grammar, source, None).unwrap(),
+        SourceTree::parse(&rules.grammar, source, Reading::Plain).unwrap(),
     );
     if ours.first_error_line().is_some() {
         return;

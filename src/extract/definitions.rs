@@ -9,7 +9,6 @@ use super::modifiers::Modifiers;
 use super::rules::{Match, Options, Part, Role, Table};
 use super::scopes::{BindingKind, ScopeKind};
 use super::tokens::SinkId;
-use super::variables::Binder;
 use crate::facts::{
     DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space,
 };
@@ -31,6 +30,10 @@ pub struct Draft {
     /// The symbol that it is a part of, as an overload signature or a second assignment.
     pub stands_for: Option<DeclId>,
     pub is_conditional: bool,
+    /// The types around that of an `impl`, as they are written before its name.
+    pub qualifier: String,
+    /// The hashes of a symbol that has no tokens to itself.
+    pub fixed_hashes: Option<(u64, u64)>,
     pub expected_result: ExprId,
     pub returned: SmallVec<[ExprId; 2]>,
     /// The prelude type of a generator, and what it yields.
@@ -51,6 +54,7 @@ impl<'a> Lowering<'a> {
     /// Adds a declaration to the one that the walk is in, and binds its name if that is local.
     pub fn declare(&mut self, kind: DeclKind, name: NameId, flags: DeclFlags) -> DeclId {
         let id = self.add_decl(self.frame.decl, kind, name, flags);
+        let name = self.local_name(name);
         let is_lexical = match self.scopes.kind() {
             ScopeKind::Module => false,
             ScopeKind::Members => self.conventions.classes_are_code,
@@ -80,6 +84,9 @@ impl<'a> Lowering<'a> {
         if (self.conventions.is_public_name)(self.names.get(name)) {
             flags |= DeclFlags::EXPORTED;
         }
+        if parent == self.frame.decl && name != NameId::EMPTY && kind != DeclKind::Generic {
+            flags |= self.frame.section;
+        }
         self.decls.push(Decl { kind, name, flags, parent, ..Decl::default() });
         self.drafts
             .push(Draft { is_conditional: self.scopes.is_conditional(), ..Draft::default() });
@@ -90,8 +97,16 @@ impl<'a> Lowering<'a> {
         if kind == DeclKind::Generic {
             return self.define_generics(found);
         }
+        let mut found = found.clone();
+        let qualifier = self.split_name(&mut found, kind);
+        let found = &found;
+        let inner_type = self.define_inner_type(found);
+        if kind == DeclKind::TypeAlias && self.restates_its_type(found) {
+            return inner_type;
+        }
+        let has_receiver = found.get(Part::Receiver).is_some() || qualifier.is_some();
         let (outer_frame, outer_scope) =
-            (self.frame, found.get(Part::Receiver).map(|_| self.scopes.enter(ScopeKind::Block)));
+            (self.frame, has_receiver.then(|| self.scopes.enter(ScopeKind::Block)));
         let takes_modifiers = found.get(Part::Name).is_some()
             || kind == DeclKind::Impl
             || !found.rule.name.is_empty();
@@ -102,12 +117,41 @@ impl<'a> Lowering<'a> {
             DeclFlags::TYPE_LEVEL,
             want.mode == Mode::Type || flags.contains(DeclFlags::TYPE_LEVEL),
         );
-        let name = self.name_of(found, Part::Name);
-        flags.set(DeclFlags::SYMBOL, name != NameId::EMPTY && self.is_shown(found, kind));
+        let name = match found.get(Part::Name) {
+            Some(path) if kind == DeclKind::Module && flags.contains(DeclFlags::NAMESPACE) => {
+                let outer = if self.frame.decl == DeclId::FILE {
+                    self.package
+                } else {
+                    self.current().name
+                };
+                self.dotted_name(outer, path)
+            }
+            _ => self.name_of(found, Part::Name),
+        };
+        flags.set(
+            DeclFlags::SYMBOL,
+            name != NameId::EMPTY
+                && self.is_shown(found, kind)
+                && !flags.contains(DeclFlags::PROTOTYPE),
+        );
+        if kind == DeclKind::Function
+            && self.conventions.has_open_types
+            && self.names_its_class(name, qualifier.as_ref())
+        {
+            flags |= DeclFlags::CONSTRUCTOR;
+        }
 
         let sites_before = self.sites.len();
-        let members_scope = found.get(Part::Receiver).map(|receiver| self.open_receiver(receiver));
-        let id = self.declare(kind, name, flags);
+        let members_scope = match &qualifier {
+            Some((path, segments)) => Some(self.open_qualifier(*path, segments)),
+            None => found.get(Part::Receiver).map(|receiver| self.open_receiver(receiver)),
+        };
+        let is_global = kind == DeclKind::Macro && flags.contains(DeclFlags::HOISTED);
+        let id = if is_global {
+            self.add_decl(DeclId::FILE, kind, name, flags)
+        } else {
+            self.declare(kind, name, flags)
+        };
         if let Some(scope) = members_scope {
             self.scopes.leave(scope);
         }
@@ -115,7 +159,18 @@ impl<'a> Lowering<'a> {
             self.sites[sites_before..].iter_mut().for_each(|site| site.owner = id);
             self.frame.owner = id;
         }
-        self.frame = Frame { decl: id, in_header: true, ..self.frame };
+        if self.frame.extended.is_present()
+            && matches!(kind, DeclKind::Function | DeclKind::Variable)
+        {
+            let decl = &mut self.decls[id.index()];
+            decl.flags.set(DeclFlags::EXTENSION, !decl.flags.contains(DeclFlags::STATIC));
+            decl.bases.push(self.frame.extended);
+        }
+        let (section, extended) = Default::default();
+        self.frame = Frame { decl: id, in_header: true, section, extended, ..self.frame };
+        self.current().annotation = inner_type;
+        // A decorator may declare generics.
+        let header_scope = self.scopes.enter(ScopeKind::Block);
         for &decorator in &modifiers.decorators {
             self.lower(decorator, Want::VALUE);
         }
@@ -136,6 +191,7 @@ impl<'a> Lowering<'a> {
                 self.fill(found, expected, found.has(Options::BINDS_THIS));
             }
         }
+        self.scopes.leave(header_scope);
         self.describe(found, definition.as_ref().unwrap_or(found), &modifiers);
         (self.frame, self.modifiers) = (outer_frame, outer_modifiers);
         if let Some(scope) = outer_scope {
@@ -182,41 +238,66 @@ impl<'a> Lowering<'a> {
             self.scopes.bind(name, BindingKind::Declaration(Space::Value), itself, false);
         }
         self.frame.in_function |= matches!(kind, DeclKind::Function | DeclKind::Test);
-        if kind != DeclKind::Record || found.get(Part::Body).is_some() {
+        // The bases of a class can use the parameters of its constructor.
+        let starts_with_parameters = kind.is_class() || found.has(Options::PARAMETERS_FIRST);
+        if starts_with_parameters {
+            // A constructor's parameters can be of the types inside its class.
+            let outer = self.frame.lookup_scope;
+            self.frame.lookup_scope =
+                if kind.is_class() && self.conventions.overloads { id } else { outer };
+            self.parameters(found, expected);
+            self.frame.lookup_scope = outer;
+        }
+        if matches!(kind, DeclKind::Function | DeclKind::Variable | DeclKind::Test) {
+            self.set_receiver(found, expected);
+        }
+        if found.has(Options::INLINE) {
+            found.all(Part::Item).for_each(|node| self.add_base(node, SiteRole::Extends, false));
+            for name in found.all(Part::Generic) {
+                self.declare_generic(name, DeclFlags::empty());
+            }
+        } else if kind != DeclKind::Record || found.get(Part::Body).is_some() {
             self.lower_rest(found, Want::VALUE);
         }
-        if matches!(kind, DeclKind::Function | DeclKind::Variable) && self.is_member(id) {
-            self.enter_member(id, binds_this);
-        } else if found.has(Options::OWN_THIS) {
-            self.frame.this = None;
+        if matches!(kind, DeclKind::Function | DeclKind::Variable) {
+            // By now the header has said whether it is static.
+            self.enter_member(id, found, binds_this);
         }
         found.all(Part::Trait).for_each(|node| self.implemented_trait(node));
-        self.parameters(found, expected);
-        let written = match found.get(Part::Results) {
-            Some(results) => self.results(results),
-            None => self.lower_part(found, Part::Type, Want::TYPE),
+        if !starts_with_parameters {
+            self.parameters(found, expected);
+        }
+        let later_lists = self.curried_parameters(found);
+        let written = match (found.get(Part::Results), self.current().annotation) {
+            (Some(results), _) => self.results(results),
+            (None, ExprId::ABSENT) => self.lower_part(found, Part::Type, Want::TYPE),
+            (None, inner_type) => inner_type,
         };
+        let documented = if kind == DeclKind::Function {
+            self.documented_type(found.node, "@return", None)
+        } else {
+            ExprId::ABSENT
+        };
+        let written = self.better_type(written, documented);
         self.current().annotation = written;
         self.frame.in_header = false;
         match kind {
             DeclKind::Function | DeclKind::Test => self.function_body(found, expected),
             DeclKind::Variable | DeclKind::TypeAlias | DeclKind::Macro => {
+                self.frame.in_body |= kind == DeclKind::Macro;
                 let value =
                     self.lower_part(found, Part::Value, Want::expecting(written.or(expected)));
-                self.current().value = if written.is_known() { ExprId::ABSENT } else { value };
+                let value = self.follow_steps(value, found.rule.via);
+                self.current().value = if written.is_known() {
+                    ExprId::ABSENT
+                } else {
+                    value.or(self.current().value)
+                };
             }
             _ => self.container_body(found, expected),
         }
+        self.return_curried(&later_lists);
         self.scopes.leave(outer_scope);
-    }
-
-    /// `this` in an object literal is the literal only inside its methods.
-    fn enter_member(&mut self, id: DeclId, binds_this: bool) {
-        let Decl { parent, flags, .. } = self.decls[id.index()];
-        if binds_this || self.decls[parent.index()].kind != DeclKind::Record {
-            self.frame.this = Some(parent);
-            self.frame.is_static = flags.intersects(DeclFlags::STATIC | DeclFlags::CLASS_METHOD);
-        }
     }
 
     fn function_body(&mut self, found: &Match<'a>, expected: ExprId) {
@@ -232,6 +313,9 @@ impl<'a> Lowering<'a> {
         self.drafts[id.index()].expected_result = expected_result;
         self.frame.in_body = true;
         let outer_scope = self.scopes.enter_body(self.conventions.classes_are_code);
+        if let Some(name) = self.conventions.result_name.map(|name| self.names.intern(name)) {
+            self.bind_parameter(name, written);
+        }
         let tail = self.lower(body, Want::expecting(expected_result));
         self.scopes.leave(outer_scope);
 
@@ -257,6 +341,9 @@ impl<'a> Lowering<'a> {
         let (id, kind) = (self.frame.decl, self.current().kind);
         if kind == DeclKind::Impl {
             self.name_impl(id);
+            let segments =
+                found.get(Part::Type).map(|path| self.segments(path)).unwrap_or_default();
+            self.qualify_impl(id, &segments);
         }
         let parent = &self.decls[self.decls[id.index()].parent.index()];
         if kind == DeclKind::Record && parent.flags.contains(DeclFlags::VARIANT) {
@@ -265,11 +352,20 @@ impl<'a> Lowering<'a> {
             self.current().bases.push(base);
         }
         self.drafts[id.index()].expected_result = expected;
-        let Some(body) = found.get(Part::Body).or((kind == DeclKind::Record).then_some(found.node))
+        let Some(body) = found
+            .get(Part::Body)
+            .or((kind == DeclKind::Record || found.has(Options::INLINE)).then_some(found.node))
         else {
             return;
         };
         self.current().flags |= DeclFlags::HAS_BODY;
+        if kind == DeclKind::Enum && self.current().flags.contains(DeclFlags::EMBEDDED) {
+            self.frame.decl = self.current().parent;
+            self.lower_children(body, Want::VALUE);
+            self.frame.decl = id;
+            return;
+        }
+        self.frame.extended = self.lower_part(found, Part::Extended, Want::TYPE);
         self.enter_container(id);
         let outer_scope = self.scopes.enter(if kind == DeclKind::Module {
             ScopeKind::Module
@@ -277,6 +373,11 @@ impl<'a> Lowering<'a> {
             ScopeKind::Members
         });
         match self.rules.find(Table::Code, &self.tree, body) {
+            // The members stand beside the header, whose parts are captured.
+            _ if body == found.node && found.rule.options.contains(Options::INLINE) => {
+                self.lower_rest(found, Want::VALUE);
+                ExprId::ABSENT
+            }
             Some(fields) if matches!(fields.rule.role, Role::PositionalFields | Role::Variable) => {
                 self.lower(body, Want::VALUE)
             }
@@ -293,47 +394,14 @@ impl<'a> Lowering<'a> {
 
     pub fn enter_container(&mut self, id: DeclId) {
         let decl = &self.decls[id.index()];
-        let is_literal = decl.kind == DeclKind::Record && decl.bases.is_empty();
-        if decl.kind != DeclKind::Impl && !is_literal {
+        let is_literal =
+            decl.kind == DeclKind::Record && decl.bases.is_empty() && !self.conventions.overloads;
+        if (decl.kind != DeclKind::Impl || self.conventions.has_open_types) && !is_literal {
             self.frame.lookup_scope = id;
         }
         if decl.kind.has_members() && !is_literal && !decl.flags.contains(DeclFlags::VARIANT) {
             (self.frame.this, self.frame.is_static) = (Some(id), false);
         }
-    }
-
-    /// An `impl` goes by the name of its type.
-    fn name_impl(&mut self, id: DeclId) {
-        let written = self.decls[id.index()].annotation;
-        self.decls[id.index()].name = match self.exprs[self.named_part(written).index()] {
-            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin { name, .. } => {
-                name
-            }
-            _ => NameId::EMPTY,
-        };
-    }
-
-    /// Opens the `impl` that a method with a receiver clause implies, and its scope of members.
-    fn open_receiver(&mut self, receiver: NodeId) -> super::scopes::ScopeId {
-        let id = self.declare(DeclKind::Impl, NameId::EMPTY, DeclFlags::empty());
-        self.frame.decl = id;
-        let written = match self.rules.find(Table::Code, &self.tree, receiver) {
-            Some(found) if found.rule.role == Role::Parameter => {
-                // In `(b *Basket[T])` the type arguments declare the method's generics.
-                for generic in found.all(Part::Generic) {
-                    self.declare_generic(generic, DeclFlags::empty());
-                }
-                let written = self.lower_part(&found, Part::Type, Want::TYPE);
-                found.all(Part::Pattern).for_each(|pattern| {
-                    self.bind(pattern, written, &mut Binder::Parameter { is_annotated: true })
-                });
-                written
-            }
-            _ => self.lower(receiver, Want::TYPE),
-        };
-        self.current().annotation = written;
-        self.name_impl(id);
-        self.scopes.enter(ScopeKind::Members)
     }
 
     pub fn doc(&mut self, found: &Match<'a>) {
@@ -370,9 +438,16 @@ impl<'a> Lowering<'a> {
             .or(definition.get(Part::Value))
             .or(definition.get(Part::Ignored).filter(|_| kind == DeclKind::Macro));
         let name_node = found.get(Part::Name).filter(|_| kind != DeclKind::Impl);
+        let body = body.or(found.has(Options::INLINE).then_some(found.node));
         self.locate(id, found.node, name_node, body, modifiers);
+        if body == Some(found.node) {
+            let header = self.tree.text(found.node).lines().next().unwrap_or_default();
+            self.drafts[id.index()].signature.end += header.len() as u32;
+        }
         self.claim_tokens(id, found.node, name_node, body, &modifiers.decorators);
-        if let Some(node) = name_node.filter(|_| kind == DeclKind::Function && self.is_member(id)) {
+        let may_override = kind == DeclKind::Function
+            || (kind == DeclKind::Variable && self.conventions.overrides_fields);
+        if let Some(node) = name_node.filter(|_| may_override && self.is_member(id)) {
             let method = self.push(Expr::Decl(id));
             self.add_site(SiteRole::Method, node, name, method);
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::lowering::{Lowering, Mode, Want};
 use super::rules::{Match, Options, Part, Role};
-use crate::facts::{Expr, ExprId, NameId, Site, SiteRole, Space};
+use crate::facts::{DeclFlags, DeclId, Expr, ExprId, NameId, Site, SiteRole, Space};
 use crate::syntax::NodeId;
 
 /// A long literal or union is known by its first items.
@@ -19,22 +19,54 @@ impl<'a> Lowering<'a> {
 
     pub fn name_use(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         let node = found.get(Part::Name).unwrap_or(found.node);
-        let name = self.intern(node);
+        let name = match self.name_text(node) {
+            // Markup spells a component in kebab case.
+            tag if found.has(Options::PROPS) => self.names.intern(pascal_case(tag)),
+            _ => self.intern(node),
+        };
+        if found.has(Options::SIGIL) {
+            let is_local = self.scopes.has_local(name);
+            return if is_local { self.use_name(name, Space::Value) } else { ExprId::UNKNOWN };
+        }
         let expr = self.use_name(name, want.space);
         self.add_site(SiteRole::Reference, node, name, expr);
         self.instance_if_type(expr, want)
     }
 
     pub fn member(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        if found.has(Options::OF_THIS) && self.frame.this.is_none() {
+            // Outside a class, an instance variable is one of the file.
+            let name = self.intern(found.node);
+            return self.use_name(name, Space::Value);
+        }
         let of = match (found.get(Part::Object), found.get(Part::Path), found.get(Part::Type)) {
+            // A chain that starts with a dot starts at the type that is expected of it.
+            (Some(object), ..)
+                if self.conventions.chains_implicitly
+                    && self.tree.text(object).starts_with('.') =>
+            {
+                self.lower(object, Want::expecting(want.expected))
+            }
             (Some(object), ..) if want.mode == Mode::Value => self.lower(object, Want::VALUE),
             (Some(path), ..) | (_, Some(path), _) => self.lower(path, Want::PATH),
             (_, _, Some(instance)) => self.lower(instance, Want::TYPE),
-            _ => self.module_named(""),
+            _ => self.unwritten_object(found, want).unwrap_or_else(|| self.module_named("")),
         };
+        let of = self.follow_steps(of, found.rule.via);
         self.lower_rest(found, Want::VALUE);
-        let Some(node) = found.get(Part::Name) else { return ExprId::UNKNOWN };
-        let name = self.intern(node);
+        let Some(node) =
+            found.get(Part::Name).or(found.has(Options::OF_THIS).then_some(found.node))
+        else {
+            return ExprId::UNKNOWN;
+        };
+        if self.rules.role_of(&self.tree, node) == Some(Role::Qualified) {
+            return self.qualified_member(of, node, want);
+        }
+        let name = if found.has(Options::WRITES) {
+            self.names.intern([self.tree.text(node), "="].concat())
+        } else {
+            self.intern(node)
+        };
         // `App["state"]` is the type of a value, and `App::run` a function that is not called here.
         let is_lookup_type = found.get(Part::Type).is_some();
         let space = match want.space {
@@ -56,6 +88,36 @@ impl<'a> Lowering<'a> {
             return narrowed;
         }
         if is_lookup_type { expr } else { self.instance_if_type(expr, want) }
+    }
+
+    /// `object.name<T>`
+    fn qualified_member(&mut self, of: ExprId, path: NodeId, want: Want) -> ExprId {
+        let Some(&(node, list)) = self.segments(path).last() else { return ExprId::UNKNOWN };
+        let name = self.intern(node);
+        let of = self.push(Expr::Member { of, name, space: want.space });
+        self.add_site(SiteRole::Reference, node, name, of);
+        let arguments = self.lower_list(list, Want::TYPE);
+        self.note_type_arity(of, arguments.len());
+        self.push(if want.mode == Mode::Type {
+            Expr::Instance { of, arguments }
+        } else {
+            Expr::Applied { of, arguments }
+        })
+    }
+
+    /// The object of a member or a call that the code leaves to its context.
+    pub fn unwritten_object(&mut self, found: &Match, want: Want) -> Option<ExprId> {
+        if found.has(Options::CONTEXTUAL) {
+            self.implicit_member =
+                Some(found.get(Part::Name).map_or(NameId::EMPTY, |node| self.intern(node)));
+            Some(self.push(Expr::ClassOf(want.expected.or(ExprId::UNKNOWN))))
+        } else if found.has(Options::CHAINED) {
+            Some(self.frame.this.map_or(ExprId::UNKNOWN, |class| self.push(Expr::Super(class))))
+        } else if found.has(Options::OF_THIS) {
+            Some(self.this(Want::TYPE))
+        } else {
+            found.has(Options::SUBJECT).then_some(self.subject.0)
+        }
     }
 
     fn instance_if_type(&mut self, of: ExprId, want: Want) -> ExprId {
@@ -98,9 +160,17 @@ impl<'a> Lowering<'a> {
         self.lower_rest(found, Want::VALUE);
         // `super(Other, self)` starts somewhere else in the order of bases.
         let named = found.get(Part::Checked).map(|node| self.intern(node));
-        let class = self
-            .frame
-            .this
+        // A lambda with a receiver has no `super` of its own.
+        let outwards = std::iter::successors(self.frame.this, |id| {
+            Some(self.decls[id.index()].parent).filter(|&parent| parent != DeclId::FILE)
+        });
+        let class = outwards
+            .into_iter()
+            .find(|id| {
+                !self.decls[id.index()].flags.contains(DeclFlags::EXTENSION)
+                    && self.decls[id.index()].name != NameId::EMPTY
+                    || self.decls[id.index()].kind.has_members()
+            })
             .filter(|class| named.is_none_or(|name| name == self.decls[class.index()].name));
         class.map_or(ExprId::UNKNOWN, |class| self.push(Expr::Super(class)))
     }
@@ -114,8 +184,9 @@ impl<'a> Lowering<'a> {
         };
         let item = self.lower_part(found, Part::Item, passed);
         let written = self.lower_part(found, Part::Type, Want::TYPE);
-        let value =
-            self.lower_part(found, Part::Value, Want::expecting(written.or(passed.expected)));
+        // What is assigned to something, or compared with it, has its type.
+        let expected = if found.has(Options::CONTEXTUAL) { item } else { passed.expected };
+        let value = self.lower_part(found, Part::Value, Want::expecting(written.or(expected)));
         self.lower_rest(found, Want::VALUE);
         let value = written.or(value).or(item).or(ExprId::UNKNOWN);
         self.follow_steps(value, found.rule.via)
@@ -152,6 +223,7 @@ impl<'a> Lowering<'a> {
         let base = self.lower_part(found, Part::Item, want);
         let mut arguments = self.lower_list(found.get(Part::TypeArguments), Want::TYPE).into_vec();
         arguments.extend(found.all(Part::Type).map(|node| self.lower(node, Want::TYPE)));
+        self.note_type_arity(self.named_part(base), arguments.len());
         let arguments = arguments.into();
         match self.exprs[base.index()] {
             Expr::Instance { of, .. } if want.mode == Mode::Type => {
@@ -219,8 +291,7 @@ impl<'a> Lowering<'a> {
     /// A call of a prelude function that stands for an operator or a macro.
     pub fn intrinsic(&mut self, name: &'a str, arguments: Box<[ExprId]>) -> ExprId {
         let name = self.names.intern(name);
-        let callee =
-            self.push(Expr::Name { name, space: Space::Callee, scope: crate::facts::DeclId::FILE });
+        let callee = self.push(Expr::Name { name, space: Space::Callee, scope: DeclId::FILE });
         self.push(Expr::Call { callee, arguments })
     }
 
@@ -292,9 +363,17 @@ impl<'a> Lowering<'a> {
     /// The site, among those added since `first`, at which `expr` is named.
     pub fn site_naming(&mut self, expr: ExprId, first: usize) -> Option<&mut Site> {
         let named = self.named_part(expr);
-        self.sites[first..]
-            .iter_mut()
-            .rev()
-            .find(|site| site.expr == named && site.role == SiteRole::Reference)
+        self.sites[first..].iter_mut().rev().find(|site| {
+            (site.expr == named || site.expr == expr) && site.role == SiteRole::Reference
+        })
     }
+}
+
+/// `RepCounter` for `rep-counter`.
+pub fn pascal_case(tag: &str) -> String {
+    let capitalise = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+    };
+    tag.split(['-', '_']).map(capitalise).collect()
 }

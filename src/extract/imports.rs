@@ -3,7 +3,9 @@
 use super::lowering::{Lowering, Mode, Want};
 use super::rules::{ImportRole, Match, Options, Part, Role, Table};
 use super::scopes::ScopeKind;
-use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, STAR, SiteRole, Space};
+use crate::facts::{
+    DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, STAR, SiteRole, Space,
+};
 use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
@@ -27,7 +29,13 @@ impl<'a> Lowering<'a> {
             self.modifiers.statement = Some(found.node);
         }
         self.modifiers.flags |= found.rule.flags;
+        let declared_before = self.decls.len();
         let value = self.import_statement(found, role);
+        if found.has(Options::LOCAL) {
+            self.decls[declared_before..]
+                .iter_mut()
+                .for_each(|alias| alias.flags.remove(DeclFlags::EXPORTED));
+        }
         (self.import_source, self.modifiers.flags) = (outer_source, outer_flags);
         if starts_statement {
             self.modifiers.statement = None;
@@ -48,9 +56,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn import_statement(&mut self, found: &Match<'a>, role: ImportRole) -> ExprId {
-        if let Some(node) = found.get(Part::Source) {
+        if let Some(node) =
+            found.get(Part::Source).or(found.has(Options::EACH).then_some(found.node))
+        {
+            // With `via` a rule says what kind of thing its source is.
             let name = self.intern(node);
-            self.import_source = self.module(name);
+            let is_prefixed = role != ImportRole::Whole && !found.rule.via.is_empty();
+            let specifier = if is_prefixed {
+                self.names.intern([found.rule.via, self.name_text(node)].concat())
+            } else {
+                name
+            };
+            self.import_source = self.module(specifier);
             self.add_site(SiteRole::Import, node, name, self.import_source);
         } else if found.has(Options::ROOTED) {
             self.import_source = self.module_named("");
@@ -62,10 +79,12 @@ impl<'a> Lowering<'a> {
                 None => self.module_named(found.rule.name),
             };
         }
-        let path = found.get(Part::Path).or((role == ImportRole::Name).then_some(found.node));
-        let last_segment = path.and_then(|path| self.follow_import_path(path));
+        let mut paths: Vec<_> = found.all(Part::Path).collect();
+        paths.extend((paths.is_empty() && role == ImportRole::Name).then_some(found.node));
+        let last_segment = paths.iter().fold(None, |_, &path| self.follow_import_path(path));
+        let path = paths.last().copied();
         let source = self.import_source;
-        if path != Some(found.node) {
+        if path != Some(found.node) && !found.has(Options::EACH) {
             self.lower_rest(found, Want::VALUE);
         }
         let alias = self.name_of(found, Part::Alias);
@@ -78,8 +97,25 @@ impl<'a> Lowering<'a> {
                 if let Some((node, name)) = last_segment {
                     self.add_site(SiteRole::ImportedName, node, name, source);
                 }
-                let star = self.names.intern(STAR);
+                let star = self.names.intern(if found.rule.name.is_empty() {
+                    STAR
+                } else {
+                    found.rule.name
+                });
                 self.alias(star, source);
+                let hidden = found
+                    .all(Part::Except)
+                    .map(|name| Parameter { name: self.intern(name), ..Parameter::default() })
+                    .collect();
+                self.decls
+                    .last_mut()
+                    .into_iter()
+                    .zip([hidden])
+                    .for_each(|(star, hidden)| star.parameters = hidden);
+                // A unit can also be named before one of its members.
+                if let Some(name) = found.has(Options::EACH).then(|| self.intern(found.node)) {
+                    self.alias(name, source);
+                }
                 if !self.current().kind.is_module() {
                     self.frame.lookup_scope = self.frame.decl;
                 }
@@ -161,7 +197,7 @@ impl<'a> Lowering<'a> {
                     || node == path && this.name_text(node) != this.tree.text(node))
         };
         for node in self.tree.descendants(path) {
-            if !is_segment(self, node) {
+            if !is_segment(self, node) || self.rules.role_of(&self.tree, node) == Some(Role::Skip) {
                 continue;
             }
             let (name, of) = (self.intern(node), self.import_source);
@@ -249,7 +285,7 @@ impl<'a> Lowering<'a> {
         self.module(specifier)
     }
 
-    fn module(&mut self, specifier: NameId) -> ExprId {
+    pub fn module(&mut self, specifier: NameId) -> ExprId {
         let count = self.specifiers.len() as u32;
         let index = *self.specifiers.entry(specifier).or_insert(count);
         self.push(Expr::Module(index))

@@ -11,7 +11,10 @@ use super::modifiers::Modifiers;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
 use super::scopes::{ScopeKind, Scopes};
 use super::tokens::TokenSinks;
-use crate::facts::{Decl, DeclId, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space};
+use super::wiring::Wirings;
+use crate::facts::{
+    Decl, DeclFlags, DeclId, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space,
+};
 use crate::syntax::{NodeId, ParseFailure, SourceTree};
 
 /// Macro calls inside macro calls are parsed again at each level, up to this many.
@@ -49,6 +52,11 @@ pub struct Lowering<'a> {
     /// Members such as `self.item` whose type a condition has settled, by their text.
     pub narrowed_members: Vec<(&'a str, ExprId)>,
     pub last_constant_type: ExprId,
+    /// What a `@placeholder` stands for in the argument being read, and whether one has been seen.
+    pub placeholder: (ExprId, bool),
+    /// The member of its expected type that the argument being read starts with, if it does.
+    pub implicit_member: Option<NameId>,
+    pub wirings: Wirings<'a>,
     embedding: u32,
     failure: Option<ParseFailure>,
 }
@@ -68,6 +76,10 @@ pub struct Frame {
     pub in_function: bool,
     /// Unlike `in_function`, this leaves out decorators and default values.
     pub in_body: bool,
+    /// What a `@section` or a sticky modifier gives the declarations directly in `decl`.
+    pub section: DeclFlags,
+    /// The type that those declarations extend.
+    pub extended: ExprId,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,6 +134,9 @@ impl<'a> Lowering<'a> {
             subject: (ExprId::UNKNOWN, None),
             narrowed_members: Vec::new(),
             last_constant_type: ExprId::ABSENT,
+            placeholder: (ExprId::ABSENT, false),
+            implicit_member: None,
+            wirings: Wirings::default(),
             embedding: 0,
             failure: None,
         }
@@ -154,7 +169,16 @@ impl<'a> Lowering<'a> {
             .or_else(|| self.rules.find(second, &self.tree, node))
     }
 
+    #[inline]
     fn lower_found(&mut self, node: NodeId, found: Option<Match<'a>>, want: Want) -> ExprId {
+        let wiring = self.rules.find(Table::Wiring, &self.tree, node);
+        if wiring.is_none() && self.wirings.is_idle() {
+            return self.lower_code(node, found, want);
+        }
+        self.lower_wired(node, found, wiring, want)
+    }
+
+    pub fn lower_code(&mut self, node: NodeId, found: Option<Match<'a>>, want: Want) -> ExprId {
         let Some(found) = found else {
             // In a type, a node without a rule is decoration, such as `&` or parentheses.
             return match want.mode {
@@ -189,6 +213,14 @@ impl<'a> Lowering<'a> {
             Role::Assign => return self.assign(found),
             Role::Conditional => return self.conditional(found, want),
             Role::Match => return self.match_on(found, want),
+            Role::With => return self.with_receiver(found),
+            Role::Unwrapping => self.unwrapping(found),
+            Role::Qualified => return self.qualified(found, want),
+            Role::Placeholder => return self.use_placeholder(),
+            Role::Words => self.words(found),
+            Role::TypeArguments => drop(self.lower_list(Some(found.node), Want::TYPE)),
+            Role::Section => self.section(found),
+            Role::Accessor => self.accessor(found),
             Role::Block => return self.block(found, want),
             Role::Branch => return self.branch(found, want),
             Role::Name => return self.name_use(found, want),
@@ -220,11 +252,12 @@ impl<'a> Lowering<'a> {
             Role::Bound => self.bound(found),
             Role::PositionalFields => self.positional_fields(found),
             Role::Doc => self.doc(found),
-            Role::Package => self.package = self.name_of(found, Part::Name),
+            Role::Package => self.package_clause(found),
             Role::Outer => self.outer(found),
             Role::Narrow => self.narrow(found),
+            Role::Yield => return self.yield_to_block(found),
             Role::Return => self.return_value(found),
-            Role::Skip | Role::Test(_) | Role::Bind(_) | Role::Layout(_) => {}
+            Role::Skip | Role::Test(_) | Role::Bind(_) | Role::Layout(_) | Role::Wiring(_) => {}
         }
         ExprId::ABSENT
     }
@@ -345,7 +378,11 @@ impl<'a> Lowering<'a> {
     }
 
     fn note_text(&mut self, node: NodeId) {
-        let literal = self.tree.text(node).trim_start_matches(char::is_alphabetic);
+        let literal = self
+            .tree
+            .text(node)
+            .trim_start_matches(char::is_alphabetic)
+            .trim_start_matches([':', '@']);
         let text = literal.trim_matches(['"', '\'', '`', '#']);
         let is_name = |letter: char| letter.is_alphanumeric() || "_-./:*@$".contains(letter);
         if (2..=MAX_TEXT).contains(&text.len())
@@ -362,7 +399,9 @@ impl<'a> Lowering<'a> {
         let text = self.tree.text(node);
         match text.as_bytes() {
             [first @ (b'"' | b'\'' | b'`'), .., last] if first == last => &text[1..text.len() - 1],
+            [b'<', first, .., b'>'] if first.is_ascii_alphanumeric() => &text[1..text.len() - 1],
             [b'r', b'#', ..] => &text[2..],
+            [b':', first, ..] if *first != b':' => &text[1..],
             _ => text,
         }
     }
@@ -373,11 +412,24 @@ impl<'a> Lowering<'a> {
 
     /// The name that the rule fixes, or else the text of that part.
     pub fn name_of(&mut self, found: &Match, part: Part) -> NameId {
+        if found.has(Options::SELECTOR) {
+            let joined = self.selector(found, part);
+            return self.names.intern(joined);
+        }
         let name = match (found.get(part), found.rule.name) {
             (Some(node), "") => self.name_text(node),
             (_, fixed) => fixed,
         };
         self.names.intern(Cow::Borrowed(name))
+    }
+
+    /// Where case does not count, one spelling stands for all.
+    pub fn local_name(&mut self, name: NameId) -> NameId {
+        if self.conventions.ignores_case {
+            self.names.intern(self.names.get(name).to_ascii_lowercase())
+        } else {
+            name
+        }
     }
 
     pub fn current(&mut self) -> &mut Decl {

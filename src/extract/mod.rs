@@ -13,21 +13,27 @@ mod conditions;
 #[cfg(test)]
 mod conformance;
 mod definitions;
+mod documented;
 mod expressions;
 mod imports;
 mod lowering;
 mod modifiers;
 mod outline;
 mod parameters;
+mod qualified;
+mod receivers;
 mod rules;
 mod scopes;
+mod sections;
 mod tokens;
 mod variables;
+mod wiring;
 
 use std::sync::OnceLock;
 
 use crate::facts::{Facts, Outline};
-use crate::syntax::{ParseFailure, SourceTree};
+use crate::syntax::{ParseFailure, Reading, SourceTree};
+pub use expressions::pascal_case;
 use lowering::Lowering;
 use rules::Rules;
 
@@ -65,8 +71,28 @@ pub struct Conventions {
     pub item: &'static str,
     /// Derived traits that are the language's own and give a type nothing to link to.
     pub plain_derives: &'static [&'static str],
-    /// Respells what the grammar is known to reject, keeping every offset. Tried after a syntax error.
-    pub repair: Option<fn(&str) -> String>,
+    pub reading: Reading,
+    /// A type gets members outside its body, and they see its others.
+    pub has_open_types: bool,
+    /// A call of a local that is no function goes to the function of that name.
+    pub calls_pass_locals: bool,
+    /// A name in a class method and one in an instance method mean different members.
+    pub scopes_by_method: bool,
+    /// Types of one name are told apart by the number of their type parameters.
+    pub overloads_types: bool,
+    /// A field can override another.
+    pub overrides_fields: bool,
+    /// `.a.b()` starts at the type that its context expects.
+    pub chains_implicitly: bool,
+    /// A store into a member of `this` declares it also in a method that was assigned to a table.
+    pub extends_tables: bool,
+    pub ignores_case: bool,
+    /// The local that holds a function's result.
+    pub result_name: Option<&'static str>,
+    /// Comments give types with `@var`, `@param` and `@return`. An array is this prelude type.
+    pub documented_array: Option<&'static str>,
+    /// From a string that names the handler of a route to its dotted path.
+    pub handler_path: fn(&str) -> Option<String>,
     /// Which declarations are public by their name alone.
     pub is_public_name: fn(&str) -> bool,
 }
@@ -82,7 +108,18 @@ impl Conventions {
         keeps_arguments: false,
         promise: None,
         plain_derives: &[],
-        repair: None,
+        reading: Reading::Plain,
+        has_open_types: false,
+        calls_pass_locals: false,
+        scopes_by_method: false,
+        overloads_types: false,
+        overrides_fields: false,
+        chains_implicitly: false,
+        extends_tables: false,
+        ignores_case: false,
+        result_name: None,
+        documented_array: None,
+        handler_path: |_| None,
         item: "__item()",
         is_public_name: |_| false,
     };
@@ -102,13 +139,14 @@ impl Syntax {
     pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
         let rules = self.rules();
         let mut lowering = Lowering::new(
-            SourceTree::parse(&rules.grammar, source, self.conventions.repair)?,
+            SourceTree::parse(&rules.grammar, source, self.conventions.reading)?,
             rules,
             self.conventions,
         );
         lowering.lower_file()?;
         lowering.resolve_locals();
         lowering.apply_assignments();
+        lowering.mount_passed_routers();
         let outline = lowering.outline();
         Ok((compact::compact(lowering), outline))
     }

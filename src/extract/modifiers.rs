@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::lowering::{Lowering, Want};
-use super::rules::{Match, Part, Role};
-use crate::facts::{DeclFlags, SiteRole};
+use super::rules::{Match, Options, Part, Role};
+use crate::facts::{DeclFlags, ExprId, SiteRole};
 use crate::syntax::NodeId;
 
 /// What stands before a declaration, or around it, and applies to it.
@@ -16,6 +16,8 @@ pub struct Modifiers {
     pub statement: Option<NodeId>,
     /// A type that several variables share.
     pub annotation: Option<NodeId>,
+    /// That type, if it is also defined there.
+    pub inner_type: ExprId,
 }
 
 impl<'a> Lowering<'a> {
@@ -27,10 +29,11 @@ impl<'a> Lowering<'a> {
     /// A statement around declarations, such as `export ...` or `int a, b;`.
     pub fn declaration(&mut self, found: &Match<'a>) {
         let outer = self.modifiers.clone();
+        self.modifiers.inner_type = self.define_inner_type(found);
         let defined_before = self.decls.len();
         self.modifiers.flags |= found.rule.flags;
         self.modifiers.statement.get_or_insert(found.node);
-        self.modifiers.annotation = found.get(Part::Type);
+        self.modifiers.annotation = found.get(Part::Type).or(self.modifiers.annotation);
         let in_header = std::mem::replace(&mut self.frame.in_header, false);
         self.lower_rest(found, Want::VALUE);
         self.frame.in_header = in_header;
@@ -51,7 +54,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn modifier(&mut self, found: &Match<'a>) {
-        if self.frame.in_header {
+        if found.has(Options::STICKY) {
+            self.frame.section = found.rule.flags | (self.frame.section & DeclFlags::STATIC);
+        } else if self.frame.in_header {
             self.current().flags |= found.rule.flags;
         } else if self.modifiers.statement.is_some() {
             self.modifiers.flags |= found.rule.flags;

@@ -39,7 +39,7 @@ impl Lowering<'_> {
                 enclosing.push(parent_symbol);
                 continue;
             }
-            let mut key = self.names.get(prefix).to_owned();
+            let mut key = [self.names.get(prefix), &self.drafts[index].qualifier].concat();
             let name_start = key.len() as u32;
             key.push_str(self.names.get(decl.name));
             let name = name_start..key.len() as u32;
@@ -70,6 +70,9 @@ impl Lowering<'_> {
                 let draft = &self.drafts[index];
                 let line_of = |offset: u32| self.tree.position(offset).0;
                 let (line, column) = self.tree.position(draft.name_offset);
+                let (signature_hash, body_hash) = draft.fixed_hashes.unwrap_or_else(|| {
+                    (hashes.sum(&draft.signature_sinks), hashes.sum(&draft.body_sinks))
+                });
                 symbols.push(OutlineSymbol {
                     key,
                     name,
@@ -82,8 +85,12 @@ impl Lowering<'_> {
                     lines_below: line_of(draft.extent.end.saturating_sub(1)).saturating_sub(line),
                     signature: draft.signature.clone(),
                     doc: self.doc_of(index),
-                    signature_hash: hashes.sum(&draft.signature_sinks),
-                    body_hash: hashes.sum(&draft.body_sinks),
+                    signature_hash,
+                    body_hash: if index == 0 {
+                        body_hash ^ self.tree.untranslated
+                    } else {
+                        body_hash
+                    },
                 });
             }
         }
@@ -93,8 +100,8 @@ impl Lowering<'_> {
     fn is_tracked(&self, decl: &Decl) -> bool {
         let in_module = self.decls[decl.parent.index()].kind.is_module();
         decl.is_symbol()
-            || decl.kind == DeclKind::Alias
-            || decl.flags.contains(DeclFlags::OVERLOAD)
+            || matches!(decl.kind, DeclKind::Alias | DeclKind::Mount | DeclKind::Listener)
+            || decl.flags.intersects(DeclFlags::OVERLOAD | DeclFlags::PROTOTYPE)
             || (in_module && decl.name != NameId::EMPTY && decl.kind != DeclKind::Impl)
     }
 
@@ -103,7 +110,10 @@ impl Lowering<'_> {
         if !decl.is_symbol() {
             // No name holds a NUL, so what is hidden never takes a symbol's key.
             key.push('\0');
-        } else if self.conventions.overloads && decl.kind == DeclKind::Function {
+        } else if self.conventions.overloads
+            && decl.kind == DeclKind::Function
+            && !decl.flags.contains(DeclFlags::PROPERTY)
+        {
             let _ = write!(key, "({})", self.drafts[index].distinction.trim_end_matches(','));
         } else if decl.flags.contains(DeclFlags::SETTER) {
             key.push('=');
@@ -126,6 +136,10 @@ impl Lowering<'_> {
             _ if decl.flags.contains(DeclFlags::VARIANT) => SymbolKind::Constant,
             DeclKind::File => SymbolKind::File,
             DeclKind::Module => SymbolKind::Module,
+            _ if decl.flags.contains(DeclFlags::NAMESPACE) => SymbolKind::Module,
+            DeclKind::Route | DeclKind::Router | DeclKind::Mount | DeclKind::Listener => {
+                SymbolKind::Route
+            }
             DeclKind::Class | DeclKind::Record => SymbolKind::Class,
             DeclKind::Struct => SymbolKind::Struct,
             DeclKind::Interface => SymbolKind::Interface,
@@ -170,7 +184,10 @@ impl Lowering<'_> {
 
     /// The signatures before an overloaded function are a part of that one symbol.
     fn hide_overload_signatures(&mut self) {
-        if self.conventions.overloads || !self.conventions.infers_results {
+        if self.conventions.overloads
+            || self.conventions.has_open_types
+            || !self.conventions.infers_results
+        {
             return;
         }
         let mut implementations: FxHashMap<(DeclId, NameId), usize> = FxHashMap::default();

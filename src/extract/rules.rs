@@ -9,6 +9,8 @@ use crate::syntax::{Captures, Grammar, NodeId, Pattern, SourceTree, parse_patter
 pub enum Role {
     Define(DeclKind),
     Declaration,
+    Section,
+    Accessor,
     Modifier,
     Decorator,
     Parameter,
@@ -24,11 +26,18 @@ pub enum Role {
     Conditional,
     Test(TestRole),
     Match,
+    With,
+    Unwrapping,
     Return,
+    Yield,
     Block,
     Branch,
     Name,
     Member,
+    Qualified,
+    TypeArguments,
+    Placeholder,
+    Words,
     This,
     Super,
     Call,
@@ -50,6 +59,21 @@ pub enum Role {
     Import(ImportRole),
     Bind(BindRole),
     Layout(Layout),
+    Wiring(Wiring),
+}
+
+/// What a node means to a framework, beside its role as code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wiring {
+    Route,
+    /// The routes of a REST resource, which the rule's `via` lists.
+    Resource,
+    /// The routes in its `@body` get its prefix and its router.
+    Group,
+    Router,
+    Mount,
+    Listener,
+    Emit,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,6 +147,8 @@ fn role_named(label: &str) -> Option<Role> {
         "define.macro" => Define(DeclKind::Macro),
         "define.test" => Define(DeclKind::Test),
         "declaration" => Declaration,
+        "section" => Section,
+        "accessor" => Accessor,
         "modifier" => Modifier,
         "decorator" => Decorator,
         "parameter" => Parameter,
@@ -143,11 +169,18 @@ fn role_named(label: &str) -> Option<Role> {
         "test.or" => Test(TestRole::Or),
         "test.same" => Test(TestRole::Same),
         "match" => Match,
+        "with" => With,
+        "unwrapping" => Unwrapping,
         "return" => Return,
+        "yield" => Yield,
         "block" => Block,
         "branch" => Branch,
         "use" => Name,
         "member" => Member,
+        "qualified" => Qualified,
+        "type_list" => TypeArguments,
+        "placeholder" => Placeholder,
+        "words" => Words,
         "this" => This,
         "super" => Super,
         "call" => Call,
@@ -182,6 +215,13 @@ fn role_named(label: &str) -> Option<Role> {
         "bind.member" => Bind(BindRole::Member),
         "bind.variant" => Bind(BindRole::Variant),
         "bind.wrapped" => Bind(BindRole::Wrapped),
+        "route" => Wiring(self::Wiring::Route),
+        "route.resource" => Wiring(self::Wiring::Resource),
+        "route.group" => Wiring(self::Wiring::Group),
+        "route.router" => Wiring(self::Wiring::Router),
+        "route.mount" => Wiring(self::Wiring::Mount),
+        "event.listener" => Wiring(self::Wiring::Listener),
+        "event.emit" => Wiring(self::Wiring::Emit),
         "layout.ignore" => Layout(self::Layout::Ignore),
         "layout.transparent" => Layout(self::Layout::Transparent),
         "layout.verbatim" => Layout(self::Layout::Verbatim),
@@ -217,6 +257,12 @@ pub enum Part {
     /// The anonymous function or class that a declaration gives its name to.
     Definition,
     Generic,
+    /// A closure after a call's parentheses, or a further list of parameters.
+    Trailing,
+    /// The type that a function extends.
+    Extended,
+    /// What is left out: of an import, or of a resource's routes.
+    Except,
     /// `@_anything`: not walked.
     Ignored,
     /// `@check.anything`: only there for a predicate, and walked as usual.
@@ -246,6 +292,9 @@ fn part_named(name: &str) -> Option<Part> {
         "condition" => Condition,
         "definition" => Definition,
         "generic" => Generic,
+        "trailing" => Trailing,
+        "extended" => Extended,
+        "except" => Except,
         _ if name.starts_with('_') => Ignored,
         _ if name.starts_with("check") => Checked,
         _ => return None,
@@ -255,7 +304,7 @@ fn part_named(name: &str) -> Option<Part> {
 bitflags::bitflags! {
     /// Switches of a rule, set like [`DeclFlags`] and [`ParameterFlags`].
     #[derive(Clone, Copy, Debug, Default)]
-    pub struct Options: u32 {
+    pub struct Options: u64 {
         /// The node opens a scope for locals.
         const SCOPED = 1;
         /// A block is worth its last expression.
@@ -272,15 +321,18 @@ bitflags::bitflags! {
         const QUIET = 1 << 6;
         /// A call's children are the fields of its one argument, as in JSX.
         const PROPS = 1 << 7;
-        /// A call runs the constructor of what it names, as `super(...)` does.
+        /// A call runs the constructor of what it names, as `super(...)` does; a member is one of
+        /// the base class.
         const CHAINED = 1 << 8;
         /// The member is a function, although it is not called here.
         const CALLABLE = 1 << 9;
-        /// The variable takes its value from the enclosing `@match`.
+        /// The variable's value, or the object of a member or a call, is that of the enclosing
+        /// `@match`. A `@match` is itself worth that value.
         const SUBJECT = 1 << 10;
-        /// The variable is a local even at the top of a file.
+        /// The variable is a local even at the top of a file; the import is not passed on.
         const LOCAL = 1 << 11;
-        /// Embedded code declares into the scope around it.
+        /// Embedded code declares into the scope around it; a type's members stand beside its
+        /// header; a pattern only wraps a name.
         const INLINE = 1 << 12;
         /// A parameter list takes only keyword arguments after this.
         const ENDS_POSITIONAL = 1 << 13;
@@ -308,6 +360,28 @@ bitflags::bitflags! {
         const REPEATS = 1 << 24;
         /// Inside a macro call, `{NAME}` in the string uses that name.
         const FORMATS = 1 << 25;
+        /// The name can only be that of a local.
+        const SIGIL = 1 << 26;
+        /// The modifier applies to the declarations that follow it.
+        const STICKY = 1 << 27;
+        /// These bases are searched after the others.
+        const FALLBACK = 1 << 28;
+        /// The names are the words of one selector.
+        const SELECTOR = 1 << 29;
+        /// The member is one of `this`; the variable reads the member whose name is its own after `@`.
+        const OF_THIS = 1 << 30;
+        /// The declaration of a variable runs its type's constructor.
+        const CONSTRUCTS = 1 << 31;
+        /// The lambda has the receiver that its context gives it.
+        const RECEIVES = 1 << 32;
+        /// The member is assigned, and so has `=` after its name.
+        const WRITES = 1 << 33;
+        /// The route counts only inside a group; the package is a part of the one before.
+        const NESTED = 1 << 34;
+        /// Declarations in its header, such as nested routines, see its parameters.
+        const PARAMETERS_FIRST = 1 << 35;
+        /// The test holds where the name does not have the type.
+        const NEGATED = 1 << 36;
     }
 }
 
@@ -323,6 +397,8 @@ pub struct Rule {
     /// Steps that are applied to the value: `a` is a member, `a()` a call of it, `a?` the member
     /// if there is one, `()` a call, `a|b` whichever is known, and `*` the items of a collection.
     pub via: &'static str,
+    /// The names, with spaces between them, of the parameters of a lambda that lists none.
+    pub implicit: &'static str,
 }
 
 impl Rule {
@@ -330,7 +406,7 @@ impl Rule {
         let role = role_named(pattern.label).ok_or(format!("unknown role @{}", pattern.label))?;
         let (mut flags, mut parameter_flags, mut options) =
             <(DeclFlags, ParameterFlags, Options)>::default();
-        let (mut name, mut via) = ("", "");
+        let (mut name, mut via, mut implicit) = ("", "", "");
         for &(key, value) in &pattern.properties {
             let constant = key.to_ascii_uppercase();
             if let Some(flag) = DeclFlags::from_name(&constant) {
@@ -343,11 +419,12 @@ impl Rule {
                 match key {
                     "name" => name = value,
                     "via" => via = value,
+                    "implicit" => implicit = value,
                     _ => return Err(format!("unknown property {key}")),
                 }
             }
         }
-        Ok(Self { pattern, role, is_type, flags, parameter_flags, options, name, via })
+        Ok(Self { pattern, role, is_type, flags, parameter_flags, options, name, via, implicit })
     }
 }
 
@@ -368,6 +445,15 @@ impl Match<'_> {
         self.captures.iter().filter(move |capture| capture.0 == part).map(|capture| capture.1)
     }
 
+    /// Puts `node` in the place of a part, which stays unwalked.
+    pub fn replace(&mut self, part: Part, node: NodeId) {
+        self.captures
+            .iter_mut()
+            .filter(|capture| capture.0 == part)
+            .for_each(|capture| capture.0 = Part::Ignored);
+        self.captures.push((part, node));
+    }
+
     pub fn has(&self, option: Options) -> bool {
         self.rule.options.contains(option)
     }
@@ -380,19 +466,20 @@ pub enum Table {
     Bindings,
     Tests,
     Layout,
+    Wiring,
 }
 
 pub struct Rules {
     pub grammar: Grammar,
     pub rules: Vec<Rule>,
     /// For each node kind and each [`Table`], the rules to try in order.
-    by_kind: Vec<[Vec<u16>; 5]>,
+    by_kind: Vec<[Vec<u16>; 6]>,
 }
 
 impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
-        let mut by_kind = vec![<[Vec<u16>; 5]>::default(); language.node_kind_count()];
+        let mut by_kind = vec![<[Vec<u16>; 6]>::default(); language.node_kind_count()];
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
         for (text, is_type) in code.chain([(syntax.type_query, true)]) {
@@ -402,6 +489,7 @@ impl Rules {
                     Role::Test(_) => Table::Tests,
                     Role::Bind(_) => Table::Bindings,
                     Role::Layout(_) => Table::Layout,
+                    Role::Wiring(_) => Table::Wiring,
                     _ if is_type => Table::Types,
                     _ => Table::Code,
                 };
@@ -412,6 +500,12 @@ impl Rules {
             }
         }
         Ok(Self { grammar: Grammar::new(language), rules, by_kind })
+    }
+
+    pub fn role_of(&self, tree: &SourceTree, node: NodeId) -> Option<Role> {
+        let found =
+            self.find(Table::Code, tree, node).or_else(|| self.find(Table::Types, tree, node));
+        found.map(|found| found.rule.role)
     }
 
     #[inline]

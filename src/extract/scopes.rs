@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::lowering::Lowering;
-use crate::facts::{Expr, ExprId, NameId, SiteRole, Space};
+use crate::facts::{DeclKind, Expr, ExprId, NameId, SiteRole, Space};
 use crate::syntax::NodeId;
 
 /// A local that is assigned on more paths than this keeps the nearest assignments.
@@ -130,6 +130,10 @@ impl Scopes {
         std::mem::replace(&mut self.current, body)
     }
 
+    pub fn enter_file_scope(&mut self) -> ScopeId {
+        std::mem::replace(&mut self.current, ScopeId(0))
+    }
+
     pub fn resume(&mut self, scope: ScopeId) {
         self.current = scope;
     }
@@ -215,14 +219,18 @@ impl Lowering<'_> {
     /// a call or names a declaration.
     pub fn resolve_locals(&mut self) {
         let mut is_variable = vec![false; self.exprs.len()];
+        let mut called = Vec::new();
         for usage in std::mem::take(&mut self.scopes.uses) {
             let Expr::Name { name, space, .. } = self.exprs[usage.expr.index()] else { continue };
+            let name = self.local_name(name);
             if self.scopes.is_bound.get(name.index()) != Some(&true) {
                 continue;
             }
             let Some((reaching, annotation)) = self.reaching_bindings(&usage, name, space) else {
                 continue;
             };
+            let outer = self.exprs[usage.expr.index()].clone();
+            let is_function = matches!(self.exprs[reaching[0].value.index()], Expr::Decl(id) if self.decls[id.index()].kind != DeclKind::Variable);
             self.exprs[usage.expr.index()] =
                 if let [Binding { kind: BindingKind::Declaration(_), value, .. }] = reaching[..] {
                     self.exprs[value.index()].clone()
@@ -232,6 +240,27 @@ impl Lowering<'_> {
                     let fallback = annotation.filter(|&annotation| annotation != value);
                     Expr::FirstKnown([value].into_iter().chain(fallback).collect())
                 };
+            if space == Space::Value
+                && self.conventions.scopes_by_method
+                && is_function
+                && !is_variable[usage.expr.index()]
+            {
+                let callee = self.push(self.exprs[usage.expr.index()].clone());
+                self.exprs[usage.expr.index()] = Expr::Call { callee, arguments: Box::default() };
+                called.push(usage.expr);
+            }
+            if space == Space::Callee && self.conventions.calls_pass_locals && !is_function {
+                let local = self.push(self.exprs[usage.expr.index()].clone());
+                let outer = self.push(outer);
+                self.exprs[usage.expr.index()] = Expr::Either { local, outer };
+            }
+        }
+        // The bare name of a method that a block defines is a call too.
+        called.sort_unstable_by_key(|expr| expr.index());
+        for site in self.sites.iter_mut().filter(|site| {
+            called.binary_search_by_key(&site.expr.index(), |expr| expr.index()).is_ok()
+        }) {
+            site.role = SiteRole::Call;
         }
         self.sites.retain(|site| site.role == SiteRole::Call || !is_variable[site.expr.index()]);
     }
@@ -290,6 +319,7 @@ impl Lowering<'_> {
 
     fn binding_fits(&self, kind: BindingKind, space: Space) -> bool {
         match (kind, space) {
+            (_, Space::Generic(_)) => self.binding_fits(kind, Space::Type),
             (BindingKind::Declaration(Space::Any), _)
             | (BindingKind::Declaration(_), Space::Any) => true,
             (BindingKind::Declaration(Space::Macro), _) => space == Space::Macro,
@@ -297,7 +327,8 @@ impl Lowering<'_> {
             (BindingKind::Declaration(Space::Type), Space::Callee) => {
                 !self.conventions.calls_skip_locals
             }
-            (BindingKind::Declaration(Space::Type), _) => true,
+            (BindingKind::Declaration(Space::Type), _)
+            | (BindingKind::Declaration(Space::Value), Space::Callee) => true,
             (BindingKind::Declaration(_) | BindingKind::Local, Space::Type) => {
                 self.conventions.classes_are_code
             }

@@ -27,6 +27,14 @@ pub enum Binder {
 impl<'a> Lowering<'a> {
     /// Returns the value of the `@item`, which is the result of a match arm.
     pub fn variable(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        if found.has(Options::OF_THIS) {
+            return self.attribute_readers(found);
+        }
+        let mut found = found.clone();
+        if found.captures.is_empty() {
+            found.captures.push((Part::Pattern, found.node));
+        }
+        let found = &found;
         let is_local = found.has(Options::LOCAL)
             || matches!(self.scopes.kind(), ScopeKind::FunctionBody | ScopeKind::Block);
         let modifiers = self.take_modifiers();
@@ -35,9 +43,13 @@ impl<'a> Lowering<'a> {
         // Symbols are declared first, so that they own the code of their initialiser.
         let single_name = found
             .get(Part::Pattern)
+            .map(|pattern| self.inside_declarator(pattern))
             .filter(|&pattern| self.tree.is_leaf(pattern) && found.all(Part::Pattern).count() == 1);
         let mut flags = modifiers.flags | found.rule.flags;
-        flags.set(DeclFlags::SYMBOL, self.is_shown(found, DeclKind::Variable));
+        flags.set(
+            DeclFlags::SYMBOL,
+            self.is_shown(found, DeclKind::Variable) && !flags.contains(DeclFlags::PROTOTYPE),
+        );
         let outer_frame = self.frame;
         let early =
             single_name.filter(|&name| !is_local && self.tree.text(name) != "_").map(|node| {
@@ -50,10 +62,22 @@ impl<'a> Lowering<'a> {
         for &decorator in &modifiers.decorators {
             self.lower(decorator, Want::VALUE);
         }
-        let written = found
-            .get(Part::Type)
-            .or(modifiers.annotation)
-            .map_or(ExprId::ABSENT, |node| self.lower(node, Want::TYPE));
+        let inner_type = self.define_inner_type(found).or(modifiers.inner_type);
+        let annotation =
+            found.get(Part::Type).or(modifiers.annotation).filter(|_| !inner_type.is_present());
+        let written = annotation.map_or(inner_type, |node| self.lower(node, Want::TYPE));
+        if let Some(site) =
+            self.site_naming(written, sites_before).filter(|_| found.has(Options::CONSTRUCTS))
+        {
+            site.role = SiteRole::Call;
+        }
+        let statement = modifiers.statement.unwrap_or(if is_local {
+            self.tree.parent(found.node)
+        } else {
+            found.node
+        });
+        let documented = self.documented_type(statement, "@var", None);
+        let written = self.better_type(written, documented);
         let initial = if found.has(Options::SUBJECT) {
             self.subject.0
         } else {
@@ -96,10 +120,35 @@ impl<'a> Lowering<'a> {
         }
         self.share_variable_tokens(found, &declared, &modifiers.decorators);
         self.adopt_imports(sites_before, decls_before);
-        self.lower_rest(found, Want::VALUE);
+        if found.get(Part::Pattern) != Some(found.node) {
+            self.lower_rest(found, Want::VALUE);
+        }
         let result = self.lower_part(found, Part::Item, want);
         self.modifiers = outer_modifiers;
         result.or(value)
+    }
+
+    /// The name in `*name` or `name[]`.
+    pub fn inside_declarator(&self, mut pattern: NodeId) -> NodeId {
+        while let Some(found) = self.rules.find(Table::Bindings, &self.tree, pattern)
+            && let Some(inner) = found.get(Part::Pattern).filter(|_| found.has(Options::INLINE))
+        {
+            pattern = inner;
+        }
+        pattern
+    }
+
+    /// `attr_reader :a, :b`
+    fn attribute_readers(&mut self, found: &Match<'a>) -> ExprId {
+        for node in found.all(Part::Pattern) {
+            let (name, of) = (self.intern(node), self.this(Want::TYPE));
+            let id = self.add_decl(self.frame.decl, DeclKind::Variable, name, DeclFlags::SYMBOL);
+            let name = self.names.intern(["@", self.name_text(node)].concat());
+            self.decls[id.index()].value =
+                self.push(Expr::Member { of, name, space: Space::Value });
+            self.locate(id, found.node, Some(node), None, &Default::default());
+        }
+        ExprId::ABSENT
     }
 
     /// In a list of constants, one with neither type nor value repeats the one before.
@@ -159,9 +208,9 @@ impl<'a> Lowering<'a> {
         found.all(Part::Pattern).for_each(|pattern| self.bind(pattern, value, &mut Binder::Assign));
         let in_constructor =
             self.decls[self.frame.owner.index()].flags.contains(DeclFlags::CONSTRUCTOR);
-        self.assignments[own_from..]
-            .iter_mut()
-            .for_each(|assignment| assignment.declares = in_constructor);
+        self.assignments[own_from..].iter_mut().for_each(|assignment| {
+            assignment.declares = in_constructor || found.has(Options::FIELD)
+        });
         value
     }
 
@@ -199,8 +248,14 @@ impl<'a> Lowering<'a> {
                 }
             }
             BindRole::Variant => {
-                let variant =
+                let mut variant =
                     self.lower_part(&found, Part::Path, Want { space: Space::Any, ..Want::PATH });
+                if let Some(node) = found.get(Part::Name) {
+                    let (of, name) =
+                        (self.push(Expr::ClassOf(value.or(ExprId::UNKNOWN))), self.intern(node));
+                    variant = self.push(Expr::Member { of, name, space: Space::Any });
+                    self.add_site(SiteRole::Reference, node, name, variant);
+                }
                 self.bind_positions(&found, binder, |this, child, index| {
                     let rule = this.rules.find(Table::Bindings, &this.tree, child);
                     let is_named =
@@ -247,7 +302,16 @@ impl<'a> Lowering<'a> {
 
     /// An expression in the place of a pattern is a target or a constant; anything else is a wrapper.
     fn bind_unmatched(&mut self, pattern: NodeId, value: ExprId, binder: &mut Binder) {
-        if self.rules.find(Table::Code, &self.tree, pattern).is_some() {
+        let is_of_this = self
+            .rules
+            .find(Table::Code, &self.tree, pattern)
+            .is_some_and(|found| found.has(Options::OF_THIS));
+        if is_of_this && self.frame.this.is_none() {
+            let (name, own_scope) = (self.intern(pattern), self.scopes.enter_file_scope());
+            self.scopes.bind(name, BindingKind::Local, value.or(ExprId::UNKNOWN), false);
+            return self.scopes.resume(own_scope);
+        }
+        if self.rules.role_of(&self.tree, pattern).is_some_and(|role| role != Role::Variable) {
             let target = self.lower(pattern, Want::VALUE);
             let is_annotated = matches!(binder, Binder::Local { is_annotated: true });
             self.assignments.push(Assignment {
@@ -270,10 +334,11 @@ impl<'a> Lowering<'a> {
 
     fn bind_name(&mut self, node: NodeId, value: ExprId, binder: &mut Binder) {
         let name = self.intern(node);
+        let local = self.local_name(name);
         match binder {
             _ if self.tree.text(node) == "_" && !self.conventions.hoists_locals => {}
             Binder::Parameter { is_annotated } => self.scopes.bind(
-                name,
+                local,
                 BindingKind::Parameter,
                 value.or(ExprId::UNKNOWN),
                 *is_annotated,
@@ -286,7 +351,7 @@ impl<'a> Lowering<'a> {
                 // An empty union is a slot for what is assigned later.
                 let is_open = !value.is_present() || self.exprs[value.index()] == Expr::Nothing;
                 let value = if is_open { self.push(Expr::Union(Box::default())) } else { value };
-                self.scopes.bind(name, BindingKind::Local, value, *is_annotated);
+                self.scopes.bind(local, BindingKind::Local, value, *is_annotated);
             }
             Binder::Declare { flags, is_annotated, declared } => {
                 let id = self.declare(DeclKind::Variable, name, *flags);
@@ -316,7 +381,12 @@ impl<'a> Lowering<'a> {
 
     pub fn match_on(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         self.lower_rest(found, Want::VALUE);
-        let subject = self.lower_part(found, Part::Value, Want::VALUE);
+        // Cases on their own are a function of their subject.
+        let subject = if found.has(Options::CONTEXTUAL) {
+            self.use_placeholder()
+        } else {
+            self.lower_part(found, Part::Value, Want::VALUE)
+        };
         if let Some(name) = found.get(Part::Name) {
             self.bind_name(name, subject, &mut Binder::Local { is_annotated: false });
         }
@@ -326,6 +396,9 @@ impl<'a> Lowering<'a> {
         );
         let arms: Vec<_> = found.all(Part::Item).map(|arm| self.lower(arm, want)).collect();
         self.subject = outer;
+        if found.has(Options::SUBJECT) {
+            return subject;
+        }
         self.union_of(arms).or(ExprId::UNKNOWN)
     }
 }

@@ -40,7 +40,8 @@ pub struct Decl {
     pub annotation: ExprId,
     /// An initialiser, what a function returns, or what an alias stands for.
     pub value: ExprId,
-    /// Base types, the trait of an `impl`, or the bounds of a generic parameter.
+    /// Base types, the trait of an `impl`, the bounds of a generic parameter, or what an
+    /// [extension](DeclFlags::EXTENSION) is for.
     pub bases: Vec<ExprId>,
 }
 
@@ -78,6 +79,16 @@ pub enum DeclKind {
     Test,
     /// An import or an export: another name for something that is declared elsewhere.
     Alias,
+    /// Its parameters are its path and its methods, and its annotation is its router. Its bases
+    /// are the symbols around it, innermost first.
+    Route,
+    /// What a call such as `Router()` makes. Its parameter is its prefix, and its annotation the
+    /// router that it is a part of.
+    Router,
+    /// Puts its value below the router that is its annotation. Its parameter is the prefix.
+    Mount,
+    /// Its value runs on an event, which is its parameter. Its annotation is the emitter.
+    Listener,
 }
 
 impl DeclKind {
@@ -103,7 +114,7 @@ impl DeclKind {
 bitflags::bitflags! {
     /// A query sets a flag by its name in lower case: `(#set! static)`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct DeclFlags: u32 {
+    pub struct DeclFlags: u64 {
         /// It appears in the graph.
         const SYMBOL = 1;
         const HAS_BODY = 1 << 1;
@@ -138,7 +149,8 @@ bitflags::bitflags! {
         const TYPE_LEVEL = 1 << 20;
         /// A scope that holds macro calls or dynamic exports, so it may have unseen members.
         const OPEN = 1 << 21;
-        /// A type whose members are promoted to the struct that holds it.
+        /// Its members count as those of what holds it: a Go field, a C enum, a PHP trait, or
+        /// a part of a library.
         const EMBEDDED = 1 << 22;
         /// An `impl` for references to its type, which method calls do not pick.
         const BY_REFERENCE = 1 << 23;
@@ -152,10 +164,22 @@ bitflags::bitflags! {
         const AUTOUSE = 1 << 27;
         /// Its receiver is written as a pointer to its type, as in `self: Pin<&mut Self>`.
         const POINTER_RECEIVER = 1 << 28;
-        /// It belongs to the whole function, whatever block it stands in.
+        /// It belongs to the whole function, or a macro to the whole file, wherever it stands.
         const HOISTED = 1 << 29;
         /// A later declaration of its module always replaces it.
         const SHADOWED = 1 << 30;
+        /// It only announces a function that is defined elsewhere.
+        const PROTOTYPE = 1 << 31;
+        /// One of several declarations of one type, each of which adds members.
+        const PARTIAL = 1 << 32;
+        /// It acts as a member of the type that is its first base.
+        const EXTENSION = 1 << 33;
+        /// A type whose name also stands for its one instance.
+        const SINGLETON = 1 << 34;
+        /// A module that many files add to, named in full; or a type that is called a module.
+        const NAMESPACE = 1 << 35;
+        /// A type whose parameters and annotation are those of a call of its instances.
+        const DELEGATE = 1 << 36;
     }
 }
 

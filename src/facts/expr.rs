@@ -44,6 +44,8 @@ pub enum Space {
     Callee,
     /// A type or a module.
     Type,
+    /// A type with that many type parameters.
+    Generic(u8),
     Macro,
     Any,
 }
@@ -135,6 +137,16 @@ pub enum Expr {
         name: NameId,
         into: DeclId,
     },
+    /// A called name that a local binds, and that means the `outer` function unless the local is one.
+    Either {
+        local: ExprId,
+        outer: ExprId,
+    },
+    /// The value of a call that makes a router.
+    Router {
+        of: ExprId,
+        decl: DeclId,
+    },
 }
 
 impl Expr {
@@ -152,6 +164,7 @@ impl Expr {
             | Injected { .. } => {}
             Member { of, .. }
             | ClassOf(of)
+            | Router { of, .. }
             | Constructor(of)
             | Keyword { value: of, .. }
             | Spread(of)
@@ -159,7 +172,9 @@ impl Expr {
             | Unwrap { of, .. }
             | Argument { call: of, .. }
             | ParameterOf { function: of, .. } => visit(of),
-            Payload { of, variant, .. } | Without { of, excluded: variant } => {
+            Payload { of, variant, .. }
+            | Without { of, excluded: variant }
+            | Either { local: of, outer: variant } => {
                 visit(of);
                 visit(variant);
             }
@@ -196,6 +211,7 @@ impl Expr {
             | Decl(decl)
             | This(decl)
             | Super(decl)
+            | Router { decl, .. }
             | Injected { into: decl, .. } => Some(decl),
             _ => None,
         }

@@ -9,6 +9,7 @@ mod expr;
 mod names;
 mod outline;
 mod packing;
+mod routes;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,7 @@ pub use expr::{Expr, ExprId, Space};
 pub use names::{NameId, Names, NamesBuilder};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
 pub use packing::{Novelty, Steps};
+pub use routes::join_route;
 
 /// The name of an import that brings in every name of its source.
 pub const STAR: &str = "*";
@@ -26,6 +28,15 @@ pub const UNNAMED_IMPORT: &str = "<import>";
 pub const WHOLE_MODULE: &str = "<module>";
 /// The name of the module that holds declarations for every file, as `declare global` does.
 pub const GLOBAL_MODULE: &str = "<global>";
+/// The name of an import that pastes its source into the file.
+pub const INCLUDE: &str = "<include>";
+/// The keyword of a closure that is written after a call's parentheses.
+pub const TRAILING: &str = "<trailing>";
+/// The names of the declarations of those kinds.
+pub const MOUNT: &str = "<mount>";
+pub const LISTENER: &str = "<listener>";
+/// The index at which [`Expr::ParameterOf`] gives a function's receiver.
+pub const RECEIVER_INDEX: u32 = u32::MAX;
 /// The name of a module's default export.
 pub const DEFAULT_EXPORT: &str = "default";
 
@@ -92,4 +103,8 @@ pub enum SiteRole {
     Method,
     /// A string that could be the name of a member, a module or a file.
     Text,
+    /// The handler of a route, as the value of a keyword.
+    Handler,
+    /// An event's name as a keyword for its emitter, or no name and the event itself.
+    Emit,
 }

@@ -3,11 +3,32 @@
 //! A [`Language`] joins the [`Syntax`] that extraction needs with the [`Semantics`] that linking
 //! needs. Nothing of a language is set up until a repository has a file in it.
 
+#[cfg(feature = "c")]
+mod c;
+#[cfg(any(feature = "c", feature = "pascal"))]
+mod conditionals;
+#[cfg(feature = "csharp")]
+mod csharp;
+#[cfg(feature = "dart")]
+mod dart;
+mod detect;
 mod go;
-mod java;
+mod jvm;
+#[cfg(feature = "liquid")]
+mod liquid;
+#[cfg(feature = "lua")]
+mod lua;
+#[cfg(feature = "pascal")]
+mod pascal;
 pub mod paths;
+#[cfg(feature = "php")]
+mod php;
 mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
 mod rust;
+#[cfg(feature = "swift")]
+mod swift;
 pub mod testing;
 mod typescript;
 
@@ -17,6 +38,7 @@ use serde_json::Value;
 
 use crate::extract::Syntax;
 use crate::link::{Key, Semantics, SourceFile};
+pub use detect::{by_content, is_told_by_content};
 
 pub static LANGUAGES: &[&Language] = &[
     &typescript::TYPESCRIPT,
@@ -25,11 +47,49 @@ pub static LANGUAGES: &[&Language] = &[
     &python::PYTHON,
     &rust::RUST,
     &go::GO,
-    &java::JAVA,
+    &jvm::java::JAVA,
+    #[cfg(feature = "kotlin")]
+    &jvm::kotlin::KOTLIN,
+    #[cfg(feature = "scala")]
+    &jvm::scala::SCALA,
+    #[cfg(feature = "csharp")]
+    &csharp::CSHARP,
+    #[cfg(feature = "swift")]
+    &swift::SWIFT,
+    #[cfg(feature = "dart")]
+    &dart::DART,
+    #[cfg(feature = "c")]
+    &c::C,
+    #[cfg(feature = "cpp")]
+    &c::cpp::CPP,
+    #[cfg(feature = "objc")]
+    &c::objc::OBJC,
+    #[cfg(feature = "php")]
+    &php::PHP,
+    #[cfg(feature = "ruby")]
+    &ruby::RUBY,
+    #[cfg(feature = "lua")]
+    &lua::LUA,
+    #[cfg(feature = "pascal")]
+    &pascal::PASCAL,
+    #[cfg(feature = "svelte")]
+    &typescript::svelte::SVELTE,
+    #[cfg(feature = "vue")]
+    &typescript::vue::VUE,
+    #[cfg(feature = "liquid")]
+    &liquid::LIQUID,
 ];
 
-pub static MANIFESTS: &[&ManifestFormat] =
-    &[&typescript::MANIFESTS, &python::MANIFESTS, &rust::MANIFESTS, &go::MANIFESTS];
+pub static MANIFESTS: &[&ManifestFormat] = &[
+    &typescript::MANIFESTS,
+    &python::MANIFESTS,
+    &rust::MANIFESTS,
+    &go::MANIFESTS,
+    #[cfg(feature = "csharp")]
+    &csharp::MANIFESTS,
+    #[cfg(feature = "dart")]
+    &dart::MANIFESTS,
+];
 
 pub struct Language {
     pub name: &'static str,
@@ -41,6 +101,15 @@ pub struct Language {
 }
 
 impl Language {
+    const fn new(
+        name: &'static str,
+        extensions: &'static [&'static str],
+        syntax: &'static Syntax,
+        semantics: &'static Semantics,
+    ) -> Self {
+        Self { name, extensions, syntax, semantics, may_be_minified: false }
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         LANGUAGES.iter().copied().find(|language| language.name == name)
     }
@@ -53,7 +122,7 @@ impl Language {
 
     /// Whether code in one can name declarations of the other.
     pub fn links_with(&self, other: &Self) -> bool {
-        std::ptr::eq(self.semantics, other.semantics)
+        self.semantics.links_with(other.semantics)
     }
 }
 
@@ -83,8 +152,19 @@ impl ManifestFormat {
 }
 
 fn load_prelude(language: &'static Language, source: &str) -> SourceFile {
-    let (facts, _) = language.syntax.extract(source).expect("a test parses every prelude");
-    SourceFile::new(String::new(), Arc::new(facts), language.semantics)
+    prelude_in(language.syntax, language.semantics, source)
+}
+
+/// A language that cannot write generic types has its prelude in one that can.
+fn prelude_in(syntax: &Syntax, semantics: &'static Semantics, source: &str) -> SourceFile {
+    let (facts, _) = syntax.extract(source).expect("a test parses every prelude");
+    SourceFile::new(String::new(), Arc::new(facts), semantics)
+}
+
+/// A distance for [`crate::link::ModuleRules`] by which the product does not see its tests.
+fn distance_outside_tests(from: &SourceFile, to: &SourceFile) -> Option<u32> {
+    let is_hidden = paths::is_beside_product(&to.path) && !paths::is_beside_product(&from.path);
+    (!is_hidden).then(|| from.distance_to(to))
 }
 
 /// The strings of a JSON value that is one string or a list of them.

@@ -5,7 +5,9 @@ use smallvec::SmallVec;
 use super::generics::{BindingList, bound};
 use super::ty::{Bindings, Found};
 use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
-use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Parameter, ParameterFlags, Space};
+use crate::facts::{
+    DeclFlags, DeclKind, Expr, ExprId, Parameter, ParameterFlags, RECEIVER_INDEX, Space, TRAILING,
+};
 
 #[derive(Clone, Copy)]
 pub struct Arguments<'a> {
@@ -26,19 +28,35 @@ impl<'a> Arguments<'a> {
         let parameters = &callee.decl().parameters;
         let with = |flag| parameters.iter().find(|parameter| parameter.flags.contains(flag));
         if let Expr::Keyword { name, .. } = *self.file.facts.expr(*self.exprs.get(index)?) {
+            if self.is_trailing(index) {
+                let later = (index + 1..self.exprs.len()).count();
+                return parameters.iter().rev().nth(later);
+            }
             let named = parameters.iter().find(|parameter| {
                 callee.file.facts.name(parameter.name) == self.file.facts.name(name)
             });
             return named.or_else(|| with(ParameterFlags::KEYWORD_REST));
         }
-        let is_positional = |parameter: &&Parameter| {
-            parameter.flags.difference(ParameterFlags::OPTIONAL).is_empty()
+        // Where a label must be written, arguments with and without one can alternate.
+        let is_labelled =
+            |parameter: &&Parameter| parameter.flags.contains(ParameterFlags::KEYWORD_ONLY);
+        let is_keyword =
+            |&&argument: &&ExprId| matches!(self.file.facts.expr(argument), Expr::Keyword { .. });
+        let labelled = if with(ParameterFlags::KEYWORD_ONLY).is_some() {
+            self.exprs[..index].iter().filter(is_keyword).count()
+        } else {
+            0
         };
-        parameters
-            .iter()
-            .take_while(is_positional)
-            .nth(index)
-            .or_else(|| with(ParameterFlags::REST))
+        let is_single = |parameter: &&Parameter| {
+            !parameter.flags.intersects(ParameterFlags::REST | ParameterFlags::KEYWORD_REST)
+        };
+        let mut positional =
+            parameters.iter().take_while(is_single).filter(|parameter| !is_labelled(parameter));
+        positional.nth(index - labelled).or_else(|| with(ParameterFlags::REST))
+    }
+
+    fn is_trailing(self, index: usize) -> bool {
+        matches!(*self.file.facts.expr(self.exprs[index]), Expr::Keyword { name, .. } if self.file.facts.name(name) == TRAILING)
     }
 
     pub fn is_lambda(self, index: usize) -> bool {
@@ -76,6 +94,12 @@ impl<'a> Linker<'a> {
                     (false, true) => Ty::Unknown,
                     (false, false) => Ty::OPAQUE,
                 }
+            }
+            // A case of an enum is made like an instance.
+            Ty::Instance(class, _)
+                if class.kind() == DeclKind::Enum && this.semantics.has_open_types =>
+            {
+                callee
             }
             _ => this
                 .as_function(callee)
@@ -202,7 +226,17 @@ impl<'a> Linker<'a> {
         bindings: Bindings<'a>,
     ) -> Option<Found<'a>> {
         let instance = Ty::Instance(class, bindings);
-        if self.semantics.has_functional_interfaces {
+        if class.has(DeclFlags::DELEGATE) {
+            return Some(Found {
+                decls: self.slice(&[class]),
+                bindings,
+                is_unbound: false,
+                is_exact: false,
+            });
+        }
+        if self.semantics.has_functional_interfaces
+            && (class.kind() == DeclKind::Interface || self.semantics.has_separate_namespaces)
+        {
             let methods = self.method_set(class);
             let &(method, inherited) = methods
                 .iter()
@@ -220,6 +254,15 @@ impl<'a> Linker<'a> {
         {
             let underlying = self.substitute(ancestor.ty, bindings);
             return self.as_function(underlying);
+        }
+        if class.has(DeclFlags::SINGLETON)
+            && !self
+                .member(class.file, instance, self.semantics.call_member, Space::Callee)
+                .is_found()
+            && let Some(companion) = self.companion(class)
+        {
+            let class = self.class(Ty::Instance(companion, &[]));
+            return self.as_function(class);
         }
         if self.semantics.has_traits {
             return self.deref(instance).and_then(|target| self.as_function(target));
@@ -251,7 +294,16 @@ impl<'a> Linker<'a> {
                 });
             return if carries { Ty::Unknown } else { Ty::OPAQUE };
         }
-        let Some(function) = self.as_function(callee) else { return Ty::Unknown };
+        let Some(function) = self.as_function(callee) else {
+            // A struct without a constructor takes its fields by name.
+            let (Ty::Class(&instance), Some(&Expr::Keyword { name, .. })) =
+                (callee, arguments.exprs.get(index).map(|&own| file.facts.expr(own)))
+            else {
+                return Ty::Unknown;
+            };
+            let field = self.member(file, instance, file.facts.name(name), Space::Value);
+            return self.value_of(field, Space::Value);
+        };
         let Some(&callee) = self.choose(function, arguments).decls.first() else {
             return Ty::Unknown;
         };
@@ -288,6 +340,12 @@ impl<'a> Linker<'a> {
         }
         let Some(function) = self.as_function(function) else { return Ty::Unknown };
         let callee = function.decls[0];
+        if index == RECEIVER_INDEX as usize {
+            let Some(receiver) = self.implicit_receiver(callee, Space::Value) else {
+                return Ty::Nothing;
+            };
+            return self.substitute(receiver, function.bindings);
+        }
         let parameters = &callee.decl().parameters;
         let rest =
             parameters.last().filter(|parameter| parameter.flags.contains(ParameterFlags::REST));

@@ -14,7 +14,9 @@ use super::{
     DeclRef, EdgeKind, End, Key, Link, Linker, Links, Lookup, MethodSet, Outcome, Resolution,
     SourceFile, Sources, Ty,
 };
-use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space};
+use crate::facts::{
+    DeclFlags, DeclId, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space,
+};
 
 pub struct Linked {
     pub links: Links,
@@ -32,13 +34,16 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
         names: NamesBuilder::default(),
         ends: FxHashMap::default(),
         links: Links::default(),
+        route_keys: FxHashMap::default(),
     };
     let imports =
         (0..file.facts.specifiers.len()).map(|index| writer.import_hashes(index)).collect();
+    writer.name_routes();
     for site in &file.facts.sites {
         writer.linker.start_site();
         writer.site(site);
     }
+    writer.repeat_route_edges();
     if file.semantics.has_implicit_interfaces {
         writer.method_sets();
     }
@@ -49,12 +54,14 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
     }
 }
 
-struct Writer<'a> {
-    linker: Linker<'a>,
-    file: &'a SourceFile,
-    names: NamesBuilder<'a>,
+pub(super) struct Writer<'a> {
+    pub linker: Linker<'a>,
+    pub file: &'a SourceFile,
+    pub names: NamesBuilder<'a>,
     ends: FxHashMap<End, u32>,
-    links: Links,
+    pub links: Links,
+    /// The first full name of each route.
+    pub route_keys: FxHashMap<DeclId, &'a str>,
 }
 
 impl<'a> Writer<'a> {
@@ -84,11 +91,28 @@ impl<'a> Writer<'a> {
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),
             SiteRole::Text => return self.unresolved(site, EdgeKind::References, Outcome::Text),
+            SiteRole::Handler | SiteRole::Emit => return self.hop(site),
             SiteRole::Reference => EdgeKind::References,
             SiteRole::Extends => EdgeKind::Extends,
             SiteRole::Implements => EdgeKind::Implements,
         };
         let lookup = self.linker.lookup(file, site.expr);
+        let is_value = matches!(
+            file.facts.expr(site.expr),
+            Expr::Name { space: Space::Value, .. }
+                | Expr::Member { space: Space::Value, .. }
+                | Expr::Decl(_)
+        );
+        if is_value && kind == EdgeKind::References && self.linker.is_called_by_name(lookup.decls())
+        {
+            return self.report(
+                site,
+                site.expr,
+                EdgeKind::Calls,
+                lookup,
+                Some(Arguments { file, exprs: &[] }),
+            );
+        }
         self.report(site, site.expr, kind, lookup, None);
     }
 
@@ -118,6 +142,14 @@ impl<'a> Writer<'a> {
             }
             // What is called is the fixture's result.
             Expr::Injected { .. } => Lookup::Value(self.linker.type_of(self.file, callee)),
+            Expr::Argument { .. }
+            | Expr::FirstKnown(_)
+            | Expr::Member { space: Space::Value, .. }
+                if in_class =>
+            {
+                let instance = self.linker.type_of(self.file, callee);
+                Lookup::Value(self.linker.class(instance))
+            }
             _ => self.linker.lookup(self.file, callee),
         };
         let lookup = arguments
@@ -150,9 +182,20 @@ impl<'a> Writer<'a> {
             Lookup::Value(value) if kind == EdgeKind::Calls => {
                 self.called_value(site, value, arguments)
             }
+            Lookup::Value(Ty::Module(module)) if self.is_component(module) => {
+                self.edge(site, kind, Outcome::Exact, module)
+            }
             Lookup::Value(_) => {}
             Lookup::Unknown if is_member || (is_name && kind == EdgeKind::Calls) => {
                 self.unresolved(site, kind, Outcome::Guess)
+            }
+            // A method that a class lacks may be one of whatever includes it.
+            Lookup::Missing | Lookup::Unknown
+                if is_name
+                    && self.file.semantics.has_class_objects
+                    && !self.file.facts.name(site.name).starts_with(char::is_uppercase) =>
+            {
+                self.unresolved(site, kind, Outcome::MissingMember)
             }
             Lookup::Missing if is_member => self.unresolved(site, kind, Outcome::MissingMember),
             Lookup::Missing if is_name => self.unresolved(site, kind, Outcome::Missing),
@@ -174,7 +217,10 @@ impl<'a> Writer<'a> {
                 && targets[0].kind() == DeclKind::Function
         }) {
             let chosen = self.linker.choose(found, arguments);
-            let is_standard = chosen.decls.iter().all(|decl| decl.file.is_prelude());
+            let is_standard = chosen
+                .decls
+                .iter()
+                .all(|decl| decl.file.is_prelude() && !decl.has(DeclFlags::CONSTRUCTOR));
             if is_standard
                 || self.is_inherited_from_elsewhere(found, arguments)
                 || self.is_conversion_from_elsewhere(found, arguments)
@@ -185,6 +231,21 @@ impl<'a> Writer<'a> {
                 return self.unresolved(site, kind, Outcome::Guess);
             }
             targets = chosen.decls;
+        }
+        if kind == EdgeKind::Calls && semantics.has_soft_namespaces() {
+            self.add_constructed(&mut targets, found, arguments);
+        }
+        targets = self.linker.definitions(&targets);
+        if targets.is_empty() {
+            return;
+        }
+        let owner = self.file.facts.decl(site.owner);
+        if kind == EdgeKind::Extends
+            && semantics.has_soft_namespaces()
+            && targets[0].kind() == DeclKind::Interface
+            && owner.kind != DeclKind::Interface
+        {
+            kind = EdgeKind::Implements;
         }
         // A module, a setter or a type of the same name is not what a use of the value means.
         let is_weak = |decl: &DeclRef| {
@@ -211,8 +272,10 @@ impl<'a> Writer<'a> {
         {
             self.note_callable_instance(site, found);
         }
-        let is_conversion =
-            semantics.has_implicit_interfaces && arguments.is_some() && first.kind().names_a_type();
+        let is_conversion = semantics.converts_by_call
+            && arguments.is_some()
+            && first.kind().names_a_type()
+            && !found.decls[0].has(DeclFlags::CONSTRUCTOR);
         if is_conversion {
             kind = EdgeKind::References;
         }
@@ -227,6 +290,56 @@ impl<'a> Writer<'a> {
         for target in targets {
             self.edge(site, kind, outcome, target);
         }
+    }
+
+    /// What else a construction runs, where a class is not all that its name says.
+    fn add_constructed(
+        &mut self,
+        targets: &mut Decls<'a>,
+        found: Found<'a>,
+        arguments: Option<Arguments<'a>>,
+    ) {
+        let (first, semantics) = (targets[0], self.file.semantics);
+        let Some(arguments) = arguments else { return };
+        if first.has(DeclFlags::CONSTRUCTOR) && first.file.is_prelude() {
+            // A constructor that every class inherits stands for the class.
+            let receivers = found
+                .bindings
+                .iter()
+                .filter(|binding| binding.0 == first.parent() && found.is_unbound);
+            targets.extend(receivers.filter_map(|binding| {
+                if let Ty::Instance(class, _) | Ty::Generic(class) = binding.1 {
+                    Some(class)
+                } else {
+                    None
+                }
+            }));
+        } else if first.has(DeclFlags::SINGLETON) {
+            if let Some(function) = self.linker.as_function(Ty::Instance(first, &[])) {
+                let chosen = self.linker.choose(function, arguments);
+                let class = |decl: DeclRef<'a>| {
+                    if decl.has(DeclFlags::CONSTRUCTOR) { decl.parent() } else { decl }
+                };
+                if !chosen.is_ambiguous {
+                    *targets = chosen.decls.into_iter().map(class).collect();
+                }
+            }
+        } else if first.kind().is_class()
+            && semantics.has_open_types
+            && let Lookup::Found(constructors) = self.linker.constructors(first, &[])
+        {
+            // A class leads to the constructors in its body, but not to those outside it.
+            let chosen = self.linker.choose(constructors, arguments);
+            let defined = self.linker.definitions(&chosen.decls);
+            let is_sure =
+                !chosen.is_ambiguous && chosen.decls.iter().any(|&decl| takes(decl, arguments));
+            let is_detached = |decl: &DeclRef| is_sure && decl.parent().kind() == DeclKind::Impl;
+            targets.extend(defined.into_iter().filter(is_detached));
+        }
+    }
+
+    fn is_component(&self, module: DeclRef) -> bool {
+        module.kind() == DeclKind::File && module.file.semantics.modules.is_component(module.file)
     }
 
     /// The call of a variable is an edge to the variable, and it also uses its class's `__call__`.
@@ -247,11 +360,22 @@ impl<'a> Writer<'a> {
     fn is_inherited_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
         let is_foreign = |ty: Ty| !matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
         self.file.semantics.has_overloads
-            && !found.decls.iter().any(|&decl| takes(decl, arguments))
-            && {
-                let class = self.linker.reader.parent(found.decls[0]);
-                self.linker.lineage(class).iter().any(|ancestor| is_foreign(ancestor.ty))
-            }
+            && !found
+                .decls
+                .iter()
+                .any(|&decl| takes(decl, arguments.for_callee(decl, found.is_unbound)))
+            && (found.decls[0].has(DeclFlags::EXTENSION)
+                || match self.linker.owner_of(found.decls[0]) {
+                    Ty::Generic(class) => {
+                        class.file.is_prelude()
+                            || self
+                                .linker
+                                .lineage(class)
+                                .iter()
+                                .any(|ancestor| is_foreign(ancestor.ty))
+                    }
+                    _ => true,
+                })
     }
 
     /// `Type::from(x)` and the like also have implementations that the repository does not hold.
@@ -322,6 +446,10 @@ impl<'a> Writer<'a> {
                 Ty::Class(Ty::Instance(class, _) | Ty::Generic(class)) => {
                     std::slice::from_ref(class)
                 }
+                Ty::Module(module) if self.is_component(module) => {
+                    self.edge(site, EdgeKind::Calls, Outcome::Exact, module);
+                    continue;
+                }
                 Ty::Module(module) => self.linker.whole_module(module, true).decls(),
                 Ty::Instance(..) | Ty::Generic(_)
                     if arguments.is_some() && !self.file.semantics.has_functional_interfaces =>
@@ -330,9 +458,9 @@ impl<'a> Writer<'a> {
                 }
                 _ => &[],
             };
-            for &target in
-                decls.iter().filter(|decl| decl.decl().is_symbol() && !decl.file.is_prelude())
-            {
+            for &target in decls.iter().filter(|decl| {
+                decl.decl().is_symbol() && !decl.file.is_prelude() && !decl.has(DeclFlags::DELEGATE)
+            }) {
                 self.edge(site, EdgeKind::Calls, Outcome::Inferred, target);
             }
         }
@@ -386,7 +514,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn edge(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome, target: DeclRef<'a>) {
+    pub fn edge(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome, target: DeclRef<'a>) {
         let owner = self.file.root().with_id(site.owner);
         if owner.kind() != DeclKind::Impl {
             let (from, to) = (self.end(owner), self.end(target));
@@ -417,7 +545,7 @@ impl<'a> Writer<'a> {
         self.push(site, kind, outcome, from, 0);
     }
 
-    fn push(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome, from: u32, to: u32) {
+    pub fn push(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome, from: u32, to: u32) {
         let name = self.names.intern(self.file.facts.name(site.name));
         let link = Link {
             kind,
@@ -440,16 +568,20 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn end(&mut self, symbol: DeclRef<'a>) -> u32 {
+    pub fn end(&mut self, symbol: DeclRef<'a>) -> u32 {
         // Queries find the users of a symbol among the readers of its name.
         self.linker.reader.decl(symbol.file, symbol.id);
-        self.end_at(
-            if std::ptr::eq(symbol.file, self.file) { "" } else { &symbol.file.path },
-            symbol.key(),
-        )
+        if std::ptr::eq(symbol.file, self.file) {
+            return self
+                .end_at("", self.route_keys.get(&symbol.id).copied().unwrap_or(symbol.key()));
+        }
+        if symbol.kind() == DeclKind::File || symbol.file.semantics.ignores_case {
+            self.linker.reader.note(Key::name(&symbol.file.path, symbol.name()));
+        }
+        self.end_at(&symbol.file.path, symbol.key())
     }
 
-    fn end_at(&mut self, path: &'a str, key: &'a str) -> u32 {
+    pub fn end_at(&mut self, path: &'a str, key: &'a str) -> u32 {
         let end = End { path: self.names.intern(path), key: self.names.intern(key) };
         *self.ends.entry(end).or_insert_with(|| {
             self.links.ends.push(end);

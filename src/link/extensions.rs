@@ -5,20 +5,43 @@
 
 use smallvec::SmallVec;
 
-use super::generics::BindingList;
+use super::generics::{BindingList, bound};
+use super::key::fold;
 use super::members::Request;
 use super::reader::Decls;
-use super::{DeclRef, Key, Linker, SourceFile, Ty};
-use crate::facts::{DeclFlags, DeclKind, Expr, GLOBAL_MODULE};
+use super::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
+use crate::facts::{DeclFlags, DeclKind, Expr, GLOBAL_MODULE, Space};
 
 /// Stands for the type in the key of a trait's own methods.
 pub const ANY_TYPE: &str = "*";
 
 pub fn provide_extensions(file: &SourceFile, add: &mut dyn FnMut(Key)) {
-    let Some(scope) = file.semantics.modules.extension_scope(file) else { return };
+    let semantics = file.semantics;
+    for decl in
+        file.decls().filter(|decl| decl.has(DeclFlags::EXTENSION) && decl.decl().is_symbol())
+    {
+        add(Key::extension("", ANY_TYPE, decl.name()));
+    }
+    let Some(scope) = semantics.modules.extension_scope(file) else { return };
+    let fold = |name| fold(name, semantics.ignores_case);
     for decl in file.decls().skip(1) {
         let parent = decl.parent();
-        if decl.kind() == DeclKind::Impl
+        if semantics.has_open_types {
+            let is_detached =
+                |block: DeclRef| block.kind() == DeclKind::Impl || block.has(DeclFlags::PARTIAL);
+            if is_detached(decl) && !decl.decl().bases.is_empty() {
+                add(Key::implementation(scope, &fold(decl.name())));
+            }
+            if semantics.has_categories
+                && parent.kind() == DeclKind::Impl
+                && is_prefixed(decl.name())
+            {
+                add(Key::extension(scope, ANY_TYPE, decl.name()));
+            }
+            if is_detached(parent) && decl.decl().is_tracked() {
+                add(Key::extension(scope, &fold(parent.name()), &fold(decl.name())));
+            }
+        } else if decl.kind() == DeclKind::Impl
             && (!decl.decl().bases.is_empty() || file.semantics.has_implicit_interfaces)
         {
             add(Key::implementation(
@@ -34,6 +57,11 @@ pub fn provide_extensions(file: &SourceFile, add: &mut dyn FnMut(Key)) {
             add(Key::extension(scope, ANY_TYPE, decl.name()));
         }
     }
+}
+
+/// As in `sd_setImage:`, which no framework of the platform would call a method.
+fn is_prefixed(name: &str) -> bool {
+    name.find('_').is_some_and(|position| position > 0)
 }
 
 /// The name that the type of an `impl` has at home, if this file imports it under another.
@@ -100,9 +128,14 @@ impl<'a> Linker<'a> {
     ) {
         let type_name = owner.name();
         let is_operator = request.name.starts_with("__")
+            && !(self.semantics.has_expandos
+                && matches!(owner, Ty::Instance(table, _) if !table.kind().is_class()))
             && !matches!(owner, Ty::Instance(class, _) if class.file.is_prelude());
         if type_name.is_empty() || is_operator {
             return;
+        }
+        if self.semantics.has_open_types {
+            return self.add_detached(owner, request, decls, gathered);
         }
         for file in self.extending_files(owner, request.file, |scope| {
             Key::extension(scope, type_name, request.name)
@@ -131,6 +164,78 @@ impl<'a> Linker<'a> {
         if decls.iter().any(|decl| !decl.parent().has(DeclFlags::BY_REFERENCE)) {
             decls.retain(|decl| !decl.parent().has(DeclFlags::BY_REFERENCE));
         }
+    }
+
+    /// The one external class that has been given a member of that name.
+    pub(super) fn prefixed_category(&mut self, request: Request<'a>) -> Lookup<'a> {
+        let mut decls = Decls::new();
+        if is_prefixed(request.name) {
+            for file in self.reader.providers(Key::extension("", ANY_TYPE, request.name)) {
+                decls.extend(self.reader.named(file, request.name));
+            }
+        }
+        decls.retain(|&mut decl| {
+            decl.parent().kind() == DeclKind::Impl
+                && !matches!(self.owner_of(decl), Ty::Generic(class) if !class.file.is_prelude())
+        });
+        self.prefer_members(&mut decls, request.space);
+        match decls.first() {
+            Some(first)
+                if decls.iter().all(|decl| decl.parent().name() == first.parent().name()) =>
+            {
+                self.found_member(&decls, &[])
+            }
+            _ => Lookup::Missing,
+        }
+    }
+
+    /// Adds the members that the parts and the extensions of an open type have.
+    fn add_detached(
+        &mut self,
+        owner: Ty<'a>,
+        request: Request<'a>,
+        decls: &mut Decls<'a>,
+        gathered: &mut BindingList<'a>,
+    ) {
+        let [type_name, name] =
+            [owner.name(), request.name].map(|name| fold(name, self.semantics.ignores_case));
+        let mut found: SmallVec<[(u32, DeclRef<'a>); 2]> = SmallVec::new();
+        for file in self.likeliest_providers(Key::extension("", &type_name, &name), request.name) {
+            for decl in self.reader.named(file, request.name) {
+                let block = decl.parent();
+                if !decl.decl().is_tracked()
+                    || !block.name().eq_ignore_ascii_case(&type_name)
+                    || !(self.suits_member(decl, request) || request.space == Space::Any)
+                {
+                    continue;
+                }
+                let block = self.reader.parent(decl);
+                let is_for_owner = match (self.own_type(block), owner) {
+                    (Ty::Generic(one), Ty::Instance(other, _)) => {
+                        self.is_same_type(one, other)
+                            && (block.kind() == DeclKind::Impl || block.has(DeclFlags::PARTIAL))
+                    }
+                    (Ty::External { .. }, Ty::External { .. }) => true,
+                    _ => false,
+                };
+                let distance = if is_for_owner {
+                    self.semantics.modules.distance(self, request.file, decl)
+                } else {
+                    None
+                };
+                found.extend(distance.map(|distance| (distance, decl)));
+                if let (Some(_), Ty::Instance(class, bindings)) = (distance, owner) {
+                    // Each part has its own names for the type's generics.
+                    gathered.push((block, request.receiver));
+                    let theirs = class.generics().map(|generic| bound(bindings, generic));
+                    gathered.extend(
+                        block.generics().zip(theirs).filter_map(|(own, value)| Some((own, value?))),
+                    );
+                }
+            }
+        }
+        found.sort_by_key(|entry| entry.0);
+        decls.extend(found.into_iter().map(|entry| entry.1));
     }
 
     /// Whether an `impl` is for that type. If so, its generics are added to `bindings`.

@@ -33,6 +33,7 @@ impl<'a> Linker<'a> {
     /// All the ancestors of a class, without the class itself.
     pub(super) fn lineage(&mut self, class: DeclRef<'a>) -> &'a [Ancestor<'a>] {
         if class.decl().bases.is_empty()
+            && !self.semantics.has_open_types
             && !matches!(class.kind(), DeclKind::NewType | DeclKind::Variable | DeclKind::Enum)
             && !class.has(DeclFlags::VARIANT)
         {
@@ -58,6 +59,17 @@ impl<'a> Linker<'a> {
         }
         let mut lineage = match self.semantics.linearization {
             Linearization::C3 => merge_c3(chains),
+            Linearization::LastFirst => {
+                let mut distinct: Vec<Ancestor> = Vec::new();
+                // What several bases share comes after the last of them.
+                for ancestor in chains.into_iter().flat_map(|chain| chain.into_iter().rev()) {
+                    if !distinct.iter().any(|seen| seen.is(&ancestor)) {
+                        distinct.push(ancestor);
+                    }
+                }
+                distinct.reverse();
+                distinct
+            }
             order => {
                 let mut all = chains.concat();
                 all.sort_by_key(|ancestor| {
@@ -82,13 +94,29 @@ impl<'a> Linker<'a> {
     fn direct_bases(&mut self, class: DeclRef<'a>) -> SmallVec<[Ty<'a>; 4]> {
         let mut bases: SmallVec<[Ty<'a>; 4]> =
             class.decl().bases.iter().map(|&base| self.type_of(class.file, base)).collect();
+        if self.semantics.has_open_types && class.kind().is_class() {
+            bases.extend(self.added_bases(class));
+        }
+        // By custom, a module that is included extends the class with its `ClassMethods`.
+        for base in bases.clone().into_iter().filter(|_| self.semantics.has_class_objects) {
+            if let Ty::Instance(module, _) = base
+                && module.has(DeclFlags::NAMESPACE)
+                && let Some(&methods) =
+                    self.member(class.file, base, "ClassMethods", Space::Type).decls().first()
+            {
+                bases.insert(0, Ty::Instance(methods, &[]));
+            }
+        }
         match class.kind() {
             _ if class.has(DeclFlags::VARIANT) => {
                 let owner = self.reader.parent(class);
                 bases.push(self.own_instance(owner));
             }
             DeclKind::NewType | DeclKind::Variable => bases.push(self.declared_type(class)),
-            DeclKind::Enum if self.semantics.has_overloads => {
+            DeclKind::Enum
+                if self.prelude.named("Enum").next().is_some()
+                    && self.semantics.members_are_in_scope =>
+            {
                 bases.push(self.builtin("Enum", &[Ty::Instance(class, &[])]))
             }
             _ => {}
@@ -134,43 +162,87 @@ impl<'a> Linker<'a> {
 
     /// The nearest methods that `method` overrides or implements, on each line of descent.
     pub(super) fn overridden(&mut self, method: DeclRef<'a>) -> Decls<'a> {
-        let class = method.parent();
-        let is_fixed = method.has(DeclFlags::CONSTRUCTOR | DeclFlags::PRIVATE)
-            || (self.semantics.has_overloads && method.has(DeclFlags::STATIC));
+        let (mut class, mut nearest) = (method.parent(), Decls::new());
+        if self.semantics.has_open_types {
+            let Ty::Generic(owner) = self.owner_of(method) else { return nearest };
+            // An extension can define a default for a requirement, or the getter of a property.
+            if class.kind() == DeclKind::Impl {
+                self.add_overridden(method, owner, &[], &mut nearest);
+                nearest.retain(|own| {
+                    own.parent() == owner
+                        && (owner.kind() == DeclKind::Interface || own.kind() == DeclKind::Variable)
+                });
+            }
+            class = owner;
+        }
+        let is_fixed = method.has(DeclFlags::CONSTRUCTOR)
+            || (method.has(DeclFlags::PRIVATE) && !self.semantics.has_open_types)
+            || (self.semantics.has_overloads
+                && !self.semantics.has_open_types
+                && method.has(DeclFlags::STATIC));
         if is_fixed || self.semantics.has_implicit_interfaces {
             return Decls::new();
         } else if class.kind() == DeclKind::Record && class.decl().annotation.is_present() {
             return self.expected_members(method);
         }
-        let mut nearest = Decls::new();
         for ancestor in self.lineage(class) {
             let Ty::Instance(base, bindings) = ancestor.ty else { continue };
-            let is_covered = nearest
-                .clone()
-                .iter()
-                .any(|nearer| self.upcast(Ty::Instance(nearer.parent(), &[]), base).is_some());
+            let is_covered = nearest.clone().iter().any(|&nearer| {
+                let owner = self.owner_of(nearer);
+                self.upcast(owner, base).is_some()
+            });
             if is_covered
                 || (class.kind() == DeclKind::Impl && ancestor.distance > 1)
                 || (base.kind() == DeclKind::Record && !base.has(DeclFlags::TYPE_LEVEL))
             {
                 continue;
             }
-            for candidate in self.reader.children_named(base, method.name()) {
-                let is_match = !self.semantics.has_overloads
-                    || (!candidate.has(DeclFlags::PRIVATE)
-                        && self.has_same_parameters(method, candidate, bindings));
-                let is_method = candidate.kind() == DeclKind::Function
-                    || !self.semantics.has_separate_namespaces;
-                if is_match
-                    && is_method
-                    && candidate.decl().is_symbol()
-                    && candidate.has(DeclFlags::SETTER) == method.has(DeclFlags::SETTER)
-                {
-                    nearest.push(candidate);
-                }
+            self.add_overridden(method, base, bindings, &mut nearest);
+        }
+        self.definitions(&nearest)
+    }
+
+    fn add_overridden(
+        &mut self,
+        method: DeclRef<'a>,
+        base: DeclRef<'a>,
+        bindings: Bindings<'a>,
+        nearest: &mut Decls<'a>,
+    ) {
+        let mut candidates = self.reader.children_named(base, method.name());
+        if candidates.is_empty()
+            && self.semantics.has_open_types
+            && base.kind() != DeclKind::Interface
+        {
+            let receiver = Ty::Instance(base, bindings);
+            let request = Request {
+                file: method.file,
+                receiver,
+                name: method.name(),
+                space: Space::Callee,
+                is_static: false,
+            };
+            self.add_extensions(receiver, request, false, &mut candidates, &mut BindingList::new());
+        }
+        let is_function =
+            |decl: DeclRef| decl.kind() == DeclKind::Function && !decl.has(DeclFlags::PROPERTY);
+        for candidate in candidates {
+            let is_match = !self.semantics.has_overloads
+                || ((!candidate.has(DeclFlags::PRIVATE) || self.semantics.has_includes)
+                    && is_function(candidate) == is_function(method)
+                    && self.has_same_parameters(method, candidate, bindings));
+            let is_method =
+                candidate.kind() == DeclKind::Function || !self.semantics.has_separate_namespaces;
+            let is_alike = |flag| candidate.has(flag) == method.has(flag);
+            if is_match
+                && is_method
+                && candidate.has(DeclFlags::SYMBOL | DeclFlags::PROTOTYPE)
+                && is_alike(DeclFlags::SETTER)
+                && (is_alike(DeclFlags::STATIC) || !self.semantics.calls_by_name)
+            {
+                nearest.push(candidate);
             }
         }
-        nearest
     }
 
     /// What a method of an object literal stands for in the type that the literal should have.
@@ -196,6 +268,9 @@ impl<'a> Linker<'a> {
     ) -> Lookup<'a> {
         if self.semantics.constructor.is_empty() {
             let mut decls = self.reader.children_named(class, class.name());
+            decls.extend(
+                self.reader.children_named(class, class.file.semantics.constructor_keyword),
+            );
             decls.retain(|decl| decl.has(DeclFlags::CONSTRUCTOR));
             decls.extend((!class.decl().parameters.is_empty()).then_some(class));
             return if decls.is_empty() {
@@ -217,7 +292,11 @@ impl<'a> Linker<'a> {
         let class = match this {
             Ty::Generic(class) => Ty::Instance(class, &[]),
             Ty::Instance(class, _) => {
-                self.lineage(class).first().map_or(Ty::OPAQUE, |base| base.ty)
+                let direct = self
+                    .lineage(class)
+                    .iter()
+                    .find(|base| base.distance == 1 && !is_interface(base.ty));
+                direct.map_or(Ty::OPAQUE, |base| base.ty)
             }
             _ => Ty::Unknown,
         };

@@ -6,8 +6,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::extensions::provide_extensions;
+use super::namespaces::provide_globals;
+use super::wiring::provide_wiring;
 use super::{DeclRef, Key, SourceFile};
-use crate::facts::{DeclId, DeclKind, Expr, ExprId, NameId};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId};
 
 /// The keys under which the index lists this file, sorted.
 pub fn contributions(file: &SourceFile) -> Vec<Key> {
@@ -26,7 +28,10 @@ pub fn contributions(file: &SourceFile) -> Vec<Key> {
 
 fn provide(file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
     file.semantics.modules.provide(file, add);
-    provide_extensions(file, &mut |key| add(key, 0));
+    let add = &mut |key| add(key, 0);
+    provide_extensions(file, add);
+    provide_globals(file, add);
+    provide_wiring(file, add);
 }
 
 /// Where two versions of a file differ in this map, the readers of the key must be linked again.
@@ -164,7 +169,12 @@ impl<'a> Shapes<'a> {
         self.write_name(parent.name);
         // A lambda around it has no say in what it means.
         let mut scope = decl.parent;
-        while facts.decl(scope).kind == DeclKind::Function && !facts.decl(scope).is_tracked() {
+        let is_plain_lambda = |decl: &Decl| {
+            decl.kind == DeclKind::Function
+                && !decl.is_tracked()
+                && !decl.flags.contains(DeclFlags::EXTENSION)
+        };
+        while is_plain_lambda(facts.decl(scope)) {
             scope = facts.decl(scope).parent;
         }
         self.mention_decl(scope);

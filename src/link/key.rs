@@ -1,5 +1,7 @@
 //! Names for the things that a link can look up.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -29,26 +31,26 @@ enum Topic {
 impl Key {
     /// The declarations of that name in one file. Whoever has an edge to one has read this key.
     pub fn name(path: &str, name: &str) -> Self {
-        Self::name_in(hash_path(path), name)
+        Self::name_in(PathHash::new(path, false), name)
     }
 
-    pub(super) fn name_in(path_hash: u64, name: &str) -> Self {
-        Self::new(Topic::Name, path_hash, name)
+    pub(super) fn name_in(file: PathHash, name: &str) -> Self {
+        Self::in_file(Topic::Name, file, name)
     }
 
     /// The initialisers and inferred results of those declarations, which a body edit can change.
-    pub(super) fn value(path_hash: u64, name: &str) -> Self {
-        Self::new(Topic::Value, path_hash, name)
+    pub(super) fn value(file: PathHash, name: &str) -> Self {
+        Self::in_file(Topic::Value, file, name)
     }
 
     /// The list of members that one file declares for a type.
-    pub(super) fn members(path_hash: u64, type_name: &str) -> Self {
-        Self::new(Topic::Members, path_hash, type_name)
+    pub(super) fn members(file: PathHash, type_name: &str) -> Self {
+        Self::in_file(Topic::Members, file, type_name)
     }
 
     /// The traits that one file implements for a type.
-    pub(super) fn impls(path_hash: u64, type_name: &str) -> Self {
-        Self::new(Topic::Impls, path_hash, type_name)
+    pub(super) fn impls(file: PathHash, type_name: &str) -> Self {
+        Self::in_file(Topic::Impls, file, type_name)
     }
 
     /// Where one file's imports lead.
@@ -97,9 +99,10 @@ impl Key {
         Self::new(Topic::Implementation, hash_path(scope), type_name)
     }
 
-    /// The files with a symbol of that name.
+    /// The files with a symbol of that name. All routes share a key, since other files have a say
+    /// in their names.
     pub fn symbol(name: &str) -> Self {
-        Self::new(Topic::Symbol, 0, name)
+        Self::new(Topic::Symbol, 0, if name.contains(" /") { " /" } else { name })
     }
 
     /// Counts as read by the files that use this name on a receiver of unknown type.
@@ -112,11 +115,33 @@ impl Key {
         Self::new(Topic::MethodSet, 0, name)
     }
 
+    fn in_file(topic: Topic, file: PathHash, name: &str) -> Self {
+        Self::new(topic, file.hash, &fold(name, file.ignores_case))
+    }
+
     fn new(topic: Topic, context: u64, text: &str) -> Self {
         Self(xxh3_64_with_seed(text.as_bytes(), context.wrapping_add(topic as u64)) as u32)
     }
 }
 
-pub(super) fn hash_path(path: &str) -> u64 {
+/// A file as its keys know it.
+#[derive(Clone, Copy)]
+pub struct PathHash {
+    hash: u64,
+    ignores_case: bool,
+}
+
+impl PathHash {
+    pub fn new(path: &str, ignores_case: bool) -> Self {
+        Self { hash: hash_path(path), ignores_case }
+    }
+}
+
+/// The spelling that stands for all those of a name.
+pub fn fold(name: &str, ignores_case: bool) -> Cow<'_, str> {
+    if ignores_case { name.to_ascii_lowercase().into() } else { name.into() }
+}
+
+fn hash_path(path: &str) -> u64 {
     xxh3_64_with_seed(path.as_bytes(), 0)
 }

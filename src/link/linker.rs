@@ -4,7 +4,9 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::includes::Includes;
 use super::inheritance::Ancestor;
+use super::stars::StarSource;
 use super::ty::{Bindings, Found};
 use super::{DeclRef, Lookup, Reader, Semantics, SourceFile, Sources, Ty};
 use crate::facts::{Expr, Space};
@@ -21,13 +23,16 @@ pub type Memo<K, V> = FxHashMap<K, (V, Option<u32>)>;
 pub struct Linker<'a> {
     pub reader: Reader<'a>,
     pub(super) semantics: &'static Semantics,
-    pub(super) prelude: &'a SourceFile,
+    /// The file being linked.
+    pub(super) file: &'a SourceFile,
+    pub prelude: &'a SourceFile,
     pub(super) arena: &'a Bump,
     pub(super) types: Memo<*const Expr, Ty<'a>>,
     pub(super) lookups: Memo<(*const Expr, Space), Lookup<'a>>,
     pub(super) lineages: Memo<DeclRef<'a>, &'a [Ancestor<'a>]>,
-    pub(super) star_sources: Memo<DeclRef<'a>, &'a [(DeclRef<'a>, Ty<'a>)]>,
+    pub(super) star_sources: Memo<DeclRef<'a>, &'a [StarSource<'a>]>,
     pub(super) trait_impls: FxHashMap<&'a str, &'a [DeclRef<'a>]>,
+    pub(super) includes: Option<Includes<'a>>,
     depth: u32,
     /// The shallowest unfinished result that the work in hand has run into.
     cycle_head: u32,
@@ -40,6 +45,7 @@ impl<'a> Linker<'a> {
         Self {
             reader: Reader::new(sources, file),
             semantics: file.semantics,
+            file,
             prelude: (file.semantics.prelude)(),
             arena,
             types: FxHashMap::default(),
@@ -47,6 +53,7 @@ impl<'a> Linker<'a> {
             lineages: FxHashMap::default(),
             star_sources: FxHashMap::default(),
             trait_impls: FxHashMap::default(),
+            includes: None,
             depth: 0,
             cycle_head: u32::MAX,
             steps_left: STEPS_PER_SITE,
@@ -148,6 +155,8 @@ impl<'a> Linker<'a> {
     pub(super) fn class(&self, instance: Ty<'a>) -> Ty<'a> {
         match instance {
             Ty::Unknown | Ty::External { .. } => instance,
+            // In a class method, the class of `self` is that class.
+            Ty::Class(_) if self.semantics.calls_by_name => instance,
             _ => Ty::Class(self.arena.alloc(instance)),
         }
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{NameId, Names};
+use crate::facts::{DeclFlags, NameId, Names, Outline, OutlineSymbol, SymbolKind};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Links {
@@ -14,6 +14,60 @@ pub struct Links {
     #[serde(with = "columns")]
     pub edges: Vec<Link>,
     pub method_sets: Vec<MethodSet>,
+    pub routes: Vec<RouteNames>,
+}
+
+/// The routes that a symbol of the outline stands for, once prefixes from other files are joined.
+/// They take the place of a route, and are added at the place of anything else.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RouteNames {
+    pub written: String,
+    pub keys: Vec<String>,
+}
+
+impl Links {
+    /// The routes that the outline has no symbol of their own for.
+    pub fn added_routes(&self) -> usize {
+        let is_written = |route: &&RouteNames| route.written.contains(" /");
+        self.routes
+            .iter()
+            .map(|route| route.keys.len())
+            .sum::<usize>()
+            .saturating_sub(self.routes.iter().filter(is_written).count())
+    }
+
+    pub fn name_routes(&self, outline: &mut Outline) {
+        let position = |route: &RouteNames| {
+            outline.symbols.iter().position(|symbol| symbol.key == route.written)
+        };
+        let positions: Vec<_> = self.routes.iter().map(position).collect();
+        for (route, position) in self.routes.iter().zip(positions) {
+            let Some(position) = position else { continue };
+            let written = outline.symbols[position].clone();
+            for (index, key) in route.keys.iter().enumerate() {
+                let length = key
+                    .rsplit_once('~')
+                    .filter(|(_, count)| count.parse::<u32>().is_ok())
+                    .map_or(key.len(), |(name, _)| name.len());
+                let symbol =
+                    OutlineSymbol { key: key.clone(), name: 0..length as u32, ..written.clone() };
+                match written.kind {
+                    SymbolKind::Route if index == 0 => outline.symbols[position] = symbol,
+                    SymbolKind::Route => outline.symbols.push(symbol),
+                    _ => outline.symbols.push(OutlineSymbol {
+                        kind: SymbolKind::Route,
+                        flags: DeclFlags::SYMBOL,
+                        parent: 0,
+                        lines_above: 0,
+                        lines_below: 0,
+                        signature_hash: 0,
+                        body_hash: 1,
+                        ..symbol
+                    }),
+                }
+            }
+        }
+    }
 }
 
 /// A symbol by its path and key, which stay the same when it moves down a line.

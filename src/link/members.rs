@@ -3,6 +3,8 @@
 use smallvec::SmallVec;
 
 use super::generics::BindingList;
+use super::names::keep_prototypes;
+use super::namespaces::prefer;
 use super::reader::Decls;
 use super::ty::{Bindings, Found};
 use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
@@ -28,7 +30,75 @@ impl<'a> Linker<'a> {
         name: &'a str,
         space: Space,
     ) -> Lookup<'a> {
-        self.member_of(owner, Request { file, receiver: owner, name, space, is_static: false })
+        self.extended_member(
+            owner,
+            Request { file, receiver: owner, name, space, is_static: false },
+        )
+    }
+
+    /// A member, or what else the language lets stand for one.
+    pub(super) fn extended_member(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
+        let mut lookup = self.member_of(owner, request);
+        let class = match owner {
+            Ty::Instance(class, _)
+            | Ty::Generic(class)
+            | Ty::Class(&(Ty::Instance(class, _) | Ty::Generic(class))) => Some(class),
+            Ty::External { .. } if self.semantics.has_categories => {
+                self.semantics.root_type.and_then(|root| self.prelude.named(root).next())
+            }
+            _ => None,
+        };
+        if let Some(class) = class.filter(|_| !lookup.is_found()) {
+            let spelling = request.file.semantics.modules.other_spelling(class, request.name);
+            let other = match (spelling.as_deref(), owner) {
+                // It is another name for the one instance, or for the class itself.
+                (Some(""), _) => Lookup::Value(Ty::Instance(class, &[])),
+                (Some(name), _) => {
+                    let space = if self.semantics.has_separate_namespaces {
+                        Space::Any
+                    } else {
+                        request.space
+                    };
+                    self.member_of(owner, Request { name: self.text(name), space, ..request })
+                }
+                // A namespace can have the name of a class.
+                (None, Ty::Class(_))
+                    if self.semantics.has_namespaces
+                        && self.semantics.has_separate_namespaces
+                        && matches!(request.space, Space::Type | Space::Any) =>
+                {
+                    let path = [self.namespace_of(class), ".", class.name()].concat();
+                    return self.external_member(
+                        self.text(path.trim_start_matches('.')),
+                        false,
+                        request,
+                    );
+                }
+                (None, Ty::Class(_)) if class.file.semantics.imports_anywhere => {
+                    self.companion(class).map_or(Lookup::Missing, |object| {
+                        self.member(
+                            request.file,
+                            Ty::Instance(object, &[]),
+                            request.name,
+                            request.space,
+                        )
+                    })
+                }
+                _ => Lookup::Missing,
+            };
+            lookup = if other.is_found() { other } else { lookup };
+        }
+        if self.semantics.has_categories
+            && matches!(lookup, Lookup::Value(Ty::External { .. }) | Lookup::Unknown)
+            && owner.is_known()
+        {
+            lookup = self.prefixed_category(request).or_else(|| lookup);
+        }
+        let has_instances = !matches!(owner, Ty::Module(_) | Ty::Package(_) | Ty::Class(_));
+        if has_instances && request.file.semantics.has_extension_functions {
+            lookup = self.with_extension_functions(lookup, owner, request);
+        }
+        lookup
     }
 
     pub(super) fn member_of(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
@@ -105,6 +175,12 @@ impl<'a> Linker<'a> {
             return standard;
         }
         let owner = Ty::External { path, carries };
+        if request.file.semantics.has_namespaces && !path.is_empty() && !carries {
+            let inner = self.namespace_member(request.file, path, request.name, request.space);
+            if !inner.is_missing() {
+                return inner;
+            }
+        }
         if self.semantics.has_traits && request.space != Space::Type {
             let extension =
                 self.trait_member(owner, request).or_else(|| self.blanket_member(owner, request));
@@ -112,14 +188,17 @@ impl<'a> Linker<'a> {
                 return extension;
             }
         }
-        if self.semantics.has_expandos && !path.contains('.') {
+        if self.semantics.has_open_types || (self.semantics.has_expandos && !path.contains('.')) {
             let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
             self.add_extensions(owner, request, false, &mut decls, &mut bindings);
+            if self.semantics.has_open_types {
+                self.prefer_members(&mut decls, request.space);
+            }
             if !decls.is_empty() {
                 return self.found_member(&decls, &bindings);
             }
         }
-        if self.semantics.has_overloads
+        if (self.semantics.has_overloads || self.semantics.has_open_types)
             && request.space == Space::Callee
             && let root @ Lookup::Found(_) = self.root_member(request)
         {
@@ -130,7 +209,11 @@ impl<'a> Linker<'a> {
             return Lookup::Value(Ty::Unknown);
         }
         let names_a_type = request.name.starts_with(char::is_uppercase)
-            && (request.name.contains(char::is_lowercase) || request.space == Space::Type);
+            && if self.semantics.capitalises_methods {
+                request.space != Space::Callee
+            } else {
+                request.name.contains(char::is_lowercase) || request.space == Space::Type
+            };
         let is_value = request.space == Space::Callee
             || (self.semantics.has_overloads && request.space == Space::Value);
         let path = if path.is_empty() || (is_value && !names_a_type) {
@@ -204,6 +287,7 @@ impl<'a> Linker<'a> {
             request.receiver = Ty::Generic(class);
         }
         let is_adding_up = self.semantics.has_overloads && request.space == Space::Callee;
+        let is_soft = self.semantics.has_soft_namespaces();
         let (mut decls, mut gathered) = (Decls::new(), BindingList::new());
         if !is_super {
             self.add_own_members(class, bindings, request, &mut decls, &mut gathered);
@@ -218,8 +302,19 @@ impl<'a> Linker<'a> {
             for ancestor in self.lineage(class) {
                 let base = self.substitute(ancestor.ty, bindings);
                 match base {
+                    // What a class has pasted into itself is not its parent.
+                    Ty::Instance(pasted, _)
+                        if is_super
+                            && ancestor.distance == 1
+                            && pasted.has(DeclFlags::EMBEDDED) => {}
                     Ty::Instance(base, bindings) if matches!(ancestor.ty, Ty::Instance(..)) => {
                         self.add_own_members(base, bindings, request, &mut decls, &mut gathered);
+                        // A module keeps its own methods to itself.
+                        if base.has(DeclFlags::NAMESPACE) {
+                            decls.retain(|decl| {
+                                decl.kind() != DeclKind::Function || !decl.has(DeclFlags::STATIC)
+                            });
+                        }
                         if decls.is_empty()
                             && base.file.is_prelude()
                             && !base.has(DeclFlags::MARKER)
@@ -228,6 +323,9 @@ impl<'a> Linker<'a> {
                         }
                     }
                     Ty::External { carries, .. } => {
+                        if self.semantics.has_open_types && (decls.is_empty() || is_adding_up) {
+                            self.add_extensions(base, request, false, &mut decls, &mut gathered);
+                        }
                         doubt = doubt.or_doubt(Lookup::Value(Ty::External { path: "", carries }))
                     }
                     _ if !decls.is_empty() || is_overridden => {}
@@ -245,6 +343,12 @@ impl<'a> Linker<'a> {
             {
                 decls = own;
             }
+        }
+        if decls.first().is_some_and(|decl| decl.kind() == DeclKind::Alias) {
+            return self.follow(&decls, request.space);
+        }
+        if is_soft {
+            self.prefer_members(&mut decls, request.space);
         }
         if !decls.is_empty() {
             // No override can take the place of what `super` names.
@@ -268,6 +372,18 @@ impl<'a> Linker<'a> {
             .or_else(|| self.absent_member(owner, class, doubt, request))
     }
 
+    /// Where a property has a getter of its own, that is what a read runs.
+    pub(super) fn prefer_members(&self, decls: &mut Decls<'a>, space: Space) {
+        prefer(
+            decls,
+            if self.semantics.has_categories && space == Space::Value {
+                Space::Callee
+            } else {
+                space
+            },
+        );
+    }
+
     /// A subclass that only assigns to a field has not declared it anew.
     fn is_mere_assignment(&self, decls: &[DeclRef<'a>]) -> bool {
         matches!(decls, [only] if only.has(DeclFlags::ASSIGNED) && !only.decl().annotation.is_present())
@@ -280,6 +396,9 @@ impl<'a> Linker<'a> {
         doubt: Lookup<'a>,
         request: Request<'a>,
     ) -> Lookup<'a> {
+        if let Some(field) = self.field_of_new(owner, class, request) {
+            return field;
+        }
         if request.name.starts_with("__") && !request.name.ends_with("__") {
             // Indexing an object literal gives any of its values.
             let is_index = self.semantics.element_member == Some(request.name)
@@ -306,11 +425,33 @@ impl<'a> Linker<'a> {
             let expected = self.type_of(class.file, class.decl().annotation);
             return self.member_of(expected, request);
         }
+        if class.kind() == DeclKind::Enum && class.has(DeclFlags::EMBEDDED) {
+            let cases = self.reader.children_named(class.parent(), request.name);
+            return self.found(&cases).or_else(|| doubt);
+        }
         if class.file.is_prelude() {
             return Lookup::Value(Ty::External { path: "", carries: self.may_carry(owner) });
         }
         let is_open = class.has(DeclFlags::OPEN | DeclFlags::DECORATED) || !class.kind().is_class();
         if doubt.is_missing() && is_open { Lookup::Unknown } else { doubt }
+    }
+
+    /// A table that serves as a class has the fields of the literal that its constructor returns.
+    fn field_of_new(
+        &mut self,
+        owner: Ty<'a>,
+        table: DeclRef<'a>,
+        request: Request<'a>,
+    ) -> Option<Lookup<'a>> {
+        let name = self.semantics.constructor;
+        if table.kind() != DeclKind::Variable || request.name == name {
+            return None;
+        }
+        let made = self.read_or_call(table.file, owner, name)?;
+        let literals = made.alternatives().iter().filter(
+            |made| matches!(made, Ty::Instance(literal, _) if literal.kind() == DeclKind::Record),
+        );
+        literals.map(|&literal| self.member_of(literal, request)).find(|field| field.is_found())
     }
 
     /// The union of the values of an object literal.
@@ -362,17 +503,41 @@ impl<'a> Linker<'a> {
         };
         let is_out_of_reach = |decl: DeclRef| {
             self.semantics.has_overloads
+                && !self.semantics.has_open_types
                 && decl.has(DeclFlags::PRIVATE)
                 && !std::ptr::eq(decl.file, request.file)
         };
         own.retain(|decl| self.suits_member(*decl, request) && !is_out_of_reach(*decl));
-        if own.iter().any(|decl| decl.has(DeclFlags::STATIC) == request.is_static)
-            && !self.semantics.has_overloads
-        {
-            own.retain(|decl| decl.has(DeclFlags::STATIC) == request.is_static);
-        }
-        if own.is_empty() {
+        let is_announced = own.iter().any(|decl| {
+            decl.has(DeclFlags::PROTOTYPE)
+                && (self.semantics.has_overloads
+                    || decl.has(DeclFlags::STATIC) == request.is_static)
+        });
+        let may_have_more = self.semantics.has_open_types
+            && !is_announced
+            && !(self.semantics.has_includes && self.semantics.has_overloads);
+        if own.is_empty() || may_have_more {
+            let declared = own.len();
             self.add_extensions(Ty::Instance(class, bindings), request, false, &mut own, gathered);
+            // A requirement of an interface stands before its default.
+            let (required, added) =
+                (Decls::from_slice(&own[..declared]), Decls::from_slice(&own[declared..]));
+            own.truncate(declared);
+            for decl in added {
+                let is_default = class.kind() == DeclKind::Interface
+                    && required.iter().any(|&other| self.has_same_parameters(other, decl, &[]));
+                own.extend((!is_default && !required.contains(&decl)).then_some(decl));
+            }
+        }
+        let is_wanted = |decl: &DeclRef| decl.has(DeclFlags::STATIC) == request.is_static;
+        if own.iter().any(is_wanted)
+            && (!self.semantics.has_overloads || self.semantics.has_open_types && request.is_static)
+        {
+            own.retain(|decl| is_wanted(decl));
+        }
+        if self.semantics.has_open_types {
+            keep_prototypes(&mut own);
+            self.keep_main_part(&mut own);
         }
         if !own.is_empty() {
             gathered.push((class, request.receiver));
@@ -380,8 +545,10 @@ impl<'a> Linker<'a> {
             let inherited = decls.len();
             for decl in own {
                 // An override hides the method that it overrides.
-                let is_hidden = (0..inherited)
-                    .any(|index| self.has_same_parameters(decls[index], decl, gathered));
+                let is_hidden = (0..inherited).any(|index| {
+                    decls[index].kind() == decl.kind()
+                        && self.has_same_parameters(decls[index], decl, gathered)
+                });
                 if !is_hidden {
                     decls.push(decl);
                 }
@@ -391,17 +558,30 @@ impl<'a> Linker<'a> {
 
     pub(super) fn suits_member(&self, decl: DeclRef<'a>, request: Request<'a>) -> bool {
         let is_function = decl.kind() == DeclKind::Function;
-        if !self.semantics.has_separate_namespaces {
+        if self.semantics.has_soft_namespaces() {
+            let is_type = decl.kind().names_a_type()
+                || decl.kind() == DeclKind::Alias
+                || self.semantics.has_class_objects;
+            let is_constructor =
+                decl.has(DeclFlags::CONSTRUCTOR) && decl.name() == decl.parent().name();
+            let is_for_another = decl.has(DeclFlags::EXTENSION) && !decl.has(DeclFlags::RECEIVER);
+            return decl.kind() != DeclKind::Test
+                && (is_type || request.space != Space::Type)
+                && !is_constructor
+                && !is_for_another;
+        } else if !self.semantics.has_separate_namespaces {
             return decl.kind() != DeclKind::Test;
         }
         match request.space {
-            _ if decl.has(DeclFlags::CONSTRUCTOR) => false,
+            _ if decl.has(DeclFlags::CONSTRUCTOR) && self.semantics.constructor.is_empty() => false,
             Space::Any => true,
             Space::Macro => false,
-            Space::Type => decl.kind().names_a_type(),
+            Space::Type | Space::Generic(_) => decl.kind().names_a_type(),
             Space::Value => !is_function,
             Space::Callee if !self.semantics.has_traits => {
-                is_function || decl.has(DeclFlags::PROPERTY)
+                is_function
+                    || decl.has(DeclFlags::PROPERTY)
+                    || decl.file.semantics.has_soft_namespaces()
             }
             Space::Callee => {
                 decl.has(DeclFlags::RECEIVER)

@@ -2,6 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::members::Request;
+use super::namespaces::prefer;
 use super::reader::Decls;
 use super::ty::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
@@ -39,29 +41,70 @@ impl<'a> Linker<'a> {
                 let class = self.type_of(file, class);
                 self.chained_constructor(class)
             }
+            Expr::Either { local, outer } => {
+                let value = self.type_of(file, local);
+                let is_callable = self.as_function(value).is_some();
+                match self.lookup(file, outer) {
+                    function @ Lookup::Found(found)
+                        if !is_callable && found.decls[0].kind() != DeclKind::Variable =>
+                    {
+                        function
+                    }
+                    _ => Lookup::Value(value),
+                }
+            }
             Expr::Module(index) => self.module(file, index as usize),
             _ => Lookup::Value(self.type_of(file, expr)),
         }
     }
 
-    fn lookup_as(&mut self, file: &'a SourceFile, expr: ExprId, space: Space) -> Lookup<'a> {
+    pub(super) fn lookup_as(
+        &mut self,
+        file: &'a SourceFile,
+        expr: ExprId,
+        space: Space,
+    ) -> Lookup<'a> {
         let expr = file.facts.expr(expr);
         self.memoized(
             |this| &mut this.lookups,
             (std::ptr::from_ref(expr), space),
             Lookup::Missing,
-            |this| match *expr {
-                Expr::Name { name, scope, .. } => {
-                    let scope = this.reader.decl(file, scope);
-                    this.lookup_name(scope, file.facts.name(name), space)
+            |this| {
+                let (space, arity) = if let Space::Generic(arity) = space {
+                    (Space::Type, arity)
+                } else {
+                    (space, 0)
+                };
+                let lookup = match *expr {
+                    Expr::Name { name, scope, .. } => {
+                        let scope = this.reader.decl(file, scope);
+                        this.lookup_name(scope, file.facts.name(name), space)
+                    }
+                    Expr::Member { of, name, .. } => {
+                        let owner = this.type_of(file, of);
+                        this.member(file, owner, file.facts.name(name), space)
+                    }
+                    _ => Lookup::Unknown,
+                };
+                if space == Space::Any {
+                    lookup
+                } else {
+                    this.with_arity(lookup, usize::from(arity))
                 }
-                Expr::Member { of, name, .. } => {
-                    let owner = this.type_of(file, of);
-                    this.member(file, owner, file.facts.name(name), space)
-                }
-                _ => Lookup::Unknown,
             },
         )
+    }
+
+    /// Of several types of one name, the one with that many type parameters.
+    fn with_arity(&self, lookup: Lookup<'a>, arity: usize) -> Lookup<'a> {
+        let Lookup::Found(found @ Found { decls: [first, _, ..], .. }) = lookup else {
+            return lookup;
+        };
+        let wanted = found.decls.iter().position(|decl| decl.decl().generics.len() == arity);
+        match wanted.filter(|_| first.kind().names_a_type() && self.semantics.has_namespaces) {
+            Some(index) => Lookup::Found(Found { decls: &found.decls[index..=index], ..found }),
+            None => lookup,
+        }
     }
 
     fn module(&mut self, file: &'a SourceFile, specifier: usize) -> Lookup<'a> {
@@ -76,19 +119,45 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn lookup_name(&mut self, mut scope: DeclRef<'a>, name: &'a str, space: Space) -> Lookup<'a> {
-        let (file, rules) = (scope.file, self.semantics.modules);
-        let mut doubt = Lookup::Missing;
+    pub fn lookup_name(
+        &mut self,
+        mut scope: DeclRef<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Lookup<'a> {
+        let (file, semantics) = (scope.file, scope.file.semantics);
+        let rules = semantics.modules;
+        let is_static = semantics.has_class_objects
+            && (scope.kind().has_members() || scope.has(DeclFlags::STATIC));
+        let is_lexical = !semantics.has_class_objects || name.starts_with(char::is_uppercase);
+        let (mut doubt, mut has_left_class, mut home) = (Lookup::Missing, false, None);
         loop {
             let is_last = scope.kind() == DeclKind::File
-                || (scope.kind().is_module() && self.semantics.modules_are_closed);
-            if scope.kind().is_module() {
+                || (scope.kind().is_module() && semantics.modules_are_closed);
+            if scope.kind().is_module() && semantics.has_namespaces && !file.is_prelude() {
+                // A member that is defined outside its class also sees what the class does.
+                let from_home = |this: &mut Self| {
+                    home.filter(|&home| home != scope).map_or(Lookup::Missing, |home| {
+                        this.guarded(Lookup::Unknown, |this| this.lookup_name(home, name, space))
+                    })
+                };
+                match self.in_namespaces(scope, name, space).or_else(|| from_home(self)) {
+                    Lookup::Missing => break,
+                    Lookup::Value(Ty::External { path, .. }) if path == name => break,
+                    found => return found,
+                }
+            } else if scope.kind().is_module() {
                 let mut decls = self.reader.children_named(scope, name);
-                decls.retain(|decl| !decl.has(DeclFlags::EXPORT_ONLY));
+                decls.retain(|decl| {
+                    !decl.has(DeclFlags::EXPORT_ONLY)
+                        && (!decl.has(DeclFlags::EXTENSION) || !semantics.has_extension_functions)
+                });
                 let own = self.follow(&decls, space);
                 // An import that leads nowhere still hides what is further out.
                 if !own.is_missing()
-                    || (!decls.is_empty() && !self.semantics.has_separate_namespaces)
+                    || (!decls.is_empty()
+                        && !semantics.has_separate_namespaces
+                        && !semantics.members_are_in_scope)
                 {
                     return own;
                 }
@@ -99,16 +168,41 @@ impl<'a> Linker<'a> {
                     }
                 }
             }
-            let inherited = if scope.kind().is_class() && self.semantics.members_are_in_scope {
-                self.member(file, Ty::Generic(scope), name, space)
-            } else if self.semantics.has_explicit_exports || scope.kind().has_members() {
-                Lookup::Missing
-            } else {
-                self.through_stars(scope, name, space)
-            };
+            let receiver =
+                self.implicit_receiver(scope, space).filter(|_| is_lexical || !has_left_class);
+            let mut inherited = Lookup::Missing;
+            if let Some(receiver) = receiver {
+                has_left_class |= scope.kind().has_members();
+                inherited = match self
+                    .extended_member(receiver, Request { file, receiver, name, space, is_static })
+                {
+                    Lookup::Value(Ty::External { carries, .. }) => {
+                        Lookup::Value(Ty::External { path: "", carries })
+                    }
+                    member => member,
+                };
+                if let (DeclKind::Impl, Ty::Generic(class), true) =
+                    (scope.kind(), receiver, semantics.has_includes)
+                {
+                    home = Some(self.reader.parent(class));
+                }
+            }
+            let may_import = !scope.kind().has_members() || semantics.imports_anywhere;
+            if may_import && !semantics.has_explicit_exports && !inherited.is_found() {
+                let starred = self.through_stars(scope, name, space);
+                inherited = if starred.is_found() { starred } else { inherited.or_doubt(starred) };
+            }
             match inherited {
                 Lookup::Found(found) => {
-                    return Lookup::Found(Found { is_exact: true, ..found });
+                    let is_unbound = found.is_unbound
+                        || (receiver.is_some()
+                            && found.decls[0].has(DeclFlags::RECEIVER)
+                            && found.decls[0].has(DeclFlags::EXTENSION));
+                    return Lookup::Found(Found {
+                        is_exact: !scope.has(DeclFlags::EXTENSION),
+                        is_unbound,
+                        ..found
+                    });
                 }
                 _ if inherited.is_found() => return inherited,
                 // An explicit import behind a star is surer than a star of unknown content.
@@ -132,6 +226,14 @@ impl<'a> Linker<'a> {
                 Lookup::Value(Ty::external(name))
             }
             (Lookup::Missing, Lookup::Value(_)) => Lookup::Value(Ty::external(name)),
+            // No receiver of unknown type has a member that is written like a type.
+            (Lookup::Missing, Lookup::Unknown)
+                if semantics.has_soft_namespaces()
+                    && !semantics.capitalises_methods
+                    && name.starts_with(char::is_uppercase) =>
+            {
+                Lookup::Value(Ty::external(name))
+            }
             (Lookup::Missing, _) => doubt,
             _ => ambient,
         }
@@ -251,8 +353,17 @@ impl<'a> Linker<'a> {
         if suited.is_empty() && !modules.is_empty() {
             return Lookup::Value(self.union(modules));
         }
-        if suited.is_empty() && other.is_missing() && !self.semantics.has_separate_namespaces {
+        let is_soft = self.semantics.has_soft_namespaces();
+        if suited.is_empty()
+            && other.is_missing()
+            && !self.semantics.has_separate_namespaces
+            && !(is_soft && space == Space::Type)
+        {
             suited = unsuited;
+        }
+        if is_soft {
+            prefer(&mut suited, space);
+            keep_prototypes(&mut suited);
         }
         self.found(&suited).or_else(|| other)
     }
@@ -301,11 +412,20 @@ impl<'a> Linker<'a> {
     }
 }
 
-fn suits(kind: DeclKind, space: Space) -> bool {
+/// A prototype knows more than its definition, such as which arguments can be left out.
+pub fn keep_prototypes(decls: &mut Decls) {
+    if let Some(prototype) = decls.iter().copied().find(|decl| decl.has(DeclFlags::PROTOTYPE)) {
+        let is_inline =
+            |decl: DeclRef| decl.parent() == prototype.parent() && decl.parent().kind().is_class();
+        decls.retain(|&mut decl| decl.has(DeclFlags::PROTOTYPE) || is_inline(decl));
+    }
+}
+
+pub fn suits(kind: DeclKind, space: Space) -> bool {
     match space {
         Space::Any => true,
         Space::Macro => kind == DeclKind::Macro,
-        Space::Type => kind.names_a_type() || kind.is_module(),
+        Space::Type | Space::Generic(_) => kind.names_a_type() || kind.is_module(),
         Space::Value | Space::Callee => {
             !matches!(kind, DeclKind::Macro | DeclKind::Module | DeclKind::Test)
                 && !is_only_a_type(kind, space)

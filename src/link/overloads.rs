@@ -6,7 +6,7 @@ use super::calls::Arguments;
 use super::reader::Decls;
 use super::ty::Found;
 use super::{DeclRef, Linker, Primitive, Ty};
-use crate::facts::{DeclFlags, DeclKind, Expr, ParameterFlags};
+use crate::facts::{DeclFlags, DeclKind, Expr, Parameter, ParameterFlags};
 
 /// What each kind of conversion adds to a candidate's cost. As in Java, a candidate that needs a
 /// later kind loses to any that does not.
@@ -31,7 +31,7 @@ enum Fit {
 /// Whether the number and the names of the arguments suit the callee.
 pub fn takes(callee: DeclRef, arguments: Arguments) -> bool {
     let (facts, parameters) = (&arguments.file.facts, &callee.decl().parameters);
-    let mut given: SmallVec<[*const crate::facts::Parameter; 8]> = SmallVec::new();
+    let mut given: SmallVec<[*const Parameter; 8]> = SmallVec::new();
     for (index, &argument) in arguments.exprs.iter().enumerate() {
         if matches!(facts.expr(argument), Expr::Spread(_)) {
             return true;
@@ -63,6 +63,10 @@ impl<'a> Linker<'a> {
         if decls.iter().any(is_suited) {
             decls.retain(|decl| is_suited(decl));
         }
+        let is_foreign = |decl: &DeclRef| decl.file.semantics.ranks_overloads;
+        if decls.len() > 1 && (self.semantics.ranks_overloads || decls.iter().any(is_foreign)) {
+            return self.rank(decls, function, arguments);
+        }
         if decls.len() == 1 || !(self.semantics.has_overloads || self.semantics.has_traits) {
             // Signatures are tried in order.
             let first = decls.iter().position(|&decl| {
@@ -91,11 +95,7 @@ impl<'a> Linker<'a> {
             }
         });
         let decls: Decls = rated.iter().map(|candidate| candidate.0).collect();
-        // Overloads differ in what follows the name in their keys: parameter types, or a trait.
-        let distinction = |decl: &DeclRef<'a>| {
-            decl.key().find(['(', '<']).and_then(|start| decl.key()[start..].split('~').next())
-        };
-        let is_variant = |other: &DeclRef<'a>| distinction(other) == distinction(&best);
+        let is_variant = |other: &DeclRef<'a>| other.distinction() == best.distinction();
         Chosen { is_ambiguous: !decls.iter().all(is_variant), decls }
     }
 
@@ -306,6 +306,15 @@ impl<'a> Linker<'a> {
         let bindings = self.slice(bindings);
         ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(ours, theirs)| {
+                let label = |method: DeclRef<'a>, parameter: &Parameter| {
+                    parameter
+                        .flags
+                        .contains(ParameterFlags::KEYWORD_ONLY)
+                        .then(|| method.file.facts.name(parameter.name))
+                };
+                if label(one, ours) != label(other, theirs) {
+                    return false;
+                }
                 let [ours, theirs] = [(one, ours), (other, theirs)].map(|(method, parameter)| {
                     let declared = self.type_of(method.file, parameter.annotation);
                     match self.substitute(declared, bindings) {
@@ -322,7 +331,9 @@ impl<'a> Linker<'a> {
                     matches!(ty, Ty::Unknown)
                         || matches!(ty, Ty::Generic(generic) if generic.kind() == DeclKind::Generic)
                 };
-                is_erased(ours) || is_erased(theirs) || ours.name() == theirs.name()
+                is_erased(ours)
+                    || is_erased(theirs)
+                    || ours.name().eq_ignore_ascii_case(theirs.name())
             })
     }
 }

@@ -35,7 +35,10 @@ impl<'a> Linker<'a> {
         match whole {
             Ty::Instance(..) | Ty::Generic(_) => {
                 match self.member(file, whole, name, Space::Callee) {
-                    Lookup::Found(found) if found.decls[0].file.is_prelude() => {
+                    Lookup::Found(found)
+                        if found.decls[0].file.is_prelude()
+                            || !name.ends_with(char::is_alphabetic) =>
+                    {
                         let inner = self.read_or_call(file, whole, name).unwrap_or(whole);
                         // A promise of a promise is awaited in one step.
                         if self.semantics.has_expandos {
@@ -104,6 +107,9 @@ impl<'a> Linker<'a> {
                 _ => return Ty::Unknown,
             },
         };
+        // A position in the pattern of a class is that of a parameter.
+        let position = field.parse().ok().filter(|_| variant.kind() == DeclKind::Class);
+        let field = position.map_or(field, |position| variant.word(position));
         let Some(&member) = self.reader.children_named(variant, field).first() else {
             return Ty::Unknown;
         };

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 use smallvec::SmallVec;
 
+use super::key::PathHash;
 use super::{DeclRef, Key, Resolution, Semantics, SourceFile};
 use crate::facts::{DeclFlags, DeclId, DeclKind, ExprId};
 
@@ -41,7 +42,7 @@ impl<'a> Reader<'a> {
         self.keys.insert(key);
     }
 
-    pub(super) fn note_in(&mut self, file: &SourceFile, key: impl FnOnce(u64) -> Key) {
+    pub(super) fn note_in(&mut self, file: &SourceFile, key: impl FnOnce(PathHash) -> Key) {
         if !file.is_prelude() && self.own.is_none_or(|own| !std::ptr::eq(own, file)) {
             self.note(key(file.path_hash));
         }
@@ -55,7 +56,7 @@ impl<'a> Reader<'a> {
 
     /// A file whose existence has been recorded in some other way.
     pub fn provider(&self, path: &str) -> Option<&'a SourceFile> {
-        self.sources.file(path).filter(|file| std::ptr::eq(file.semantics, self.semantics))
+        self.sources.file(path).filter(|file| file.semantics.links_with(self.semantics))
     }
 
     pub fn manifest(&mut self, path: &str) -> Option<&'a Value> {
@@ -151,6 +152,14 @@ impl<'a> Reader<'a> {
     pub(super) fn has_impl(&mut self, file: &'a SourceFile, name: &str) -> bool {
         self.note_in(file, |path| Key::impls(path, name));
         file.named(name).any(|decl| decl.kind() == DeclKind::Impl)
+    }
+
+    /// The blocks in one file that give bases to types of that name.
+    pub(super) fn adding_bases(&mut self, file: &'a SourceFile, name: &str) -> Decls<'a> {
+        let mut blocks = self.trait_impls(file, name);
+        blocks
+            .extend(self.named(file, name).into_iter().filter(|part| part.has(DeclFlags::PARTIAL)));
+        blocks
     }
 
     /// One file's implementations of traits for types that it calls by that name.

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 
 use super::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile};
-use crate::facts::Space;
+use crate::facts::{DeclFlags, Space};
 
 pub struct Semantics {
     pub modules: &'static dyn ModuleRules,
     /// The standard types that carry others, declared in the language itself.
     pub prelude: fn() -> &'static SourceFile,
+    /// Languages with the same one here can name each other's declarations. Empty for none.
+    pub family: &'static str,
     pub linearization: Linearization,
     /// The prelude type whose members everything has.
     pub root_type: Option<&'static str>,
@@ -21,6 +23,8 @@ pub struct Semantics {
     pub call_member: &'static str,
     /// The member that runs on construction. Empty if it is named like its class.
     pub constructor: &'static str,
+    /// What a constructor is called where it is written with a keyword.
+    pub constructor_keyword: &'static str,
     /// The member that answers for all the members that a class lacks.
     pub catch_all_member: Option<&'static str>,
     /// The prelude type whose members are tried last, for those that common macros add.
@@ -60,6 +64,30 @@ pub struct Semantics {
     pub has_functional_interfaces: bool,
     /// An import names a declaration rather than a file.
     pub imports_by_name: bool,
+    /// A top-level name is found in whichever file declares it, by the namespaces in sight.
+    pub has_namespaces: bool,
+    /// Includes paste headers in, so a header's names are in sight only where it is included.
+    pub has_includes: bool,
+    /// A type gets members and bases from extensions, parts and definitions outside its body.
+    pub has_open_types: bool,
+    /// A function can be called as a member of a type that does not declare it.
+    pub has_extension_functions: bool,
+    /// Arguments convert unasked, so overloads are ranked rather than ruled out.
+    pub ranks_overloads: bool,
+    /// Naming a function calls it.
+    pub calls_by_name: bool,
+    /// A class and its instances have members of their own, and only constants are found in the
+    /// classes around a class.
+    pub has_class_objects: bool,
+    /// A member with a capital is as likely a method as a type.
+    pub capitalises_methods: bool,
+    /// A method with a prefix, added to one external class, is taken to serve those whose bases are unknown.
+    pub has_categories: bool,
+    pub ignores_case: bool,
+    /// Calling a type converts to it.
+    pub converts_by_call: bool,
+    /// An import can stand in the body of a class.
+    pub imports_anywhere: bool,
 }
 
 impl Semantics {
@@ -70,12 +98,14 @@ impl Semantics {
         Self {
             modules,
             prelude,
+            family: "",
             linearization: Linearization::ClassesFirst,
             root_type: None,
             sequence_type: "",
             element_member: None,
             call_member: "__call",
             constructor: "",
+            constructor_keyword: "",
             catch_all_member: None,
             generated_type: None,
             builtins: "",
@@ -96,7 +126,28 @@ impl Semantics {
             has_expandos: false,
             has_functional_interfaces: false,
             imports_by_name: false,
+            has_namespaces: false,
+            has_includes: false,
+            has_open_types: false,
+            has_extension_functions: false,
+            ranks_overloads: false,
+            calls_by_name: false,
+            has_class_objects: false,
+            capitalises_methods: false,
+            has_categories: false,
+            ignores_case: false,
+            converts_by_call: false,
+            imports_anywhere: false,
         }
+    }
+
+    pub fn links_with(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (!self.family.is_empty() && self.family == other.family)
+    }
+
+    /// A function and a value of one name can coexist, and yet either can be used as the other.
+    pub(super) fn has_soft_namespaces(&self) -> bool {
+        self.members_are_in_scope && !self.has_separate_namespaces
     }
 }
 
@@ -107,6 +158,8 @@ pub enum Linearization {
     ClassesFirst,
     /// Nearest first.
     Shallowest,
+    /// The base that is written last comes first, as with mixins.
+    LastFirst,
     /// Python's method resolution order.
     C3,
 }
@@ -170,13 +223,17 @@ pub trait ModuleRules: Sync {
     /// A member of a [`Resolution::Package`], as seen from `file`.
     fn package_member<'a>(
         &self,
-        _linker: &mut Linker<'a>,
-        _file: &'a SourceFile,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
         _package: &'a str,
-        _name: &'a str,
-        _space: Space,
+        name: &'a str,
+        space: Space,
     ) -> Lookup<'a> {
-        Lookup::Missing
+        if file.semantics.has_namespaces {
+            linker.in_root_namespace(file, name, space)
+        } else {
+            Lookup::Missing
+        }
     }
 
     /// The fixture that a test runner passes to a parameter of `function`.
@@ -204,8 +261,66 @@ pub trait ModuleRules: Sync {
         None
     }
 
-    /// The part of the repository in which other files can add methods to this file's types.
-    fn extension_scope<'a>(&self, _file: &'a SourceFile) -> Option<&'a str> {
+    /// Whether other files can name this top-level declaration, where there are namespaces.
+    fn is_shared(&self, decl: DeclRef) -> bool {
+        !decl.has(DeclFlags::PRIVATE)
+    }
+
+    /// How far a top-level declaration or a detached member is from `file`, unless it is out of sight.
+    fn distance<'a>(
+        &self,
+        _linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        decl: DeclRef<'a>,
+    ) -> Option<u32> {
+        Some(file.distance_to(decl.file))
+    }
+
+    /// Whether an extension function of another file is in sight in `file`.
+    fn sees_extension<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        decl: DeclRef<'a>,
+    ) -> bool {
+        linker.sees_namespace_of(file, decl)
+    }
+
+    /// The files whose exported star imports count in `file` too.
+    fn shared_imports<'a>(
+        &self,
+        _linker: &mut Linker<'a>,
+        _file: &'a SourceFile,
+    ) -> Vec<&'a SourceFile> {
+        Vec::new()
+    }
+
+    /// The namespaces that a project file opens in `file`.
+    fn implied_namespaces<'a>(
+        &self,
+        _reader: &mut Reader<'a>,
+        _file: &'a SourceFile,
+    ) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// Another name to try for a member that `class` lacks, such as the property behind a getter.
+    fn other_spelling(&self, _class: DeclRef, _name: &str) -> Option<String> {
         None
+    }
+
+    /// Whether using the file as a whole renders it.
+    fn is_component(&self, _file: &SourceFile) -> bool {
+        false
+    }
+
+    /// The routes that a file has by where it stands, each with its handler.
+    fn routes_by_path<'a>(&self, _file: &'a SourceFile) -> Vec<(String, DeclRef<'a>)> {
+        Vec::new()
+    }
+
+    /// The part of the repository in which other files can add methods to this file's types.
+    fn extension_scope<'a>(&self, file: &'a SourceFile) -> Option<&'a str> {
+        file.semantics.has_open_types.then_some("")
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::key::hash_path;
+use super::key::{PathHash, fold};
 use super::{Key, Semantics};
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Facts, NameId};
 
@@ -14,7 +14,7 @@ pub struct SourceFile {
     pub path: String,
     pub facts: Arc<Facts>,
     pub semantics: &'static Semantics,
-    pub(super) path_hash: u64,
+    pub(super) path_hash: PathHash,
     /// One for each specifier.
     pub(super) resolutions: Box<[OnceLock<Resolved>]>,
     index: OnceLock<NameIndex>,
@@ -61,7 +61,7 @@ impl SourceFile {
     pub fn new(path: String, facts: Arc<Facts>, semantics: &'static Semantics) -> Self {
         let resolutions = facts.specifiers.iter().map(|_| OnceLock::new()).collect();
         Self {
-            path_hash: hash_path(&path),
+            path_hash: PathHash::new(&path, semantics.ignores_case),
             path,
             facts,
             semantics,
@@ -110,19 +110,29 @@ impl SourceFile {
             {
                 let later = index
                     .first
-                    .insert(hash_name(self.facts.name(decl.name)), DeclId::new(position));
+                    .insert(self.hash_name(self.facts.name(decl.name)), DeclId::new(position));
                 index.next[position] = later.unwrap_or(DeclId::FILE);
             }
             index
         });
         let next = |id: &DeclId| Some(index.next[id.index()]).filter(|&next| next != DeclId::FILE);
-        let chain = std::iter::successors(index.first.get(&hash_name(name)).copied(), next);
-        chain.map(|id| DeclRef { file: self, id }).filter(move |decl| decl.name() == name)
+        let chain = std::iter::successors(index.first.get(&self.hash_name(name)).copied(), next);
+        chain.map(|id| DeclRef { file: self, id }).filter(move |decl| {
+            decl.name() == name
+                || (self.semantics.ignores_case && decl.name().eq_ignore_ascii_case(name))
+        })
     }
-}
 
-fn hash_name(name: &str) -> u64 {
-    std::hash::BuildHasher::hash_one(&FxBuildHasher, name)
+    fn hash_name(&self, name: &str) -> u64 {
+        std::hash::BuildHasher::hash_one(&FxBuildHasher, fold(name, self.semantics.ignores_case))
+    }
+
+    /// Zero for the file itself, and the less the more folders the two share.
+    pub fn distance_to(&self, other: &Self) -> u32 {
+        let shared =
+            self.path.split('/').zip(other.path.split('/')).take_while(|(a, b)| a == b).count();
+        if std::ptr::eq(self, other) { 0 } else { 1_000 - shared.min(500) as u32 }
+    }
 }
 
 /// A declaration in some file. Whoever makes one records the read, so its fields are free to use.
@@ -151,6 +161,21 @@ impl<'a> DeclRef<'a> {
 
     pub fn has(self, flags: DeclFlags) -> bool {
         self.decl().flags.intersects(flags)
+    }
+
+    /// With the names of the types around it.
+    pub(super) fn qualified_name(self) -> &'a str {
+        self.key().split(['~', '\0', '(']).next().unwrap_or_default()
+    }
+
+    /// What tells it from its overloads: its parameter types, or a trait.
+    pub(super) fn distinction(self) -> Option<&'a str> {
+        self.key().find(['(', '<']).and_then(|start| self.key()[start..].split('~').next())
+    }
+
+    /// The name of its parameter at `index`, in which a route and its like keep their text.
+    pub(super) fn word(self, index: usize) -> &'a str {
+        self.decl().parameters.get(index).map_or("", |word| self.file.facts.name(word.name))
     }
 
     /// Only its kind and name are a part of what was read of the child. For more, ask the reader.

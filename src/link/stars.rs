@@ -8,18 +8,29 @@ use crate::facts::{DeclFlags, STAR, Space};
 const BARREL_SIZE: usize = 4;
 const MAX_STAR_SOURCES: usize = 4_096;
 
+/// What one star import brings in.
+#[derive(Clone, Copy)]
+pub struct StarSource<'a> {
+    importer: DeclRef<'a>,
+    source: Ty<'a>,
+    /// The nearest import on the way that leaves names out.
+    filter: Option<DeclRef<'a>>,
+    /// Every import on the way joins the parts of one library, which share all that they have.
+    is_part: bool,
+}
+
 impl<'a> Linker<'a> {
     /// Looks in everything that the star imports of `scope` bring in.
-    pub(super) fn through_stars(
-        &mut self,
-        scope: DeclRef<'a>,
-        name: &str,
-        space: Space,
-    ) -> Lookup<'a> {
+    pub fn through_stars(&mut self, scope: DeclRef<'a>, name: &str, space: Space) -> Lookup<'a> {
         let sources = self.star_sources(scope);
         let mut result = Lookup::Missing;
         let mut variants = Decls::new();
-        for &(importer, source) in sources {
+        for &StarSource { importer, source, filter, is_part } in sources {
+            if filter.is_some_and(|star| {
+                (0..star.decl().parameters.len()).any(|index| star.word(index) == name)
+            }) {
+                continue;
+            }
             let lookup = match source {
                 Ty::Module(module) => {
                     let mut decls = if sources.len() > BARREL_SIZE {
@@ -29,6 +40,7 @@ impl<'a> Linker<'a> {
                     };
                     decls.retain(|decl| {
                         decl.has(DeclFlags::EXPORTED)
+                            || is_part
                             || self.semantics.modules.sees_private(importer, module)
                     });
                     if decls.is_empty() { continue } else { self.follow(&decls, space) }
@@ -83,7 +95,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Each source with the scope that imports it, nearest first. A later import comes first.
-    fn star_sources(&mut self, scope: DeclRef<'a>) -> &'a [(DeclRef<'a>, Ty<'a>)] {
+    fn star_sources(&mut self, scope: DeclRef<'a>) -> &'a [StarSource<'a>] {
         self.memoized(
             |this| &mut this.star_sources,
             scope,
@@ -92,10 +104,12 @@ impl<'a> Linker<'a> {
         )
     }
 
-    fn collect_star_sources(&mut self, scope: DeclRef<'a>) -> &'a [(DeclRef<'a>, Ty<'a>)] {
-        let mut sources: Vec<(DeclRef<'a>, Ty<'a>)> = Vec::new();
+    fn collect_star_sources(&mut self, scope: DeclRef<'a>) -> &'a [StarSource<'a>] {
+        let mut sources: Vec<StarSource<'a>> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::from_iter([scope]);
-        let (mut current, mut outer, mut next) = (scope, scope, 0);
+        let (mut current, mut next) = (scope, 0);
+        let mut way =
+            StarSource { importer: scope, source: Ty::Unknown, filter: None, is_part: true };
         while sources.len() < MAX_STAR_SOURCES {
             let stars = if sources.len() > BARREL_SIZE {
                 self.reader.probe(current, STAR)
@@ -103,15 +117,22 @@ impl<'a> Linker<'a> {
                 self.reader.children_named(current, STAR)
             };
             let is_passed_on =
-                current == scope || self.semantics.modules.sees_private(outer, current);
+                way.is_part || self.semantics.modules.sees_private(way.importer, current);
             for star in
                 stars.into_iter().filter(|star| is_passed_on || star.has(DeclFlags::EXPORTED))
             {
                 let source = self.type_of(star.file, star.decl().value);
                 let is_new = |source: &&Ty<'a>| !matches!(source, Ty::Module(module) if !seen.insert(*module));
-                sources.extend(
-                    source.alternatives().iter().filter(is_new).map(|&source| (current, source)),
-                );
+                let filter =
+                    Some(star).filter(|star| !star.decl().parameters.is_empty()).or(way.filter);
+                let is_part = way.is_part && star.has(DeclFlags::EMBEDDED);
+                let new = source.alternatives().iter().filter(is_new);
+                sources.extend(new.map(|&source| StarSource {
+                    importer: current,
+                    source,
+                    filter,
+                    is_part,
+                }));
                 // A later glob may start from a name that an earlier one brings in.
                 if current == scope && self.semantics.has_traits {
                     let so_far = self.slice(&sources);
@@ -121,15 +142,14 @@ impl<'a> Linker<'a> {
             if current == scope {
                 sources.reverse();
             }
-            let module =
-                sources.iter().enumerate().skip(next).find_map(|(index, &(importer, source))| {
-                    match source {
-                        Ty::Module(module) => Some((index + 1, importer, module)),
-                        _ => None,
-                    }
-                });
+            let module = sources.iter().enumerate().skip(next).find_map(|(index, &found)| {
+                match found.source {
+                    Ty::Module(module) => Some((index + 1, found, module)),
+                    _ => None,
+                }
+            });
             let Some(module) = module else { break };
-            (next, outer, current) = module;
+            (next, way, current) = module;
         }
         self.slice(&sources)
     }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::calls::Arguments;
 use super::generics::BindingList;
+use super::overloads::takes;
 use super::reader::Decls;
 use super::ty::Found;
 use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
@@ -36,6 +37,12 @@ impl<'a> Linker<'a> {
             Expr::Unknown => Ty::Unknown,
             Expr::Nothing => Ty::Nothing,
             Expr::Name { name, space, .. } => match self.lookup(file, id) {
+                Lookup::Missing
+                    if self.semantics.has_class_objects
+                        && !text(name).starts_with(char::is_uppercase) =>
+                {
+                    Ty::Unknown
+                }
                 // A name that nothing declares is built in.
                 Lookup::Missing => Ty::external(text(name)),
                 lookup => self.value_of(lookup, space),
@@ -48,6 +55,11 @@ impl<'a> Linker<'a> {
                 let lookup = self.lookup(file, id);
                 self.value_of(lookup, Space::Any)
             }
+            Expr::Either { .. } => {
+                let lookup = self.lookup(file, id);
+                self.value_of(lookup, Space::Callee)
+            }
+            Expr::Router { of, .. } => self.type_of(file, of),
             Expr::Injected { .. } => self.injected(file, id),
             Expr::Call { callee, ref arguments } => {
                 let callee = self.type_of(file, callee);
@@ -68,16 +80,16 @@ impl<'a> Linker<'a> {
                 self.builtin(text(name), &arguments)
             }
             Expr::This(class) => {
-                let class = self.reader.decl(file, class);
-                if class.kind() == DeclKind::Impl {
-                    self.type_of(file, class.decl().annotation)
-                } else {
-                    Ty::Generic(class)
-                }
+                let scope = self.reader.decl(file, class);
+                self.this_type(scope)
             }
             Expr::Super(class) => {
-                let class = self.reader.decl(file, class);
-                Ty::Instance(class, self.slice(&[(class, Ty::Nothing)]))
+                let scope = self.reader.decl(file, class);
+                match self.this_type(scope) {
+                    Ty::Generic(class) => Ty::Instance(class, self.slice(&[(class, Ty::Nothing)])),
+                    Ty::External { .. } => Ty::OPAQUE,
+                    _ => Ty::Unknown,
+                }
             }
             Expr::ClassOf(instance) => {
                 let instance = self.type_of(file, instance);
@@ -156,6 +168,7 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn value_of(&mut self, lookup: Lookup<'a>, space: Space) -> Ty<'a> {
+        let space = if matches!(space, Space::Generic(_)) { Space::Type } else { space };
         match lookup {
             Lookup::Found(found) => {
                 self.guarded(Ty::Unknown, |this| this.value_of_decls(found, space))
@@ -197,16 +210,26 @@ impl<'a> Linker<'a> {
                     .copied()
                     .filter(|decl| decl.kind() == DeclKind::Function)
                     .collect();
-                return Ty::Function(
+                let function = Ty::Function(
                     self.arena.alloc(Found { decls: self.slice(&functions), ..found }),
                 );
+                let is_call = space == Space::Value && self.is_called_by_name(&functions);
+                return if is_call {
+                    self.call(function, Arguments { file: self.prelude, exprs: &[] })
+                } else {
+                    function
+                };
             }
             DeclKind::Record => Ty::Instance(decl, &[]),
+            _ if decl.has(DeclFlags::SINGLETON) && space != Space::Type => Ty::Instance(decl, &[]),
             _ if decl.has(DeclFlags::VARIANT) && !decl.has(DeclFlags::HAS_BODY) => {
                 Ty::Instance(self.reader.parent(decl), &[])
             }
             // The accessor of a record's component.
-            DeclKind::Variable if decl.has(DeclFlags::PROPERTY) && space == Space::Callee => {
+            DeclKind::Variable
+                if space == Space::Callee
+                    && (decl.has(DeclFlags::PROPERTY) || self.is_foreign_property(decl)) =>
+            {
                 return self.function(&[decl], found.bindings);
             }
             DeclKind::Variable
@@ -217,7 +240,11 @@ impl<'a> Linker<'a> {
                 Ty::Instance(decl, &[])
             }
             DeclKind::Variable => self.variable_type(decl),
-            DeclKind::Struct if !decl.has(DeclFlags::HAS_BODY) && space != Space::Type => {
+            DeclKind::Struct
+                if !decl.has(DeclFlags::HAS_BODY)
+                    && space != Space::Type
+                    && self.semantics.has_traits =>
+            {
                 Ty::Instance(decl, &[])
             }
             DeclKind::TypeAlias => {
@@ -225,6 +252,12 @@ impl<'a> Linker<'a> {
                 self.class(aliased)
             }
             DeclKind::Generic => self.class(Ty::Generic(decl)),
+            // It may stand for a type of the platform, which others extend by this name.
+            DeclKind::Macro
+                if self.semantics.has_categories && decl.decl().parameters.is_empty() =>
+            {
+                Ty::external(decl.name())
+            }
             kind if kind.is_class() => {
                 let variants = found.decls.iter().filter(|other| {
                     other.kind() == kind
@@ -247,6 +280,22 @@ impl<'a> Linker<'a> {
             _ => Ty::Unknown,
         };
         self.substitute(declared, found.bindings)
+    }
+
+    /// Whether naming one of these functions calls it.
+    pub(super) fn is_called_by_name(&self, functions: &[DeclRef<'a>]) -> bool {
+        let none = Arguments { file: self.prelude, exprs: &[] };
+        let is_called = |&decl: &DeclRef<'a>| {
+            decl.kind() == DeclKind::Function
+                && (takes(decl, none) || self.semantics.has_class_objects)
+                && (decl.parent().kind().has_members() || !self.semantics.has_includes)
+        };
+        self.semantics.calls_by_name && functions.iter().any(is_called)
+    }
+
+    /// A property that the linked language reads with a call.
+    fn is_foreign_property(&self, variable: DeclRef<'a>) -> bool {
+        self.semantics.has_separate_namespaces && variable.file.semantics.has_soft_namespaces()
     }
 
     fn variable_type(&mut self, variable: DeclRef<'a>) -> Ty<'a> {
@@ -273,7 +322,18 @@ impl<'a> Linker<'a> {
     pub(super) fn declared_type(&mut self, decl: DeclRef<'a>) -> Ty<'a> {
         let written = decl.decl().annotation;
         let expr = if written.is_present() { written } else { self.reader.value(decl) };
-        if expr.is_present() || decl.kind() != DeclKind::Function {
+        if !written.is_present()
+            && decl.has(DeclFlags::CONSTRUCTOR)
+            && self.semantics.has_soft_namespaces()
+            && !self.semantics.has_class_objects
+        {
+            self.owner_of(decl)
+        } else if decl.kind().is_class()
+            && !written.is_present()
+            && self.semantics.has_soft_namespaces()
+        {
+            self.own_instance(decl)
+        } else if expr.is_present() || decl.kind() != DeclKind::Function {
             self.type_of(decl.file, expr)
         } else {
             Ty::Nothing
@@ -312,6 +372,8 @@ impl<'a> Linker<'a> {
                 this.settle(Ty::Instance(decl, this.slice(&bindings)))
             }
             Ty::Class(&instance) => instance,
+            // An object is its own type.
+            Ty::Instance(object, _) if object.has(DeclFlags::SINGLETON) => class,
             Ty::External { .. } if self.semantics.any_types.contains(&class.name()) => Ty::Unknown,
             Ty::External { path, carries } => Ty::External {
                 path,

@@ -141,8 +141,10 @@ impl Graph<'_> {
         symbol: SymbolRef<'g>,
         is_wanted: impl Fn(EdgeKind) -> bool,
     ) -> Result<Vec<Edge<'g>>> {
+        let semantics = symbol.file.language.semantics;
         // Another file can say that a type implements a trait.
-        let files = if symbol.kind().is_type() && symbol.file.language.semantics.has_traits {
+        let files = if symbol.kind().is_type() && (semantics.has_traits || semantics.has_open_types)
+        {
             self.users(symbol)?
         } else {
             vec![symbol.file]
@@ -231,7 +233,12 @@ pub fn may_be_guessed(symbol: SymbolRef) -> bool {
     let is_dynamic = semantics.catch_all_member.is_some();
     match symbol.kind() {
         SymbolKind::Method | SymbolKind::Field => true,
-        SymbolKind::File | SymbolKind::Test | SymbolKind::Macro | SymbolKind::Module => false,
+        SymbolKind::Function if symbol.has(crate::facts::DeclFlags::EXTENSION) => true,
+        SymbolKind::File
+        | SymbolKind::Test
+        | SymbolKind::Macro
+        | SymbolKind::Module
+        | SymbolKind::Route => false,
         _ => {
             symbol.parent().kind().is_type()
                 || (is_dynamic

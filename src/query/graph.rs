@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::facts::{DeclFlags, Outline, OutlineSymbol, SymbolKind};
 use crate::git::{BlobId, FileChange, Revision};
 use crate::lang::Language;
+use crate::link::Links;
 use crate::snapshot::{Catalog, Content, FileEntry, IndexReader, Snapshot, Source, State};
 use crate::store;
 use crate::syntax::decode;
@@ -158,7 +159,13 @@ impl File {
     /// `None` for a project file.
     pub fn read(store: &store::Store, entry: &FileEntry) -> Result<Option<Self>> {
         let (blob, outline, links_hash) = match &entry.content {
-            Content::Source(source) => (source.blob, store.get(source.outline)?, source.links),
+            Content::Source(source) => {
+                let mut outline = store.get(source.outline)?;
+                if let Some(links) = source.links.filter(|_| source.has_routes) {
+                    store.get::<Links>(links)?.name_routes(&mut outline);
+                }
+                (source.blob, outline, source.links)
+            }
             Content::Skipped { blob, .. } => (*blob, Outline::of_unread_file(), None),
             Content::Manifest(_) => return Ok(None),
         };

@@ -152,7 +152,10 @@ impl Graph<'_> {
     pub fn overridden<'g>(&'g self, method: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
         let mut chain = vec![method];
         let mut next = 0;
-        while let Some(&current) = chain.get(next).filter(|_| method.kind() == SymbolKind::Method) {
+        while let Some(&current) = chain
+            .get(next)
+            .filter(|_| matches!(method.kind(), SymbolKind::Method | SymbolKind::Field))
+        {
             for edge in self.outgoing_where(current, |kind| kind == EdgeKind::Overrides)? {
                 if !chain.contains(&edge.other) {
                     chain.push(edge.other);
@@ -195,7 +198,11 @@ impl Graph<'_> {
     pub fn detached_members<'g>(&'g self, owner: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
         let semantics = owner.file.language.semantics;
         let mut members = Vec::new();
-        if !owner.kind().is_type() || !(semantics.has_traits || semantics.has_implicit_interfaces) {
+        if !owner.kind().is_type()
+            || !(semantics.has_traits
+                || semantics.has_implicit_interfaces
+                || semantics.has_open_types)
+        {
             return Ok(members);
         }
         let mut files: Vec<_> = self.incoming(owner)?.iter().map(|edge| edge.other.file).collect();

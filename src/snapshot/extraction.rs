@@ -13,11 +13,13 @@ use super::{Content, FileKind, Settings, Skip, Source};
 use crate::error::Error;
 use crate::facts::{Facts, Outline};
 use crate::git::{BlobId, BlobReader};
-use crate::lang::{Language, ManifestFormat};
+use crate::lang::{self, Language, ManifestFormat};
 use crate::syntax::{Mending, ParseFailure, decode};
 
 /// A larger JSON file is data, not a project file.
 const MAX_MANIFEST_SIZE: u64 = 1 << 20;
+/// A larger file without an extension is a program or data, not a script.
+const MAX_SCRIPT_SIZE: u64 = 1 << 19;
 
 pub struct Request<'p> {
     pub path: &'p str,
@@ -27,7 +29,7 @@ pub struct Request<'p> {
 
 #[derive(Clone, Default)]
 pub struct Extracted {
-    /// `None` for a JSON file that turned out to be no project file.
+    /// `None` for a file that turned out to be neither code nor a project file.
     pub content: Option<Content>,
     /// At hand if the blob was parsed just now.
     pub facts: Option<Arc<Facts>>,
@@ -96,10 +98,15 @@ struct Extractor<'c> {
 impl Extractor<'_> {
     /// The row that remembers a source blob. It holds everything that the outcome depends on.
     fn row(&self, request: &Request) -> Option<[u8; 16]> {
-        let FileKind::Source(language) = request.kind else { return None };
+        let language = match request.kind {
+            FileKind::Source(language) => Some(language),
+            FileKind::Script => None,
+            FileKind::Manifest(_) => return None,
+        };
         let variant = [
-            LanguageId::of(language).0,
-            u8::from(self.may_skip_as_minified(language, request.path)),
+            language.map_or(u8::MAX, |language| LanguageId::of(language).0),
+            u8::from(self.settings.is_included(request.path)),
+            u8::from(lang::is_told_by_content(request.path)),
         ];
         Some(row_key("blob", &[request.blob.as_bytes(), &variant].concat()))
     }
@@ -117,7 +124,12 @@ impl Extractor<'_> {
     fn read(&self, reader: &mut BlobReader, request: &Request, size: u64) -> Extracted {
         let (language, outcome) = match request.kind {
             FileKind::Source(language) => {
-                (Some(LanguageId::of(language)), self.source(reader, request, language, size))
+                (Some(LanguageId::of(language)), self.source(reader, request, Some(language), size))
+            }
+            FileKind::Script if size > MAX_SCRIPT_SIZE => (None, Ok(Extracted::default())),
+            // Whatever keeps it from being read, nothing says that it is code.
+            FileKind::Script => {
+                (None, Ok(self.source(reader, request, None, size).unwrap_or_default()))
             }
             FileKind::Manifest(_) if size > MAX_MANIFEST_SIZE => (None, Ok(Extracted::default())),
             FileKind::Manifest(format) => (None, manifest(reader, request, format)),
@@ -143,7 +155,7 @@ impl Extractor<'_> {
         &self,
         reader: &mut BlobReader,
         request: &Request,
-        language: &'static Language,
+        named: Option<&'static Language>,
         size: u64,
     ) -> Result<Extracted, Skip> {
         let limit = self.settings.max_file_size;
@@ -154,7 +166,14 @@ impl Extractor<'_> {
         let text = decode(&bytes).ok_or(Skip::Binary)?;
         if text.starts_with("version https://git-lfs.") {
             return Err(Skip::LfsPointer);
-        } else if self.may_skip_as_minified(language, request.path) && is_minified(&text) {
+        }
+        let is_named = !lang::is_told_by_content(request.path);
+        let Some(language) =
+            (if is_named { named } else { lang::by_content(request.path, &text, named) })
+        else {
+            return Ok(Extracted::default());
+        };
+        if self.may_skip_as_minified(language, request.path) && is_minified(&text) {
             return Err(Skip::Minified);
         }
         self.parsed.fetch_add(1, Ordering::Relaxed);
@@ -174,6 +193,7 @@ impl Extractor<'_> {
             reads: None,
             symbols: outline.symbols.len() as u32,
             edges: 0,
+            has_routes: false,
             syntax_error: outline.syntax_error,
         };
         Ok(Extracted { content: Some(Content::Source(source)), facts: Some(Arc::new(facts)) })

@@ -159,6 +159,8 @@ pub struct Source {
     pub(super) reads: Option<Hash>,
     pub symbols: u32,
     pub edges: u32,
+    /// Whether its links have a say in its outline.
+    pub has_routes: bool,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
 }

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::LARGEST_FILE;
-use crate::lang::{LANGUAGES, Language, ManifestFormat};
+use crate::lang::{LANGUAGES, Language, ManifestFormat, paths};
 use crate::syntax::decode;
 
 pub const SETTINGS_PATH: &str = ".revgraph.toml";
@@ -23,6 +23,9 @@ const DEPENDENCY_FOLDERS: &[&str] = &[
     ".venv",
     ".yarn",
     ".tox",
+    "Pods",
+    "Carthage",
+    ".dart_tool",
 ];
 /// Folders that hold others' code, unless they are a package among the project's own sources.
 const VENDOR_FOLDERS: &[&str] = &["vendor", "third_party"];
@@ -81,6 +84,8 @@ pub struct Settings {
 #[derive(Clone, Copy)]
 pub enum FileKind {
     Source(&'static Language),
+    /// A file without an extension, whose first line may name a language.
+    Script,
     Manifest(&'static ManifestFormat),
 }
 
@@ -164,7 +169,10 @@ impl Settings {
             .iter()
             .find(|(extension, _)| path.ends_with(extension))
             .map(|&(_, language)| language);
-        let language = mapped.or_else(|| Language::for_extension(path.rsplit_once('.')?.1));
+        let Some((_, extension)) = paths::file_name(path).rsplit_once('.') else {
+            return Some(FileKind::Script);
+        };
+        let language = mapped.or_else(|| Language::for_extension(extension));
         language
             .map(FileKind::Source)
             .or_else(|| ManifestFormat::for_path(path).map(FileKind::Manifest))

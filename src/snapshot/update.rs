@@ -295,6 +295,9 @@ fn relink(
     let has_moved_imports = linked.imports.iter().any(leads_elsewhere);
     source.edges =
         linked.links.edges.iter().filter(|edge| edge.outcome.is_resolved()).count() as u32;
+    let written = file.facts.decls.iter().filter(|decl| decl.is_symbol()).count();
+    source.symbols = (written + linked.links.added_routes()) as u32;
+    source.has_routes = !linked.links.routes.is_empty();
     source.links = Some(store.put(&linked.links));
     source.reads = Some(store.put(&Reads::new(&linked.reads, linked.imports)));
     let entry = FileEntry::new(path.to_owned(), Content::Source(source));

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::pattern::{Pattern, Shape, Step};
+use super::pattern::{Check, Pattern, Shape, Step};
 use super::{NodeId, SourceTree};
 
 pub type Captures<C> = SmallVec<[(C, NodeId); 6]>;
@@ -24,14 +24,14 @@ impl<C: Copy> Step<C> {
         }
         let before = captures.len();
         let fits = match &self.shape {
-            Shape::Anything => self.text_fits(tree, node),
+            Shape::Anything => self.passes_tests(tree, node),
             Shape::OneOf(steps) => {
-                self.text_fits(tree, node)
+                self.passes_tests(tree, node)
                     && steps.iter().any(|step| step.matches(tree, node, captures))
             }
             Shape::Node { kind, children, absent_fields } => {
                 kind.map_or_else(|| tree.is_named(node), |kind| kind == tree.kind(node))
-                    && self.text_fits(tree, node)
+                    && self.passes_tests(tree, node)
                     && (absent_fields.is_empty()
                         || !tree
                             .children(node)
@@ -47,10 +47,22 @@ impl<C: Copy> Step<C> {
         fits
     }
 
-    fn text_fits(&self, tree: &SourceTree, node: NodeId) -> bool {
+    fn passes_tests(&self, tree: &SourceTree, node: NodeId) -> bool {
         self.tests.iter().all(|test| {
-            let text = tree.text(node);
-            test.arguments.iter().any(|argument| (test.check)(text, argument)) != test.negated
+            let holds = match &test.check {
+                Check::Text(check, arguments) => {
+                    let text = tree.text(node);
+                    arguments.iter().any(|argument| check(text, argument))
+                }
+                Check::Inside(paths) => paths.iter().any(|kinds| {
+                    let mut outer = node;
+                    kinds.iter().all(|&kind| {
+                        outer = tree.parent(outer);
+                        tree.kind(outer) == kind
+                    })
+                }),
+            };
+            holds != test.negated
         })
     }
 }

@@ -9,10 +9,12 @@ mod decode;
 mod matcher;
 mod mending;
 mod pattern;
+mod translation;
 mod tree;
 
 pub use decode::decode;
 pub use matcher::Captures;
 pub use mending::Mending;
 pub use pattern::{Pattern, parse_patterns};
-pub use tree::{Grammar, NodeId, ParseFailure, SourceTree, use_fast_allocator};
+pub use translation::Translation;
+pub use tree::{Grammar, NodeId, ParseFailure, Reading, SourceTree, use_fast_allocator};

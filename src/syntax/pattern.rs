@@ -19,7 +19,7 @@ pub struct Step<C> {
     pub shape: Shape<C>,
     pub field: Option<u16>,
     pub capture: Option<(&'static str, C)>,
-    pub tests: Vec<TextTest>,
+    pub tests: Vec<Test>,
     pub optional: bool,
     pub repeated: bool,
     /// No named node may stand between this one and the step before, or the parent's start.
@@ -40,10 +40,17 @@ pub enum Shape<C> {
 }
 
 #[derive(Clone)]
-pub struct TextTest {
-    pub check: fn(text: &str, argument: &str) -> bool,
-    pub arguments: Vec<&'static str>,
+pub struct Test {
+    pub check: Check,
     pub negated: bool,
+}
+
+#[derive(Clone)]
+pub enum Check {
+    /// The node's text stands in that relation to one of the arguments.
+    Text(fn(text: &str, argument: &str) -> bool, Vec<&'static str>),
+    /// One of these lists holds the kinds of its parent, its grandparent and so on.
+    Inside(Vec<Vec<u16>>),
 }
 
 /// `capture` translates the name of a capture below the root.
@@ -105,7 +112,7 @@ impl<C> Step<C> {
         }
     }
 
-    fn attach(&mut self, capture: &str, test: &TextTest) {
+    fn attach(&mut self, capture: &str, test: &Test) {
         if self.capture.as_ref().is_some_and(|(name, _)| *name == capture) {
             self.tests.push(test.clone());
         }
@@ -119,7 +126,7 @@ struct Reader<'a, C> {
     language: &'a Language,
     capture: fn(&str) -> Option<C>,
     rest: &'static str,
-    tests: Vec<(&'static str, TextTest)>,
+    tests: Vec<(&'static str, Test)>,
     properties: Vec<(&'static str, &'static str)>,
     label: &'static str,
 }
@@ -211,7 +218,15 @@ impl<C: Copy> Reader<'_, C> {
         while !self.eat(')') {
             arguments.push(self.word()?);
         }
+        let negated = name.starts_with("not-");
         let check: fn(&str, &str) -> bool = match name.trim_start_matches("not-") {
+            "inside" => {
+                let kinds =
+                    |path: &&str| path.split('/').map(|kind| self.kind(kind, true)).collect();
+                let paths = arguments.iter().map(kinds).collect::<Result<_, _>>()?;
+                self.tests.push((subject, Test { check: Check::Inside(paths), negated }));
+                return Ok(());
+            }
             "set" => {
                 self.properties.push((subject, arguments.pop().unwrap_or("")));
                 return Ok(());
@@ -220,15 +235,14 @@ impl<C: Copy> Reader<'_, C> {
             "starts-with" => |text, wanted| text.starts_with(wanted),
             "ends-with" => |text, wanted| text.ends_with(wanted),
             "contains" => |text, wanted| text.contains(wanted),
-            "last-name" => |text, wanted| text.rsplit(['.', ':']).next() == Some(wanted),
+            "last-name" => |text, wanted| text.rsplit(['.', ':', '\\']).next() == Some(wanted),
             "capitalised" => {
                 arguments.push("");
                 |text, _| text.starts_with(char::is_uppercase)
             }
             _ => return Err(format!("unknown predicate #{name}")),
         };
-        self.tests
-            .push((subject, TextTest { check, arguments, negated: name.starts_with("not-") }));
+        self.tests.push((subject, Test { check: Check::Text(check, arguments), negated }));
         Ok(())
     }
 

@@ -1,11 +1,14 @@
 //! A syntax tree as a flat array in pre-order.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
+
+use super::Translation;
 
 /// Deeper code is refused, so that recursive walks stay within their stack.
 const MAX_DEPTH: usize = 2_000;
@@ -49,6 +52,8 @@ pub struct Grammar {
     pub language: Language,
     named: Vec<bool>,
     comment: Vec<bool>,
+    /// A name that is spelled like a keyword has that keyword as a child.
+    identifier: Vec<bool>,
 }
 
 impl Grammar {
@@ -58,8 +63,26 @@ impl Grammar {
             |kind| language.node_kind_for_id(kind).is_some_and(|name| name.ends_with("comment"));
         let named = kinds().map(|kind| language.node_kind_is_named(kind)).collect();
         let comment = kinds().map(is_comment).collect();
-        Self { language, named, comment }
+        let is_identifier = |kind| {
+            matches!(
+                language.node_kind_for_id(kind),
+                Some("identifier" | "simple_identifier" | "type_identifier")
+            )
+        };
+        let identifier = kinds().map(is_identifier).collect();
+        Self { language, named, comment, identifier }
     }
+}
+
+/// How a file's text gets to the grammar.
+#[derive(Clone, Copy)]
+pub enum Reading {
+    Plain,
+    /// With what the grammar is known to reject spelled otherwise. Every offset is kept.
+    Respelled(fn(&str) -> String),
+    /// The same, but only after a syntax error, and only if that parses as far.
+    Repaired(fn(&str) -> String),
+    Translated(fn(&str) -> Result<Translation, ParseFailure>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +117,8 @@ struct Node {
 
 pub struct SourceTree<'a> {
     pub source: &'a str,
+    /// A hash of what the grammar was not given.
+    pub untranslated: u64,
     grammar: &'a Grammar,
     nodes: Vec<Node>,
     line_starts: Vec<u32>,
@@ -103,15 +128,15 @@ pub struct SourceTree<'a> {
 }
 
 impl<'a> SourceTree<'a> {
-    /// After a syntax error, the tree of the repaired text is taken if that parses as far.
     pub fn parse(
         grammar: &'a Grammar,
         source: &'a str,
-        repair: Option<fn(&str) -> String>,
+        reading: Reading,
     ) -> Result<Self, ParseFailure> {
         let breaks = source.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
         let mut tree = Self {
             source,
+            untranslated: 0,
             grammar,
             nodes: Vec::new(),
             line_starts: std::iter::once(0).chain(breaks).collect(),
@@ -119,19 +144,43 @@ impl<'a> SourceTree<'a> {
             ticks_left: source.len() / BYTES_PER_TICK + SPARE_TICKS,
             deadline: Instant::now() + TIME_LIMIT,
         };
-        let mut parsed = tree.run_parser(source.as_bytes())?;
-        tree.first_error = first_error(parsed.root_node());
-        if let Some(line) = tree.first_error
-            && let Some(repaired) =
-                repair.map(|repair| repair(source)).filter(|repaired| repaired != source)
+        let end = source.len() as u32;
+        let (mut parsed, mut translation) = (None, None);
+        let text = match reading {
+            Reading::Plain | Reading::Repaired(_) => Cow::Borrowed(source),
+            Reading::Respelled(respell) => respell(source).into(),
+            Reading::Translated(translate) => {
+                translation.insert(translate(source)?).text.as_str().into()
+            }
+        };
+        // What is blanked has no tokens, and yet a change to it is a change.
+        if let Reading::Respelled(_) = reading {
+            let blanked = source
+                .bytes()
+                .zip(text.bytes())
+                .filter(|&(old, new)| old != new && !old.is_ascii_whitespace());
+            tree.untranslated = blanked.fold(0, |hash, (old, _)| {
+                (hash.rotate_left(5) ^ u64::from(old)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            });
+        }
+        let first = tree.run_parser(text.as_bytes())?;
+        let mut error = first_error(first.root_node());
+        if let (Some(offset), Reading::Repaired(repair)) = (error, reading)
+            && let Some(repaired) = Some(repair(source)).filter(|repaired| repaired != source)
         {
             let second = tree.run_parser(repaired.as_bytes())?;
-            let error = first_error(second.root_node());
-            if error.is_none_or(|later| later >= line) {
-                (parsed, tree.first_error) = (second, error);
+            let later = first_error(second.root_node());
+            if later.is_none_or(|later| tree.position(later).0 >= tree.position(offset).0) {
+                (parsed, error) = (Some(second), later);
             }
         }
-        tree.append(&parsed, 0..source.len() as u32, 0)?;
+        let origin = |range: Range<u32>| match &translation {
+            Some(translation) => translation.origin(range),
+            None => range.start.min(end)..range.end.min(end),
+        };
+        tree.first_error = error.map(|offset| tree.position(origin(offset..offset).start).0);
+        tree.append(&parsed.unwrap_or(first), 0, origin)?;
+        tree.untranslated ^= translation.map_or(0, |translation| translation.rest);
         Ok(tree)
     }
 
@@ -140,7 +189,9 @@ impl<'a> SourceTree<'a> {
     pub fn graft(&mut self, node: NodeId, suffix: &str) -> Result<NodeId, ParseFailure> {
         let parsed = self.run_parser([self.text(node), suffix].concat().as_bytes())?;
         let root = NodeId(self.nodes.len() as u32);
-        self.append(&parsed, self.range(node), node.0)?;
+        let place = self.range(node);
+        let offset = |byte: u32| (place.start + byte).min(place.end);
+        self.append(&parsed, node.0, |range| offset(range.start)..offset(range.end))?;
         Ok(root)
     }
 
@@ -176,25 +227,27 @@ impl<'a> SourceTree<'a> {
     fn append(
         &mut self,
         tree: &tree_sitter::Tree,
-        place: Range<u32>,
         mut parent: u32,
+        origin: impl Fn(Range<u32>) -> Range<u32>,
     ) -> Result<(), ParseFailure> {
-        let offset = |byte: usize| (place.start + byte as u32).min(place.end);
         self.nodes.reserve(tree.root_node().descendant_count());
         let mut cursor = tree.walk();
         let mut depth = 0;
         loop {
             let node = cursor.node();
             let (kind, index) = (node.kind_id(), self.nodes.len() as u32);
+            let Range { start, end } = origin(node.start_byte() as u32..node.end_byte() as u32);
             self.nodes.push(Node {
                 kind,
                 field: cursor.field_id().map_or(0, |field| field.get()),
-                start: offset(node.start_byte()),
-                end: offset(node.end_byte()),
+                start,
+                end,
                 after: index + 1,
                 parent,
             });
-            if !self.is_comment(NodeId(index)) && cursor.goto_first_child() {
+            let is_word = self.grammar.identifier.get(usize::from(kind)) == Some(&true)
+                && node.named_child_count() == 0;
+            if !is_word && !self.is_comment(NodeId(index)) && cursor.goto_first_child() {
                 parent = index;
                 depth += 1;
                 if depth > MAX_DEPTH {
@@ -225,6 +278,10 @@ impl<'a> SourceTree<'a> {
 
     pub fn kind(&self, node: NodeId) -> u16 {
         self.nodes[node.index()].kind
+    }
+
+    pub fn kind_name(&self, node: NodeId) -> &str {
+        self.grammar.language.node_kind_for_id(self.kind(node)).unwrap_or_default()
     }
 
     pub fn field(&self, node: NodeId) -> u16 {
@@ -311,6 +368,7 @@ impl<'a> SourceTree<'a> {
     }
 }
 
+/// Its offset.
 fn first_error(mut node: tree_sitter::Node) -> Option<u32> {
     if !node.has_error() {
         return None;
@@ -318,5 +376,5 @@ fn first_error(mut node: tree_sitter::Node) -> Option<u32> {
     while let Some(child) = node.children(&mut node.walk()).find(|child| child.has_error()) {
         node = child;
     }
-    Some(node.start_position().row as u32 + 1)
+    Some(node.start_byte() as u32)
 }

@@ -14,17 +14,14 @@ use crate::link::{
     SourceFile, Ty,
 };
 
-pub static GO: Language = Language {
-    name: "go",
-    extensions: &["go"],
-    syntax: &SYNTAX,
-    semantics: &SEMANTICS,
-    may_be_minified: false,
-};
+pub static GO: Language = Language::new("go", &["go"], &SYNTAX, &SEMANTICS);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_go::LANGUAGE.into(),
-    &[include_str!("../../../queries/go/code.scm")],
+    &[
+        include_str!("../../../queries/go/code.scm"),
+        include_str!("../../../queries/go/frameworks.scm"),
+    ],
     include_str!("../../../queries/go/types.scm"),
     Conventions {
         is_public_name: |name| name.starts_with(char::is_uppercase),
@@ -40,6 +37,7 @@ static SEMANTICS: Semantics = Semantics {
     sequence_type: "slice",
     builtins: include_str!("../../../queries/go/builtins.txt"),
     has_implicit_interfaces: true,
+    converts_by_call: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -15,17 +15,14 @@ use crate::link::{
     SourceFile, Ty,
 };
 
-pub static PYTHON: Language = Language {
-    name: "python",
-    extensions: &["py", "pyi", "pyw"],
-    syntax: &SYNTAX,
-    semantics: &SEMANTICS,
-    may_be_minified: false,
-};
+pub static PYTHON: Language = Language::new("python", &["py", "pyi", "pyw"], &SYNTAX, &SEMANTICS);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_python::LANGUAGE.into(),
-    &[include_str!("../../../queries/python/code.scm")],
+    &[
+        include_str!("../../../queries/python/code.scm"),
+        include_str!("../../../queries/python/frameworks.scm"),
+    ],
     include_str!("../../../queries/python/types.scm"),
     Conventions {
         hoists_locals: true,

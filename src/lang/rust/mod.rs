@@ -14,17 +14,14 @@ use crate::link::{
 };
 pub use cargo::MANIFESTS;
 
-pub static RUST: Language = Language {
-    name: "rust",
-    extensions: &["rs"],
-    syntax: &SYNTAX,
-    semantics: &SEMANTICS,
-    may_be_minified: false,
-};
+pub static RUST: Language = Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_rust::LANGUAGE.into(),
-    &[include_str!("../../../queries/rust/code.scm")],
+    &[
+        include_str!("../../../queries/rust/code.scm"),
+        include_str!("../../../queries/rust/frameworks.scm"),
+    ],
     include_str!("../../../queries/rust/types.scm"),
     Conventions {
         keeps_arguments: true,

@@ -61,6 +61,14 @@ fn reduce_package(package: &Value) -> Value {
     reduced.insert("workspaces".into(), strings(workspaces).collect());
     let tables = ["dependencies", "devDependencies", "peerDependencies"]
         .map(|table| package[table].as_object());
+    let imports_unasked = |table: &&Map<_, _>| {
+        ["nuxt", "unplugin-auto-import", "unplugin-vue-components"]
+            .iter()
+            .any(|&name| table.contains_key(name))
+    };
+    if tables.iter().flatten().any(imports_unasked) {
+        reduced.insert("auto_imports".into(), true.into());
+    }
     let local = tables.into_iter().flatten().flatten().filter_map(|(name, version)| {
         let (protocol, path) = version.as_str()?.split_once(':')?;
         matches!(protocol, "file" | "link" | "portal").then(|| (name.clone(), Value::from(path)))

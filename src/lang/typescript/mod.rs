@@ -1,9 +1,16 @@
 //! TypeScript and JavaScript. JavaScript is read with the TSX grammar, which also takes JSX and
 //! most Flow annotations.
 
+mod conventions;
 mod manifests;
+#[cfg(any(feature = "svelte", feature = "vue"))]
+mod markup;
 mod repair;
 mod resolver;
+#[cfg(feature = "svelte")]
+pub mod svelte;
+#[cfg(feature = "vue")]
+pub mod vue;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -14,6 +21,7 @@ use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
 use crate::link::{
     DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
+use crate::syntax::Reading;
 pub use manifests::MANIFESTS;
 
 pub static TYPESCRIPT: Language = Language {
@@ -23,13 +31,7 @@ pub static TYPESCRIPT: Language = Language {
     semantics: &SEMANTICS,
     may_be_minified: true,
 };
-pub static TSX: Language = Language {
-    name: "tsx",
-    extensions: &["tsx"],
-    syntax: &WITH_JSX,
-    semantics: &SEMANTICS,
-    may_be_minified: false,
-};
+pub static TSX: Language = Language::new("tsx", &["tsx"], &WITH_JSX, &SEMANTICS);
 pub static JAVASCRIPT: Language = Language {
     name: "javascript",
     extensions: &["js", "jsx", "mjs", "cjs"],
@@ -43,25 +45,26 @@ const DEFINITIONS: &str = include_str!("../../../queries/typescript/definitions.
 const EXPRESSIONS: &str = include_str!("../../../queries/typescript/expressions.scm");
 const JSX: &str = include_str!("../../../queries/typescript/jsx.scm");
 const ANGLE_CASTS: &str = include_str!("../../../queries/typescript/angle_casts.scm");
+const FRAMEWORKS: &str = include_str!("../../../queries/typescript/frameworks.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
     hoists_locals: true,
     infers_results: true,
     promise: Some("Promise"),
-    repair: Some(repair::repair),
+    reading: Reading::Repaired(repair::repair),
     ..Conventions::DEFAULT
 };
 
-static PLAIN: Syntax = Syntax::new(
+pub static PLAIN: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-    &[IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS],
+    &[IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS, FRAMEWORKS],
     TYPES,
     CONVENTIONS,
 );
 static WITH_JSX: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TSX.into(),
-    &[IMPORTS, DEFINITIONS, EXPRESSIONS, JSX],
+    &[IMPORTS, DEFINITIONS, EXPRESSIONS, JSX, FRAMEWORKS],
     TYPES,
     CONVENTIONS,
 );
@@ -96,6 +99,7 @@ impl ModuleRules for Modules {
     }
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+        conventions::provide_auto_imports(file, add);
         let is_script = is_ambient_script(file);
         for decl in file.decls().skip(1).filter(|&decl| is_global(decl, is_script)) {
             add(Key::provided(GLOBAL_MODULE, decl.name()), 0);
@@ -116,7 +120,7 @@ impl ModuleRules for Modules {
         let providers = linker.reader.providers(Key::provided(GLOBAL_MODULE, name));
         let Some(provider) = paths::nearest(&file.path, providers, |provider| &provider.path)
         else {
-            return Lookup::Missing;
+            return conventions::auto_import(linker, file, name, space);
         };
         let mut decls = linker.reader.named(provider, name);
         decls.retain(|&mut decl| is_global(decl, true));
@@ -135,6 +139,14 @@ impl ModuleRules for Modules {
             && !is_typed(module.file)
             && linker.reader.children_named(module, crate::facts::WHOLE_MODULE).is_empty();
         if is_interop { Lookup::Value(crate::link::Ty::Module(module)) } else { Lookup::Missing }
+    }
+
+    fn is_component(&self, file: &SourceFile) -> bool {
+        conventions::is_component(&file.path)
+    }
+
+    fn routes_by_path<'a>(&self, file: &'a SourceFile) -> Vec<(String, DeclRef<'a>)> {
+        conventions::routes(file)
     }
 
     fn checks_arity(&self, file: &SourceFile) -> bool {

@@ -11,7 +11,7 @@ use crate::link::{Reader, Resolution, SourceFile};
 const TYPED_FIRST: &[&str] =
     &[".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
 const UNTYPED_FIRST: &[&str] =
-    &[".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts"];
+    &[".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts", ".vue"];
 const OUTPUT_FOLDERS: &[&str] =
     &["dist", "build", "lib", "out", "esm", "cjs", "es", "types", "dev", "prod"];
 const MAX_EXTENDS: u32 = 16;
@@ -34,6 +34,7 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
             .aliased(specifier)
             .or_else(|| resolver.private_import(specifier))
             .or_else(|| resolver.package(specifier))
+            .or_else(|| resolver.framework_alias(specifier))
     };
     let is_asset = paths::file_name(specifier).rsplit_once('.').is_some_and(|(_, extension)| {
         matches!(
@@ -52,8 +53,6 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
                 | "ttf"
                 | "wasm"
                 | "node"
-                | "vue"
-                | "svelte"
                 | "md"
                 | "mdx"
                 | "html"
@@ -61,7 +60,7 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
     });
     match found {
         Some(file) => Resolution::file(file),
-        None if is_relative && !is_asset => Resolution::Missing,
+        None if is_relative && !is_asset && !specifier.contains("$types") => Resolution::Missing,
         None => Resolution::External(specifier.into()),
     }
 }
@@ -233,6 +232,19 @@ impl<'a> Resolver<'_, 'a> {
         paths::ancestors(&self.from.path).find_map(|folder| {
             Some((folder, self.reader.manifest(&paths::join(folder, "package.json"))?))
         })
+    }
+
+    /// The aliases that SvelteKit, Nuxt and Vue's tools set in a configuration that is not committed.
+    fn framework_alias(&mut self, specifier: &str) -> Option<&'a SourceFile> {
+        let (alias, rest) = specifier.split_once('/').unwrap_or((specifier, ""));
+        let roots: &[&str] = match alias {
+            "$lib" => &["src/lib"],
+            "~" | "@" => &["src", "app", ""],
+            "~~" | "@@" => &[""],
+            _ => return None,
+        };
+        let folder = self.own_package().map_or("", |(folder, _)| folder);
+        roots.iter().find_map(|root| self.path(&paths::join(&paths::join(folder, root), rest)))
     }
 
     fn private_import(&mut self, specifier: &str) -> Option<&'a SourceFile> {

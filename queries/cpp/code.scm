@@ -1,0 +1,113 @@
+((namespace_definition name: (_) @name body: (_) @body) @define.module (#set! namespace) (#set! hidden) (#set! unqualified))
+((namespace_definition body: (_) @body) @section (#set! private))
+((namespace_alias_definition name: (_) @alias (_) @path) @import.name (#set! rooted) (#set! local))
+((using_declaration "namespace" (_) @path) @import.all (#set! rooted) (#set! local))
+((using_declaration (_) @path) @import.name (#not-inside? @import.name "field_declaration_list") (#set! rooted) (#set! local))
+[(using_declaration) (friend_declaration !type) (concept_definition) (requires_clause) (template_instantiation)] @skip
+
+; Types
+
+(class_specifier name: [(template_type name: (_) @name) (_) @name] body: (_) @body) @define.class
+(struct_specifier name: (template_type name: (_) @name) body: (_) @body) @define.struct
+(class_specifier name: (_) @item) @forward
+(enum_specifier ["class" "struct"] name: (_) @name body: (_) @body) @define.enum
+(alias_declaration name: (_) @name type: (_) @type) @define.type
+(base_class_clause [(type_identifier) (template_type) (qualified_identifier)]+ @type) @extends
+(template_declaration) @declaration
+(template_parameter_list) @decorator
+[
+  (type_parameter_declaration (type_identifier) @name)
+  (variadic_type_parameter_declaration (type_identifier) @name)
+  (optional_type_parameter_declaration name: (_) @name default_type: (_) @value)
+] @define.generic
+((access_specifier) @modifier (#eq? @modifier "private") (#inside? @modifier "field_declaration_list") (#set! sticky) (#set! private))
+((access_specifier) @modifier (#inside? @modifier "field_declaration_list") (#set! sticky))
+((storage_class_specifier) @modifier (#eq? @modifier "static")
+  (#inside? @modifier "field_declaration" "function_definition/field_declaration_list") (#set! static))
+
+; Functions
+
+((function_definition
+  !type
+  declarator: (function_declarator
+    declarator: (identifier) @_macro
+    parameters: (parameter_list . (parameter_declaration type: (_) @name) @extended . (parameter_declaration type: (_) @name) .))
+  body: (_) @body)
+  @define.test (#any-of? @_macro "TEST" "TEST_F" "TEST_P" "TYPED_TEST" "TYPED_TEST_P") (#set! selector) (#set! name "."))
+((function_definition
+  type: (_)? @type
+  declarator: [
+    (function_declarator declarator: (_) @name parameters: (_) @parameters)
+    (_ (function_declarator declarator: (_) @name parameters: (_) @parameters))
+    (_ (_ (function_declarator declarator: (_) @name parameters: (_) @parameters)))
+  ]
+  body: (_)? @body) @define.function (#set! parameters_first))
+((function_definition declarator: (operator_cast type: (_) @type) body: (_)? @body) @define.function (#set! name "operator"))
+(field_declaration
+  type: (_) @type
+  declarator: [
+    (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters)
+    (_ (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters))
+    (_ (_ (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters)))
+  ]
+  default_value: (_)) @define.function
+((field_declaration
+  type: (_) @type
+  declarator: [
+    (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters)
+    (_ (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters))
+    (_ (_ (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters)))
+  ]) @define.function (#set! prototype))
+((declaration
+  type: (_)? @type
+  declarator: [
+    (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters)
+    (_ (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters))
+    (_ (_ (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name parameters: (_) @parameters)))
+  ])
+  @define.function
+  (#inside? @define.function "field_declaration_list" "template_declaration/field_declaration_list" "preproc_ifdef/field_declaration_list" "preproc_if/field_declaration_list")
+  (#set! prototype))
+(lambda_expression
+  captures: (_) @_captures
+  declarator: (abstract_function_declarator parameters: (_) @parameters (trailing_return_type (_) @type)?)?
+  body: (_) @body) @define.function
+((parameter_declaration type: (_) @callee declarator: (abstract_function_declarator)) @call
+  (#inside? @call "parameter_list/function_declarator/declaration/compound_statement"))
+(optional_parameter_declaration type: (_) @type declarator: (_)? @pattern default_value: (_) @value) @parameter
+((variadic_parameter_declaration type: (_) @type declarator: (_) @pattern) @parameter (#set! rest))
+((field_initializer . (field_identifier) @name (argument_list) @arguments) @call (#capitalised? @name))
+((field_initializer . (field_identifier) @name) @member (#set! of_this))
+
+; Variables. In a body, the grammar reads `Lock guard(mutex);` as a prototype.
+
+((declaration type: [(type_identifier) (qualified_identifier) (template_type)] @type declarator: (function_declarator declarator: (identifier) @pattern))
+  @variable (#inside? @variable "compound_statement") (#set! constructs))
+((init_declarator declarator: (identifier) @pattern value: (argument_list) @value) @variable (#set! constructs))
+(init_declarator declarator: (qualified_identifier) @name value: (_) @value) @define.variable
+((field_declaration type: (_) @type declarator: (_) @pattern default_value: (_) @value) @variable (#not-contains? @variable "static"))
+((field_declaration type: (_) @type declarator: (_) @pattern default_value: (_) @value) @variable (#set! static))
+(declaration type: (_) @type declarator: (_) @pattern value: (_) @value) @variable
+((reference_declarator) @variable (#inside? @variable "declaration" "field_declaration"))
+((for_range_loop type: (_) @type declarator: (_) @pattern right: (_) @value) @variable (#set! scoped) (#set! via "*"))
+((parameter_declaration type: (_) @type declarator: (_)? @pattern) @variable (#inside? @variable "parameter_list/catch_clause"))
+
+((reference_declarator (_) @pattern) @bind.wrapped (#set! inline))
+(structured_binding_declarator) @bind.sequence
+
+; Expressions
+
+(this) @this
+[(qualified_identifier) (template_method) (template_type) (dependent_name)] @qualified
+((call_expression function: (template_function name: (_) @_cast arguments: (template_argument_list . (_) @type))) @forward
+  (#ends-with? @_cast "_cast"))
+(template_function) @qualified
+(template_argument_list) @type_list
+[(namespace_identifier) (destructor_name) (operator_name)] @use
+((field_expression argument: (_) @object operator: "->" field: (_) @name) @member (#set! via "operator->?"))
+((pointer_expression operator: "*" argument: (_) @value) @forward (#set! via "operator->?"))
+((subscript_expression argument: (_) @value) @forward (#set! via "operator[]?"))
+(new_expression type: (_) @type arguments: (_)? @arguments) @call
+(compound_literal_expression type: [(type_identifier) (qualified_identifier) (template_type)] @type value: (_) @body) @construct
+(parameter_pack_expansion pattern: (_) @value) @spread
+([(if_statement) (while_statement) (switch_statement) (catch_clause)] @block (#set! scoped))

@@ -1,0 +1,3 @@
+(placeholder_type_specifier) @skip
+(decltype (_) @value) @forward
+(parameter_declaration type: (_) @type) @forward

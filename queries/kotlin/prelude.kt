@@ -1,0 +1,207 @@
+// The standard types and functions that carry a project's types from one call to the next.
+// `__item`, `__component` and `__delegated` stand for `for`, destructuring and `by`.
+
+open class Any {
+  fun toString(): String
+  fun hashCode(): Int
+  fun equals(other: Any): Boolean
+}
+class String : CharSequence {
+  val length: Int
+  fun trim(): String
+  fun substring(vararg range: Int): String
+  fun replace(vararg parts: Any): String
+  fun lowercase(vararg locale: Any): String
+  fun uppercase(vararg locale: Any): String
+  fun trimMargin(vararg margin: Any): String
+  fun trimIndent(): String
+  fun split(vararg parts: Any): List<String>
+  fun toInt(): Int
+  fun toLong(): Long
+}
+interface CharSequence
+class Int {
+  fun toLong(): Long
+}
+class Long {
+  fun toInt(): Int
+}
+class Double
+class Char
+class Boolean
+class IntRange : Iterable<Int>
+class KClass<T> {
+  val java: Class<T>
+}
+class Class<T>
+open class Enum<E> {
+  val name: String
+  val entries: List<E>
+  fun values(): Array<E>
+  fun valueOf(name: String): E
+}
+class Pair<A, B>(val first: A, val second: B)
+class Result<T> {
+  fun getOrNull(): T
+  fun getOrThrow(): T
+  fun onSuccess(action: (T) -> Unit): Result<T>
+  fun onFailure(action: (Throwable) -> Unit): Result<T>
+  fun <R> map(transform: (T) -> R): Result<R>
+}
+interface Lazy<T> {
+  val value: T
+  fun __delegated(): T
+}
+interface Iterator<T> {
+  fun __item(): T
+  fun next(): T
+}
+interface Iterable<T> {
+  fun __item(): T
+  fun __component(): T
+  val size: Int
+  fun iterator(): Iterator<T>
+  fun get(index: Int): T
+  fun getOrNull(index: Int): T
+  fun removeAt(index: Int): T
+  fun removeFirst(): T
+  fun removeLast(): T
+  fun removeFirstOrNull(): T
+  fun poll(): T
+  fun peek(): T
+  fun pop(): T
+  fun take(): T
+  fun random(): T
+  fun first(test: (T) -> Any = {}): T
+  fun last(test: (T) -> Any = {}): T
+  fun single(test: (T) -> Any = {}): T
+  fun firstOrNull(test: (T) -> Any = {}): T
+  fun lastOrNull(test: (T) -> Any = {}): T
+  fun singleOrNull(test: (T) -> Any = {}): T
+  fun find(test: (T) -> Any = {}): T
+  fun findLast(test: (T) -> Any = {}): T
+  fun maxBy(test: (T) -> Any = {}): T
+  fun minBy(test: (T) -> Any = {}): T
+  fun maxByOrNull(test: (T) -> Any = {}): T
+  fun minByOrNull(test: (T) -> Any = {}): T
+  fun filter(test: (T) -> Any = {}): List<T>
+  fun filterNot(test: (T) -> Any = {}): List<T>
+  fun filterNotNull(test: (T) -> Any = {}): List<T>
+  fun sortedBy(test: (T) -> Any = {}): List<T>
+  fun sortedByDescending(test: (T) -> Any = {}): List<T>
+  fun sorted(test: (T) -> Any = {}): List<T>
+  fun distinct(test: (T) -> Any = {}): List<T>
+  fun distinctBy(test: (T) -> Any = {}): List<T>
+  fun onEach(test: (T) -> Any = {}): List<T>
+  fun takeWhile(test: (T) -> Any = {}): List<T>
+  fun dropWhile(test: (T) -> Any = {}): List<T>
+  fun reversed(test: (T) -> Any = {}): List<T>
+  fun toList(test: (T) -> Any = {}): List<T>
+  fun toMutableList(test: (T) -> Any = {}): List<T>
+  fun toSet(test: (T) -> Any = {}): List<T>
+  fun toMutableSet(test: (T) -> Any = {}): List<T>
+  fun toTypedArray(test: (T) -> Any = {}): List<T>
+  fun asSequence(test: (T) -> Any = {}): List<T>
+  fun orEmpty(test: (T) -> Any = {}): List<T>
+  fun any(test: (T) -> Any = {}): Boolean
+  fun all(test: (T) -> Any = {}): Boolean
+  fun none(test: (T) -> Any = {}): Boolean
+  fun removeAll(test: (T) -> Any = {}): Boolean
+  fun removeIf(test: (T) -> Any = {}): Boolean
+  fun count(test: (T) -> Any = {}): Int
+  fun sumOf(value: (T) -> Any): Int
+  fun indexOfFirst(test: (T) -> Any): Int
+  fun forEach(action: (T) -> Unit)
+  fun forEachIndexed(action: (Int, T) -> Unit)
+  fun take(count: Int): List<T>
+  fun drop(count: Int): List<T>
+  fun joinToString(separator: String = "", transform: (T) -> Any = {}): String
+  fun <R> filterIsInstance(): List<R>
+  fun <R> map(transform: (T) -> R): List<R>
+  fun <R> mapNotNull(transform: (T) -> R): List<R>
+  fun <R> mapIndexed(transform: (Int, T) -> R): List<R>
+  fun <R> flatMap(transform: (T) -> Iterable<R>): List<R>
+  fun <R> fold(initial: R, step: (R, T) -> R): R
+  fun <K> groupBy(key: (T) -> K): Map<K, List<T>>
+  fun <K> associateBy(key: (T) -> K): Map<K, T>
+}
+interface Collection<T> : Iterable<T>
+interface List<T> : Collection<T>
+interface Set<T> : Collection<T>
+class Array<T> : Iterable<T>
+typealias MutableList<T> = List<T>
+typealias MutableCollection<T> = List<T>
+typealias ArrayList<T> = List<T>
+typealias ArrayDeque<T> = List<T>
+typealias Deque<T> = List<T>
+typealias Queue<T> = List<T>
+typealias LinkedList<T> = List<T>
+typealias CopyOnWriteArrayList<T> = List<T>
+typealias BlockingQueue<T> = List<T>
+typealias LinkedBlockingQueue<T> = List<T>
+typealias LinkedBlockingDeque<T> = List<T>
+typealias ConcurrentLinkedQueue<T> = List<T>
+typealias MutableSet<T> = Set<T>
+typealias HashSet<T> = Set<T>
+typealias LinkedHashSet<T> = Set<T>
+typealias Sequence<T> = Iterable<T>
+interface Flow<T> {
+  val value: T
+  fun first(): T
+  fun collect(action: (T) -> Unit)
+  fun <R> map(transform: (T) -> R): Flow<R>
+}
+interface Entry<K, V> {
+  val key: K
+  val value: V
+}
+interface Map<K, V> {
+  fun __item(): Entry<K, V>
+  val keys: Set<K>
+  val values: Collection<V>
+  val entries: Set<Entry<K, V>>
+  fun get(key: K): V
+  fun getValue(key: K): V
+  fun remove(key: K): V
+  fun getOrPut(key: K, make: () -> V): V
+}
+typealias MutableMap<K, V> = Map<K, V>
+typealias HashMap<K, V> = Map<K, V>
+typealias LinkedHashMap<K, V> = Map<K, V>
+typealias ConcurrentHashMap<K, V> = Map<K, V>
+typealias TreeMap<K, V> = Map<K, V>
+class AtomicReference<T>(value: T) {
+  fun get(): T
+}
+class Optional<T> {
+  fun get(): T
+  fun orElse(other: T): T
+  fun orElseThrow(vararg error: Any): T
+}
+
+fun <T> listOf(vararg items: T): List<T>
+fun <T> mutableListOf(vararg items: T): List<T>
+fun <T> arrayListOf(vararg items: T): List<T>
+fun <T> listOfNotNull(vararg items: T): List<T>
+fun <T> emptyList(vararg items: T): List<T>
+fun <T> setOf(vararg items: T): Set<T>
+fun <T> mutableSetOf(vararg items: T): Set<T>
+fun <T> arrayOf(vararg items: T): Array<T>
+fun <K, V> mapOf(vararg pairs: Pair<K, V>): Map<K, V>
+fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): Map<K, V>
+fun <T> lazy(mode: Any = 0, make: () -> T): Lazy<T>
+fun <T> requireNotNull(value: T, message: () -> Any = {}): T
+fun <T> checkNotNull(value: T, message: () -> Any = {}): T
+fun <T> assertFailsWith(block: () -> Any): T
+fun <R> run(block: () -> R): R
+fun <R> runCatching(block: () -> R): Result<R>
+fun <R> synchronized(lock: Any, block: () -> R): R
+fun <T, R> with(receiver: T, block: T.() -> R): R
+fun <T, R> T.let(block: (T) -> R): R
+fun <T, R> T.use(block: (T) -> R): R
+fun <T, R> T.run(block: T.() -> R): R
+fun <T> T.apply(block: T.() -> Unit): T
+fun <T> T.also(block: (T) -> Unit): T
+fun <T> T.takeIf(test: (T) -> Boolean): T
+fun <T> T.takeUnless(test: (T) -> Boolean): T
+fun <A, B> A.to(second: B): Pair<A, B>

@@ -1,0 +1,44 @@
+// The standard classes that carry a project's types from one call to the next. Ruby cannot write
+// generic types, so this is TypeScript. A block is the last parameter.
+
+declare class Object {
+  tap(block: (it: this) => any): this;
+  then<R>(block: (it: this) => R): R;
+  dup(): this;
+  clone(): this;
+  freeze(): this;
+  to_s(): String;
+  inspect(): String;
+}
+declare class String {}
+declare class Numeric {}
+declare class Hash {}
+declare class Array<T> {
+  __item(): T;
+  "[]"(): T;
+  first(block?: (item: T) => any): T;
+  last(block?: (item: T) => any): T;
+  pop(block?: (item: T) => any): T;
+  shift(block?: (item: T) => any): T;
+  sample(block?: (item: T) => any): T;
+  find(block?: (item: T) => any): T;
+  detect(block?: (item: T) => any): T;
+  min_by(block?: (item: T) => any): T;
+  max_by(block?: (item: T) => any): T;
+  each(block?: (item: T) => any): Array<T>;
+  each_with_index(block?: (item: T) => any): Array<T>;
+  select(block?: (item: T) => any): Array<T>;
+  filter(block?: (item: T) => any): Array<T>;
+  reject(block?: (item: T) => any): Array<T>;
+  sort(block?: (item: T) => any): Array<T>;
+  sort_by(block?: (item: T) => any): Array<T>;
+  uniq(block?: (item: T) => any): Array<T>;
+  compact(block?: (item: T) => any): Array<T>;
+  reverse(block?: (item: T) => any): Array<T>;
+  to_a(block?: (item: T) => any): Array<T>;
+  "any?"(block?: (item: T) => any): Array<T>;
+  "all?"(block?: (item: T) => any): Array<T>;
+  "none?"(block?: (item: T) => any): Array<T>;
+  map<R>(block: (item: T) => R): Array<R>;
+  filter_map<R>(block: (item: T) => R): Array<R>;
+}

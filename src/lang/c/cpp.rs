@@ -1,0 +1,58 @@
+//! C++. A class holds the prototypes of its members, and an edge leads on to their definitions.
+
+use std::sync::LazyLock;
+
+use crate::extract::{Conventions, Syntax};
+use crate::lang::{Language, load_prelude};
+use crate::link::{Semantics, SourceFile};
+use crate::syntax::Reading;
+
+use super::{CODE, Modules, macros};
+
+pub static CPP: Language = Language::new(
+    "cpp",
+    &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"],
+    &SYNTAX,
+    &SEMANTICS,
+);
+
+static SYNTAX: Syntax = Syntax::new(
+    || tree_sitter_cpp::LANGUAGE.into(),
+    &[include_str!("../../../queries/cpp/code.scm"), CODE],
+    concat!(
+        include_str!("../../../queries/cpp/types.scm"),
+        include_str!("../../../queries/c/types.scm")
+    ),
+    Conventions {
+        reading: Reading::Respelled(macros::blank),
+        is_public_name: |_| true,
+        overloads: true,
+        keeps_arguments: true,
+        has_open_types: true,
+        ..Conventions::DEFAULT
+    },
+);
+
+static PRELUDE: LazyLock<SourceFile> =
+    LazyLock::new(|| load_prelude(&CPP, include_str!("../../../queries/cpp/prelude.hpp")));
+
+static SEMANTICS: Semantics = Semantics {
+    family: "c",
+    sequence_type: "vector",
+    call_member: "operator()",
+    scalars: &[
+        &["string"],
+        &[
+            "bool", "char", "int", "long", "size_t", "uint8_t", "uint32_t", "uint64_t", "int32_t",
+            "int64_t", "float", "double",
+        ],
+    ],
+    members_are_in_scope: true,
+    has_overloads: true,
+    ranks_overloads: true,
+    has_namespaces: true,
+    has_includes: true,
+    has_open_types: true,
+    capitalises_methods: true,
+    ..Semantics::new(&Modules, || &PRELUDE)
+};

@@ -1,0 +1,140 @@
+//! C#. A global using counts in the project whose folder holds it.
+
+use std::sync::LazyLock;
+
+use crate::extract::{Conventions, Syntax};
+use crate::facts::{DeclFlags, DeclKind};
+use crate::link::{DeclRef, Key, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile};
+
+use serde_json::json;
+
+use super::{Language, ManifestFormat, distance_outside_tests, load_prelude, paths, strings};
+
+pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS);
+
+static SYNTAX: Syntax = Syntax::new(
+    || tree_sitter_c_sharp::LANGUAGE.into(),
+    &[
+        include_str!("../../../queries/csharp/code.scm"),
+        include_str!("../../../queries/csharp/frameworks.scm"),
+    ],
+    include_str!("../../../queries/csharp/types.scm"),
+    Conventions {
+        overloads: true,
+        keeps_arguments: true,
+        has_open_types: true,
+        overloads_types: true,
+        ..Conventions::DEFAULT
+    },
+);
+
+static PRELUDE: LazyLock<SourceFile> =
+    LazyLock::new(|| load_prelude(&CSHARP, include_str!("../../../queries/csharp/prelude.cs")));
+
+static SEMANTICS: Semantics = Semantics {
+    family: "csharp",
+    root_type: Some("Object"),
+    sequence_type: "__Array",
+    call_member: "Invoke",
+    scalars: &[
+        &["String"],
+        &["bool"],
+        &["char"],
+        &["int", "long", "short", "byte", "uint", "ulong", "double", "float", "decimal"],
+    ],
+    any_types: &["dynamic"],
+    members_are_in_scope: true,
+    has_overloads: true,
+    ranks_overloads: true,
+    has_namespaces: true,
+    has_open_types: true,
+    has_extension_functions: true,
+    capitalises_methods: true,
+    ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+pub static MANIFESTS: ManifestFormat = ManifestFormat {
+    accepts: |name| name.ends_with(".csproj"),
+    reduce: |_, text| {
+        let tags = text
+            .split("<Using ")
+            .skip(1)
+            .filter_map(|tag| tag.split('>').next()?.split_once("Include=\""));
+        Ok(Some(
+            json!({ "usings": tags.filter_map(|(_, rest)| rest.split('"').next()).collect::<Vec<_>>() }),
+        ))
+    },
+    provides: |_| Some(projects_key()),
+};
+
+fn projects_key() -> Key {
+    Key::provided("csharp project", "")
+}
+
+fn global_usings_key() -> Key {
+    Key::provided("csharp global using", "")
+}
+
+/// The project file in the nearest folder above `path` that has one.
+fn project_of<'a>(reader: &mut Reader<'a>, path: &str) -> Option<&'a str> {
+    let projects = reader.provider_paths(projects_key()).iter().map(String::as_str);
+    projects
+        .filter(|project| paths::is_inside(path, paths::folder(project)))
+        .max_by_key(|project| paths::folder(project).len())
+}
+
+struct Modules;
+
+impl ModuleRules for Modules {
+    fn resolve<'a>(
+        &self,
+        _reader: &mut Reader<'a>,
+        _from: &'a SourceFile,
+        _specifier: &str,
+    ) -> Resolution {
+        Resolution::package("")
+    }
+
+    fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+        if file.decls().any(|decl| decl.kind() == DeclKind::Alias && decl.has(DeclFlags::EXPORTED))
+        {
+            add(global_usings_key(), 0);
+        }
+    }
+
+    fn shared_imports<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+    ) -> Vec<&'a SourceFile> {
+        let reader = &mut linker.reader;
+        let holders = reader.provider_paths(global_usings_key());
+        let own = holders.first().and_then(|_| project_of(reader, &file.path));
+        let near: Vec<_> = holders
+            .iter()
+            .filter(|path| {
+                paths::is_inside(path, paths::folder(own.unwrap_or_default()))
+                    && project_of(reader, path) == own
+            })
+            .collect();
+        near.into_iter().filter_map(|path| reader.provider(path)).collect()
+    }
+
+    fn implied_namespaces<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        file: &'a SourceFile,
+    ) -> Vec<&'a str> {
+        let project = project_of(reader, &file.path).and_then(|path| reader.manifest(path));
+        project.map(|project| strings(&project["usings"]).collect()).unwrap_or_default()
+    }
+
+    fn distance<'a>(
+        &self,
+        _linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        decl: DeclRef<'a>,
+    ) -> Option<u32> {
+        distance_outside_tests(file, decl.file)
+    }
+}

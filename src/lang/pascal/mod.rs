@@ -1,0 +1,86 @@
+//! Pascal and Delphi. A unit is found by its name, and the last one that a file uses comes first.
+
+mod directives;
+
+use crate::syntax::Reading;
+use std::sync::LazyLock;
+
+use crate::extract::{Conventions, Syntax};
+use crate::link::{Key, ModuleRules, Reader, Resolution, Semantics, SourceFile};
+
+use super::{Language, load_prelude, paths};
+
+pub static PASCAL: Language =
+    Language::new("pascal", &["pas", "pp", "dpr", "lpr", "dpk"], &SYNTAX, &SEMANTICS);
+
+static SYNTAX: Syntax = Syntax::new(
+    || tree_sitter_pascal::LANGUAGE.into(),
+    &[include_str!("../../../queries/pascal/code.scm")],
+    include_str!("../../../queries/pascal/types.scm"),
+    Conventions {
+        reading: Reading::Respelled(directives::blank),
+        overloads: true,
+        keeps_arguments: true,
+        has_open_types: true,
+        ignores_case: true,
+        result_name: Some("result"),
+        ..Conventions::DEFAULT
+    },
+);
+
+static PRELUDE: LazyLock<SourceFile> =
+    LazyLock::new(|| load_prelude(&PASCAL, include_str!("../../../queries/pascal/prelude.pas")));
+
+static SEMANTICS: Semantics = Semantics {
+    root_type: Some("TObject"),
+    sequence_type: "TArray",
+    scalars: &[
+        &["string", "AnsiString", "UnicodeString", "WideString", "Char"],
+        &["Boolean"],
+        &["Integer", "Cardinal", "Int32", "Int64", "UInt32", "UInt64", "Byte", "Word", "Double"],
+    ],
+    members_are_in_scope: true,
+    has_overloads: true,
+    ranks_overloads: true,
+    has_open_types: true,
+    calls_by_name: true,
+    capitalises_methods: true,
+    ignores_case: true,
+    converts_by_call: true,
+    ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+fn unit_key(name: &str) -> Key {
+    Key::provided("pascal unit", &name.to_ascii_lowercase())
+}
+
+fn unit_of(path: &str) -> &str {
+    paths::file_name(path).rsplit_once('.').map_or(path, |(stem, _)| stem)
+}
+
+struct Modules;
+
+impl ModuleRules for Modules {
+    fn resolve<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        from: &'a SourceFile,
+        specifier: &str,
+    ) -> Resolution {
+        let units = reader
+            .provider_paths(unit_key(specifier))
+            .iter()
+            .filter(|path| unit_of(path).eq_ignore_ascii_case(specifier));
+        let found =
+            paths::nearest(&from.path, units, |path| path).and_then(|path| reader.provider(path));
+        found.map_or_else(|| Resolution::External(specifier.into()), Resolution::file)
+    }
+
+    fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+        add(unit_key(unit_of(&file.path)), 0);
+    }
+
+    fn checks_arity(&self, _file: &SourceFile) -> bool {
+        false
+    }
+}

@@ -1,0 +1,72 @@
+//! PHP. A class is found by its namespace and its name, which is where PSR-4 would load it from.
+
+use std::sync::LazyLock;
+
+use crate::extract::{Conventions, Syntax};
+use crate::link::{Linearization, ModuleRules, Reader, Resolution, Semantics, SourceFile};
+
+use super::{Language, paths, prelude_in, typescript};
+
+pub static PHP: Language = Language::new("php", &["php"], &SYNTAX, &SEMANTICS);
+
+static SYNTAX: Syntax = Syntax::new(
+    || tree_sitter_php::LANGUAGE_PHP.into(),
+    &[
+        include_str!("../../../queries/php/code.scm"),
+        include_str!("../../../queries/php/frameworks.scm"),
+    ],
+    include_str!("../../../queries/php/types.scm"),
+    Conventions {
+        hoists_locals: true,
+        calls_skip_locals: true,
+        infers_results: true,
+        documented_array: Some("Array"),
+        handler_path: |text| {
+            Some(format!("App.Http.Controllers.{}", text.replace(['@', '/', '\\'], ".")))
+        },
+        is_public_name: |_| true,
+        ..Conventions::DEFAULT
+    },
+);
+
+static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
+    prelude_in(&typescript::PLAIN, &SEMANTICS, include_str!("../../../queries/php/prelude.d.ts"))
+});
+
+static SEMANTICS: Semantics = Semantics {
+    family: "php",
+    linearization: Linearization::LastFirst,
+    sequence_type: "Array",
+    element_member: Some("__item"),
+    call_member: "__invoke",
+    constructor: "__construct",
+    catch_all_member: Some("__call"),
+    any_types: &["mixed", "object"],
+    has_separate_namespaces: true,
+    has_namespaces: true,
+    imports_by_name: true,
+    ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+struct Modules;
+
+impl ModuleRules for Modules {
+    /// A `use` starts at the root namespace, and a `require` at the file's folder or one above it.
+    fn resolve<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        from: &'a SourceFile,
+        specifier: &str,
+    ) -> Resolution {
+        if specifier.is_empty() {
+            return Resolution::package("");
+        }
+        let found = paths::ancestors(&from.path)
+            .find_map(|folder| reader.file(&paths::join(folder, specifier)));
+        found.map_or_else(|| Resolution::External(specifier.into()), Resolution::file)
+    }
+
+    fn checks_arity(&self, _file: &SourceFile) -> bool {
+        false
+    }
+}

@@ -1,0 +1,127 @@
+//! Ruby. Every class is open, and a constant is in sight whether or not its file was required,
+//! as it is with an autoloader.
+
+use std::sync::LazyLock;
+
+use crate::extract::{Conventions, Syntax, pascal_case};
+use crate::link::{
+    DeclRef, Key, Linearization, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
+};
+
+use super::{Language, distance_outside_tests, paths, prelude_in, typescript};
+
+pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS);
+
+static SYNTAX: Syntax = Syntax::new(
+    || tree_sitter_ruby::LANGUAGE.into(),
+    &[
+        include_str!("../../../queries/ruby/code.scm"),
+        include_str!("../../../queries/ruby/frameworks.scm"),
+    ],
+    include_str!("../../../queries/ruby/types.scm"),
+    Conventions {
+        calls_skip_locals: true,
+        infers_results: true,
+        has_open_types: true,
+        scopes_by_method: true,
+        handler_path,
+        is_public_name: |name| !name.starts_with('@'),
+        ..Conventions::DEFAULT
+    },
+);
+
+static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
+    prelude_in(&typescript::PLAIN, &SEMANTICS, include_str!("../../../queries/ruby/prelude.d.ts"))
+});
+
+static SEMANTICS: Semantics = Semantics {
+    family: "ruby",
+    linearization: Linearization::LastFirst,
+    root_type: Some("Object"),
+    sequence_type: "Array",
+    element_member: Some("[]"),
+    call_member: "call",
+    constructor: "initialize",
+    catch_all_member: Some("method_missing"),
+    builtins: include_str!("../../../queries/ruby/builtins.txt"),
+    members_are_in_scope: true,
+    has_namespaces: true,
+    has_open_types: true,
+    calls_by_name: true,
+    has_class_objects: true,
+    ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+/// The folders that gems and test runners put on the load path.
+const LOAD_PATH: &[&str] = &["", "lib", "test", "spec", "app"];
+
+/// `Admin.UsersController.show` for `admin/users#show`.
+fn handler_path(text: &str) -> Option<String> {
+    let (controller, action) = text.split_once('#')?;
+    let modules: Vec<_> = controller.split('/').map(pascal_case).collect();
+    Some(format!("{}Controller.{action}", modules.join(".")))
+}
+
+fn feature_key(path: &str) -> Key {
+    Key::provided("ruby feature", paths::file_name(path))
+}
+
+struct Modules;
+
+impl ModuleRules for Modules {
+    fn resolve<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        from: &'a SourceFile,
+        specifier: &str,
+    ) -> Resolution {
+        if specifier.is_empty() {
+            return Resolution::package("");
+        }
+        let wanted = [specifier.trim_end_matches(".rb"), ".rb"].concat();
+        if wanted.starts_with('.') {
+            return reader
+                .file(&paths::join(paths::folder(&from.path), &wanted))
+                .map_or(Resolution::Missing, Resolution::file);
+        }
+        let is_loaded = |path: &&String| {
+            let root =
+                path.strip_suffix(&wanted).filter(|root| root.is_empty() || root.ends_with('/'));
+            root.is_some_and(|root| {
+                LOAD_PATH.contains(&paths::file_name(root.trim_end_matches('/')))
+            })
+        };
+        let found = paths::nearest(
+            &from.path,
+            reader.provider_paths(feature_key(&wanted)).iter().filter(is_loaded),
+            |path| path,
+        );
+        found
+            .and_then(|path| reader.provider(path))
+            .map_or_else(|| Resolution::External(specifier.into()), Resolution::file)
+    }
+
+    fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+        add(feature_key(&file.path), 0);
+    }
+
+    /// An attribute is written under the name that it is read by.
+    fn other_spelling(&self, _class: DeclRef, name: &str) -> Option<String> {
+        name.strip_suffix('=')
+            .filter(|name| name.ends_with(char::is_alphanumeric))
+            .map(str::to_owned)
+    }
+
+    fn distance<'a>(
+        &self,
+        _linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        decl: DeclRef<'a>,
+    ) -> Option<u32> {
+        distance_outside_tests(file, decl.file)
+    }
+
+    fn checks_arity(&self, _file: &SourceFile) -> bool {
+        false
+    }
+}

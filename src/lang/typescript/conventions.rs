@@ -1,0 +1,138 @@
+//! What Next.js, Nuxt and SvelteKit read from where a file stands.
+
+use crate::extract::pascal_case;
+use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, Space};
+use crate::lang::paths;
+use crate::link::{DeclRef, Decls, Key, Linker, Lookup, SourceFile, Ty};
+
+const AUTO_IMPORT: &str = "auto import";
+const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+
+pub fn is_component(path: &str) -> bool {
+    path.ends_with(".vue") || path.ends_with(".svelte")
+}
+
+/// What follows the first folder of that name.
+fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+    let is_whole = |&(start, _): &(usize, &str)| {
+        (start == 0 || path[..start].ends_with('/'))
+            && path[start + folder.len()..].starts_with('/')
+    };
+    path.match_indices(folder).find(is_whole).map(|(start, _)| &path[start + folder.len() + 1..])
+}
+
+/// `MediaCard` for `components/media/Card.vue`, and for `components/media/MediaCard.vue` too.
+fn component_name(path: &str) -> Option<String> {
+    let inside = below(path, "components").filter(|_| path.ends_with(".vue"))?;
+    let words =
+        inside.split('.').next()?.split('/').filter(|&word| word != "index").map(pascal_case);
+    Some(words.fold(
+        String::new(),
+        |name, word| if word.starts_with(&name) { word } else { name + &word },
+    ))
+}
+
+fn is_auto_imported(decl: DeclRef) -> bool {
+    let folder = paths::file_name(paths::folder(&decl.file.path));
+    matches!(folder, "composables" | "utils" | "stores")
+        && decl.parent().kind() == DeclKind::File
+        && decl.has(DeclFlags::EXPORTED)
+        && decl.decl().is_symbol()
+}
+
+pub fn provide_auto_imports(file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+    let component = component_name(&file.path);
+    let exports = file.decls().skip(1).filter(|&decl| is_auto_imported(decl)).map(DeclRef::name);
+    exports.chain(component.as_deref()).for_each(|name| add(Key::provided(AUTO_IMPORT, name), 0));
+}
+
+pub fn auto_import<'a>(
+    linker: &mut Linker<'a>,
+    file: &'a SourceFile,
+    name: &'a str,
+    space: Space,
+) -> Lookup<'a> {
+    let package = paths::ancestors(&file.path).find_map(|folder| {
+        Some((folder, linker.reader.manifest(&paths::join(folder, "package.json"))?))
+    });
+    let Some((root, _)) = package.filter(|(_, package)| package["auto_imports"] == true) else {
+        return Lookup::Missing;
+    };
+    let name = name
+        .strip_prefix("Lazy")
+        .filter(|rest| rest.starts_with(char::is_uppercase))
+        .unwrap_or(name);
+    let mut providers = linker.reader.providers(Key::provided(AUTO_IMPORT, name));
+    providers.retain(|provider| paths::is_inside(&provider.path, root));
+    match paths::nearest(&file.path, providers, |provider| &provider.path) {
+        Some(provider) if component_name(&provider.path).as_deref() == Some(name) => {
+            Lookup::Value(Ty::Module(provider.root()))
+        }
+        Some(provider) => {
+            let decls: Decls = linker
+                .reader
+                .named(provider, name)
+                .into_iter()
+                .filter(|&decl| is_auto_imported(decl))
+                .collect();
+            linker.follow(&decls, space).inferred()
+        }
+        None => Lookup::Missing,
+    }
+}
+
+/// The routes of Next.js's two routers and of SvelteKit, each with its handler.
+pub fn routes(file: &SourceFile) -> Vec<(String, DeclRef<'_>)> {
+    let stem = paths::file_name(&file.path).rsplit_once('.').map_or("", |(stem, _)| stem);
+    let (inside, wanted): (_, &[&str]) = match stem {
+        "+server" => (below(&file.path, "routes").map(paths::folder), METHODS),
+        "+page" | "+page.server" => {
+            (below(&file.path, "routes").map(paths::folder), &["load", "actions"])
+        }
+        "route" => (below(&file.path, "app").map(paths::folder), METHODS),
+        "page" => (below(&file.path, "app").map(paths::folder), &[DEFAULT_EXPORT]),
+        _ => (
+            below(&file.path, "pages")
+                .filter(|rest| rest.starts_with("api/"))
+                .and_then(|rest| Some(rest.rsplit_once('.')?.0)),
+            &[DEFAULT_EXPORT],
+        ),
+    };
+    let Some(inside) = inside else { return Vec::new() };
+    // A folder in parentheses groups routes without being a part of their paths.
+    let segments: Vec<_> = inside
+        .split('/')
+        .filter(|word| !word.starts_with(['(', '@']) && *word != "index")
+        .collect();
+    let route = |name: &str, handler| {
+        let method = match name {
+            "actions" => "POST",
+            _ if METHODS.contains(&name) => name,
+            _ if inside.starts_with("api/") && !stem.contains("page") => "ANY",
+            _ => "GET",
+        };
+        (format!("{method} /{}", segments.join("/")), handler)
+    };
+    if is_component(&file.path) {
+        return Vec::from_iter((stem == "+page").then(|| route("", file.root())));
+    }
+    let is_export = |decl: &DeclRef| {
+        decl.parent().kind() == DeclKind::File
+            && decl.has(DeclFlags::EXPORTED)
+            && wanted.contains(&decl.name())
+    };
+    let symbol = |export: DeclRef<'_>| match *file.facts.expr(export.decl().value) {
+        _ if export.decl().is_symbol() => file.decls().nth(export.id.index()),
+        Expr::Decl(id) => file.decls().nth(id.index()),
+        Expr::Name { name, .. } => {
+            file.decls().find(|decl| decl.decl().name == name && decl.decl().is_symbol())
+        }
+        _ => Some(file.root()),
+    };
+    file.decls()
+        .filter(is_export)
+        .filter_map(|export| {
+            Some(route(export.name(), symbol(export).filter(|decl| decl.decl().is_symbol())?))
+        })
+        .collect()
+}
