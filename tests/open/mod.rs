@@ -4,6 +4,7 @@ mod brute_force;
 mod cypher;
 mod exports;
 mod oracle;
+mod page;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,48 @@
+//! The page's view of a diff, as one file that needs neither a server nor a network.
+
+use crate::query::abbreviate;
+use crate::query::diff::Patched;
+
+/// The files of the page that the report shares, each after those that it imports.
+pub const STYLE: &str = concat!(include_str!("../ui/page/base.css"), include_str!("../ui/page/views.css"));
+pub const MODULES: [(&str, &str); 5] = [
+    ("dom.js", include_str!("../ui/page/dom.js")),
+    ("keys.js", include_str!("../ui/page/keys.js")),
+    ("code.js", include_str!("../ui/page/code.js")),
+    ("forest.js", include_str!("../ui/page/forest.js")),
+    ("diff.js", include_str!("../ui/page/diff.js")),
+];
+const MAIN: &str = include_str!("../ui/page/report.js");
+
+/// The rows of each list in the text that stands in where scripts may not run.
+const TEXT_ROWS: usize = 100;
+
+pub fn report(patched: &Patched) -> String {
+    // Nothing in the data can then close its element or open a comment.
+    let data = serde_json::to_string(patched).unwrap_or_default().replace('<', "\\u003c");
+    let text = anstream::adapter::strip_str(&super::text(&patched.diff, TEXT_ROWS)).to_string();
+    let text = text.replace('&', "&amp;").replace('<', "&lt;");
+    let script: String = MODULES.iter().map(|module| module.1).chain([MAIN]).map(without_imports).collect();
+    let revision = abbreviate(&patched.diff.revision);
+    format!(
+        r#"<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Changes {revision}</title>
+<style>{STYLE}</style>
+<header><strong class="brand">revgraph</strong><span class="grow"></span><button id="theme" type="button">Theme</button></header>
+<main><noscript><pre>{text}</pre></noscript></main>
+<script id="diff" type="application/json">{data}</script>
+<script type="module">{script}</script>
+</html>
+"#
+    )
+}
+
+/// The modules become one, so no two of them may declare the same name.
+fn without_imports(module: &str) -> &str {
+    let last = module.rsplit_once("\nimport ");
+    last.and_then(|(_, rest)| rest.split_once(';')).map_or(module, |(_, code)| code)
+}

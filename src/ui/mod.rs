@@ -1,0 +1,166 @@
+//! `revgraph ui`: a page for looking at the graph, and the local server behind it.
+//!
+//! The page in `page/` is plain modules that are built into the binary. It posts a [`Question`] and
+//! draws the answer. It hands out source code, so the server listens on loopback only, and answers
+//! no other site that the user's browser has open.
+
+mod questions;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use axum::body::Bytes;
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::serve::ListenerExt;
+use serde_json::json;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::live::{self, Cancellation, Desk, Sighting, Warn, Watcher};
+use crate::render::html;
+use questions::Question;
+
+const USUAL_PORT: u16 = 7728;
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+const FILES: &[(&str, &str)] = &[
+    ("", include_str!("page/index.html")),
+    ("style.css", html::STYLE),
+    ("app.js", include_str!("page/app.js")),
+    ("map.js", include_str!("page/map.js")),
+    ("flows.js", include_str!("page/flows.js")),
+    ("symbol.js", include_str!("page/symbol.js")),
+];
+
+pub(crate) struct Site {
+    desk: Desk,
+    /// How often the working tree has changed. The page asks again whenever it differs.
+    changes: AtomicU64,
+}
+
+impl Site {
+    /// Fails if there is no repository, or no such revision.
+    pub fn open(folder: Option<&Path>, rev: Option<&str>, warn: Warn) -> Result<Arc<Self>> {
+        let (honour_environment, folder) = (folder.is_none(), folder.unwrap_or(Path::new(".")));
+        let desk = Desk::new(folder, honour_environment, warn.clone());
+        desk.ask(&Cancellation::default(), |project| {
+            rev.map_or(Ok(()), |rev| project.catalog.repository.resolve(rev).map(drop))
+        })?;
+        let site = Arc::new(Self { desk, changes: AtomicU64::new(0) });
+        // A bare repository has nothing to watch.
+        if let Ok(watcher) = Watcher::start(folder, honour_environment, warn) {
+            let site = site.clone();
+            let _ = std::thread::Builder::new().name("watcher".into()).spawn(move || site.follow(watcher));
+        }
+        Ok(site)
+    }
+
+    fn follow(&self, mut watcher: Watcher) {
+        let mut seen = None;
+        loop {
+            let now = self.desk.ask(&Cancellation::default(), |project| Sighting::of(project, None)).ok();
+            if now != seen {
+                self.changes.fetch_add(1, Relaxed);
+            }
+            seen = now;
+            watcher.wait();
+        }
+    }
+
+    /// Until the process is told to stop. `announce` is given the address once it can be opened.
+    pub fn serve(self: Arc<Self>, port: Option<u16>, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+        let failed = |cause: std::io::Error| {
+            Error::new(ErrorKind::Io, format!("cannot listen on port {}: {cause}", port.unwrap_or(0)))
+                .with_hint("name another port, or leave `--port` out")
+        };
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(failed)?;
+        let router = axum::Router::new()
+            .route("/ask", post(ask))
+            .route("/pulse", post(pulse))
+            .fallback(get(file))
+            .layer(middleware::from_fn(guard))
+            .with_state(self.clone());
+        let serving = async {
+            listener.set_nonblocking(true).map_err(failed)?;
+            let listener = tokio::net::TcpListener::from_std(listener).map_err(failed)?;
+            announce(&format!("http://{}/", listener.local_addr().map_err(failed)?))?;
+            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+            axum::serve(listener, router).await.map_err(failed)
+        };
+        live::serve_until_stopped(serving, || self.desk.close())
+    }
+}
+
+/// The port is not checked, so that a forwarded one works.
+async fn guard(request: Request, next: Next) -> Response {
+    let value = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
+    let host = value(header::HOST).unwrap_or_default();
+    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |it| it.0);
+    let is_local = matches!(name, "127.0.0.1" | "localhost" | "[::1]");
+    let is_own = value(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
+    let mut response = match is_local && is_own {
+        true => next.run(request).await,
+        false => (StatusCode::FORBIDDEN, "this page is only for localhost\n").into_response(),
+    };
+    for (name, value) in [
+        ("content-security-policy", POLICY),
+        ("cross-origin-resource-policy", "same-origin"),
+        ("x-content-type-options", "nosniff"),
+        ("cache-control", "no-store"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn file(uri: Uri) -> Response {
+    let wanted = uri.path().trim_start_matches('/');
+    let Some(&(name, text)) = FILES.iter().chain(&html::MODULES).find(|file| file.0 == wanted) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "text/html; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, kind)], text).into_response()
+}
+
+async fn pulse(State(site): State<Arc<Site>>) -> Response {
+    let activity = site.desk.activity();
+    let progress = activity.stage.map(|stage| format!("{stage} {} of {}", activity.done, activity.total));
+    reply(Ok(json!({"changes": site.changes.load(Relaxed), "progress": progress}).to_string()))
+}
+
+async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {
+    /// The handler is dropped when the page no longer waits.
+    struct Waiting(Cancellation);
+
+    impl Drop for Waiting {
+        fn drop(&mut self) {
+            self.0.cancel();
+        }
+    }
+
+    let waiting = Waiting(Cancellation::default());
+    let cancellation = waiting.0.clone();
+    let work = tokio::task::spawn_blocking(move || {
+        let question: Question = serde_json::from_slice(&body)
+            .map_err(|cause| Error::new(ErrorKind::Usage, format!("this is no question: {cause}")))?;
+        site.desk.ask(&cancellation, |project| question.answer(project))
+    });
+    reply(work.await.unwrap_or_else(|_| Err(Error::cancelled())))
+}
+
+/// A mistake in a question is an answer like any other, which the page shows.
+fn reply(outcome: Result<String>) -> Response {
+    let body = outcome.unwrap_or_else(|error| json!({"error": error.to_string(), "hint": error.hint()}).to_string());
+    ([(header::CONTENT_TYPE, "application/json")], body).into_response()
+}

@@ -1,0 +1,107 @@
+// The keyboard, the focus and the theme, which the page and the report share.
+
+import { fill } from "./dom.js";
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+
+/** @returns {HTMLElement[]} */
+export function stops() {
+  return Array.from(main.querySelectorAll("[data-key]"));
+}
+
+/**
+ * Draws the same view again, keeping the focus and the scroll positions.
+ * @param {Content} content
+ */
+export function repaint(content) {
+  const panes = () => Array.from(main.querySelectorAll(".pane"));
+  const offsets = panes().map((pane) => [pane.scrollLeft, pane.scrollTop]);
+  const before = stops();
+  const place = before.indexOf(/** @type {HTMLElement} */ (document.activeElement));
+  const { scrollY } = window;
+  main.replaceChildren();
+  fill(main, content);
+  for (const [index, pane] of panes().entries())
+    pane.scrollTo(offsets[index]?.[0] ?? 0, offsets[index]?.[1] ?? 0);
+  window.scrollTo(0, scrollY);
+  if (place >= 0) {
+    const after = stops();
+    const isSame = (/** @type {HTMLElement | undefined} */ stop) =>
+      stop?.dataset.key === before[place].dataset.key;
+    (isSame(after[place]) ? after[place] : (after.find(isSame) ?? after[place]))?.focus({
+      preventScroll: true,
+    });
+  }
+}
+
+/**
+ * Moves the focus to the nearest card in a direction.
+ * @param {[number, number]} direction
+ */
+function move([dx, dy]) {
+  const active = document.activeElement;
+  if (!active || !main.contains(active)) {
+    const headerBottom = document.querySelector("header")?.getBoundingClientRect().bottom ?? 0;
+    return stops()
+      .find((stop) => stop.getBoundingClientRect().top >= headerBottom)
+      ?.focus();
+  }
+  const from = active.getBoundingClientRect();
+  let best = { stop: /** @type {HTMLElement | null} */ (null), distance: Infinity };
+  for (const stop of stops()) {
+    const to = stop.getBoundingClientRect();
+    const gaps = {
+      x: [to.left - from.right, from.left - to.right],
+      y: [to.top - from.bottom, from.top - to.bottom],
+    };
+    const ahead = (dx ? gaps.x : gaps.y)[dx + dy > 0 ? 0 : 1];
+    const aside = Math.max(0, ...(dx ? gaps.y : gaps.x));
+    const distance = ahead + 4 * aside + Math.abs(dx ? to.top - from.top : to.left - from.left) / 100;
+    if (stop !== active && ahead >= -2 && distance < best.distance) best = { stop, distance };
+  }
+  best.stop?.focus();
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const isDark =
+    (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+  root.dataset.theme = isDark ? "light" : "dark";
+  withStorage((storage) => storage.setItem("theme", root.dataset.theme ?? ""));
+}
+
+/**
+ * A report may be shown in a sandbox, where there is no storage and the theme is not remembered.
+ * @param {(storage: Storage) => void} use
+ */
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+  }
+}
+
+/** @param {Record<string, () => void>} shortcuts what single keys do outside of a field */
+export function listen(shortcuts) {
+  withStorage((storage) => {
+    const theme = storage.getItem("theme");
+    if (theme) document.documentElement.dataset.theme = theme;
+  });
+  document.getElementById("theme")?.addEventListener("click", switchTheme);
+  const actions = new Map(Object.entries({ ...shortcuts, t: switchTheme }));
+  for (const [key, direction] of Object.entries(ARROWS)) actions.set(key, () => move(direction));
+  document.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target instanceof HTMLInputElement) {
+      if (key === "Escape") target.blur();
+    } else if (actions.has(key) && !(key in ARROWS && target instanceof Element && target.closest(".code"))) {
+      event.preventDefault();
+      actions.get(key)?.();
+    }
+  });
+}
