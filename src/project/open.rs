@@ -1,11 +1,12 @@
-//! The questions that open the whole graph: Cypher and the exports.
+//! The questions that open the whole graph: Cypher, the exports and the page.
 
 use std::io::Write;
 use std::path::Path;
 
-use super::Project;
+use super::{Project, Range};
 use crate::error::Result;
-use crate::query::answers::{CypherOptions, ExportFormat, Table};
+use crate::query::answers::{CypherOptions, Diff, ExportFormat, Table};
+use crate::query::diff::{self, Patch};
 use crate::query::{self, Answer, cypher};
 
 impl Project {
@@ -53,5 +54,14 @@ impl Project {
     pub fn export_csv(&self, rev: Option<&str>, folder: impl AsRef<Path>) -> Result<Answer<()>> {
         let folder = folder.as_ref();
         self.ask(rev, |graph| query::export_csv(graph, folder))
+    }
+
+    /// With the changed lines of each of its changes.
+    pub(crate) fn diff_with_patches(&self, range: Range) -> Result<(Answer<Diff>, Vec<Patch>)> {
+        self.compare(range, |old, new| {
+            let answer = diff::diff(old, new)?;
+            let patches = diff::patches(old, new, &answer.body)?;
+            Ok((answer, patches))
+        })
     }
 }

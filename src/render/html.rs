@@ -1,10 +1,14 @@
 //! The page's view of a diff, as one file that needs neither a server nor a network.
 
-use crate::query::abbreviate;
-use crate::query::diff::Patched;
+use serde::Serialize;
+
+use crate::query::answers::Diff;
+use crate::query::diff::Patch;
+use crate::query::{Answer, abbreviate};
 
 /// The files of the page that the report shares, each after those that it imports.
-pub const STYLE: &str = concat!(include_str!("../ui/page/base.css"), include_str!("../ui/page/views.css"));
+pub const STYLE: &str =
+    concat!(include_str!("../ui/page/base.css"), include_str!("../ui/page/views.css"));
 pub const MODULES: [(&str, &str); 5] = [
     ("dom.js", include_str!("../ui/page/dom.js")),
     ("keys.js", include_str!("../ui/page/keys.js")),
@@ -17,13 +21,24 @@ const MAIN: &str = include_str!("../ui/page/report.js");
 /// The rows of each list in the text that stands in where scripts may not run.
 const TEXT_ROWS: usize = 100;
 
-pub fn report(patched: &Patched) -> String {
+/// What the view of a diff is drawn from.
+#[derive(Serialize)]
+pub struct Patched<'d> {
+    #[serde(flatten)]
+    pub answer: &'d Answer<Diff>,
+    pub patches: &'d [Patch],
+}
+
+pub fn report(answer: &Answer<Diff>, patches: &[Patch]) -> String {
     // Nothing in the data can then close its element or open a comment.
-    let data = serde_json::to_string(patched).unwrap_or_default().replace('<', "\\u003c");
-    let text = anstream::adapter::strip_str(&super::text(&patched.diff, TEXT_ROWS)).to_string();
+    let data = serde_json::to_string(&Patched { answer, patches })
+        .unwrap_or_default()
+        .replace('<', "\\u003c");
+    let text = anstream::adapter::strip_str(&super::text(answer, TEXT_ROWS)).to_string();
     let text = text.replace('&', "&amp;").replace('<', "&lt;");
-    let script: String = MODULES.iter().map(|module| module.1).chain([MAIN]).map(without_imports).collect();
-    let revision = abbreviate(&patched.diff.revision);
+    let script: String =
+        MODULES.iter().map(|module| module.1).chain([MAIN]).map(without_imports).collect();
+    let revision = abbreviate(&answer.revision);
     format!(
         r#"<!doctype html>
 <html lang="en">

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use axum::body::Bytes;
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -56,7 +56,9 @@ impl Site {
         // A bare repository has nothing to watch.
         if let Ok(watcher) = Watcher::start(folder, honour_environment, warn) {
             let site = site.clone();
-            let _ = std::thread::Builder::new().name("watcher".into()).spawn(move || site.follow(watcher));
+            let _ = std::thread::Builder::new()
+                .name("watcher".into())
+                .spawn(move || site.follow(watcher));
         }
         Ok(site)
     }
@@ -64,7 +66,8 @@ impl Site {
     fn follow(&self, mut watcher: Watcher) {
         let mut seen = None;
         loop {
-            let now = self.desk.ask(&Cancellation::default(), |project| Sighting::of(project, None)).ok();
+            let now =
+                self.desk.ask(&Cancellation::default(), |project| Sighting::of(project, None)).ok();
             if now != seen {
                 self.changes.fetch_add(1, Relaxed);
             }
@@ -74,13 +77,21 @@ impl Site {
     }
 
     /// Until the process is told to stop. `announce` is given the address once it can be opened.
-    pub fn serve(self: Arc<Self>, port: Option<u16>, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+    pub fn serve(
+        self: Arc<Self>,
+        port: Option<u16>,
+        announce: impl FnOnce(&str) -> Result<()>,
+    ) -> Result<()> {
         let failed = |cause: std::io::Error| {
-            Error::new(ErrorKind::Io, format!("cannot listen on port {}: {cause}", port.unwrap_or(0)))
-                .with_hint("name another port, or leave `--port` out")
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot listen on port {}: {cause}", port.unwrap_or(0)),
+            )
+            .with_hint("name another port, or leave `--port` out")
         };
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(failed)?;
+        let listener =
+            port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(failed)?;
         let router = axum::Router::new()
             .route("/ask", post(ask))
             .route("/pulse", post(pulse))
@@ -99,13 +110,21 @@ impl Site {
 }
 
 /// The port is not checked, so that a forwarded one works.
-async fn guard(request: Request, next: Next) -> Response {
-    let value = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
+fn is_from_own_page(headers: &HeaderMap) -> bool {
+    let value = |name| headers.get(name).map(|it| it.to_str().unwrap_or_default());
     let host = value(header::HOST).unwrap_or_default();
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |it| it.0);
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |it| it.0);
     let is_local = matches!(name, "127.0.0.1" | "localhost" | "[::1]");
-    let is_own = value(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
-    let mut response = match is_local && is_own {
+    let is_own =
+        value(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
+    is_local && is_own
+}
+
+async fn guard(request: Request, next: Next) -> Response {
+    let mut response = match is_from_own_page(request.headers()) {
         true => next.run(request).await,
         false => (StatusCode::FORBIDDEN, "this page is only for localhost\n").into_response(),
     };
@@ -122,7 +141,8 @@ async fn guard(request: Request, next: Next) -> Response {
 
 async fn file(uri: Uri) -> Response {
     let wanted = uri.path().trim_start_matches('/');
-    let Some(&(name, text)) = FILES.iter().chain(&html::MODULES).find(|file| file.0 == wanted) else {
+    let Some(&(name, text)) = FILES.iter().chain(&html::MODULES).find(|file| file.0 == wanted)
+    else {
         return StatusCode::NOT_FOUND.into_response();
     };
     let kind = match name.rsplit('.').next() {
@@ -135,7 +155,8 @@ async fn file(uri: Uri) -> Response {
 
 async fn pulse(State(site): State<Arc<Site>>) -> Response {
     let activity = site.desk.activity();
-    let progress = activity.stage.map(|stage| format!("{stage} {} of {}", activity.done, activity.total));
+    let progress =
+        activity.stage.map(|stage| format!("{stage} {} of {}", activity.done, activity.total));
     reply(Ok(json!({"changes": site.changes.load(Relaxed), "progress": progress}).to_string()))
 }
 
@@ -152,8 +173,9 @@ async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {
     let waiting = Waiting(Cancellation::default());
     let cancellation = waiting.0.clone();
     let work = tokio::task::spawn_blocking(move || {
-        let question: Question = serde_json::from_slice(&body)
-            .map_err(|cause| Error::new(ErrorKind::Usage, format!("this is no question: {cause}")))?;
+        let question: Question = serde_json::from_slice(&body).map_err(|cause| {
+            Error::new(ErrorKind::Usage, format!("this is no question: {cause}"))
+        })?;
         site.desk.ask(&cancellation, |project| question.answer(project))
     });
     reply(work.await.unwrap_or_else(|_| Err(Error::cancelled())))
@@ -161,6 +183,8 @@ async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {
 
 /// A mistake in a question is an answer like any other, which the page shows.
 fn reply(outcome: Result<String>) -> Response {
-    let body = outcome.unwrap_or_else(|error| json!({"error": error.to_string(), "hint": error.hint()}).to_string());
+    let body = outcome.unwrap_or_else(|error| {
+        json!({"error": error.to_string(), "hint": error.hint()}).to_string()
+    });
     ([(header::CONTENT_TYPE, "application/json")], body).into_response()
 }

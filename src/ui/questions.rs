@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::git::{Repository, Revision};
 use crate::project::{Project, Range};
 use crate::query::{self, abbreviate};
+use crate::render::html::Patched;
 
 const REFERENCES: usize = 100;
 const COMMITS: usize = 30;
@@ -37,33 +39,43 @@ impl Question {
         match &self.topic {
             Topic::Repository => encode(&repository(project)?),
             Topic::Search { query, limit } => encode(&project.search(query, &[], *limit, rev)?),
-            Topic::Symbol { id } => encode(&project.ask(rev, |graph| query::surroundings(graph, id))?),
+            Topic::Symbol { id } => {
+                encode(&project.ask(rev, |graph| query::surroundings(graph, id))?)
+            }
             Topic::Map { path } => encode(&project.map(path.as_deref(), rev)?),
             Topic::Flows { limit } => encode(&project.flows(&[], *limit, rev)?),
             Topic::Flow { id, limit } => encode(&project.flow(id, *limit, rev)?),
             Topic::Diff { base, from_merge_base } => {
-                let repository = &project.catalog.repository;
-                let rev = rev.or(repository.work_dir().is_none().then_some("HEAD"));
-                let end = || rev.map_or_else(|| repository.head(), |rev| repository.resolve(rev));
-                let base = match base {
-                    Some(base) if *from_merge_base => match (repository.resolve(base)?.commit, end()?.commit) {
-                        (Some(a), Some(b)) => repository.merge_base(a, b)?,
-                        _ => repository.resolve(base)?,
-                    },
-                    Some(base) => repository.resolve(base)?,
-                    None if rev.is_none() => end()?,
-                    // A commit by itself stands for what it changed.
-                    None => match end()?.commit.map(|it| repository.log().commit(it)).transpose()? {
-                        Some(commit) if !commit.parents.is_empty() => repository.resolve(&format!("{}^", commit.id))?,
-                        _ => repository.empty_revision(),
-                    },
-                };
-                let base = base.commit.map_or_else(|| base.tree.to_string(), |it| it.to_string());
-                let range = rev.map_or_else(|| base.clone(), |rev| format!("{base}..{rev}"));
-                encode(&project.compare(Range::Revisions(&range), query::diff::patched)?)
+                let range =
+                    range(&project.catalog.repository, base.as_deref(), rev, *from_merge_base)?;
+                let (answer, patches) = project.diff_with_patches(Range::Revisions(&range))?;
+                encode(&Patched { answer: &answer, patches: &patches })
             }
         }
     }
+}
+
+/// Without a base, the working tree or a commit stands for what it has changed.
+fn range(
+    repository: &Repository,
+    base: Option<&str>,
+    rev: Option<&str>,
+    from_merge_base: bool,
+) -> Result<String> {
+    let rev = rev.or(repository.work_dir().is_none().then_some("HEAD"));
+    let new = rev.map_or_else(|| repository.head(), |rev| repository.resolve(rev))?;
+    let is_first = |commit| repository.log().commit(commit).map(|it| it.parents.is_empty());
+    let old = match (base.map(|base| repository.resolve(base)).transpose()?, new.commit) {
+        (Some(Revision { commit: Some(base), .. }), Some(new)) if from_merge_base => {
+            repository.merge_base(base, new)?
+        }
+        (Some(base), _) => base,
+        _ if rev.is_none() => new,
+        (None, Some(new)) if !is_first(new)? => repository.resolve(&format!("{new}^"))?,
+        _ => repository.empty_revision(),
+    };
+    let id = |it: Revision| it.commit.map_or_else(|| it.tree.to_string(), |it| it.to_string());
+    Ok(if rev.is_some() { format!("{}..{}", id(old), id(new)) } else { id(old) })
 }
 
 /// Its name, and the revisions to offer, each with a word on what it is.
@@ -72,8 +84,10 @@ fn repository(project: &Project) -> Result<serde_json::Value> {
     let head = repository.head()?.commit;
     let earlier = head.map(|head| repository.ancestors(head, COMMITS)).unwrap_or_default();
     let commits = head.into_iter().chain(earlier.iter().filter_map(|revision| revision.commit));
-    let commits = commits.filter_map(|id| Some((abbreviate(&id.to_string()), log.commit(id).ok()?.subject)));
-    let names = repository.reference_names(REFERENCES).into_iter().map(|name| (name, String::new()));
+    let commits =
+        commits.filter_map(|id| Some((abbreviate(&id.to_string()), log.commit(id).ok()?.subject)));
+    let names =
+        repository.reference_names(REFERENCES).into_iter().map(|name| (name, String::new()));
     let root = repository.work_dir().unwrap_or(repository.common_dir());
     let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
     Ok(json!({

@@ -20,7 +20,8 @@ struct Server {
 impl Server {
     fn start(repo: &Repo) -> Self {
         let mut command = repo.revgraph();
-        let mut process = command.args(["ui", "--port", "0", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process =
+            command.args(["ui", "--port", "0", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
         Self { process, url }
@@ -31,7 +32,8 @@ impl Server {
     }
 
     fn send(&self, start: &str, headers: &str, body: &str) -> String {
-        let (mut stream, mut response) = (TcpStream::connect(self.address()).unwrap(), String::new());
+        let (mut stream, mut response) =
+            (TcpStream::connect(self.address()).unwrap(), String::new());
         let length = body.len();
         write!(stream, "{start} HTTP/1.1\r\n{headers}\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{body}").unwrap();
         stream.read_to_string(&mut response).unwrap();
@@ -57,14 +59,19 @@ fn changed_shop() -> Repo {
     repo.commit(&[
         (SHOP[0].0, &SHOP[0].1.replace("return n", "return round(n)")),
         (SHOP[2].0, &SHOP[2].1.replace("def log(text):\n    pass\n", "")),
-        (MARKUP_PATH, &format!("it('{MARKUP_TITLE}', () => {{\n  check('</script><u><!--');\n}});\n")),
+        (
+            MARKUP_PATH,
+            &format!("it('{MARKUP_TITLE}', () => {{\n  check('</script><u><!--');\n}});\n"),
+        ),
     ]);
     repo
 }
 
 #[test]
 fn the_page_and_the_report_work_in_chromium() {
-    let (Some(tools), Some(browser)) = (installed("browser"), installed("browser/chromium")) else { return };
+    let (Some(tools), Some(browser)) = (installed("browser"), installed("browser/chromium")) else {
+        return;
+    };
     let repo = changed_shop();
     let report = repo.beside("report.html");
     std::fs::write(&report, repo.text(&["diff", "HEAD~1..HEAD", "--format", "html"])).unwrap();
@@ -75,7 +82,11 @@ fn the_page_and_the_report_work_in_chromium() {
     });
     // Evaluated in the tools' folder, the script finds its imports there.
     let mut node = repo.command("node");
-    node.current_dir(tools).args(["--input-type=module", "--eval", include_str!("tools/drive.mjs")]);
+    node.current_dir(tools).args([
+        "--input-type=module",
+        "--eval",
+        include_str!("tools/drive.mjs"),
+    ]);
     let run = Run::from(node.arg(job.to_string()).output().unwrap());
     assert_eq!(run.status, 0, "{}", run.stderr);
 }
@@ -96,16 +107,22 @@ fn only_its_own_page_is_answered() {
         (format!("Host: {own}\r\nOrigin: http://127.0.0.1:9"), 403),
         (format!("Host: {own}\r\nOrigin: null"), 403),
     ] {
-        for (start, body) in [("GET /", ""), ("POST /ask", r#"{"about": "symbol", "id": "save"}"#)] {
+        for (start, body) in [("GET /", ""), ("POST /ask", r#"{"about": "symbol", "id": "save"}"#)]
+        {
             let response = server.send(start, &headers, body);
             assert!(response.starts_with(&format!("HTTP/1.1 {status}")), "{headers}: {response}");
             assert!(response.contains("content-security-policy: default-src 'none'"));
         }
     }
     assert!(server.send("GET /shop/db.py", "Host: localhost", "").starts_with("HTTP/1.1 404"));
-    assert!(server.ask(json!({"about": "nothing"}))["error"].as_str().unwrap().contains("no question"));
+    assert!(
+        server.ask(json!({"about": "nothing"}))["error"].as_str().unwrap().contains("no question")
+    );
 
-    for (arguments, cause) in [(["--port", own.rsplit(':').next().unwrap()], "cannot listen"), (["--rev", "nowhere"], "nowhere")] {
+    for (arguments, cause) in [
+        (["--port", own.rsplit(':').next().unwrap()], "cannot listen"),
+        (["--rev", "nowhere"], "nowhere"),
+    ] {
         let run = repo.run(&[&["ui"], &arguments[..]].concat());
         assert!(run.status == 2 && run.stderr.contains(cause), "{}", run.stderr);
     }
@@ -121,17 +138,30 @@ fn a_commit_by_itself_is_compared_with_its_parent_or_with_nothing() {
     assert_eq!(last["changes"][0]["symbol"]["name"], "rounded");
     assert_eq!(
         last["patches"][0]["lines"],
-        json!([[12, 12, "def rounded(n):"], [13, null, "    return n"], [null, 13, "    return round(n)"]])
+        json!([
+            [12, 12, "def rounded(n):"],
+            [13, null, "    return n"],
+            [null, 13, "    return round(n)"]
+        ])
     );
-    assert!(first["changes"].as_array().unwrap().iter().all(|change| change["kinds"] == json!(["added"])));
+    assert!(
+        first["changes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|change| change["kinds"] == json!(["added"]))
+    );
 }
 
 #[test]
 fn the_report_holds_no_markup_from_the_repository_and_keeps_its_gate() {
-    let run = changed_shop().run(&["diff", "HEAD~1..HEAD", "--format", "html", "--fail-on", "broken"]);
+    let run =
+        changed_shop().run(&["diff", "HEAD~1..HEAD", "--format", "html", "--fail-on", "broken"]);
     assert_eq!(run.status, 1, "{}", run.stderr);
     assert!(run.stdout.contains("onerror") && run.stdout.contains("Broken references: "));
-    for (markup, times) in [("<img", 0), ("<u>", 0), ("<!--", 0), ("</script>", 2), ("http:", 0), ("https:", 0)] {
+    for (markup, times) in
+        [("<img", 0), ("<u>", 0), ("<!--", 0), ("</script>", 2), ("http:", 0), ("https:", 0)]
+    {
         assert_eq!(run.stdout.matches(markup).count(), times, "{markup}");
     }
 }

@@ -16,7 +16,7 @@ const FAN = [4, 2];
  */
 export function diffView(diff, page) {
   const roots = forest(diff);
-  const reaching = roots.filter((root) => root.children.length > 0);
+  const reaching = roots.filter((root) => root.children.length > 0 || (root.tests.size > 0 && !root.isTest));
   const patches = new Map(diff.changes.map((change, index) => [change, diff.patches[index]]));
   const untested = new Set(diff.untested.map((symbol) => symbol.id));
   const [old, now] = diff.revision.split("..");
@@ -154,7 +154,7 @@ export function diffView(diff, page) {
           : 8,
         tree,
       ),
-      el("p.faint", {}, "A symbol that depends on several changes hangs on the nearest."),
+      el("p.faint", {}, "A symbol or a test that depends on several changes hangs on the nearest."),
     ],
     files.length > 0
       ? [
@@ -238,7 +238,8 @@ function problems(diff, page) {
       page,
       "New import cycles",
       diff.cycles,
-      (row) => [...row.files, row.files[0]].join(" → "),
+      (row) =>
+        el("span", { title: row.files.join("\n") }, [...row.files, row.files[0]].map(fileName).join(" → ")),
       "alarm",
     ),
   ];

@@ -68,11 +68,26 @@ export function tag(text, tone = "") {
  */
 export function card(symbol, href, { tone = "", line = symbol.line, tags, detail } = {}) {
   const title = `${symbol.kind} ${symbol.qualified_name}\n${symbol.path}:${line}`;
+  // Where there is no room for both, the scope gives way to the name.
+  const dot = ["file", "test", "route"].includes(symbol.kind) ? -1 : symbol.qualified_name.lastIndexOf(".");
+  const cut = dot > 2 ? dot + 1 : 0;
+  const [scope, own] = [symbol.qualified_name.slice(0, cut), symbol.qualified_name.slice(cut)];
   return el(
     `a.card.${tone}`,
     { href, title, tabindex: 0, "data-key": symbol.id },
-    el("span.name", {}, el("span.kind", { "data-kind": symbol.kind }), symbol.qualified_name),
-    el("span.detail", {}, tags, detail ?? `${fileName(symbol.path)}:${line}`),
+    el(
+      "span.name",
+      {},
+      el("span.kind", { "data-kind": symbol.kind }),
+      scope && el("span.scope", {}, scope),
+      el("span.own", {}, own),
+    ),
+    el(
+      "span.detail",
+      {},
+      tags,
+      detail ?? (symbol.kind === "file" && line === 1 ? symbol.path : `${fileName(symbol.path)}:${line}`),
+    ),
   );
 }
 

@@ -13,7 +13,7 @@ const HEADINGS = {
 };
 /** @type {Record<string, string>} */
 const WAYS = { references: "passed on", overrides: "may run instead" };
-const NAMED_HELPERS = 6;
+const NAMED_HELPERS = 3;
 
 /**
  * @param {Flows} answer
@@ -70,7 +70,7 @@ export function flowView(answer, page) {
       onward.delete(symbol.id);
       const way = WAYS[kind ?? ""];
       const rest = folded.length - NAMED_HELPERS;
-      const helpers = `also ${folded.slice(0, NAMED_HELPERS).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
+      const helpers = `also calls ${folded.slice(0, NAMED_HELPERS).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`;
       return [
         el(
           "div.step",

@@ -22,11 +22,14 @@ export function repaint(content) {
   const before = stops();
   const place = before.indexOf(/** @type {HTMLElement} */ (document.activeElement));
   const { scrollY } = window;
+  const opened = () => main.querySelector("[aria-expanded=true]")?.getAttribute("data-key");
+  const wasOpen = opened();
   main.replaceChildren();
   fill(main, content);
   for (const [index, pane] of panes().entries())
     pane.scrollTo(offsets[index]?.[0] ?? 0, offsets[index]?.[1] ?? 0);
   window.scrollTo(0, scrollY);
+  if (opened() !== wasOpen) main.querySelector("figure")?.scrollIntoView({ block: "nearest" });
   if (place >= 0) {
     const after = stops();
     const isSame = (/** @type {HTMLElement | undefined} */ stop) =>

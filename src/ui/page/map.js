@@ -4,7 +4,7 @@ import { card, count, el, footnotes, group, list, tag } from "./dom.js";
 
 /** The height of a cluster's row with its margin, and the room for the arcs, as in the style sheet. */
 const ROW = 64;
-const GUTTER = 170;
+const GUTTERS = { down: 150, up: 100 };
 /** With no cluster chosen, this many of each one's heaviest dependencies are drawn. */
 const HEAVIEST = 2;
 
@@ -30,7 +30,7 @@ export function mapView(map, page) {
         "aria-expanded": String(cluster === chosen),
         title: cluster.paths.join("\n"),
       },
-      el("span.name", {}, cluster.name),
+      el("span.name", {}, el("span.own", {}, cluster.name)),
       el("span.detail", {}, keys || cluster.paths.join(", ")),
       el("span.where", {}, `${count(cluster.files.length, "file")}, ${count(cluster.lines, "line")}`),
       bar,
@@ -62,8 +62,9 @@ export function mapView(map, page) {
     el(
       "div.map",
       {},
-      arcs(map, drawn),
+      arcs(map, drawn, "down"),
       el("ul.layers", {}, rows),
+      arcs(map, drawn, "up"),
       el("aside", {}, chosen ? clusterDetails(chosen, map, page) : legend(map, page)),
     ),
     footnotes(map),
@@ -81,29 +82,33 @@ function shape(name, attributes) {
 }
 
 /**
+ * Those that lead one way. The style sheet mirrors the ones that lead up, which stand on the right.
  * @param {ProgramMap} map
  * @param {Dependency[]} drawn
+ * @param {"down" | "up"} way
  */
-function arcs({ clusters, dependencies }, drawn) {
+function arcs({ clusters, dependencies }, drawn, way) {
   const places = new Map(clusters.map((cluster, place) => [cluster.name, place]));
   const heaviest = Math.max(1, ...dependencies.map((it) => it.uses));
-  const picture = shape("svg", { width: GUTTER, height: ROW * clusters.length, "aria-hidden": "true" });
+  const edge = GUTTERS[way];
+  const picture = shape("svg", {
+    class: way,
+    width: edge,
+    height: ROW * clusters.length,
+    "aria-hidden": "true",
+  });
   for (const { from, to, uses } of drawn) {
     const [start, end] = [places.get(from) ?? 0, places.get(to) ?? 0];
+    if (end > start !== (way === "down")) continue;
     // An arc leaves a row on the side that it heads for, and arrives on the side that it comes from.
     const lean = end > start ? 12 : -12;
     const [y1, y2] = [start * ROW + 28 + lean, end * ROW + 28 - lean];
-    const x = GUTTER - 30 - (GUTTER + 10) * (Math.abs(end - start) / clusters.length) ** 0.7;
+    const x = edge - 20 - 1.25 * (edge - 20) * (Math.abs(end - start) / clusters.length) ** 0.6;
     const width = 1 + 5 * Math.sqrt(uses / heaviest);
-    const arc = shape("g", { class: end > start ? "down" : "up" });
-    arc.append(
-      shape("path", {
-        d: `M${GUTTER},${y1} C${x},${y1} ${x},${y2} ${GUTTER - 8},${y2}`,
-        "stroke-width": width,
-      }),
-      shape("polygon", { points: `${GUTTER},${y2} ${GUTTER - 9},${y2 - 5} ${GUTTER - 9},${y2 + 5}` }),
+    picture.append(
+      shape("path", { d: `M${edge},${y1} C${x},${y1} ${x},${y2} ${edge - 8},${y2}`, "stroke-width": width }),
+      shape("polygon", { points: `${edge},${y2} ${edge - 9},${y2 - 5} ${edge - 9},${y2 + 5}` }),
     );
-    picture.append(arc);
   }
   return picture;
 }
@@ -120,8 +125,8 @@ function legend({ clusters }, page) {
       "p",
       {},
       "An arc leads from a cluster to one that it uses, and is as thick as the uses are many. ",
-      el("span.caution", {}, "One that leads up"),
-      " goes against the layers.",
+      el("span.caution", {}, "Those on the right"),
+      " lead up, against the layers.",
     ),
     el("p", {}, `Each cluster shows its ${HEAVIEST} heaviest. Choose one to see them all.`),
     entryPoints(entries, page),

@@ -49,9 +49,12 @@ export function symbolView(answer, page) {
     });
   };
   const inOrder = callees.results.toSorted((a, b) => a.line - b.line).filter((row) => row.kind !== "imports");
+  const testsLast = callers.results.toSorted(
+    (a, b) => Number(a.symbol.kind === "test") - Number(b.symbol.kind === "test"),
+  );
   const bases = group(answer.bases, ([kind]) => kind);
   const left = [
-    side("Used by", bySymbol(callers.results), neighbour(true)) || [
+    side("Used by", bySymbol(callsFirst), neighbour(true)) || [
       el("h2", {}, "Used by"),
       el("p.faint", {}, "Nothing that is known."),
     ],

@@ -46,8 +46,10 @@ async function walkByKeyboard() {
   await see(".callers .card", "order");
   await see(".code", "save(cart.total())");
   await page.keyboard.press("ArrowRight");
-  assert.equal(await focused(), "shop/db.py#save");
+  assert.equal(await focused(), "shop/cart.py#Cart.total");
   await page.keyboard.press("ArrowDown");
+  assert.equal(await focused(), "shop/db.py#save");
+  await page.keyboard.press("ArrowUp");
   assert.equal(await focused(), "shop/cart.py#Cart.total");
   await page.keyboard.press("Enter");
   await see("h1", "Cart.total");
