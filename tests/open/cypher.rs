@@ -295,3 +295,18 @@ fn keywords_can_be_names() {
     assert_eq!(json!(table.rows), json!([["checkout", 1, 8, 1, true]]));
     assert_eq!(table.columns[..2], ["end.name", "count"]);
 }
+
+#[test]
+fn labels_can_stand_in_subqueries_and_comprehensions() {
+    let repo = shop();
+    let project = repo.project("store");
+    let query = "MATCH (f {name: 'order'})-[:CALLS]->(g) WITH f, collect(g) AS all
+        WHERE EXISTS { (:Class)<-[:CALLS]-(f) } AND NOT (f)<-[:CALLS]-(:Method)
+        RETURN COUNT { p = (f)-[:CALLS]->(:Function) }, [x IN all WHERE x:Class|Enum | x.name],
+            [(f)-[:CALLS]->(x:Class|Function) WHERE x:Function | x.name]";
+    let table = ask(&project, query);
+    assert_eq!(json!(table.rows), json!([[1, ["Cart"], ["checkout"]]]));
+    assert_eq!(table.columns[0], "COUNT { p = (f)-[:CALLS]->(:Function) }");
+    let error = project.cypher("RETURN EXISTS { (:No) }", &CypherOptions::default(), None);
+    assert!(error.unwrap_err().to_string().starts_with("line 1, column 19 (`No`)"));
+}

@@ -143,6 +143,7 @@ interface Diff extends Answer {
   dependencies: { from: string; to: string; path: string; line: number }[];
   cycles: { files: string[]; path: string; line: number }[];
   affected: { all: boolean; reason: string | null; total: number; tests: AffectedTest[] };
+  flows: { symbol: Sym; kind: string }[];
   untested: Sym[];
   unanalysed: Problem[];
   warnings: Problem[];

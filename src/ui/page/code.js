@@ -132,6 +132,8 @@ export function patchLines({ lines, omitted }, language) {
     return [isAfterGap && el("div.gap", {}, "⋯"), row];
   });
   const note =
-    omitted > 0 ? `and ${count(omitted, "more line")}` : lines.length === 0 && "Its text is the same.";
+    omitted > 0
+      ? `and ${count(omitted, "more line")}`
+      : lines.length === 0 && "None of its own lines differ.";
   return [rows, note && el("div.gap", {}, note)];
 }

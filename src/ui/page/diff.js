@@ -256,7 +256,13 @@ function details(diff, page) {
     test.because.map((step) => step.name ?? fileName(step.path)).join(" → "),
   ];
   const api = diff.api.map((row) => ({ ...row, path: row.symbol.path, line: row.symbol.line }));
+  const entry = (/** @type {Diff["flows"][0]} */ { symbol, kind }) =>
+    card(symbol, page.link("flow", { id: symbol.id }), { tags: tag(kind) });
   return [
+    diff.flows.length > 0 && [
+      el("h2", {}, `Flows touched: ${diff.flows.length}`),
+      list(page, "ul.cards", "flows", diff.flows, 11, entry),
+    ],
     findings(page, "Public API", api, (row) => [tag(row.kinds.join(", ")), el("code", {}, row.name)]),
     findings(
       page,

@@ -49,9 +49,9 @@ export function symbolView(answer, page) {
     });
   };
   const inOrder = callees.results.toSorted((a, b) => a.line - b.line).filter((row) => row.kind !== "imports");
-  const testsLast = callers.results.toSorted(
-    (a, b) => Number(a.symbol.kind === "test") - Number(b.symbol.kind === "test"),
-  );
+  const rank = (/** @type {Reached} */ row) =>
+    row.symbol.kind === "test" ? 2 : Number(row.kind !== "calls");
+  const callsFirst = callers.results.toSorted((a, b) => rank(a) - rank(b));
   const bases = group(answer.bases, ([kind]) => kind);
   const left = [
     side("Used by", bySymbol(callsFirst), neighbour(true)) || [

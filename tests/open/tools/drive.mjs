@@ -13,7 +13,7 @@ const browser = await chromium.launch({
   args: ["--disable-gpu", "--disable-quic"],
 });
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, colorScheme: "light" });
-page.setDefaultTimeout(60_000);
+page.setDefaultTimeout(30_000);
 
 /** @type {string[]} */
 const faults = [];
@@ -111,7 +111,8 @@ async function seeTheDiff() {
   await see("h1", "high risk");
   await see(".alarm", "log");
   await see(".trees > li:has(.card.removed) .card.broken", "save");
-  await see(".trees > li:has(.card.changed) .fan .fan .card", "checkout");
+  await see(".trees > li:has(.card.removed) .fan .fan .card", "checkout");
+  await see(".trees > li:has(.card.changed) .fan .card", "Cart.total");
   await see(".trees .test", "test_cart.py");
   await find(".trees .card.changed", "rounded").click();
   await see("figure .line.removed", "return n");
@@ -119,7 +120,7 @@ async function seeTheDiff() {
   await page.reload();
   await see("figure .line.added", "return round(n)");
   await see(".files h3", job.path);
-  await find(".files .card", job.title).click();
+  await find(".files .card:has([data-kind=test])", job.title).click();
   await see("figure", "</script><u>");
   await checkThatMarkupIsText();
 }

@@ -6,7 +6,7 @@ use open_cypher::ast::{
 };
 
 use super::Compiler;
-use super::projections::{AGGREGATES, fold_of};
+use super::projections::AGGREGATES;
 use crate::error::Result;
 use crate::query::cypher::program::{Clause, Expr, Projection, Query, Segment, Shortest, Slot};
 use crate::query::cypher::run::FUNCTIONS;
@@ -280,7 +280,7 @@ impl Compiler<'_> {
     }
 
     fn call(&mut self, call: &ast::FunctionInvocation, whole: &ast::Expr) -> Result<Expr> {
-        if let Some(fold) = fold_of(call, self.source) {
+        if let Some(fold) = self.fold_of(call) {
             return self.aggregate(fold, call, whole);
         }
         let name = self.text(call.name.span).to_lowercase();

@@ -2,10 +2,10 @@
 
 mod conditions;
 mod expressions;
-mod keywords;
 mod labels;
 mod patterns;
 mod projections;
+mod respelling;
 
 use open_cypher::ast::{self, ClauseKind, QueryKind, StatementKind, UnionOperator};
 use open_cypher::{Span, Token, TokenKind};
@@ -15,6 +15,7 @@ use serde_json::{Map, Value as Json};
 use super::mistake;
 use super::program::{Aggregate, Clause, Program, Projection, Query, Segment, Slot};
 use crate::error::{Error, Result};
+use respelling::Respelled;
 
 /// The parser and the evaluator recurse, and the parser reads nested patterns once for each level.
 const MAX_LENGTH: usize = 64 << 10;
@@ -25,6 +26,8 @@ type Scope = Vec<(String, Slot)>;
 
 struct Compiler<'q> {
     source: &'q str,
+    /// What the parser is given, and what its spans refer to.
+    respelled: Respelled,
     parameters: &'q Map<String, Json>,
     /// The innermost declaration of a name comes last.
     scope: Scope,
@@ -42,6 +45,7 @@ struct Compiler<'q> {
 pub(crate) fn compile(source: &str, parameters: &Map<String, Json>) -> Result<Program> {
     let mut compiler = Compiler {
         source,
+        respelled: Respelled::default(),
         parameters,
         scope: Vec::new(),
         slots: 0,
@@ -53,14 +57,13 @@ pub(crate) fn compile(source: &str, parameters: &Map<String, Json>) -> Result<Pr
     };
     let tokens = open_cypher::lex(source).tokens;
     compiler.check_size(&tokens)?;
-    let parsed =
-        open_cypher::parse(&keywords::disguise(source, &tokens)).map_err(|errors| match errors
-            .diagnostics()
-            .first()
-        {
-            Some(first) => compiler.refuse(first.primary_span, &first.message),
+    compiler.respelled = Respelled::new(source, &tokens);
+    let parsed = open_cypher::parse(&compiler.respelled.text).map_err(|errors| {
+        match errors.diagnostics().first() {
+            Some(first) => compiler.refuse(first.primary_span, shorten(&first.message)),
             None => mistake("the query cannot be parsed"),
-        })?;
+        }
+    })?;
     let Some(StatementKind::Query(statement)) =
         parsed.program.statements.first().map(|it| &it.kind)
     else {
@@ -74,6 +77,14 @@ pub(crate) fn compile(source: &str, parameters: &Map<String, Json>) -> Result<Pr
     let mut mentions = vec![0; compiler.slots];
     compiler.reads.iter().for_each(|&slot| mentions[slot] += 1);
     Ok(Program { query, columns, mentions })
+}
+
+/// A long list of what the parser would have taken helps nobody.
+fn shorten(message: &str) -> &str {
+    message
+        .split_once("; expected")
+        .filter(|(_, list)| list.len() > EXCERPT)
+        .map_or(message, |it| it.0)
 }
 
 impl<'q> Compiler<'q> {
@@ -205,7 +216,7 @@ impl<'q> Compiler<'q> {
         self.scope.iter().rfind(|(known, _)| known == name).map(|&(_, slot)| slot)
     }
 
-    /// As it was written, before [`keywords::disguise`].
+    /// As it was written, and not as it was respelled.
     fn name<'n>(&self, name: &'n ast::Name) -> &'n str
     where
         'q: 'n,
@@ -214,11 +225,11 @@ impl<'q> Compiler<'q> {
     }
 
     fn text(&self, span: Span) -> &'q str {
-        span.text(self.source).unwrap_or_default()
+        self.respelled.original(span).text(self.source).unwrap_or_default()
     }
 
     fn refuse(&self, span: Span, problem: &str) -> Error {
-        let before = self.source.get(..span.start).unwrap_or_default();
+        let before = self.source.get(..self.respelled.original(span).start).unwrap_or_default();
         let line = before.matches('\n').count() + 1;
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
         let words = self.text(span).split_whitespace().collect::<Vec<_>>().join(" ");

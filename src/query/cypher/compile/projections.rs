@@ -50,7 +50,7 @@ impl Compiler<'_> {
             }
             let slot = self.slot();
             columns.push((name, slot));
-            if has_aggregate(expression, self.source) {
+            if self.has_aggregate(expression) {
                 aggregating.push((slot, expression));
             } else {
                 projection.keys.push((slot, self.expression(expression)?));
@@ -87,6 +87,17 @@ impl Compiler<'_> {
         projection.columns = columns.iter().map(|&(_, slot)| slot).collect();
         self.scope.extend(columns);
         Ok(projection)
+    }
+
+    fn has_aggregate(&self, expression: &ast::Expr) -> bool {
+        let mut finder = Finder { compiler: self, has_found: false };
+        finder.visit_expr(expression);
+        finder.has_found
+    }
+
+    pub(super) fn fold_of(&self, call: &ast::FunctionInvocation) -> Option<Fold> {
+        let name = self.text(call.name.span);
+        AGGREGATES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|it| it.1)
     }
 
     pub(super) fn aggregate(
@@ -131,30 +142,20 @@ fn is_distinct(quantifier: &Option<ast::Node<SetQuantifier>>) -> bool {
     quantifier.as_ref().is_some_and(|quantifier| quantifier.kind == SetQuantifier::Distinct)
 }
 
-pub(super) fn fold_of(call: &ast::FunctionInvocation, source: &str) -> Option<Fold> {
-    let name = call.name.span.text(source)?;
-    AGGREGATES.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|it| it.1)
+/// Looks for an aggregate, but not inside subqueries, which have their own.
+struct Finder<'c> {
+    compiler: &'c Compiler<'c>,
+    has_found: bool,
 }
 
-fn has_aggregate(expression: &ast::Expr, source: &str) -> bool {
-    struct Finder<'q> {
-        source: &'q str,
-        has_found: bool,
-    }
-
-    impl<'ast> Visitor<'ast> for Finder<'_> {
-        fn visit_expr(&mut self, expression: &'ast ast::Expr) {
-            match &expression.kind {
-                ExprKind::Function(call) if fold_of(call, self.source).is_some() => {
-                    self.has_found = true
-                }
-                ExprKind::Subquery(_) => {}
-                _ => visit::walk_expr(self, expression),
+impl<'ast> Visitor<'ast> for Finder<'_> {
+    fn visit_expr(&mut self, expression: &'ast ast::Expr) {
+        match &expression.kind {
+            ExprKind::Function(call) if self.compiler.fold_of(call).is_some() => {
+                self.has_found = true
             }
+            ExprKind::Subquery(_) => {}
+            _ => visit::walk_expr(self, expression),
         }
     }
-
-    let mut finder = Finder { source, has_found: false };
-    finder.visit_expr(expression);
-    finder.has_found
 }
