@@ -42,6 +42,7 @@ mod store;
 mod syntax;
 mod text;
 mod threads;
+mod ui;
 
 pub use error::{Error, ErrorKind, Result};
 pub use facts::SymbolKind;

@@ -12,6 +12,7 @@ use crate::hooks::{self, Request};
 use crate::project::Project;
 use crate::query::answers::Problem;
 use crate::render::diff::{markdown, sarif};
+use crate::render::html;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -87,6 +88,8 @@ enum Format {
     Markdown,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+    /// One page with a picture of the change, for a CI artefact
+    Html,
     /// The same as --json
     Json,
 }
@@ -129,7 +132,8 @@ pub fn execute(project: &Project, command: &Command, output: &Output) -> Result<
 }
 
 fn diff(project: &Project, arguments: &DiffArguments, output: &Output) -> Result<ExitCode> {
-    if output.is_json && matches!(arguments.format, Format::Markdown | Format::Sarif) {
+    if output.is_json && matches!(arguments.format, Format::Markdown | Format::Sarif | Format::Html)
+    {
         return Err(Error::new(ErrorKind::Usage, "--json and --format ask for different reports")
             .with_hint("leave one of them out"));
     } else if arguments
@@ -140,10 +144,14 @@ fn diff(project: &Project, arguments: &DiffArguments, output: &Output) -> Result
         return Err(Error::new(ErrorKind::Usage, "--repo-url is no web address")
             .with_hint("give one such as https://example.com/team/app"));
     }
-    let answer = project.diff(arguments.range.range())?;
+    let (answer, patches) = match arguments.format {
+        Format::Html => project.diff_with_patches(arguments.range.range())?,
+        _ => (project.diff(arguments.range.range())?, Vec::new()),
+    };
     let written = match arguments.format {
         Format::Text => output.answer(&answer),
         Format::Json => Output::new(true, true).answer(&answer),
+        Format::Html => output.raw(&html::report(&answer, &patches)),
         Format::Sarif => output.raw(&sarif(&answer)),
         Format::Markdown => {
             let address =

@@ -5,6 +5,7 @@
 //! watcher only gets that work done early.
 
 mod desk;
+mod serving;
 mod sighting;
 #[cfg(test)]
 mod testing;
@@ -13,6 +14,7 @@ mod watcher;
 use std::sync::Arc;
 
 pub(crate) use desk::{Activity, Cancellation, Desk};
+pub(crate) use serving::serve_until_stopped;
 pub(crate) use sighting::Sighting;
 pub(crate) use watcher::Watcher;
 

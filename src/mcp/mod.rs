@@ -3,8 +3,6 @@
 //! A call goes from a [`transport`] to the [`server`], which checks its [`arguments`], finds its
 //! repository among the [`repositories`] and runs one of the [`tools`] there. The tool asks a
 //! `Project`, as the command line does, and the answer becomes compact [`text`].
-//!
-//! This is the only module that starts tokio.
 
 mod arguments;
 mod http;

@@ -32,30 +32,5 @@ pub(crate) fn serve_http(
 }
 
 fn run(server: &Server, serving: impl Future<Output = Result<()>>) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime
-        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start the server: {cause}")))?;
-    let outcome = runtime.block_on(async {
-        tokio::select! {
-            biased;
-            Ok(()) = tokio::signal::ctrl_c() => Ok(()),
-            Some(()) = terminated() => Ok(()),
-            outcome = serving => outcome,
-        }
-    });
-    server.repositories.close();
-    // A read of stdin cannot be interrupted, so waiting for the runtime's threads could never end.
-    runtime.shutdown_background();
-    outcome
-}
-
-#[cfg(unix)]
-async fn terminated() -> Option<()> {
-    use tokio::signal::unix::{SignalKind, signal};
-    signal(SignalKind::terminate()).ok()?.recv().await
-}
-
-#[cfg(not(unix))]
-async fn terminated() -> Option<()> {
-    std::future::pending().await
+    crate::live::serve_until_stopped(serving, || server.repositories.close())
 }

@@ -21,6 +21,7 @@ mod reach;
 mod route;
 mod search;
 mod show;
+mod surroundings;
 pub mod upkeep;
 mod walk;
 
@@ -35,6 +36,7 @@ pub use reach::{Direction, reach};
 pub use route::route;
 pub use search::search;
 pub use show::show;
+pub(crate) use surroundings::surroundings;
 
 pub mod answers {
     pub use super::affected::answers::*;

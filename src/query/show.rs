@@ -51,7 +51,7 @@ pub fn show(graph: &Graph, spec: &str) -> Result<Answer<Definitions>> {
         .omitting(found.len() - answered.len(), || too_many(spec, found.len())))
 }
 
-fn definition(graph: &Graph, symbol: SymbolRef) -> Result<Definition> {
+pub(super) fn definition(graph: &Graph, symbol: SymbolRef) -> Result<Definition> {
     let (text, lines) = (graph.source(symbol.file)?, symbol.outline().lines());
     let first_line = *lines.start();
     Ok(Definition {

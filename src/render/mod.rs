@@ -8,6 +8,7 @@ mod cypher;
 pub mod diff;
 pub mod explore;
 mod flows;
+pub mod html;
 mod inventory;
 pub mod map;
 pub mod page;

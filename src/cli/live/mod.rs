@@ -2,6 +2,7 @@
 
 mod install;
 mod mcp;
+mod ui;
 mod watch;
 
 use std::path::Path;
@@ -24,6 +25,11 @@ pub enum Command {
         after_help = "Examples:\n  revgraph mcp\n  revgraph mcp --rev v1.2.0 --tools search,show,callers\n  revgraph mcp --http 7727 --repo api=../api"
     )]
     Mcp(mcp::Arguments),
+    /// Look at the map, a symbol, a flow or a diff in the browser
+    #[command(
+        after_help = "Examples:\n  revgraph ui\n  revgraph ui --rev v1.2.0 --port 8000 --no-open"
+    )]
+    Ui(ui::Arguments),
     /// Add the MCP server to coding agents' settings and instructions
     #[command(
         after_help = "Examples:\n  revgraph install\n  revgraph install claude codex --user --dry-run"
@@ -45,6 +51,7 @@ pub fn execute(folder: Option<&Path>, command: &Command, output: &Output) -> Res
     match command {
         Command::Watch(arguments) => watch::run(folder, arguments, output),
         Command::Mcp(arguments) => mcp::run(folder, arguments, output),
+        Command::Ui(arguments) => ui::run(folder, arguments, output),
         Command::Install { arguments, command } => {
             install::install(folder, arguments, command.as_deref(), output)
         }

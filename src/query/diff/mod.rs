@@ -14,6 +14,7 @@ mod imports;
 mod merge;
 mod misparsed;
 mod pairing;
+mod patches;
 mod renames;
 mod report;
 mod risk;
@@ -33,6 +34,7 @@ pub(super) use api::is_public;
 use changes::{Comparison, SymbolChange};
 pub use history::history;
 pub use merge::merge_check;
+pub(crate) use patches::{Patch, patches};
 
 pub mod answers {
     pub use super::history::{History, HistoryEntry, SymbolHistory};
