@@ -279,6 +279,7 @@ fn the_recipes_in_the_manual_find_what_they_say() {
             json!([["shop/cart.py", "forgotten"]]),
             json!([["save", 2], ["Cart", 1], ["Cart.total", 1]]),
             json!([["shop/db.py", 1, "IMPORTS", "web.py"], ["shop/db.py", 4, "CALLS", "log"]]),
+            json!([["POST /orders", ["order", "checkout", "save"]]]),
             json!([["Gift.total"]]),
             json!([["retry"], ["save"]]),
         ]

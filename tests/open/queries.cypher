@@ -1,5 +1,6 @@
 // One query a line. $hub is much called and $root calls much. Ladybug lets a pattern take an edge
 // twice, so its variable lengths get TRAIL, and a `ladybug:` line gives what else it needs.
+// Version 0.22 also miscounts some joins of several relationships, so those are asked in stages.
 
 // Nodes and conditions
 MATCH (s) RETURN count(*)
@@ -39,7 +40,7 @@ MATCH (a)-[:CALLS]->()-[:REFERENCES]->(c) RETURN count(*)
 MATCH (a)-[:CALLS]->()-[:CALLS]->(c) RETURN count(*)
   ladybug: MATCH (a)-[r:CALLS]->()-[s:CALLS]->(c) WHERE id(r) <> id(s) RETURN count(*)
 MATCH (a {id: $root})-[:CALLS]->()-[:CALLS]->()-[:CALLS]->(d) RETURN d.id, count(*)
-  ladybug: MATCH (a {id: $root})-[r:CALLS]->()-[s:CALLS]->()-[t:CALLS]->(d) WHERE id(r) <> id(s) AND id(s) <> id(t) AND id(r) <> id(t) RETURN d.id, count(*)
+  ladybug: MATCH (a {id: $root})-[:CALLS* TRAIL 3..3]->(d) RETURN d.id, count(*)
 MATCH (a)-[:CALLS]->(b)-[:CALLS]->(c)-[:CALLS]->(d {id: $hub}) RETURN DISTINCT a.id, c.id
   ladybug: MATCH (a)-[r:CALLS]->(b)-[s:CALLS]->(c)-[t:CALLS]->(d {id: $hub}) WHERE id(r) <> id(s) AND id(s) <> id(t) AND id(r) <> id(t) RETURN DISTINCT a.id, c.id
 MATCH (a {id: $root})-[:CALLS]->(b)<-[:CALLS]-(c) RETURN c.id, count(*)
@@ -47,7 +48,9 @@ MATCH (a {id: $root})-[:CALLS]->(b)<-[:CALLS]-(c) RETURN c.id, count(*)
 MATCH (a {id: $root})-[:CALLS]->(b) MATCH (b)<-[:CALLS]-(c) RETURN c.id, count(*)
 MATCH (a)-[:IMPORTS]->(b)-[:IMPORTS]->(a) WHERE a.path < b.path RETURN DISTINCT a.path, b.path
 MATCH (a)-[:CALLS]->(b)-[:CALLS]->(c), (a)-[:CALLS]->(c) WHERE a.id <> b.id AND b.id <> c.id RETURN count(*)
+  ladybug: MATCH (a)-[:CALLS]->(b)-[:CALLS]->(c) WHERE a.id <> b.id AND b.id <> c.id WITH a.id AS x, c.id AS y, count(*) AS n MATCH (d)-[:CALLS]->(e) WHERE d.id = x AND e.id = y RETURN coalesce(sum(n), 0)
 MATCH (a)-[:CALLS]->(b {id: $hub}), (a)-[:REFERENCES]->(c) RETURN c.kind, count(*)
+  ladybug: MATCH (a)-[:CALLS]->(b {id: $hub}) WITH a, count(*) AS n MATCH (a)-[:REFERENCES]->(c) WITH a.id AS x, n, c.kind AS kind, count(*) AS m RETURN kind, sum(n * m)
 MATCH (a)-[:CALLS]->(b)<-[:OVERRIDES]-(c) RETURN DISTINCT a.id, c.id
 
 // Variable lengths and paths
