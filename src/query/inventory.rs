@@ -8,7 +8,7 @@ use super::{Answer, Graph};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::Revision;
 use crate::lang::paths;
-use crate::snapshot::{Catalog, Content, Exclusion, FileEntry, FileKind};
+use crate::snapshot::{Catalog, Exclusion, FileEntry, FileKind};
 
 /// Between the commits of a long range, results go to disk once this much has gathered.
 const FLUSH_AT: usize = 4 << 20;
@@ -150,12 +150,11 @@ pub fn index(
 }
 
 pub fn problem(entry: &FileEntry) -> Option<Problem> {
-    let Content::Skipped { reason, .. } = &entry.content else { return None };
-    Some(Problem { path: entry.path.clone(), line: None, reason: reason.to_string() })
+    Some(Problem { path: entry.path.clone(), line: None, reason: entry.skip()?.to_string() })
 }
 
 fn not_source(entries: &[FileEntry]) -> Vec<String> {
-    let is_harmless = |entry: &&FileEntry| matches!(&entry.content, Content::Skipped { reason, .. } if !reason.is_gap());
+    let is_harmless = |entry: &&FileEntry| entry.skip().is_some_and(|reason| !reason.is_gap());
     entries.iter().filter(is_harmless).map(|entry| entry.path.clone()).collect()
 }
 

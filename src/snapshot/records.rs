@@ -66,17 +66,14 @@ impl Counts {
         let add = |count: &mut usize, amount: usize| {
             *count = count.wrapping_add_signed(sign * amount as isize)
         };
-        match &entry.content {
-            Content::Source(source) => {
-                add(&mut self.files, 1);
-                add(&mut self.symbols, source.symbols as usize);
-                add(&mut self.edges, source.edges as usize);
-            }
-            Content::Skipped { reason, .. } => {
-                add(&mut self.gaps, usize::from(reason.is_gap()));
-                add(&mut self.provisional, usize::from(reason.is_provisional()));
-            }
-            Content::Manifest(_) => {}
+        if let Some(source) = entry.source() {
+            add(&mut self.files, 1);
+            add(&mut self.symbols, source.symbols as usize);
+            add(&mut self.edges, source.edges as usize);
+        }
+        if let Some(reason) = entry.skip() {
+            add(&mut self.gaps, usize::from(reason.is_gap()));
+            add(&mut self.provisional, usize::from(reason.is_provisional()));
         }
     }
 }
@@ -99,7 +96,16 @@ impl FileEntry {
     }
 
     pub fn is_skipped(&self) -> bool {
-        matches!(self.content, Content::Skipped { .. })
+        self.skip().is_some()
+    }
+
+    /// Why it, or all that it uses, is missing from the graph.
+    pub fn skip(&self) -> Option<&Skip> {
+        match &self.content {
+            Content::Skipped { reason, .. } => Some(reason),
+            Content::Source(Source { links: None, reads: Some(_), .. }) => Some(&Skip::Unlinked),
+            _ => None,
+        }
     }
 
     pub fn language(&self) -> Option<&'static Language> {
@@ -154,7 +160,7 @@ pub struct Source {
     pub(super) language: LanguageId,
     pub facts: Hash,
     pub outline: Hash,
-    /// Absent only while an update has yet to link the file.
+    /// Absent until the file has been linked, and if that was too costly.
     pub links: Option<Hash>,
     pub(super) reads: Option<Hash>,
     pub symbols: u32,
@@ -210,12 +216,17 @@ impl Reads {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Skip {
-    TooLarge { size: u64, limit: u64 },
+    TooLarge {
+        size: u64,
+        limit: u64,
+    },
     Minified,
     Binary,
     LfsPointer,
     TooDeep,
     TooMuchWork,
+    /// Its symbols are known, but not what they use.
+    Unlinked,
     Invalid(String),
     Crashed,
     TimedOut,
@@ -251,6 +262,7 @@ impl fmt::Display for Skip {
             Self::LfsPointer => write!(formatter, "kept in Git LFS"),
             Self::TooDeep => write!(formatter, "nested too deeply"),
             Self::TooMuchWork => write!(formatter, "too costly to parse"),
+            Self::Unlinked => write!(formatter, "too costly to link, so its uses are unknown"),
             Self::Invalid(problem) => write!(formatter, "not a valid project file: {problem}"),
             Self::Crashed => write!(formatter, "revgraph failed on it; please report this"),
             Self::TimedOut => write!(formatter, "parsing took too long"),

@@ -9,6 +9,17 @@ const BINARY_PROBE: usize = 8000;
 
 /// Returns `None` for binary data. Line numbers are those of the original.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let text = decode_letters(bytes)?;
+    // Lines that end in CR alone would be one line, and after a comment one comment.
+    let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
+    let (returns, feeds) = (count(b'\r'), count(b'\n'));
+    if returns > 2 * feeds && !text.contains("\r\n") {
+        return Some(text.replace('\r', "\n").into());
+    }
+    Some(text)
+}
+
+fn decode_letters(bytes: &[u8]) -> Option<Cow<'_, str>> {
     if let Some((encoding, mark)) = Encoding::for_bom(bytes).or_else(|| unmarked_utf16(bytes)) {
         return Some(encoding.decode_without_bom_handling(&bytes[mark..]).0);
     }
@@ -44,6 +55,8 @@ mod tests {
         assert_eq!(decode(b"\xef\xbb\xbfx = 1").unwrap(), "x = 1");
         assert_eq!(decode(b"\xff\xfex\0=\0\xe9\0").unwrap(), "x=\u{e9}");
         assert_eq!(decode(b"\0x\0 \0=\0 \0\xe9").unwrap(), "x = \u{e9}");
+        assert_eq!(decode(b"# a\rb\r").unwrap(), "# a\nb\n");
+        assert_eq!(decode(b"a = '\r'\nb\n").unwrap(), "a = '\r'\nb\n");
         assert_eq!(decode(b"caf\xe9").unwrap(), "caf\u{e9}");
         assert_eq!(decode(b"G@\0\x10\0\0\xb0"), None);
     }

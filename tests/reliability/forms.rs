@@ -54,6 +54,7 @@ fn savings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("bom", marked.clone().into()),
         ("crlf", windows.clone().into()),
         ("mixed", text.replacen('\n', "\r\n", 2).into()),
+        ("cr", text.replace('\n', "\r").into()),
         ("unended", text.trim_end().into()),
         ("latin1", text.chars().map(|letter| letter as u8).collect()),
         ("utf16le", utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes)),

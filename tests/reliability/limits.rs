@@ -96,6 +96,15 @@ const HOSTILE: &[[&str; 5]] = &[
     ["globs.rs", "", "mod m@ { pub use super::m^::*; fn f() { g() } }\n", "", ""],
     ["embedded.go", "package p\n", "type T@ struct{ T^ }\nfunc (t T@) F@() { t.G() }\n", "", ""],
     ["tests.test.js", "", "it('a', () => {});\n", "", ""],
+    ["conditions.c", "", "#if A@\n#define M@ M^\n", "int f() { return M1; }\n", "#endif\n"],
+    ["templates.cpp", "", "a<b<(", "", ""],
+    ["lambdas.kt", "val x = ", "f {\n", "", ""],
+    ["heredocs.rb", "", "x = <<A@\n", "", ""],
+    ["long-strings.lua", "", "x = [=[ ", "", ""],
+    ["tags.php", "", "<?php if (a@) { ?>", "", ""],
+    ["blocks.liquid", "", "{% if a@ %}{{ ", "", "{% endif %}"],
+    ["elements.svelte", "", "<A@ b={", "", ""],
+    ["elements.vue", "<template>", "<div>", "", "</div>"],
     ["package.json", "", "{\"a\":", "1", "}"],
     ["tsconfig.json", "{\"a\": \"", "]", "\", \"b\": ", "["],
     ["Cargo.toml", "a = ", "[", "", "]"],
@@ -107,10 +116,8 @@ const HOSTILE: &[[&str; 5]] = &[
 fn every_hostile_file_stays_within_the_caps() {
     // The long run needs an optimised build: `cargo test --release`.
     let size = if is_long_run() { 4_000_000 } else { 6_000 };
-    let only = std::env::var("REVGRAPH_HOSTILE").unwrap_or_default();
     let mut faults = Vec::new();
-    for [path, start, first, middle, second] in HOSTILE.iter().filter(|row| row[0].contains(&only))
-    {
+    for [path, start, first, middle, second] in HOSTILE {
         // A larger project file is not read at all.
         let is_project_file = [".json", ".toml", ".mod"].iter().any(|end| path.ends_with(end));
         let size = if is_project_file { size.min(1_000_000) } else { size };
