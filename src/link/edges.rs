@@ -24,6 +24,8 @@ pub struct Linked {
     pub reads: Vec<Key>,
     /// A hash of each import specifier, and of where it leads.
     pub imports: Vec<(u64, u64)>,
+    /// It ran out of work, so the links are empty.
+    pub is_too_costly: bool,
 }
 
 pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
@@ -40,15 +42,20 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
         (0..file.facts.specifiers.len()).map(|index| writer.import_hashes(index)).collect();
     writer.name_routes();
     for site in &file.facts.sites {
-        writer.linker.start_site();
+        if !writer.linker.start_site() {
+            break;
+        }
         writer.site(site);
     }
     writer.repeat_route_edges();
     if file.semantics.has_implicit_interfaces {
         writer.method_sets();
     }
+    let is_too_costly = writer.linker.is_out_of_work();
+    let links = Links { names: writer.names.finish(), ..writer.links };
     Linked {
-        links: Links { names: writer.names.finish(), ..writer.links },
+        is_too_costly,
+        links: if is_too_costly { Links::default() } else { links },
         reads: writer.linker.reader.into_keys(),
         imports,
     }
@@ -593,7 +600,9 @@ impl<'a> Writer<'a> {
         for class in
             self.file.decls().filter(|decl| decl.decl().is_symbol() && decl.kind().is_class())
         {
-            self.linker.start_site();
+            if !self.linker.start_site() {
+                return;
+            }
             let mut methods = Vec::new();
             for (method, bindings) in self.linker.method_set(class) {
                 let signature = self.linker.signature_hash(method, bindings);

@@ -15,6 +15,8 @@ use crate::facts::{Expr, Space};
 const MAX_DEPTH: u32 = 400;
 /// The steps that one site may take, which stops types that grow without end.
 const STEPS_PER_SITE: u32 = 20_000;
+/// The work that one file may take, as the reader counts it.
+const WORK_PER_FILE: usize = 40_000_000;
 const MAX_ALTERNATIVES: usize = 16;
 
 /// Results, each with the depth at which it is still being worked out, if it is.
@@ -61,8 +63,14 @@ impl<'a> Linker<'a> {
         }
     }
 
-    pub(super) fn start_site(&mut self) {
+    /// Returns whether the file has any work left.
+    pub(super) fn start_site(&mut self) -> bool {
         self.steps_left = STEPS_PER_SITE;
+        !self.is_out_of_work()
+    }
+
+    pub(super) fn is_out_of_work(&self) -> bool {
+        self.reader.work > WORK_PER_FILE
     }
 
     /// Whether some inference has hit a limit, after which a miss proves nothing.
@@ -72,11 +80,12 @@ impl<'a> Linker<'a> {
 
     /// Every recursion goes through here, so none can overflow the stack or run for ever.
     pub(super) fn guarded<T>(&mut self, fallback: T, work: impl FnOnce(&mut Self) -> T) -> T {
-        if self.depth >= MAX_DEPTH || self.steps_left == 0 {
+        if self.depth >= MAX_DEPTH || self.steps_left == 0 || self.is_out_of_work() {
             self.has_given_up = true;
             return fallback;
         }
         (self.depth, self.steps_left) = (self.depth + 1, self.steps_left - 1);
+        self.reader.work += 1;
         let result = work(self);
         self.depth -= 1;
         result

@@ -25,11 +25,20 @@ pub struct Reader<'a> {
     own: Option<&'a SourceFile>,
     semantics: &'static Semantics,
     keys: FxHashSet<Key>,
+    /// Steps taken and declarations looked at. Only what a key covers may count, or an update
+    /// could give up where a fresh build does not.
+    pub(super) work: usize,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(sources: &'a dyn Sources, own: &'a SourceFile) -> Self {
-        Self { sources, own: Some(own), semantics: own.semantics, keys: FxHashSet::default() }
+        Self {
+            sources,
+            own: Some(own),
+            semantics: own.semantics,
+            keys: FxHashSet::default(),
+            work: 0,
+        }
     }
 
     pub(super) fn into_keys(self) -> Vec<Key> {
@@ -43,9 +52,20 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn note_in(&mut self, file: &SourceFile, key: impl FnOnce(PathHash) -> Key) {
-        if !file.is_prelude() && self.own.is_none_or(|own| !std::ptr::eq(own, file)) {
+        self.work += 1;
+        if !file.is_prelude() && !self.is_own(file) {
             self.note(key(file.path_hash));
         }
+    }
+
+    fn is_own(&self, file: &SourceFile) -> bool {
+        self.own.is_some_and(|own| std::ptr::eq(own, file))
+    }
+
+    fn counted(&mut self, file: &SourceFile, decls: Decls<'a>) -> Decls<'a> {
+        let is_own = self.is_own(file);
+        self.work += decls.iter().filter(|decl| is_own || decl.decl().is_tracked()).count();
+        decls
     }
 
     /// A source file that follows the same module rules as the one being linked.
@@ -77,7 +97,7 @@ impl<'a> Reader<'a> {
     /// The declarations of that name anywhere in the file.
     pub fn named(&mut self, file: &'a SourceFile, name: &str) -> Decls<'a> {
         self.note_in(file, |path| Key::name_in(path, name));
-        file.named(name).filter(|decl| decl.kind() != DeclKind::Impl).collect()
+        self.counted(file, file.named(name).filter(|decl| decl.kind() != DeclKind::Impl).collect())
     }
 
     pub fn children_named(&mut self, parent: DeclRef<'a>, name: &str) -> Decls<'a> {
@@ -142,6 +162,7 @@ impl<'a> Reader<'a> {
         if owners.is_empty() {
             return Vec::new();
         }
+        self.work += if self.is_own(file) { file.facts.decls.len() / 32 } else { 0 };
         let members = file
             .decls()
             .filter(|decl| decl.decl().is_tracked() && owners.contains(&decl.decl().parent));
@@ -165,13 +186,12 @@ impl<'a> Reader<'a> {
     /// One file's implementations of traits for types that it calls by that name.
     pub(super) fn trait_impls(&mut self, file: &'a SourceFile, name: &str) -> Decls<'a> {
         self.note_in(file, |path| Key::impls(path, name));
-        file.named(name)
-            .filter(|decl| {
-                decl.kind() == DeclKind::Impl
-                    && !decl.decl().bases.is_empty()
-                    && !decl.is_blanket_impl()
-            })
-            .collect()
+        let impls = file.named(name).filter(|decl| {
+            decl.kind() == DeclKind::Impl
+                && !decl.decl().bases.is_empty()
+                && !decl.is_blanket_impl()
+        });
+        self.counted(file, impls.collect())
     }
 
     /// One file's implementations of a trait for any type.
@@ -189,11 +209,12 @@ impl<'a> Reader<'a> {
                 own: None,
                 semantics: file.semantics,
                 keys: FxHashSet::default(),
+                work: 0,
             };
             let text = file.facts.name(file.facts.specifiers[specifier]);
             (file.semantics.modules.resolve(&mut reader, file, text), reader.into_keys().into())
         });
-        if self.own.is_some_and(|own| std::ptr::eq(own, file)) {
+        if self.is_own(file) {
             self.keys.extend(keys);
         } else {
             self.note(Key::imports(&file.path));

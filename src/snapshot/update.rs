@@ -298,7 +298,7 @@ fn relink(
     let written = file.facts.decls.iter().filter(|decl| decl.is_symbol()).count();
     source.symbols = (written + linked.links.added_routes()) as u32;
     source.has_routes = !linked.links.routes.is_empty();
-    source.links = Some(store.put(&linked.links));
+    source.links = (!linked.is_too_costly).then(|| store.put(&linked.links));
     source.reads = Some(store.put(&Reads::new(&linked.reads, linked.imports)));
     let entry = FileEntry::new(path.to_owned(), Content::Source(source));
     Ok((

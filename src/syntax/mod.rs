@@ -5,6 +5,7 @@
 //! tree-sitter's own query engine takes tens of milliseconds to compile a language's patterns,
 //! more than a whole incremental update may; a test holds this matcher to its results.
 
+mod allowance;
 mod decode;
 mod matcher;
 mod mending;
@@ -12,9 +13,10 @@ mod pattern;
 mod translation;
 mod tree;
 
+pub use allowance::use_fast_allocator;
 pub use decode::decode;
 pub use matcher::Captures;
 pub use mending::Mending;
 pub use pattern::{Pattern, parse_patterns};
 pub use translation::Translation;
-pub use tree::{Grammar, NodeId, ParseFailure, Reading, SourceTree, use_fast_allocator};
+pub use tree::{Grammar, NodeId, ParseFailure, Reading, SourceTree};

@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
-use std::sync::Once;
-use std::time::{Duration, Instant};
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 
 use super::Translation;
+use super::allowance::Allowance;
 
 /// Deeper code is refused, so that recursive walks stay within their stack.
 const MAX_DEPTH: usize = 2_000;
@@ -20,31 +19,10 @@ const SPARE_TICKS: usize = 2_000;
 /// So the text is handed out in pieces, and those are counted: 128 MiB, and 16 times the text.
 const PIECE: usize = 1024;
 const SPARE_PIECES: usize = 1 << 17;
-/// A clock backs both counts up.
-const TIME_LIMIT: Duration = Duration::from_secs(8);
 const ERROR_KIND: u16 = u16::MAX;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-}
-
-/// Gives tree-sitter mimalloc, which parses up to a third faster.
-///
-/// # Safety
-///
-/// No tree-sitter object may exist yet, and no other thread may be using tree-sitter.
-#[allow(unsafe_code)]
-pub unsafe fn use_fast_allocator() {
-    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-    static ONCE: Once = Once::new();
-    let allocator = tree_sitter::Allocator {
-        malloc: mi_malloc,
-        calloc: mi_calloc,
-        realloc: mi_realloc,
-        free: mi_free,
-    };
-    // SAFETY: the four functions are one family, and the caller vouches for the rest.
-    ONCE.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
 }
 
 /// A tree-sitter grammar, with what is asked of each node kind worked out once.
@@ -124,7 +102,7 @@ pub struct SourceTree<'a> {
     line_starts: Vec<u32>,
     first_error: Option<u32>,
     ticks_left: usize,
-    deadline: Instant,
+    allowance: Allowance,
 }
 
 impl<'a> SourceTree<'a> {
@@ -142,7 +120,7 @@ impl<'a> SourceTree<'a> {
             line_starts: std::iter::once(0).chain(breaks).collect(),
             first_error: None,
             ticks_left: source.len() / BYTES_PER_TICK + SPARE_TICKS,
-            deadline: Instant::now() + TIME_LIMIT,
+            allowance: Allowance::for_text(source.len()),
         };
         let end = source.len() as u32;
         let (mut parsed, mut translation) = (None, None);
@@ -199,8 +177,10 @@ impl<'a> SourceTree<'a> {
         let mut failure = ParseFailure::TooMuchWork;
         let mut on_progress = |_: &ParseState| {
             self.ticks_left = self.ticks_left.saturating_sub(1);
-            if self.ticks_left % 64 == 1 && Instant::now() > self.deadline {
-                failure = ParseFailure::TimedOut;
+            if self.ticks_left % 64 == 1
+                && let Err(exceeded) = self.allowance.check()
+            {
+                failure = exceeded;
                 return ControlFlow::Break(());
             }
             if self.ticks_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
