@@ -1,3 +1,4 @@
+([(identifier) (type_identifier)] @use (#inside? @use "protocol_reference_list" "type_name/parameterized_arguments") (#set! protocol))
 ((type_name) @this (#ends-with? @this "instancetype"))
 (typedefed_specifier (protocol_reference_list (identifier)+ @item)) @union
 (typedefed_specifier) @forward

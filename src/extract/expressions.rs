@@ -28,7 +28,8 @@ impl<'a> Lowering<'a> {
             let is_local = self.scopes.has_local(name);
             return if is_local { self.use_name(name, Space::Value) } else { ExprId::UNKNOWN };
         }
-        let expr = self.use_name(name, want.space);
+        let space = if found.has(Options::PROTOCOL) { Space::Any } else { want.space };
+        let expr = self.use_name(name, space);
         self.add_site(SiteRole::Reference, node, name, expr);
         self.instance_if_type(expr, want)
     }

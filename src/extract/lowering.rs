@@ -19,6 +19,8 @@ use crate::syntax::{NodeId, ParseFailure, SourceTree};
 
 /// Macro calls inside macro calls are parsed again at each level, up to this many.
 const MAX_EMBEDDING: u32 = 8;
+/// After a syntax error a node may be its own part, and its rule would be applied for ever.
+const MAX_REENTRIES: u8 = 2;
 /// A longer string is data rather than a name.
 const MAX_TEXT: usize = 120;
 
@@ -58,6 +60,8 @@ pub struct Lowering<'a> {
     pub implicit_member: Option<NameId>,
     pub wirings: Wirings<'a>,
     embedding: u32,
+    /// The node whose rule is being applied, and how many of the rules around that are its own.
+    reentries: (NodeId, u8),
     failure: Option<ParseFailure>,
 }
 
@@ -138,6 +142,7 @@ impl<'a> Lowering<'a> {
             implicit_member: None,
             wirings: Wirings::default(),
             embedding: 0,
+            reentries: (NodeId::ROOT, 0),
             failure: None,
         }
     }
@@ -198,7 +203,14 @@ impl<'a> Lowering<'a> {
         }
         let in_body = self.frame.in_body;
         self.frame.in_body |= found.has(Options::ERASED);
-        let value = self.apply(&found, if found.rule.is_type { Want::TYPE } else { want });
+        let outer = self.reentries;
+        self.reentries = (node, if outer.0 == node { outer.1 + 1 } else { 0 });
+        let value = if self.reentries.1 > MAX_REENTRIES {
+            ExprId::UNKNOWN
+        } else {
+            self.apply(&found, if found.rule.is_type { Want::TYPE } else { want })
+        };
+        self.reentries = outer;
         self.frame.in_body = in_body;
         if let Some(outer_scope) = outer_scope {
             self.scopes.leave(outer_scope);

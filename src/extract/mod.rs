@@ -22,11 +22,13 @@ mod outline;
 mod parameters;
 mod qualified;
 mod receivers;
+mod routes;
 mod rules;
 mod scopes;
 mod sections;
 mod tokens;
 mod variables;
+mod vocabulary;
 mod wiring;
 
 use std::sync::OnceLock;

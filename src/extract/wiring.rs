@@ -2,19 +2,14 @@
 //!
 //! Such a node is lowered as the code that it is, while the values of its parts are noted.
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
 use super::lowering::{Lowering, Want};
+use super::routes::singular;
 use super::rules::{Match, Options, Part, Role, Wiring};
 use crate::facts::{
-    DeclFlags, DeclId, DeclKind, Expr, ExprId, LISTENER, MOUNT, NameId, Parameter, SiteRole, Space,
+    DeclFlags, DeclId, DeclKind, Expr, ExprId, LISTENER, MOUNT, NameId, Parameter, SiteRole,
     join_route,
 };
 use crate::syntax::NodeId;
-
-const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"];
-/// Stands for the method of a route that takes all of them.
-const ANY_METHOD: &str = "ANY";
 
 #[derive(Default)]
 pub struct Wirings<'a> {
@@ -23,12 +18,12 @@ pub struct Wirings<'a> {
     has_prefixed_routers: bool,
 }
 
-struct Open<'a> {
-    found: Match<'a>,
+pub(super) struct Open<'a> {
+    pub found: Match<'a>,
     /// The values of the parts that have been lowered.
     values: Vec<(Part, ExprId)>,
     /// The route that owns the code of a handler which is written in place.
-    route: Option<DeclId>,
+    pub route: Option<DeclId>,
 }
 
 impl Wirings<'_> {
@@ -102,26 +97,26 @@ impl<'a> Lowering<'a> {
             && self.enclosing().any(is_test)
     }
 
-    fn enclosing(&self) -> impl Iterator<Item = DeclId> {
+    pub(super) fn enclosing(&self) -> impl Iterator<Item = DeclId> {
         let parent = |id: &DeclId| (*id != DeclId::FILE).then(|| self.decls[id.index()].parent);
         std::iter::successors(Some(self.frame.decl), parent)
     }
 
     /// The groups whose body holds `node`, outermost first.
-    fn groups(&self, node: NodeId) -> impl DoubleEndedIterator<Item = &Open<'a>> {
+    pub(super) fn groups(&self, node: NodeId) -> impl DoubleEndedIterator<Item = &Open<'a>> {
         self.wirings.open.iter().filter(move |open| {
             open.found.all(Part::Body).any(|body| self.tree.contains(body, node))
         })
     }
 
-    fn literal(&self, node: NodeId) -> &'a str {
+    pub(super) fn literal(&self, node: NodeId) -> &'a str {
         let text = self.name_text(node);
         let quoted = text.find(['"', '\'']).filter(|&start| start < 3).map(|start| &text[start..]);
         quoted.map_or(text, |quoted| quoted.trim_matches(['"', '\'', '#']))
     }
 
     /// A rule's name spells the path, with `*` for the source and `?` for its singular.
-    fn own_path(&self, found: &Match) -> String {
+    pub(super) fn own_path(&self, found: &Match) -> String {
         let written = found.get(Part::Source).map_or("", |node| self.literal(node));
         match found.rule.name {
             template if template.contains(['/', '*', '.']) => {
@@ -131,78 +126,10 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn prefix_at(&self, node: NodeId) -> String {
+    pub(super) fn prefix_at(&self, node: NodeId) -> String {
         self.groups(node).fold(String::new(), |prefix, group| {
             join_route(&prefix, &self.own_path(&group.found), false)
         })
-    }
-
-    fn declare_route(&mut self, found: &Match<'a>) -> DeclId {
-        let mut path = self.own_path(found);
-        let method = |word: &str| {
-            METHODS.iter().copied().find(|method| word.to_ascii_uppercase().contains(method))
-        };
-        let listed = found.all(Part::Item).filter_map(|node| method(self.tree.text(node)));
-        let mut methods: Vec<_> = listed.collect();
-        if let Some((word, rest)) = path.split_once(' ').filter(|(word, _)| METHODS.contains(word))
-        {
-            methods.extend(method(word));
-            path = rest.trim().to_owned();
-        }
-        if methods.is_empty() {
-            let named = found.get(Part::Name).and_then(|node| method(self.tree.text(node)));
-            methods.push(named.or_else(|| method(found.rule.via)).unwrap_or(ANY_METHOD));
-        }
-        self.add_route(found, &methods, &path)
-    }
-
-    fn add_route(&mut self, found: &Match<'a>, methods: &[&'static str], path: &str) -> DeclId {
-        let keeps_slash = found.rule.flags.contains(DeclFlags::CONSTANT);
-        let path = join_route(&self.prefix_at(found.node), path, keeps_slash);
-        let name =
-            self.names.intern([methods[0], " ", &join_route("/", &path, keeps_slash)].concat());
-        let around: Vec<_> =
-            self.enclosing().filter(|id| self.decls[id.index()].is_symbol()).collect();
-        let id = self.add_decl(DeclId::FILE, DeclKind::Route, name, found.rule.flags);
-        let words = [self.names.intern(path)]
-            .into_iter()
-            .chain(methods.iter().map(|&method| self.names.intern(method)))
-            .collect::<Vec<_>>();
-        let bases = around.into_iter().map(|symbol| self.push(Expr::Decl(symbol))).collect();
-        let decl = &mut self.decls[id.index()];
-        (decl.flags, decl.bases) = (found.rule.flags | DeclFlags::SYMBOL, bases);
-        decl.parameters =
-            words.into_iter().map(|name| Parameter { name, ..Parameter::default() }).collect();
-
-        let handler = found.get(Part::Value);
-        let is_in_place = handler.is_some_and(|node| {
-            self.rules.role_of(&self.tree, node) == Some(Role::Define(DeclKind::Function))
-        });
-        let anchor = found.get(Part::Source).or(found.get(Part::Name));
-        self.locate(id, found.node, anchor, handler.filter(|_| is_in_place), &Default::default());
-        // The tokens stay with the symbol around it, whose code runs them.
-        let tokens = handler.into_iter().flat_map(|node| self.tree.descendants(node));
-        let tokens = tokens.filter(|&node| self.tree.is_leaf(node) && !self.tree.is_comment(node));
-        let decorated = self.names.get(self.decls[self.frame.owner.index()].name);
-        let words =
-            tokens.map(|node| self.tree.text(node)).chain(handler.is_none().then_some(decorated));
-        let hash = words.fold(1, |hash, word| xxh3_64_with_seed(word.as_bytes(), hash));
-        let draft = &mut self.drafts[id.index()];
-        draft.fixed_hashes = Some((0, hash));
-        // In a chain of calls, the node starts with the routes before this one.
-        if let Some(start) = found
-            .get(Part::Object)
-            .and(found.get(Part::Name))
-            .map(|name| self.tree.range(name).start)
-            && self.tree.position(start).0 > self.tree.position(draft.extent.start).0
-        {
-            (draft.extent.start, draft.signature.start, draft.first) = (start, start, None);
-        }
-        if is_in_place {
-            let route = self.push(Expr::Decl(id));
-            self.add_site(SiteRole::Reference, anchor.unwrap_or(found.node), name, route);
-        }
-        id
     }
 
     fn wire(&mut self, open: &Open<'a>, value: ExprId) -> ExprId {
@@ -289,99 +216,6 @@ impl<'a> Lowering<'a> {
         id
     }
 
-    fn finish_route(&mut self, found: &Match, route: DeclId, router: ExprId, handler: ExprId) {
-        self.decls[route.index()].annotation = router;
-        let node = found
-            .get(Part::Value)
-            .or(found.get(Part::Source))
-            .or(found.get(Part::Name))
-            .unwrap_or(found.node);
-        let name = match self.exprs[self.named_part(handler).index()] {
-            Expr::Name { name, .. } | Expr::Member { name, .. } => name,
-            Expr::Decl(id) => self.decls[id.index()].name,
-            _ => NameId::EMPTY,
-        };
-        let expr = self.push(Expr::Keyword { name: NameId::EMPTY, value: handler });
-        let owner = std::mem::replace(&mut self.frame.owner, route);
-        self.add_site(SiteRole::Handler, node, name, expr);
-        self.frame.owner = owner;
-    }
-
-    /// A handler that strings name: an `@alias` of a `@type`, or one in the language's own spelling.
-    fn spelled_handler(&mut self, open: &Open<'a>) -> Option<ExprId> {
-        // With no handler named, a route inside a resource goes to the action of its own name.
-        let is_bare = open.found.has(Options::NESTED) && open.found.get(Part::Value).is_none();
-        let action = self.literal(
-            open.found.get(Part::Alias).or(open.found.get(Part::Source).filter(|_| is_bare))?,
-        );
-        Some(self.action_of(open, action))
-    }
-
-    fn action_of(&mut self, open: &Open<'a>, action: &str) -> ExprId {
-        let groups: Vec<_> = self.groups(open.found.node).chain([open]).collect();
-        let named = groups.iter().rev().find_map(|group| group.found.get(Part::Type));
-        // A group's `@path` is a namespace of controllers, and a resource is a controller.
-        let folders = groups.iter().filter_map(|group| {
-            group.found.get(Part::Path).or(group
-                .found
-                .get(Part::Source)
-                .filter(|_| group.found.rule.flags.contains(DeclFlags::NAMESPACE)))
-        });
-        let mut spelled: String = folders.flat_map(|folder| [self.literal(folder), "/"]).collect();
-        let resource = groups
-            .iter()
-            .rev()
-            .find(|group| group.found.rule.role == Role::Wiring(Wiring::Resource));
-        if let Some(resource) = resource.filter(|_| !action.contains('#')) {
-            spelled.extend([
-                resource.found.get(Part::Source).map_or("", |node| self.literal(node)),
-                resource.found.rule.implicit,
-                "#",
-            ]);
-        }
-        spelled.push_str(action);
-        let (class, action) = match named {
-            Some(node) => (self.tree.text(node).replace('\\', "."), action.to_owned()),
-            None => {
-                let path = (self.conventions.handler_path)(&spelled).unwrap_or_default();
-                let (class, action) = path.rsplit_once('.').unwrap_or_default();
-                (class.to_owned(), action.to_owned())
-            }
-        };
-        let (of, name) = (self.spelled_path(&class).or(ExprId::UNKNOWN), self.names.intern(action));
-        let of = self.push(Expr::Instance { of, arguments: Box::default() });
-        self.push(Expr::Member { of, name, space: Space::Callee })
-    }
-
-    /// `via` lists the routes, each as `METHOD path action;`.
-    fn resource(&mut self, open: &Open<'a>, router: ExprId) {
-        let found = &open.found;
-        let written = found.get(Part::Source).map_or("", |node| self.literal(node));
-        for entry in found.rule.via.split(';') {
-            let [method, path, action] = entry.split_whitespace().collect::<Vec<_>>()[..] else {
-                continue;
-            };
-            let lists = |part| {
-                found.all(part).any(|node| {
-                    self.tree
-                        .text(node)
-                        .split(|letter: char| !letter.is_alphabetic())
-                        .any(|word| word == action)
-                })
-            };
-            if lists(Part::Except) || (found.get(Part::Item).is_some() && !lists(Part::Item)) {
-                continue;
-            }
-            let route = self.add_route(
-                found,
-                &[method],
-                &path.replace('*', written).replace('?', &singular(written)),
-            );
-            let handler = self.action_of(open, action);
-            self.finish_route(found, route, router, handler);
-        }
-    }
-
     fn is_router(&self, expr: ExprId, depth: u32) -> bool {
         match self.exprs[expr.index()] {
             Expr::Router { .. } => true,
@@ -408,13 +242,4 @@ impl<'a> Lowering<'a> {
             }
         }
     }
-}
-
-fn singular(plural: &str) -> String {
-    let plural = plural.rsplit('/').next().unwrap_or(plural);
-    let endings =
-        [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("uses", "us"), ("s", "")];
-    let cut =
-        endings.iter().find_map(|(ending, own)| Some([plural.strip_suffix(ending)?, own].concat()));
-    cut.unwrap_or_else(|| plural.to_owned())
 }

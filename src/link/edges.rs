@@ -1,22 +1,14 @@
 //! Turns each site of a file into edges.
 
-use std::hash::{Hash, Hasher};
-
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::calls::Arguments;
-use super::overloads::takes;
-use super::reader::Decls;
-use super::ty::Found;
 use super::{
-    DeclRef, EdgeKind, End, Key, Link, Linker, Links, Lookup, MethodSet, Outcome, Resolution,
-    SourceFile, Sources, Ty,
+    DeclRef, EdgeKind, End, Key, Link, Linker, Links, Lookup, MethodSet, Outcome, SourceFile,
+    Sources, Ty,
 };
-use crate::facts::{
-    DeclFlags, DeclId, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space,
-};
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space};
 
 pub struct Linked {
     pub links: Links,
@@ -72,24 +64,6 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn import_hashes(&mut self, index: usize) -> (u64, u64) {
-        let mut hasher = Xxh3::new();
-        match self.linker.reader.resolution(self.file, index) {
-            // Only this file's own edges depend on the list of a package's files.
-            Resolution::Package { name, .. } => name.hash(&mut hasher),
-            Resolution::Module { path, decl } => (
-                path,
-                self.linker.reader.provider(path).map(|file| file.root().with_id(*decl).key()),
-            )
-                .hash(&mut hasher),
-            other => other.hash(&mut hasher),
-        }
-        (
-            xxh3_64(self.file.facts.name(self.file.facts.specifiers[index]).as_bytes()),
-            hasher.finish(),
-        )
-    }
-
     fn site(&mut self, site: &Site) {
         let file = self.file;
         let kind = match site.role {
@@ -110,7 +84,12 @@ impl<'a> Writer<'a> {
                 | Expr::Member { space: Space::Value, .. }
                 | Expr::Decl(_)
         );
-        if is_value && kind == EdgeKind::References && self.linker.is_called_by_name(lookup.decls())
+        // An instance variable leads to its property, but does not run the getter.
+        let property = file.facts.name(site.name).strip_prefix('_');
+        if is_value
+            && kind == EdgeKind::References
+            && self.linker.is_called_by_name(lookup.decls())
+            && property != lookup.decls().first().map(|decl| decl.name())
         {
             return self.report(
                 site,
@@ -210,308 +189,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn found(
-        &mut self,
-        site: &Site,
-        mut kind: EdgeKind,
-        found: Found<'a>,
-        arguments: Option<Arguments<'a>>,
-    ) {
-        let mut targets = Decls::from_slice(found.decls);
-        let semantics = self.file.semantics;
-        if let Some(arguments) = arguments.filter(|_| {
-            (semantics.has_overloads || semantics.has_traits)
-                && targets[0].kind() == DeclKind::Function
-        }) {
-            let chosen = self.linker.choose(found, arguments);
-            let is_standard = chosen
-                .decls
-                .iter()
-                .all(|decl| decl.file.is_prelude() && !decl.has(DeclFlags::CONSTRUCTOR));
-            if is_standard
-                || self.is_inherited_from_elsewhere(found, arguments)
-                || self.is_conversion_from_elsewhere(found, arguments)
-            {
-                return;
-            }
-            if chosen.is_ambiguous {
-                return self.unresolved(site, kind, Outcome::Guess);
-            }
-            targets = chosen.decls;
-        }
-        if kind == EdgeKind::Calls && semantics.has_soft_namespaces() {
-            self.add_constructed(&mut targets, found, arguments);
-        }
-        targets = self.linker.definitions(&targets);
-        if targets.is_empty() {
-            return;
-        }
-        let owner = self.file.facts.decl(site.owner);
-        if kind == EdgeKind::Extends
-            && semantics.has_soft_namespaces()
-            && targets[0].kind() == DeclKind::Interface
-            && owner.kind != DeclKind::Interface
-        {
-            kind = EdgeKind::Implements;
-        }
-        // A module, a setter or a type of the same name is not what a use of the value means.
-        let is_weak = |decl: &DeclRef| {
-            decl.has(DeclFlags::SETTER)
-                || (kind == EdgeKind::Calls
-                    && matches!(decl.kind(), DeclKind::Module | DeclKind::Interface))
-        };
-        if !targets.iter().all(is_weak)
-            && (kind == EdgeKind::Calls || !targets[0].has(DeclFlags::PROPERTY))
-        {
-            targets.retain(|decl| !is_weak(decl));
-        }
-        targets.retain(|decl| {
-            decl.decl().is_symbol() && !decl.file.is_prelude() && decl.kind() != DeclKind::File
-        });
-        let Some(&first) = targets.first() else {
-            if kind == EdgeKind::Calls && found.decls[0].kind() == DeclKind::Variable {
-                let value = self.linker.value_of(Lookup::Found(found), Space::Callee);
-                self.called_value(site, value, arguments);
-            }
-            return;
-        };
-        if first.kind() == DeclKind::Variable && arguments.is_some() && semantics.has_free_generics
-        {
-            self.note_callable_instance(site, found);
-        }
-        let is_conversion = semantics.converts_by_call
-            && arguments.is_some()
-            && first.kind().names_a_type()
-            && !found.decls[0].has(DeclFlags::CONSTRUCTOR);
-        if is_conversion {
-            kind = EdgeKind::References;
-        }
-        let outcome = match (
-            arguments.is_some_and(|arguments| !is_conversion && self.is_misfit(found, arguments)),
-            found.is_exact,
-        ) {
-            (true, is_exact) => Outcome::Misfit { is_exact },
-            (false, true) => Outcome::Exact,
-            (false, false) => Outcome::Inferred,
-        };
-        for target in targets {
-            self.edge(site, kind, outcome, target);
-        }
-    }
-
-    /// What else a construction runs, where a class is not all that its name says.
-    fn add_constructed(
-        &mut self,
-        targets: &mut Decls<'a>,
-        found: Found<'a>,
-        arguments: Option<Arguments<'a>>,
-    ) {
-        let (first, semantics) = (targets[0], self.file.semantics);
-        let Some(arguments) = arguments else { return };
-        if first.has(DeclFlags::CONSTRUCTOR) && first.file.is_prelude() {
-            // A constructor that every class inherits stands for the class.
-            let receivers = found
-                .bindings
-                .iter()
-                .filter(|binding| binding.0 == first.parent() && found.is_unbound);
-            targets.extend(receivers.filter_map(|binding| {
-                if let Ty::Instance(class, _) | Ty::Generic(class) = binding.1 {
-                    Some(class)
-                } else {
-                    None
-                }
-            }));
-        } else if first.has(DeclFlags::SINGLETON) {
-            if let Some(function) = self.linker.as_function(Ty::Instance(first, &[])) {
-                let chosen = self.linker.choose(function, arguments);
-                let class = |decl: DeclRef<'a>| {
-                    if decl.has(DeclFlags::CONSTRUCTOR) { decl.parent() } else { decl }
-                };
-                if !chosen.is_ambiguous {
-                    *targets = chosen.decls.into_iter().map(class).collect();
-                }
-            }
-        } else if first.kind().is_class()
-            && semantics.has_open_types
-            && let Lookup::Found(constructors) = self.linker.constructors(first, &[])
-        {
-            // A class leads to the constructors in its body, but not to those outside it.
-            let chosen = self.linker.choose(constructors, arguments);
-            let defined = self.linker.definitions(&chosen.decls);
-            let is_sure =
-                !chosen.is_ambiguous && chosen.decls.iter().any(|&decl| takes(decl, arguments));
-            let is_detached = |decl: &DeclRef| is_sure && decl.parent().kind() == DeclKind::Impl;
-            targets.extend(defined.into_iter().filter(is_detached));
-        }
-    }
-
-    fn is_component(&self, module: DeclRef) -> bool {
-        module.kind() == DeclKind::File && module.file.semantics.modules.is_component(module.file)
-    }
-
-    /// The call of a variable is an edge to the variable, and it also uses its class's `__call__`.
-    fn note_callable_instance(&mut self, site: &Site, variable: Found<'a>) {
-        let value @ Ty::Instance(..) = self.linker.value_of(Lookup::Found(variable), Space::Callee)
-        else {
-            return;
-        };
-        let methods = self.linker.as_function(value).map_or(&[][..], |found| found.decls);
-        for &method in
-            methods.iter().filter(|method| method.decl().is_symbol() && !method.file.is_prelude())
-        {
-            self.edge(site, EdgeKind::References, Outcome::Inferred, method);
-        }
-    }
-
-    /// A call that no overload here takes goes to one in a base class from outside.
-    fn is_inherited_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
-        let is_foreign = |ty: Ty| !matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
-        self.file.semantics.has_overloads
-            && !found
-                .decls
-                .iter()
-                .any(|&decl| takes(decl, arguments.for_callee(decl, found.is_unbound)))
-            && (found.decls[0].has(DeclFlags::EXTENSION)
-                || match self.linker.owner_of(found.decls[0]) {
-                    Ty::Generic(class) => {
-                        class.file.is_prelude()
-                            || self
-                                .linker
-                                .lineage(class)
-                                .iter()
-                                .any(|ancestor| is_foreign(ancestor.ty))
-                    }
-                    _ => true,
-                })
-    }
-
-    /// `Type::from(x)` and the like also have implementations that the repository does not hold.
-    fn is_conversion_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
-        let block = found.decls[0].parent();
-        if block.kind() != DeclKind::Impl
-            || block.decl().bases.is_empty()
-            || !self.file.semantics.has_traits
-        {
-            return false;
-        }
-        let is_foreign = |ty: Ty| !matches!(ty.alternatives()[0], Ty::Instance(class, _) if !class.file.is_prelude());
-        let (owner, implemented) = (
-            self.linker.type_of(block.file, block.decl().annotation),
-            self.linker.type_of(block.file, block.decl().bases[0]),
-        );
-        is_foreign(owner)
-            && is_foreign(implemented)
-            && !found.decls.iter().any(|&decl| {
-                self.linker.rate(decl, found, arguments).is_some_and(|(_, is_sure)| is_sure)
-            })
-    }
-
-    /// Whether the call certainly passes arguments that its callee does not take.
-    fn is_misfit(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
-        if !self.file.semantics.modules.checks_arity(self.file) {
-            return false;
-        }
-        let first = found.decls[0];
-        let callees = match first.kind() {
-            DeclKind::Function if !first.has(DeclFlags::PROPERTY) => found,
-            kind if kind.is_class() && !first.has(DeclFlags::DECORATED) => {
-                match self.linker.constructors(first, &[]) {
-                    Lookup::Found(constructors)
-                        if constructors.decls[0].parent() == first
-                            || constructors.decls[0] == first =>
-                    {
-                        constructors
-                    }
-                    _ => return false,
-                }
-            }
-            _ => return false,
-        };
-        // In Go one argument can be a call with several results.
-        let may_expand = self.file.semantics.has_implicit_interfaces
-            && arguments.exprs.len() == 1
-            && first.decl().parameters.len() > 1;
-        let is_decorated = |callee: DeclRef| {
-            callee.has(DeclFlags::DECORATED) && !callee.file.semantics.has_overloads
-        };
-        let is_sure = |callee: DeclRef| {
-            !is_decorated(callee)
-                && callee.file.semantics.modules.checks_arity(callee.file)
-                && !callee.file.is_prelude()
-        };
-        !may_expand
-            && callees.decls.iter().all(|&callee| {
-                is_sure(callee) && !takes(callee, arguments.for_callee(callee, callees.is_unbound))
-            })
-    }
-
-    /// A call of a local or of a field of a literal goes to the function that it holds.
-    fn called_value(&mut self, site: &Site, value: Ty<'a>, arguments: Option<Arguments<'a>>) {
-        for &value in value.alternatives() {
-            let decls = match value {
-                Ty::Function(found) => found.decls,
-                Ty::Class(Ty::Instance(class, _) | Ty::Generic(class)) => {
-                    std::slice::from_ref(class)
-                }
-                Ty::Module(module) if self.is_component(module) => {
-                    self.edge(site, EdgeKind::Calls, Outcome::Exact, module);
-                    continue;
-                }
-                Ty::Module(module) => self.linker.whole_module(module, true).decls(),
-                Ty::Instance(..) | Ty::Generic(_)
-                    if arguments.is_some() && !self.file.semantics.has_functional_interfaces =>
-                {
-                    self.linker.as_function(value).map_or(&[][..], |found| found.decls)
-                }
-                _ => &[],
-            };
-            for &target in decls.iter().filter(|decl| {
-                decl.decl().is_symbol() && !decl.file.is_prelude() && !decl.has(DeclFlags::DELEGATE)
-            }) {
-                self.edge(site, EdgeKind::Calls, Outcome::Inferred, target);
-            }
-        }
-    }
-
-    fn import(&mut self, site: &Site) {
-        let Expr::Module(index) = *self.file.facts.expr(site.expr) else { return };
-        match self.linker.reader.resolution(self.file, index as usize) {
-            Resolution::Module { path, .. } => self.import_edge(site, path),
-            Resolution::Package { files, .. } => {
-                files.iter().for_each(|path| self.import_edge(site, path))
-            }
-            Resolution::External(_) => {}
-            Resolution::Missing => self.unresolved(site, EdgeKind::Imports, Outcome::Missing),
-        }
-    }
-
-    fn imported_name(&mut self, site: &Site) {
-        let file = self.file;
-        let source = match *file.facts.expr(site.expr) {
-            Expr::Member { of, .. } => self.linker.type_of(file, of),
-            _ => Ty::Unknown,
-        };
-        match (self.linker.lookup(file, site.expr), source) {
-            (Lookup::Missing, _) => self.unresolved(site, EdgeKind::Imports, Outcome::Missing),
-            (Lookup::Value(Ty::Module(module)), _) => self.import_edge(site, &module.file.path),
-            (Lookup::Found(_), Ty::Module(module)) if file.semantics.imports_by_name => {
-                self.import_edge(site, &module.file.path)
-            }
-            (Lookup::Found(found), _) if file.semantics.imports_by_name => {
-                self.import_edge(site, &found.decls[0].file.path)
-            }
-            _ => {}
-        }
-    }
-
-    fn import_edge(&mut self, site: &Site, path: &'a str) {
-        if !path.is_empty() && path != self.file.path {
-            self.linker.reader.note(Key::name(path, ""));
-            let (from, to) = (self.end(self.file.root()), self.end_at(path, ""));
-            self.push(site, EdgeKind::Imports, Outcome::Exact, from, to);
-        }
-    }
-
     fn overrides(&mut self, site: &Site) {
         let Expr::Decl(method) = *self.file.facts.expr(site.expr) else { return };
         for target in self.linker.overridden(self.file.root().with_id(method)) {
@@ -539,7 +216,7 @@ impl<'a> Writer<'a> {
         self.push(site, kind, outcome, from, to);
     }
 
-    fn unresolved(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome) {
+    pub(super) fn unresolved(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome) {
         if outcome.is_guess() {
             self.linker.reader.note(Key::guess(self.file.facts.name(site.name)));
         }

@@ -11,11 +11,14 @@
 //! types that is written in the language itself.
 
 mod calls;
+mod class_members;
 mod edges;
+mod events;
 mod extension_functions;
 mod extensions;
 mod generics;
 mod hops;
+mod imports;
 mod includes;
 mod inheritance;
 mod interface;
@@ -34,6 +37,7 @@ mod semantics;
 mod signatures;
 mod source_file;
 mod stars;
+mod targets;
 mod traits;
 mod ty;
 mod values;

@@ -290,7 +290,9 @@ pub fn prefer(decls: &mut Decls, space: Space) {
     let rank = |decl: &DeclRef| {
         let is_function = decl.kind() == DeclKind::Function && !decl.has(DeclFlags::PROPERTY);
         let is_type = decl.kind().names_a_type() && !decl.has(DeclFlags::SINGLETON);
-        match space {
+        // A class and a protocol may share a name. Only a list of protocols asks for any space.
+        let is_protocol = decl.file.semantics.has_categories && decl.kind() == DeclKind::Interface;
+        let by_kind = match space {
             Space::Type | Space::Generic(_) => {
                 u8::from(!is_type) + u8::from(!decl.kind().names_a_type())
             }
@@ -299,7 +301,8 @@ pub fn prefer(decls: &mut Decls, space: Space) {
             Space::Value if decl.has(DeclFlags::SINGLETON) => 0,
             Space::Value => u8::from(is_function) + 2 * u8::from(is_type),
             Space::Macro | Space::Any => 0,
-        }
+        };
+        (by_kind, is_protocol != (space == Space::Any))
     };
     let best = decls.iter().map(rank).min();
     decls.retain(|decl| Some(rank(decl)) == best);
