@@ -8,6 +8,7 @@
 ((array_type (_) @item .) @builtin (#set! name "Array"))
 ((dictionary_type (_) @item ":" (_) @item .) @builtin (#set! name "Dictionary") (#set! each))
 (function_type params: (_) @parameters "->" (_) @type .) @define.function
+(optional_type wrapped: (_) @type) @forward
 (tuple_type . (tuple_type_item) @type .) @forward
 (tuple_type (tuple_type_item)* @item) @tuple
 (tuple_type_item (_) @type .) @forward

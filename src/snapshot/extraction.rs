@@ -208,7 +208,9 @@ fn extract(language: &Language, text: &str) -> Result<(Facts, Outline), ParseFai
     };
     let worth = |(facts, outline): &(Facts, Outline)| {
         let is_sound = outline.syntax_error.is_none();
-        (is_sound && mending.is_certain, outline.symbols.len(), is_sound, facts.sites.len())
+        // A comment that has lost its bracket has many sites.
+        let sites = is_sound.then_some(facts.sites.len());
+        (is_sound && mending.is_certain, outline.symbols.len(), sites)
     };
     for text in &mending.texts {
         match language.syntax.extract(text) {

@@ -1,6 +1,6 @@
 //! Pascal and Delphi. A unit is found by its name, and the last one that a file uses comes first.
 
-mod directives;
+mod respelling;
 
 use crate::syntax::Reading;
 use std::sync::LazyLock;
@@ -18,7 +18,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/pascal/code.scm")],
     include_str!("../../../queries/pascal/types.scm"),
     Conventions {
-        reading: Reading::Respelled(directives::blank),
+        reading: Reading::Respelled(respelling::respell),
         overloads: true,
         keeps_arguments: true,
         has_open_types: true,
