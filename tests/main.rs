@@ -6,6 +6,7 @@ mod commands;
 mod hostile;
 mod incremental;
 mod live;
+mod manual;
 mod open;
 mod reliability;
 mod review;

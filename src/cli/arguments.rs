@@ -37,6 +37,8 @@ pub enum Job {
     Ask(Command),
     #[command(flatten)]
     Live(super::live::Command),
+    #[command(flatten)]
+    Manual(super::manual::Command),
 }
 
 #[derive(Subcommand)]

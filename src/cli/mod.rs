@@ -4,6 +4,7 @@
 mod affected;
 mod arguments;
 mod live;
+mod manual;
 mod open;
 mod output;
 mod progress;
@@ -45,6 +46,9 @@ fn execute(arguments: &Arguments, output: &Output) -> Result<ExitCode> {
     let command = match &arguments.command {
         Job::Ask(command) => command,
         Job::Live(command) => return live::execute(folder, command, output),
+        Job::Manual(command) => {
+            return manual::execute(command, output).map(|()| ExitCode::SUCCESS);
+        }
     };
     let mut project = Project::discover(folder.unwrap_or(Path::new(".")), folder.is_none(), None)?;
     if let Some(bar) = progress::on_terminal() {
