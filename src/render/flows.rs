@@ -40,7 +40,7 @@ impl Render for Flows {
 
 fn title(flow: &Flow) -> &'static str {
     match flow.kind {
-        _ if flow.is_example => "In examples",
+        _ if flow.is_example => "In examples and scripts",
         Some(EntryKind::Main) => "Programs",
         Some(EntryKind::Route) => "Routes",
         Some(EntryKind::Command) => "Commands",

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::postings::{Hit, Postings};
 use super::{Role, identifiers, spelling, stem, terms_of, words};
-use crate::facts::{DeclFlags, Outline, OutlineSymbol, SymbolKind};
+use crate::facts::{DeclFlags, Outline, SymbolKind};
 
 /// The rest of a longer line is data.
 const MAX_LINE: usize = 1000;
@@ -56,8 +56,8 @@ impl Builder {
                 let role = outer.map_or(Role::Product, |outer| outer.role).of_member(symbol);
                 (symbol.key.get(..symbol.name.start as usize).unwrap_or(""), symbol.name(), role)
             };
-            let length = lines.into_iter().map(|line| self.read(source, line, symbol)).sum();
-            identifiers(owner).for_each(|(_, part)| self.note(part, Hit::OWNER));
+            let length = lines.into_iter().map(|line| self.read(&source[line])).sum();
+            identifiers(owner).for_each(|part| self.note(part, Hit::OWNER));
             self.note(name, Hit::NAME);
             let name_words = words(name);
             let whole = (name_words.len() > 2).then(|| stem(&name_words.concat()));
@@ -92,13 +92,10 @@ impl Builder {
     }
 
     /// Returns the number of identifiers on the line.
-    fn read(&mut self, source: &str, line: Range<usize>, symbol: &OutlineSymbol) -> usize {
-        let text = &source[line.clone()];
+    fn read(&mut self, line: &str) -> usize {
         let mut count = 0;
-        for (offset, identifier) in identifiers(&text[..text.floor_char_boundary(MAX_LINE)]) {
-            let offset = (line.start + offset) as u32;
-            let is_head = symbol.signature.contains(&offset) || symbol.doc.contains(&offset);
-            self.note(identifier, if is_head { Hit::TEXT.and(Hit::HEAD) } else { Hit::TEXT });
+        for identifier in identifiers(&line[..line.floor_char_boundary(MAX_LINE)]) {
+            self.note(identifier, Hit::TEXT);
             count += 1;
         }
         count

@@ -9,8 +9,6 @@ impl Hit {
     pub const NAME: Self = Self(1 << 5);
     /// In the names that qualify it, or in the folders of a file.
     pub const OWNER: Self = Self(1 << 6);
-    /// In its signature or its documentation.
-    pub const HEAD: Self = Self(1 << 7);
     /// Once in its own text.
     pub(super) const TEXT: Self = Self(1);
     const MAX_COUNT: u8 = 31;
@@ -75,12 +73,12 @@ mod tests {
         assert_eq!((often.count(), often.has(Hit::NAME), often.has(Hit::OWNER)), (31, true, false));
         let [mut first, mut second] = [Postings::default(), Postings::default()];
         first.push(0, often);
-        first.push(128, Hit::HEAD);
+        first.push(128, Hit::TEXT);
         second.push(3, Hit::OWNER);
         first.append(&second, 70_000);
         assert_eq!(
             Vec::from_iter(decode_postings(&first.bytes)),
-            [(0, often), (128, Hit::HEAD), (70_003, Hit::OWNER)]
+            [(0, often), (128, Hit::TEXT), (70_003, Hit::OWNER)]
         );
     }
 }

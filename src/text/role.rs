@@ -13,7 +13,7 @@ pub enum Role {
     /// The program itself.
     Product,
     Test,
-    /// Examples, benchmarks and the code of the manual.
+    /// Examples, benchmarks, build scripts and the code of the manual.
     Example,
     Generated,
     Vendored,
@@ -24,7 +24,9 @@ impl Role {
     pub fn asked_for_by(word: &str) -> Option<Self> {
         match word {
             "test" | "tests" | "tested" | "testing" | "fixture" | "fixtures" => Some(Self::Test),
-            "example" | "examples" | "benchmark" | "benchmarks" | "demo" => Some(Self::Example),
+            "example" | "examples" | "benchmark" | "benchmarks" | "demo" | "script" | "scripts" => {
+                Some(Self::Example)
+            }
             "generated" => Some(Self::Generated),
             "vendor" | "vendored" => Some(Self::Vendored),
             _ => None,
@@ -51,7 +53,8 @@ impl Role {
         let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
         // Below `src/main` the folders spell a package, such as `com/example`.
         let layout = folders.split("src/main/").next().unwrap_or(folders);
-        layout.split('/').find_map(Self::of_folder).unwrap_or_else(|| Self::of_file_name(name))
+        let roles = layout.split('/').filter_map(Self::of_folder).chain([Self::of_file_name(name)]);
+        roles.filter(|&role| role != Self::Product).min().unwrap_or(Self::Product)
     }
 
     fn of_folder(name: &str) -> Option<Self> {
@@ -59,7 +62,7 @@ impl Role {
             "spec" | "specs" | "e2e" | "testdata" | "fixtures" | "__fixtures__" | "mocks"
             | "__mocks__" | "fuzz" => Some(Self::Test),
             "example" | "examples" | "sample" | "samples" | "demo" | "demos" | "doc" | "docs"
-            | "bench" | "benches" => Some(Self::Example),
+            | "bench" | "benches" | "scripts" => Some(Self::Example),
             "generated" | "__generated__" | "dist" => Some(Self::Generated),
             "vendor" | "vendored" | "_vendor" | "third_party" | "third-party" | "thirdparty"
             | "3rdparty" | "pods" => Some(Self::Vendored),
@@ -109,6 +112,7 @@ mod tests {
             ("src/cart.spec.x", Test),
             ("src/__tests__/cart.x", Test),
             ("examples/shop/main.x", Example),
+            ("examples/shop/tests/cart.x", Test),
             ("api/cart.pb.x", Generated),
             ("src/vendor/left_pad.x", Vendored),
         ] {

@@ -7,15 +7,10 @@ pub const SPELLINGS: &str = "=";
 /// A longer word is a hash or encoded data.
 const MAX_WORD: usize = 40;
 
-/// The runs of letters, digits and underscores, each with its offset.
-pub fn identifiers(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    let (bytes, mut end) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(is_part)?;
-        end = start + bytes[start..].iter().take_while(|byte| is_part(byte)).count();
-        Some((start, &text[start..end]))
-    })
+/// The runs of letters, digits and underscores.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    let ends = |letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric() && letter != '_';
+    text.split(ends).filter(|run| !run.is_empty())
 }
 
 /// Splits at punctuation and where the case changes: `parseHTTPHeader2` is parse, http, header2.
@@ -80,10 +75,5 @@ mod tests {
     fn a_compound_meets_its_parts() {
         let terms: Vec<_> = terms_of(&words("file_names")).collect();
         assert_eq!(terms, [stem("file"), stem("name"), stem("filename")]);
-    }
-
-    #[test]
-    fn identifiers_keep_their_offsets() {
-        assert_eq!(Vec::from_iter(identifiers("a.b_c(é)")), [(0, "a"), (2, "b_c"), (6, "é")]);
     }
 }

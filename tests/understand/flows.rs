@@ -60,6 +60,17 @@ fn a_flow_steps_through_an_interface_and_survives_recursion() {
 }
 
 #[test]
+fn a_route_leads_to_its_handler_and_is_touched_by_it() {
+    let source = "from flask import Flask\n\napp = Flask(__name__)\n\ndef load(): ...\n\n@app.get('/pots')\ndef pots():\n    return load()\n";
+    let repo = Repo::with(&[("app.py", source)]);
+    assert_eq!(entries(&repo), ["route GET /pots"]);
+    assert_eq!(fields(&repo, &["flows", "GET /pots"], "/flows/0/steps", "/symbol/name"), ["pots"]);
+    assert_eq!(fields(&repo, &["impact", "load"], "/flows", "/symbol/name"), ["GET /pots"]);
+    let shown = fields(&repo, &["explore", "what does GET /pots do?"], "/symbols", "/name");
+    assert_eq!(shown[..2], ["GET /pots", "pots"]);
+}
+
+#[test]
 fn impact_names_the_flows_at_any_depth() {
     let repo = shop();
     let impact = ["impact", "Storage.write_row", "--depth", "1"];

@@ -112,6 +112,15 @@ fn a_new_commit_reads_only_the_files_that_changed() {
 }
 
 #[test]
+fn the_index_is_built_again_after_gc() {
+    let repo = shop();
+    let before = repo.text(&["search", "inserting rows"]);
+    repo.text(&["gc"]);
+    let after = repo.run(&["search", "inserting rows"]);
+    assert_eq!((after.stdout, after.stderr), (before, String::new()));
+}
+
+#[test]
 fn a_text_that_cannot_be_read_is_said_and_tried_again() {
     let repo = shop();
     repo.text(&["index"]);

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::neighbourhood::{Neighbourhood, Node};
-use crate::facts::{DeclFlags, SymbolKind};
+use crate::facts::DeclFlags;
+use crate::query::flows::hops::is_scope;
 use crate::query::search::{LineScores, lines_with_doc};
 
-const MAX_HEAD_LINES: u32 = 4;
+const MAX_HEAD_LINES: u32 = 3;
 /// The lines with words that are kept of a long doc comment.
 const SUMMARY_LINES: usize = 2;
 /// The lines on either side of one that matters.
@@ -70,8 +71,7 @@ impl Excerpt {
             false => source.line_at(outline.doc.start)..=source.line_at(outline.doc.end - 1),
         };
         let mut is_nested = vec![false; (last + 1).saturating_sub(first) as usize];
-        if symbol.kind().is_type() || matches!(symbol.kind(), SymbolKind::File | SymbolKind::Module)
-        {
+        if is_scope(symbol) {
             for member in symbol.children().filter(|member| !member.has(DeclFlags::ASSIGNED)) {
                 let hidden = lines_with_doc(member, &source.text);
                 for line in hidden
@@ -89,7 +89,9 @@ impl Excerpt {
                 && (!has_members || !source.line(line).trim().is_empty())
         };
 
-        let summary_end = doc.clone().filter(has_words).nth(SUMMARY_LINES - 1).unwrap_or(u32::MAX);
+        let ends_sentence = |line: &u32| source.line(*line).trim_end().ends_with('.');
+        let opening = || doc.clone().filter(has_words).take(SUMMARY_LINES);
+        let summary_end = opening().find(ends_sentence).or_else(|| opening().last()).unwrap_or(0);
         let is_short = doc.clone().filter(has_words).count() <= SUMMARY_LINES;
         let signature_end = source.line_at(outline.signature.end.saturating_sub(1));
         let signature =

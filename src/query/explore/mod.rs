@@ -1,21 +1,25 @@
 //! `explore`: the code that answers a question, within a budget.
 //!
-//! The names in the question ([`literals`]) and its words find seeds. Their calls make a
-//! [`Neighbourhood`], through which [`ranking`] spreads the seeds' scores to the code that does the
+//! The names in the question ([`literals`]) and the [`Fit`] of its words find seeds. Their calls make a
+//! [`Neighbourhood`], through which [`ranking`] spreads that fit to the code that does the
 //! work. [`trails`] draws the flow through the best of it, and [`packing`] chooses the lines.
 
 pub mod answers;
 mod dependents;
 mod excerpt;
+mod fit;
 mod literals;
 mod neighbourhood;
+mod order;
 mod packing;
 mod ranking;
 mod trails;
 
 use self::answers::{Correction, Exploration};
+use self::fit::Fit;
 use self::literals::Literals;
 use self::neighbourhood::Neighbourhood;
+use self::order::Order;
 use self::packing::Packer;
 use super::search::{Question, Scores, text_answer, typos};
 use super::{Answer, Graph};
@@ -26,8 +30,6 @@ use crate::text::stem;
 const CHARACTERS_PER_TOKEN: usize = 4;
 /// Room for the summary and the notes, which are always there.
 const MIN_BUDGET: usize = 100;
-/// The characters that one symbol of the answer takes on average.
-const ROOM_PER_SYMBOL: usize = 700;
 const MAX_CORRECTIONS: usize = 4;
 
 /// `budget` is in tokens, and `size` measures the text of an answer in characters.
@@ -48,12 +50,12 @@ pub fn explore(
     graph.catalog.with_text(&graph.snapshot, |index| {
         let literals = Literals::find(graph, index, text)?;
         let (question, scores, corrections) = read(graph, index, text, &literals)?;
-        let mut near = Neighbourhood::around(graph, index, &question, &scores, &literals)?;
-        let mut order = ranking::rank(&mut near);
-        let main = (room / ROOM_PER_SYMBOL).clamp(1, order.len().max(1)).min(order.len());
-        let flows = trails::trails(&near, &mut order, main);
-        let dependents = dependents::of_first(graph, &near, &order[..main], &flows)?;
-        let packer = Packer::new(graph, &near, &scores, &order, main);
+        let fit = Fit::new(index, &question, &scores, &literals.files);
+        let mut near = Neighbourhood::around(graph, &fit, &literals)?;
+        let mut order = Order::new(&mut near, room);
+        let flows = trails::trails(&near, &mut order);
+        let dependents = dependents::of_first(graph, &near, &order.nodes[..order.main], &flows)?;
+        let packer = Packer::new(graph, &near, &scores, &order);
 
         let frame = Exploration { flows, dependents, corrections, ..Exploration::default() };
         let mut frame = text_answer(graph, index, frame);

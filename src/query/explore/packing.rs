@@ -8,20 +8,17 @@ use rayon::prelude::*;
 use super::answers::{Exploration, ExploredEdge, ExploredFile, SourceRange};
 use super::excerpt::{Excerpt, Source};
 use super::neighbourhood::Neighbourhood;
-use super::ranking::FILES_SHOWN;
+use super::order::Order;
 use crate::query::graph::File;
 use crate::query::search::{LineScores, Scores};
 use crate::query::{Answer, Graph};
 
-/// A symbol with less than this share of the best score is no part of the answer.
-const RELEVANT: f32 = 0.1;
-/// What the best two symbols of a file add to the score of its text.
-const BEST_SYMBOL: f32 = 0.5;
-const SECOND_SYMBOL: f32 = 0.25;
-const SAME_FILE: f32 = 1.0;
-/// A symbol is shown whole if it takes no more than this many times its share.
+/// A symbol is shown whole if it takes no more than this many times its share, or is this small.
 const STRETCH: f32 = 1.5;
-const SHARE_POWER: f32 = 1.0;
+const SMALL: usize = 900;
+/// The share of a symbol that is named, against that of any other.
+const NAMED_SHARE: f32 = 4.0;
+/// Room for a head and a few lines.
 const MIN_SHARE: usize = 300;
 /// The characters around a line, a run of lines and a file in the text.
 const LINE_COST: usize = 9;
@@ -59,47 +56,17 @@ impl<'p> Packer<'p> {
         graph: &'p Graph<'p>,
         near: &'p Neighbourhood<'p>,
         scores: &'p Scores,
-        order: &[usize],
-        main: usize,
+        order: &Order<'p>,
     ) -> Self {
-        let mut files: Vec<(&File, f32, usize)> = Vec::new();
-        let top = order.first().map_or(1.0, |&best| near.nodes[best].score);
-        for node in order.iter().map(|&place| &near.nodes[place]) {
-            let share = (node.score / top).sqrt();
-            match files.iter_mut().find(|file| file.0.path == node.symbol.path()) {
-                Some((_, score, count)) => {
-                    *score += if *count == 1 { SECOND_SYMBOL * share } else { 0.0 };
-                    *count += 1;
-                }
-                None => files.push((
-                    node.symbol.file,
-                    node.file + BEST_SYMBOL * share + if node.is_named { NAMED_FILE } else { 0.0 },
-                    1,
-                )),
-            }
-        }
-        files.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut items: Vec<Item> = Vec::new();
-        let mut counts = vec![0; files.len()];
-        let mut urgency = Vec::new();
-        for (rank, &node) in order.iter().enumerate() {
-            let own = &near.nodes[node];
-            let file = files.iter().position(|file| file.0.path == own.symbol.path()).unwrap_or(0);
-            let leads = counts[file] == 0 && file < FILES_SHOWN.min(main / 4);
-            let score = own.score * SAME_FILE.powi(counts[file]);
-            counts[file] += 1;
-            if leads || own.score >= RELEVANT * top {
-                urgency.push((if leads { rank.min(main / 2) } else { rank }, score));
-                items.push(Item { node, file, excerpt: OnceCell::new() });
-            }
-        }
-        let mut items: Vec<_> = urgency.into_iter().zip(items).collect();
-        items.sort_by_key(|((rank, _), _)| *rank);
-        let items: Vec<Item> = items.into_iter().map(|(_, item)| item).collect();
-
+        let Order { nodes, main, files } = order;
+        let item = |&node: &usize| {
+            let file = files.iter().position(|file| file.path == near.nodes[node].symbol.path())?;
+            Some(Item { node, file, excerpt: OnceCell::new() })
+        };
+        let (items, main): (Vec<_>, _) = (nodes.iter().filter_map(item).collect(), *main);
         let is_main = |file| items.iter().take(main).any(|item| item.file == file);
         let wanted: Vec<_> =
-            files.iter().enumerate().map(|(at, file)| (file.0, is_main(at))).collect();
+            files.iter().enumerate().map(|(at, file)| (*file, is_main(at))).collect();
         let read = |(file, is_main)| {
             let source = OnceCell::new();
             if is_main {
@@ -115,16 +82,23 @@ impl<'p> Packer<'p> {
     pub fn fill(&self, mut answer: Answer<Exploration>, room: usize) -> Answer<Exploration> {
         let lines = vec![BTreeSet::new(); self.files.len()];
         let mut choice = Choice { lines, room: room - room / NAMES_SHARE };
-        let weight = |item: &Item| self.near.nodes[item.node].score.powf(SHARE_POWER);
-        let total: f32 = self.items.iter().take(self.main).map(weight).sum();
-        let source_room = choice.room as f32;
+        let weight =
+            |item: &Item| if self.near.nodes[item.node].is_named { NAMED_SHARE } else { 1.0 };
         let (mut shown, mut left_out) = (Vec::new(), Vec::new());
-        for item in &self.items {
-            let share = ((source_room * weight(item) / total) as usize).max(MIN_SHARE);
-            let is_named = self.near.nodes[item.node].is_named;
-            let limit = (share as f32 * if is_named { 2.0 * STRETCH } else { STRETCH }) as usize;
-            let has_room = choice.room >= MIN_SHARE.min(room / 4);
-            let is_shown = has_room && self.show(item, share, limit, &mut choice);
+        for (place, item) in self.items.iter().enumerate() {
+            let waiting = self.items.get(place + 1..self.main).unwrap_or_default();
+            let free = choice.room.saturating_sub(MIN_SHARE * waiting.len()).max(MIN_SHARE);
+            let part = weight(item) / (weight(item) + waiting.iter().map(weight).sum::<f32>());
+            let share = if place < self.main { (choice.room as f32 * part) as usize } else { 0 };
+            // Half of the room is not too much for all of the one symbol that was asked for.
+            let is_subject = place == 0
+                && self.near.nodes[item.node].is_named
+                && weight(item) > waiting.iter().map(weight).fold(0.0, f32::max);
+            let small = if is_subject { choice.room / 2 } else { SMALL };
+            let limit = ((share as f32 * STRETCH) as usize).max(small).min(free);
+            let has_room = place < self.main || choice.room >= MIN_SHARE;
+            let is_shown =
+                has_room && self.show(item, share.clamp(MIN_SHARE, free), limit, &mut choice);
             if is_shown { &mut shown } else { &mut left_out }.push(item);
         }
         for item in &shown {
@@ -152,8 +126,8 @@ impl<'p> Packer<'p> {
         let excerpt = item
             .excerpt
             .get_or_init(|| Excerpt::new(self.near, node, source, &mut self.scores.borrow_mut()));
-        let is_new = !choice.lines[item.file].contains(&node.symbol.outline().line);
-        let label = if is_new { node.symbol.qualified_name().len() + 12 } else { 0 }
+        let is_shown = choice.lines[item.file].contains(&node.symbol.outline().line);
+        let label = if is_shown { 0 } else { node.symbol.qualified_name().len() + 12 }
             + if choice.lines[item.file].is_empty() { node.symbol.path().len() + 2 } else { 0 };
         let Some(room) = choice.room.checked_sub(label).filter(|_| !excerpt.whole.is_empty())
         else {
@@ -176,9 +150,10 @@ impl<'p> Packer<'p> {
             Some(cost) => cost,
             None => {
                 let Some(mut spent) = take(&excerpt.head, room) else { return false };
-                for window in &excerpt.windows {
-                    let most = if spent < share { room - spent } else { 0 };
-                    let Some(cost) = take(window, most) else { break };
+                for (place, window) in excerpt.windows.iter().enumerate() {
+                    // A head alone says too little.
+                    let most = if place == 0 && !is_shown { room } else { share.min(room) };
+                    let Some(cost) = take(window, most.saturating_sub(spent)) else { break };
                     spent += cost;
                 }
                 spent
@@ -228,8 +203,6 @@ impl<'p> Packer<'p> {
         edges
     }
 }
-
-const NAMED_FILE: f32 = 0.5;
 
 /// A file that cannot be read has no lines, so its symbols are among those that are left out.
 fn read(graph: &Graph, file: &File) -> Source {

@@ -3,27 +3,24 @@
 use rustc_hash::FxHashSet;
 
 use super::neighbourhood::Neighbourhood;
+use super::order::Order;
 use crate::query::flows::answers::Flow;
 use crate::query::flows::hops::Hop;
 
 const MAX_FLOWS: usize = 3;
-const MAX_CONNECTORS: usize = 3;
+const MAIN_PER_CONNECTOR: usize = 6;
 
 /// A step of a tree: where it comes from, how, and how deep it lies.
 type Branch = (usize, Hop<usize>, usize);
 
-/// The trees that take in the most of the first `main` of `order`. A symbol that joins two of
-/// these is moved up behind them, so that its source is shown too.
-pub fn trails(near: &Neighbourhood, order: &mut Vec<usize>, main: usize) -> Vec<Flow> {
-    let mut open: FxHashSet<usize> = order[..main].iter().copied().collect();
-    let connectors = connectors(near, order, &open);
-    order.retain(|place| !connectors.contains(place));
-    order.splice(main..main, connectors.iter().copied());
-    open.extend(&connectors);
-
+/// The trees that take in the most of the main symbols. One that joins two of these becomes one.
+pub fn trails(near: &Neighbourhood, order: &mut Order) -> Vec<Flow> {
+    let main = |order: &Order| FxHashSet::from_iter(order.nodes[..order.main].iter().copied());
+    order.promote(&connectors(near, &order.nodes, &main(order), order.main / MAIN_PER_CONNECTOR));
+    let mut open = main(order);
     let mut flows = Vec::new();
     while flows.len() < MAX_FLOWS {
-        let roots = order.iter().filter(|root| open.contains(root));
+        let roots = order.nodes[..order.main].iter().filter(|root| open.contains(root));
         let trees = roots.map(|&root| (root, tree(near, root, &open)));
         let weight = |(root, tree): &(usize, Vec<Branch>)| {
             near.nodes[*root].score
@@ -45,14 +42,19 @@ pub fn trails(near: &Neighbourhood, order: &mut Vec<usize>, main: usize) -> Vec<
 }
 
 /// The best other symbols through which one of the `chosen` reaches one that none of them calls.
-fn connectors(near: &Neighbourhood, order: &[usize], chosen: &FxHashSet<usize>) -> Vec<usize> {
+fn connectors(
+    near: &Neighbourhood,
+    order: &[usize],
+    chosen: &FxHashSet<usize>,
+    most: usize,
+) -> Vec<usize> {
     let onward =
         |place: usize| near.nodes[place].hops.iter().filter(|hop| hop.runs).map(|hop| hop.to);
     let mut reached: FxHashSet<usize> = chosen.iter().flat_map(|&place| onward(place)).collect();
     let mut found = Vec::new();
     for &place in order.iter().filter(|place| !chosen.contains(place)) {
         let joins = |to| chosen.contains(&to) && !reached.contains(&to);
-        if found.len() < MAX_CONNECTORS && reached.contains(&place) && onward(place).any(joins) {
+        if found.len() < most && reached.contains(&place) && onward(place).any(joins) {
             reached.extend(onward(place).filter(|to| chosen.contains(to)));
             found.push(place);
         }

@@ -26,7 +26,7 @@ pub struct Flow {
     pub symbol: Symbol,
     /// `None` if that is no entry point, and in `explore`.
     pub kind: Option<EntryKind>,
-    /// Whether it starts in an example or a benchmark.
+    /// Whether it starts in an example, a benchmark or a build script.
     pub is_example: bool,
     /// The names of what `symbol` calls and no step shows.
     pub folded: Vec<String>,

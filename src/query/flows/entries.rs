@@ -67,7 +67,10 @@ pub fn entry_kind<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Option<
     }
     let mut uses = graph.uses(symbol)?;
     uses.retain(|step| step.edge.other != symbol && counts_as_use(role_of(step.edge.other), role));
-    if uses.iter().any(|step| step.edge.kind != EdgeKind::References) {
+    let is_passed = uses.iter().any(|step| step.edge.kind == EdgeKind::References);
+    let is_handler = symbol.kind().is_callable() && handles(&words(symbol.name()));
+    if uses.iter().any(|step| step.edge.kind != EdgeKind::References) && !(is_handler && is_passed)
+    {
         return Ok(None);
     }
     let onward = hops(graph, symbol)?;
@@ -84,14 +87,16 @@ pub fn entry_kind<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Option<
     let is_in_literal =
         symbol.kind() == SymbolKind::Method && !is_scope(holder) && !holder.kind().is_callable();
     let decorators = if is_registered { decorator_words(graph, symbol) } else { Vec::new() };
+    let is_call = symbol.name() == symbol.file.language.semantics.call_member;
+    let is_open = is_public(if is_call { holder } else { symbol });
     Ok(match () {
         () if is_command(symbol) || decorators.iter().any(|word| word == "command") => {
             Some(EntryKind::Command)
         }
-        () if is_in_literal || handles(&words(symbol.name())) || handles(&decorators) => {
+        () if is_in_literal || (is_handler && (is_passed || !is_open)) || handles(&decorators) => {
             Some(EntryKind::Handler)
         }
-        () => (uses.is_empty() && is_public(symbol)).then_some(EntryKind::Api),
+        () => (uses.is_empty() && is_open).then_some(EntryKind::Api),
     })
 }
 
@@ -112,7 +117,7 @@ fn is_command(symbol: SymbolRef) -> bool {
 fn handles(words: &[String]) -> bool {
     let is_verb = |word: &String| matches!(word.as_str(), "on" | "handle");
     let is_noun = |word: &String| {
-        matches!(word.as_str(), "handler" | "listener" | "callback" | "receiver" | "event" | "task")
+        matches!(word.as_str(), "handler" | "listener" | "callback" | "receiver" | "task")
     };
     words.first().is_some_and(is_verb) || words.last().is_some_and(is_noun)
 }

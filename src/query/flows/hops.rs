@@ -55,7 +55,11 @@ impl Hop<SymbolRef<'_>> {
 pub fn hops<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Vec<Hop<SymbolRef<'g>>>> {
     let (mut hops, mut places) = (Vec::<Hop<_>>::new(), FxHashMap::default());
     let mut add = |to: SymbolRef<'g>, kind, line, confidence| {
-        let runs = kind != EdgeKind::References || to.kind().is_callable();
+        // A decorator has run before, and a property is read like a field.
+        let is_decorator = line < symbol.outline().line && symbol.kind().is_callable();
+        let is_function =
+            to.kind().is_callable() && !to.has(DeclFlags::PROPERTY | DeclFlags::SETTER);
+        let runs = !is_decorator && (kind != EdgeKind::References || is_function);
         let hop = Hop { to, kind, line, confidence, runs };
         let place = *places.entry(to).or_insert(hops.len());
         match hops.get_mut(place) {
@@ -98,7 +102,7 @@ pub fn is_scope(symbol: SymbolRef) -> bool {
 }
 
 /// The children that stand in its text, found without reading on to the end of the file.
-fn members(symbol: SymbolRef<'_>) -> impl Iterator<Item = SymbolRef<'_>> {
+pub fn members(symbol: SymbolRef<'_>) -> impl Iterator<Item = SymbolRef<'_>> {
     let (last, following) = (*symbol.outline().lines().end(), symbol.index() as usize + 1);
     let inside = (following..).map_while(move |index| symbol.file.symbol_by_index(index));
     inside

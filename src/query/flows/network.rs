@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::answers::EntryKind;
 use super::entries::{counts_as_use, entry_kind, is_main};
-use super::hops::{Hop, MAX_OVERRIDES, code_lines, hops, is_scope};
+use super::hops::{Hop, MAX_OVERRIDES, code_lines, hops, is_scope, members, what_runs};
 use crate::error::Result;
+use crate::facts::DeclFlags;
 use crate::link::EdgeKind;
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
@@ -14,6 +15,10 @@ use crate::text::Role;
 
 /// The share of a callee's weight that its callers get between them.
 const PASSED_UP: f32 = 0.9;
+/// The methods that frameworks run on an object that they are given, such as a component.
+const LIFE_CYCLE: &[&str] = &["render", "build", "body", "run", "createState"];
+/// What a constructor counts for as an entry point: using an object teaches more.
+const SET_UP: f32 = 0.25;
 const ROUNDS: usize = 20;
 /// A longer function is a table or a template, and does no more for that.
 const MAX_LINES: usize = 100;
@@ -34,6 +39,7 @@ pub struct Node<'g> {
     pub callers: u32,
     outside_callers: u32,
     is_called: bool,
+    is_passed: bool,
     /// Its own size, and its share of the weight of what it runs.
     pub weight: f32,
 }
@@ -56,6 +62,7 @@ impl<'g> Network<'g> {
         network.nodes = nodes.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         network.add_dispatch(graph)?;
         network.count_callers();
+        network.add_life_cycles();
         network.weigh();
         Ok(network)
     }
@@ -67,9 +74,12 @@ impl<'g> Network<'g> {
     /// The most important first: those that lead to much, and that tests and examples call often.
     pub fn entries(&self, graph: &'g Graph) -> Result<Vec<Entry>> {
         let entry = |(place, node): (usize, &Node<'g>)| {
-            let may_be = (!node.is_called || is_main(node.symbol)) && node.role != Role::Test;
+            let may_be = (!node.is_called || node.is_passed || is_main(node.symbol))
+                && node.role != Role::Test;
             let kind = may_be.then(|| entry_kind(graph, node.symbol).transpose()).flatten()?;
-            let importance = node.weight * (1.0 + (node.outside_callers as f32).ln_1p());
+            let share = if node.symbol.has(DeclFlags::CONSTRUCTOR) { SET_UP } else { 1.0 };
+            let importance =
+                share * node.weight * (1.0 + (node.outside_callers as f32).ln_1p()).sqrt();
             Some(kind.map(|kind| Entry { node: place, kind, importance }))
         };
         let mut entries: Vec<_> =
@@ -95,6 +105,7 @@ impl<'g> Network<'g> {
                 callers: 0,
                 outside_callers: 0,
                 is_called: false,
+                is_passed: false,
                 weight: 0.0,
             });
         }
@@ -137,6 +148,7 @@ impl<'g> Network<'g> {
                 let callee = &mut self.nodes[hop.to];
                 if counts_as_use(role, callee.role) {
                     callee.callers += 1;
+                    callee.is_passed |= hop.kind == EdgeKind::References;
                     callee.is_called |=
                         !matches!(hop.kind, EdgeKind::References | EdgeKind::Overrides);
                 } else {
@@ -144,6 +156,25 @@ impl<'g> Network<'g> {
                 }
             }
             self.nodes[from].hops = hops;
+        }
+    }
+
+    /// Leads from the construction of an object to such of its methods as nothing is seen to call.
+    fn add_life_cycles(&mut self) {
+        for class in 0..self.nodes.len() {
+            let class = self.nodes[class].symbol;
+            if !class.kind().is_type() {
+                continue;
+            }
+            let built = self.place_of(what_runs(class));
+            for method in members(class).filter(|member| LIFE_CYCLE.contains(&member.name())) {
+                let place = self.place_of(method);
+                let Node { callers, outside_callers, .. } = self.nodes[place];
+                if callers + outside_callers == 0 && self.nodes[built].callers > 0 {
+                    self.nodes[place].callers = 1;
+                    self.nodes[built].hops.push(Hop::dispatch(method, place));
+                }
+            }
         }
     }
 

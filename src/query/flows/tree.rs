@@ -1,6 +1,7 @@
 //! Chooses the steps of one flow.
 
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
@@ -22,17 +23,26 @@ impl Network<'_> {
     /// The `limit` steps from `start` that lead to most, and how many others of note were next.
     pub fn flow(&self, start: usize, limit: usize) -> (Flow, usize) {
         let mut parents = FxHashMap::from_iter([(start, start)]);
-        // The bits of a positive float are in its order.
-        let next = |from: usize, depth: i32| {
-            let worth = move |hop| (self.worth(hop) * DEEPER.powi(depth)).to_bits();
-            self.steps_from(from).map(move |hop| (worth(hop), hop.to, from, depth + 1))
+        // What lies behind a step that many share says less of this flow. The bits of a positive
+        // float are in its order.
+        let next = |from: usize, focus: f32| {
+            self.steps_from(from).map(move |hop| {
+                let worth = focus * self.worth(hop);
+                (
+                    worth.to_bits(),
+                    hop.to,
+                    from,
+                    (DEEPER * worth / self.nodes[hop.to].weight).to_bits(),
+                )
+            })
         };
-        let mut waiting = BinaryHeap::from_iter(next(start, 0));
+        let mut waiting = BinaryHeap::from_iter(next(start, 1.0));
         while parents.len() <= limit
-            && let Some((_, to, from, depth)) = waiting.pop()
+            && let Some((_, to, from, focus)) = waiting.pop()
         {
-            if *parents.entry(to).or_insert(from) == from {
-                waiting.extend(next(to, depth).filter(|step| !parents.contains_key(&step.1)));
+            if let Entry::Vacant(parent) = parents.entry(to) {
+                parent.insert(from);
+                waiting.extend(next(to, f32::from_bits(focus)));
             }
         }
         let mut left: Vec<_> =

@@ -14,9 +14,11 @@ const MIN_SHARE: f64 = 0.015;
 /// A folder whose own files have at most this share of the lines is never split.
 const WHOLE_FOLDER: f64 = 0.1;
 /// How strongly something is drawn to its folder, against all that it uses and is used by.
-const FOLDER_PULL: f64 = 0.5;
+const FOLDER_PULL: f64 = 1.5;
+/// The share of that which its folder then has towards the folder above.
+const PULL_UP: f64 = 0.25;
 /// Above 1, Leiden finds more and smaller communities.
-const RESOLUTION: f64 = 1.5;
+const RESOLUTION: f64 = 2.0;
 
 type Weights = BTreeMap<(usize, usize), f64>;
 
@@ -88,10 +90,11 @@ fn add_folders(weights: &mut Weights, nodes: &BTreeMap<&str, usize>) {
         strengths[one] += weight;
         strengths[other] += weight;
     }
-    for (&path, &node) in nodes.iter().filter(|(path, _)| !path.is_empty()) {
-        let folder = nodes[paths::folder(path)];
-        *weights.entry((node.min(folder), node.max(folder))).or_default() +=
-            FOLDER_PULL * strengths[node];
+    // Inner paths come first, so that a folder pulls as much as what it holds.
+    for (&path, &node) in nodes.iter().rev().filter(|(path, _)| !path.is_empty()) {
+        let (folder, pull) = (nodes[paths::folder(path)], FOLDER_PULL * strengths[node]);
+        *weights.entry((node.min(folder), node.max(folder))).or_default() += pull;
+        strengths[folder] += PULL_UP * strengths[node];
     }
 }
 

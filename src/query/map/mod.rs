@@ -12,6 +12,8 @@ mod uses;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use self::answers::{Cluster, ClusterCycle, ClusterDependency, Map};
 use self::uses::Uses;
 use super::flows::Network;
@@ -54,8 +56,18 @@ pub fn map(graph: &Graph, path: Option<&str>) -> Result<Answer<Map>> {
             files.binary_search_by(|own| own.as_str().cmp(symbol.path())).is_ok()
         };
         let entries = entries.iter().map(|entry| (network.nodes[entry.node].symbol, entry.kind));
-        let entries = entries.filter(|&(symbol, _)| is_own(symbol)).take(ENTRY_POINTS);
-        let keys = key_symbols.iter().copied().filter(|&symbol| is_own(symbol)).take(KEY_SYMBOLS);
+        // A name that stands twice in one list tells nothing new.
+        let mut listed = FxHashSet::default();
+        let entries = entries.filter(|&(symbol, _)| {
+            is_own(symbol) && listed.insert(symbol.qualified_name().to_owned())
+        });
+        let entries = entries.take(ENTRY_POINTS);
+        let mut listed = FxHashSet::default();
+        let keys = key_symbols
+            .iter()
+            .copied()
+            .filter(|&symbol| is_own(symbol) && listed.insert(symbol.name().to_owned()));
+        let keys = keys.take(KEY_SYMBOLS);
         Cluster {
             name,
             paths: anchors.into_iter().map(str::to_owned).collect(),
@@ -137,7 +149,14 @@ fn key_symbols<'g>(uses: &[Uses<'g>]) -> Vec<SymbolRef<'g>> {
         .for_each(|&symbol| *users.entry(symbol).or_default() += 1.0);
     users.retain(|symbol, _| !matches!(symbol.kind(), SymbolKind::Module | SymbolKind::Macro));
     let worth = |&(symbol, users): &(SymbolRef, f64)| {
-        users.sqrt() * (symbol.outline().lines().count() as f64).ln_1p()
+        let is_code = symbol.kind().is_callable()
+            || matches!(
+                symbol.kind(),
+                SymbolKind::Class | SymbolKind::Struct | SymbolKind::Interface
+            );
+        (if is_code { 1.0 } else { 0.5 })
+            * users.sqrt()
+            * (symbol.outline().lines().count() as f64).ln_1p()
     };
     let mut users = Vec::from_iter(users);
     users.sort_by(|a, b| worth(b).total_cmp(&worth(a)));

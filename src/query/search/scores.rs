@@ -12,7 +12,6 @@ use crate::text::{Hit, Role, identifiers, terms_of, words};
 const SATURATION: f32 = 1.2;
 const FILE_LENGTH: f32 = 0.75;
 const SYMBOL_LENGTH: f32 = 0.5;
-const MEAN_SCALE: f32 = 1.0;
 
 // What a term adds beside its count in the text, which adds up to 1.
 const IN_FILE_NAME: f32 = 0.5;
@@ -22,8 +21,6 @@ const IN_NAME: f32 = 0.5;
 /// More for a name that has no other words.
 const IN_WHOLE_NAME: f32 = 0.5;
 const IN_OWNER: f32 = 0.25;
-const IN_HEAD: f32 = 0.25;
-const SYMBOL_RARITY: f32 = 1.0;
 
 /// What tests, examples, generated and vendored code count for, unless they are asked for.
 const ASIDE: f32 = 0.3;
@@ -71,10 +68,9 @@ impl Scores {
                 let size = index.file(file).length as f32 / mean;
                 scores.files[file as usize] += file_weight * in_file(postings, size);
             }
-            let weight = term.weight * rarity(postings.len(), symbols) * SYMBOL_RARITY
-                + file_weight * (1.0 - SYMBOL_RARITY);
+            let weight = term.weight * rarity(postings.len(), symbols);
             let bit = if place < question.words.len() { 1 << place } else { 0 };
-            let mean = length / symbols as f32 * MEAN_SCALE;
+            let mean = length / symbols as f32;
             for &Posting { id, hit } in postings {
                 let size = f32::from(index.symbol(id).length) / mean;
                 scores.symbols.entry(id).or_default().add(hit, size, weight, bit);
@@ -111,7 +107,7 @@ impl SymbolScore {
     fn add(&mut self, hit: Hit, size: f32, weight: f32, bit: u64) {
         let worth = |place, worth| if hit.has(place) { worth } else { 0.0 };
         let text = saturate(hit.count(), size, SYMBOL_LENGTH);
-        self.score += weight * (text + worth(Hit::OWNER, IN_OWNER) + worth(Hit::HEAD, IN_HEAD));
+        self.score += weight * (text + worth(Hit::OWNER, IN_OWNER));
         self.named += worth(Hit::NAME, weight);
         self.in_name |= bit * u64::from(hit.has(Hit::NAME));
         self.in_owner |= bit * u64::from(hit.has(Hit::OWNER));
@@ -153,7 +149,7 @@ pub struct LineScores<'s> {
 impl LineScores<'_> {
     /// The weight of the terms on the line, each counted once.
     pub fn score(&mut self, line: &str) -> f32 {
-        let terms = identifiers(line).fold(0, |terms, (_, name)| terms | self.terms_in(name));
+        let terms = identifiers(line).fold(0, |terms, name| terms | self.terms_in(name));
         let weights = self.rarities.iter().zip(0..u128::BITS);
         weights.filter(|(_, bit)| terms >> bit & 1 == 1).map(|((_, weight), _)| weight).sum()
     }

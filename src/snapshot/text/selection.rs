@@ -123,9 +123,6 @@ fn build(catalog: &Catalog, missing: &[&FileEntry], selected: &mut Vec<Selected>
         let hash = catalog.store.put(&segment);
         selected.push(Selected { hash, segment: Arc::new(segment), dead: Vec::new() });
         all_unread += unread;
-        if entries.len() == MAX_FILES {
-            catalog.store.flush();
-        }
     }
     Ok(all_unread)
 }
