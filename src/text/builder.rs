@@ -27,12 +27,15 @@ pub struct SymbolText {
 /// The symbols of some files in order, and for each term the encoded list of those that have it.
 #[derive(Default)]
 pub struct Texts {
+    /// How many symbols each file has.
+    pub counts: Vec<u32>,
     pub symbols: Vec<SymbolText>,
     pub terms: Vec<(String, Vec<u8>)>,
 }
 
 #[derive(Default)]
 pub struct Builder {
+    counts: Vec<u32>,
     symbols: Vec<SymbolText>,
     numbers: FxHashMap<String, u32>,
     /// Splitting and stemming cost far more than this look-up.
@@ -45,6 +48,7 @@ pub struct Builder {
 
 impl Builder {
     pub fn add(&mut self, path: &str, source: &str, outline: &Outline) {
+        self.counts.push(outline.symbols.len() as u32);
         let (first, lines) = (self.symbols.len(), own_lines(source, outline));
         for (index, (symbol, lines)) in outline.symbols.iter().zip(lines).enumerate() {
             let (owner, name, role) = if index == 0 {
@@ -81,6 +85,7 @@ impl Builder {
     /// As if one builder had been given all their files in turn.
     pub fn finish(builders: Vec<Self>) -> Texts {
         let (mut symbols, mut lists) = (Vec::new(), BTreeMap::<String, Postings>::new());
+        let counts = builders.iter().flat_map(|builder| &builder.counts).copied().collect();
         for builder in builders {
             for (term, number) in builder.numbers {
                 let list = &builder.lists[number as usize];
@@ -88,7 +93,11 @@ impl Builder {
             }
             symbols.extend(builder.symbols);
         }
-        Texts { symbols, terms: lists.into_iter().map(|(term, list)| (term, list.bytes)).collect() }
+        Texts {
+            counts,
+            symbols,
+            terms: lists.into_iter().map(|(term, list)| (term, list.bytes)).collect(),
+        }
     }
 
     /// Returns the number of identifiers on the line.
@@ -145,7 +154,10 @@ fn own_lines(source: &str, outline: &Outline) -> Vec<Vec<Range<usize>>> {
         }
         let parent = outline.symbols.get(symbol.parent as usize).filter(|_| symbol.parent != 0);
         for line in first.max(1)..=lines.len().min(*symbol.lines().end() as usize) {
-            if parent.is_none_or(|parent| parent.line as usize != line) {
+            // A route may stand where its handler does.
+            let is_taken =
+                symbol.kind == SymbolKind::Route && owners[line - 1] != symbol.parent as usize;
+            if !is_taken && parent.is_none_or(|parent| parent.line as usize != line) {
                 owners[line - 1] = index;
             }
         }

@@ -112,6 +112,22 @@ fn a_new_commit_reads_only_the_files_that_changed() {
 }
 
 #[test]
+fn a_route_is_found_by_a_prefix_that_another_file_gives_it() {
+    let routes = "import { Router } from 'express';\nconst router = Router();\nfunction show() {}\nrouter.get('/:id', show);\nexport default router;\n";
+    let app = |prefix: &str| {
+        format!(
+            "import express from 'express';\nimport routes from './routes.js';\nconst app = express();\napp.use('/plants', routes);\napp.use('{prefix}', routes);\n"
+        )
+    };
+    let last = "function last() { return 'walrus'; }\n";
+    let repo = Repo::with(&[("routes.js", routes), ("app.js", &app("/pots")), ("z.js", last)]);
+    assert_eq!(found(&repo, &["pots", "--kind", "route"]), ["GET /pots/:id"]);
+    assert_eq!(found(&repo, &["walrus"]), ["last"]);
+    repo.commit(&[("app.js", &app("/seeds"))]);
+    assert_eq!(found(&repo, &["seeds", "--kind", "route"]), ["GET /seeds/:id"]);
+}
+
+#[test]
 fn the_index_is_built_again_after_gc() {
     let repo = shop();
     let before = repo.text(&["search", "inserting rows"]);

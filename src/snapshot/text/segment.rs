@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::facts::Outline;
+use crate::link::Links;
 use crate::snapshot::catalog::row_key;
-use crate::snapshot::{Catalog, FileEntry};
+use crate::snapshot::{Catalog, FileEntry, Source};
 use crate::store::{Hash, Store};
 use crate::syntax::decode;
 use crate::text::{Builder, SymbolText};
@@ -40,8 +41,14 @@ pub struct TextFile {
 
 /// A hash of everything that a file's terms depend on.
 pub fn identity(entry: &FileEntry) -> [u8; 16] {
-    let content = entry.source().map(|source| (source.blob, source.outline));
+    let content = |source: &Source| (source.blob, source.outline, route_links(source));
+    let content = entry.source().map(content);
     row_key("text of", &postcard::to_stdvec(&(&entry.path, content)).unwrap_or_default())
+}
+
+/// The links that give the file's routes their full names, if it has any.
+fn route_links(source: &Source) -> Option<Hash> {
+    source.links.filter(|_| source.has_routes)
 }
 
 impl Segment {
@@ -55,9 +62,9 @@ impl Segment {
         let texts = Builder::finish(builders);
 
         let mut end = 0;
-        let files = entries.iter().map(|entry| {
+        let files = entries.iter().zip(&texts.counts).map(|(entry, count)| {
             let start = end;
-            end += entry.source().map_or(1, |source| source.symbols);
+            end += count;
             let own = texts.symbols.get(start as usize..end as usize).unwrap_or_default();
             TextFile {
                 path: entry.path.clone(),
@@ -116,7 +123,11 @@ fn gather(catalog: &Catalog, entries: &[&FileEntry]) -> Result<(Builder, usize)>
             Some(source) => {
                 let bytes = reader.read(&entry.path, source.blob).inspect_err(|_| unread += 1);
                 let text = bytes.as_deref().ok().and_then(decode).unwrap_or_default();
-                builder.add(&entry.path, &text, &catalog.store.get(source.outline)?);
+                let mut outline = catalog.store.get(source.outline)?;
+                if let Some(links) = route_links(source) {
+                    catalog.store.get::<Links>(links)?.name_routes(&mut outline);
+                }
+                builder.add(&entry.path, &text, &outline);
             }
             None => builder.add(&entry.path, "", &Outline::of_unread_file()),
         }
