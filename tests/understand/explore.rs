@@ -60,6 +60,15 @@ fn a_large_function_shows_its_head_and_the_part_that_matters() {
 }
 
 #[test]
+fn a_closure_comes_with_the_first_line_of_its_function() {
+    let filler = "    total += 1\n".repeat(400);
+    let source = format!("def outer(total):\n{filler}    def inner():\n        return total\n");
+    let repo = Repo::with(&[("a.py", &source)]);
+    let text = repo.text(&["explore", "inner", "--budget", "100"]);
+    assert!(text.contains("1  def outer(total):") && text.contains("def inner():"), "{text}");
+}
+
+#[test]
 fn the_budget_is_hard() {
     let module = |number: usize| {
         let step = |step: usize| {

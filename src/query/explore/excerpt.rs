@@ -97,8 +97,11 @@ impl Excerpt {
         let signature =
             outline.line..=signature_end.clamp(outline.line, outline.line + MAX_HEAD_LINES - 1);
         let summary = doc.clone().filter(|&line| is_short || line <= summary_end);
-        let head: Vec<u32> =
+        let mut head: Vec<u32> =
             summary.chain(signature).filter(|line| is_own(line) && !symbol.is_file()).collect();
+        // A closure cannot be read without the function whose variables it uses.
+        let outer = Some(symbol.parent()).filter(|outer| outer.kind().is_callable());
+        head.extend(outer.map(|outer| outer.outline().line).filter(|&line| line <= last));
         let code = (first..=last).filter(|line| is_own(line) && !doc.contains(line));
         let whole = head.iter().copied().chain(code).collect();
 

@@ -171,7 +171,7 @@ impl<'g> Network<'g> {
                 let place = self.place_of(method);
                 let Node { callers, outside_callers, .. } = self.nodes[place];
                 if callers + outside_callers == 0 && self.nodes[built].callers > 0 {
-                    self.nodes[place].callers = 1;
+                    (self.nodes[place].callers, self.nodes[place].is_called) = (1, true);
                     self.nodes[built].hops.push(Hop::dispatch(method, place));
                 }
             }

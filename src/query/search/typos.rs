@@ -46,7 +46,8 @@ pub fn nearest_names(graph: &Graph, index: &TextIndex, typed: &str) -> Result<Ve
         let Some(slips) = typed.iter().map(least).sum::<Option<usize>>() else { continue };
         let text = index.symbol(own[0].0);
         let others = usize::from(text.name_words).abs_diff(typed.len());
-        found.push((others, slips, text.role != Role::Product, own[0].0));
+        let is_aside = text.role != Role::Product || own[0].0.symbol == 0;
+        found.push((others, slips, is_aside, own[0].0));
     }
     found.sort_unstable();
     let mut names = Vec::new();
