@@ -68,6 +68,9 @@ pub fn seed_loaders(program: &Program, network: &Network, seeds: &mut Seeds) {
     let runs = |edge: &Edge| match (edge.why, symbol(edge.to)) {
         (Why::Calls, _) => true,
         (Why::Holds, Some(held)) => is_constructor(held) || held.kind == SymbolKind::Field,
+        (Why::Uses, Some(base)) if base.kind.is_type() => {
+            symbol(edge.from).is_some_and(|heir| heir.kind.is_type())
+        }
         (Why::Uses, Some(used)) => {
             !used.kind.is_callable() || used.flags.contains(DeclFlags::PROPERTY)
         }

@@ -39,6 +39,7 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
             let plugins = folders.flat_map(|folder| program.below(folder)).filter(|module| {
                 module.family == loader.family
                     && module.suite.is_none()
+                    && !module.path().ends_with("__main__.py")
                     && (!used.contains(module.path())
                         || is_component(module)
                         || (!named.is_empty() && is_likely(module)))

@@ -37,7 +37,10 @@ pub fn network_of(program: &Program, granularity: Granularity) -> Network {
     let mut edges = Vec::with_capacity(lists().map(Vec::len).sum::<usize>() * 9 / 8);
     lists().for_each(|list| edges.extend_from_slice(list));
     let annotations = uses.iter().flat_map(|uses| &uses.annotations);
-    edges.extend(annotations.filter(|annotation| structure.is_read_at_run_time(annotation)));
+    edges.extend(annotations.map(|annotation| {
+        let why = if structure.is_read_at_run_time(annotation) { Why::Uses } else { Why::Unseen };
+        Edge::new(annotation.from, annotation.to, why).at(annotation.line)
+    }));
     let built = uses.iter().flat_map(|uses| &uses.edges).filter(|edge| edge.why == Why::Builds);
     edges.extend(
         built
@@ -157,6 +160,7 @@ impl<'p, 'g> Structure<'p, 'g> {
                     module.file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Class);
                 classes
                     .filter(move |class| enclosing(*class).any(|outer| is_case(&outer)))
+                    .filter(|class| !enclosing(*class).any(|outer| outer.kind().is_callable()))
                     .map(|class| module.node(class.index()))
             })
             .collect();
@@ -186,7 +190,7 @@ impl<'p, 'g> Structure<'p, 'g> {
     fn is_read_at_run_time(&self, annotation: &Edge) -> bool {
         let Some((module, user)) = self.program.symbol_at(annotation.from) else { return false };
         let is_managed = |node: Node| {
-            self.openers.contains_key(&node)
+            self.lineage(node).iter().any(|class| self.extensions.contains(class))
                 || self
                     .program
                     .symbol_at(node)
@@ -198,7 +202,7 @@ impl<'p, 'g> Structure<'p, 'g> {
                 SymbolKind::Function => is_managed(annotation.to),
                 SymbolKind::Method => loading::is_constructor(user) && is_managed(around),
                 SymbolKind::Field => is_managed(around),
-                SymbolKind::File => false,
+                SymbolKind::File | SymbolKind::Variable | SymbolKind::Constant => false,
                 _ => true,
             }
     }
@@ -239,7 +243,9 @@ impl<'p, 'g> Structure<'p, 'g> {
         let home = enclosing(parent)
             .find(|outer| is_scope(*outer) || outer.kind().is_type())
             .unwrap_or(parent);
-        edges.push(Edge::new(node, module.node(home.index()), Why::IsPartOf));
+        let home =
+            if is_plain_field(module, symbol) { module.root() } else { module.node(home.index()) };
+        edges.push(Edge::new(node, home, Why::IsPartOf));
         let held = Edge::new(around, node, Why::Holds);
         if let Some(first) =
             symbol.key().rsplit_once('~').and_then(|(key, _)| module.file.symbol(key))
@@ -280,7 +286,8 @@ impl<'p, 'g> Structure<'p, 'g> {
         }
         if symbol.kind().is_type() {
             let lineage = self.lineage(node);
-            for &hook in lineage[1..].iter().filter_map(|ancestor| self.registries.get(ancestor)) {
+            let hooks = lineage[1..].iter().filter_map(|ancestor| self.registries.get(ancestor));
+            for &hook in hooks.filter(|_| !module.is_script_line(symbol.outline().line)) {
                 // A class inside a function is made when that runs.
                 let maker = if enclosing(parent).any(|outer| outer.kind().is_callable()) {
                     around
@@ -405,7 +412,8 @@ impl<'p, 'g> Structure<'p, 'g> {
             && ![node, name, name + 1].iter().any(|&node| self.is_mentioned[node as usize])
             && !self.overrides.contains(&node);
         for &owner in owners {
-            edges.push(Edge::new(node, owner, Why::IsPartOf));
+            let why = if is_plain_field(module, symbol) { Why::Unseen } else { Why::IsPartOf };
+            edges.push(Edge::new(node, owner, why));
             let openers = self.openers.get(&owner).into_iter().flatten();
             edges.extend(
                 openers
@@ -490,6 +498,14 @@ pub fn owner_name<'g>(member: SymbolRef<'g>) -> Option<&'g str> {
 
 pub fn is_scope(symbol: SymbolRef) -> bool {
     matches!(symbol.kind(), SymbolKind::File | SymbolKind::Module)
+}
+
+/// Reading it runs nothing of its class: whoever made the object has reached that.
+fn is_plain_field(module: &Module, symbol: SymbolRef) -> bool {
+    module.ecosystem.is_duck_typed
+        && !module.goes_by_names
+        && symbol.kind() == SymbolKind::Field
+        && symbol.has(DeclFlags::ASSIGNED)
 }
 
 fn is_test(symbol: SymbolRef) -> bool {

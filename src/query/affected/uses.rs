@@ -206,10 +206,20 @@ impl<'p> Reader<'p, '_> {
             .first()
             .filter(|site| (site.line, site.column) == (link.line, link.column));
         site.is_some_and(|site| {
-            matches!(
-                self.module.facts.expr(site.expr),
-                Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. }
-            )
+            let is_tested_for = || {
+                let text = self.program.text_from(self.module, site.line);
+                let (before, rest) =
+                    text.split_at_checked(site.column as usize - 1).unwrap_or_default();
+                let arguments = before.rsplit_once("isinstance(").map(|(_, arguments)| arguments);
+                arguments
+                    .is_some_and(|arguments| arguments.contains(',') && !arguments.contains(')'))
+                    && rest.trim_start_matches(char::is_alphanumeric).starts_with([')', ','])
+            };
+            (self.module.ecosystem.class_bodies_run && is_tested_for())
+                || matches!(
+                    self.module.facts.expr(site.expr),
+                    Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. }
+                )
         })
     }
 
@@ -359,12 +369,18 @@ impl<'p> Reader<'p, '_> {
                                 .flat_map(|suite| &suite.cases)
                                 .any(|case| case.symbol == index);
                     let is_plain = || {
-                        let line = program.text_from(module, site.line).trim_start();
-                        rules.plain_decorators.iter().any(|&plain| {
-                            plain == name || (plain.starts_with('@') && line.starts_with(plain))
-                        }) || self.links_at(site.line, site.column).any(|link| {
-                            self.only_builds(link) && !name.starts_with(char::is_uppercase)
-                        })
+                        let line = program.text_from(module, site.line);
+                        let before =
+                            line.get(..site.column as usize - 1).unwrap_or("@").trim_start();
+                        let (line, is_argument) =
+                            (line.trim_start(), !before.starts_with('@') || before.contains('('));
+                        is_argument
+                            || rules.plain_decorators.iter().any(|&plain| {
+                                plain == name || (plain.starts_with('@') && line.starts_with(plain))
+                            })
+                            || self.links_at(site.line, site.column).any(|link| {
+                                self.only_builds(link) && !name.starts_with(char::is_uppercase)
+                            })
                     };
                     if is_decorator && !is_test_code && !is_plain() {
                         self.add(
