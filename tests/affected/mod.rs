@@ -1,4 +1,5 @@
 //! `affected`. What selects what is mostly in `fixtures/cases/affected`.
 
 mod command;
+mod languages;
 mod runners;

@@ -123,7 +123,7 @@ fn add_implicit_callers(
             ));
         }
         Some(owner) => vec![owner],
-        None => words(declaration).collect(),
+        None => words(declaration.split('{').next().unwrap_or(declaration)).collect(),
     };
     let callers = names.into_iter().filter_map(|name| program.member_name(module, name));
     uses.edges.extend(callers.map(|caller| Edge::new(caller, node, Why::MayUse)));
