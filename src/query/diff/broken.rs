@@ -62,6 +62,11 @@ pub fn faults<'g>(comparison: &Comparison<'g>) -> Result<Vec<Fault<'g>>> {
             old.map_or(Ok(()), |old| finder.check_lost_imports(old, new))?;
         }
     }
+    for &removed in &comparison.pairing.removed {
+        if comparison.leaves_no_heir(removed)? {
+            finder.check_orphaned_calls(removed)?;
+        }
+    }
     let mut faults = finder.faults;
     faults.sort_by_key(Fault::place);
     faults.dedup_by_key(|fault| fault.place());
@@ -258,6 +263,42 @@ impl<'g> Finder<'_, 'g> {
         let is_created = is_member && self.doubts.is_assigned(new_file, sites, fault.name)?;
         let is_certain = !is_ambient && !is_created && self.doubts.is_lost(old, is_member)?;
         Ok(is_certain.then_some(Fault { target, ..fault }))
+    }
+
+    /// The calls of a removed function, in untouched code, that now lead nowhere.
+    fn check_orphaned_calls(&mut self, removed: SymbolRef<'g>) -> Result<()> {
+        let (comparison, name) = (self.comparison, removed.name());
+        for edge in comparison
+            .old
+            .incoming(removed)?
+            .into_iter()
+            .filter(|edge| edge.kind == EdgeKind::Calls)
+        {
+            let owner = comparison.successor(edge.other)?;
+            let Some(owner) = owner.filter(|&owner| text_of(owner) == text_of(edge.other)) else {
+                continue;
+            };
+            let (lines, links) =
+                (owner.outline().lines(), links_named(comparison.new, owner.file, name)?);
+            if links.iter().any(|link| lines.contains(&link.line) && link.outcome.is_resolved()) {
+                continue;
+            }
+            let line = (edge.line + owner.outline().line).saturating_sub(edge.other.outline().line);
+            let facts = facts_of(comparison.new, owner.file)?;
+            let site = facts.sites.iter().find(|site| {
+                site.line == line && site.role == SiteRole::Call && facts.name(site.name) == name
+            });
+            let (kind, target) = (Breakage::Missing, Some(removed));
+            self.faults.extend(site.map(|site| Fault {
+                owner,
+                line,
+                column: site.column,
+                name,
+                kind,
+                target,
+            }));
+        }
+        Ok(())
     }
 
     /// What the change took away under the name that a site uses.

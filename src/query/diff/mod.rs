@@ -13,6 +13,7 @@ mod impact;
 mod imports;
 mod merge;
 mod misparsed;
+mod orphans;
 mod pairing;
 mod patches;
 mod renames;
