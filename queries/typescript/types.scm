@@ -36,7 +36,7 @@
 (literal_type [(null) (undefined)]) @nothing
 ((predefined_type) @builtin (#eq? @builtin "string") (#set! name "String"))
 ((predefined_type) @builtin (#any-of? @builtin "number" "boolean" "symbol") (#set! name "primitive"))
-([(literal_type (string)) (template_literal_type)] @builtin (#set! name "String"))
+([(literal_type (string) @_text) (template_literal_type)] @builtin (#set! name "String"))
 ([(literal_type) (index_type_query)] @builtin (#set! name "primitive"))
 ((type_predicate name: (_) @_name type: (_) @item) @builtin (#set! name "__Guard"))
 (asserts) @nothing

@@ -33,7 +33,7 @@ impl<'a> Lowering<'a> {
             let mut next = found.get(Part::Arguments).and_then(|list| self.tree.first_child(list));
             while let Some(node) = next {
                 next = self.tree.next_sibling(node);
-                if self.tree.is_named(node) {
+                if self.tree.is_named(node) || self.rules.role_of(&self.tree, node).is_some() {
                     self.argument(node, call, &mut arguments);
                 }
             }

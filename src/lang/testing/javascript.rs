@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::components::Components;
 use super::javascript_config::{Config, is_config, resolve, runner_of};
 use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring, files};
-use crate::facts::{DEFAULT_EXPORT, Decl, DeclFlags, DeclId, SiteRole, SymbolKind};
+use crate::facts::{DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, SiteRole, SymbolKind};
 use crate::lang::paths;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
@@ -78,6 +78,8 @@ struct JavaScript<'t> {
     configs: FxHashMap<&'t str, Config>,
     /// The manual mocks of packages, which jest applies unasked.
     mocks: Vec<&'t str>,
+    /// The folders that have a runtime for markup.
+    runtime_homes: Vec<&'t str>,
     components: Components<'t>,
 }
 
@@ -96,7 +98,10 @@ impl<'t> JavaScript<'t> {
             .map(String::as_str)
             .filter(|path| path.contains("__mocks__/"))
             .collect();
-        Self { tree, configs, mocks, components: Components::new(tree) }
+        let runtimes =
+            tree.paths().iter().filter(|path| paths::file_name(path).starts_with("jsx-runtime."));
+        let runtime_homes = runtimes.map(|runtime| paths::folder(runtime)).collect();
+        Self { tree, configs, mocks, runtime_homes, components: Components::new(tree) }
     }
 
     /// Nearest first.
@@ -109,7 +114,11 @@ impl<'t> JavaScript<'t> {
         let facts = code.facts;
         let is_default =
             |decl: &&Decl| facts.name(decl.name) == DEFAULT_EXPORT && decl.parent == DeclId::FILE;
-        facts.decls.iter().find(is_default)?;
+        let value = facts.decls.iter().find(is_default)?.value;
+        let is_object = |id: DeclId| facts.decl(id).kind == DeclKind::Record;
+        if matches!(*facts.expr(value), Expr::Decl(id) if !is_object(id)) {
+            return None;
+        }
         let (before, rest) = self.tree.read(code.path)?.split_once("\nexport default {")?;
         let list = rest.split_once('}')?.0;
         let first = before.matches('\n').count() as u32 + 2;
@@ -119,8 +128,7 @@ impl<'t> JavaScript<'t> {
 
     /// The files that the markup in a file is compiled to call, where the repository has them.
     fn markup_runtimes(&self, path: &str) -> Vec<String> {
-        let has_runtime = |known: &&String| paths::file_name(known).starts_with("jsx-runtime.");
-        if !path.ends_with('x') || !self.tree.paths().iter().any(|known| has_runtime(&known)) {
+        if !path.ends_with('x') || self.runtime_homes.is_empty() {
             return Vec::new();
         }
         let pragma = self.tree.read(path).and_then(|source| {
@@ -135,9 +143,7 @@ impl<'t> JavaScript<'t> {
                 self.configs_of(path).flat_map(|found| found.1.markup_sources.clone()).collect()
             }
         };
-        let homes =
-            self.tree.paths().iter().filter(has_runtime).map(|runtime| paths::folder(runtime));
-        let homes = homes.filter(|home| {
+        let homes = self.runtime_homes.iter().copied().filter(|home| {
             let is_named =
                 |source: &String| home.split('/').any(|part| part == paths::file_name(source));
             sources.iter().any(|source| {

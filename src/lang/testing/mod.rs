@@ -225,7 +225,7 @@ impl<'a> Code<'a> {
     }
 }
 
-pub trait Conventions: Sync {
+pub trait Conventions: Send + Sync {
     /// The tests that a runner finds in the file. A helper has none.
     fn suite(&self, code: Code) -> Option<Suite>;
 
@@ -334,6 +334,8 @@ pub struct Wiring {
     pub mapped: Vec<String>,
     /// Lines that do not run on import, but at most when the file is run as a program.
     pub script_lines: Vec<RangeInclusive<u32>>,
+    /// It cannot be run or loaded by its path, but only as a part of its package.
+    pub needs_package: bool,
     /// Names in text that becomes code later, by the symbol that holds it.
     pub mentions: Vec<(u32, String)>,
     /// Names in the examples of its documentation.

@@ -28,7 +28,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     class_bodies_run: true,
     is_special_method: |method| {
         let name = method.name();
-        (name.starts_with('_') && name.ends_with('_')) || PROTOCOL_METHODS.contains(&name)
+        (name.starts_with("__") && name.ends_with("__")) || PROTOCOL_METHODS.contains(&name)
     },
     is_hook: |name| name.starts_with("pytest") || HOOKS.contains(&name),
     subclass_hook: Some("__init_subclass__"),
@@ -326,14 +326,16 @@ impl Conventions for Python<'_> {
     }
 
     fn wiring(&self, code: Code) -> Wiring {
-        let is_guard = |name| matches!(name, "__main__" | "TYPE_CHECKING");
-        let has_guard = code.facts.sites.iter().any(|site| is_guard(code.facts.name(site.name)));
+        let mut names = code.facts.sites.iter().map(|site| code.facts.name(site.name));
+        let has_guard = names.any(|name| matches!(name, "__main__" | "TYPE_CHECKING" | "typing"));
         let runs_doctests = self.settings_of(code.path).is_some_and(|found| found.1.runs_doctests);
         let source =
             (has_guard || runs_doctests).then(|| self.tree.read(code.path)).flatten().unwrap_or("");
         Wiring {
             loads: self.tree.above(code.path, &["__init__.py"]),
             script_lines: guarded_lines(source),
+            needs_package: (code.facts.specifiers.iter())
+                .any(|&specifier| code.facts.name(specifier).starts_with('.')),
             example_mentions: identifiers(self.examples(code.path, source), &["def", "class"]),
             ..Wiring::default()
         }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::text::{bracketed, identifiers, words};
+use super::text::{bracketed, identifiers, occurrences, words};
 use super::{Case, Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, Wiring};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::{parse_toml, paths};
@@ -114,11 +114,26 @@ impl<'t> Rust<'t> {
         })
     }
 
+    fn example_lines<'s>(&self, path: &str, source: &'s str) -> impl Iterator<Item = &'s str> {
+        let is_in_library = self.package_of(path).is_some_and(|(_, package)| {
+            let root = package.library.as_deref().filter(|_| package.has_doctests);
+            root.is_some_and(|root| paths::is_inside(path, paths::folder(root)))
+                && !package.binaries.iter().any(|binary| binary == path)
+        });
+        let source = if is_in_library && !self.is_integration_test(path) { source } else { "" };
+        let has_page = occurrences(source, "doc = include_str!(").any(|rest| {
+            let page = rest.split('"').nth(1).map(|name| paths::join(paths::folder(path), name));
+            page.and_then(|page| self.tree.read(&page)).is_some_and(|page| page.contains("```"))
+        });
+        // The examples of an included page belong to this file, and its text stands for them.
+        has_page.then_some(source).into_iter().chain(fenced_code(source))
+    }
+
     /// The crates of the repository's own attribute macros that the source uses.
     fn generators(&self, source: &str) -> Vec<String> {
         let mut roots = Vec::new();
-        for (offset, _) in source.match_indices("#[").filter(|_| !self.attributes.is_empty()) {
-            let attribute = bracketed(&source[offset..]);
+        let source = if self.attributes.is_empty() { "" } else { source };
+        for attribute in occurrences(source, "#[").map(bracketed) {
             let is_derive = attribute.contains("derive(");
             let head =
                 if is_derive { attribute } else { attribute.split('(').next().unwrap_or("") };
@@ -157,7 +172,7 @@ impl Conventions for Rust<'_> {
         let has_examples = self
             .tree
             .read(code.path)
-            .is_some_and(|source| !self.examples(code.path, source).is_empty());
+            .is_some_and(|source| self.example_lines(code.path, source).next().is_some());
         (is_open_ended || has_examples || !cases.is_empty()).then(|| Suite {
             cases,
             is_open_ended,
@@ -213,72 +228,69 @@ impl Conventions for Rust<'_> {
             mentions.extend(identifiers(body, DECLARING).into_iter().map(|name| (index, name)));
         }
         if package.is_some_and(|package| package.is_procedural) {
-            let quotes = ["quote!", "quote_spanned!"]
-                .into_iter()
-                .flat_map(|name| source.match_indices(name));
-            let quoted = quotes.map(|(offset, _)| bracketed(&source[offset..]));
+            let quotes = ["quote!", "quote_spanned!"].map(|name| occurrences(source, name));
+            let quoted = quotes.into_iter().flatten().map(bracketed);
             mentions.extend(identifiers(quoted, DECLARING).into_iter().map(|name| (0, name)));
         }
-        let includes = source.match_indices("include_").map(|(offset, _)| &source[offset..]);
-        let embeds = includes
+        let embeds = occurrences(source, "include_")
             .filter(|rest| rest.starts_with("include_str!") || rest.starts_with("include_bytes!"))
             .filter_map(|rest| bracketed(rest).rsplit('"').nth(1));
         Wiring {
             loads: parents.filter(|parent| self.tree.has(parent)).collect(),
             uses: self.generators(source),
             mentions,
-            example_mentions: identifiers(self.examples(code.path, source), DECLARING),
+            example_mentions: identifiers(self.example_lines(code.path, source), DECLARING),
             embeds: embeds.map(str::to_owned).collect(),
             ..Wiring::default()
         }
     }
 
     fn examples<'s>(&self, path: &str, source: &'s str) -> Vec<&'s str> {
-        let is_in_library = self.package_of(path).is_some_and(|(_, package)| {
-            let root = package.library.as_deref().filter(|_| package.has_doctests);
-            root.is_some_and(|root| paths::is_inside(path, paths::folder(root)))
-                && !package.binaries.iter().any(|binary| binary == path)
-        });
-        let mut code = Vec::new();
-        if !is_in_library || self.is_integration_test(path) {
-            return code;
-        }
-        for rest in
-            source.split("doc = include_str!(").skip(1).filter(|_| source.contains("include_str!"))
-        {
-            let page = rest.split('"').nth(1).map(|name| paths::join(paths::folder(path), name));
-            // The page's examples belong to this file, and this stands for them.
-            if page.and_then(|page| self.tree.read(&page)).is_some_and(|page| page.contains("```"))
-            {
-                code.push(source);
-            }
-        }
-        if !source.contains("```") {
-            return code;
-        }
-        let (mut fence, mut in_block_comment) = (None, false);
-        for line in source.lines().map(str::trim_start) {
-            in_block_comment =
-                (in_block_comment || line.starts_with("/*!") || line.starts_with("/**"))
-                    && !line.ends_with("*/");
-            let comment = line.strip_prefix("///").or_else(|| line.strip_prefix("//!"));
-            let Some(text) = comment.or(in_block_comment.then_some(line)) else { continue };
-            match (text.trim().strip_prefix("```"), fence) {
-                (Some(_), Some(_)) => fence = None,
-                (Some(info), None) => {
-                    let mut words = info.split([',', ' ', '`']).filter(|word| !word.is_empty());
-                    fence = Some(words.all(|word| {
-                        RUST_FENCES.contains(&word)
-                            || word.starts_with("edition")
-                            || word.starts_with("ignore-")
-                            || word.starts_with('E')
-                    }));
-                    code.extend(fence.filter(|&runs| runs).map(|_| info));
-                }
-                (None, Some(true)) if !text.trim_start().starts_with("//") => code.push(text),
-                (None, _) => {}
-            }
-        }
-        code
+        self.example_lines(path, source).collect()
     }
+}
+
+/// The lines of the doc comments' blocks that rustdoc compiles, each block's fence first.
+fn fenced_code(source: &str) -> impl Iterator<Item = &str> {
+    let has_block_comment = source.contains("/*!") || source.contains("/**");
+    let mut fences = occurrences(source, "```").map(|rest| source.len() - rest.len());
+    let start = match fences.next() {
+        Some(_) if has_block_comment => 0,
+        Some(first) => source[..first].rfind('\n').unwrap_or(0),
+        None => source.len(),
+    };
+    let end = memchr::memmem::rfind(source.as_bytes(), b"```").unwrap_or(0);
+    let (mut fence, mut in_block_comment, mut offset) = (None, false, start);
+    let lines = source[start..].split('\n').map_while(move |line| {
+        // After the last fence only a block that it left open has more code.
+        if offset > end && fence.is_none() {
+            return None;
+        }
+        offset += line.len() + 1;
+        let line = line.trim_ascii();
+        in_block_comment = (in_block_comment || line.starts_with("/*!") || line.starts_with("/**"))
+            && !line.ends_with("*/");
+        let comment = line.strip_prefix("///").or_else(|| line.strip_prefix("//!"));
+        let Some(text) = comment.or(in_block_comment.then_some(line)) else { return Some(None) };
+        let text = text.trim_ascii();
+        Some(match (text.strip_prefix("```"), fence) {
+            (Some(_), Some(_)) => {
+                fence = None;
+                None
+            }
+            (Some(info), None) => fence.insert(is_rust_fence(info)).then_some(info),
+            (None, Some(true)) if !text.starts_with("//") => Some(text),
+            (None, _) => None,
+        })
+    });
+    lines.flatten()
+}
+
+fn is_rust_fence(info: &str) -> bool {
+    info.split([',', ' ', '`']).filter(|word| !word.is_empty()).all(|word| {
+        RUST_FENCES.contains(&word)
+            || word.starts_with("edition")
+            || word.starts_with("ignore-")
+            || word.starts_with('E')
+    })
 }

@@ -1,8 +1,15 @@
 //! Small scanners for text that is not parsed: macro bodies, examples and runners' settings.
 
+use rustc_hash::FxHashSet;
+
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())
+}
+
+/// The rest of the text from each place where `wanted` stands.
+pub fn occurrences<'s>(text: &'s str, wanted: &'static str) -> impl Iterator<Item = &'s str> {
+    memchr::memmem::find_iter(text.as_bytes(), wanted).map(|offset| &text[offset..])
 }
 
 /// The distinct identifiers, except those that follow one of the `declaring` keywords.
@@ -10,19 +17,17 @@ pub fn identifiers<'s>(
     pieces: impl IntoIterator<Item = &'s str>,
     declaring: &[&str],
 ) -> Vec<String> {
-    let mut found = Vec::new();
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
     for piece in pieces {
         let mut previous = "";
         for word in words(piece) {
-            if !declaring.contains(&previous) {
-                found.push(word);
+            if !declaring.contains(&previous) && seen.insert(word) {
+                found.push(word.to_owned());
             }
             previous = word;
         }
     }
-    found.sort_unstable();
-    found.dedup();
-    found.into_iter().map(str::to_owned).collect()
+    found
 }
 
 /// The text up to the bracket that closes the first one to open.

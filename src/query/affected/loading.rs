@@ -32,7 +32,12 @@ pub fn only_builds(program: &Program, home: &Module, callee: SymbolRef) -> bool 
         return false;
     }
     let has = |marks: &[&str]| {
-        marks.iter().any(|mark| program.text_of(home, callee.outline()).contains(mark))
+        let source = program.text_from(home, 1);
+        let doc = &callee.outline().doc;
+        let doc = source.get(doc.start as usize..doc.end as usize).unwrap_or("");
+        let count = |text: &str, mark| text.matches(mark).count();
+        let text = program.text_of(home, callee.outline());
+        marks.iter().any(|&mark| count(text, mark) > count(doc, mark))
     };
     match callee.kind() {
         SymbolKind::Class => true,

@@ -24,6 +24,8 @@ mod words;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::diff::changes::Comparison;
 use super::graph::SymbolRef;
 use super::{Answer, Graph};
@@ -42,16 +44,18 @@ use tree::Listing;
 
 const REASONS_TOLD: usize = 3;
 
-/// What tests make of a comparison.
-pub struct Coverage<'g> {
+/// A comparison, and what tests make of it.
+pub struct Analysis<'g> {
+    pub comparison: Comparison<'g>,
     pub selection: Affected,
+    /// The number of tests that are further from a change than was asked for.
+    too_far: usize,
     /// The new and changed functions that no test reaches.
     pub untested: Vec<SymbolRef<'g>>,
 }
 
 pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
-    let comparison = Comparison::new(old, new)?;
-    let (mut selection, too_far) = analyse(old, new, &comparison, options, |_, _| ())?.0;
+    let Analysis { mut selection, too_far, .. } = analyse(old, new, options, false)?;
     selection.is_unrestricted =
         selection.all && options.filter.is_empty() && options.shard.is_none();
     if let Some(shard) = options.shard {
@@ -70,26 +74,18 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
     Ok(answer)
 }
 
-pub fn for_comparison<'g>(
-    old: &'g Graph,
-    new: &'g Graph,
-    comparison: &Comparison<'g>,
-) -> Result<Coverage<'g>> {
-    let inspect = |program: &Program, network: &Network| untested(program, network, comparison);
-    let ((mut selection, _), untested) =
-        analyse(old, new, comparison, &AffectedOptions::default(), inspect)?;
-    selection.is_unrestricted = selection.all;
-    Ok(Coverage { selection, untested: untested.unwrap_or_default() })
+pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
+    let mut analysis = analyse(old, new, &AffectedOptions::default(), true)?;
+    analysis.selection.is_unrestricted = analysis.selection.all;
+    Ok(analysis)
 }
 
-/// The selection and how many tests were too far away, and what `inspect` made of the new network.
-fn analyse<'g, T>(
+fn analyse<'g>(
     old: &'g Graph,
     new: &'g Graph,
-    comparison: &Comparison<'g>,
     options: &AffectedOptions,
-    inspect: impl FnOnce(&Program, &Network) -> T,
-) -> Result<((Affected, usize), Option<T>)> {
+    finds_untested: bool,
+) -> Result<Analysis<'g>> {
     let (settings, filter) =
         (new.catalog.settings(new.snapshot.settings)?, Settings::globs(&options.filter)?);
     let recognition = Recognition { settings: &settings, filter: &filter };
@@ -98,16 +94,28 @@ fn analyse<'g, T>(
     let is_ignored = |path: &str| settings.tests.select_none.is_match(path);
     let counts =
         |path: &str| !is_ignored(path) && (options.paths.is_none() || changed.contains(path));
-    let code = CodeChanges { old, new, comparison, counts: &counts };
+    let (comparison, program) =
+        rayon::join(|| Comparison::new(old, new), || Program::load(new, &listing, recognition));
+    let (comparison, program) = (comparison?, program?);
+    let code = CodeChanges { old, new, comparison: &comparison, counts: &counts };
 
-    let program = Program::load(new, &listing, recognition)?;
-    let mut seeds = seeds_of(&program, &code, &changed, options, &settings)?;
-    let (mut tests, mut too_far, mut inspected) = (Vec::new(), 0, None);
+    // Changed code is nearly sure to need the network, so that is built meanwhile.
+    let build = || structure::network_of(&program, options.granularity);
+    let is_needed = !comparison.changes.is_empty();
+    let mut network = None;
+    let mut seeds = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| network = is_needed.then(build));
+        seeds_of(&program, &code, &changed, options, &settings)
+    })?;
+    let (mut tests, mut too_far, mut untested) = (Vec::new(), 0, Vec::new());
     if !seeds.nodes.is_empty() {
-        let network = structure::network_of(&program, options.granularity);
+        let network = network.unwrap_or_else(build);
         loading::seed_loaders(&program, &network, &mut seeds);
-        (tests, too_far) = select::select(&program, &network, &seeds, options.depth);
-        inspected = Some(inspect(&program, &network));
+        let edited = if finds_untested { edited_functions(&comparison) } else { Vec::new() };
+        ((tests, too_far), untested) = rayon::join(
+            || select::select(&program, &network, &seeds, options.depth),
+            || unreached(&program, &network, edited),
+        );
     }
     listing.check()?;
 
@@ -127,10 +135,9 @@ fn analyse<'g, T>(
     reasons
         .extend((!seeds.all && !untold.is_empty()).then(|| format!("and {} more", untold.len())));
     let reason = (!reasons.is_empty()).then(|| reasons.join("; "));
-    Ok((
-        (Affected { all: seeds.all, reason, total, tests, is_unrestricted: false }, too_far),
-        inspected,
-    ))
+    let selection = Affected { all: seeds.all, reason, total, tests, is_unrestricted: false };
+    program.modules.into_par_iter().for_each(drop);
+    Ok(Analysis { comparison, selection, too_far, untested })
 }
 
 fn changed_paths(
@@ -272,11 +279,7 @@ fn merge(program: &Program, tests: &mut Vec<AffectedTest>, earlier: Vec<Affected
     }
 }
 
-fn untested<'g>(
-    program: &Program,
-    network: &Network,
-    comparison: &Comparison<'g>,
-) -> Vec<SymbolRef<'g>> {
+fn edited_functions<'g>(comparison: &Comparison<'g>) -> Vec<SymbolRef<'g>> {
     let is_code = |symbol: &SymbolRef| {
         let is_nested = structure::enclosing(symbol.parent())
             .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
@@ -286,14 +289,17 @@ fn untested<'g>(
             && !is_nested
             && !is_test_code
     };
-    let changed = comparison
-        .changes
-        .iter()
-        .filter(|change| change.alters_code())
-        .filter_map(|change| change.new)
-        .filter(is_code);
-    let (symbols, nodes): (Vec<_>, Vec<_>) =
-        changed.filter_map(|symbol| Some((symbol, program.node(symbol)?))).unzip();
+    let changes = comparison.changes.iter().filter(|change| change.alters_code());
+    changes.filter_map(|change| change.new).filter(is_code).collect()
+}
+
+fn unreached<'g>(
+    program: &Program,
+    network: &Network,
+    symbols: Vec<SymbolRef<'g>>,
+) -> Vec<SymbolRef<'g>> {
+    let numbered = symbols.into_iter().filter_map(|symbol| Some((symbol, program.node(symbol)?)));
+    let (symbols, nodes): (Vec<_>, Vec<_>) = numbered.unzip();
     let is_covered =
         network.covers(program.suites().map(|(module, _)| module.aspect(Aspect::Suite)), &nodes);
     symbols

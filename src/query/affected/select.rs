@@ -19,19 +19,13 @@ pub fn select(
     let units = || {
         program.suites().flat_map(|(module, _)| module.cases()).map(|case| case.0).chain(files())
     };
-    let (seen, unseen) = rayon::join(
-        || network.reach(units(), &seeds.nodes, false),
-        || {
-            let is_covered = network.has_unseen().then(|| network.covers(files(), &seeds.nodes))?;
-            let uncovered =
-                seeds.nodes.iter().zip(is_covered).filter(|(_, is_covered)| !is_covered);
-            Some(network.reach(
-                units(),
-                &uncovered.map(|(&node, _)| node).collect::<Vec<_>>(),
-                true,
-            ))
-        },
-    );
+    let seen = network.reach(units(), &seeds.nodes, false);
+    let may_gain = network.has_unseen() && units().any(|unit| seen.distance(unit).is_none());
+    let unseen = may_gain.then(|| {
+        let changes = seeds.nodes.iter().zip(network.covers(files(), &seeds.nodes));
+        let uncovered = changes.filter(|(_, is_covered)| !is_covered).map(|(&node, _)| node);
+        network.reach(units(), &uncovered.collect::<Vec<_>>(), true)
+    });
     let outcome_of =
         |node| [&seen].into_iter().chain(&unseen).find(|outcome| outcome.distance(node).is_some());
     let is_near = |node| {

@@ -403,6 +403,7 @@ impl<'p, 'g> Structure<'p, 'g> {
                     || (rules.is_special_method)(symbol.outline())
             }
             kind if kind.is_type() => rules.is_duck_typed || rules.has_macros,
+            SymbolKind::Field => !self.waits_for_its_name(module, symbol, name),
             _ => true,
         };
         let is_orphan = symbol.kind() == SymbolKind::Method
@@ -455,6 +456,17 @@ impl<'p, 'g> Structure<'p, 'g> {
                 );
             }
         }
+    }
+
+    /// An attribute in the body of a plain class is set on import, and then only read by name.
+    fn waits_for_its_name(&self, module: &Module, field: SymbolRef, name: Node) -> bool {
+        let is_mentioned = |node: Node| self.is_mentioned[node as usize];
+        module.ecosystem.class_bodies_run
+            && !module.goes_by_names
+            && !field.has(DeclFlags::ASSIGNED)
+            && !field.parent().has(DeclFlags::DECORATED)
+            && !field.name().starts_with("__")
+            && [module.node(field.index()), name, name + 1].into_iter().any(is_mentioned)
     }
 
     /// The types that a method which is declared apart from its type may belong to.

@@ -6,7 +6,7 @@ use super::loading;
 use super::network::{Edge, Node, Why};
 use super::program::{Aspect, Module, Program};
 use crate::facts::{
-    DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, STAR, Site, SiteRole, Space, SymbolKind,
+    DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, STAR, Site, SiteRole, Space, SymbolKind,
 };
 use crate::lang::paths;
 use crate::lang::testing::has_literal_name;
@@ -247,6 +247,16 @@ impl<'p> Reader<'p, '_> {
         if !self.module.ecosystem.imports_run_code {
             return;
         }
+        // A declaration that does not run with its file imports only types.
+        let is_declaration = || {
+            let line = self.program.text_from(self.module, link.line);
+            let (before, rest) =
+                line.split_at_checked(link.column as usize - 1).unwrap_or_default();
+            before.trim_end().ends_with("from") && rest.starts_with(['\'', '"'])
+        };
+        if !link.is_eager && is_declaration() {
+            return;
+        }
         // Whoever loads it on demand takes the exported object whole.
         let exporter = self
             .program
@@ -286,7 +296,10 @@ impl<'p> Reader<'p, '_> {
             return;
         }
         for file in program.files_named(module.path(), text) {
-            self.add(from, file.aspect(Aspect::Script), Why::Names, line);
+            // A bare name that happens to be that of a library's module is seldom meant for it.
+            let is_chance = !text.contains('/') && file.wiring.needs_package;
+            let why = if is_chance { Why::Unseen } else { Why::Names };
+            self.add(from, file.aspect(Aspect::Script), why, line);
         }
         for (path, member) in modules {
             let Some(named) = program.module(&path) else { continue };
@@ -349,7 +362,7 @@ impl<'p> Reader<'p, '_> {
                 }
                 SiteRole::Call | SiteRole::Reference if rules.loaders.contains(&name) => {
                     let is_next = |next: &&Site| next.column <= site.column + name.len() as u32 + 3;
-                    let is_named = later().find(is_next).is_some_and(is_literal)
+                    let is_named = later().take_while(is_next).any(is_literal)
                         || (site.role == SiteRole::Reference && !rules.has_injection);
                     if !is_named {
                         self.uses.loading.push(from(self));
@@ -484,7 +497,7 @@ impl<'p> Reader<'p, '_> {
         }
     }
 
-    fn reexport(&mut self, source: crate::facts::ExprId) {
+    fn reexport(&mut self, source: ExprId) {
         let sites = self.module.facts.sites.iter();
         for site in sites.filter(|site| site.role == SiteRole::Import && site.expr == source) {
             for link in

@@ -23,6 +23,7 @@ mod texts;
 
 use rustc_hash::FxHashSet;
 
+use super::affected::{Analysis, with_coverage};
 use super::graph::SymbolRef;
 use super::inventory::{Problem, problem};
 use super::{Answer, Graph, Symbol};
@@ -44,11 +45,10 @@ pub mod answers {
 }
 
 pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
-    let mut comparison = Comparison::new(old, new)?;
-    let mut coverage = super::affected::for_comparison(old, new, &comparison)?;
+    let Analysis { mut comparison, selection, mut untested, .. } = with_coverage(old, new)?;
     comparison.discount_misparsed()?;
     let changed: FxHashSet<_> = comparison.changes.iter().filter_map(|change| change.new).collect();
-    coverage.untested.retain(|symbol| changed.contains(symbol));
+    untested.retain(|symbol| changed.contains(symbol));
     let faults = broken::faults(&comparison)?;
     let added_imports = imports::added(&comparison)?;
     let (impacted, flows) = impact::impacted(&comparison)?;
@@ -67,8 +67,8 @@ pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
         api: api::changes(&comparison)?,
         dependencies: imports::dependencies(&comparison, &added_imports)?,
         cycles: imports::cycles(&comparison, &added_imports)?,
-        affected: coverage.selection,
-        untested: coverage.untested.into_iter().map(Symbol::from).collect(),
+        affected: selection,
+        untested: untested.into_iter().map(Symbol::from).collect(),
         unanalysed: unanalysed(&comparison),
         warnings: warnings(&comparison),
     };
