@@ -68,6 +68,14 @@ impl Facts {
         &self.exprs[id.index()]
     }
 
+    /// Roughly the bytes that it takes in memory.
+    pub fn weight(&self) -> usize {
+        const NAME_AND_INDEX: usize = 80;
+        self.decls.len() * (size_of::<Decl>() + NAME_AND_INDEX)
+            + self.exprs.len() * size_of::<Expr>() * 3 / 2
+            + self.sites.len() * size_of::<Site>()
+    }
+
     pub fn decl_ids(&self) -> impl Iterator<Item = DeclId> + use<> {
         (0..self.decls.len()).map(DeclId::new)
     }

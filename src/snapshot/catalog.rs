@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::extraction::{Request, extract_all};
+use super::extraction::{Extraction, Request, extract_all};
 use super::update::update;
 use super::{FileEntry, IndexReader, Progress, SETTINGS_PATH, Settings, Snapshot, Work};
 use crate::error::{Error, Result};
@@ -99,6 +99,11 @@ impl Catalog {
         Self { repository, store, progress: None, work: Mutex::default() }
     }
 
+    /// The bytes of facts that an update may hold at once.
+    pub(super) fn link_memory(&self) -> Result<u64> {
+        Ok(self.repository.configured_size("revgraph.linkMemory")?.unwrap_or(512 << 20))
+    }
+
     /// The work done since the last call.
     pub fn take_work(&self) -> Work {
         std::mem::take(&mut self.work.lock().unwrap_or_else(PoisonError::into_inner))
@@ -181,10 +186,11 @@ impl Catalog {
         blob: BlobId,
     ) -> Result<Option<FileEntry>> {
         let Some(kind) = settings.indexed_kind(path) else { return Ok(None) };
-        let (mut extracted, parsed) = extract_all(self, settings, &[Request { path, blob, kind }])?;
+        let Extraction { mut results, parsed, .. } =
+            extract_all(self, settings, &[Request { path, blob, kind }])?;
         self.progress.iter().for_each(|progress| progress.finish());
         self.work.lock().unwrap_or_else(PoisonError::into_inner).parsed += parsed;
-        let content = extracted.pop().and_then(|extracted| extracted.content);
+        let content = results.pop().and_then(|extracted| extracted.content);
         Ok(content.map(|content| FileEntry::new(path.to_owned(), content)))
     }
 

@@ -14,12 +14,14 @@ use crate::error::Error;
 use crate::facts::{Facts, Outline};
 use crate::git::{BlobId, BlobReader};
 use crate::lang::{self, Language, ManifestFormat};
+use crate::link::{self, Key, SourceFile};
 use crate::syntax::{Mending, ParseFailure, decode};
 
 /// A larger JSON file is data, not a project file.
 const MAX_MANIFEST_SIZE: u64 = 1 << 20;
 /// A larger file without an extension is a program or data, not a script.
 const MAX_SCRIPT_SIZE: u64 = 1 << 19;
+const FACTS_PER_SOURCE_BYTE: u64 = 5;
 
 pub struct Request<'p> {
     pub path: &'p str,
@@ -27,20 +29,46 @@ pub struct Request<'p> {
     pub kind: FileKind,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Extracted {
     /// `None` for a file that turned out to be neither code nor a project file.
     pub content: Option<Content>,
     /// At hand if the blob was parsed just now.
     pub facts: Option<Arc<Facts>>,
+    /// What the facts list the file under, if they were let go to save memory.
+    pub contributions: Option<Vec<Key>>,
+    /// That of the blob.
+    size: u64,
 }
 
-/// Returns a result for each request, and the number of blobs that were parsed.
+impl Extracted {
+    fn of(content: Option<Content>) -> Self {
+        Self { content, ..Self::default() }
+    }
+
+    fn without_facts(mut self, path: &str) -> Self {
+        if let (Some(facts), Some(Content::Source(source))) = (self.facts.take(), &self.content) {
+            let file =
+                |language: &Language| SourceFile::new(path.into(), facts, language.semantics);
+            self.contributions = source.language.get().map(file).as_ref().map(link::contributions);
+        }
+        self
+    }
+}
+
+pub struct Extraction {
+    /// One for each request.
+    pub results: Vec<Extracted>,
+    pub parsed: usize,
+    /// Whether the facts of them all may stay in memory.
+    pub fits: bool,
+}
+
 pub fn extract_all(
     catalog: &Catalog,
     settings: &Settings,
     requests: &[Request],
-) -> Result<(Vec<Extracted>, usize), Error> {
+) -> Result<Extraction, Error> {
     let extractor = Extractor { catalog, settings, parsed: AtomicUsize::new(0) };
     let mut results: Vec<Option<Extracted>> =
         requests.par_iter().map(|request| extractor.stored(request)).collect();
@@ -65,15 +93,20 @@ pub fn extract_all(
         missing.par_iter().with_min_len(64).map_init(reader, size_of).collect();
     // Largest first, so that no thread is left with a big file at the end.
     jobs.sort_unstable_by(|a, b| b.cmp(a));
+    let stored = results.iter().flatten().map(|stored| stored.size);
+    let sizes = jobs.iter().map(|job| job.0).filter(|&size| size <= settings.max_file_size);
+    let fits = sizes.chain(stored).sum::<u64>() * FACTS_PER_SOURCE_BYTE <= catalog.link_memory()?;
     catalog.begin("parsing", jobs.len());
     let next = AtomicUsize::new(0);
     let work = |_| {
         let mut reader = reader();
         let taken = std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
         let taken = taken.take_while(|_| catalog.check_cancelled().is_ok());
-        taken
-            .map(|&(size, index)| (index, extractor.read(&mut reader, &requests[index], size)))
-            .collect::<Vec<_>>()
+        let read = |&(size, index): &(u64, usize)| {
+            let extracted = extractor.read(&mut reader, &requests[index], size);
+            (index, if fits { extracted } else { extracted.without_facts(requests[index].path) })
+        };
+        taken.map(read).collect::<Vec<_>>()
     };
     let workers = rayon::current_num_threads().min(jobs.len());
     let done: Vec<_> = (0..workers).into_par_iter().flat_map_iter(work).collect();
@@ -83,10 +116,14 @@ pub fn extract_all(
     for (index, extracted) in done {
         results[index] = Some(extracted);
     }
-    let results = (0..requests.len()).map(|index| {
-        results[index].clone().or_else(|| results[firsts[index]].clone()).unwrap_or_default()
-    });
-    Ok((results.collect(), extractor.parsed.into_inner()))
+    for (index, &first) in firsts.iter().enumerate() {
+        if let (None, Some(twin)) = (&results[index], &results[first]) {
+            let facts = twin.facts.clone();
+            results[index] = Some(Extracted { facts, ..Extracted::of(twin.content.clone()) });
+        }
+    }
+    let results = results.into_iter().map(Option::unwrap_or_default).collect();
+    Ok(Extraction { results, parsed: extractor.parsed.into_inner(), fits })
 }
 
 struct Extractor<'c> {
@@ -118,7 +155,7 @@ impl Extractor<'_> {
     fn stored(&self, request: &Request) -> Option<Extracted> {
         let (size, content): (u64, Content) = self.catalog.store.row(&self.row(request)?)?;
         (size <= self.settings.max_file_size)
-            .then_some(Extracted { content: Some(content), facts: None })
+            .then_some(Extracted { size, ..Extracted::of(Some(content)) })
     }
 
     fn read(&self, reader: &mut BlobReader, request: &Request, size: u64) -> Extracted {
@@ -137,9 +174,8 @@ impl Extractor<'_> {
         let is_lasting = outcome.as_ref().err().is_none_or(|reason| {
             !reason.is_provisional() && !matches!(reason, Skip::TooLarge { .. })
         });
-        let extracted = outcome.unwrap_or_else(|reason| Extracted {
-            content: Some(Content::Skipped { blob: request.blob, language, reason }),
-            facts: None,
+        let extracted = outcome.unwrap_or_else(|reason| {
+            Extracted::of(Some(Content::Skipped { blob: request.blob, language, reason }))
         });
         let store = &self.catalog.store;
         if let (Some(row), Some(content), true) =
@@ -196,7 +232,10 @@ impl Extractor<'_> {
             has_routes: false,
             syntax_error: outline.syntax_error,
         };
-        Ok(Extracted { content: Some(Content::Source(source)), facts: Some(Arc::new(facts)) })
+        Ok(Extracted {
+            facts: Some(Arc::new(facts)),
+            ..Extracted::of(Some(Content::Source(source)))
+        })
     }
 }
 
@@ -232,10 +271,7 @@ fn manifest(
     let reduced = decode(&bytes)
         .map_or(Ok(None), |text| format.reduce(request.path, &text))
         .map_err(Skip::Invalid)?;
-    Ok(Extracted {
-        content: reduced.map(|value| Content::Manifest(value.to_string())),
-        facts: None,
-    })
+    Ok(Extracted::of(reduced.map(|value| Content::Manifest(value.to_string()))))
 }
 
 fn read_blob(reader: &mut BlobReader, request: &Request) -> Result<Vec<u8>, Skip> {

@@ -181,7 +181,7 @@ impl LanguageId {
             as u8)
     }
 
-    fn get(self) -> Option<&'static Language> {
+    pub(super) fn get(self) -> Option<&'static Language> {
         LANGUAGES.get(usize::from(self.0)).copied()
     }
 }

@@ -4,14 +4,16 @@
 //! that read it. Those are linked again along with the changed ones. If that sends an import of
 //! theirs somewhere else, the files that followed the import are woken in a further round.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::extraction::{Extracted, Request, extract_all};
+use super::extraction::{Extracted, Extraction, Request, extract_all};
 use super::records::{Reads, file_number, pair};
-use super::view::{Loaded, View};
+use super::view::{Changed, Loaded, Overlay, View};
 use super::{Catalog, Content, FileEntry, IndexReader, Settings, Snapshot, Work};
 use crate::error::Result;
 use crate::git::FileChange;
@@ -23,7 +25,8 @@ struct Transition {
     path: String,
     old: Option<FileEntry>,
     new: Option<FileEntry>,
-    loaded: Loaded,
+    /// `None` if there is too much to keep in memory.
+    loaded: Option<Loaded>,
     providers: Edits,
     woken: Vec<Key>,
 }
@@ -39,17 +42,21 @@ impl Edits {
     fn between(old: &[Key], new: &[Key], path: &str) -> Self {
         let number = file_number(path);
         let only_in = |one: &[Key], other: &[Key]| {
-            one.iter()
-                .filter(|key| other.binary_search(key).is_err())
-                .map(|&key| pair(key, number))
-                .collect()
+            let own = one.iter().filter(|key| other.binary_search(key).is_err());
+            let mut pairs = Vec::with_capacity(one.len().saturating_sub(other.len()));
+            pairs.extend(own.map(|&key| pair(key, number)));
+            pairs
         };
         Self { removed: only_in(old, new), added: only_in(new, old) }
     }
 
-    fn absorb(&mut self, other: &Self) {
-        self.removed.extend(&other.removed);
-        self.added.extend(&other.added);
+    fn join(parts: Vec<Self>) -> Self {
+        let added = Vec::with_capacity(parts.iter().map(|part| part.added.len()).sum());
+        parts.into_iter().fold(Self { removed: Vec::new(), added }, |mut all, part| {
+            all.removed.extend(part.removed);
+            all.added.extend(part.added);
+            all
+        })
     }
 }
 
@@ -71,29 +78,24 @@ pub fn update(
     let store = &catalog.store;
     let index = IndexReader::new(base, store);
     let is_first = base.files == Snapshot::default().files;
-    let (transitions, parsed) = read_changes(catalog, &index, changes, settings, is_first)?;
+    let (mut transitions, parsed) = read_changes(catalog, &index, changes, settings, is_first)?;
 
-    let mut providers = Edits::default();
-    transitions.iter().for_each(|transition| providers.absorb(&transition.providers));
+    let mut providers: Vec<_> =
+        transitions.iter_mut().map(|transition| take(&mut transition.providers)).collect();
     for namesake in namesakes(&index, transitions.iter().map(|transition| &transition.path))? {
-        let keys = match transitions.iter().find(|transition| transition.path == namesake.path) {
-            Some(changed) => changed.loaded.contributions(&namesake.path),
-            None => Loaded::new(Some(&namesake), None, store)?.contributions(&namesake.path),
-        };
-        providers.absorb(&Edits::between(&[], &keys, &namesake.path));
+        let changed = transitions.iter().find(|transition| transition.path == namesake.path);
+        let entry = changed.map_or(Some(&namesake), |changed| changed.new.as_ref());
+        let keys = Loaded::new(entry, None, store)?.contributions(&namesake.path);
+        providers.push(Edits::between(&[], &keys, &namesake.path));
     }
+    let mut providers = Edits::join(providers);
     providers.added.par_sort_unstable();
-    let changed = transitions
-        .iter()
-        .map(|transition| (transition.path.as_str(), &transition.loaded))
-        .collect();
-    let view = View::new(
-        store,
-        (!is_first).then_some(&index),
-        changed,
-        &providers.added,
-        &providers.removed,
-    );
+    let changed = transitions.iter().map(|Transition { path, new, loaded, .. }| {
+        (path.as_str(), Changed { entry: new.as_ref(), loaded: loaded.as_ref() })
+    });
+    let overlay = Overlay::new(changed.collect(), &providers.added, &providers.removed);
+    let new_view = || View::new(store, (!is_first).then_some(&index), &overlay);
+    let (mut view, memory) = (new_view(), catalog.link_memory()?);
 
     let mut entries: Entries = transitions
         .iter()
@@ -104,7 +106,7 @@ pub fn update(
     let mut woken: Vec<Key> =
         transitions.iter().flat_map(|transition| &transition.woken).copied().collect();
     let mut round: Vec<String> = entries.keys().cloned().collect();
-    let (mut readers, mut linked) = (Edits::default(), 0);
+    let (mut readers, mut linked) = (Vec::new(), 0);
     loop {
         let mut numbers = FxHashSet::default();
         for key in woken.drain(..).collect::<FxHashSet<_>>() {
@@ -120,35 +122,42 @@ pub fn update(
             break;
         }
         catalog.begin("linking", round.len());
-        round.sort_by_cached_key(|path| {
-            std::cmp::Reverse(
-                view.file(path).filter(|_| is_first).map(|file| file.facts.sites.len()),
-            )
-        });
-        let relink = |path: &String| {
-            catalog.check_cancelled()?;
-            catalog.advance();
-            relink(store, &view, path, entries[path].0.as_ref(), entries[path].1.as_ref())
-        };
-        for (path, relinked) in
-            round.iter().par_bridge().map(|path| (path, relink(path))).collect::<Vec<_>>()
-        {
-            let (relinked, edits) = relinked?;
-            readers.absorb(&edits);
-            if let (Some(relinked), Some(slot)) = (relinked, entries.get_mut(path)) {
-                woken.extend(relinked.has_moved_imports.then(|| Key::imports(path)));
-                slot.1 = Some(relinked.entry);
-                linked += 1;
+        // The largest first, as far as they are at hand. The others keep their neighbours.
+        let sites = |path: &String| overlay.at_hand(path).map(|file| file.facts.sites.len());
+        round.sort_by_cached_key(|path| Reverse(sites(path)));
+        let mut waiting = round.iter();
+        while waiting.len() > 0 {
+            if view.weight() > memory {
+                view = new_view();
             }
+            let has_room = || view.weight() <= memory;
+            let taken = std::iter::from_fn(|| has_room().then(|| waiting.next())?);
+            let relink = |path: &String| {
+                catalog.check_cancelled()?;
+                catalog.advance();
+                relink(store, &view, path, entries[path].0.as_ref(), entries[path].1.as_ref())
+            };
+            let done: Vec<_> = taken.par_bridge().map(|path| (path, relink(path))).collect();
+            for (path, relinked) in done {
+                let (relinked, edits) = relinked?;
+                readers.push(edits);
+                if let (Some(relinked), Some(slot)) = (relinked, entries.get_mut(path)) {
+                    woken.extend(relinked.has_moved_imports.then(|| Key::imports(path)));
+                    slot.1 = Some(relinked.entry);
+                    linked += 1;
+                }
+            }
+            view.check()?;
         }
-        view.check()?;
         round.clear();
     }
     drop(view);
+    drop(overlay);
     for namesake in namesakes(&index, entries.keys())? {
         let entry = entries.get(&namesake.path).map_or(Some(&namesake), |(_, new)| new.as_ref());
-        readers.absorb(&Edits::between(&[], &reads_of(store, entry)?.keys(), &namesake.path));
+        readers.push(Edits::between(&[], &reads_of(store, entry)?.keys(), &namesake.path));
     }
+    let readers = Edits::join(readers);
 
     let mut counts = base.counts;
     let (removed, added): (Vec<_>, Vec<_>) =
@@ -202,14 +211,14 @@ fn read_changes(
             Some(Request { path: &change.path, blob: change.blob?, kind })
         })
         .collect();
-    let (extracted, parsed) = extract_all(catalog, settings, &requests)?;
+    let Extraction { results, parsed, fits } = extract_all(catalog, settings, &requests)?;
     let paths = present.iter().chain(&gone).map(|(change, _)| change.path.as_str());
-    let outcomes: Vec<_> = paths
-        .zip(extracted.into_iter().chain(std::iter::repeat_with(Extracted::default)))
-        .collect();
-    let transitions = outcomes
-        .into_par_iter()
-        .map(|(path, extracted)| transition(&catalog.store, index, path, extracted, is_first));
+    let outcomes: Vec<_> =
+        paths.zip(results.into_iter().chain(std::iter::repeat_with(Extracted::default))).collect();
+    let transitions = outcomes.into_par_iter().map(|(path, extracted)| {
+        let found = transition(&catalog.store, index, path, extracted, is_first)?;
+        Ok(found.map(|found| Transition { loaded: found.loaded.filter(|_| fits), ..found }))
+    });
     Ok((transitions.filter_map(Result::transpose).collect::<Result<_>>()?, parsed))
 }
 
@@ -226,6 +235,10 @@ fn transition(
     );
     if old == new {
         return Ok(None);
+    }
+    if let Some(keys) = extracted.contributions.filter(|_| is_first) {
+        let (path, providers) = (path.to_owned(), Edits::between(&[], &keys, path));
+        return Ok(Some(Transition { path, old, new, loaded: None, providers, woken: Vec::new() }));
     }
     let (before, loaded) = (
         Loaded::new(old.as_ref(), None, store)?,
@@ -251,7 +264,7 @@ fn transition(
             woken.extend(old.keys().chain(new.keys()).filter(|key| old.get(key) != new.get(key)));
         }
     }
-    Ok(Some(Transition { path: path.to_owned(), old, new, loaded, providers, woken }))
+    Ok(Some(Transition { path: path.to_owned(), old, new, loaded: Some(loaded), providers, woken }))
 }
 
 /// Two paths can share a number, and then one must not take a pair from the other. These are the

@@ -1,5 +1,6 @@
 //! The tree that an update links against: the old snapshot with the changed files laid over it.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
@@ -13,6 +14,8 @@ use crate::facts::Facts;
 use crate::lang::ManifestFormat;
 use crate::link::{self, Key, SourceFile, Sources};
 use crate::store::Store;
+
+const PATH_WEIGHT: usize = 80;
 
 /// A file as the linker sees it.
 pub enum Loaded {
@@ -64,45 +67,77 @@ impl Loaded {
     }
 }
 
+/// What an update does to the index, as far as linking needs to know.
+pub struct Overlay<'s> {
+    changed: FxHashMap<&'s str, Changed<'s>>,
+    changed_by_number: FxHashMap<u32, Vec<&'s str>>,
+    /// Sorted pairs of a key and a file that provides it.
+    added: &'s [u64],
+    removed: FxHashSet<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Changed<'s> {
+    pub entry: Option<&'s FileEntry>,
+    /// `None` if it has to be read from the store.
+    pub loaded: Option<&'s Loaded>,
+}
+
+impl<'s> Overlay<'s> {
+    pub fn new(
+        changed: FxHashMap<&'s str, Changed<'s>>,
+        added: &'s [u64],
+        removed: &[u64],
+    ) -> Self {
+        let mut changed_by_number = FxHashMap::<u32, Vec<&str>>::default();
+        for (path, _) in changed.iter().filter(|(_, changed)| changed.is_present()) {
+            changed_by_number.entry(file_number(path)).or_default().push(path);
+        }
+        Self { changed, changed_by_number, added, removed: removed.iter().copied().collect() }
+    }
+
+    pub fn at_hand(&self, path: &str) -> Option<&SourceFile> {
+        self.changed.get(path)?.loaded?.source()
+    }
+}
+
+impl Changed<'_> {
+    fn is_present(self) -> bool {
+        self.entry.is_some_and(|entry| {
+            entry.language().is_some() || matches!(entry.content, Content::Manifest(_))
+        })
+    }
+}
+
+/// It keeps all that it reads, so a large update drops it now and then and starts another.
 pub struct View<'s> {
     store: &'s Store,
     /// `None` when starting from nothing, which spares every miss a look-up.
     base: Option<&'s IndexReader<'s>>,
-    changed: FxHashMap<&'s str, &'s Loaded>,
-    changed_by_number: FxHashMap<u32, Vec<&'s str>>,
-    /// Sorted pairs of a key and a file.
-    added: &'s [u64],
-    removed: FxHashSet<u64>,
-    unchanged: FrozenMap<String, Box<OnceLock<Loaded>>>,
+    overlay: &'s Overlay<'s>,
+    files: FrozenMap<String, Box<OnceLock<Loaded>>>,
     providers: FrozenMap<Key, Vec<String>>,
+    weight: AtomicUsize,
     /// The linker cannot fail, so a damaged record reads as absent and is reported afterwards.
     failure: OnceLock<Error>,
 }
 
 impl<'s> View<'s> {
-    pub fn new(
-        store: &'s Store,
-        base: Option<&'s IndexReader<'s>>,
-        changed: FxHashMap<&'s str, &'s Loaded>,
-        added: &'s [u64],
-        removed: &[u64],
-    ) -> Self {
-        let mut changed_by_number = FxHashMap::<u32, Vec<&str>>::default();
-        changed
-            .keys()
-            .for_each(|path| changed_by_number.entry(file_number(path)).or_default().push(path));
-        let removed = removed.iter().copied().collect();
+    pub fn new(store: &'s Store, base: Option<&'s IndexReader<'s>>, overlay: &'s Overlay) -> Self {
         Self {
             store,
             base,
-            changed,
-            changed_by_number,
-            added,
-            removed,
-            unchanged: FrozenMap::new(),
+            overlay,
+            files: FrozenMap::new(),
             providers: FrozenMap::new(),
+            weight: AtomicUsize::new(0),
             failure: OnceLock::new(),
         }
+    }
+
+    /// Roughly the bytes that it has read into memory.
+    pub fn weight(&self) -> u64 {
+        self.weight.load(Ordering::Relaxed) as u64
     }
 
     pub fn check(&self) -> Result<()> {
@@ -117,44 +152,46 @@ impl<'s> View<'s> {
     }
 
     fn load(&self, path: &str) -> Option<&Loaded> {
-        if let Some(changed) = self.changed.get(path) {
-            return Some(changed);
+        let changed = self.overlay.changed.get(path);
+        match (changed, self.base) {
+            (Some(Changed { loaded: Some(loaded), .. }), _) => return Some(loaded),
+            (None, None) => return None,
+            _ => {}
         }
-        let base = self.base?;
-        let slot = self
-            .unchanged
-            .get(path)
-            .unwrap_or_else(|| self.unchanged.insert(path.to_owned(), Box::default()));
+        let read = || match (changed, self.base) {
+            (None, Some(base)) => Loaded::new(base.file(path)?.as_ref(), None, self.store),
+            _ => Loaded::new(changed.and_then(|changed| changed.entry), None, self.store),
+        };
+        let slot =
+            self.files.get(path).unwrap_or_else(|| self.files.insert(path.into(), Box::default()));
         Some(slot.get_or_init(|| {
-            self.or_note(
-                base.file(path).and_then(|entry| Loaded::new(entry.as_ref(), None, self.store)),
-                Loaded::Absent,
-            )
+            let loaded = self.or_note(read(), Loaded::Absent);
+            let weight = loaded.source().map_or(0, |file| file.facts.weight());
+            self.weight.fetch_add(weight, Ordering::Relaxed);
+            loaded
         }))
     }
 
-    fn provider_paths(&self, key: Key, added: &[u64]) -> Result<Vec<String>> {
+    fn provider_paths(&self, key: Key) -> Result<Vec<String>> {
+        let Overlay { changed, changed_by_number, added, removed } = self.overlay;
         let mut numbers = self.base.map_or(Ok(Vec::new()), |base| base.provider_numbers(key))?;
-        numbers.retain(|&number| !self.removed.contains(&pair(key, number)));
-        numbers.extend(added.iter().map(|&pair| pair as u32));
+        numbers.retain(|&number| !removed.contains(&pair(key, number)));
+        let added = added[added.partition_point(|&entry| entry < pair(key, 0))..].iter();
+        let added = added.take_while(|&&entry| entry <= pair(key, u32::MAX));
+        numbers.extend(added.map(|&pair| pair as u32));
         let mut paths = Vec::new();
         for number in numbers {
-            let changed = self.changed_by_number.get(&number).into_iter().flatten();
             paths.extend(
-                changed
-                    .filter(|&path| !matches!(self.changed[path], Loaded::Absent))
-                    .map(|&path| path.to_owned()),
+                changed_by_number.get(&number).into_iter().flatten().map(|&path| path.into()),
             );
             let unchanged = self.base.map_or(Ok(Vec::new()), |base| base.numbered(number))?;
-            paths.extend(
-                unchanged
-                    .into_iter()
-                    .map(|entry| entry.path)
-                    .filter(|path| !self.changed.contains_key(path.as_str())),
-            );
+            let unchanged = unchanged.into_iter().map(|entry| entry.path);
+            paths.extend(unchanged.filter(|path| !changed.contains_key(path.as_str())));
         }
         paths.sort_unstable();
         paths.dedup();
+        paths.shrink_to_fit();
+        self.weight.fetch_add((1 + paths.len()) * PATH_WEIGHT, Ordering::Relaxed);
         Ok(paths)
     }
 }
@@ -169,14 +206,8 @@ impl Sources for View<'_> {
     }
 
     fn providers(&self, key: Key) -> &[String] {
-        let added = &self.added[self.added.partition_point(|&entry| entry < pair(key, 0))..];
-        let added =
-            &added[..added.iter().take_while(|&&entry| entry <= pair(key, u32::MAX)).count()];
-        if added.is_empty() && self.base.is_none() {
-            return &[];
-        }
         self.providers.get(&key).unwrap_or_else(|| {
-            self.providers.insert(key, self.or_note(self.provider_paths(key, added), Vec::new()))
+            self.providers.insert(key, self.or_note(self.provider_paths(key), Vec::new()))
         })
     }
 }

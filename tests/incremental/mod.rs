@@ -19,7 +19,10 @@ fn random_histories_give_the_graph_of_a_fresh_build() {
 fn check_history(seed: u64) -> usize {
     let mut random = fastrand::Rng::with_seed(seed);
     let repo = Repo::new();
+    // With no memory to spare, every file is linked against what is read back from the store.
+    repo.git(&["config", "revgraph.linkMemory", ["0", "1g"][seed as usize % 2]]);
     let project = repo.project("store");
+    repo.git(&["config", "revgraph.linkMemory", ["1g", "0"][seed as usize % 2]]);
     let mut history = vec![(None, World::new(&mut random))];
     let (mut current, mut edges) = (0, 0);
     for step in 0..24 {

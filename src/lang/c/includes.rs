@@ -21,8 +21,7 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
         return Resolution::file(file);
     }
     let wanted = wanted.trim_start_matches(['.', '/']);
-    let is_system =
-        || !wanted.contains('/') && super::LIBRARY.split_whitespace().any(|name| name == wanted);
+    let is_system = || !wanted.contains('/') && super::LIBRARY.contains(wanted);
     let is_on_path = |path: &&String| {
         let root = path.strip_suffix(wanted).filter(|root| root.is_empty() || root.ends_with('/'));
         root.is_some_and(|root| {

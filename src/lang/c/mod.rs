@@ -13,6 +13,8 @@ pub mod objc;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind};
 use crate::link::{
@@ -23,7 +25,8 @@ use crate::syntax::Reading;
 use super::{Language, distance_outside_tests, load_prelude, paths};
 
 const CODE: &str = include_str!("../../../queries/c/code.scm");
-const LIBRARY: &str = include_str!("../../../queries/c/builtins.txt");
+static LIBRARY: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("../../../queries/c/builtins.txt").split_whitespace().collect());
 
 pub static C: Language = Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS);
 
@@ -95,8 +98,7 @@ impl ModuleRules for Modules {
             return Some(0);
         }
         let is_member = decl.parent().kind() == DeclKind::Impl;
-        let is_standard =
-            || !is_member && LIBRARY.split_whitespace().any(|name| name == decl.name());
+        let is_standard = || !is_member && LIBRARY.contains(decl.name());
         let distance = || distance_outside_tests(unit, home);
         if !is_header(&home.path) {
             // A copy of a library function is for the program that it stands in.

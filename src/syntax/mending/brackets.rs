@@ -23,7 +23,8 @@ struct Bracket {
 
 /// The text without the lines of the strays, and without just the strays.
 pub fn mend(text: &str) -> Option<Mending> {
-    if text.len() > LARGEST_TEXT {
+    // The branches of a condition may each open what only one of them closes.
+    if text.len() > LARGEST_TEXT || text.contains("\n#else") {
         return None;
     }
     let (brackets, open_quotes) = scan(text.as_bytes());
