@@ -167,6 +167,26 @@ fn queries_follow_dispatch_and_keep_guesses_apart() {
 }
 
 #[test]
+fn a_path_goes_through_tests_only_if_it_must() {
+    let repo = Repo::with(&[
+        (
+            "db.py",
+            "def save(): pass\ndef write(): save()\nclass Db:\n  def put(self): pass\nclass Real(Db):\n  def put(self): write()\n",
+        ),
+        (
+            "tests/fake.py",
+            "from db import Db, save\ndef note(): pass\nclass Fake(Db):\n  def put(self): note(); save()\n",
+        ),
+    ]);
+    let way = |goal| {
+        let answer = repo.json(&["path", "Db.put", goal]);
+        column(&answer["steps"], "/symbol/qualified_name").join(" ")
+    };
+    assert_eq!(way("save"), "Db.put Real.put write save");
+    assert_eq!(way("note"), "Db.put Fake.put note");
+}
+
+#[test]
 fn an_implicit_interface_is_followed_both_ways() {
     let repo = Repo::with(&[
         ("go.mod", "module kit\n"),

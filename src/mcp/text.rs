@@ -100,7 +100,9 @@ fn more_lines(count: usize) -> String {
 
 fn compact_line(line: &str, reset: &str) -> String {
     let (is_row, place) = (line.starts_with("  "), PLACE.to_string());
-    let mut text = String::new();
+    // The indentation of a row is its depth in a tree.
+    let (indentation, line) = line.split_at(line.len() - line.trim_start_matches(' ').len());
+    let mut text = indentation.to_owned();
     for piece in line.split(reset) {
         let (mut unstyled, styled) = piece.split_at(piece.find('\x1b').unwrap_or(piece.len()));
         while let Some((cell, rest)) = unstyled.split_once("  ").filter(|_| is_row) {

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::diff::is_test_code;
 use super::edges::Edge;
 use super::graph::SymbolRef;
 use super::{Answer, Graph, Symbol};
@@ -50,12 +51,16 @@ pub fn route(graph: &Graph, from: &str, to: &str) -> Result<Answer<Route>> {
         }
         Ok(symbols)
     });
-    let (starts, goals) = (starts?, goals?.into_iter().collect());
-    // A chain of calls says more than a shorter one through a value or a type.
-    let steps = match search(graph, &starts, &goals, false)? {
-        Some(steps) => Some(steps),
-        None => search(graph, &starts, &goals, true)?,
-    };
+    let (starts, goals) = (starts?, FxHashSet::from_iter(goals?));
+    // A chain of calls says more than a shorter one through a test, a value or a type.
+    let mut steps = None;
+    for (any_use, through_tests) in [(false, false), (false, true), (true, true)] {
+        let is_open = |symbol| through_tests || goals.contains(&symbol) || !is_test_code(symbol);
+        steps = search(graph, &starts, &goals, any_use, is_open)?;
+        if steps.is_some() {
+            break;
+        }
+    }
     Ok(Answer::of(graph, Route { found: steps.is_some(), steps: steps.unwrap_or_default() }))
 }
 
@@ -64,6 +69,7 @@ fn search<'g>(
     starts: &[SymbolRef<'g>],
     goals: &FxHashSet<SymbolRef<'g>>,
     any_use: bool,
+    is_open: impl Fn(SymbolRef<'g>) -> bool,
 ) -> Result<Option<Vec<RouteStep>>> {
     let mut came_from: FxHashMap<SymbolRef, Option<(SymbolRef, Edge)>> =
         starts.iter().map(|&start| (start, None)).collect();
@@ -79,7 +85,7 @@ fn search<'g>(
             steps.reverse();
             return Ok(Some(steps));
         }
-        for edge in next_edges(graph, current, any_use)? {
+        for edge in next_edges(graph, current, any_use)?.into_iter().filter(|edge| is_open(edge.other)) {
             came_from.entry(edge.other).or_insert_with(|| {
                 queue.push_back(edge.other);
                 Some((current, edge))

@@ -63,6 +63,13 @@ fn source(file: &ExploredFile, symbols: &[Symbol], page: &mut Page) {
     own.sort_by_key(|symbol| symbol.line);
     for range in &file.ranges {
         let starts = own.iter().find(|symbol| (range.line..=range.end_line).contains(&symbol.line));
+        // A run that starts in the tail of one function is not the next one's.
+        let is_ending = |symbol: &&Symbol| {
+            symbol.line < range.line
+                && symbol.end_line >= range.line
+                && starts.is_some_and(|next| symbol.end_line < next.line)
+        };
+        let starts = starts.filter(|_| !own.iter().any(is_ending));
         let is_plain = |symbol: &&&Symbol| {
             symbol.name == symbol.qualified_name && symbol.end_line <= range.end_line
         };

@@ -9,6 +9,7 @@ use super::answers::{Exploration, ExploredEdge, ExploredFile, SourceRange};
 use super::excerpt::{Excerpt, Source};
 use super::neighbourhood::Neighbourhood;
 use super::order::Order;
+use crate::query::flows::hops::Hop;
 use crate::query::graph::File;
 use crate::query::search::{LineScores, Scores};
 use crate::query::{Answer, Graph};
@@ -18,6 +19,8 @@ const STRETCH: f32 = 1.5;
 const SMALL: usize = 900;
 /// The share of a symbol that is named, against that of any other.
 const NAMED_SHARE: f32 = 4.0;
+/// What each call of another main symbol adds to a share, since the flow runs through those lines.
+const STEP_SHARE: f32 = 0.5;
 /// Room for a head and a few lines.
 const MIN_SHARE: usize = 300;
 /// The characters around a line, a run of lines and a file in the text.
@@ -42,6 +45,8 @@ pub struct Packer<'p> {
 struct Item {
     node: usize,
     file: usize,
+    /// Its share of the room, against that of the others.
+    weight: f32,
     excerpt: OnceCell<Excerpt>,
 }
 
@@ -61,7 +66,13 @@ impl<'p> Packer<'p> {
         let Order { nodes, main, files } = order;
         let item = |&node: &usize| {
             let file = files.iter().position(|file| file.path == near.nodes[node].symbol.path())?;
-            Some(Item { node, file, excerpt: OnceCell::new() })
+            let is_step = |hop: &&Hop<usize>| hop.runs && nodes[..*main].contains(&hop.to);
+            let steps = near.nodes[node].hops.iter().filter(is_step).count() as f32;
+            let weight = match near.nodes[node].is_named {
+                true => NAMED_SHARE,
+                false => (1.0 + steps * STEP_SHARE).min(NAMED_SHARE - 1.0),
+            };
+            Some(Item { node, file, weight, excerpt: OnceCell::new() })
         };
         let (items, main): (Vec<_>, _) = (nodes.iter().filter_map(item).collect(), *main);
         let is_main = |file| items.iter().take(main).any(|item| item.file == file);
@@ -82,8 +93,7 @@ impl<'p> Packer<'p> {
     pub fn fill(&self, mut answer: Answer<Exploration>, room: usize) -> Answer<Exploration> {
         let lines = vec![BTreeSet::new(); self.files.len()];
         let mut choice = Choice { lines, room: room - room / NAMES_SHARE };
-        let weight =
-            |item: &Item| if self.near.nodes[item.node].is_named { NAMED_SHARE } else { 1.0 };
+        let weight = |item: &Item| item.weight;
         let (mut shown, mut left_out) = (Vec::new(), Vec::new());
         for (place, item) in self.items.iter().enumerate() {
             let waiting = self.items.get(place + 1..self.main).unwrap_or_default();
