@@ -85,7 +85,9 @@ fn search<'g>(
             steps.reverse();
             return Ok(Some(steps));
         }
-        for edge in next_edges(graph, current, any_use)?.into_iter().filter(|edge| is_open(edge.other)) {
+        for edge in
+            next_edges(graph, current, any_use)?.into_iter().filter(|edge| is_open(edge.other))
+        {
             came_from.entry(edge.other).or_insert_with(|| {
                 queue.push_back(edge.other);
                 Some((current, edge))

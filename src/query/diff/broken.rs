@@ -268,30 +268,32 @@ impl<'g> Finder<'_, 'g> {
     /// The calls of a removed function, in untouched code, that now lead nowhere.
     fn check_orphaned_calls(&mut self, removed: SymbolRef<'g>) -> Result<()> {
         let (comparison, name) = (self.comparison, removed.name());
-        for edge in comparison
-            .old
-            .incoming(removed)?
-            .into_iter()
-            .filter(|edge| edge.kind == EdgeKind::Calls)
-        {
-            let owner = comparison.successor(edge.other)?;
-            let Some(owner) = owner.filter(|&owner| text_of(owner) == text_of(edge.other)) else {
+        let mut callers = FxHashMap::<SymbolRef, usize>::default();
+        for edge in comparison.old.incoming(removed)? {
+            *callers.entry(edge.other).or_default() += usize::from(edge.kind == EdgeKind::Calls);
+        }
+        for (caller, count) in callers {
+            let owner = comparison.successor(caller)?;
+            let Some(owner) = owner.filter(|&owner| text_of(owner) == text_of(caller)) else {
                 continue;
             };
-            let (lines, links) =
-                (owner.outline().lines(), links_named(comparison.new, owner.file, name)?);
-            if links.iter().any(|link| lines.contains(&link.line) && link.outcome.is_resolved()) {
-                continue;
-            }
-            let line = (edge.line + owner.outline().line).saturating_sub(edge.other.outline().line);
-            let facts = facts_of(comparison.new, owner.file)?;
-            let site = facts.sites.iter().find(|site| {
-                site.line == line && site.role == SiteRole::Call && facts.name(site.name) == name
-            });
+            let (facts, links) = (
+                facts_of(comparison.new, owner.file)?,
+                links_named(comparison.new, owner.file, name)?,
+            );
+            let is_dangling = |site: &&Site| {
+                let is_here = |link: &&Link| (link.line, link.column) == (site.line, site.column);
+                site.role == SiteRole::Call
+                    && facts.name(site.name) == name
+                    && facts.name(facts.decl(site.owner).key) == owner.key()
+                    && !links.iter().copied().filter(is_here).any(|link| link.outcome.is_resolved())
+            };
+            let sites: Vec<_> = facts.sites.iter().filter(is_dangling).collect();
+            // With other calls of that name, it is not known which are the broken ones.
             let (kind, target) = (Breakage::Missing, Some(removed));
-            self.faults.extend(site.map(|site| Fault {
+            self.faults.extend(sites.iter().filter(|_| sites.len() == count).map(|site| Fault {
                 owner,
-                line,
+                line: site.line,
                 column: site.column,
                 name,
                 kind,

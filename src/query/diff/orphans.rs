@@ -1,9 +1,11 @@
 //! Calls of a deleted function that the linker gives the benefit of the doubt, because a base type,
 //! a derive or a macro might provide the name. The change itself shows that none does.
 
+use super::ChangeKind;
 use super::changes::Comparison;
+use super::texts::words;
 use crate::error::Result;
-use crate::facts::DeclFlags;
+use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::testing::{ECOSYSTEMS, implements_trait};
 use crate::query::graph::SymbolRef;
 
@@ -17,6 +19,11 @@ impl<'g> Comparison<'g> {
         });
         // Without a compiler nothing marks an override, so only a private name is surely its own.
         let is_own = match language.semantics.catch_all_member {
+            _ if removed.has(DeclFlags::PRIVATE)
+                && removed.parent().kind() == SymbolKind::Class =>
+            {
+                true
+            }
             Some(_) => name.starts_with('_') && !name.ends_with('_'),
             None if language.semantics.has_traits => name.contains('_'),
             None => language.semantics.has_overloads && name.contains(char::is_uppercase),
@@ -29,13 +36,27 @@ impl<'g> Comparison<'g> {
         else {
             return Ok(false);
         };
-        let may_replace = self.changes.iter().filter_map(|change| change.new).any(|new| {
-            new.name() == name || (new.path() == home.path && !new.kind().is_callable())
+        let (before, after) = (self.texts.of(removed.file)?, self.texts.of(home)?);
+        let mentions = |text: &str| words(text).filter(|&word| word == name).count();
+        // Code that declares it in another way has to write its name, but a base or a derive need not.
+        let is_rewritten = mentions(&after.source) >= mentions(&before.source);
+        let may_declare = |new: SymbolRef, kinds: &[ChangeKind]| match new.kind() {
+            SymbolKind::File => is_rewritten,
+            kind if kind.is_type() => is_rewritten || kinds != [ChangeKind::Body],
+            kind => !kind.is_callable() && is_rewritten,
+        };
+        let mut header =
+            removed.outline().lines().take_while(|&line| line <= removed.outline().line);
+        let is_override = header.any(|line| before.line(line).contains("@Override"));
+        let may_replace = self.changes.iter().any(|change| {
+            change.new.is_some_and(|new| {
+                new.name() == name || (new.path() == home.path && may_declare(new, &change.kinds))
+            })
         });
         let has_namesake = home.symbols().any(|other| other.name() == name);
         Ok(!may_replace
             && !has_namesake
-            && !self.texts.of_symbol(removed)?.contains("@Override")
+            && !is_override
             && home.outline.syntax_error.is_none()
             && self.old.overridden(removed)?.is_empty())
     }
