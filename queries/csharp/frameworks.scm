@@ -1,7 +1,10 @@
-; ASP.NET's controllers, then its minimal APIs
+; ASP.NET's controllers, then its minimal APIs. `static` marks a path that takes no prefix.
 
 ((attribute name: (_) @_name (attribute_argument_list . (attribute_argument . (string_literal) @source))) @route.mount
   (#eq? @_name "Route"))
+((attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal . (_) @check.path) @source))) @route
+  (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions")
+  (#starts-with? @check.path "/" "~/") (#set! static))
 ((attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal) @source))?) @route
   (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions"))
 ((invocation_expression

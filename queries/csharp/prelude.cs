@@ -45,6 +45,7 @@ interface IEnumerable<T> {
   IEnumerable<R> Select<R>(Func<T, R> map); IEnumerable<R> SelectMany<R>(Func<T, IEnumerable<R>> map);
   IEnumerable<R> OfType<R>(); IEnumerable<R> Cast<R>();
   IEnumerable<IGrouping<K, T>> GroupBy<K>(Func<T, K> key);
+  Dictionary<K, T> ToDictionary<K>(Func<T, K> key);
   R Aggregate<R>(R seed, Func<R, T, R> step);
 }
 class __Array<T> : IEnumerable<T> {}
@@ -64,7 +65,9 @@ class ConcurrentBag<T> : ICollection<T> {}
 class ImmutableArray<T> : ICollection<T> {}
 class ImmutableList<T> : ICollection<T> {}
 class ObservableCollection<T> : ICollection<T> {}
-class DbSet<T> : ICollection<T> {}
+class DbSet<T> : ICollection<T> { Task<T> FindAsync(params Object[] keys); }
+class JsonSerializer { static T Deserialize<T>(Object json, Object options = null); }
+class JsonConvert { static T DeserializeObject<T>(Object json, Object settings = null); }
 interface IDictionary<K, V> : IEnumerable<KeyValuePair<K, V>> {
   V this[K key] { get; }
   IEnumerable<K> Keys { get; } IEnumerable<V> Values { get; }

@@ -124,3 +124,10 @@ class Notifier<T> {
   Ref ref;
   T state;
 }
+class Cubit<T> {
+  T state;
+}
+class Bloc<E, T> extends Cubit<T> {}
+class ValueNotifier<T> {
+  T value;
+}

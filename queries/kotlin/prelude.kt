@@ -151,6 +151,17 @@ interface Flow<T> {
   fun collect(action: (T) -> Unit)
   fun <R> map(transform: (T) -> R): Flow<R>
 }
+typealias StateFlow<T> = Flow<T>
+typealias MutableStateFlow<T> = Flow<T>
+typealias SharedFlow<T> = Flow<T>
+typealias MutableSharedFlow<T> = Flow<T>
+interface CrudRepository<T, K> {
+  fun findById(id: K): Optional<T>
+  fun findByIdOrNull(id: K): T
+  fun findAll(vararg order: Any): List<T>
+  fun save(entity: T): T
+}
+typealias JpaRepository<T, K> = CrudRepository<T, K>
 interface Entry<K, V> {
   val key: K
   val value: V
@@ -193,6 +204,13 @@ fun <T> lazy(mode: Any = 0, make: () -> T): Lazy<T>
 fun <T> requireNotNull(value: T, message: () -> Any = {}): T
 fun <T> checkNotNull(value: T, message: () -> Any = {}): T
 fun <T> assertFailsWith(block: () -> Any): T
+fun <T> mockk(vararg options: Any): T
+fun <T> mock(vararg options: Any): T
+fun <T> viewModels(vararg factory: Any): Lazy<T>
+fun <T> remember(key: Any = 0, make: () -> T): T
+fun <R> withContext(context: Any, block: () -> R): R
+fun <R> runBlocking(context: Any = 0, block: () -> R): R
+fun <R> coroutineScope(block: () -> R): R
 fun <R> run(block: () -> R): R
 fun <R> runCatching(block: () -> R): Result<R>
 fun <R> synchronized(lock: Any, block: () -> R): R

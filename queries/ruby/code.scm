@@ -35,6 +35,10 @@
 ((call !receiver method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name . (simple_symbol) @value)) @define.variable
   (#eq? @_alias "alias_method"))
 ((simple_symbol) @use (#inside? @use "alias"))
+((call !receiver method: (identifier) @_association arguments: (argument_list . (simple_symbol) @name .)) @define.variable
+  (#any-of? @_association "belongs_to" "has_one") (#set! named_after_type))
+; What a class's body names by a symbol is one of its methods, if it has one: `before_save :tidy`.
+((simple_symbol) @member (#inside? @member "argument_list/call/body_statement/class") (#set! text) (#set! sigil))
 [(block parameters: (_)? @parameters body: (_)? @body) (do_block parameters: (_)? @parameters body: (_)? @body)] @define.function
 (lambda parameters: (_)? @parameters body: (_ body: (_)? @body)) @define.function
 

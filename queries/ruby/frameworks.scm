@@ -31,6 +31,10 @@
   (#set! via "POST * create; GET */new new; GET */edit edit; GET * show; PATCH * update; PUT * update; DELETE * destroy"))
 ((call !receiver method: (_) @name arguments: (argument_list [(string) @alias (pair value: (string) @alias)])) @route
   (#eq? @name "root") (#set! via "GET") (#set! nested))
+((call !receiver method: (_) @name arguments: (argument_list . (simple_symbol) @source (pair key: (_) @_on value: (_) @_scope))) @route
+  (#any-of? @name "get" "post" "put" "patch" "delete") (#eq? @_on "on") (#eq? @_scope ":collection") (#set! name "../*") (#set! nested))
+((call !receiver method: (_) @name arguments: (argument_list . (simple_symbol) @source (pair key: (_) @_on value: (_) @_scope))) @route
+  (#any-of? @name "get" "post" "put" "patch" "delete") (#eq? @_on "on") (#eq? @_scope ":member") (#set! name "../:id/*") (#set! nested))
 ((call
   !receiver method: (_) @name
   arguments: [

@@ -42,3 +42,40 @@ declare class Array<T> {
   map<R>(block: (item: T) => R): Array<R>;
   filter_map<R>(block: (item: T) => R): Array<R>;
 }
+
+// Active Record. Its columns and the rest of its methods are not known.
+declare class ActiveRecordBase {
+  method_missing(): any;
+  static find(block?: (record: this) => any): this;
+  static find_by(block?: (record: this) => any): this;
+  static "find_by!"(block?: (record: this) => any): this;
+  static find_or_create_by(block?: (record: this) => any): this;
+  static "find_or_create_by!"(block?: (record: this) => any): this;
+  static find_or_initialize_by(block?: (record: this) => any): this;
+  static create(block?: (record: this) => any): this;
+  static "create!"(block?: (record: this) => any): this;
+  static first(block?: (record: this) => any): this;
+  static last(block?: (record: this) => any): this;
+  static find_each(block?: (record: this) => any): this;
+  static all(): Relation<this>;
+  static where(): Relation<this>;
+  static order(): Relation<this>;
+  static includes(): Relation<this>;
+  static joins(): Relation<this>;
+  static limit(): Relation<this>;
+}
+declare class Relation<T> extends Array<T> {
+  method_missing(): any;
+  find_by(block?: (record: T) => any): T;
+  "find_by!"(block?: (record: T) => any): T;
+  find_each(block?: (record: T) => any): T;
+  take(block?: (record: T) => any): T;
+  where(): Relation<T>;
+  not(): Relation<T>;
+  order(): Relation<T>;
+  includes(): Relation<T>;
+  joins(): Relation<T>;
+  limit(): Relation<T>;
+  offset(): Relation<T>;
+  distinct(): Relation<T>;
+}

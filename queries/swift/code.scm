@@ -99,6 +99,9 @@
 ((call_expression . (simple_identifier) @_name (call_suffix (value_arguments (value_argument value: (_) @value)))) @class_of
   (#eq? @_name "type"))
 ((call_expression . (simple_identifier) @_name (call_suffix (lambda_literal (statements) @body))) @block (#eq? @_name "defer") (#set! scoped))
+((call_expression . (array_literal . (_) @type .) (call_suffix (value_arguments) @_none)) @builtin (#eq? @_none "()") (#set! name "Array"))
+((call_expression . (dictionary_literal . (_) @type (_) @type .) (call_suffix (value_arguments) @_none)) @builtin
+  (#eq? @_none "()") (#set! name "Dictionary") (#set! each))
 (call_expression . (prefix_expression operation: ".") @callee (call_suffix (value_arguments)? @arguments (lambda_literal)* @trailing)) @call
 ; The grammar reads `!f()` and `a + b.f()` as calls of `!f` and of `a + b.f`.
 (call_expression

@@ -50,5 +50,7 @@
   left: (member_expression object: (_) @_exports property: (_) @name)
   right: (class) @definition)
   @define.class (#any-of? @_exports "exports" "module.exports") (#set! exported) (#set! export_only))
+((assignment_expression left: (member_expression object: (_) @_exports property: (_) @name) right: (call_expression) @value)
+  @define.variable (#any-of? @_exports "exports" "module.exports") (#not-contains? @value "require(") (#set! exported) (#set! export_only))
 ((assignment_expression left: (member_expression object: (_) @_exports property: (_) @alias) right: (_) @value)
   @export (#any-of? @_exports "exports" "module.exports"))

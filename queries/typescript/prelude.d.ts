@@ -104,7 +104,7 @@ declare class Object {
   static freeze<A>(object: A): A;
   static create<A>(prototype: A): A;
 }
-declare class Function { bind(): this }
+declare class Function { bind(): this; call(): any; apply(): any; toString(): string; name: string; length: number; prototype: any }
 declare class String { split(separator?: unknown): string[] }
 declare function structuredClone<T>(value: T): T;
 declare function Proxy<T>(target: T): T;
@@ -140,3 +140,14 @@ declare function forwardRef<T, P>(render: (props: P, ref: RefObject<T>) => unkno
 
 // What a loop in the markup of a component binds.
 declare function __pairs<T>(items: Iterable<T>): [T, number][];
+
+// Vue and Svelte. A template reads a ref without its `value`.
+interface Ref<T> { value: T }
+declare function ref<T>(first?: T): Ref<T> & T;
+declare function shallowRef<T>(first?: T): Ref<T> & T;
+declare function computed<T>(make: () => T): Ref<T> & T;
+declare function reactive<T>(value: T): T;
+declare function defineProps<T>(): T;
+declare function withDefaults<T>(props: T, defaults: any): T;
+declare function $state<T>(first?: T): T;
+declare function $derived<T>(value: T): T;

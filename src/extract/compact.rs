@@ -80,12 +80,16 @@ impl Compactor<'_> {
             // Only the number and the names of the arguments matter to the edge.
             Expr::Call { callee, ref arguments } if !self.raw.conventions.keeps_arguments => {
                 let mut arguments = arguments.clone();
+                let may_spread = self.raw.conventions.spreads_results && arguments.len() == 1;
                 for argument in &mut arguments {
                     *argument = match self.raw.exprs[argument.index()] {
                         Expr::Keyword { name, .. } => {
                             self.intern(Expr::Keyword { name, value: ExprId::UNKNOWN })
                         }
                         Expr::Spread(_) => self.intern(Expr::Spread(ExprId::UNKNOWN)),
+                        Expr::Call { .. } | Expr::Element { .. } if may_spread => {
+                            self.intern(Expr::Spread(ExprId::UNKNOWN))
+                        }
                         _ => ExprId::UNKNOWN,
                     };
                 }

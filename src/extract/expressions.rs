@@ -35,7 +35,14 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn member(&mut self, found: &Match<'a>, want: Want) -> ExprId {
-        if found.has(Options::OF_THIS) && self.frame.this.is_none() {
+        if found.has(Options::SIGIL) {
+            // A symbol in the body of a class stands for a member of its instances.
+            let (of, name) = (self.push(Expr::Decl(self.frame.decl)), self.intern(found.node));
+            let of = self.push(Expr::Instance { of, arguments: Box::default() });
+            let member = self.push(Expr::Member { of, name, space: Space::Value });
+            self.add_site(SiteRole::Reference, found.node, name, member);
+            return ExprId::UNKNOWN;
+        } else if found.has(Options::OF_THIS) && self.frame.this.is_none() {
             // Outside a class, an instance variable is one of the file.
             let name = self.intern(found.node);
             return self.use_name(name, Space::Value);

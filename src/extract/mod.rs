@@ -67,6 +67,8 @@ pub struct Conventions {
     pub overloads: bool,
     /// The choice of a callee can depend on the types of the arguments.
     pub keeps_arguments: bool,
+    /// The results of a call that is the only argument fill as many parameters.
+    pub spreads_results: bool,
     /// The prelude's type for what an `async` function returns, if `await` has to undo it.
     pub promise: Option<&'static str>,
     /// The steps from a collection to its items, as in a `via` property.
@@ -108,6 +110,7 @@ impl Conventions {
         infers_results: false,
         overloads: false,
         keeps_arguments: false,
+        spreads_results: false,
         promise: None,
         plain_derives: &[],
         reading: Reading::Plain,

@@ -358,7 +358,7 @@ bitflags::bitflags! {
         const REPEATS = 1 << 24;
         /// Inside a macro call, `{NAME}` in the string uses that name.
         const FORMATS = 1 << 25;
-        /// The name can only be that of a local.
+        /// A name can only be that of a local. A member is one of the class's instances.
         const SIGIL = 1 << 26;
         /// The modifier applies to the declarations that follow it.
         const STICKY = 1 << 27;
@@ -382,5 +382,7 @@ bitflags::bitflags! {
         const NEGATED = 1 << 36;
         /// The name stands where only a protocol can, although a class may have it too.
         const PROTOCOL = 1 << 37;
+        /// The name of the declaration is also read as its type.
+        const NAMED_AFTER_TYPE = 1 << 38;
     }
 }

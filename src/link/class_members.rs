@@ -180,7 +180,9 @@ impl<'a> Linker<'a> {
         request: Request<'a>,
     ) -> Option<Lookup<'a>> {
         let name = self.semantics.constructor;
-        if table.kind() != DeclKind::Variable || request.name == name {
+        // Looking for the constructor falls back on the catch-all, which must not lead back here.
+        let is_hook = request.name == name || Some(request.name) == self.semantics.catch_all_member;
+        if table.kind() != DeclKind::Variable || is_hook {
             return None;
         }
         let made = self.read_or_call(table.file, owner, name)?;

@@ -234,8 +234,13 @@ impl<'a> Linker<'a> {
             return Lookup::Unknown;
         }
         match self.builtin("Function", &[]) {
+            // What no function has must have been mixed into this one.
             standard @ Ty::Instance(..) if self.semantics.has_expandos => {
-                self.member_of(standard, request)
+                let member = self.member_of(standard, request);
+                let is_standard = member.is_found()
+                    || function.file.is_prelude()
+                    || request.name.starts_with("__");
+                if is_standard { member } else { Lookup::Unknown }
             }
             _ => Lookup::EXTERNAL,
         }

@@ -226,10 +226,6 @@ impl<'a> Writer<'a> {
             }
             _ => return false,
         };
-        // In Go one argument can be a call with several results.
-        let may_expand = self.file.semantics.has_implicit_interfaces
-            && arguments.exprs.len() == 1
-            && first.decl().parameters.len() > 1;
         let is_decorated = |callee: DeclRef| {
             callee.has(DeclFlags::DECORATED) && !callee.file.semantics.has_overloads
         };
@@ -238,10 +234,9 @@ impl<'a> Writer<'a> {
                 && callee.file.semantics.modules.checks_arity(callee.file)
                 && !callee.file.is_prelude()
         };
-        !may_expand
-            && callees.decls.iter().all(|&callee| {
-                is_sure(callee) && !takes(callee, arguments.for_callee(callee, callees.is_unbound))
-            })
+        callees.decls.iter().all(|&callee| {
+            is_sure(callee) && !takes(callee, arguments.for_callee(callee, callees.is_unbound))
+        })
     }
 
     /// A call of a local or of a field of a literal goes to the function that it holds.

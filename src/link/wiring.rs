@@ -64,9 +64,12 @@ impl<'a> Linker<'a> {
     pub(super) fn route_names(&mut self, route: DeclRef<'a>) -> Vec<String> {
         let keeps_slash = route.has(DeclFlags::CONSTANT);
         let mut names = Vec::new();
-        for prefix in self.prefixes_above(route, MAX_NESTING) {
-            let path =
-                join_route("/", &join_route(&prefix, route.word(0), keeps_slash), keeps_slash);
+        let (own, depth) = match route.has(DeclFlags::STATIC) {
+            true => (route.word(0).trim_start_matches('~'), 0),
+            false => (route.word(0), MAX_NESTING),
+        };
+        for prefix in self.prefixes_above(route, None, depth) {
+            let path = join_route("/", &join_route(&prefix, own, keeps_slash), keeps_slash);
             let path = self.fill_tokens(route, path);
             names.extend(
                 (1..route.decl().parameters.len())
@@ -81,7 +84,7 @@ impl<'a> Linker<'a> {
         match self.symbols_around(route)[..] {
             [action, class, ..] if class.kind().is_class() => path
                 .replace("[controller]", class.name().trim_end_matches("Controller"))
-                .replace("[action]", action.name()),
+                .replace("[action]", action.name().trim_end_matches("Async")),
             _ => path,
         }
     }
@@ -97,11 +100,30 @@ impl<'a> Linker<'a> {
         wiring.decl().bases.iter().filter_map(symbol).collect()
     }
 
-    /// The prefixes of what holds a route, a router or a mount: its router, or else a symbol around it.
-    fn prefixes_above(&mut self, wiring: DeclRef<'a>, depth: u32) -> Vec<String> {
+    /// The prefixes of what holds a route, a router or a mount: its router, or else a symbol
+    /// around it or a base of that. A decorator is not held by what it has `mounted`.
+    fn prefixes_above(
+        &mut self,
+        wiring: DeclRef<'a>,
+        mounted: Option<DeclRef<'a>>,
+        depth: u32,
+    ) -> Vec<String> {
         let Some(depth) = depth.checked_sub(1) else { return vec![String::new()] };
         let router = self.origin(wiring.file, wiring.decl().annotation, MAX_STEPS);
-        for holder in router.into_iter().chain(self.symbols_around(wiring)) {
+        let mut around = self.symbols_around(wiring);
+        if around.first() == mounted.as_ref() {
+            around.drain(..around.len().min(1));
+        }
+        let mut holders = Decls::from_iter(router);
+        for symbol in around {
+            holders.push(symbol);
+            let lineage = if symbol.kind().is_class() { self.lineage(symbol) } else { &[] };
+            holders.extend(lineage.iter().filter_map(|base| match base.ty {
+                Ty::Instance(base, _) if base != symbol && !base.file.is_prelude() => Some(base),
+                _ => None,
+            }));
+        }
+        for holder in holders {
             let mut prefixes = Vec::new();
             let own = if holder.kind() == DeclKind::Router { holder.word(0) } else { "" };
             for mount in self.mounts_of(holder).into_iter().filter(|&mount| mount != wiring) {
@@ -112,7 +134,7 @@ impl<'a> Linker<'a> {
                     own
                 };
                 let above = self
-                    .guarded(Vec::new(), |this| this.prefixes_above_mount(mount, holder, depth));
+                    .guarded(Vec::new(), |this| this.prefixes_above(mount, Some(holder), depth));
                 prefixes.extend(
                     above.iter().map(|above| {
                         join_route(&join_route(above, mount.word(0), false), own, false)
@@ -121,7 +143,7 @@ impl<'a> Linker<'a> {
             }
             if prefixes.is_empty() && holder.kind() == DeclKind::Router {
                 prefixes = self
-                    .prefixes_above(holder, depth)
+                    .prefixes_above(holder, None, depth)
                     .iter()
                     .map(|above| join_route(above, own, false))
                     .collect();
@@ -134,17 +156,6 @@ impl<'a> Linker<'a> {
             }
         }
         vec![String::new()]
-    }
-
-    /// A decorator on a class mounts that class, and nothing is above it.
-    fn prefixes_above_mount(
-        &mut self,
-        mount: DeclRef<'a>,
-        holder: DeclRef<'a>,
-        depth: u32,
-    ) -> Vec<String> {
-        let is_decorator = self.symbols_around(mount).first() == Some(&holder);
-        if is_decorator { vec![String::new()] } else { self.prefixes_above(mount, depth) }
     }
 
     fn mounts_of(&mut self, holder: DeclRef<'a>) -> Decls<'a> {

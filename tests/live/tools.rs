@@ -47,6 +47,13 @@ fn the_list_is_short_and_read_only_and_can_be_narrowed() {
 }
 
 #[test]
+fn a_flow_keeps_its_indentation() {
+    let repo = shop();
+    let answer = serve(&repo, &[]).call("explore", json!({"query": "`checkout` `total`"})).unwrap();
+    assert_holds(&answer, &["\n    checkout  ", "\n      total  "]);
+}
+
+#[test]
 fn every_answer_names_its_commit_and_says_what_the_command_says() {
     let repo = shop();
     let head = repo.git(&["rev-parse", "--short=10", "HEAD"]);

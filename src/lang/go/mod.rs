@@ -25,6 +25,7 @@ static SYNTAX: Syntax = Syntax::new(
     include_str!("../../../queries/go/types.scm"),
     Conventions {
         is_public_name: |name| name.starts_with(char::is_uppercase),
+        spreads_results: true,
         ..Conventions::DEFAULT
     },
 );

@@ -15,6 +15,18 @@ use crate::link::{
     DeclRef, Decls, Key, Linker, Lookup, ModuleRules, Reader, Resolution, SourceFile, Ty,
 };
 
+/// What is imported from these may be declared in a prelude.
+const PRELUDE_PACKAGES: &[&str] = &[
+    "java.",
+    "kotlin.",
+    "scala.",
+    "kotlinx.coroutines",
+    "androidx.",
+    "io.mockk",
+    "org.mockito.kotlin",
+    "org.springframework.data.",
+];
+
 const ROOT_PACKAGES: &[&str] =
     &["java", "javax", "kotlin", "kotlinx", "android", "com", "org", "net", "io"];
 
@@ -100,11 +112,11 @@ impl ModuleRules for Packages {
         if is_inner && (*self == Self::Java || space == Space::Type && *self == Self::Kotlin) {
             return Lookup::Value(Ty::Package(full_name));
         }
-        let is_standard =
-            ["java.", "kotlin.", "scala."].iter().any(|root| package.starts_with(root));
+        let is_standard = PRELUDE_PACKAGES.iter().any(|root| package.starts_with(root));
+        let space_in_prelude = if *self == Self::Kotlin { space } else { Space::Type };
         let standard = |linker: &mut Linker<'a>| {
             if is_standard {
-                linker.scope_member(linker.prelude.root(), name, Space::Type)
+                linker.scope_member(linker.prelude.root(), name, space_in_prelude)
             } else {
                 Lookup::Missing
             }

@@ -1,5 +1,6 @@
 //! PHP. A class is found by its namespace and its name, which is where PSR-4 would load it from.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
@@ -64,6 +65,15 @@ impl ModuleRules for Modules {
         let found = paths::ancestors(&from.path)
             .find_map(|folder| reader.file(&paths::join(folder, specifier)));
         found.map_or_else(|| Resolution::External(specifier.into()), Resolution::file)
+    }
+
+    fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
+        match (module, name) {
+            ("Illuminate.Database.Eloquent", "Model") | ("Illuminate.Foundation.Auth", "User") => {
+                Some("EloquentModel".into())
+            }
+            _ => None,
+        }
     }
 
     fn checks_arity(&self, _file: &SourceFile) -> bool {

@@ -1,6 +1,7 @@
 //! Ruby. Every class is open, and a constant is in sight whether or not its file was required,
 //! as it is with an autoloader.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax, pascal_case};
@@ -119,6 +120,10 @@ impl ModuleRules for Modules {
         decl: DeclRef<'a>,
     ) -> Option<u32> {
         distance_outside_tests(file, decl.file)
+    }
+
+    fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
+        (module == "ActiveRecord").then(|| [module, name].concat().into())
     }
 
     fn checks_arity(&self, _file: &SourceFile) -> bool {

@@ -5,7 +5,16 @@ use crate::lang::paths;
 
 const PROSE: &[&str] = &["md", "markdown", "rst", "adoc", "asciidoc"];
 const DOCUMENT_FOLDERS: &[&str] = &["doc", "docs", ".changeset", "changelog.d", "newsfragments"];
-const EDITOR_FOLDERS: &[&str] = &[".vscode", ".idea", ".devcontainer", "ISSUE_TEMPLATE"];
+const EDITOR_FOLDERS: &[&str] = &[
+    ".vscode",
+    ".idea",
+    ".claude",
+    ".codex",
+    ".cursor",
+    ".gemini",
+    ".devcontainer",
+    "ISSUE_TEMPLATE",
+];
 const NOTICES: &[&str] = &[
     "README",
     "LICENSE",
@@ -24,6 +33,7 @@ const NOTICES: &[&str] = &[
 ];
 const HOUSEKEEPING: &[&str] = &[
     ".gitignore",
+    ".mcp.json",
     ".editorconfig",
     ".mailmap",
     ".git-blame-ignore-revs",

@@ -23,6 +23,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     directives: &["@jsx", "@jest-environment", "@vitest-environment", "@ts-"],
     is_duck_typed: true,
+    follows_external_calls: true,
     imports_run_code: true,
     initialises_on_load: true,
     is_special_method: |method| {

@@ -154,8 +154,10 @@ impl ModuleRules for Modules {
     }
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
-        matches!(module, "react" | "react.default" | "React" | "preact/hooks" | "preact/compat")
-            .then_some(name.into())
+        let is_react = matches!(module, "react" | "react.default" | "React");
+        let is_known =
+            is_react && name != "Ref" || matches!(module, "preact/hooks" | "preact/compat" | "vue");
+        is_known.then_some(name.into())
     }
 
     fn extension_scope<'a>(&self, _file: &'a SourceFile) -> Option<&'a str> {

@@ -38,7 +38,7 @@ async function checkThatMarkupIsText() {
 
 async function walkByKeyboard() {
   await page.goto(job.url);
-  await see(".layers .card", "files");
+  await see(".layers .card", "lines");
   await page.keyboard.press("/");
   await page.keyboard.type("checkout");
   await page.keyboard.press("Enter");
