@@ -20,6 +20,9 @@ use crate::git::FileChange;
 use crate::link::{self, Key, Sources};
 use crate::store::Store;
 
+/// An update waits for a file with more sites than this, so an idle thread reads ahead for it.
+const MANY_SITES: usize = 1000;
+
 /// One path before and after.
 struct Transition {
     path: String,
@@ -257,9 +260,9 @@ fn transition(
         // Whoever reads a new file was woken by its path or by what it provides.
         if let Some(before) = before.source() {
             let is_edit = loaded.source().is_some();
-            let (old, new) = (
-                link::interface(before, is_edit),
-                loaded.source().map(|file| link::interface(file, true)).unwrap_or_default(),
+            let (old, new) = rayon::join(
+                || link::interface(before, is_edit),
+                || loaded.source().map(|file| link::interface(file, true)).unwrap_or_default(),
             );
             woken.extend(old.keys().chain(new.keys()).filter(|key| old.get(key) != new.get(key)));
         }
@@ -302,7 +305,11 @@ fn relink(
     else {
         return Ok((None, Edits::between(&old_reads.keys(), &[], path)));
     };
-    let linked = link::link_file(view, file);
+    let old_links = old.and_then(FileEntry::source).and_then(|source| source.links);
+    let linked = match old_links.filter(|_| file.facts.sites.len() > MANY_SITES) {
+        Some(links) => rayon::join(|| link::link_file(view, file), || view.read_ahead(links)).0,
+        None => link::link_file(view, file),
+    };
     let leads_elsewhere =
         |new: &(u64, u64)| old_reads.imports.iter().any(|old| old.0 == new.0 && old.1 != new.1);
     let has_moved_imports = linked.imports.iter().any(leads_elsewhere);

@@ -12,8 +12,8 @@ use super::{Content, FileEntry, IndexReader};
 use crate::error::{Error, Result};
 use crate::facts::Facts;
 use crate::lang::ManifestFormat;
-use crate::link::{self, Key, SourceFile, Sources};
-use crate::store::Store;
+use crate::link::{self, Key, Links, SourceFile, Sources};
+use crate::store::{Hash, Store};
 
 const PATH_WEIGHT: usize = 80;
 
@@ -142,6 +142,14 @@ impl<'s> View<'s> {
 
     pub fn check(&self) -> Result<()> {
         self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Loads the files that earlier links led to. It starts at the end, as a link starts at the top.
+    pub fn read_ahead(&self, links: Hash) {
+        let Ok(links) = self.store.get::<Links>(links) else { return };
+        for end in links.ends.iter().rev() {
+            self.load(links.names.get(end.path));
+        }
     }
 
     fn or_note<T>(&self, result: Result<T>, fallback: T) -> T {

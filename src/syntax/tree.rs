@@ -111,7 +111,7 @@ impl<'a> SourceTree<'a> {
         source: &'a str,
         reading: Reading,
     ) -> Result<Self, ParseFailure> {
-        let breaks = source.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
+        let breaks = memchr::memchr_iter(b'\n', source.as_bytes()).map(|offset| offset as u32 + 1);
         let mut tree = Self {
             source,
             untranslated: 0,
