@@ -111,11 +111,15 @@ impl<'a> Writer<'a> {
             _ => (site.expr, None),
         };
         let is_construction = |expr| matches!(facts.expr(expr), Expr::ClassOf(_));
-        let mut in_class = false;
+        let (mut in_class, mut type_arguments) = (false, 0);
         loop {
             in_class |= is_construction(callee);
             callee = match *facts.expr(callee) {
-                Expr::Applied { of, .. } | Expr::ClassOf(of) => of,
+                Expr::Applied { of, ref arguments } => {
+                    type_arguments = arguments.len();
+                    of
+                }
+                Expr::ClassOf(of) => of,
                 // Otherwise it is a variable of that type that is called, not the type.
                 Expr::Instance { of, .. } if in_class => of,
                 _ => break,
@@ -141,6 +145,7 @@ impl<'a> Writer<'a> {
         let lookup = arguments
             .and_then(|arguments| self.linker.implementation_for(callee, arguments))
             .unwrap_or(lookup);
+        let lookup = self.linker.with_type_arguments(lookup, type_arguments);
         self.report(site, callee, EdgeKind::Calls, lookup, arguments);
     }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::calls::Arguments;
 use super::reader::Decls;
 use super::ty::Found;
-use super::{DeclRef, Linker, Primitive, Ty};
+use super::{DeclRef, Linker, Lookup, Primitive, Ty};
 use crate::facts::{DeclFlags, DeclKind, Expr, Parameter, ParameterFlags};
 
 /// What each kind of conversion adds to a candidate's cost. As in Java, a candidate that needs a
@@ -50,6 +50,23 @@ pub fn takes(callee: DeclRef, arguments: Arguments) -> bool {
 }
 
 impl<'a> Linker<'a> {
+    /// Keeps the functions with as many type parameters as a call gives, if it gives any.
+    pub(super) fn with_type_arguments(&self, lookup: Lookup<'a>, count: usize) -> Lookup<'a> {
+        let Lookup::Found(found) = lookup else { return lookup };
+        if count == 0 || !self.semantics.counts_type_arguments {
+            return lookup;
+        }
+        let fits = |decl: &DeclRef| {
+            decl.kind() != DeclKind::Function || decl.decl().generics.len() == count
+        };
+        let decls: Decls = found.decls.iter().copied().filter(fits).collect();
+        if decls.is_empty() {
+            lookup
+        } else {
+            Lookup::Found(Found { decls: self.slice(&decls), ..found })
+        }
+    }
+
     pub(super) fn choose(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Chosen<'a> {
         let mut decls = Decls::from_slice(function.decls);
         if decls.len() == 1 {

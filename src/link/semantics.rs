@@ -54,6 +54,8 @@ pub struct Semantics {
     pub has_separate_namespaces: bool,
     /// Methods of one name add up along the inheritance chain, and arguments choose among them.
     pub has_overloads: bool,
+    /// A call that gives type arguments gives them all, which tells overloads apart.
+    pub counts_type_arguments: bool,
     /// Methods come from `impl` blocks and traits, and look through `Deref`.
     pub has_traits: bool,
     /// A type implements an interface by having its methods.
@@ -121,6 +123,7 @@ impl Semantics {
             has_explicit_exports: false,
             has_separate_namespaces: false,
             has_overloads: false,
+            counts_type_arguments: false,
             has_traits: false,
             has_implicit_interfaces: false,
             has_expandos: false,

@@ -45,6 +45,7 @@ static SEMANTICS: Semantics = Semantics {
     any_types: &["dynamic"],
     members_are_in_scope: true,
     has_overloads: true,
+    counts_type_arguments: true,
     ranks_overloads: true,
     has_namespaces: true,
     has_open_types: true,

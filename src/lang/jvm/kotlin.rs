@@ -46,6 +46,7 @@ static SEMANTICS: Semantics = Semantics {
     ],
     members_are_in_scope: true,
     has_overloads: true,
+    counts_type_arguments: true,
     ranks_overloads: true,
     has_extension_functions: true,
     has_functional_interfaces: true,
