@@ -16,7 +16,7 @@
 
 ((attribute_item (attribute (identifier) @_name value: (_) @source)) @decorator (#eq? @_name "path"))
 ((attribute_item (attribute (identifier) @_name) @_all) @decorator (#eq? @_name "macro_export") (#set! exported))
-((attribute_item (attribute . (identifier) @_name arguments: (_) @trait)) @decorator (#eq? @_name "derive") (#set! decorated))
+((attribute_item (attribute . (identifier) @_name arguments: (_) @trait)) @decorator (#eq? @_name "derive"))
 ((attribute_item (attribute . (_) @_name) @_all) @decorator
   (#last-name? @_name "test" "rstest" "test_case" "proptest" "quickcheck" "wasm_bindgen_test") (#set! test))
 ((attribute_item (attribute . (identifier) @_name) @_all) @decorator

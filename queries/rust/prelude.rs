@@ -16,8 +16,25 @@ trait __Any {
     fn into(self) -> _;
     fn try_into(self) -> Result<_>;
 }
-// What `thread_local!` and pin projections give a type. A projection is taken for the value itself.
+// What the standard derives, `thread_local!` and pin projections give a type. A projection is taken
+// for the value itself.
 trait __Generated {
+    fn clone_from(self, other: Self);
+    fn clone_into(self, other: Self);
+    fn fmt(self, formatter: _) -> Result<()>;
+    fn hash(self, state: _);
+    fn hash_slice(all: _, state: _);
+    fn eq(self, other: Self) -> bool;
+    fn ne(self, other: Self) -> bool;
+    fn lt(self, other: Self) -> bool;
+    fn le(self, other: Self) -> bool;
+    fn gt(self, other: Self) -> bool;
+    fn ge(self, other: Self) -> bool;
+    fn cmp(self, other: Self) -> Ordering;
+    fn partial_cmp(self, other: Self) -> Option<Ordering>;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn clamp(self, least: Self, most: Self) -> Self;
     fn with<R>(self, visit: fn(Self) -> R) -> R;
     fn try_with<R>(self, visit: fn(Self) -> R) -> Result<R>;
     fn project(self) -> Self;

@@ -136,6 +136,8 @@ impl<'a> Lowering<'a> {
                 continue;
             };
             self.add_site(SiteRole::Implements, node, name, of);
+            // Its macro may declare any other member too.
+            self.decls[class.index()].flags |= DeclFlags::DECORATED;
             let Decl { parent, name, .. } = self.decls[class.index()];
             let (id, own) = (
                 self.add_decl(parent, DeclKind::Impl, name, DeclFlags::empty()),

@@ -25,11 +25,16 @@ impl<'g> Comparison<'g> {
                 true
             }
             Some(_) => name.starts_with('_') && !name.ends_with('_'),
+            None if language.semantics.has_implicit_interfaces => {
+                removed.kind() == SymbolKind::Method && !name.starts_with(char::is_uppercase)
+            }
             None if language.semantics.has_traits => name.contains('_'),
             None => language.semantics.has_overloads && name.contains(char::is_uppercase),
         };
+        // An annotation, unlike a decorator, cannot have made it something else.
         let is_plain = removed.kind().is_callable()
-            && !removed.has(DeclFlags::DECORATED | DeclFlags::CONSTRUCTOR)
+            && (language.semantics.has_overloads || !removed.has(DeclFlags::DECORATED))
+            && !removed.has(DeclFlags::CONSTRUCTOR)
             && !implements_trait(removed.outline());
         let Some(home) =
             self.new.file(removed.path())?.filter(|_| is_well_linked && is_own && is_plain)
