@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
 use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::edges::LinkIndex;
 use crate::error::Result;
@@ -40,8 +41,8 @@ pub(crate) struct File {
     pub outline: Outline,
     pub links_hash: Option<store::Hash>,
     pub(super) links: OnceLock<LinkIndex>,
-    /// The symbols in the order of their keys.
-    by_key: OnceLock<Vec<u32>>,
+    /// A hash of each symbol's key, and its index, sorted.
+    by_key: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl<'c> Graph<'c> {
@@ -194,14 +195,18 @@ impl File {
     }
 
     pub fn symbol(&self, key: &str) -> Option<SymbolRef<'_>> {
-        let key_of = |index: u32| self.outline.symbols[index as usize].key.as_str();
+        let hash_of = |key: &str| xxh3_64(key.as_bytes()) as u32;
         let by_key = self.by_key.get_or_init(|| {
-            let mut order: Vec<u32> = (0..self.outline.symbols.len() as u32).collect();
-            order.sort_unstable_by_key(|&index| key_of(index));
-            order
+            let hashes = self.outline.symbols.iter().map(|symbol| hash_of(&symbol.key));
+            let mut pairs: Vec<_> = hashes.zip(0..).collect();
+            pairs.sort_unstable();
+            pairs
         });
-        let position = by_key.binary_search_by_key(&key, |&index| key_of(index)).ok()?;
-        Some(SymbolRef { file: self, index: by_key[position] })
+        let hash = hash_of(key);
+        let candidates = &by_key[by_key.partition_point(|pair| pair.0 < hash)..];
+        (candidates.iter().take_while(|pair| pair.0 == hash))
+            .map(|&(_, index)| SymbolRef { file: self, index })
+            .find(|symbol| symbol.key() == key)
     }
 }
 

@@ -32,7 +32,10 @@ impl<'t> Components<'t> {
 
     pub fn add_wiring(&self, tree: &dyn Tree, path: &str, wiring: &mut Wiring) {
         wiring.is_one_unit = matches!(files::extension(path), "vue" | "svelte");
-        if let Some(root) = tree.nearest(path, NUXT_SETTINGS).filter(|_| !self.0.is_empty()) {
+        if self.0.is_empty() {
+            return;
+        }
+        if let Some(root) = tree.nearest(path, NUXT_SETTINGS) {
             wiring.loads.extend(tree.within(root, AUTO_IMPORTED));
         }
         let source = path.ends_with(".vue").then(|| tree.read(path)).flatten().unwrap_or("");

@@ -25,6 +25,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     is_duck_typed: true,
     follows_external_calls: true,
     imports_run_code: true,
+    has_type_imports: true,
     initialises_on_load: true,
     is_special_method: |method| {
         PROTOCOL_METHODS.contains(&method.name())
@@ -116,9 +117,10 @@ impl<'t> JavaScript<'t> {
         let is_default =
             |decl: &&Decl| facts.name(decl.name) == DEFAULT_EXPORT && decl.parent == DeclId::FILE;
         let value = facts.decls.iter().find(is_default)?.value;
-        let is_object = |id: DeclId| facts.decl(id).kind == DeclKind::Record;
-        if matches!(*facts.expr(value), Expr::Decl(id) if !is_object(id)) {
-            return None;
+        match *facts.expr(value) {
+            Expr::Decl(id) if facts.decl(id).kind != DeclKind::Record => return None,
+            Expr::Name { .. } | Expr::Call { .. } => return None,
+            _ => {}
         }
         let (before, rest) = self.tree.read(code.path)?.split_once("\nexport default {")?;
         let list = rest.split_once('}')?.0;

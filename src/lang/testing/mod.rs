@@ -31,7 +31,7 @@ use super::{Language, paths};
 use crate::facts::{DeclId, Facts, Outline, OutlineSymbol, SiteRole};
 pub use commands::{Batch, Pick};
 pub use runner::Runner;
-pub use text::{has_literal_name, words};
+pub use text::{has_literal_argument, words};
 
 pub static ECOSYSTEMS: &[&Ecosystem] = &[
     &javascript::ECOSYSTEM,
@@ -73,6 +73,8 @@ pub struct Ecosystem {
     pub follows_external_calls: bool,
     /// Importing a file runs its top-level code.
     pub imports_run_code: bool,
+    /// An import that lists names stands at the top level. Unless it runs there, it is of types.
+    pub has_type_imports: bool,
     /// Variables outside functions are initialised when their file is loaded.
     pub initialises_on_load: bool,
     /// So are all those in the body of a class.
@@ -117,6 +119,7 @@ impl Ecosystem {
         is_duck_typed: false,
         follows_external_calls: false,
         imports_run_code: false,
+        has_type_imports: false,
         initialises_on_load: false,
         class_bodies_run: false,
         has_macros: false,

@@ -252,14 +252,14 @@ impl Conventions for Rust<'_> {
 
 /// The lines of the doc comments' blocks that rustdoc compiles, each block's fence first.
 fn fenced_code(source: &str) -> impl Iterator<Item = &str> {
-    let has_block_comment = source.contains("/*!") || source.contains("/**");
-    let mut fences = occurrences(source, "```").map(|rest| source.len() - rest.len());
-    let start = match fences.next() {
+    let has_block_comment = occurrences(source, "/*").any(|rest| rest[2..].starts_with(['!', '*']));
+    let fences: Vec<_> = occurrences(source, "```").map(|rest| source.len() - rest.len()).collect();
+    let start = match fences.first() {
         Some(_) if has_block_comment => 0,
-        Some(first) => source[..first].rfind('\n').unwrap_or(0),
+        Some(&first) => source[..first].rfind('\n').unwrap_or(0),
         None => source.len(),
     };
-    let end = memchr::memmem::rfind(source.as_bytes(), b"```").unwrap_or(0);
+    let end = fences.last().copied().unwrap_or(0);
     let (mut fence, mut in_block_comment, mut offset) = (None, false, start);
     let lines = source[start..].split('\n').map_while(move |line| {
         // After the last fence only a block that it left open has more code.

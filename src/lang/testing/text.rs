@@ -44,15 +44,17 @@ pub fn bracketed(text: &str) -> &str {
     text
 }
 
-/// Whether every call of `function` on the first line has a plain string as its second argument.
-pub fn has_literal_name(text: &str, function: &str) -> bool {
+/// Whether every call of `function` on the first line has a plain string at that 0-based position.
+pub fn has_literal_argument(text: &str, function: &str, position: usize) -> bool {
     let line = text.lines().next().unwrap_or("");
     let mut calls =
         line.match_indices(function).map(|(offset, _)| tokens(bracketed(&text[offset..])));
     calls.all(|call| {
-        let arguments = call.get(2..).unwrap_or(&[]);
-        let second = value(arguments.get(value(arguments).len() + 1..).unwrap_or(&[]));
-        matches!(second, [Token::Text(_)])
+        let mut rest = call.splitn(2, |token| *token == Token::Mark('(')).nth(1).unwrap_or(&[]);
+        for _ in 0..position {
+            rest = rest.get(value(rest).len() + 1..).unwrap_or(&[]);
+        }
+        matches!(value(rest), [Token::Text(text)] if !text.contains(['$', '{']))
     })
 }
 

@@ -221,9 +221,8 @@ impl<'g> Program<'g> {
     pub fn text_from(&self, module: &Module, line: u32) -> &'g str {
         let source = self.tree.read(module.path()).unwrap_or("");
         let starts = module.line_starts.get_or_init(|| {
-            [0].into_iter()
-                .chain(source.match_indices('\n').map(|(offset, _)| offset + 1))
-                .collect()
+            let breaks = memchr::memchr_iter(b'\n', source.as_bytes());
+            [0].into_iter().chain(breaks.map(|offset| offset + 1)).collect()
         });
         starts.get((line as usize).wrapping_sub(1)).map_or("", |&start| &source[start..])
     }

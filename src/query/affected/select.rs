@@ -19,13 +19,15 @@ pub fn select(
     let units = || {
         program.suites().flat_map(|(module, _)| module.cases()).map(|case| case.0).chain(files())
     };
-    let seen = network.reach(units(), &seeds.nodes, false);
-    let may_gain = network.has_unseen() && units().any(|unit| seen.distance(unit).is_none());
-    let unseen = may_gain.then(|| {
+    let reach_unseen = || {
         let changes = seeds.nodes.iter().zip(network.covers(files(), &seeds.nodes));
         let uncovered = changes.filter(|(_, is_covered)| !is_covered).map(|(&node, _)| node);
         network.reach(units(), &uncovered.collect::<Vec<_>>(), true)
-    });
+    };
+    let (seen, unseen) = rayon::join(
+        || network.reach(units(), &seeds.nodes, false),
+        || network.has_unseen().then(reach_unseen),
+    );
     let outcome_of =
         |node| [&seen].into_iter().chain(&unseen).find(|outcome| outcome.distance(node).is_some());
     let is_near = |node| {

@@ -400,7 +400,8 @@ impl<'p, 'g> Structure<'p, 'g> {
             SymbolKind::Method => {
                 is_foreign
                     || symbol.has(DeclFlags::CONSTRUCTOR | DeclFlags::AUTOUSE)
-                    || (rules.is_special_method)(symbol.outline())
+                    || ((rules.is_special_method)(symbol.outline())
+                        && !self.is_own_protocol(module, symbol, name))
             }
             kind if kind.is_type() => rules.is_duck_typed || rules.has_macros,
             SymbolKind::Field => !self.waits_for_its_name(module, symbol, name),
@@ -422,7 +423,8 @@ impl<'p, 'g> Structure<'p, 'g> {
                     .map(|&opener| Edge::new(opener, node, Why::Holds)),
             );
             // Where words count, a class that inherits tests may not be linked to its base.
-            if is_test(symbol) && !module.goes_by_names {
+            let is_called_unasked = is_test(symbol) || rules.subclass_hook == Some(symbol.name());
+            if is_called_unasked && !module.goes_by_names {
                 continue;
             } else if is_with_owner
                 || (is_test(symbol)
@@ -456,6 +458,18 @@ impl<'p, 'g> Structure<'p, 'g> {
                 );
             }
         }
+    }
+
+    /// A special method that is named after its package, as `__shop_total__` in `shop/`, and that
+    /// code here asks for. It is the package's protocol, not the language's or another library's.
+    fn is_own_protocol(&self, module: &Module, method: SymbolRef, name: Node) -> bool {
+        let stem = method.name().strip_prefix("__").and_then(|rest| rest.split('_').next());
+        let package = paths::ancestors(module.path())
+            .take_while(|folder| self.program.tree.has(&paths::join(folder, "__init__.py")))
+            .last();
+        stem.is_some()
+            && stem == package.map(paths::file_name)
+            && (self.is_mentioned[name as usize] || self.is_mentioned[name as usize + 1])
     }
 
     /// An attribute in the body of a plain class is set on import, and then only read by name.

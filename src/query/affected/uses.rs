@@ -9,7 +9,7 @@ use crate::facts::{
     DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, STAR, Site, SiteRole, Space, SymbolKind,
 };
 use crate::lang::paths;
-use crate::lang::testing::has_literal_name;
+use crate::lang::testing::has_literal_argument;
 use crate::link::{EdgeKind, Link, Outcome};
 use crate::query::graph::SymbolRef;
 
@@ -43,8 +43,9 @@ pub fn uses_of<'p>(program: &'p Program, module: &'p Module) -> Uses<'p> {
     let mut reader = Reader {
         program,
         module,
+        is_project_file: (module.ecosystem.is_project_file)(paths::file_name(module.path())),
         ends: ends.collect(),
-        seen: FxHashSet::default(),
+        seen: FxHashSet::with_capacity_and_hasher(module.links.edges.len(), Default::default()),
         uses: Uses::default(),
     };
     module.links.edges.iter().for_each(|link| reader.link(link));
@@ -60,6 +61,7 @@ pub fn uses_of<'p>(program: &'p Program, module: &'p Module) -> Uses<'p> {
 struct Reader<'p, 'g> {
     program: &'p Program<'g>,
     module: &'p Module<'g>,
+    is_project_file: bool,
     ends: Vec<Option<(&'p Module<'g>, SymbolRef<'g>)>>,
     seen: FxHashSet<(Node, Node, Why)>,
     uses: Uses<'p>,
@@ -88,6 +90,8 @@ impl<'p> Reader<'p, '_> {
         let line = if is_own { link.line } else { 0 };
         let mut targets = [None; 2];
         match (link.outcome, self.ends.get(link.to as usize).copied().flatten()) {
+            // A runner's settings hold strings for many reasons. Its conventions know which count.
+            (Outcome::Text, _) if self.is_project_file => return,
             (Outcome::Text, _) => return self.text(from, name, line),
             (Outcome::Missing, _) if link.kind == EdgeKind::Imports => return,
             (Outcome::Missing, _) => {
@@ -243,6 +247,17 @@ impl<'p> Reader<'p, '_> {
         next.is_some_and(|next| next.role == SiteRole::Reference)
     }
 
+    /// Whether it is the source in `import { a } from 'source'`, which spares reading the text.
+    fn lists_names(&self, link: &Link) -> bool {
+        let (facts, rest) = (&self.module.facts, self.sites_from(link));
+        let previous = facts.sites[..facts.sites.len() - rest.len()].last();
+        previous.zip(rest.first()).is_some_and(|(name, source)| {
+            self.module.ecosystem.has_type_imports
+                && (name.role, source.role) == (SiteRole::ImportedName, SiteRole::Import)
+                && matches!(*facts.expr(name.expr), Expr::Member { of, .. } if of == source.expr)
+        })
+    }
+
     fn import(&mut self, link: &Link, to: Node) {
         if !self.module.ecosystem.imports_run_code {
             return;
@@ -254,7 +269,7 @@ impl<'p> Reader<'p, '_> {
                 line.split_at_checked(link.column as usize - 1).unwrap_or_default();
             before.trim_end().ends_with("from") && rest.starts_with(['\'', '"'])
         };
-        if !link.is_eager && is_declaration() {
+        if !link.is_eager && (self.lists_names(link) || is_declaration()) {
             return;
         }
         // Whoever loads it on demand takes the exported object whole.
@@ -288,11 +303,7 @@ impl<'p> Reader<'p, '_> {
                 self.add(from, self.loose_name(part), Why::Names, line);
             }
         }
-        // A runner's settings list files for many reasons, and its conventions know which count.
-        let is_implied = |path: &String| paths::file_name(path) == text;
-        if (module.ecosystem.is_project_file)(paths::file_name(module.path()))
-            || module.wiring.loads.iter().any(is_implied)
-        {
+        if module.wiring.loads.iter().any(|path| paths::file_name(path) == text) {
             return;
         }
         for file in program.files_named(module.path(), text) {
@@ -327,6 +338,8 @@ impl<'p> Reader<'p, '_> {
         let (program, module) = (self.program, self.module);
         let (facts, rules) = (&module.facts, module.ecosystem);
         let namespaces = self.namespaces();
+        let packages = facts.specifiers.iter().map(|&name| paths::file_name(facts.name(name)));
+        let packages: FxHashSet<_> = packages.collect();
         for (index, site) in facts.sites.iter().enumerate() {
             let name = facts.name(site.name);
             let from = |this: &Self| this.owner(module.symbol_of(site.owner), site.line);
@@ -341,7 +354,7 @@ impl<'p> Reader<'p, '_> {
             };
             if site.role == SiteRole::Call
                 && rules.follows_external_calls
-                && self.is_method_call(site)
+                && self.is_method_call(site, &packages)
                 && !is_linked(self)
             {
                 // The receiver's type is from elsewhere, but a type here may stand in for it.
@@ -356,14 +369,17 @@ impl<'p> Reader<'p, '_> {
                 SiteRole::Call
                     if rules.reflection.contains(&name)
                         && !later().any(is_literal)
-                        && !has_literal_name(program.text_from(module, site.line), name) =>
+                        && !has_literal_argument(program.text_from(module, site.line), name, 1) =>
                 {
                     self.uses.reflecting.push(from(self))
                 }
                 SiteRole::Call | SiteRole::Reference if rules.loaders.contains(&name) => {
                     let is_next = |next: &&Site| next.column <= site.column + name.len() as u32 + 3;
                     let is_named = later().take_while(is_next).any(is_literal)
-                        || (site.role == SiteRole::Reference && !rules.has_injection);
+                        || (site.role == SiteRole::Reference && !rules.has_injection)
+                        // A symbol has one site for a string, however often it stands there.
+                        || (site.role == SiteRole::Call
+                            && has_literal_argument(program.text_from(module, site.line), name, 0));
                     if !is_named {
                         self.uses.loading.push(from(self));
                     }
@@ -408,7 +424,8 @@ impl<'p> Reader<'p, '_> {
                     self.uses.requests.push((from(self), name, is_linked(self)))
                 }
                 SiteRole::Reference
-                    if !matches!(facts.expr(site.expr), Expr::Member { .. })
+                    if namespaces.contains_key(name)
+                        && !matches!(facts.expr(site.expr), Expr::Member { .. })
                         && !later().any(|next| follows(&next)) =>
                 {
                     // A module that is passed around, rather than asked for one member.
@@ -420,7 +437,7 @@ impl<'p> Reader<'p, '_> {
     }
 
     /// Whether a call is made on a value, rather than on an imported module.
-    fn is_method_call(&self, site: &Site) -> bool {
+    fn is_method_call(&self, site: &Site, packages: &FxHashSet<&str>) -> bool {
         let facts = &self.module.facts;
         let Expr::Call { callee, .. } = *facts.expr(site.expr) else { return false };
         let Expr::Member { of: mut receiver, .. } = *facts.expr(callee) else { return false };
@@ -431,10 +448,7 @@ impl<'p> Reader<'p, '_> {
         match *facts.expr(receiver) {
             Expr::Module(_) | Expr::Builtin { .. } => !is_direct,
             Expr::Decl(decl) => facts.decl(decl).kind != DeclKind::Alias,
-            Expr::Name { name, .. } => !facts
-                .specifiers
-                .iter()
-                .any(|&specifier| paths::file_name(facts.name(specifier)) == facts.name(name)),
+            Expr::Name { name, .. } => !packages.contains(facts.name(name)),
             _ => true,
         }
     }
@@ -443,6 +457,8 @@ impl<'p> Reader<'p, '_> {
     fn namespaces(&self) -> FxHashMap<&'p str, Node> {
         let facts = &self.module.facts;
         let mut found = FxHashMap::default();
+        let aliases: Vec<_> =
+            facts.decls.iter().filter(|decl| decl.kind == DeclKind::Alias).collect();
         let imports = facts
             .sites
             .iter()
@@ -464,10 +480,7 @@ impl<'p> Reader<'p, '_> {
                 }
                 _ => value == site.expr,
             };
-            let aliases = facts
-                .decls
-                .iter()
-                .filter(|decl| decl.kind == DeclKind::Alias && is_whole(decl.value));
+            let aliases = aliases.iter().filter(|alias| is_whole(alias.value));
             found.extend(
                 aliases.map(|alias| (facts.name(alias.name), target.aspect(Aspect::Whole))),
             );
@@ -515,19 +528,19 @@ impl<'p> Reader<'p, '_> {
         let (wiring, root) = (&module.wiring, module.root());
         let modules =
             |paths: &'p [String]| paths.iter().filter_map(move |path| program.module(path));
+        let files = self.ends.iter().flatten().filter(|(_, symbol)| symbol.is_file());
+        let linked: Vec<_> = files.map(|(known, _)| known.root()).collect();
         for target in modules(&wiring.mapped) {
-            if !self
-                .ends
-                .iter()
-                .flatten()
-                .any(|(known, symbol)| symbol.is_file() && std::ptr::eq(*known, target))
-            {
+            if !linked.contains(&target.root()) {
                 self.add(root, target.aspect(Aspect::Whole), Why::Imports, 0);
             }
         }
         modules(&wiring.loads).for_each(|target| self.add(root, target.root(), Why::Imports, 0));
         modules(&wiring.uses)
             .for_each(|target| self.add(root, target.aspect(Aspect::Whole), Why::MayUse, 0));
+        if wiring.mentions.is_empty() && wiring.example_mentions.is_empty() {
+            return;
+        }
         let examples =
             wiring.example_mentions.iter().map(|name| (module.aspect(Aspect::Examples), name));
         let own: FxHashMap<_, _> = module
