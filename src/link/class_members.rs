@@ -6,7 +6,7 @@ use super::names::keep_prototypes;
 use super::namespaces::prefer;
 use super::reader::Decls;
 use super::ty::{Bindings, Found};
-use super::{DeclRef, Linker, Lookup, Ty};
+use super::{DeclRef, Linker, Lookup, Semantics, Ty};
 use crate::facts::{DeclFlags, DeclKind, Space};
 
 impl<'a> Linker<'a> {
@@ -51,10 +51,7 @@ impl<'a> Linker<'a> {
                                 decl.kind() != DeclKind::Function || !decl.has(DeclFlags::STATIC)
                             });
                         }
-                        if decls.is_empty()
-                            && base.file.is_prelude()
-                            && !base.has(DeclFlags::MARKER)
-                        {
+                        if decls.is_empty() && self.may_have_unlisted(base, request.name) {
                             doubt = doubt.or_doubt(Lookup::EXTERNAL);
                         }
                     }
@@ -106,6 +103,16 @@ impl<'a> Linker<'a> {
         self.root_member(request)
             .or_else(|| self.common_member(self.semantics.generated_type, request))
             .or_else(|| self.absent_member(owner, class, doubt, request))
+    }
+
+    /// The prelude lists only the members that carry types.
+    fn may_have_unlisted(&self, base: DeclRef<'a>, name: &str) -> bool {
+        let Semantics { containers, container_members, .. } = self.semantics;
+        base.file.is_prelude()
+            && !base.has(DeclFlags::MARKER)
+            && (!containers.contains(&base.name())
+                || name.starts_with('_')
+                || container_members.split_ascii_whitespace().any(|member| member == name))
     }
 
     /// Where a property has a getter of its own, that is what a read runs.

@@ -7,7 +7,7 @@ use super::members::Request;
 use super::reader::Decls;
 use super::ty::Bindings;
 use super::{DeclRef, Linearization, Linker, Lookup, Ty};
-use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::facts::{DeclFlags, DeclKind, Expr, Space};
 
 const MAX_ANCESTORS: usize = 128;
 
@@ -92,8 +92,17 @@ impl<'a> Linker<'a> {
     }
 
     fn direct_bases(&mut self, class: DeclRef<'a>) -> SmallVec<[Ty<'a>; 4]> {
-        let mut bases: SmallVec<[Ty<'a>; 4]> =
-            class.decl().bases.iter().map(|&base| self.type_of(class.file, base)).collect();
+        let (facts, root) = (&class.file.facts, self.semantics.root_type);
+        let mut bases = SmallVec::<[Ty<'a>; 4]>::new();
+        for &base in &class.decl().bases {
+            let named = if let Expr::Instance { of, .. } = *facts.expr(base) { of } else { base };
+            let is_root = matches!(*facts.expr(named), Expr::Name { name, .. } if Some(facts.name(name)) == root);
+            match self.type_of(class.file, base) {
+                // As a type the root stands for anything, but as a base it adds nothing.
+                Ty::Unknown if is_root => {}
+                ty => bases.push(ty),
+            }
+        }
         if self.semantics.has_open_types && class.kind().is_class() {
             bases.extend(self.added_bases(class));
         }

@@ -29,6 +29,9 @@ pub struct Semantics {
     pub catch_all_member: Option<&'static str>,
     /// The prelude type whose members are tried last, for those that common macros add.
     pub generated_type: Option<&'static str>,
+    /// The prelude types that have no public members but their own and `container_members`.
+    pub containers: &'static [&'static str],
+    pub container_members: &'static str,
     /// The words that need no import and that the prelude leaves out.
     pub builtins: &'static str,
     /// The names of the types of literals, in groups that never fit one another.
@@ -110,6 +113,8 @@ impl Semantics {
             constructor_keyword: "",
             catch_all_member: None,
             generated_type: None,
+            containers: &[],
+            container_members: "",
             builtins: "",
             scalars: &[],
             primitives: &[],

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::edges::LinkIndex;
 use crate::error::Result;
-use crate::facts::{DeclFlags, Outline, OutlineSymbol, SymbolKind};
+use crate::facts::{DeclFlags, Facts, Outline, OutlineSymbol, SymbolKind};
 use crate::git::{BlobId, FileChange, Revision};
 use crate::lang::Language;
 use crate::link::Links;
@@ -142,6 +142,12 @@ impl<'c> Graph<'c> {
             }
             _ => repository.changed_links(old, Some(self.state.tree)),
         }
+    }
+
+    /// What was extracted from a file. It is read anew each time.
+    pub fn facts(&self, file: &File) -> Result<Facts> {
+        let source = self.index.file(&file.path)?.and_then(|entry| entry.source().copied());
+        source.map_or_else(|| Ok(Facts::default()), |source| self.catalog.store.get(source.facts))
     }
 
     /// The text of a file at this revision, unless it is binary.

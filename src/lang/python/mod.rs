@@ -43,6 +43,8 @@ static SEMANTICS: Semantics = Semantics {
     root_type: Some("object"),
     sequence_type: "list",
     builtins: include_str!("../../../queries/python/builtins.txt"),
+    containers: &["Iterable", "list", "dict", "defaultdict"],
+    container_members: include_str!("../../../queries/python/container_members.txt"),
     element_member: Some("__getitem__"),
     call_member: "__call__",
     constructor: "__init__",

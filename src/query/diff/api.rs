@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::broken::facts_of;
 use super::changes::Comparison;
 use super::pairing::owner_name;
 use super::{ApiChange, ChangeKind, is_test_code};
@@ -122,7 +121,7 @@ struct Exports {
 }
 
 fn exports(graph: &Graph, file: &File) -> Result<Exports> {
-    let (facts, mut exports) = (facts_of(graph, file)?, Exports::default());
+    let (facts, mut exports) = (graph.facts(file)?, Exports::default());
     for decl in facts.decls.iter().filter(|decl| decl.parent == DeclId::FILE) {
         let name = facts.name(decl.name);
         if decl.flags.contains(DeclFlags::EXPORTED)

@@ -12,7 +12,7 @@ use super::doubts::{Doubts, stem};
 use super::pairing::text_of;
 use super::{Breakage, Broken, ChangeKind, Symbol};
 use crate::error::Result;
-use crate::facts::{DeclFlags, Facts, Site, SiteRole};
+use crate::facts::{DeclFlags, Site, SiteRole};
 use crate::link::{EdgeKind, Link, Outcome};
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
@@ -146,12 +146,7 @@ fn links_named<'g>(graph: &'g Graph, file: &'g File, name: &str) -> Result<Vec<&
         .collect())
 }
 
-pub fn facts_of(graph: &Graph, file: &File) -> Result<Facts> {
-    let source = graph.index.file(&file.path)?.and_then(|entry| entry.source().copied());
-    source.map_or_else(|| Ok(Facts::default()), |source| graph.catalog.store.get(source.facts))
-}
-
-fn is_import(site: &Site) -> bool {
+pub fn is_import(site: &Site) -> bool {
     matches!(site.role, SiteRole::Import | SiteRole::ImportedName)
 }
 
@@ -260,8 +255,10 @@ impl<'g> Finder<'_, 'g> {
             Some(file) => self.doubts.was_ambient(old, file, fault.name)?,
             None => false,
         };
-        let is_created = is_member && self.doubts.is_assigned(new_file, sites, fault.name)?;
-        let is_certain = !is_ambient && !is_created && self.doubts.is_lost(old, is_member)?;
+        let is_supplied = is_member
+            && (self.doubts.is_assigned(new_file, sites, fault.name)?
+                || self.doubts.may_have_foreign_trait(old, old_file, new_file)?);
+        let is_certain = !is_ambient && !is_supplied && self.doubts.is_lost(old, is_member)?;
         Ok(is_certain.then_some(Fault { target, ..fault }))
     }
 
@@ -277,10 +274,11 @@ impl<'g> Finder<'_, 'g> {
             let Some(owner) = owner.filter(|&owner| text_of(owner) == text_of(caller)) else {
                 continue;
             };
-            let (facts, links) = (
-                facts_of(comparison.new, owner.file)?,
-                links_named(comparison.new, owner.file, name)?,
-            );
+            if self.doubts.may_have_foreign_trait(removed, Some(caller.file), owner.file)? {
+                continue;
+            }
+            let (facts, links) =
+                (comparison.new.facts(owner.file)?, links_named(comparison.new, owner.file, name)?);
             let is_dangling = |site: &&Site| {
                 let is_here = |link: &&Link| (link.line, link.column) == (site.line, site.column);
                 site.role == SiteRole::Call
@@ -330,7 +328,7 @@ impl<'g> Finder<'_, 'g> {
     /// An imported name that resolves has no link of its own.
     fn imported(&self, old: Option<&File>, name: &str) -> Result<bool> {
         let Some(old) = old else { return Ok(false) };
-        let facts = facts_of(self.comparison.old, old)?;
+        let facts = self.comparison.old.facts(old)?;
         Ok(facts.sites.iter().any(|site| is_import(site) && facts.name(site.name) == name))
     }
 
@@ -362,7 +360,7 @@ impl<'g> Finder<'_, 'g> {
         if lost.is_empty() {
             return Ok(());
         }
-        let facts = facts_of(comparison.new, new)?;
+        let facts = comparison.new.facts(new)?;
         let new_links = comparison.new.links(new)?.links.edges.iter();
         let linked: FxHashMap<_, _> =
             new_links.map(|link| ((link.line, link.column), link.outcome)).collect();

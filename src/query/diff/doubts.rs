@@ -2,14 +2,18 @@
 
 use std::cell::OnceCell;
 
-use super::broken::facts_of;
+use rustc_hash::FxHashSet;
+
+use super::broken::is_import;
 use super::changes::Comparison;
 use super::texts::words;
 use crate::error::Result;
+use crate::facts::SymbolKind;
 use crate::git::{BlobId, IgnoreRules};
 use crate::lang::paths;
-use crate::lang::testing::ECOSYSTEMS;
+use crate::lang::testing::{ECOSYSTEMS, implements_trait};
 use crate::link::{EdgeKind, Link};
+use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -62,8 +66,25 @@ impl<'c, 'g> Doubts<'c, 'g> {
         if !file.language.semantics.has_explicit_exports || target.path() == file.path {
             return Ok(false);
         }
-        let facts = facts_of(self.comparison.old, file)?;
+        let facts = self.comparison.old.facts(file)?;
         Ok(facts.decls.iter().all(|decl| facts.name(decl.name) != name))
+    }
+
+    /// Whether the method was a trait's, and the file now imports something from a dependency,
+    /// which may be another trait with that method.
+    pub fn may_have_foreign_trait(
+        &self,
+        target: SymbolRef,
+        old: Option<&'g File>,
+        new: &'g File,
+    ) -> Result<bool> {
+        let is_of_trait =
+            target.parent().kind() == SymbolKind::Interface || implements_trait(target.outline());
+        if !new.language.semantics.has_traits || !is_of_trait {
+            return Ok(false);
+        }
+        let before = old.map(|old| foreign_imports(self.comparison.old, old)).transpose()?;
+        Ok(!foreign_imports(self.comparison.new, new)?.is_subset(&before.unwrap_or_default()))
     }
 
     /// Whether one of these sites assigns to the member, in a language where that creates it.
@@ -164,6 +185,16 @@ impl<'c, 'g> Doubts<'c, 'g> {
     fn is_working_tree(&self) -> bool {
         self.comparison.new.label.ends_with("+worktree")
     }
+}
+
+/// The names on the lines that import nothing from the repository.
+fn foreign_imports<'g>(graph: &'g Graph, file: &'g File) -> Result<FxHashSet<String>> {
+    let links = graph.links(file)?.links.edges.iter();
+    let own: FxHashSet<_> =
+        links.filter(|link| link.kind == EdgeKind::Imports).map(|link| link.line).collect();
+    let facts = graph.facts(file)?;
+    let foreign = facts.sites.iter().filter(|site| is_import(site) && !own.contains(&site.line));
+    Ok(foreign.map(|site| facts.name(site.name).to_owned()).collect())
 }
 
 /// A file's name up to its first dot.

@@ -9,6 +9,8 @@ use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::testing::{ECOSYSTEMS, implements_trait};
 use crate::query::graph::SymbolRef;
 
+const OVERRIDE: &str = "@Override";
+
 impl<'g> Comparison<'g> {
     /// Whether a removed function only ever had its name from its own declaration, and the change
     /// adds nothing around it that could declare the name in its place.
@@ -17,6 +19,7 @@ impl<'g> Comparison<'g> {
         let is_well_linked = ECOSYSTEMS.iter().any(|rules| {
             rules.languages.contains(&language.name) && !rules.by_name.contains(&language.name)
         });
+        let before = self.texts.of(removed.file)?;
         // Without a compiler nothing marks an override, so only a private name is surely its own.
         let is_own = match language.semantics.catch_all_member {
             _ if removed.has(DeclFlags::PRIVATE)
@@ -29,7 +32,11 @@ impl<'g> Comparison<'g> {
                 removed.kind() == SymbolKind::Method && !name.starts_with(char::is_uppercase)
             }
             None if language.semantics.has_traits => name.contains('_'),
-            None => language.semantics.has_overloads && name.contains(char::is_uppercase),
+            // A file that marks its overrides would have marked this one.
+            None => {
+                language.semantics.has_overloads
+                    && (name.contains(char::is_uppercase) || before.source.contains(OVERRIDE))
+            }
         };
         // An annotation, unlike a decorator, cannot have made it something else.
         let is_plain = removed.kind().is_callable()
@@ -41,7 +48,7 @@ impl<'g> Comparison<'g> {
         else {
             return Ok(false);
         };
-        let (before, after) = (self.texts.of(removed.file)?, self.texts.of(home)?);
+        let after = self.texts.of(home)?;
         let mentions = |text: &str| words(text).filter(|&word| word == name).count();
         // Code that declares it in another way has to write its name, but a base or a derive need not.
         let is_rewritten = mentions(&after.source) >= mentions(&before.source);
@@ -52,7 +59,7 @@ impl<'g> Comparison<'g> {
         };
         let mut header =
             removed.outline().lines().take_while(|&line| line <= removed.outline().line);
-        let is_override = header.any(|line| before.line(line).contains("@Override"));
+        let is_override = header.any(|line| before.line(line).contains(OVERRIDE));
         let may_replace = self.changes.iter().any(|change| {
             change.new.is_some_and(|new| {
                 new.name() == name || (new.path() == home.path && may_declare(new, &change.kinds))
