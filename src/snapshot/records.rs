@@ -154,6 +154,7 @@ impl Content {
     }
 }
 
+/// A hash here must also be in [`Content::objects`], or `gc` drops its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Source {
     pub blob: BlobId,

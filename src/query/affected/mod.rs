@@ -3,7 +3,7 @@
 //! A [`Program`] numbers what tests can reach. [`uses`], [`words`] and [`structure`] join those nodes
 //! into a [`Network`], which over-approximates: every guess is an edge. [`code_changes`] and
 //! [`path_changes`] mark the changed nodes as [`Seeds`], and [`select`] lists the tests that reach
-//! one. What was removed is looked up in the old revision in the same way.
+//! one. What was removed is looked up in the old revision in the same way, if that can add a test.
 
 pub mod answers;
 mod code_changes;
@@ -108,6 +108,7 @@ fn analyse<'g>(
         seeds_of(&program, &code, &changed, options, &settings)
     })?;
     let (mut tests, mut too_far, mut untested) = (Vec::new(), 0, Vec::new());
+    let mut needs_old_graph = code.removed_without_trace().next().is_some();
     if !seeds.nodes.is_empty() {
         let network = network.unwrap_or_else(build);
         loading::seed_loaders(&program, &network, &mut seeds);
@@ -116,12 +117,19 @@ fn analyse<'g>(
             || select::select(&program, &network, &seeds, options.depth),
             || unreached(&program, &network, edited),
         );
+        // Loading the old revision doubles the work, so first see whether it can add a test.
+        if needs_old_graph
+            && options.paths.is_none()
+            && let Some(holders) = code.holders_of_removed(&program)?
+        {
+            needs_old_graph = !select::has_all_reaching(&program, &network, &holders, &tests);
+        }
     }
     listing.check()?;
 
     let total = program.suites().count();
     let is_settled = tests.len() == total && tests.iter().all(|test| test.cases.is_none());
-    if !is_settled && code.needs_old_graph() {
+    if !is_settled && needs_old_graph {
         let listing = Listing::new(old)?;
         let (before, mut seeds) = (Program::load(old, &listing, recognition)?, Seeds::default());
         code.seed_old(&before, &mut seeds);

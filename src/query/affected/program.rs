@@ -247,6 +247,15 @@ impl<'g> Program<'g> {
         self.member_name(module, name).map(|node| node + 1)
     }
 
+    /// Whether a link, a macro or an example has this name.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.modules.par_iter().any(|Module { links, wiring, .. }| {
+            links.names.find(name).is_some()
+                || wiring.mentions.iter().any(|mention| mention.1 == name)
+                || wiring.example_mentions.iter().any(|mention| mention == name)
+        })
+    }
+
     pub fn module_at(&self, node: Node) -> Option<&Module<'g>> {
         let after = self.modules.partition_point(|module| module.first <= node);
         self.modules[..after].last().filter(|_| node < self.first_name)

@@ -61,6 +61,34 @@ pub fn select(
     (near.par_iter().map(describe).collect(), far.len())
 }
 
+/// Whether the selection has every test that may reach one of these nodes.
+pub fn has_all_reaching(
+    program: &Program,
+    network: &Network,
+    nodes: &[Node],
+    selected: &[AffectedTest],
+) -> bool {
+    let selection_of = |module: &Module| {
+        let place = selected.binary_search_by(|test| test.path.as_str().cmp(module.path()));
+        place.ok().map(|index| selected[index].cases.as_deref())
+    };
+    let mut left_out = Vec::new();
+    for (module, _) in program.suites() {
+        match selection_of(module) {
+            None => left_out.push(module.aspect(Aspect::Suite)),
+            Some(None) => {}
+            Some(Some(cases)) => left_out.extend(
+                module
+                    .cases()
+                    .filter(|case| !cases.iter().any(|name| name == case.1))
+                    .map(|case| case.0),
+            ),
+        }
+    }
+    let outcome = network.reach(left_out.iter().copied(), nodes, true);
+    left_out.iter().all(|&test| outcome.distance(test).is_none())
+}
+
 fn chain(program: &Program, outcome: &Outcome, seeds: &Seeds, test: &Module) -> Vec<ChainStep> {
     let start = test.aspect(Aspect::Suite);
     let edges = outcome.chain(start);

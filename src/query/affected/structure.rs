@@ -527,7 +527,7 @@ pub fn is_scope(symbol: SymbolRef) -> bool {
 }
 
 /// Reading it runs nothing of its class: whoever made the object has reached that.
-fn is_plain_field(module: &Module, symbol: SymbolRef) -> bool {
+pub fn is_plain_field(module: &Module, symbol: SymbolRef) -> bool {
     module.ecosystem.is_duck_typed
         && !module.goes_by_names
         && symbol.kind() == SymbolKind::Field
