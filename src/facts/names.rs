@@ -41,6 +41,10 @@ impl Names {
         self.bounds.len() - 1
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len() as u32).map(|index| self.get(NameId(index)))
+    }
+
     pub fn find(&self, name: &str) -> Option<NameId> {
         (0..self.len() as u32).map(NameId).find(|&id| self.get(id) == name)
     }

@@ -1,5 +1,6 @@
 //! Tests that are gathered in classes, as XCTest, JUnit, xUnit, PHPUnit and their kin have them.
 
+use super::text::occurrences;
 use super::{Code, files};
 use crate::facts::{DeclFlags, OutlineSymbol, SiteRole, SymbolKind};
 
@@ -59,9 +60,9 @@ fn bases<'a>(code: Code<'a>, index: u32) -> impl Iterator<Item = &'a str> {
 /// Whether the source declares that class abstract, so that its tests run only in others.
 pub fn is_abstract(source: &str, class: &str) -> bool {
     ["abstract class ", "abstract partial class ", "trait ", "interface "].iter().any(|keywords| {
-        source.match_indices(keywords).any(|(offset, _)| {
-            let rest = source[offset + keywords.len()..].strip_prefix(class);
-            let line = source[..offset].rsplit('\n').next().unwrap_or("");
+        occurrences(source, keywords).any(|from| {
+            let rest = from[keywords.len()..].strip_prefix(class);
+            let line = source[..source.len() - from.len()].rsplit('\n').next().unwrap_or("");
             rest.is_some_and(|rest| {
                 !rest.starts_with(|next: char| next.is_alphanumeric() || next == '_')
             }) && line.chars().all(|letter| letter.is_ascii_lowercase() || letter.is_whitespace())

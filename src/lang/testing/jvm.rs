@@ -1,5 +1,6 @@
 //! JUnit, Kotest, ScalaTest and their kin, under Maven, Gradle, sbt and Mill.
 
+use super::text::occurrences;
 use super::{Case, Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, classes};
 use crate::facts::{DeclFlags, DeclKind, SymbolKind};
 use crate::lang::paths;
@@ -60,6 +61,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
 };
 
 const BUILD_FILES: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"];
+const ABSTRACT: &str = "abstract class ";
 const MILL_FILES: &[&str] = &["build.mill", "build.mill.scala", "build.sc"];
 const OBJECT_METHODS: &[&str] = &[
     "toString",
@@ -180,7 +182,9 @@ impl Conventions for Jvm<'_> {
             .symbols()
             .any(|(_, class)| class.key == name && class.kind == SymbolKind::Interface)
             || self.tree.read(code.path).is_some_and(|source| {
-                [' ', '<'].iter().any(|end| source.contains(&format!("abstract class {name}{end}")))
+                occurrences(source, ABSTRACT)
+                    .filter_map(|from| from[ABSTRACT.len()..].strip_prefix(name))
+                    .any(|rest| rest.starts_with([' ', '<']))
             });
         if is_abstract && !has_nested {
             return None;

@@ -2,17 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::network::Node;
 use super::program::{Aspect, Module, Program};
 use super::seeds::{Cause, Seeds};
-use super::structure::{enclosing, is_plain_field};
 use super::uses::runs_on_load;
 use crate::error::Result;
 use crate::facts::{
-    DeclFlags, DeclKind, Expr, ExprId, Facts, NameId, STAR, Site, SiteRole, SymbolKind,
-    UNNAMED_IMPORT,
+    DeclFlags, DeclKind, Expr, ExprId, Facts, NameId, STAR, SiteRole, SymbolKind, UNNAMED_IMPORT,
 };
-use crate::lang::testing::implements_trait;
 use crate::link::{EdgeKind, Outcome};
 use crate::query::Graph;
 use crate::query::diff::changes::{Comparison, SymbolChange};
@@ -44,50 +40,6 @@ impl<'g> CodeChanges<'_, 'g> {
             .map(sides)
             .filter_map(|(old, _, is_same)| old.filter(|_| !is_same));
         gone.filter(|symbol| (self.counts)(symbol.path()))
-    }
-
-    /// What a test can have depended on in a way that left no link to lose.
-    pub fn removed_without_trace(&self) -> impl Iterator<Item = SymbolRef<'g>> {
-        self.removed().filter(|symbol| {
-            let is_test = symbol.has(DeclFlags::TEST) || symbol.kind() == SymbolKind::Test;
-            let is_local = enclosing(symbol.parent())
-                .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
-            !is_test && !is_local
-        })
-    }
-
-    /// Nodes of the new program, one of which each test reaches that reached something removed and
-    /// reaches no other change: a member's type, or a file. `None` if a name alone can have led there.
-    pub fn holders_of_removed(&self, program: &Program) -> Result<Option<Vec<Node>>> {
-        let mut holders = Vec::new();
-        for symbol in self.removed_without_trace() {
-            let Some(module) = program.module(symbol.path()).filter(|found| !found.goes_by_names)
-            else {
-                return Ok(None);
-            };
-            // Where traits stand for every unwritten call, any other function runs only by its name.
-            let is_plain = symbol.kind().is_callable() && !implements_trait(symbol.outline());
-            if module.ecosystem.has_macros && is_plain && !program.mentions(symbol.name()) {
-                let is_free = symbol.kind() != SymbolKind::Method;
-                holders.extend(is_free.then(|| module.aspect(Aspect::Whole)));
-                continue;
-            }
-            let class = enclosing(symbol.parent()).find(|outer| outer.kind().is_type());
-            let class = class.and_then(|class| module.file.symbol(class.key()));
-            if class.is_none() && !module.ecosystem.is_duck_typed {
-                return Ok(None);
-            }
-            let lines = symbol.outline().lines();
-            let is_effect = |site: &Site| {
-                site.is_eager && site.role == SiteRole::Call && lines.contains(&site.line)
-            };
-            let goes_with_file = is_plain_field(module, symbol)
-                || (runs_on_load(module, symbol)
-                    && self.old.facts(symbol.file)?.sites.iter().any(is_effect));
-            holders
-                .push(module.node(class.filter(|_| !goes_with_file).map_or(0, SymbolRef::index)));
-        }
-        Ok(Some(holders))
     }
 
     pub fn seed_old(&self, program: &Program, seeds: &mut Seeds) {

@@ -13,6 +13,7 @@ mod network;
 mod path_changes;
 mod plugins;
 mod program;
+mod removals;
 mod run;
 mod seeds;
 mod select;
@@ -108,19 +109,20 @@ fn analyse<'g>(
         seeds_of(&program, &code, &changed, options, &settings)
     })?;
     let (mut tests, mut too_far, mut untested) = (Vec::new(), 0, Vec::new());
-    let mut needs_old_graph = code.removed_without_trace().next().is_some();
+    let removed: Vec<_> = code.removed().filter(removals::leaves_no_trace).collect();
+    let mut needs_old_graph = !removed.is_empty();
     if !seeds.nodes.is_empty() {
         let network = network.unwrap_or_else(build);
         loading::seed_loaders(&program, &network, &mut seeds);
         let edited = if finds_untested { edited_functions(&comparison) } else { Vec::new() };
         ((tests, too_far), untested) = rayon::join(
-            || select::select(&program, &network, &seeds, options.depth),
+            || select::select(&program, &network, &seeds, options.depth, &[]),
             || unreached(&program, &network, edited),
         );
-        // Loading the old revision doubles the work, so first see whether it can add a test.
+        // With paths given, not every change is a seed.
         if needs_old_graph
             && options.paths.is_none()
-            && let Some(holders) = code.holders_of_removed(&program)?
+            && let Some(holders) = removals::holders(&program, old, &removed)?
         {
             needs_old_graph = !select::has_all_reaching(&program, &network, &holders, &tests);
         }
@@ -135,7 +137,8 @@ fn analyse<'g>(
         code.seed_old(&before, &mut seeds);
         let network = structure::network_of(&before, options.granularity);
         loading::seed_loaders(&before, &network, &mut seeds);
-        merge(&program, &mut tests, select::select(&before, &network, &seeds, options.depth).0);
+        let (earlier, _) = select::select(&before, &network, &seeds, options.depth, &tests);
+        merge(&program, &mut tests, earlier);
         listing.check()?;
     }
     let mut reasons = seeds.reasons;
@@ -272,7 +275,7 @@ fn merge(program: &Program, tests: &mut Vec<AffectedTest>, earlier: Vec<Affected
         };
         let cases: Vec<_> =
             module.cases().map(|case| case.1).filter(is_selected).map(str::to_owned).collect();
-        let is_whole = suite.is_open_ended || cases.len() == module.cases().count();
+        let is_whole = module.runs_whole() || cases.len() == module.cases().count();
         if !is_whole && cases.is_empty() {
             continue;
         }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use globset::GlobSet;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::network::Node;
 use crate::error::Result;
@@ -17,6 +17,9 @@ use crate::link::Links;
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
 use crate::snapshot::{FileEntry, Settings};
+
+/// Large files lie side by side, and would leave one thread with a long tail.
+pub const FILES_PER_JOB: usize = 8;
 
 /// The nodes that a file has besides its symbols. Its own symbol stands for loading it.
 #[derive(Clone, Copy)]
@@ -78,6 +81,11 @@ impl<'g> Module<'g> {
             suite.cases.iter().map(|case| case.name.as_str()).chain(examples)
         });
         (self.aspect(Aspect::Suite) + 1..).zip(names)
+    }
+
+    /// Whether its cases cannot be told apart safely.
+    pub fn runs_whole(&self) -> bool {
+        self.goes_by_names || self.suite.as_ref().is_some_and(|suite| suite.is_open_ended)
     }
 
     /// The index of the symbol that a declaration is, or else that of the file.
@@ -167,6 +175,7 @@ impl<'g> Program<'g> {
         };
         let mut modules: Vec<_> = sources
             .par_iter()
+            .with_max_len(FILES_PER_JOB)
             .filter_map(|source| load(source).transpose())
             .collect::<Result<_>>()?;
 
@@ -242,18 +251,29 @@ impl<'g> Program<'g> {
         self.names[module.family].get(&*module.ecosystem.word_of(name)).copied()
     }
 
+    /// As `member_name`, for what is known to be a single word.
+    pub fn word(&self, module: &Module, word: &str) -> Option<Node> {
+        match module.ecosystem.ignores_case {
+            true => self.member_name(module, word),
+            false => self.names[module.family].get(word).copied(),
+        }
+    }
+
     /// Reached when the name is used in a way that could mean anything of that name.
     pub fn any_name(&self, module: &Module, name: &str) -> Option<Node> {
         self.member_name(module, name).map(|node| node + 1)
     }
 
-    /// Whether a link, a macro or an example has this name.
-    pub fn mentions(&self, name: &str) -> bool {
-        self.modules.par_iter().any(|Module { links, wiring, .. }| {
-            links.names.find(name).is_some()
-                || wiring.mentions.iter().any(|mention| mention.1 == name)
-                || wiring.example_mentions.iter().any(|mention| mention == name)
-        })
+    /// Those of the names that a link, a macro or an example has.
+    pub fn mentioned<'n>(&self, names: &FxHashSet<&'n str>) -> FxHashSet<&'n str> {
+        let modules = self.modules.par_iter().filter(|_| !names.is_empty());
+        modules
+            .flat_map_iter(|Module { links, wiring, .. }| {
+                let in_macros = wiring.mentions.iter().map(|mention| &mention.1);
+                let in_text = in_macros.chain(&wiring.example_mentions).map(String::as_str);
+                links.names.iter().chain(in_text).filter_map(|name| names.get(name).copied())
+            })
+            .collect()
     }
 
     pub fn module_at(&self, node: Node) -> Option<&Module<'g>> {

@@ -8,26 +8,35 @@ use super::program::{Aspect, Module, Program};
 use super::seeds::Seeds;
 use crate::lang::testing::Suite;
 
-/// The selected tests, and how many more are further away than `depth`.
+/// The selected tests, and how many more are further away than `depth`. The files that `known` runs
+/// whole are passed over.
 pub fn select(
     program: &Program,
     network: &Network,
     seeds: &Seeds,
     depth: Option<usize>,
+    known: &[AffectedTest],
 ) -> (Vec<AffectedTest>, usize) {
-    let files = || program.suites().map(|(module, _)| module.aspect(Aspect::Suite));
+    let suites =
+        || program.suites().filter(|(module, _)| selection_of(known, module) != Some(None));
     let units = || {
-        program.suites().flat_map(|(module, _)| module.cases()).map(|case| case.0).chain(files())
+        suites().flat_map(|(module, _)| {
+            let cases = module.cases().filter(|_| !module.runs_whole());
+            cases.map(|case| case.0).chain([module.aspect(Aspect::Suite)])
+        })
     };
-    let reach_unseen = || {
-        let changes = seeds.nodes.iter().zip(network.covers(files(), &seeds.nodes));
-        let uncovered = changes.filter(|(_, is_covered)| !is_covered).map(|(&node, _)| node);
-        network.reach(units(), &uncovered.collect::<Vec<_>>(), true)
+    let uncovered = || -> Vec<_> {
+        let files = program.suites().map(|(module, _)| module.aspect(Aspect::Suite));
+        let changes = seeds.nodes.iter().zip(network.covers(files, &seeds.nodes));
+        changes.filter(|(_, is_covered)| !is_covered).map(|(&node, _)| node).collect()
     };
-    let (seen, unseen) = rayon::join(
+    let (seen, uncovered) = rayon::join(
         || network.reach(units(), &seeds.nodes, false),
-        || network.has_unseen().then(reach_unseen),
+        || network.has_unseen().then(uncovered).filter(|nodes| !nodes.is_empty()),
     );
+    let unseen = uncovered.map(|changes| {
+        network.reach(units().filter(|&unit| seen.distance(unit).is_none()), &changes, true)
+    });
     let outcome_of =
         |node| [&seen].into_iter().chain(&unseen).find(|outcome| outcome.distance(node).is_some());
     let is_near = |node| {
@@ -35,7 +44,7 @@ pub fn select(
         distance.is_some_and(|distance| depth.is_none_or(|depth| distance as usize <= depth))
     };
     let reaching =
-        program.suites().filter(|(module, _)| outcome_of(module.aspect(Aspect::Suite)).is_some());
+        suites().filter(|(module, _)| outcome_of(module.aspect(Aspect::Suite)).is_some());
     let (near, far): (Vec<_>, Vec<_>) =
         reaching.partition(|(module, _)| is_near(module.aspect(Aspect::Suite)));
     let describe = |&(module, suite): &(&Module, &Suite)| {
@@ -43,7 +52,7 @@ pub fn select(
             module.cases().filter(|case| is_near(case.0)).map(|case| case.1.to_owned()).collect();
         // If no case reaches a change by itself, they do so together, through what they share.
         let is_whole =
-            suite.is_open_ended || cases.is_empty() || cases.len() == module.cases().count();
+            module.runs_whole() || cases.is_empty() || cases.len() == module.cases().count();
         cases.dedup();
         AffectedTest {
             path: module.path().to_owned(),
@@ -68,13 +77,9 @@ pub fn has_all_reaching(
     nodes: &[Node],
     selected: &[AffectedTest],
 ) -> bool {
-    let selection_of = |module: &Module| {
-        let place = selected.binary_search_by(|test| test.path.as_str().cmp(module.path()));
-        place.ok().map(|index| selected[index].cases.as_deref())
-    };
     let mut left_out = Vec::new();
     for (module, _) in program.suites() {
-        match selection_of(module) {
+        match selection_of(selected, module) {
             None => left_out.push(module.aspect(Aspect::Suite)),
             Some(None) => {}
             Some(Some(cases)) => left_out.extend(
@@ -87,6 +92,12 @@ pub fn has_all_reaching(
     }
     let outcome = network.reach(left_out.iter().copied(), nodes, true);
     left_out.iter().all(|&test| outcome.distance(test).is_none())
+}
+
+/// The cases of a file that is among the tests, or `Some(None)` if it runs whole.
+fn selection_of<'t>(tests: &'t [AffectedTest], module: &Module) -> Option<Option<&'t [String]>> {
+    let place = tests.binary_search_by(|test| test.path.as_str().cmp(module.path()));
+    place.ok().map(|index| tests[index].cases.as_deref())
 }
 
 fn chain(program: &Program, outcome: &Outcome, seeds: &Seeds, test: &Module) -> Vec<ChainStep> {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::answers::Granularity;
 use super::network::{Edge, Network, Node, Why};
-use super::program::{Aspect, Module, Program};
+use super::program::{Aspect, FILES_PER_JOB, Module, Program};
 use super::uses::{Uses, uses_of};
 use super::{fixtures, loading, plugins};
 use crate::facts::{DeclFlags, SymbolKind};
@@ -18,10 +18,10 @@ use crate::query::graph::SymbolRef;
 type Nodes = SmallVec<[Node; 2]>;
 
 pub fn network_of(program: &Program, granularity: Granularity) -> Network {
-    let uses: Vec<Uses> =
-        program.modules.par_iter().map(|module| uses_of(program, module)).collect();
+    let modules = || program.modules.par_iter().with_max_len(FILES_PER_JOB);
+    let uses: Vec<Uses> = modules().map(|module| uses_of(program, module)).collect();
     let structure = Structure::new(program, &uses);
-    let declared: Vec<Vec<Edge>> = (program.modules.par_iter())
+    let declared: Vec<Vec<Edge>> = modules()
         .map(|module| {
             let mut edges = Vec::new();
             file_edges(program, module, granularity, &mut edges);
@@ -259,8 +259,7 @@ impl<'p, 'g> Structure<'p, 'g> {
             );
         }
         let (is_method, by_names) = (symbol.kind() == SymbolKind::Method, module.goes_by_names);
-        let is_detached = (is_method || (by_names && symbol.kind() == SymbolKind::Field))
-            && owner_name(symbol).is_some_and(|owner| owner != parent.name());
+        let is_detached = is_detached(module, symbol);
         if by_names && !is_test(symbol) {
             self.namesakes(module, symbol, any_name, edges);
         }
@@ -522,6 +521,13 @@ pub fn owner_name<'g>(member: SymbolRef<'g>) -> Option<&'g str> {
     outline.key[..outline.name.start as usize].strip_suffix('.')?.rsplit('.').next()
 }
 
+/// A member that is declared apart from its type.
+pub fn is_detached(module: &Module, symbol: SymbolRef) -> bool {
+    let is_field = module.goes_by_names && symbol.kind() == SymbolKind::Field;
+    (symbol.kind() == SymbolKind::Method || is_field)
+        && owner_name(symbol).is_some_and(|owner| owner != symbol.parent().name())
+}
+
 pub fn is_scope(symbol: SymbolRef) -> bool {
     matches!(symbol.kind(), SymbolKind::File | SymbolKind::Module)
 }
@@ -534,7 +540,7 @@ pub fn is_plain_field(module: &Module, symbol: SymbolRef) -> bool {
         && symbol.has(DeclFlags::ASSIGNED)
 }
 
-fn is_test(symbol: SymbolRef) -> bool {
+pub fn is_test(symbol: SymbolRef) -> bool {
     symbol.has(DeclFlags::TEST) || symbol.kind() == SymbolKind::Test
 }
 

@@ -19,10 +19,9 @@ const IMPLICIT_KEYWORDS: &[&str] = &["operator", "implicit", "given"];
 /// what it means, only members and overloads are left in doubt, which need their type or file too.
 pub fn add_edges(program: &Program, module: &Module, uses: &mut Uses) {
     let (rules, links) = (module.ecosystem, &module.links);
-    let lines: Vec<_> = program.tree.read(module.path()).unwrap_or("").lines().collect();
-    let line_at = |number: u32| {
-        lines.get((number as usize).wrapping_sub(1)).map_or("", |line| line.trim_start())
-    };
+    let lines: Vec<_> =
+        program.tree.read(module.path()).unwrap_or("").lines().map(str::trim_ascii_start).collect();
+    let line_at = |number: u32| lines.get((number as usize).wrapping_sub(1)).copied().unwrap_or("");
     // What is imported by name is named again where it is used.
     let imports = module
         .facts
@@ -35,11 +34,8 @@ pub fn add_edges(program: &Program, module: &Module, uses: &mut Uses) {
     let is_exact = |link: &&Link| {
         link.outcome.confidence() == Some(Confidence::Exact) && link.kind != EdgeKind::Imports
     };
-    let settled: FxHashSet<_> = links
-        .edges
-        .iter()
-        .filter(is_exact)
-        .map(|link| (link.line, links.names.get(link.name)))
+    let settled: FxHashSet<_> = (links.edges.iter().filter(is_exact))
+        .filter_map(|link| Some((link.line, program.word(module, links.names.get(link.name))?)))
         .collect();
     let mut children = vec![Vec::new(); module.symbols().len()];
     module
@@ -48,48 +44,47 @@ pub fn add_edges(program: &Program, module: &Module, uses: &mut Uses) {
         .skip(1)
         .for_each(|symbol| children[symbol.parent as usize].push(symbol.lines()));
 
+    // For each line, the last symbol that has left it to a child or to an import.
+    let mut left_by = vec![None; lines.len() + 1];
     let mut seen = FxHashSet::default();
     for (symbol, children) in module.file.symbols().zip(children) {
         if module.wiring.only_declares && is_scope(symbol) {
             continue;
         }
         let (from, outline) = (module.node(symbol.index()), symbol.outline());
-        let mut foreign: FxHashSet<_> = children.into_iter().flatten().collect();
+        let mut leave = |number: u32| {
+            left_by.get_mut(number as usize).into_iter().for_each(|last| *last = Some(from))
+        };
+        let inner = children.into_iter().flatten();
         let (span, own_name) = if symbol.is_file() {
-            foreign.extend(&imports);
+            inner.chain(imports.iter().copied()).for_each(leave);
             (1..=lines.len() as u32, None)
         } else {
-            foreign.remove(&outline.line);
+            inner.filter(|&number| number != outline.line).for_each(&mut leave);
             add_implicit_callers(program, module, symbol, line_at(outline.line), uses);
-            (
-                outline.lines(),
-                program
-                    .member_name(module, symbol.name())
-                    .filter(|_| symbol.kind() != SymbolKind::Test),
-            )
+            let own_name = program.member_name(module, symbol.name());
+            (outline.lines(), own_name.filter(|_| symbol.kind() != SymbolKind::Test))
         };
-        let is_code = |&number: &u32| {
-            !rules.line_comments.iter().any(|mark| line_at(number).starts_with(mark))
-        };
-        for number in span.filter(|number| !foreign.contains(number)).filter(is_code) {
-            for word in words(line_at(number)) {
+        seen.clear();
+        for number in span.filter(|&number| left_by.get(number as usize) != Some(&Some(from))) {
+            let line = line_at(number);
+            if rules.line_comments.iter().any(|mark| line.starts_with(mark)) {
+                continue;
+            }
+            for word in words(line) {
                 if word.starts_with(char::is_uppercase) && rules.loaders.contains(&word) {
                     uses.loading.push(from);
                 }
-                let member = program
-                    .member_name(module, word)
-                    .filter(|&member| number != outline.line || Some(member) != own_name);
-                let to = member.and_then(|member| {
-                    if settled.contains(&(number, word)) {
-                        Some(member)
-                    } else {
-                        program.any_name(module, word)
-                    }
-                });
-                uses.edges.extend(
-                    to.filter(|&to| seen.insert((from, to)))
-                        .map(|to| Edge::new(from, to, Why::MayUse).at(number)),
-                );
+                let member = program.word(module, word);
+                let Some(member) = member.filter(|_| number != outline.line || member != own_name)
+                else {
+                    continue;
+                };
+                let any_name = member + 1;
+                let to = if settled.contains(&(number, member)) { member } else { any_name };
+                if seen.insert(to) {
+                    uses.edges.push(Edge::new(from, to, Why::MayUse).at(number));
+                }
             }
         }
     }
