@@ -163,6 +163,13 @@ fn diff(project: &Project, arguments: &DiffArguments, output: &Output) -> Result
         return written.map(|()| ExitCode::SUCCESS);
     }
     let diff = &answer.body;
+    if diff.lacks_tests && arguments.fail_on.iter().any(|gate| matches!(gate, Gate::Untested)) {
+        return Err(Error::new(
+            ErrorKind::Repository,
+            "cannot tell what is untested in so large a graph",
+        )
+        .with_hint("raise `git config revgraph.maxReportSymbols`"));
+    }
     let has_tripped = arguments.fail_on.iter().any(|gate| match gate {
         Gate::Broken => !diff.broken.is_empty(),
         Gate::Untested => !diff.untested.is_empty(),

@@ -99,6 +99,11 @@ impl Catalog {
         Self { repository, store, progress: None, work: Mutex::default() }
     }
 
+    /// The most symbols for which a report selects tests, which takes about 2 KB for each.
+    pub fn max_report_symbols(&self) -> Result<u64> {
+        Ok(self.repository.configured_size("revgraph.maxReportSymbols")?.unwrap_or(2 << 20))
+    }
+
     /// The bytes of facts that an update may hold at once.
     pub(super) fn link_memory(&self) -> Result<u64> {
         Ok(self.repository.configured_size("revgraph.linkMemory")?.unwrap_or(512 << 20))

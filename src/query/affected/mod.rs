@@ -75,6 +75,18 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
     Ok(answer)
 }
 
+/// For a graph that is too large to load: every test counts as affected, and none is listed.
+pub fn without_tests<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
+    let reason = Some("the tests were not looked at".to_owned());
+    let selection = Affected { all: true, reason, is_unrestricted: true, ..Affected::default() };
+    Ok(Analysis {
+        comparison: Comparison::new(old, new)?,
+        selection,
+        too_far: 0,
+        untested: Vec::new(),
+    })
+}
+
 pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
     let mut analysis = analyse(old, new, &AffectedOptions::default(), true)?;
     analysis.selection.is_unrestricted = analysis.selection.all;

@@ -23,7 +23,7 @@ mod texts;
 
 use rustc_hash::FxHashSet;
 
-use super::affected::{Analysis, with_coverage};
+use super::affected::{Analysis, with_coverage, without_tests};
 use super::graph::SymbolRef;
 use super::inventory::{Problem, problem};
 use super::{Answer, Graph, Symbol};
@@ -45,7 +45,9 @@ pub mod answers {
 }
 
 pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
-    let Analysis { mut comparison, selection, mut untested, .. } = with_coverage(old, new)?;
+    let lacks_tests = new.snapshot.counts.symbols as u64 > new.catalog.max_report_symbols()?;
+    let Analysis { mut comparison, selection, mut untested, .. } =
+        if lacks_tests { without_tests(old, new) } else { with_coverage(old, new) }?;
     comparison.discount_misparsed()?;
     let changed: FxHashSet<_> = comparison.changes.iter().filter_map(|change| change.new).collect();
     untested.retain(|symbol| changed.contains(symbol));
@@ -71,9 +73,14 @@ pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
         untested: untested.into_iter().map(Symbol::from).collect(),
         unanalysed: unanalysed(&comparison),
         warnings: warnings(&comparison),
+        lacks_tests,
     };
     diff.risk = risk::assess(&diff);
-    Ok(Answer::comparing(old, new, diff))
+    let mut answer = Answer::comparing(old, new, diff);
+    if lacks_tests {
+        answer.note("the tests are left out, as the graph has more symbols than `revgraph.maxReportSymbols`; `revgraph affected` selects them".into());
+    }
+    Ok(answer)
 }
 
 /// Whether source code is missing from the graph because this file was skipped.

@@ -37,6 +37,9 @@ pub struct Diff {
     pub unanalysed: Vec<Problem>,
     /// Changed files that were read only in part, or left out on purpose, as minified ones are.
     pub warnings: Vec<Problem>,
+    /// The graph is too large for a report to select tests.
+    #[serde(skip)]
+    pub(crate) lacks_tests: bool,
 }
 
 /// How much care a change calls for.
