@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::generics::BindingList;
 use super::reader::Decls;
-use super::ty::Found;
+use super::ty::{Bindings, Found};
 use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
 use crate::facts::{DeclFlags, DeclKind, Space};
 
@@ -279,7 +279,19 @@ impl<'a> Linker<'a> {
 
     /// The union of the values of an object literal.
     pub(super) fn any_member(&mut self, owner: Ty<'a>) -> Ty<'a> {
-        let Ty::Instance(record, bindings) = owner else { return Ty::Unknown };
+        match owner {
+            Ty::Instance(record, []) => self.memoized(
+                |this| &mut this.record_values,
+                record,
+                Ty::Unknown,
+                |this| this.values_of(record, &[]),
+            ),
+            Ty::Instance(record, bindings) => self.values_of(record, bindings),
+            _ => Ty::Unknown,
+        }
+    }
+
+    fn values_of(&mut self, record: DeclRef<'a>, bindings: Bindings<'a>) -> Ty<'a> {
         let members = record
             .file
             .decls()
