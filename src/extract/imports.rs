@@ -4,7 +4,7 @@ use super::lowering::{Lowering, Mode, Want};
 use super::rules::{ImportRole, Match, Options, Part, Role, Table};
 use super::scopes::ScopeKind;
 use crate::facts::{
-    DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, STAR, SiteRole, Space,
+    Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, STAR, SiteRole, Space,
 };
 use crate::syntax::NodeId;
 
@@ -102,16 +102,11 @@ impl<'a> Lowering<'a> {
                 } else {
                     found.rule.name
                 });
-                self.alias(star, source);
                 let hidden = found
                     .all(Part::Except)
                     .map(|name| Parameter { name: self.intern(name), ..Parameter::default() })
                     .collect();
-                self.decls
-                    .last_mut()
-                    .into_iter()
-                    .zip([hidden])
-                    .for_each(|(star, hidden)| star.parameters = hidden);
+                self.alias(star, source).parameters = hidden;
                 // A unit can also be named before one of its members.
                 if let Some(name) = found.has(Options::EACH).then(|| self.intern(found.node)) {
                     self.alias(name, source);
@@ -157,7 +152,11 @@ impl<'a> Lowering<'a> {
             *space = Space::Any;
         }
         self.add_site(SiteRole::ImportedName, node, name, source);
-        self.alias(if alias == NameId::EMPTY { name } else { alias }, source);
+        let decl = self.alias(if alias == NameId::EMPTY { name } else { alias }, source);
+        // `a as a` is how Python marks a re-export.
+        if alias == name {
+            decl.flags.remove(DeclFlags::PLAIN_IMPORT);
+        }
     }
 
     fn import_path(&mut self, item: NodeId) {
@@ -185,7 +184,10 @@ impl<'a> Lowering<'a> {
         self.add_site(SiteRole::Import, path, specifier, module);
         let name = self.intern(alias.or(self.tree.first_child(path)).unwrap_or(path));
         let value = if alias.is_some() { module } else { self.module(name) };
-        self.alias(name, value);
+        let decl = self.alias(name, value);
+        if alias.is_some() && name == specifier {
+            decl.flags.remove(DeclFlags::PLAIN_IMPORT);
+        }
     }
 
     /// Extends the import's source by each segment of `path`, and returns the last one.
@@ -223,9 +225,13 @@ impl<'a> Lowering<'a> {
         last
     }
 
-    fn alias(&mut self, name: NameId, value: ExprId) {
-        let id = self.declare(DeclKind::Alias, name, self.modifiers.flags);
-        self.decls[id.index()].value = value;
+    fn alias(&mut self, name: NameId, value: ExprId) -> &mut Decl {
+        let mut flags = self.modifiers.flags;
+        flags.set(DeclFlags::PLAIN_IMPORT, !flags.contains(DeclFlags::EXPORTED));
+        let id = self.declare(DeclKind::Alias, name, flags);
+        let decl = &mut self.decls[id.index()];
+        decl.value = value;
+        decl
     }
 
     pub fn export_as(&mut self, name: &'static str, decl: DeclId) {

@@ -264,6 +264,7 @@ impl Lowering<'_> {
             .filter(|decl| decl.parent == DeclId::FILE && decl.name != star)
         {
             decl.flags.set(DeclFlags::EXPORTED, names.contains(&decl.name));
+            decl.flags.remove(DeclFlags::PLAIN_IMPORT);
         }
     }
 }

@@ -180,6 +180,8 @@ bitflags::bitflags! {
         const NAMESPACE = 1 << 35;
         /// A type whose parameters and annotation are those of a call of its instances.
         const DELEGATE = 1 << 36;
+        /// An import that is not written as an export, even if other files can reach it.
+        const PLAIN_IMPORT = 1 << 37;
     }
 }
 

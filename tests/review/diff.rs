@@ -124,6 +124,32 @@ fn the_public_api_is_what_other_code_can_name() {
 }
 
 #[test]
+fn an_import_is_public_api_only_if_it_is_meant_as_an_export() {
+    let before = [
+        ("shop/cart.py", "class A: ...\nclass B: ...\nclass C: ...\nclass D: ...\nclass E: ...\n"),
+        (
+            "shop/__init__.py",
+            "import os\nfrom typing import Any\nfrom .cart import A\nfrom shop.cart import B\n",
+        ),
+        ("shop/plain.py", "import sys\nimport json as j\nfrom .cart import E\n"),
+        ("shop/marked.py", "import re as re\nfrom .cart import C as C\n"),
+        ("shop/listed.py", "from .cart import D, E\n__all__ = ['D']\n"),
+        ("main.go", "package main\nimport OS \"os\"\n"),
+    ];
+    let after = [
+        ("shop/__init__.py", "import abc\n"),
+        ("shop/plain.py", "from os import path\n"),
+        ("shop/marked.py", "\n"),
+        ("shop/listed.py", "__all__ = []\n"),
+        ("main.go", "package main\n"),
+    ];
+    let report = report(&change(&before, &after));
+    let mut names = column(&report["api"], "/name");
+    names.sort_unstable();
+    assert_eq!(names, ["A", "B", "C", "D", "re"]);
+}
+
+#[test]
 fn only_the_first_import_between_two_packages_is_a_new_dependency() {
     let user =
         |name: &str| format!("package web\nimport \"shop/db\"\nfunc {name}() {{ db.Open() }}\n");

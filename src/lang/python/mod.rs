@@ -54,6 +54,7 @@ static SEMANTICS: Semantics = Semantics {
     enum_bases: &["Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "TextChoices", "IntegerChoices"],
     tuple_bases: &["NamedTuple"],
     has_free_generics: true,
+    passes_on,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -66,6 +67,13 @@ pub static MANIFESTS: ManifestFormat = ManifestFormat {
     },
     provides: |_| None,
 };
+
+/// An `__init__` file gathers the names of its own package.
+fn passes_on(path: &str, specifier: &str) -> bool {
+    let root = specifier.split('.').next().unwrap_or_default();
+    paths::file_name(path).starts_with("__init__.")
+        && (root.is_empty() || paths::folder(path).split('/').any(|folder| folder == root))
+}
 
 /// The folders that packaging or pytest puts on the import path.
 fn toml_roots(project: &Value) -> Vec<String> {

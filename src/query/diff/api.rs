@@ -6,7 +6,7 @@ use super::changes::Comparison;
 use super::pairing::owner_name;
 use super::{ApiChange, ChangeKind, is_test_code};
 use crate::error::Result;
-use crate::facts::{DeclFlags, DeclId, DeclKind, STAR, SymbolKind};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, STAR, SymbolKind};
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
 
@@ -122,11 +122,19 @@ struct Exports {
 
 fn exports(graph: &Graph, file: &File) -> Result<Exports> {
     let (facts, mut exports) = (graph.facts(file)?, Exports::default());
+    let is_passed_on = |import: &Decl| {
+        let Expr::Member { of, .. } = *facts.expr(import.value) else { return false };
+        let Expr::Module(index) = *facts.expr(of) else { return false };
+        facts.specifiers.get(index as usize).is_some_and(|&specifier| {
+            (file.language.semantics.passes_on)(&file.path, facts.name(specifier))
+        })
+    };
     for decl in facts.decls.iter().filter(|decl| decl.parent == DeclId::FILE) {
         let name = facts.name(decl.name);
         if decl.flags.contains(DeclFlags::EXPORTED)
             && !decl.flags.contains(DeclFlags::PRIVATE)
             && name != STAR
+            && (!decl.flags.contains(DeclFlags::PLAIN_IMPORT) || is_passed_on(decl))
         {
             let names = if decl.kind == DeclKind::Alias {
                 &mut exports.passed_on
