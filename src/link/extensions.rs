@@ -3,6 +3,10 @@
 //! Such a member is found by its name and the name of its type, and then checked: the `impl` must
 //! really be for this type and not for a namesake.
 
+use std::borrow::Cow;
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::generics::{BindingList, bound};
@@ -24,6 +28,8 @@ pub fn provide_extensions(file: &SourceFile, add: &mut dyn FnMut(Key)) {
     }
     let Some(scope) = semantics.modules.extension_scope(file) else { return };
     let fold = |name| fold(name, semantics.ignores_case);
+    let aliases = LazyCell::new(|| original_names(file));
+    let original_name = |name| aliases.get(&fold(name)).copied().unwrap_or(name);
     for decl in file.decls().skip(1) {
         let parent = decl.parent();
         if semantics.has_open_types {
@@ -46,13 +52,13 @@ pub fn provide_extensions(file: &SourceFile, add: &mut dyn FnMut(Key)) {
         {
             add(Key::implementation(
                 scope,
-                &blanket_name(decl).unwrap_or_else(|| original_name(decl).into()),
+                &blanket_name(decl).unwrap_or_else(|| original_name(decl.name()).into()),
             ));
         } else if !decl.decl().is_symbol() {
         } else if (parent.kind() == DeclKind::Impl && !file.semantics.has_expandos)
             || is_global_augmentation(parent)
         {
-            add(Key::extension(scope, original_name(parent), decl.name()));
+            add(Key::extension(scope, original_name(parent.name()), decl.name()));
         } else if parent.kind() == DeclKind::Interface && file.semantics.has_traits {
             add(Key::extension(scope, ANY_TYPE, decl.name()));
         }
@@ -64,13 +70,17 @@ fn is_prefixed(name: &str) -> bool {
     name.find('_').is_some_and(|position| position > 0)
 }
 
-/// The name that the type of an `impl` has at home, if this file imports it under another.
-fn original_name(block: DeclRef<'_>) -> &str {
-    let alias = block.file.named(block.name()).find(|decl| decl.kind() == DeclKind::Alias);
-    match alias.map(|alias| block.file.facts.expr(alias.decl().value)) {
-        Some(&Expr::Member { name, .. }) => block.file.facts.name(name),
-        _ => block.name(),
+/// The name that each import has at home, since an `impl` may call its type by another.
+fn original_names(file: &SourceFile) -> FxHashMap<Cow<'_, str>, &str> {
+    let mut names = FxHashMap::default();
+    for alias in file.decls().filter(|decl| decl.kind() == DeclKind::Alias) {
+        let original = match *file.facts.expr(alias.decl().value) {
+            Expr::Member { name, .. } if !alias.name().is_empty() => file.facts.name(name),
+            _ => alias.name(),
+        };
+        names.entry(fold(alias.name(), file.semantics.ignores_case)).or_insert(original);
     }
+    names
 }
 
 /// For `impl<T> Trait for T`, the name under which it is listed.

@@ -10,6 +10,8 @@ use super::{DeclRef, Linearization, Linker, Lookup, Ty};
 use crate::facts::{DeclFlags, DeclKind, Expr, Space};
 
 const MAX_ANCESTORS: usize = 128;
+/// The steps that it is worth to hash and keep one entry of a method set.
+const WORK_PER_METHOD: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ancestor<'a> {
@@ -346,6 +348,7 @@ impl<'a> Linker<'a> {
                 methods.extend(decls.into_iter().map(|decl| (decl, self.slice(&gathered))));
             }
         }
+        self.spend(WORK_PER_METHOD * methods.len());
         methods
     }
 }

@@ -71,6 +71,12 @@ impl<'a> Linker<'a> {
         !self.is_out_of_work()
     }
 
+    /// Counts work that is no look-up, and returns whether the file can afford it.
+    pub(super) fn spend(&mut self, steps: usize) -> bool {
+        self.reader.work += steps;
+        !self.is_out_of_work()
+    }
+
     pub(super) fn is_out_of_work(&self) -> bool {
         self.reader.work > WORK_PER_FILE
     }

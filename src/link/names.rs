@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::members::Request;
 use super::namespaces::prefer;
-use super::reader::Decls;
+use super::reader::{Decls, drop_repeats};
 use super::ty::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, Space, WHOLE_MODULE};
@@ -340,9 +340,7 @@ impl<'a> Linker<'a> {
             let direct = (entry.kind() != DeclKind::Alias).then_some(entry);
             for decl in followed.decls().iter().copied().chain(direct) {
                 let list = if suits(decl.kind(), space) { &mut suited } else { &mut unsuited };
-                if !list.contains(&decl) {
-                    list.push(decl);
-                }
+                list.push(decl);
             }
             match followed {
                 Lookup::Value(module @ (Ty::Module(_) | Ty::Package(_))) => modules.push(module),
@@ -361,6 +359,7 @@ impl<'a> Linker<'a> {
         {
             suited = unsuited;
         }
+        drop_repeats(&mut suited);
         if is_soft {
             prefer(&mut suited, space);
             keep_prototypes(&mut suited);

@@ -243,7 +243,9 @@ impl<'a> Linker<'a> {
         }
         let mut suited: Decls = ranked.iter().map(|entry| entry.1).collect();
         prefer(&mut suited, space);
-        ranked.retain(|entry| suited.contains(&entry.1));
+        // What is preferred stays in its order.
+        let mut suited = suited.into_iter().peekable();
+        ranked.retain(|entry| suited.next_if_eq(&entry.1).is_some());
         ranked.sort_by_key(|entry| entry.0);
         let Some(&(least, first)) = ranked.first() else { return Lookup::Missing };
         let mut kept = Decls::new();
@@ -253,14 +255,13 @@ impl<'a> Linker<'a> {
                 _ => other.decl().generics.len() != decl.decl().generics.len(),
             };
             let is_variant = distance == least && !decl.kind().is_class();
-            let is_overload = from.semantics.has_overloads
+            let may_be_overload = from.semantics.has_overloads
                 && (decl.kind() == first.kind()
-                    || decl.kind().is_class() && first.kind().is_class())
-                && kept.iter().all(is_new);
+                    || decl.kind().is_class() && first.kind().is_class());
             if decl == first
                 || is_variant
-                || is_overload
                 || (decl.has(DeclFlags::PARTIAL) && first.has(DeclFlags::PARTIAL))
+                || (may_be_overload && self.spend(kept.len()) && kept.iter().all(is_new))
             {
                 kept.push(decl);
             }

@@ -6,9 +6,12 @@ use super::generics::BindingList;
 use super::key::fold;
 use super::members::Request;
 use super::namespaces::is_named_after;
-use super::reader::Decls;
+use super::reader::{Decls, drop_repeats};
 use super::{DeclRef, Key, Linker, Ty};
 use crate::facts::{DeclFlags, DeclKind, Space};
+
+/// The steps that one target of a use is worth. They are looked up once, but kept for each use.
+const WORK_PER_TARGET: usize = 8;
 
 impl<'a> Linker<'a> {
     pub(super) fn is_same_type(&mut self, one: DeclRef<'a>, other: DeclRef<'a>) -> bool {
@@ -84,17 +87,14 @@ impl<'a> Linker<'a> {
     pub(super) fn definitions(&mut self, decls: &[DeclRef<'a>]) -> Decls<'a> {
         let mut all = Decls::new();
         for &decl in decls {
-            let own = if decl.has(DeclFlags::PROTOTYPE) {
-                self.definitions_of(decl)
-            } else {
-                [decl][..].into()
-            };
-            for definition in own {
-                if !all.contains(&definition) {
-                    all.push(definition);
-                }
+            if !decl.has(DeclFlags::PROTOTYPE) {
+                all.push(decl);
+            } else if !self.is_out_of_work() {
+                all.extend(self.definitions_of(decl));
             }
         }
+        self.spend(WORK_PER_TARGET * all.len());
+        drop_repeats(&mut all);
         all
     }
 

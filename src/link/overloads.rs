@@ -13,6 +13,8 @@ use crate::facts::{DeclFlags, DeclKind, Expr, Parameter, ParameterFlags};
 const TO_ROOT: u32 = 100;
 const BOXING: u32 = 10_000;
 const VARIADIC: u32 = 1_000_000;
+/// The steps that it is worth to weigh one candidate, and each argument for it.
+const WORK_PER_FIT: usize = 4;
 
 pub struct Chosen<'a> {
     /// More than one if they are variants for several platforms, or if the choice is ambiguous.
@@ -72,6 +74,8 @@ impl<'a> Linker<'a> {
         if decls.len() == 1 {
             return Chosen { decls, is_ambiguous: false };
         }
+        // The candidates and their types are looked up once, but weighed anew for each call.
+        self.spend(WORK_PER_FIT * decls.len() * (1 + arguments.exprs.len()));
         if decls.iter().any(|decl| decl.has(DeclFlags::OVERLOAD)) {
             decls.retain(|decl| decl.has(DeclFlags::OVERLOAD));
         }

@@ -1,6 +1,6 @@
 //! The one way from a link to other files. It records every look-up, failed ones too.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::Value;
 use smallvec::SmallVec;
 
@@ -9,6 +9,14 @@ use super::{DeclRef, Key, Resolution, Semantics, SourceFile};
 use crate::facts::{DeclFlags, DeclId, DeclKind, ExprId};
 
 pub type Decls<'a> = SmallVec<[DeclRef<'a>; 2]>;
+
+/// Keeps the first mention of each, in a time that does not grow with the square of their number.
+pub fn drop_repeats(decls: &mut Decls) {
+    if decls.len() > 1 {
+        let mut seen = FxHashSet::with_capacity_and_hasher(decls.len(), FxBuildHasher);
+        decls.retain(|decl| seen.insert(*decl));
+    }
+}
 
 /// The files of one tree.
 pub trait Sources: Sync {
@@ -154,19 +162,12 @@ impl<'a> Reader<'a> {
     /// The members that one file declares for types of that name, also in `impl` blocks.
     pub(super) fn members(&mut self, file: &'a SourceFile, type_name: &str) -> Vec<DeclRef<'a>> {
         self.note_in(file, |path| Key::members(path, type_name));
-        let owners: SmallVec<[DeclId; 4]> = file
-            .named(type_name)
-            .filter(|owner| owner.kind().has_members())
-            .map(|owner| owner.id)
-            .collect();
-        if owners.is_empty() {
-            return Vec::new();
-        }
-        self.work += if self.is_own(file) { file.facts.decls.len() / 32 } else { 0 };
-        let members = file
-            .decls()
-            .filter(|decl| decl.decl().is_tracked() && owners.contains(&decl.decl().parent));
-        members.map(|member| self.decl(file, member.id)).collect()
+        let owners = file.named(type_name).filter(|owner| owner.kind().has_members());
+        let mut members: Vec<DeclId> =
+            owners.flat_map(|owner| file.tracked_children(owner.id)).collect();
+        members.sort_unstable();
+        self.work += if self.is_own(file) { file.named(type_name).count() } else { 0 };
+        members.into_iter().map(|member| self.decl(file, member)).collect()
     }
 
     /// Whether the file has an `impl` with members for something of that name.

@@ -18,6 +18,8 @@ pub struct SourceFile {
     /// One for each specifier.
     pub(super) resolutions: Box<[OnceLock<Resolved>]>,
     index: OnceLock<NameIndex>,
+    /// Each tracked declaration after its parent, sorted.
+    by_parent: OnceLock<Box<[(DeclId, DeclId)]>>,
 }
 
 /// Where an import leads, and the look-ups that took.
@@ -67,6 +69,7 @@ impl SourceFile {
             semantics,
             resolutions,
             index: OnceLock::new(),
+            by_parent: OnceLock::new(),
         }
     }
 
@@ -121,6 +124,17 @@ impl SourceFile {
             decl.name() == name
                 || (self.semantics.ignores_case && decl.name().eq_ignore_ascii_case(name))
         })
+    }
+
+    pub(super) fn tracked_children(&self, parent: DeclId) -> impl Iterator<Item = DeclId> {
+        let pairs = self.by_parent.get_or_init(|| {
+            let tracked = self.decls().filter(|decl| decl.decl().is_tracked());
+            let mut pairs: Box<[_]> = tracked.map(|decl| (decl.decl().parent, decl.id)).collect();
+            pairs.sort_unstable();
+            pairs
+        });
+        let rest = &pairs[pairs.partition_point(|pair| pair.0 < parent)..];
+        rest.iter().take_while(move |pair| pair.0 == parent).map(|pair| pair.1)
     }
 
     fn hash_name(&self, name: &str) -> u64 {
