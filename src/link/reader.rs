@@ -162,11 +162,12 @@ impl<'a> Reader<'a> {
     /// The members that one file declares for types of that name, also in `impl` blocks.
     pub(super) fn members(&mut self, file: &'a SourceFile, type_name: &str) -> Vec<DeclRef<'a>> {
         self.note_in(file, |path| Key::members(path, type_name));
-        let owners = file.named(type_name).filter(|owner| owner.kind().has_members());
+        let namesakes: Decls = file.named(type_name).collect();
+        self.work += if self.is_own(file) { namesakes.len() } else { 0 };
+        let owners = namesakes.iter().filter(|owner| owner.kind().has_members());
         let mut members: Vec<DeclId> =
             owners.flat_map(|owner| file.tracked_children(owner.id)).collect();
         members.sort_unstable();
-        self.work += if self.is_own(file) { file.named(type_name).count() } else { 0 };
         members.into_iter().map(|member| self.decl(file, member)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Star imports: `export *`, `from x import *`, `use x::*` and their like.
 
-use super::reader::Decls;
+use super::reader::{Decls, drop_repeats};
 use super::{DeclRef, Linker, Lookup, Ty};
 use crate::facts::{DeclFlags, STAR, Space};
 
@@ -73,14 +73,7 @@ impl<'a> Linker<'a> {
                             .first()
                             .is_none_or(|first| first.file.path != scope.file.path) =>
                 {
-                    variants.extend(
-                        found
-                            .decls
-                            .iter()
-                            .copied()
-                            .filter(|decl| !variants.clone().contains(decl))
-                            .collect::<Decls>(),
-                    );
+                    variants.extend_from_slice(found.decls);
                     if importer == scope
                         && matches!(source, Ty::Module(module) if self.semantics.modules.sees_private(importer, module))
                     {
@@ -91,6 +84,7 @@ impl<'a> Linker<'a> {
                 _ => result = result.or_doubt(lookup),
             }
         }
+        drop_repeats(&mut variants);
         self.found(&variants).or_else(|| result)
     }
 
