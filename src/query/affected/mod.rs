@@ -6,6 +6,7 @@
 //! one. What was removed is looked up in the old revision in the same way, if that can add a test.
 
 pub mod answers;
+mod changed_paths;
 mod code_changes;
 mod fixtures;
 mod loading;
@@ -13,6 +14,7 @@ mod network;
 mod path_changes;
 mod plugins;
 mod program;
+mod recognition;
 mod removals;
 mod run;
 mod seeds;
@@ -23,23 +25,23 @@ mod uses;
 mod words;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::diff::changes::Comparison;
 use super::graph::SymbolRef;
 use super::{Answer, Graph};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::paths;
-use crate::lang::testing::{Ecosystem, Tree, files};
+use crate::lang::testing::{Ecosystem, files};
 use crate::snapshot::Settings;
 use answers::{Affected, AffectedOptions, AffectedTest, Granularity};
+use changed_paths::changed_paths;
 use code_changes::CodeChanges;
 use network::Network;
 use path_changes::PathChanges;
-use program::{Aspect, Program, Recognition};
+use program::{Aspect, Program};
+use recognition::Recognition;
 use seeds::{Cause, Seeds};
 use tree::Listing;
 
@@ -103,8 +105,9 @@ fn analyse<'g>(
         (new.catalog.settings(new.snapshot.settings)?, Settings::globs(&options.filter)?);
     let recognition = Recognition { settings: &settings, filter: &filter };
     let listing = Listing::new(new)?;
-    let changed = changed_paths(old, new, &listing, options, &settings)?;
     let is_ignored = |path: &str| settings.tests.select_none.is_match(path);
+    let mut changed = changed_paths(old, new, &listing, options)?;
+    changed.retain(|path| !is_ignored(path));
     let counts =
         |path: &str| !is_ignored(path) && (options.paths.is_none() || changed.contains(path));
     let (comparison, program) =
@@ -161,54 +164,6 @@ fn analyse<'g>(
     let selection = Affected { all: seeds.all, reason, total, tests, is_unrestricted: false };
     program.modules.into_par_iter().for_each(drop);
     Ok(Analysis { comparison, selection, too_far, untested })
-}
-
-fn changed_paths(
-    old: &Graph,
-    new: &Graph,
-    listing: &Listing,
-    options: &AffectedOptions,
-    settings: &Settings,
-) -> Result<BTreeSet<String>> {
-    let differing =
-        new.catalog.changes(Some(&old.state), &new.state)?.into_iter().map(|change| change.path);
-    let unreadable = new.unreadable.iter().map(|(path, _)| path);
-    let mut changed: BTreeSet<_> =
-        differing.chain(new.other_dirty.iter().chain(unreadable).cloned()).collect();
-    changed.extend(new.links_changed_since(old)?);
-    if let Some(given) = &options.paths {
-        let mut kept = BTreeSet::new();
-        for path in given {
-            let mut readings = new.readings_of(path);
-            readings.retain(|reading| reading.split('/').next() != Some(".."));
-            let (given, root) = (Path::new(path), new.catalog.repository.work_dir());
-            if readings.is_empty()
-                || (given.is_absolute() && !root.is_some_and(|root| given.starts_with(root)))
-            {
-                return Err(Error::new(
-                    ErrorKind::Usage,
-                    format!("`{path}` is outside the repository"),
-                )
-                .with_hint("give paths from its root, as `git diff --name-only` prints them"));
-            }
-            let is_at =
-                |reading: &str, path: &str| path == reading || paths::is_inside(path, reading);
-            let exists = |reading: &&String| {
-                listing.has(reading)
-                    || !listing.below(reading).is_empty()
-                    || changed.iter().any(|path| is_at(reading, path))
-            };
-            let reading = readings.iter().find(exists).unwrap_or(&readings[0]);
-            kept.extend(changed.iter().filter(|path| is_at(reading, path)).cloned());
-            if options.assume_changed {
-                let inside = listing.below(reading);
-                kept.extend(inside.iter().chain(inside.is_empty().then_some(reading)).cloned());
-            }
-        }
-        changed = kept;
-    }
-    changed.retain(|path| !settings.tests.select_none.is_match(path));
-    Ok(changed)
 }
 
 fn seeds_of(

@@ -4,11 +4,11 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use globset::GlobSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::network::Node;
+use super::recognition::Recognition;
 use crate::error::Result;
 use crate::facts::{DeclId, Facts, OutlineSymbol};
 use crate::lang::paths;
@@ -16,7 +16,7 @@ use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Suite, Tree
 use crate::link::Links;
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
-use crate::snapshot::{FileEntry, Settings};
+use crate::snapshot::FileEntry;
 
 /// Large files lie side by side, and would leave one thread with a long tail.
 pub const FILES_PER_JOB: usize = 8;
@@ -109,24 +109,6 @@ pub struct Program<'g> {
     names: Vec<FxHashMap<Cow<'g, str>, Node>>,
     first_name: Node,
     pub node_count: usize,
-}
-
-/// Which files are tests.
-#[derive(Clone, Copy)]
-pub struct Recognition<'a> {
-    pub settings: &'a Settings,
-    pub filter: &'a GlobSet,
-}
-
-impl Recognition<'_> {
-    fn suite(self, conventions: &dyn Conventions, code: Code) -> Option<Suite> {
-        let (tests, is_filtered) = (&self.settings.tests, !self.filter.is_empty());
-        let is_forced = if is_filtered { self.filter } else { &tests.include }.is_match(code.path);
-        if if is_filtered { !is_forced } else { tests.exclude.is_match(code.path) } {
-            return None;
-        }
-        conventions.suite(code).or_else(|| is_forced.then(|| conventions.whole_suite(code)))
-    }
 }
 
 impl<'g> Program<'g> {
