@@ -10,6 +10,7 @@ use gix::objs::Kind;
 use super::filters::{Contents, Filters, hash_blob};
 use super::{BlobId, LARGEST_FILE, Repository, cannot_read, paths};
 use crate::error::{Error, ErrorKind, Result};
+use crate::threads::checkpoint;
 
 /// Reads blobs on one thread.
 pub(crate) struct BlobReader<'r> {
@@ -80,6 +81,7 @@ impl BlobReader<'_> {
 
     /// The contents of `blob`, from git's objects or else from the file at `path`.
     pub(crate) fn read(&mut self, path: &str, blob: BlobId) -> Result<Vec<u8>> {
+        checkpoint();
         let damage = match self.repo.try_find_object(blob.0) {
             Ok(Some(object)) if object.kind == Kind::Blob => return Ok(object.detach().data),
             Ok(_) => None,

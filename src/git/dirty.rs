@@ -11,6 +11,7 @@ use super::scan::{Sign, scan};
 use super::trees::Listings;
 use super::{BlobId, FileChange, LARGEST_FILE, Repository, TreeId, paths};
 use crate::error::Result;
+use crate::threads::checkpoint;
 
 /// How the working tree differs from a tree. Each list is sorted by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -90,6 +91,7 @@ impl Repository {
             .map_init(
                 || None,
                 |filters, (bytes, candidate)| {
+                    checkpoint();
                     let path = paths::escape(&bytes);
                     let is_new = candidate.head.is_none() || candidate.sign == Some(Sign::Resized);
                     candidate.judge(wanted(&path), path, || hash(filters, &bytes, is_new))

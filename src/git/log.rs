@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::trees::TreeReader;
 use super::{BlobId, CommitId, Repository, Revision, TreeId, cannot_read, paths};
 use crate::error::Result;
+use crate::threads::checkpoint;
 
 /// Ordered by the time at which it was committed.
 pub(crate) struct Commit {
@@ -47,6 +48,7 @@ impl Repository {
 
 impl Log<'_> {
     pub(crate) fn commit(&self, id: CommitId) -> Result<Commit> {
+        checkpoint();
         let failed = |cause| cannot_read(format_args!("commit {id}"), cause);
         let commit = self.repo.find_commit(id.0).map_err(failed)?;
         let parents: Vec<_> = commit.parent_ids().map(|parent| CommitId(parent.detach())).collect();

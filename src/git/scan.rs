@@ -16,6 +16,7 @@ use rustc_hash::FxHashMap;
 use super::index::{Child, children, staged_blob};
 use super::{BlobId, cannot_read, paths};
 use crate::error::Result;
+use crate::threads::checkpoint;
 
 /// A path whose file may not be what the index says.
 pub(super) struct Suspect {
@@ -92,6 +93,7 @@ struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     /// Compares one tracked folder with the disk, and returns the tracked folders in it.
     fn visit(&self, (folder, entries): Folder<'a>) -> (Findings, Vec<Folder<'a>>) {
+        checkpoint();
         let mut findings = Findings::default();
         let mut subfolders = Vec::new();
         let Some(mut names) = self.list(&folder, &mut findings) else {

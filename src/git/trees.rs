@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BlobId, Repository, TreeId, cannot_read, paths};
 use crate::error::{Error, ErrorKind, Result};
+use crate::threads::checkpoint;
 
 /// A few small trees that repeat each other can spell out billions of paths. Each path is charged
 /// its length and [`PATH_OVERHEAD`], which allows for about four million.
@@ -155,6 +156,7 @@ impl TreeReader<'_> {
     }
 
     pub(super) fn list(&self, tree: Option<TreeId>) -> Result<Listing> {
+        checkpoint();
         let mut listing = Listing::default();
         let Some(TreeId(id)) = tree.filter(|tree| !tree.0.is_empty_tree()) else {
             return Ok(listing);

@@ -10,6 +10,7 @@ use super::stars::StarSource;
 use super::ty::{Bindings, Found};
 use super::{DeclRef, Lookup, Reader, Semantics, SourceFile, Sources, Ty};
 use crate::facts::{Expr, Space};
+use crate::threads::checkpoint;
 
 /// A chain of inference longer than this ends in "unknown".
 const MAX_DEPTH: u32 = 400;
@@ -88,6 +89,7 @@ impl<'a> Linker<'a> {
 
     /// Every recursion goes through here, so none can overflow the stack or run for ever.
     pub(super) fn guarded<T>(&mut self, fallback: T, work: impl FnOnce(&mut Self) -> T) -> T {
+        checkpoint();
         if self.depth >= MAX_DEPTH || self.steps_left == 0 || self.is_out_of_work() {
             self.has_given_up = true;
             return fallback;

@@ -5,7 +5,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -38,7 +38,18 @@ type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 /// Tells a question that nobody waits for its answer any more.
 #[derive(Clone, Default)]
-pub(crate) struct Cancellation(Arc<AtomicBool>);
+pub(crate) struct Cancellation(Arc<Mutex<Wish>>);
+
+#[derive(Default)]
+struct Wish {
+    is_cancelled: bool,
+    /// The desk's flag, while the question has its turn there.
+    stop: Option<Arc<AtomicBool>>,
+}
+
+/// Cancels a question when the request that waits for it ends, as when its connection is dropped.
+#[derive(Default)]
+pub(crate) struct CancelOnDrop(pub Cancellation);
 
 /// How far the building of snapshots has come.
 #[derive(Clone, Copy, Default)]
@@ -53,8 +64,9 @@ pub(crate) struct Activity {
 #[derive(Default)]
 struct Meter {
     activity: Mutex<Activity>,
-    running: Mutex<Cancellation>,
-    closing: Cancellation,
+    /// Set while the running question is cancelled.
+    stop: Arc<AtomicBool>,
+    is_closing: AtomicBool,
 }
 
 impl Desk {
@@ -77,9 +89,9 @@ impl Desk {
         question: impl FnOnce(&Project) -> Result<T>,
     ) -> Result<T> {
         let mut slot = lock(&self.opened);
-        *lock(&self.meter.running) = cancellation.clone();
+        let _turn = cancellation.connect(&self.meter.stop);
         if self.meter.is_cancelled() {
-            return Err(Error::new(ErrorKind::Cancelled, "the request was cancelled"));
+            return Err(Error::cancelled());
         }
         let opened = slot.take().filter(Opened::is_current).map_or_else(|| self.open(), Ok)?;
         let outcome = catch_unwind(AssertUnwindSafe(|| question(&opened.project)));
@@ -122,7 +134,8 @@ impl Desk {
 
     /// Stops the running question and closes the store, so that the next process need not repair it.
     pub fn close(&self) {
-        self.meter.closing.cancel();
+        self.meter.is_closing.store(true, SeqCst);
+        self.meter.stop.store(true, SeqCst);
         let start = Instant::now();
         while start.elapsed() < CLOSING_PATIENCE {
             match self.opened.try_lock() {
@@ -136,6 +149,7 @@ impl Desk {
     fn open(&self) -> Result<Opened> {
         let mut project = Project::discover(&self.folder, self.honour_environment, None)?;
         project.report_progress_to(self.meter.clone());
+        project.stop_on(self.meter.stop.clone());
         project.stay_warm();
         let repository = &project.catalog.repository;
         let files =
@@ -168,11 +182,31 @@ pub(super) fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 
 impl Cancellation {
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        let mut wish = lock(&self.0);
+        wish.is_cancelled = true;
+        wish.stop.iter().for_each(|stop| stop.store(true, SeqCst));
     }
 
-    fn is_set(&self) -> bool {
-        self.0.load(Relaxed)
+    /// Makes `stop` follow this, and only until the turn is over: the next question is another's.
+    fn connect(&self, stop: &Arc<AtomicBool>) -> Turn<'_> {
+        let mut wish = lock(&self.0);
+        stop.store(wish.is_cancelled, SeqCst);
+        wish.stop = Some(stop.clone());
+        Turn(self)
+    }
+}
+
+struct Turn<'c>(&'c Cancellation);
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.0).stop = None;
+    }
+}
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
     }
 }
 
@@ -193,7 +227,7 @@ impl Progress for Meter {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.closing.is_set() || lock(&self.running).is_set()
+        self.is_closing.load(SeqCst) || self.stop.load(SeqCst)
     }
 }
 
@@ -205,6 +239,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod tests {
     use super::super::testing::repository;
     use super::*;
+    use crate::project::Range;
 
     fn desk(folder: &Path) -> Desk {
         Desk::new(folder, false, Arc::new(|warning| panic!("{warning}")))
@@ -231,5 +266,76 @@ mod tests {
         assert_eq!(desk.activity().steps, 0);
         let status = desk.ask(&Cancellation::default(), |project| project.status(None)).unwrap();
         assert_eq!((status.complete, status.body.files, desk.activity().steps), (true, 1, 2));
+    }
+
+    /// The revision has been indexed and each question answered before, so only the query is left.
+    #[test]
+    fn every_query_can_be_cancelled_and_answers_as_before_afterwards() {
+        type Query = fn(&Project) -> Result<serde_json::Value>;
+        fn json(answer: Result<impl serde::Serialize>) -> Result<serde_json::Value> {
+            answer.map(|answer| serde_json::to_value(answer).unwrap())
+        }
+        let queries: [Query; 13] = [
+            |project| json(project.search("f", &[], 9, None)),
+            |project| json(project.explore("f", 900, None)),
+            |project| json(project.show("f", None)),
+            |project| json(project.callers("f", None, 1)),
+            |project| json(project.callees("g", None, 1)),
+            |project| json(project.impact("f", None, None)),
+            |project| json(project.path("g", "f", None)),
+            |project| json(project.flows(&[], 9, None)),
+            |project| json(project.map(None, None)),
+            |project| json(project.diff(Range::Uncommitted)),
+            |project| json(project.affected(Range::Uncommitted, &Default::default())),
+            |project| json(project.history("f", None, 9).map(|it| it.body.results)),
+            |project| json(project.cypher("RETURN 1", &Default::default(), None)),
+        ];
+        let folder = repository(&[("a.py", "def f(): pass\ndef g(): f()\n")]);
+        let desk = desk(folder.path());
+        for (number, query) in queries.into_iter().enumerate() {
+            let (never, cancellation) = (Cancellation::default(), Cancellation::default());
+            let before = desk.ask(&never, query).unwrap();
+            let stopped = desk.ask(&cancellation, |project| {
+                cancellation.cancel();
+                query(project)
+            });
+            assert_eq!(
+                stopped.map_err(|error| error.kind()),
+                Err(ErrorKind::Cancelled),
+                "{number}"
+            );
+            assert_eq!(desk.ask(&never, query).unwrap(), before);
+        }
+    }
+
+    #[test]
+    fn a_loop_over_symbols_stops_on_every_thread_and_no_other_question_does() {
+        let folder = repository(&[("a.py", "def f(): pass\n")]);
+        let (busy, other) = (desk(folder.path()), desk(folder.path()));
+        let (cancellation, never) = (Cancellation::default(), Cancellation::default());
+        let stopped = busy.ask(&cancellation, |project| {
+            project.ask(None, |graph| {
+                let symbol = graph.find("f")?[0];
+                cancellation.cancel();
+                let meanwhile = || other.ask(&never, |project| project.show("f", None)).is_ok();
+                assert!(std::thread::scope(|scope| scope.spawn(meanwhile).join().unwrap()));
+                let spin = |_| (0..1000).try_for_each(|_| (symbol.name() == "f").then_some(()));
+                let ended = AtomicBool::new(false);
+                let unwound = catch_unwind(AssertUnwindSafe(|| {
+                    rayon::broadcast(|thread| {
+                        spin(thread.index()).map(|()| ended.store(true, SeqCst))
+                    })
+                }));
+                assert!(!ended.load(SeqCst));
+                unwound.map(drop).map_err(|cause| std::panic::resume_unwind(cause))
+            })
+        });
+        assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+
+        let later = busy.ask(&never, |project| {
+            cancellation.cancel();
+            project.show("f", None)
+        });
+        assert!(later.is_ok());
     }
 }

@@ -13,7 +13,7 @@ mod watcher;
 
 use std::sync::Arc;
 
-pub(crate) use desk::{Activity, Cancellation, Desk};
+pub(crate) use desk::{Activity, CancelOnDrop, Cancellation, Desk};
 pub(crate) use serving::serve_until_stopped;
 pub(crate) use sighting::Sighting;
 pub(crate) use watcher::Watcher;

@@ -16,7 +16,7 @@ use super::repositories::{Place, Repositories};
 use super::text;
 use super::tools::{Call, TOOLS, Tool};
 use crate::error::{Error, ErrorKind, Result};
-use crate::live::{Activity, Cancellation};
+use crate::live::{Activity, CancelOnDrop};
 use crate::query::abbreviate;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -25,15 +25,6 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 pub(crate) struct Server {
     pub(super) repositories: Arc<Repositories>,
     tools: Vec<&'static Tool>,
-}
-
-/// Cancels the work of a call that ends early, also when its connection is dropped.
-struct CancelOnDrop(Cancellation);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
 }
 
 impl Server {
@@ -84,7 +75,7 @@ impl Server {
     ) -> Result<String> {
         let arguments = tool.check(given)?;
         let Place { desk, pin } = self.repositories.find(arguments.text("repo"))?;
-        let cancel_on_drop = CancelOnDrop(Cancellation::default());
+        let cancel_on_drop = CancelOnDrop::default();
         let (worker, cancellation) = (desk.clone(), cancel_on_drop.0.clone());
         let steps_before = desk.activity().steps;
         let mut work = tokio::task::spawn_blocking(move || {
@@ -104,7 +95,7 @@ impl Server {
                     return outcome.map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))?;
                 }
                 () = context.ct.cancelled() => {
-                    return Err(Error::new(ErrorKind::Cancelled, "the request was cancelled"));
+                    return Err(Error::cancelled());
                 }
                 () = tokio::time::sleep(PROGRESS_INTERVAL), if token.is_some() => {}
             }

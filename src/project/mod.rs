@@ -7,6 +7,7 @@ mod understand;
 mod upkeep;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -17,7 +18,7 @@ use crate::query::matrix::LastMatrix;
 use crate::query::{self, Answer, Direction, Graph};
 use crate::snapshot::{Catalog, Progress};
 use crate::store::Store;
-use crate::threads;
+use crate::threads::Workers;
 
 const DECODED_BYTES: usize = 32 << 20;
 
@@ -31,6 +32,7 @@ pub struct Project {
     /// Questions share it. It is held alone to replace the store under them.
     turn: RwLock<()>,
     matrix: LastMatrix,
+    workers: Workers,
 }
 
 /// The two sides of a comparison.
@@ -75,11 +77,17 @@ impl Project {
             catalog: Catalog::new(repository, Store::open(&store)),
             turn: RwLock::default(),
             matrix: LastMatrix::default(),
+            workers: Workers::default(),
         })
     }
 
     pub(crate) fn report_progress_to(&mut self, progress: Arc<dyn Progress>) {
         self.catalog.progress = Some(progress);
+    }
+
+    /// While `stop` is set, questions end early with [`ErrorKind::Cancelled`].
+    pub(crate) fn stop_on(&mut self, stop: Arc<AtomicBool>) {
+        self.workers = Workers::stopped_by(stop);
     }
 
     /// Keeps decoded records between questions, for a process that asks many.
@@ -197,7 +205,7 @@ impl Project {
         // The store's file may have been replaced since the last question.
         release();
         let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
-        let mut result = threads::run(&mut work);
+        let mut result = self.workers.run(&mut work);
         store.flush();
         self.catalog.collect_if_due();
         drop(shared);
@@ -208,7 +216,7 @@ impl Project {
             }
             let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
             store.reset();
-            result = threads::run(&mut work);
+            result = self.workers.run(&mut work);
             store.flush();
         }
         release();

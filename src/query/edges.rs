@@ -7,6 +7,7 @@ use super::graph::{File, SymbolRef};
 use crate::error::Result;
 use crate::facts::SymbolKind;
 use crate::link::{Confidence, EdgeKind, Key, Link, Links};
+use crate::threads::checkpoint;
 
 /// An edge seen from one of its ends.
 #[derive(Clone, Copy)]
@@ -92,6 +93,7 @@ fn target_order(link: &Link) -> (u8, u32) {
 
 impl Graph<'_> {
     pub fn links<'g>(&'g self, file: &'g File) -> Result<&'g LinkIndex> {
+        checkpoint();
         if let Some(known) = file.links.get() {
             return Ok(known);
         }

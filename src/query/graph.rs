@@ -17,6 +17,7 @@ use crate::link::Links;
 use crate::snapshot::{Catalog, Content, FileEntry, IndexReader, Snapshot, Source, State};
 use crate::store;
 use crate::syntax::decode;
+use crate::threads::checkpoint;
 
 pub(crate) struct Graph<'c> {
     pub catalog: &'c Catalog,
@@ -101,6 +102,7 @@ impl<'c> Graph<'c> {
     }
 
     pub fn file(&self, path: &str) -> Result<Option<&File>> {
+        checkpoint();
         if let Some(known) = self.files.get(path) {
             return Ok(known.as_ref());
         }
@@ -109,6 +111,7 @@ impl<'c> Graph<'c> {
 
     /// `None` for a project file.
     pub fn open(&self, entry: &FileEntry) -> Result<Option<&File>> {
+        checkpoint();
         if let Some(known) = self.files.get(&entry.path) {
             return Ok(known.as_ref());
         }
@@ -225,6 +228,7 @@ pub(crate) struct SymbolRef<'g> {
 
 impl<'g> SymbolRef<'g> {
     pub fn outline(self) -> &'g OutlineSymbol {
+        checkpoint();
         &self.file.outline.symbols[self.index as usize]
     }
 

@@ -8,6 +8,7 @@ use super::graph::{File, SymbolRef};
 use crate::error::Result;
 use crate::facts::SymbolKind;
 use crate::link::{Confidence, EdgeKind, Key, MethodSet};
+use crate::threads::checkpoint;
 
 #[derive(Clone, Copy)]
 struct Set<'g> {
@@ -18,6 +19,7 @@ struct Set<'g> {
 
 impl<'g> Set<'g> {
     fn methods(self) -> impl Iterator<Item = (&'g str, u64, Option<u32>)> {
+        checkpoint();
         self.set
             .methods
             .iter()

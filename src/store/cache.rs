@@ -17,6 +17,7 @@ use super::memo::Memo;
 use super::tables::{Batch, Object, Row, View};
 use super::{Hash, Packed, codec, lock};
 use crate::error::{Error, ErrorKind, Result};
+use crate::threads::checkpoint;
 
 /// How long flushes are skipped after one has failed, as each may wait for a lock.
 const RETRY_AFTER: Duration = Duration::from_secs(30);
@@ -102,6 +103,7 @@ impl Store {
 
     /// The object named `hash`, or [`ErrorKind::DamagedStore`].
     pub(crate) fn get<T: DeserializeOwned>(&self, hash: Hash) -> Result<T> {
+        checkpoint();
         let bytes = match self.buffered(hash) {
             Some(packed) => codec::unpack(&packed),
             None => self.find(hash).map(|object| object.bytes),

@@ -21,7 +21,7 @@ use axum::serve::ListenerExt;
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::live::{self, Cancellation, Desk, Sighting, Warn, Watcher};
+use crate::live::{self, CancelOnDrop, Cancellation, Desk, Sighting, Warn, Watcher};
 use crate::render::html;
 use questions::Question;
 
@@ -161,16 +161,8 @@ async fn pulse(State(site): State<Arc<Site>>) -> Response {
 }
 
 async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {
-    /// The handler is dropped when the page no longer waits.
-    struct Waiting(Cancellation);
-
-    impl Drop for Waiting {
-        fn drop(&mut self) {
-            self.0.cancel();
-        }
-    }
-
-    let waiting = Waiting(Cancellation::default());
+    // The handler is dropped when the page no longer waits.
+    let waiting = CancelOnDrop::default();
     let cancellation = waiting.0.clone();
     let work = tokio::task::spawn_blocking(move || {
         let question: Question = serde_json::from_slice(&body).map_err(|cause| {

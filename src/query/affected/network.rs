@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use crate::threads::checkpoint;
 use rustc_hash::FxHashMap;
 
 pub type Node = u32;
@@ -49,6 +50,7 @@ impl Edge {
     }
 
     pub fn new(from: Node, to: Node, why: Why) -> Self {
+        checkpoint();
         Self { from, to, gate: NONE, line: 0, why }
     }
 
@@ -89,6 +91,7 @@ impl Lists {
     }
 
     fn of(&self, node: Node) -> &[u32] {
+        checkpoint();
         &self.items[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 }

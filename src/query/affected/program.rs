@@ -17,6 +17,7 @@ use crate::link::Links;
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
 use crate::snapshot::FileEntry;
+use crate::threads::checkpoint;
 
 /// Large files lie side by side, and would leave one thread with a long tail.
 pub const FILES_PER_JOB: usize = 8;
@@ -59,6 +60,7 @@ impl<'g> Module<'g> {
     }
 
     pub fn symbols(&self) -> &'g [OutlineSymbol] {
+        checkpoint();
         &self.file.outline.symbols
     }
 
@@ -193,6 +195,7 @@ impl<'g> Program<'g> {
     }
 
     pub fn module(&self, path: &str) -> Option<&Module<'g>> {
+        checkpoint();
         self.by_path.get(path).map(|&index| &self.modules[index])
     }
 

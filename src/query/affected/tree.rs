@@ -9,6 +9,7 @@ use crate::git::{BlobId, BlobReader, Repository};
 use crate::lang::testing::Tree;
 use crate::query::Graph;
 use crate::syntax::decode;
+use crate::threads::checkpoint;
 
 pub struct Listing<'g> {
     repository: &'g Repository,
@@ -77,6 +78,7 @@ impl Tree for Listing<'_> {
     }
 
     fn read(&self, path: &str) -> Option<&str> {
+        checkpoint();
         let index = self.paths.binary_search_by(|known| known.as_str().cmp(path)).ok()?;
         self.texts[index].get_or_init(|| Some(decode(&self.bytes(index)?)?.into_owned())).as_deref()
     }

@@ -89,7 +89,6 @@ impl<'g> Network<'g> {
     }
 
     fn nodes_of(&self, graph: &'g Graph, file: &'g File) -> Result<Vec<Node<'g>>> {
-        graph.catalog.check_cancelled()?;
         let mut nodes: Vec<Node> = Vec::new();
         for symbol in file.symbols() {
             let role = match nodes.get(symbol.outline().parent as usize) {

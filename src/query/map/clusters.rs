@@ -6,6 +6,7 @@ use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig};
 
 use super::uses::Uses;
 use crate::lang::paths;
+use crate::threads::checkpoint;
 
 /// What fits on a screen.
 const MAX_CLUSTERS: usize = 12;
@@ -47,6 +48,7 @@ pub fn cluster(files: &[(&str, usize)], uses: &[Uses]) -> Vec<Vec<usize>> {
 
     let mut community = communities(nodes.len(), &weights);
     loop {
+        checkpoint();
         let mut lines = BTreeMap::<usize, usize>::new();
         files
             .iter()

@@ -25,7 +25,6 @@ impl Matrix {
             count += file.outline.symbols.len() as u32;
         }
         let parts = files.par_iter().enumerate().map(|(place, file)| {
-            graph.catalog.check_cancelled()?;
             let (mut text, nodes) = nodes_of(file, place as u32, numbering[&*file.path].1);
             let links = file.links_hash.map(|hash| graph.catalog.store.get(hash)).transpose()?;
             let sites =

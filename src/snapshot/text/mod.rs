@@ -15,6 +15,7 @@ use super::{Catalog, Snapshot};
 use crate::error::{ErrorKind, Result};
 use crate::store::Store;
 use crate::text::{Hit, SPELLINGS, SymbolText, decode_postings};
+use crate::threads::checkpoint;
 
 /// A symbol by the place of its file in [`TextIndex::file`] and its own in that file's outline.
 /// The order is that of paths.
@@ -99,6 +100,7 @@ impl<'s> TextIndex<'s> {
     }
 
     pub fn symbol(&self, id: TextId) -> SymbolText {
+        checkpoint();
         let segment = &self.parts[self.files[id.file as usize].0 as usize].segment;
         segment.symbols[(self.file(id.file).symbols.start + id.symbol) as usize]
     }
@@ -136,6 +138,7 @@ impl<'s> TextIndex<'s> {
 
 impl Part {
     fn block(&self, store: &Store, block: usize) -> Result<&Block> {
+        checkpoint();
         if let Some(known) = self.blocks[block].get() {
             return Ok(known);
         }
