@@ -37,6 +37,9 @@ pub struct CypherArguments {
     /// Stop with an error after this many steps
     #[arg(long, value_name = "STEPS", default_value_t = CypherOptions::default().budget)]
     budget: u64,
+    /// Stop with an error when the query holds more than this many MiB
+    #[arg(long, value_name = "MIB", default_value_t = CypherOptions::default().memory >> 20)]
+    memory: u64,
     #[command(flatten)]
     at: At,
 }
@@ -87,7 +90,8 @@ fn cypher(project: &Project, arguments: &CypherArguments, output: &Output) -> Re
         query => query.to_owned(),
     };
     let parameters = arguments.parameters.iter().cloned().collect();
-    let options = CypherOptions { parameters, budget: arguments.budget };
+    let memory = arguments.memory.saturating_mul(1 << 20);
+    let options = CypherOptions { parameters, budget: arguments.budget, memory };
     output.answer(&project.cypher(
         query.trim_start_matches('\u{feff}'),
         &options,

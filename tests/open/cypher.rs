@@ -242,6 +242,45 @@ fn paths_are_counted_without_being_listed() {
 }
 
 #[test]
+fn memory_is_bounded_whatever_the_budget_and_only_what_is_held_counts() {
+    let repo = layers(8);
+    let (project, mut options) = (repo.project("store"), CypherOptions::default());
+    (options.budget, options.memory) = (u64::MAX, 1 << 20);
+    let endless = "UNWIND range(1, 999) AS a UNWIND range(1, 999) AS b";
+    for runaway in [
+        "RETURN size(range(1, 1000000000000))".to_owned(),
+        "RETURN size(reduce(s = 'x', n IN range(1, 99) | s + s))".into(),
+        "RETURN size(reduce(s = [1], n IN range(1, 99) | s + s))".into(),
+        "RETURN size(reduce(s = 'xx', n IN range(1, 99) | replace(s, 'x', s)))".into(),
+        "RETURN size([a IN range(1, 999) | range(1, 999)])".into(),
+        "RETURN 'a' =~ reduce(s = '\\\\w', n IN range(1, 15) | s + s)".into(),
+        "MATCH p = ()-[*]->() RETURN p".into(),
+        "MATCH (a)-[*]->() RETURN size(collect(a))".into(),
+        format!("{endless} RETURN a"),
+        format!("{endless} WITH DISTINCT a, b RETURN count(*)"),
+        format!("{endless} WITH a, b ORDER BY b RETURN count(*)"),
+        format!("{endless} WITH a, b, count(*) AS n RETURN sum(n)"),
+        format!("{endless} RETURN count(DISTINCT 1000 * a + b)"),
+        format!("RETURN size(COLLECT {{ {endless} RETURN b }})"),
+        format!("UNWIND range(1, 999) AS a RETURN {{{}: a}}", "k".repeat(2000)),
+    ] {
+        let error = project.cypher(&runaway, &options, None).unwrap_err().to_string();
+        assert!(error.contains("limit of 1 MiB of memory"), "{runaway:.80}: {error}");
+    }
+    for modest in [
+        "UNWIND range(1, 999) AS a RETURN sum(size(range(1, 999)))",
+        "UNWIND range(1, 200) AS a RETURN sum(COUNT { UNWIND range(1, 200) AS b RETURN DISTINCT b })",
+        "UNWIND range(1, 200) AS a UNWIND range(1, 200) AS b RETURN b ORDER BY a LIMIT 1",
+    ] {
+        assert!(project.cypher(modest, &options, None).unwrap().body.steps > 1 << 18, "{modest}");
+    }
+    let run = repo.run(&["cypher", "RETURN range(1, 100000000)", "--budget", "9000000000"]);
+    assert!(run.status == 2 && run.stderr.contains("512 MiB"), "{}", run.stderr);
+    let run = repo.run(&["cypher", "RETURN range(1, 1000000)", "--memory", "2"]);
+    assert!(run.status == 2 && run.stderr.contains("of 2 MiB"), "{}", run.stderr);
+}
+
+#[test]
 fn the_command_takes_parameters_and_revisions() {
     let repo = shop();
     let head = repo.git(&["rev-parse", "HEAD"]);

@@ -6,6 +6,7 @@
 //! are counted without being listed.
 
 mod compile;
+mod memory;
 mod plan;
 mod program;
 mod run;
@@ -27,6 +28,7 @@ REFERENCES IMPORTS (file to file) EXTENDS IMPLEMENTS OVERRIDES HANDLES (route to
 line, column, name, confidence.";
 
 const DEFAULT_BUDGET: u64 = 200_000_000;
+const DEFAULT_MEMORY: u64 = 512 << 20;
 
 /// What a query is run with.
 #[derive(Clone, Debug)]
@@ -35,13 +37,15 @@ pub struct CypherOptions {
     /// The values of `$name`.
     pub parameters: serde_json::Map<String, serde_json::Value>,
     /// The most steps that it may take. A step is an edge looked at, an expression evaluated, or
-    /// four bytes kept.
+    /// four bytes made.
     pub budget: u64,
+    /// The most bytes that its values, groups and rows may take at once, whatever the budget.
+    pub memory: u64,
 }
 
 impl Default for CypherOptions {
     fn default() -> Self {
-        Self { parameters: Default::default(), budget: DEFAULT_BUDGET }
+        Self { parameters: Default::default(), budget: DEFAULT_BUDGET, memory: DEFAULT_MEMORY }
     }
 }
 
@@ -62,10 +66,9 @@ pub(crate) fn cypher(
     graph: &Graph,
     matrix: &Matrix,
     program: &Program,
-    budget: u64,
+    options: &CypherOptions,
 ) -> Result<Answer<Table>> {
-    let table = run::table(matrix, program, budget, &|| graph.catalog.check_cancelled())?;
-    Ok(Answer::of(graph, table))
+    Ok(Answer::of(graph, run::table(matrix, program, options)?))
 }
 
 fn mistake(cause: impl Into<String>) -> Error {

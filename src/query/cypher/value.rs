@@ -10,16 +10,17 @@ use std::rc::Rc;
 
 use serde_json::{Value as Json, json};
 
+use super::memory::Counted;
 use crate::query::matrix::{Cell, Matrix, Property};
 
 #[derive(Clone)]
 pub enum Value<'a> {
-    Map(Rc<BTreeMap<String, Value<'a>>>),
+    Map(Counted<BTreeMap<String, Value<'a>>>),
     Node(u32),
     Edge(u32),
-    List(Rc<[Value<'a>]>),
+    List(Counted<[Value<'a>]>),
     /// A node, and then an edge and a node for each step.
-    Path(Rc<[Value<'a>]>),
+    Path(Counted<[Value<'a>]>),
     Text(Text<'a>),
     Bool(bool),
     Int(i64),
@@ -31,7 +32,7 @@ pub enum Value<'a> {
 #[derive(Clone)]
 pub enum Text<'a> {
     Borrowed(&'a str),
-    Shared(Rc<str>),
+    Shared(Counted<str>),
 }
 
 impl Deref for Text<'_> {
@@ -47,11 +48,15 @@ impl Deref for Text<'_> {
 
 impl<'a> Value<'a> {
     pub fn text(text: impl Into<Rc<str>>) -> Self {
-        Self::Text(Text::Shared(text.into()))
+        Self::Text(Text::Shared(Counted::new(text)))
     }
 
     pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
         Self::List(items.into_iter().collect())
+    }
+
+    pub fn map(entries: impl IntoIterator<Item = (String, Self)>) -> Self {
+        Self::Map(Counted::new(BTreeMap::from_iter(entries)))
     }
 
     pub fn is_null(&self) -> bool {
@@ -120,7 +125,10 @@ impl<'a> Value<'a> {
         };
         match self {
             Self::List(items) | Self::Path(items) => items.iter().fold((own, 0), add),
-            Self::Map(entries) => entries.values().fold((own * (1 + entries.len() as u64), 0), add),
+            Self::Map(entries) => {
+                let keys: u64 = entries.keys().map(|key| own + key.len() as u64).sum();
+                entries.values().fold((own + keys, 0), add)
+            }
             Self::Text(Text::Shared(text)) => (own + text.len() as u64, 0),
             _ => (own, 0),
         }
@@ -272,7 +280,7 @@ impl From<&Json> for Value<'_> {
             Json::Array(items) => Self::list(items.iter().map(Self::from)),
             Json::Object(entries) => {
                 let entries = entries.iter().map(|(key, value)| (key.clone(), value.into()));
-                Self::Map(Rc::new(entries.collect()))
+                Self::map(entries)
             }
         }
     }

@@ -1,12 +1,12 @@
 //! Expressions, in Cypher's logic of true, false and null.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use open_cypher::ast::{BinaryOperator, QuantifiedPredicateKind, SubqueryExpressionKind};
 
-use super::aggregates::whole;
-use super::{BYTES_PER_STEP, Halt, Machine, Run, fail};
+use super::aggregates::{Collected, whole};
+use super::{Halt, Machine, Run, SLOT_BYTES, fail};
+use crate::query::cypher::memory::{Claim, Counted};
 use crate::query::cypher::mistake;
 use crate::query::cypher::plan::Demand;
 use crate::query::cypher::program::{Expr, Query, Slot};
@@ -81,7 +81,7 @@ impl<'a> Machine<'a> {
             Expr::Subquery(kind, query) => self.subquery(*kind, query)?,
             Expr::List(items) => {
                 let items = self.evaluate_all(items)?;
-                self.paid(Value::List(items.into()))?
+                self.paid(Value::list(items))?
             }
             Expr::Map(base, entries) => self.map(base.as_deref(), entries)?,
             Expr::Index(parts) => {
@@ -90,15 +90,16 @@ impl<'a> Machine<'a> {
             }
             Expr::Slice(parts) => self.slice(parts)?,
             Expr::Comprehension(slot, parts) => self.over(&parts[0], |machine, items| {
-                let mut results = Vec::new();
+                let (mut results, mut claim) = (Vec::new(), Claim::default());
                 for item in items {
                     machine.row[*slot] = item.clone();
                     if machine.holds(&parts[1])? {
                         let result = machine.evaluate(&parts[2])?;
                         results.push(machine.paid(result)?);
+                        claim.add(SLOT_BYTES);
                     }
                 }
-                Ok(Value::List(results.into()))
+                Ok(Value::list(results))
             })?,
             Expr::Quantified(kind, slot, parts) => self.over(&parts[0], |machine, items| {
                 machine.quantify(*kind, *slot, items, &parts[1])
@@ -144,7 +145,7 @@ impl<'a> Machine<'a> {
         for (key, value) in entries {
             map.insert(key.clone(), self.evaluate(value)?);
         }
-        self.paid(Value::Map(Rc::new(map)))
+        self.paid(Value::Map(Counted::new(map)))
     }
 
     fn index(&self, owner: &Value<'a>, index: &Value<'a>) -> Run<Value<'a>> {
@@ -164,9 +165,9 @@ impl<'a> Machine<'a> {
             [Value::List(items), Value::Int(start), Value::Int(end)] => {
                 let place =
                     |&index| from_start(index, items.len()).clamp(0, items.len() as i64) as usize;
-                self.paid(Value::List(
-                    items.get(place(start)..place(end)).unwrap_or_default().into(),
-                ))
+                let part = items.get(place(start)..place(end)).unwrap_or_default();
+                self.make_room(size_of_val(part) as u64)?;
+                self.paid(Value::List(Counted::new(part)))
             }
             parts if parts.iter().any(Value::is_null) => Ok(Value::Null),
             _ => fail("a slice takes a list and whole numbers"),
@@ -213,21 +214,20 @@ impl<'a> Machine<'a> {
     }
 
     fn subquery(&mut self, kind: SubqueryExpressionKind, query: &'a Query) -> Run<Value<'a>> {
-        let (mut count, mut items) = (0u64, Vec::new());
+        let (mut count, mut items) = (0u64, Collected::default());
         let is_test = kind == SubqueryExpressionKind::Exists;
         let demand = if is_test { Demand::Distinct } else { Demand::Every };
         self.query(query, demand, &mut |machine, columns, weight| {
             count = count.saturating_add(weight);
             if let (SubqueryExpressionKind::Collect, &[column]) = (kind, columns) {
                 let value = machine.row[column].clone();
-                machine.charge((value.measure().0 / BYTES_PER_STEP).saturating_mul(weight))?;
-                items.extend(std::iter::repeat_n(value, weight as usize));
+                items.push(machine, value, weight)?;
             }
             if is_test { Err(Halt::Enough) } else { Ok(()) }
         })?;
         match kind {
             SubqueryExpressionKind::Exists => Ok(Value::Bool(count > 0)),
-            SubqueryExpressionKind::Collect => Ok(Value::List(items.into())),
+            SubqueryExpressionKind::Collect => Ok(items.finish()),
             _ => whole(count),
         }
     }

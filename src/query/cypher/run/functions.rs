@@ -1,10 +1,9 @@
 //! The functions that are no aggregates.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
 use super::operators::spell;
-use super::{BYTES_PER_STEP, Machine, Run, fail};
+use super::{BYTES_PER_STEP, Machine, Run, SLOT_BYTES, fail};
 use crate::query::cypher::value::Value::{
     self, Bool, Edge, Float, Int, List, Map, Node, Null, Path, Text,
 };
@@ -79,8 +78,15 @@ impl<'a> Machine<'a> {
             ("endNode", [Edge(edge)]) => return Ok(Node(matrix.site(*edge).to)),
             ("range", [Int(start), Int(end)]) => return self.range(*start, *end, 1),
             ("range", [Int(start), Int(end), Int(step)]) => return self.range(*start, *end, *step),
-            ("tail", [List(items)]) => Some(Value::list(items.iter().skip(1).cloned())),
-            ("reverse", [List(items)]) => Some(Value::list(items.iter().rev().cloned())),
+            ("tail" | "reverse", [List(items)]) => {
+                self.make_room(size_of_val(&**items) as u64)?;
+                let items = items.iter().cloned();
+                Some(if name == "tail" {
+                    Value::list(items.skip(1))
+                } else {
+                    Value::list(items.rev())
+                })
+            }
             ("nodes", [Path(items)]) => Some(Value::list(items.iter().step_by(2).cloned())),
             ("relationships", [Path(items)]) => {
                 Some(Value::list(items.iter().skip(1).step_by(2).cloned()))
@@ -94,19 +100,21 @@ impl<'a> Machine<'a> {
             ("keys", [owner]) => owner
                 .entries(matrix)
                 .map(|all| Value::list(all.into_iter().map(|it| Value::text(it.0)))),
-            ("properties", [owner]) => {
-                owner.entries(matrix).map(|all| Map(Rc::new(all.into_iter().collect())))
-            }
+            ("properties", [owner]) => owner.entries(matrix).map(Value::map),
             ("toString", [value]) => spell(value).map(Value::text),
             ("toBoolean", [Bool(flag)]) => Some(Bool(*flag)),
             ("toInteger", [Bool(flag)]) => Some(Int((*flag).into())),
             (_, [Text(text), rest @ ..]) => {
                 let growth = match (name, rest) {
                     ("replace", [Text(old), Text(new)]) => text.matches(&**old).count() * new.len(),
-                    ("split", [Text(mark)]) => text.matches(&**mark).count() * size_of::<Value>(),
+                    ("split", [Text(mark)]) => text.matches(&**mark).count() * SLOT_BYTES as usize,
                     _ => 0,
                 };
                 self.charge(growth as u64 / BYTES_PER_STEP + text.len() as u64 / 64)?;
+                // A new string is built and then copied.
+                let copied =
+                    if matches!(name, "size" | "length" | "isEmpty") { 0 } else { text.len() };
+                self.make_room(2 * (copied + growth) as u64)?;
                 of_text(name, text, rest)
             }
             (_, [number, rest @ ..]) => of_number(name, number, rest),
@@ -128,7 +136,8 @@ impl<'a> Machine<'a> {
         let [start, end, step] = [start, end, step].map(i128::from);
         let count = u64::try_from(((end - start + step) / step).max(0)).unwrap_or(u64::MAX);
         self.charge(count.saturating_mul(STEPS_PER_ITEM))?;
-        Ok(Value::list((0..count).map(|place| Int((start + i128::from(place) * step) as i64))))
+        self.make_room(count.saturating_mul(size_of::<Value>() as u64))?;
+        Ok(Value::list((0..count as usize).map(|place| Int((start + place as i128 * step) as i64))))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::walks::Walk;
 use super::{Halt, Machine, Run, Sink, fail};
+use crate::query::cypher::memory::Counted;
 use crate::query::cypher::plan::{Demand, Expansion, Scan, Seek, Step, Target, Way, plan};
 use crate::query::cypher::program::{Hop, Match, PathPattern};
 use crate::query::cypher::value::Value;
@@ -95,7 +96,7 @@ impl<'a> Machine<'a> {
         let (Seek::Property(_, wanted) | Seek::Element(wanted)) = seek;
         let wanted = match self.evaluate(wanted)? {
             Value::List(items) => items,
-            single => [single].into(),
+            single => Counted::new([single]),
         };
         let mut nodes = Vec::new();
         for value in &*wanted {
@@ -111,6 +112,7 @@ impl<'a> Machine<'a> {
                 _ => {}
             }
             self.charge(1 + (nodes.len() - before) as u64)?;
+            self.make_room(size_of_val(&nodes[..]) as u64)?;
         }
         nodes.sort_unstable();
         nodes.dedup();
@@ -248,6 +250,6 @@ impl<'a> Machine<'a> {
             }
         }
         self.charge(items.len() as u64)?;
-        Ok(Value::Path(items.into()))
+        Ok(Value::Path(Counted::new(items)))
     }
 }

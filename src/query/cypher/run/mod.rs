@@ -10,23 +10,29 @@ mod walks;
 
 use std::rc::Rc;
 
-use regex::Regex;
+use regex_automata::meta::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::memory::{self, Claim, Counted};
 use super::plan::{Demand, Step};
 use super::program::{Clause, Match, Program, Query, Segment, Slot};
 use super::value::Value;
-use super::{Table, mistake};
+use super::{CypherOptions, Table, mistake};
 use crate::error::{Error, Result};
 use crate::query::matrix::Matrix;
+use crate::threads::checkpoint;
 pub(super) use functions::FUNCTIONS;
 use projection::Projector;
 
 const BYTES_PER_STEP: u64 = 4;
-const STEPS_BETWEEN_CHECKS: u64 = 1 << 20;
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 12;
 const MAX_NESTING: u32 = 64;
-/// About what a node or an edge takes once it is written out with its properties.
-const ELEMENT_BYTES: u64 = 1024;
+/// About what a node or an edge takes once it is written out, without the text of its properties.
+const ELEMENT_BYTES: u64 = 1792;
+/// About what a key takes in an object that is written out, without its letters.
+const KEY_BYTES: u64 = 160;
+/// A value in a collection that grows by doubling, and is copied as it does.
+const SLOT_BYTES: u64 = 2 * size_of::<Value>() as u64;
 
 /// Why the rows stop coming.
 enum Halt {
@@ -52,18 +58,26 @@ struct Machine<'a> {
     steps: u64,
     budget: u64,
     next_check: u64,
-    check_cancelled: &'a dyn Fn() -> Result<()>,
+    /// The bytes that it may hold, beyond those that its thread held at the start.
+    memory: u64,
+    held_before: u64,
     plans: FxHashMap<*const Match, Rc<[Step<'a>]>>,
-    regexes: FxHashMap<String, Rc<Regex>>,
+    regexes: FxHashMap<String, (Rc<Regex>, Claim)>,
     /// The long lists that `IN` has searched lately, as sets.
-    sets: Vec<(Rc<[Value<'a>]>, FxHashSet<Value<'a>>)>,
+    sets: Vec<(Counted<[Value<'a>]>, FxHashSet<Value<'a>>, Claim)>,
+}
+
+/// The rows that `DISTINCT` has let through.
+#[derive(Default)]
+struct Seen<'a> {
+    rows: FxHashSet<Vec<Value<'a>>>,
+    claim: Claim,
 }
 
 pub(super) fn table<'a>(
     matrix: &'a Matrix,
     program: &'a Program,
-    budget: u64,
-    check_cancelled: &'a dyn Fn() -> Result<()>,
+    options: &CypherOptions,
 ) -> Result<Table> {
     let mut machine = Machine {
         matrix,
@@ -71,18 +85,19 @@ pub(super) fn table<'a>(
         row: vec![Value::Null; program.mentions.len()],
         used: Vec::new(),
         steps: 0,
-        budget,
+        budget: options.budget,
         next_check: 0,
-        check_cancelled,
+        memory: options.memory,
+        held_before: memory::held(),
         plans: FxHashMap::default(),
         regexes: FxHashMap::default(),
         sets: Vec::new(),
     };
-    let mut rows = Vec::new();
+    let (mut rows, mut claim) = (Vec::new(), Claim::default());
     let outcome = machine.query(&program.query, Demand::Every, &mut |machine, columns, weight| {
         let values = machine.values(columns);
-        let bytes: u64 = values.iter().map(written_size).sum();
-        machine.charge((bytes / BYTES_PER_STEP + 8).saturating_mul(weight))?;
+        let bytes: u64 = values.iter().map(|value| written_size(matrix, value)).sum();
+        machine.keep(&mut claim, (bytes + SLOT_BYTES).saturating_mul(weight))?;
         let row: Vec<_> = values.iter().map(|value| value.to_json(matrix)).collect();
         rows.extend(std::iter::repeat_n(row, weight as usize));
         Ok(())
@@ -93,20 +108,39 @@ pub(super) fn table<'a>(
     }
 }
 
-fn written_size(value: &Value) -> u64 {
+fn written_size(matrix: &Matrix, value: &Value) -> u64 {
+    let id = |node| matrix.id(node).len() as u64;
     let own = size_of::<serde_json::Value>() as u64;
     own + match value {
-        Value::Node(_) | Value::Edge(_) => ELEMENT_BYTES,
-        Value::List(items) | Value::Path(items) => items.iter().map(written_size).sum(),
-        Value::Map(entries) => entries.values().map(|value| own + written_size(value)).sum(),
-        Value::Text(text) => text.len() as u64,
+        // Its path, its names and its parent are all parts of its id.
+        Value::Node(node) => ELEMENT_BYTES + 4 * id(*node),
+        Value::Edge(edge) => {
+            let site = matrix.site(*edge);
+            ELEMENT_BYTES + 2 * id(site.from) + id(site.to) + matrix.written(site).len() as u64
+        }
+        Value::List(items) | Value::Path(items) => {
+            items.iter().map(|item| written_size(matrix, item)).sum()
+        }
+        Value::Map(entries) => {
+            let entry = |(key, value): (&String, _)| {
+                KEY_BYTES + key.len() as u64 + written_size(matrix, value)
+            };
+            entries.iter().map(entry).sum()
+        }
+        // Laying it out makes copies, in which a control character is spelled out.
+        Value::Text(text) => 3 * (text.len() + 5 * text.matches(char::is_control).count()) as u64,
         _ => 0,
     }
 }
 
+/// What a row of values takes in a collection, apart from what the values point to.
+fn row_bytes(values: usize) -> u64 {
+    2 * SLOT_BYTES + (values * size_of::<Value>()) as u64
+}
+
 impl<'a> Machine<'a> {
     fn query(&mut self, query: &'a Query, demand: Demand, out: RowSink<'_, 'a>) -> Run {
-        let mut seen = FxHashSet::default();
+        let mut seen = Seen::default();
         for segments in &query.branches {
             let columns = segments.last().map_or(&[][..], |last| &last.projection.columns);
             if !query.is_distinct {
@@ -155,7 +189,7 @@ impl<'a> Machine<'a> {
                 let items = match self.evaluate(list)? {
                     Value::List(items) => items,
                     Value::Null => return Ok(()),
-                    single => [single].into(),
+                    single => Counted::new([single]),
                 };
                 items.iter().try_for_each(|item| {
                     self.row[*slot] = item.clone();
@@ -176,10 +210,11 @@ impl<'a> Machine<'a> {
         slots.iter().map(|&slot| self.row[slot].clone()).collect()
     }
 
-    fn is_new(&mut self, slots: &[Slot], seen: &mut FxHashSet<Vec<Value<'a>>>) -> Run<bool> {
+    fn is_new(&mut self, slots: &[Slot], seen: &mut Seen<'a>) -> Run<bool> {
         let values = self.values(slots);
         let bytes = values.iter().map(|value| value.measure().0).sum::<u64>();
-        let is_new = seen.insert(values);
+        let is_new = seen.rows.insert(values);
+        seen.claim.add(u64::from(is_new) * row_bytes(slots.len()));
         self.charge(if is_new { 16 + bytes / BYTES_PER_STEP } else { bytes / 64 })?;
         Ok(is_new)
     }
@@ -192,6 +227,26 @@ impl<'a> Machine<'a> {
         }
         self.charge(bytes / BYTES_PER_STEP)?;
         Ok(value)
+    }
+
+    /// Pays for bytes that are about to be added to a collection.
+    fn keep(&mut self, claim: &mut Claim, bytes: u64) -> Run {
+        self.charge(bytes / BYTES_PER_STEP)?;
+        self.make_room(bytes)?;
+        claim.add(bytes);
+        Ok(())
+    }
+
+    /// Fails if so many more bytes would not fit. What can be large asks before it is made.
+    fn make_room(&self, bytes: u64) -> Run {
+        if memory::held().saturating_sub(self.held_before).saturating_add(bytes) <= self.memory {
+            return Ok(());
+        }
+        let limit = self.memory as f64 / f64::from(1 << 20);
+        let error = mistake(format!("the query was stopped at its limit of {limit} MiB of memory"));
+        Err(error
+            .with_hint("return properties instead of whole nodes, add a LIMIT, count instead of collecting, or raise `--memory`")
+            .into())
     }
 
     #[inline]
@@ -210,7 +265,8 @@ impl<'a> Machine<'a> {
                 .into());
         }
         self.next_check = self.steps.saturating_add(STEPS_BETWEEN_CHECKS).min(self.budget);
-        Ok((self.check_cancelled)()?)
+        checkpoint();
+        self.make_room(0)
     }
 }
 

@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use open_cypher::ast::BinaryOperator as Operator;
-use regex::Regex;
+use regex_automata::meta::Regex;
 
-use super::{Machine, Run, fail};
+use super::{BYTES_PER_STEP, Machine, Run, SLOT_BYTES, fail};
+use crate::query::cypher::memory::Claim;
 use crate::query::cypher::value::Value::{self, Bool, Float, Int, List, Null, Text};
 
 /// A list longer than this is searched through a set, of which a few are kept.
@@ -14,6 +15,8 @@ const SHORT_LIST: usize = 16;
 const KEPT_SETS: usize = 8;
 const KEPT_REGEXES: usize = 64;
 const STEPS_PER_REGEX: u64 = 10_000;
+/// What parsing can take for each byte of a pattern: `\w` is a list of 800 ranges.
+const BYTES_PER_PATTERN_BYTE: u64 = 4096;
 
 impl<'a> Machine<'a> {
     pub(super) fn operate(
@@ -30,6 +33,9 @@ impl<'a> Machine<'a> {
             let are_numbers = left.number().and(right.number()).is_some();
             Ok(left.compare(&right).map(test).or(are_numbers.then_some(false)).into())
         };
+        if matches!(operator, Operator::Add | Operator::Concat) {
+            self.make_room(bytes_to_join(&left) + bytes_to_join(&right))?;
+        }
         let joined = match (operator, &left, &right) {
             (Operator::Equal, ..) => return Ok(left.equals(&right).into()),
             (Operator::NotEqual, ..) => return Ok(left.equals(&right).map(|it| !it).into()),
@@ -43,7 +49,7 @@ impl<'a> Machine<'a> {
             (Operator::EndsWith, Text(a), Text(b)) => return Ok(Bool(a.ends_with(&**b))),
             (Operator::Contains, Text(a), Text(b)) => return Ok(Bool(a.contains(&**b))),
             (Operator::RegexMatch, Text(a), Text(b)) => {
-                return Ok(Bool(self.regex(b)?.is_match(a)));
+                return Ok(Bool(self.regex(b)?.is_match(&**a)));
             }
             (
                 Operator::StartsWith
@@ -79,11 +85,14 @@ impl<'a> Machine<'a> {
         if items.len() > SHORT_LIST
             && matches!(wanted, Value::Node(_) | Value::Edge(_) | Text(_) | Int(_))
         {
-            let known = self.sets.iter().position(|(known, _)| Rc::ptr_eq(known, items));
+            let known = self.sets.iter().position(|(known, ..)| known.is(items));
             if known.is_none() {
                 self.paid(list.clone())?;
                 self.sets.truncate(KEPT_SETS - 1);
-                self.sets.insert(0, (items.clone(), items.iter().cloned().collect()));
+                let bytes = SLOT_BYTES * items.len() as u64;
+                self.make_room(bytes)?;
+                let set = items.iter().cloned().collect();
+                self.sets.insert(0, (items.clone(), set, Claim::of(bytes)));
             }
             let set = &self.sets[known.unwrap_or(0)].1;
             let is_member = set.contains(wanted);
@@ -103,20 +112,39 @@ impl<'a> Machine<'a> {
 
     /// It has to match the whole text.
     fn regex(&mut self, pattern: &str) -> Run<Rc<Regex>> {
-        if let Some(known) = self.regexes.get(pattern) {
+        if let Some((known, _)) = self.regexes.get(pattern) {
             return Ok(known.clone());
-        } else if self.regexes.len() == KEPT_REGEXES {
+        }
+        let kept: u64 = self.regexes.values().map(|(_, claim)| claim.bytes()).sum();
+        if self.regexes.len() == KEPT_REGEXES || kept > self.memory / 4 {
             self.regexes.clear();
         }
         self.charge(STEPS_PER_REGEX)?;
-        let whole = Regex::new(pattern).and_then(|_| Regex::new(&format!("^(?:{pattern})$")));
-        let regex = whole.map(Rc::new).or_else(|error| {
-            let report = error.to_string();
-            let cause = report.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            fail(format!("`{pattern}` is no regular expression: {cause}"))
-        })?;
-        self.regexes.insert(pattern.to_owned(), regex.clone());
+        self.make_room(BYTES_PER_PATTERN_BYTE * pattern.len() as u64)?;
+        let compile = |text: &str| {
+            Regex::new(text).or_else(|error| {
+                let report = error.syntax_error().map(ToString::to_string);
+                let cause = report.as_deref().and_then(|report| report.lines().last());
+                let cause = cause.unwrap_or("it is too large").trim_start_matches("error: ");
+                fail(format!("`{pattern}` is no regular expression: {cause}"))
+            })
+        };
+        compile(pattern)?;
+        let regex = Rc::new(compile(&format!("^(?:{pattern})$"))?);
+        // Searching takes about as much again.
+        let bytes = regex.memory_usage() as u64;
+        self.regexes.insert(pattern.to_owned(), (regex.clone(), Claim::of(2 * bytes)));
+        self.charge(bytes / BYTES_PER_STEP)?;
         Ok(regex)
+    }
+}
+
+/// A string is spelled, joined and then copied.
+fn bytes_to_join(value: &Value) -> u64 {
+    match value {
+        List(items) => size_of_val(&**items) as u64,
+        Text(text) => 3 * text.len() as u64,
+        _ => 0,
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::aggregates::Accumulator;
-use super::{BYTES_PER_STEP, Halt, Machine, Run, Sink, fail};
+use super::{BYTES_PER_STEP, Halt, Machine, Run, Seen, Sink, fail, row_bytes};
+use crate::query::cypher::memory::Claim;
 use crate::query::cypher::plan::Demand;
 use crate::query::cypher::program::{Expr, Fold, Projection};
 use crate::query::cypher::value::Value;
+use crate::threads::checkpoint;
 
 /// With a limit, rows that are to be sorted are cut down whenever this many too many have come.
 const SLACK: usize = 1024;
@@ -19,10 +21,12 @@ pub struct Projector<'a> {
     places: FxHashMap<Vec<Value<'a>>, usize>,
     groups: Vec<Vec<Accumulator<'a>>>,
     keys: Vec<Value<'a>>,
-    seen: FxHashSet<Vec<Value<'a>>>,
+    seen: Seen<'a>,
     held: Vec<Held<'a>>,
     /// How many rows have been held at once, which is the memory that has been paid for.
     most_held: usize,
+    /// For the groups and the held rows.
+    claim: Claim,
     skip: u64,
     limit: u64,
 }
@@ -73,9 +77,10 @@ impl<'a> Projector<'a> {
             places: FxHashMap::default(),
             groups: Vec::new(),
             keys: Vec::new(),
-            seen: FxHashSet::default(),
+            seen: Seen::default(),
             held: Vec::new(),
             most_held: 0,
+            claim: Claim::default(),
         })
     }
 
@@ -105,6 +110,8 @@ impl<'a> Projector<'a> {
         let bytes = self.keys.iter().map(|key| key.measure().0).sum::<u64>()
             + (64 + aggregates.len() * size_of::<Accumulator>()) as u64;
         machine.charge(bytes / BYTES_PER_STEP)?;
+        let accumulators = (aggregates.len() * size_of::<Accumulator>()) as u64;
+        self.claim.add(row_bytes(self.keys.len()) + row_bytes(0) + accumulators);
         self.places.insert(self.keys.clone(), self.groups.len());
         self.groups.push(aggregates.iter().map(|_| Accumulator::default()).collect());
         Ok(self.groups.len() - 1)
@@ -150,10 +157,14 @@ impl<'a> Projector<'a> {
         let mut values =
             order.iter().map(|(key, _)| machine.evaluate(key)).collect::<Run<Vec<_>>>()?;
         values.extend(machine.values(columns));
+        values.shrink_to_fit();
         let bytes =
             values.iter().map(|value| value.measure().0).sum::<u64>() + size_of::<Held>() as u64;
         machine
             .charge(bytes / if self.held.len() < self.most_held { 64 } else { BYTES_PER_STEP })?;
+        if self.held.len() == self.most_held {
+            self.claim.add(row_bytes(values.len()));
+        }
         self.held.push(Held { values, weight, meets_condition });
         self.most_held = self.most_held.max(self.held.len());
         let wanted = usize::try_from(self.skip.saturating_add(self.limit)).unwrap_or(usize::MAX);
@@ -166,6 +177,7 @@ impl<'a> Projector<'a> {
 
     fn sort(&mut self) {
         self.held.sort_by(|a, b| {
+            checkpoint();
             let keys = self.projection.order.iter().zip(a.values.iter().zip(&b.values));
             let mut orders =
                 keys.map(|(&(_, descends), (a, b))| if descends { b.cmp(a) } else { a.cmp(b) });

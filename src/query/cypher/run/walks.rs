@@ -6,6 +6,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Machine, Run};
+use crate::query::cypher::memory::Claim;
 use crate::query::cypher::plan::Expansion;
 use crate::query::cypher::program::{Direction, Hop, Shortest, Test};
 use crate::query::cypher::value::Value;
@@ -45,7 +46,9 @@ impl<'a> Machine<'a> {
         let (base, mut strides) = (self.used.len(), Vec::new());
         self.strides(walk, source, &mut strides)?;
         let mut pending: Vec<_> = strides.drain(..).rev().map(|stride| (stride, 1, 1u64)).collect();
+        let mut claim = Claim::default();
         while let Some((stride, length, weight)) = pending.pop() {
+            claim.set(2 * size_of_val(&pending[..]) as u64);
             let weight = weight.saturating_mul(stride.ways.into());
             self.used.truncate(base + length as usize - 1);
             self.used.push(stride.edge);
