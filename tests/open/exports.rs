@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use protobuf::Message;
+use revgraph::answers::CypherOptions;
 use scip::types::{Index, SymbolRole};
 use serde_json::{Value, json};
 
@@ -20,6 +21,11 @@ const AWKWARD: &[(&str, &str)] = &[
         "go/a.go",
         "package a\n\ntype Runner interface{ Run() }\ntype Job struct{}\n\nfunc (Job) Run() {}\n",
     ),
+    (
+        "=1+1.test.ts",
+        "import { größe } from './web/größe';\nit('@SUM(A1)', () => größe());\nit(`'quoted;'`, () => {});\nit(`a;=1,+2\n-3`, () => größe());\nit(' ＝4', () => {});\n",
+    ),
+    ("-a;\"+b\t@c\n'd.py", "def f():\n    f()\n"),
     ("A.java", "class A {\n  void f(int a) {}\n  void f(String a) { f(1); }\n}\n"),
 ];
 
@@ -66,6 +72,42 @@ fn ladybug_loads_the_csv_without_loss() {
     let answers = oracle::ladybug(&python, &repo.beside("new/csv"), &queries, 1);
     assert_eq!(sorted(answers[0].rows.clone()), records(&repo, "symbol", SYMBOL_FIELDS));
     assert_eq!(sorted(answers[1].rows.clone()), records(&repo, "edge", EDGE_FIELDS));
+}
+
+/// Whichever of the usual separators a spreadsheet splits the lines at.
+#[test]
+fn no_cell_starts_a_formula_and_the_script_for_neo4j_restores_each() {
+    let repo = awkward();
+    repo.text(&["export", "--format", "csv", "--output", "../csv"]);
+    let cells = |name: &str, separator: u8| -> Vec<Vec<String>> {
+        let mut reader = csv::ReaderBuilder::new();
+        let reader =
+            reader.delimiter(separator).flexible(true).from_path(repo.beside("csv").join(name));
+        reader.unwrap().into_deserialize().map(Result::unwrap).collect()
+    };
+    for name in ["symbols.csv", "calls.csv", "imports.csv"] {
+        for cell in b",;\t".iter().flat_map(|&separator| cells(name, separator)).flatten() {
+            assert!(!cell.trim_start().starts_with(['=', '+', '-', '@', '＝']), "{name}: {cell:?}");
+        }
+    }
+
+    // Its expressions are plain openCypher, so ours can evaluate them.
+    let script = fs::read_to_string(repo.beside("csv/neo4j.cypher")).unwrap();
+    let properties =
+        script.split_once("CREATE (:Symbol ").unwrap().1.split_once(") } IN").unwrap().0;
+    let names = fs::read_to_string(repo.beside("csv/symbols.csv")).unwrap();
+    let names = names.lines().next().unwrap().split(',').map(String::from);
+    let rows =
+        cells("symbols.csv", b',').into_iter().map(|row| names.clone().zip(row).collect::<Value>());
+    let mut options = CypherOptions::default();
+    options.parameters.insert("rows".into(), rows.collect());
+    let query =
+        SYMBOLS.replace("MATCH (s:Symbol)", &format!("UNWIND $rows AS row WITH {properties} AS s"));
+    let loaded = repo.project("store").cypher(&query, &options, None).unwrap().body.rows;
+    assert_eq!(
+        sorted(loaded.into_iter().map(Value::from)),
+        records(&repo, "symbol", SYMBOL_FIELDS)
+    );
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! CSV: a file of symbols, one for each kind of edge, and the scripts that load them into databases.
+//!
+//! Names and paths come from the repository, and a spreadsheet would run one that looks like a
+//! formula. Such text gets a `'` before it, which the scripts take off again.
 
+use std::borrow::Cow;
 use std::fmt::{Display, Write};
 use std::fs;
 use std::path::Path;
@@ -9,6 +13,14 @@ use clap::ValueEnum;
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::SymbolKind;
 use crate::query::matrix::{Cell, EDGE_KINDS, Matrix, Property, label_of, type_of};
+
+/// What begins a formula, also in its full-width form.
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// A spreadsheet that is set to another separator starts a cell after these, quoted or not.
+const CELL_BREAKS: [char; 4] = [';', '\t', '\r', '\n'];
+/// Each turns `$`, a text of the files, into the value that it stands for.
+const LADYBUG_TEXT: &str = r#"regexp_replace($, "(^|[;\\t\\r\\n])'", "\\1", "g")"#;
+const NEO4J_TEXT: &str = r#"substring(reduce(text = ";" + $, sign IN [";", "\t", "\r", "\n"] | replace(text, sign + "'", sign)), 1)"#;
 
 pub fn write(matrix: &Matrix, folder: &Path) -> Result<()> {
     let failed = |path: &Path, cause: &dyn Display| {
@@ -43,11 +55,26 @@ fn table<'m>(
     writer.write_record(columns.iter().map(|column| column.name()))?;
     for row in rows {
         for &column in columns {
-            writer.write_field(cell(row, column).unwrap_or(Cell::Null).spelled().as_bytes())?;
+            let text = cell(row, column).unwrap_or(Cell::Null).spelled();
+            writer.write_field(inert(&text).as_bytes())?;
         }
         writer.write_record(None::<&[u8]>)?;
     }
     Ok(writer.flush()?)
+}
+
+/// Puts a `'` wherever a cell could start with a formula. A `'` there gets one too, so that
+/// taking one off each such place gives the text back.
+fn inert(text: &str) -> Cow<'_, str> {
+    let needs_mark = |piece: &str| {
+        let bare = piece.trim_start_matches(|it: char| it.is_whitespace() || it == '"');
+        piece.starts_with(['\'', '\t', '\r', '\n']) || bare.starts_with(FORMULA_SIGNS)
+    };
+    let pieces = || text.split_inclusive(CELL_BREAKS);
+    if !pieces().any(needs_mark) {
+        return text.into();
+    }
+    pieces().flat_map(|piece| [if needs_mark(piece) { "'" } else { "" }, piece]).collect()
 }
 
 /// An edge's ends come first, and are no properties in a database.
@@ -64,23 +91,32 @@ fn ladybug() -> String {
     const OPTIONS: &str = r#"(header = true, parallel = false, auto_detect = false, escape = '"')"#;
     let column =
         |key: Property| format!("`{}` {}", key.name(), key.choose("STRING", "INT64", "BOOLEAN"));
-    let mut script = format!(
-        "CREATE NODE TABLE Symbol({}, PRIMARY KEY (id));\nCOPY Symbol FROM 'symbols.csv' {OPTIONS};\n",
-        each(Property::OF_SYMBOLS, column),
-    );
+    let copy = |table: &str, file: &dyn Display, properties: &[Property]| {
+        let value = |key: Property| {
+            key.choose(LADYBUG_TEXT, "$", "$").replace('$', &format!("`{}`", key.name()))
+        };
+        let (columns, values) = (each(properties, column), each(properties, value));
+        format!(
+            "COPY {table} FROM (LOAD WITH HEADERS ({columns}) FROM '{file}.csv' {OPTIONS} RETURN {values});\n"
+        )
+    };
+    let columns = each(Property::OF_SYMBOLS, column);
+    let mut script = format!("CREATE NODE TABLE Symbol({columns}, PRIMARY KEY (id));\n");
+    script += &copy("Symbol", &"symbols", Property::OF_SYMBOLS);
     for &kind in EDGE_KINDS {
         let (name, columns) = (type_of(kind), each(own_properties(), column));
         let _ = writeln!(script, "CREATE REL TABLE {name}(FROM Symbol TO Symbol, {columns});");
-        let _ = writeln!(script, "COPY {name} FROM '{kind}.csv' {OPTIONS};");
+        script += &copy(&name, &kind, Property::OF_EDGES);
     }
     script
 }
 
 fn neo4j() -> String {
-    let entry = |key: Property| {
-        let value = key.choose("_", "toInteger(_)", "toBoolean(_)");
-        format!("{}: {}", key.name(), value.replace('_', &format!("row.{}", key.name())))
+    let value = |key: Property| {
+        let form = key.choose(NEO4J_TEXT, "toInteger($)", "toBoolean($)");
+        form.replace('$', &format!("row.{}", key.name()))
     };
+    let entry = |key: Property| format!("{}: {}", key.name(), value(key));
     let load = |file: &dyn Display, action: String| {
         format!(
             "LOAD CSV WITH HEADERS FROM 'file:///{file}.csv' AS row CALL {{ WITH row {action} }} IN TRANSACTIONS;\n"
@@ -93,7 +129,8 @@ fn neo4j() -> String {
         let _ = writeln!(script, "MATCH (s:Symbol {{kind: '{kind}'}}) SET s:{};", label_of(kind));
     }
     for &kind in EDGE_KINDS {
-        let ends = "MATCH (a:Symbol {id: row.from}), (b:Symbol {id: row.to})";
+        let [from, to] = [Property::From, Property::To].map(value);
+        let ends = format!("MATCH (a:Symbol {{id: {from}}}), (b:Symbol {{id: {to}}})");
         let edge = format!("[:{} {{{}}}]", type_of(kind), each(own_properties(), entry));
         script += &load(&kind, format!("{ends} CREATE (a)-{edge}->(b)"));
     }
