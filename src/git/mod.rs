@@ -26,6 +26,7 @@ mod references;
 mod repository;
 mod revisions;
 mod scan;
+mod sharing;
 #[cfg(test)]
 mod testing;
 mod trees;
@@ -40,6 +41,7 @@ pub(crate) use log::{Commit, Log};
 pub(crate) use paths::unescape as path_bytes;
 pub(crate) use repository::Repository;
 pub(crate) use revisions::Revision;
+pub(crate) use sharing::Sharing;
 pub(crate) use trees::FileChange;
 
 use crate::error::{Error, ErrorKind};

@@ -1,6 +1,6 @@
 //! The work that a hook starts. In each worktree one process indexes and at most one waits.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, TryLockError};
 use std::io::Write;
 use std::path::Path;
 
@@ -15,6 +15,8 @@ const WAITING: &str = "revgraph-waiting";
 
 pub fn index_head(project: &Project) -> Result<()> {
     let git_dir = project.catalog.repository.git_dir();
+    let sharing = project.catalog.repository.sharing(&git_dir);
+    let open = |path: &Path| sharing.open(path).map_err(|cause| cannot("open", path, &cause));
     let (running_path, waiting) = (git_dir.join(RUNNING), open(&git_dir.join(WAITING))?);
     // The process that waits reads HEAD when its turn comes, and so does this one's work too.
     if matches!(waiting.try_lock(), Err(TryLockError::WouldBlock)) {
@@ -32,9 +34,4 @@ pub fn index_head(project: &Project) -> Result<()> {
 
 pub fn last_error(repository: &Repository) -> Option<String> {
     fs::read_to_string(repository.git_dir().join(RUNNING)).ok().filter(|error| !error.is_empty())
-}
-
-fn open(path: &Path) -> Result<File> {
-    let file = File::options().write(true).create(true).truncate(false).open(path);
-    file.map_err(|cause| cannot("open", path, &cause))
 }

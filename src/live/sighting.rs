@@ -22,11 +22,10 @@ impl Sighting {
         let head = catalog.repository.head()?;
         let base = base.map(|base| catalog.repository.resolve(base)).transpose()?;
         let dirty = project.run(|| catalog.dirty_files(head.tree))?;
-        let (root, store) = (catalog.repository.work_dir(), catalog.store.folder().canonicalize());
+        let root = catalog.repository.work_dir();
         let others = dirty.other.into_iter().filter(|path| !is_editors(path)).filter_map(|path| {
             let file = root?.join(&path);
-            let is_store = store.as_ref().is_ok_and(|store| file.starts_with(store));
-            (!is_store).then(|| (path, stamp(&file)))
+            Some((path, stamp(&file)))
         });
         Ok(Self { head, base, sources: dirty.changes, others: others.collect() })
     }

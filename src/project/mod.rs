@@ -73,8 +73,11 @@ impl Project {
         };
         let store =
             store.or_else(named).unwrap_or_else(|| repository.common_dir().join("revgraph"));
+        let store = Store::of(&repository, &store);
+        let catalog = Catalog::new(repository, store);
+        catalog.store.refresh_access();
         Ok(Self {
-            catalog: Catalog::new(repository, Store::open(&store)),
+            catalog,
             turn: RwLock::default(),
             matrix: LastMatrix::default(),
             workers: Workers::default(),

@@ -171,10 +171,13 @@ impl Catalog {
         let dirty = dirty_under(
             &self.settings(self.repository.blob_at(head, SETTINGS_PATH)?).unwrap_or_default(),
         )?;
-        match dirty.changes.iter().find(|change| change.path == SETTINGS_PATH) {
-            Some(edited) => dirty_under(&self.settings(edited.blob)?),
-            None => Ok(dirty),
-        }
+        let dirty = match dirty.changes.iter().find(|change| change.path == SETTINGS_PATH) {
+            Some(edited) => dirty_under(&self.settings(edited.blob)?)?,
+            None => dirty,
+        };
+        let paths = dirty.changes.iter().map(|change| change.path.as_str());
+        self.store.limit_to_readers_of(self.repository.places_on_the_way_to(paths).into_iter());
+        Ok(dirty)
     }
 
     pub fn settings(&self, blob: Option<BlobId>) -> Result<Settings> {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::access::Access;
 use super::disk::{Disk, is_damage};
 use super::folder::Part;
 use super::guard::guarded;
@@ -17,6 +18,7 @@ use super::memo::Memo;
 use super::tables::{Batch, Object, Row, View};
 use super::{Hash, Packed, codec, lock};
 use crate::error::{Error, ErrorKind, Result};
+use crate::git::Repository;
 use crate::threads::checkpoint;
 
 /// How long flushes are skipped after one has failed, as each may wait for a lock.
@@ -29,6 +31,7 @@ type Outcome<T> = std::result::Result<T, redb::Error>;
 /// A cache of objects and rows. What has not been flushed is lost when it is dropped.
 pub(crate) struct Store {
     folder: PathBuf,
+    pub(super) access: Arc<Access>,
     pub(super) is_on_disk: bool,
     /// Locked before `buffer`, where both are held.
     pub(super) disk: Mutex<Disk>,
@@ -53,19 +56,30 @@ struct Buffer {
 }
 
 impl Store {
-    /// The store in `folder`. Nothing is created before the first flush.
+    /// The store of a repository, in `folder`. Nothing is created before the first flush.
+    pub(crate) fn of(repository: &Repository, folder: &Path) -> Self {
+        Self::at(folder, Part::Database, Arc::new(Access::new(folder, repository)))
+    }
+
+    /// One that belongs to no repository.
+    #[cfg(test)]
     pub(crate) fn open(folder: &Path) -> Self {
-        Self::on(folder, Disk::new(Part::Database.path(folder)))
+        Self::at(folder, Part::Database, Arc::default())
     }
 
     /// A store that neither reads nor writes `folder`, and only names it in messages.
     pub(crate) fn in_memory(folder: &Path) -> Self {
-        Self { is_on_disk: false, ..Self::on(folder, Disk::none()) }
+        Self { is_on_disk: false, ..Self::on(folder, Disk::none(), Arc::default()) }
     }
 
-    pub(super) fn on(folder: &Path, disk: Disk) -> Self {
+    pub(super) fn at(folder: &Path, part: Part, access: Arc<Access>) -> Self {
+        Self::on(folder, Disk::new(part.path(folder), access.clone()), access)
+    }
+
+    fn on(folder: &Path, disk: Disk, access: Arc<Access>) -> Self {
         Self {
             folder: folder.to_owned(),
+            access,
             is_on_disk: true,
             disk: Mutex::new(disk),
             buffer: Mutex::default(),

@@ -15,6 +15,7 @@ use redb::{
     StorageError,
 };
 
+use super::access::Access;
 use super::backend::CacheFile;
 use super::folder::{self, allocated_bytes};
 use super::guard::guarded;
@@ -30,6 +31,7 @@ enum Connection {
 
 pub(super) struct Disk {
     path: PathBuf,
+    access: Arc<Access>,
     view: Option<Arc<View>>,
     connection: Option<Connection>,
     /// The file that has been read. Holding it open keeps its inode number from being reused. It
@@ -42,13 +44,21 @@ pub(super) struct Disk {
 }
 
 impl Disk {
-    pub(super) fn new(path: PathBuf) -> Self {
-        Self { path, view: None, connection: None, source: None, empty: false, abandoned: false }
+    pub(super) fn new(path: PathBuf, access: Arc<Access>) -> Self {
+        Self {
+            path,
+            access,
+            view: None,
+            connection: None,
+            source: None,
+            empty: false,
+            abandoned: false,
+        }
     }
 
     /// One that holds nothing and takes nothing.
     pub(super) fn none() -> Self {
-        let mut disk = Self::new(PathBuf::new());
+        let mut disk = Self::new(PathBuf::new(), Arc::default());
         disk.abandoned = true;
         disk
     }
@@ -161,11 +171,9 @@ impl Disk {
             return Ok(true);
         }
         if let Some(folder) = self.path.parent() {
-            fs::create_dir_all(folder)?;
             folder::remove_idle_versions(folder);
         }
-        let mut options = File::options();
-        let file = options.read(true).write(true).create(true).truncate(false).open(&self.path)?;
+        let file = self.access.open(&self.path)?;
         if self.source.is_some() && !self.is_source(&file.metadata()?) {
             return Ok(false);
         }

@@ -2,6 +2,7 @@
 //! a repository and neither reads what the other wrote.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -37,6 +38,21 @@ impl Part {
             Self::Lock => "lock",
         }
     }
+}
+
+pub(super) fn is_part(file_name: &OsStr) -> bool {
+    file_name.to_str().and_then(version_of).is_some()
+}
+
+pub(super) fn files_of_any_version(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| is_part(&entry.file_name())).map(|entry| entry.path()).collect()
+}
+
+/// Lines of an ignore file that match the files of any version.
+pub(super) fn patterns() -> String {
+    let version = "?".repeat(VERSION.len());
+    Part::ALL.iter().map(|part| format!("store-{version}.{}\n", part.extension())).collect()
 }
 
 /// Removes the stores of the other versions that nobody seems to run any more.

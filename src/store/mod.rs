@@ -7,6 +7,7 @@
 //! Every read is checked. A store that is busy, full or read-only keeps working from memory, and
 //! one that is damaged says so, so it can cost time but never gives a wrong answer.
 
+mod access;
 mod backend;
 mod cache;
 mod codec;

@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 
-use super::disk::{Disk, is_damage};
+use super::disk::is_damage;
 use super::folder::{self, Part};
 use super::tables::View;
 use super::usage::{self, Usage};
@@ -37,7 +37,21 @@ impl Store {
     /// Records that a row has been of use just now. It is worth no warning if that fails.
     pub(crate) fn note_use(&self, key: &[u8]) {
         if self.is_on_disk {
-            let _ = usage::note(self.folder(), key);
+            let _ = usage::note(self.folder(), &self.access, key);
+        }
+    }
+
+    /// Gives the files that are there the modes and the ignore rules that new ones would get.
+    pub(crate) fn refresh_access(&self) {
+        if self.is_on_disk {
+            self.access.refresh();
+        }
+    }
+
+    /// Call it before storing anything of files that git does not hold.
+    pub(crate) fn limit_to_readers_of(&self, files: impl Iterator<Item = PathBuf>) {
+        if self.is_on_disk {
+            self.access.limit_to_readers_of(files);
         }
     }
 
@@ -96,8 +110,7 @@ impl Store {
     /// `None` while another process is filling one.
     pub(crate) fn successor(&self) -> Result<Option<Successor>> {
         let folder = self.folder();
-        let mut options = File::options();
-        let lock = options.write(true).create(true).truncate(false).open(Part::Lock.path(folder));
+        let lock = self.access.open(&Part::Lock.path(folder));
         let lock = lock.map_err(|cause| cannot_collect(folder, cause))?;
         match lock.try_lock() {
             Ok(()) => {}
@@ -111,7 +124,8 @@ impl Store {
         {
             return Err(cannot_collect(folder, cause));
         }
-        Ok(Some(Successor { store: Self::on(folder, Disk::new(path)), _lock: lock }))
+        let store = Self::at(folder, Part::Successor, self.access.clone());
+        Ok(Some(Successor { store, _lock: lock }))
     }
 
     /// Like a read, but a failure is the caller's. Without a file it gives the default.

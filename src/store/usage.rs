@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::access::Access;
 use super::folder::Part;
 
 const SLOTS: u64 = 2048;
@@ -33,14 +34,14 @@ impl Usage {
     }
 }
 
-pub(super) fn note(folder: &Path, key: &[u8]) -> io::Result<()> {
+pub(super) fn note(folder: &Path, access: &Access, key: &[u8]) -> io::Result<()> {
     let (path, place) = (Part::Usage.path(folder), SeekFrom::Start(offset(key) as u64));
     let (now, mut noted) = (minute().to_le_bytes(), [0; SLOT_BYTES]);
     let read = |mut file: File| file.seek(place).and_then(|_| file.read_exact(&mut noted));
     if File::open(&path).and_then(read).is_ok() && noted == now {
         return Ok(());
     }
-    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    let mut file = access.open(&path)?;
     file.seek(place)?;
     file.write_all(&now)
 }
@@ -60,7 +61,7 @@ mod tests {
     #[test]
     fn only_what_was_noted_is_recent() {
         let folder = tempfile::tempdir().unwrap();
-        note(folder.path(), b"used").unwrap();
+        note(folder.path(), &Access::default(), b"used").unwrap();
         let usage = Usage::read(folder.path());
         assert!(usage.last_use(b"used").elapsed().unwrap() < Duration::from_secs(600));
         assert_eq!(usage.last_use(b"unused"), SystemTime::UNIX_EPOCH);

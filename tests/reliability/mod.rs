@@ -5,6 +5,7 @@
 
 #![cfg(unix)]
 
+mod access;
 mod cache;
 mod faults;
 mod forms;
