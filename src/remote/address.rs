@@ -14,6 +14,23 @@ use reqwest::Url;
 use crate::error::{Error, ErrorKind, Result};
 
 const RETRIES: usize = 3;
+/// The client knows many more, which a job may have set for another tool: they can leave the
+/// bucket out of the address, name another server, or switch off the check of its certificate.
+const VARIABLES: [&str; 13] = [
+    "AWS_ENDPOINT_URL_S3",
+    "AWS_ENDPOINT_URL",
+    "AWS_ACCESS_KEY_ID",
+    "AWS_SECRET_ACCESS_KEY",
+    "AWS_SESSION_TOKEN",
+    "AWS_SKIP_SIGNATURE",
+    "AWS_REGION",
+    "AWS_DEFAULT_REGION",
+    "AWS_REQUEST_PAYER",
+    "AWS_SERVER_SIDE_ENCRYPTION",
+    "AWS_SSE_KMS_KEY_ID",
+    "AWS_SSE_BUCKET_KEY_ENABLED",
+    "AWS_SSE_CUSTOMER_KEY_BASE64",
+];
 
 /// An error says why the cache cannot be used.
 type Outcome<T> = std::result::Result<T, String>;
@@ -45,7 +62,9 @@ impl Address {
         // The URL is not repeated, as it may hold a password.
         address.ok_or_else(|| {
             Error::new(ErrorKind::Usage, "the cache's URL names neither a folder nor a bucket")
-                .with_hint("give a path or s3://BUCKET/PREFIX, with the server in AWS_ENDPOINT_URL")
+                .with_hint(
+                    "give a path or s3://BUCKET/PREFIX, with the server in AWS_ENDPOINT_URL_S3",
+                )
         })
     }
 
@@ -82,7 +101,7 @@ fn s3_client(variables: impl Iterator<Item = (String, String)>) -> Outcome<Amazo
     let mut client = AmazonS3Builder::new();
     // CI gives a secret that a job may not see as an empty string.
     for (name, value) in variables.filter(|(_, value)| !value.trim().is_empty()) {
-        if name.starts_with("AWS_")
+        if VARIABLES.contains(&name.as_str())
             && let Ok(key) = name.to_ascii_lowercase().parse()
         {
             if value.trim().chars().any(char::is_control) {
@@ -94,9 +113,9 @@ fn s3_client(variables: impl Iterator<Item = (String, String)>) -> Outcome<Amazo
     let setting = |key| client.get_config_value(&key);
     let endpoint = setting(Key::S3Endpoint).or_else(|| setting(Key::Endpoint));
     let endpoint = endpoint.and_then(|endpoint| Url::parse(&endpoint).ok());
-    let endpoint = endpoint
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or("set AWS_ENDPOINT_URL to its server, such as https://s3.eu-west-1.amazonaws.com")?;
+    let endpoint = endpoint.filter(|url| matches!(url.scheme(), "http" | "https")).ok_or(
+        "set AWS_ENDPOINT_URL_S3 to its server, such as https://s3.eu-west-1.amazonaws.com",
+    )?;
     if setting(Key::AccessKeyId).and(setting(Key::SecretAccessKey)).is_none() {
         if setting(Key::SkipSignature).is_none_or(|skips| skips != "true") {
             return Err("set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_SKIP_SIGNATURE=true for a public bucket".into());
@@ -111,7 +130,6 @@ fn s3_client(variables: impl Iterator<Item = (String, String)>) -> Outcome<Amazo
     Ok(client
         .with_config(Key::S3Endpoint, endpoint.as_str().trim_end_matches('/'))
         .with_allow_http(endpoint.scheme() == "http")
-        .with_s3_express(false)
         .with_retry(retry)
         // `Remote` keeps the time.
         .with_config(Key::Client(ClientConfigKey::Timeout), "1day"))
@@ -151,7 +169,7 @@ mod tests {
         let (id, secret) = (("AWS_ACCESS_KEY_ID", "id"), ("AWS_SECRET_ACCESS_KEY", "secret\n"));
         assert_eq!(problem(&[server, id, secret]), None);
         assert_eq!(problem(&[server, ("AWS_SKIP_SIGNATURE", "true")]), None);
-        assert!(problem(&[id, secret]).unwrap().contains("AWS_ENDPOINT_URL"));
+        assert!(problem(&[id, secret]).unwrap().contains("AWS_ENDPOINT_URL_S3"));
         assert!(problem(&[server]).unwrap().contains("AWS_ACCESS_KEY_ID"));
         assert!(problem(&[server, id, (secret.0, "")]).unwrap().contains(secret.0));
     }

@@ -1,7 +1,7 @@
 //! The cache against SeaweedFS on loopback, behind a relay that can cut and corrupt what passes.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
@@ -92,7 +92,7 @@ fn listen() -> (TcpListener, u16) {
 
 fn team(port: u16, prefix: &str) -> Team {
     let variables = vec![
-        ("AWS_ENDPOINT_URL", format!("http://127.0.0.1:{port}")),
+        ("AWS_ENDPOINT_URL_S3", format!("http://127.0.0.1:{port}")),
         ("AWS_ACCESS_KEY_ID", "test-key".into()),
         ("AWS_SECRET_ACCESS_KEY", "test-secret".into()),
     ];
@@ -178,4 +178,34 @@ fn a_server_that_never_answers_costs_a_bounded_wait() {
         let run = succeed(team.command("runner", direction, "HEAD").args(["--timeout", "1"]));
         assert!(run.stderr.contains("did not answer in time"), "{}", run.stderr);
     }
+}
+
+#[test]
+fn variables_for_other_tools_change_neither_the_server_nor_the_bucket() {
+    let ((listener, port), (_other, other_port)) = (listen(), listen());
+    let mut team = team(port, "ci");
+    let other = format!("http://127.0.0.1:{other_port}");
+    team.variables.extend([
+        ("AWS_VIRTUAL_HOSTED_STYLE_REQUEST", "true".into()),
+        ("AWS_S3_EXPRESS", "true".into()),
+        ("AWS_CHECKSUM_ALGORITHM", "unknown".into()),
+        ("AWS_ENDPOINT_URL", other.clone()),
+        ("AWS_PROXY_URL", other),
+    ]);
+    let (sender, requests) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            let lines = BufReader::new(&client).lines().map_while(Result::ok);
+            let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            let _ = sender.send(head.into_iter().next());
+            let _ = write!(
+                client,
+                "HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n"
+            );
+        }
+    });
+    assert!(team.transfer("runner", "pull", "HEAD")["tree"].is_null());
+    let requests: Vec<_> = requests.try_iter().flatten().collect();
+    assert!(!requests.is_empty());
+    assert!(requests.iter().all(|line| line.starts_with("GET /graphs/ci/")), "{requests:?}");
 }
