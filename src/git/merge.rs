@@ -1,8 +1,11 @@
-//! Merges two commits in memory. No object, reference or file is written.
+//! Merges two commits in memory. No object, reference or file is written, and no program is run.
 
 use std::sync::{Arc, PoisonError};
 
+use gix::bstr::{BStr, BString};
 use gix::merge::tree::{Conflict, FileFavor, ResolutionFailure, TreatAsUnresolved};
+use gix::worktree::stack::state::attributes::Source;
+use rustc_hash::FxHashMap;
 
 use super::trees::sorted_changes;
 use super::{BlobId, CommitId, FileChange, Repository, TreeId, paths};
@@ -14,6 +17,8 @@ pub(crate) struct Merge {
     pub(crate) changes: Vec<FileChange>,
     /// Each path that conflicts, sorted, with what the two sides did to it.
     pub(crate) conflicts: Vec<(String, &'static str)>,
+    /// The paths that git would hand to a merge driver, sorted. They were merged as text.
+    pub(crate) undriven: Vec<String>,
     _blobs: Vec<Arc<[u8]>>,
 }
 
@@ -30,17 +35,27 @@ impl Repository {
         let (our_tree, their_tree) = (self.revision_of(ours)?.tree, self.revision_of(theirs)?.tree);
         self.fetch_changed_blobs(base, [our_tree, their_tree])?;
 
-        let repo = self.local().with_object_memory();
+        let mut repo = self.local().with_object_memory();
+        let drivers = forget_programs(&mut repo).map_err(failed)?;
         let options =
             repo.tree_merge_options().map_err(failed)?.with_file_favor(Some(FileFavor::Ours));
         let merged = repo.merge_commits(ours.0, theirs.0, Default::default(), options.into());
         let mut merged = merged.map_err(failed)?.tree_merge;
         let tree = TreeId(merged.tree.write().map_err(failed)?.detach());
 
-        let unresolved = merged
-            .conflicts
-            .iter()
-            .filter(|conflict| conflict.is_unresolved(TreatAsUnresolved::forced_resolution()));
+        let named = named_drivers(&repo, &merged.conflicts).map_err(failed)?;
+        let mut undriven: Vec<_> = (named.iter())
+            .filter(|(_, driver)| drivers.contains(driver))
+            .map(|(path, _)| paths::escape(path))
+            .collect();
+        undriven.sort_unstable();
+        // To gix, keeping the lines of both sides is as forced as keeping ours.
+        let unresolved = merged.conflicts.iter().filter(|conflict| {
+            conflict.is_unresolved(match named.get(conflict.ours.location()) {
+                Some(driver) if driver == "union" => TreatAsUnresolved::git(),
+                _ => TreatAsUnresolved::forced_resolution(),
+            })
+        });
         let mut conflicts: Vec<_> = unresolved
             .flat_map(|conflict| {
                 [&conflict.ours, &conflict.theirs]
@@ -68,7 +83,7 @@ impl Repository {
             Some(blob)
         };
         let blobs = changes.iter().filter_map(|change| share(change.blob?)).collect();
-        Ok(Merge { changes, conflicts, _blobs: blobs })
+        Ok(Merge { changes, conflicts, undriven, _blobs: blobs })
     }
 
     /// A blob that only a live [`Merge`] has.
@@ -86,6 +101,47 @@ impl Repository {
         self.fetch_missing(&blobs.flatten().collect::<Vec<_>>());
         Ok(())
     }
+}
+
+/// Takes the merge drivers out of this handle's configuration, and the filters, which
+/// `merge.renormalize` would run. Returns the names of the drivers.
+fn forget_programs(repo: &mut gix::Repository) -> gix::Result<Vec<BString>> {
+    let (mut config, mut drivers) = (repo.config_snapshot_mut(), Vec::new());
+    for kind in ["merge", "filter"] {
+        let sections = config.sections_by_name(kind).into_iter().flatten();
+        let named = sections.filter_map(|section| {
+            let name = section.header().subsection_name()?;
+            drivers.extend(section.value("driver").map(|_| name.to_owned()));
+            Some(section.id())
+        });
+        for id in named.collect::<Vec<_>>() {
+            config.remove_section_by_id(id);
+        }
+    }
+    config.commit()?;
+    Ok(drivers)
+}
+
+/// The driver that git would use for each file that both sides have changed, if one is named.
+fn named_drivers(
+    repo: &gix::Repository,
+    merges: &[Conflict],
+) -> gix::Result<FxHashMap<BString, BString>> {
+    let index = repo.index_or_load_from_head_or_empty()?;
+    let mut attributes = repo.attributes_only(&index, Source::IdMapping)?;
+    let mut found = attributes.selected_attribute_matches(["merge"]);
+    let default = repo.config_snapshot().string("merge.default");
+    let mut drivers = FxHashMap::default();
+    for merge in merges.iter().filter(|merge| merge.content_merge().is_some()) {
+        let path: &BStr = merge.ours.location();
+        attributes.at_entry(path, None)?.matching_attributes(&mut found);
+        let driver = found.iter_selected().next().and_then(|found| match found.assignment.state {
+            state if state.is_unspecified() => default.clone(),
+            state => state.as_bstr().map(BStr::to_owned),
+        });
+        drivers.extend(driver.map(|driver| (path.to_owned(), driver)));
+    }
+    Ok(drivers)
 }
 
 fn reason(conflict: &Conflict) -> &'static str {

@@ -123,3 +123,26 @@ fn unrelated_histories_are_an_error() {
     let run = repo.run(&["merge-check", "main", "other"]);
     assert!(run.status == 2 && run.stderr.contains("no common ancestor"), "{}", run.stderr);
 }
+
+#[test]
+#[cfg(unix)]
+fn no_merge_driver_or_filter_is_run_and_the_answer_says_where_that_matters() {
+    let rules = "lib.py merge=mine filter=mine\nlist.txt merge=union\n";
+    let [ours, theirs] =
+        [("20", "25"), ("return 1", "return 2")].map(|(a, b)| LIBRARY.replace(a, b));
+    let repo = fork(
+        &[(".gitattributes", rules), ("lib.py", LIBRARY), ("list.txt", "0\n")],
+        &[("lib.py", &ours), ("list.txt", "1\n")],
+        &[("lib.py", &theirs), ("list.txt", "2\n")],
+    );
+    let mark = repo.beside("ran");
+    let program = format!("touch '{}'", mark.display());
+    for key in ["merge.mine.driver", "filter.mine.clean", "filter.mine.smudge"] {
+        repo.git(&["config", key, &program]);
+    }
+    repo.git(&["config", "merge.renormalize", "true"]);
+    let (status, answer) = check(&repo, ["main", "topic"]);
+    assert!(!mark.exists());
+    assert_eq!((status, &answer["conflicts"], &answer["complete"]), (0, &json!([]), &json!(false)));
+    assert!(answer["notes"][0].as_str().unwrap().ends_with("otherwise: lib.py"), "{answer}");
+}

@@ -79,5 +79,10 @@ pub fn merge_check(
     if !conflicted.is_empty() {
         answer.note("references in and to the files that conflict were not checked".into());
     }
+    if !merge.undriven.is_empty() {
+        let paths = merge.undriven.join(", ");
+        answer
+            .note(format!("merge drivers are not run, so git may merge these otherwise: {paths}"));
+    }
     Ok(answer)
 }
