@@ -9,6 +9,8 @@ use super::{Edited, NAME, Program};
 /// Claude Code's rule for every tool of the server. They only read.
 const RULE: &str = "mcp__revgraph__*";
 
+pub const WORKSPACE_FOLDER: &str = "${workspaceFolder}";
+
 #[derive(Clone, Copy)]
 pub struct ServerFormat {
     /// The property that holds the servers.
@@ -41,6 +43,15 @@ pub fn add_server(text: &str, format: ServerFormat, program: &Program) -> Edited
             "args",
             CstInputValue::Array(format.arguments.iter().map(|&word| word.into()).collect()),
         );
+    }
+    // An agent that is not given the variable cannot fill it in.
+    let words = entry.array_value("args").map(|words| words.elements()).unwrap_or_default();
+    let is_variable =
+        |pair: &&[CstNode]| is_text(&pair[0], "-C") && is_text(&pair[1], WORKSPACE_FOLDER);
+    if let Some(pair) = words.windows(2).find(is_variable)
+        && !format.arguments.contains(&WORKSPACE_FOLDER)
+    {
+        pair.iter().cloned().for_each(CstNode::remove);
     }
     Ok(root.to_string())
 }
@@ -94,7 +105,11 @@ pub fn parse(text: &str) -> Result<CstRootNode, String> {
 }
 
 fn is_rule(element: &CstNode) -> bool {
-    element.to_serde_value().as_ref().and_then(Value::as_str) == Some(RULE)
+    is_text(element, RULE)
+}
+
+fn is_text(element: &CstNode, text: &str) -> bool {
+    element.to_serde_value().as_ref().and_then(Value::as_str) == Some(text)
 }
 
 /// Makes the objects that are missing on the way.

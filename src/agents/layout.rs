@@ -1,12 +1,11 @@
 //! Where each agent keeps its servers and its instructions.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use serde_json::Value;
 
-use super::json::ServerFormat;
+use super::instructions;
+use super::json::{ServerFormat, WORKSPACE_FOLDER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Agent {
@@ -48,17 +47,20 @@ pub(super) enum Content {
     },
     /// A file that the agent does not read now, but may have when the section was written.
     FormerSection,
+    /// A file in which the section would hide other instructions, or be read twice.
+    StraySection,
 }
 
-const SECTION: Content = Content::Section { front_matter: "" };
+pub(super) const SECTION: Content = Content::Section { front_matter: "" };
 const CURSOR_RULE: Content = Content::Section {
     front_matter: "---\ndescription: When to ask the revgraph code graph\nalwaysApply: true\n---\n",
 };
 const COPILOT_RULE: Content = Content::Section { front_matter: "---\napplyTo: \"**\"\n---\n" };
 
-/// The terminal agents start a server in the folder that they work in. The editors may not.
+/// The terminal agents start a server in the folder that they work in. The editors may not, and a
+/// server that finds itself elsewhere asks them for their folders.
 const HERE: &[&str] = &["mcp"];
-const IN_WORKSPACE: &[&str] = &["mcp", "-C", "${workspaceFolder}"];
+const IN_WORKSPACE: &[&str] = &["mcp", "-C", WORKSPACE_FOLDER];
 
 impl Agent {
     /// Those that have left a trace in the project or in the home folder.
@@ -98,61 +100,56 @@ impl Agent {
     pub(super) fn targets(self, scope: &Scope) -> Vec<Target> {
         let (root, folder) = (scope.root(), self.folder(scope));
         let is_project = matches!(scope, Scope::Project(_));
-        let instructions = if is_project { root } else { &folder };
-        let server = |key, has_type, arguments| {
-            Content::JsonServer(ServerFormat { key, has_type, arguments })
+        let place = if is_project { root } else { &folder };
+        let home = std::env::home_dir().map(|home| self.folder(&Scope::User(home)));
+        let target = |path, content| Target { path, content };
+        let server = |path, key, has_type, arguments| {
+            target(path, Content::JsonServer(ServerFormat { key, has_type, arguments }))
         };
-        let mut targets = Vec::new();
-        let mut add = |path, content| targets.push(Target { path, content });
-        let mut add_section = |usual: PathBuf, other: PathBuf, prefers_other: bool| {
-            let (now, former) = if prefers_other { (other, usual) } else { (usual, other) };
-            add(now, SECTION);
-            add(former, Content::FormerSection);
-        };
-        match self {
+        let (mut targets, settings) = match self {
             Self::Claude => {
-                let (usual, inner) = (instructions.join("CLAUDE.md"), folder.join("CLAUDE.md"));
-                let prefers_inner = inner.exists() && !usual.exists();
-                add_section(usual, inner, prefers_inner);
-                let servers = match is_project {
-                    true => root.join(".mcp.json"),
-                    false => {
-                        variable("CLAUDE_CONFIG_DIR").unwrap_or(root.into()).join(".claude.json")
-                    }
+                let permission = target(folder.join("settings.json"), Content::Permission);
+                let (sections, servers) = if is_project {
+                    (instructions::claude(root, &folder), root.join(".mcp.json"))
+                } else {
+                    let home = variable("CLAUDE_CONFIG_DIR").unwrap_or(root.into());
+                    (vec![target(folder.join("CLAUDE.md"), SECTION)], home.join(".claude.json"))
                 };
-                add(servers, server("mcpServers", true, HERE));
-                add(folder.join("settings.json"), Content::Permission);
+                (sections, vec![server(servers, "mcpServers", true, HERE), permission])
             }
             Self::Cursor => {
-                if is_project {
-                    add(folder.join("rules/revgraph.mdc"), CURSOR_RULE);
-                }
-                add(folder.join("mcp.json"), server("mcpServers", true, IN_WORKSPACE));
+                let rule =
+                    is_project.then(|| target(folder.join("rules/revgraph.mdc"), CURSOR_RULE));
+                (
+                    Vec::from_iter(rule),
+                    vec![server(folder.join("mcp.json"), "mcpServers", true, IN_WORKSPACE)],
+                )
             }
             Self::Codex => {
-                // Where there is an override, Codex reads nothing else in that folder.
-                let overriding = instructions.join("AGENTS.override.md");
-                let is_overridden = overriding.metadata().is_ok_and(|file| file.len() > 0);
-                add_section(instructions.join("AGENTS.md"), overriding, is_overridden);
-                add(folder.join("config.toml"), Content::TomlServer);
+                let own = folder.join("config.toml");
+                let layers = [own.clone()].into_iter().chain(home.map(|it| it.join("config.toml")));
+                // The fallback names are for projects only.
+                let layers: Vec<_> = layers.filter(|_| is_project).collect();
+                (instructions::codex(place, &layers), vec![target(own, Content::TomlServer)])
             }
             Self::Gemini => {
-                let settings = folder.join("settings.json");
-                let name = gemini_context_name(&settings).unwrap_or_else(|| "GEMINI.md".into());
-                add_section(instructions.join(name), instructions.join("GEMINI.md"), false);
-                add(settings, server("mcpServers", false, HERE));
+                let own = folder.join("settings.json");
+                let layers = gemini_settings(&own, home);
+                (instructions::gemini(place, &layers), vec![server(own, "mcpServers", false, HERE)])
             }
             Self::Vscode => {
-                match is_project {
-                    true => add(root.join(".github/copilot-instructions.md"), SECTION),
-                    false => add(
-                        root.join(".copilot/instructions/revgraph.instructions.md"),
-                        COPILOT_RULE,
-                    ),
-                }
-                add(folder.join("mcp.json"), server("servers", true, IN_WORKSPACE));
+                // In a user's settings, a variable that it cannot resolve stops the server.
+                let (rule, content, arguments) = match is_project {
+                    true => (".github/copilot-instructions.md", SECTION, IN_WORKSPACE),
+                    false => (".copilot/instructions/revgraph.instructions.md", COPILOT_RULE, HERE),
+                };
+                (
+                    vec![target(root.join(rule), content)],
+                    vec![server(folder.join("mcp.json"), "servers", true, arguments)],
+                )
             }
-        }
+        };
+        targets.extend(settings);
         targets
     }
 
@@ -194,14 +191,17 @@ fn application_data(home: &Path) -> PathBuf {
     }
 }
 
-/// The first Markdown file that the settings name in place of `GEMINI.md`.
-fn gemini_context_name(settings: &Path) -> Option<String> {
-    let text = fs::read_to_string(settings).ok()?;
-    let settings = super::json::parse(&text).ok()?.to_serde_value()?;
-    let names = settings.pointer("/context/fileName")?;
-    let names = names.as_array().map_or(std::slice::from_ref(names), Vec::as_slice);
-    let names: Vec<_> = names.iter().filter_map(Value::as_str).collect();
-    let is_plain = |name: &&&str| name.ends_with(".md") && !name.contains(['/', '\\', ':']);
-    let name = names.iter().find(is_plain).filter(|_| !names.contains(&"GEMINI.md"))?;
-    Some((*name).to_owned())
+/// Each overrides those after it.
+fn gemini_settings(own: &Path, home: Option<PathBuf>) -> Vec<PathBuf> {
+    let system = Path::new(match std::env::consts::OS {
+        "macos" => "/Library/Application Support/GeminiCli",
+        "windows" => r"C:\ProgramData\gemini-cli",
+        _ => "/etc/gemini-cli",
+    });
+    let enforced =
+        variable("GEMINI_CLI_SYSTEM_SETTINGS_PATH").unwrap_or(system.join("settings.json"));
+    let defaults = variable("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
+        .unwrap_or(enforced.with_file_name("system-defaults.json"));
+    let user = home.map(|home| home.join("settings.json"));
+    [enforced, own.to_owned()].into_iter().chain(user).chain([defaults]).collect()
 }

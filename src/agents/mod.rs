@@ -1,9 +1,10 @@
 //! Wires the MCP server into coding agents, and takes it out again.
 //!
-//! [`layout`] says which files each agent reads. The editors ([`json`], [`toml`], [`section`]) turn
+//! [`layout`] and [`instructions`] say which files each agent reads. The editors ([`json`], [`toml`], [`section`]) turn
 //! a file's text into its new text and change nothing that is not theirs. A [`Plan`] holds every
 //! new text before any is written, so one file that cannot be parsed leaves all untouched.
 
+mod instructions;
 mod json;
 mod layout;
 mod plan;
@@ -40,6 +41,7 @@ pub(crate) fn install(agents: &[Agent], scope: &Scope, program: &Program) -> Res
             Content::Permission => json::allow_tools(text),
             Content::Section { front_matter } => section::add(text, front_matter),
             Content::FormerSection => Ok(text.to_owned()),
+            Content::StraySection => section::remove(text, ""),
         })?;
     }
     Ok(plan)
@@ -53,7 +55,7 @@ pub(crate) fn uninstall(agents: &[Agent], scope: &Scope) -> Result<Plan> {
             Content::TomlServer => toml::remove_server(text),
             Content::Permission => json::disallow_tools(text),
             Content::Section { front_matter } => section::remove(text, front_matter),
-            Content::FormerSection => section::remove(text, ""),
+            Content::FormerSection | Content::StraySection => section::remove(text, ""),
         })?;
     }
     Ok(plan)

@@ -18,6 +18,8 @@ fn run(repo: &Repo, arguments: &[&str]) -> Run {
     {
         command.env_remove(name);
     }
+    command.env("GEMINI_CLI_SYSTEM_SETTINGS_PATH", repo.beside("system/settings.json"));
+    command.env_remove("GEMINI_CLI_SYSTEM_DEFAULTS_PATH");
     command.env("HOME", &home).env("USERPROFILE", &home).args(arguments).output().unwrap().into()
 }
 
@@ -72,7 +74,9 @@ fn each_agent_gets_its_own_format_and_uninstall_leaves_nothing() {
         made[".codex/config.toml"],
         "[mcp_servers.revgraph]\ncommand = \"revgraph\"\nargs = [\"mcp\"]\n"
     );
-    for path in ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md"] {
+    for path in
+        [".claude/rules/revgraph.md", "AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md"]
+    {
         assert_holds(&made[path], &["<!-- revgraph:start -->", "Before an edit", "sub-agent"]);
     }
     assert_holds(&made[".cursor/rules/revgraph.mdc"], &["alwaysApply: true\n---\n<!-- revgraph"]);
@@ -204,4 +208,92 @@ fn a_users_entry_starts_a_server_and_links_and_modes_survive() {
     assert_eq!(files(&repo.root())["CLAUDE.md"].matches("revgraph:start").count(), 1);
     symlink(&kept, repo.root().join("GEMINI.md")).unwrap();
     assert_holds(&run(&repo, &["install", "gemini"]).stderr, &["leads out of the working tree"]);
+}
+
+/// Those of the project's files that hold the section.
+fn instructed(repo: &Repo) -> Vec<String> {
+    let files = files(&repo.root()).into_iter();
+    files.filter(|(_, text)| text.contains("revgraph:start")).map(|(path, _)| path).collect()
+}
+
+fn write_beside(repo: &Repo, path: &str, text: &str) {
+    repo.write(&format!("../{path}"), text);
+}
+
+#[test]
+fn no_file_is_made_that_would_hide_the_projects_instructions() {
+    let only_ours = "<!-- revgraph:start -->\nold\n<!-- revgraph:end -->\n";
+    let fallbacks = (
+        ".codex/config.toml",
+        "project_doc_fallback_filenames = ['no.md', 'TEAM.md', 'team.txt']\n",
+    );
+    for (agent, own, expected, absent) in [
+        ("claude", &[("AGENTS.md", "a\n")][..], &[".claude/rules/revgraph.md"][..], "CLAUDE.md"),
+        (
+            "claude",
+            &[("AGENTS.md", "a\n"), ("CLAUDE.md", only_ours)],
+            &[".claude/rules/revgraph.md"],
+            "CLAUDE.md",
+        ),
+        ("claude", &[(".claude/CLAUDE.md", "a\n")], &[".claude/CLAUDE.md"], "CLAUDE.md"),
+        (
+            "claude",
+            &[("CLAUDE.md", "a\n"), (".claude/rules/revgraph.md", only_ours)],
+            &["CLAUDE.md"],
+            ".claude/rules",
+        ),
+        ("codex", &[fallbacks, ("TEAM.md", "a\n")], &["TEAM.md"], "AGENTS.md"),
+        (
+            "codex",
+            &[fallbacks, ("TEAM.md", "a\n"), ("AGENTS.md", only_ours)],
+            &["TEAM.md"],
+            "AGENTS.md",
+        ),
+        ("codex", &[fallbacks, ("team.txt", "a\n")], &[], "AGENTS.md"),
+        ("codex", &[fallbacks], &["AGENTS.md"], "TEAM.md"),
+        ("codex", &[("AGENTS.override.md", "a\n")], &["AGENTS.override.md"], "AGENTS.md"),
+    ] {
+        let repo = Repo::with(own);
+        done(&repo, &["install", agent]);
+        assert_eq!(instructed(&repo), expected, "{own:?}");
+        assert!(!repo.root().join(absent).exists(), "{own:?}");
+        assert_eq!(done(&repo, &["install", agent]), "Nothing to change.\n");
+        done(&repo, &["uninstall"]);
+        assert_eq!(instructed(&repo), [""; 0]);
+    }
+}
+
+#[test]
+fn geminis_file_name_comes_from_the_settings_that_win() {
+    let repo = Repo::new();
+    for (settings, name) in [
+        ("system/system-defaults.json", "DEFAULT.md"),
+        ("home/.gemini/settings.json", "USER.md"),
+        ("repo/.gemini/settings.json", "docs/PROJECT.md"),
+        ("system/settings.json", "SYSTEM.md"),
+    ] {
+        let text =
+            format!("\u{feff}// mine\n{}", json!({"context": {"fileName": ["../up.md", name]}}));
+        write_beside(&repo, settings, &text);
+        done(&repo, &["install", "gemini"]);
+        assert_eq!(instructed(&repo), [name]);
+        done(&repo, &["uninstall"]);
+        assert_eq!(instructed(&repo), [""; 0]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_users_entry_for_vscode_holds_no_variable() {
+    let (repo, path) = (Repo::new(), "home/.config/Code/User/mcp.json");
+    let arguments = || {
+        done(&repo, &["install", "vscode", "--user"]);
+        let settings: Value =
+            serde_json::from_slice(&fs::read(repo.beside(path)).unwrap()).unwrap();
+        settings["servers"]["revgraph"]["args"].clone()
+    };
+    assert_eq!(arguments(), json!(["mcp"]));
+    let entry = json!({"command": "revgraph", "args": ["mcp", "-C", "${workspaceFolder}", "--tools", "show"]});
+    write_beside(&repo, path, &json!({"servers": {"revgraph": entry}}).to_string());
+    assert_eq!(arguments(), json!(["mcp", "--tools", "show"]));
 }
