@@ -9,13 +9,15 @@ mod serving;
 mod sighting;
 #[cfg(test)]
 mod testing;
+mod token;
 mod watcher;
 
 use std::sync::Arc;
 
 pub(crate) use desk::{Activity, CancelOnDrop, Cancellation, Desk};
-pub(crate) use serving::serve_until_stopped;
+pub(crate) use serving::{accept_http, serve_until_stopped};
 pub(crate) use sighting::Sighting;
+pub(crate) use token::{PrivateFile, Token};
 pub(crate) use watcher::Watcher;
 
 /// Where a long-running process sends its warnings.

@@ -1,31 +1,28 @@
 //! Streamable HTTP, and who may use it.
 //!
 //! The server hands out source code. So a web page must not reach it through the user's browser
-//! (`Host` and `Origin` are checked), and another machine must show a token.
+//! (`Host` and `Origin` are checked), and every request must show a token.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::serve::ListenerExt;
-use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
-use super::{Server, mistake};
+use super::Server;
+use super::sessions::{self, Sessions};
 use crate::error::{Error, ErrorKind, Result};
-
-/// An agent can sit idle overnight, and not every client opens a new session by itself.
-const SESSION_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
+use crate::live::{self, PrivateFile, Token};
 
 pub(crate) struct HttpOptions {
     address: SocketAddr,
     hosts: Vec<String>,
-    /// Hashes are compared in constant time, whatever the length of the guess.
-    token: Option<blake3::Hash>,
+    /// Without one, the server makes its own.
+    token: Option<Token>,
 }
 
 /// `IP:PORT`, `localhost:PORT`, or a port on the loopback address.
@@ -38,16 +35,8 @@ pub(crate) fn parse_address(text: &str) -> std::result::Result<SocketAddr, &'sta
 
 impl HttpOptions {
     /// `hosts` are the names by which clients reach the server, besides its address.
-    pub(crate) fn new(address: SocketAddr, hosts: &[String], token: Option<&str>) -> Result<Self> {
-        let token = token.map(str::trim).filter(|token| !token.is_empty());
-        if token.is_none() && !address.ip().is_loopback() {
-            return Err(mistake(
-                format!("other machines can reach {address}, so it needs a token"),
-                "set REVGRAPH_MCP_TOKEN to a long random secret, which clients send as a bearer token",
-            ));
-        }
-        let token = token.map(|token| blake3::hash(token.as_bytes()));
-        Ok(Self { address, hosts: hosts.to_vec(), token })
+    pub(crate) fn new(address: SocketAddr, hosts: &[String], token: Option<&str>) -> Self {
+        Self { address, hosts: hosts.to_vec(), token: token.and_then(Token::chosen) }
     }
 
     fn config(&self, bound: SocketAddr) -> StreamableHttpServerConfig {
@@ -69,7 +58,7 @@ impl HttpOptions {
 pub(super) async fn serve(
     server: &Server,
     options: &HttpOptions,
-    announce: impl FnOnce(&str) -> Result<()>,
+    announce: impl FnOnce(&str, Option<&Path>) -> Result<()>,
 ) -> Result<()> {
     let failed = |cause: std::io::Error| {
         Error::new(ErrorKind::Io, format!("cannot listen on {}: {cause}", options.address))
@@ -77,55 +66,37 @@ pub(super) async fn serve(
     };
     let listener = tokio::net::TcpListener::bind(options.address).await.map_err(failed)?;
     let bound = listener.local_addr().map_err(failed)?;
-    let mut sessions = LocalSessionManager::default();
-    sessions.session_config.keep_alive = Some(SESSION_LIFETIME);
-    let handler = server.clone();
+    let (token, file) = match &options.token {
+        Some(chosen) => (chosen.clone(), None),
+        None => {
+            let (token, name) = (Token::random()?, format!("revgraph-mcp-{}.token", bound.port()));
+            let file = PrivateFile::create(&server.repositories.own()?, &name, token.secret())?;
+            (token, Some(file))
+        }
+    };
+    let (sessions, handler) = (Arc::new(Sessions::new()), server.clone());
     let service = StreamableHttpService::new(
         move || Ok(handler.clone()),
-        Arc::new(sessions),
+        sessions.manager.clone(),
         options.config(bound),
     );
     let router = axum::Router::new()
         .route_service("/mcp", service)
-        .layer(middleware::from_fn_with_state(options.token, require_token));
+        .layer(middleware::from_fn_with_state(sessions, sessions::track))
+        .layer(middleware::from_fn_with_state(token, require_token));
     server.repositories.keep_warm();
-    announce(&format!("http://{bound}/mcp"))?;
-    // An answer is several small writes, which must not wait for each other's acknowledgement.
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    axum::serve(listener, router).await.map_err(failed)
+    announce(&format!("http://{bound}/mcp"), file.as_ref().map(PrivateFile::path))?;
+    live::accept_http(listener, router).await
 }
 
-async fn require_token(
-    State(token): State<Option<blake3::Hash>>,
-    request: Request,
-    next: Next,
-) -> Response {
+async fn require_token(State(token): State<Token>, request: Request, next: Next) -> Response {
     let shown = request.headers().get(header::AUTHORIZATION).and_then(|value| {
         let (scheme, secret) = value.to_str().ok()?.split_once(' ')?;
-        scheme.eq_ignore_ascii_case("bearer").then(|| blake3::hash(secret.trim().as_bytes()))
+        scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
     });
-    if token.is_none() || shown == token {
+    if shown.is_some_and(|shown| token.is(shown)) {
         return next.run(request).await;
     }
     let message = "send the server's token as `Authorization: Bearer TOKEN`\n";
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], message).into_response()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// No socket is opened here.
-    #[test]
-    fn only_loopback_may_go_without_a_token() {
-        let allowed =
-            |address, token| HttpOptions::new(parse_address(address).unwrap(), &[], token).is_ok();
-        for address in ["80", "localhost:80", "127.0.0.1:80", "[::1]:80"] {
-            assert!(allowed(address, None), "{address}");
-        }
-        for address in ["0.0.0.0:80", "[::]:80", "192.0.2.1:80"] {
-            let outcomes = [None, Some(" "), Some("secret")].map(|token| allowed(address, token));
-            assert_eq!(outcomes, [false, false, true], "{address}");
-        }
-    }
 }

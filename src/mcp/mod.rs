@@ -9,9 +9,11 @@ mod http;
 mod repositories;
 mod revisions;
 mod server;
+mod sessions;
 mod text;
 mod tools;
 mod transport;
+mod workspace;
 
 pub(crate) use http::{HttpOptions, parse_address};
 pub(crate) use repositories::Repositories;

@@ -83,6 +83,32 @@ impl Repositories {
         self.own().map(drop)
     }
 
+    /// Whether its folder says nothing of the project: it is in no repository, or is the home
+    /// folder, which may be one for its dotfiles.
+    pub(super) fn is_adrift(&self) -> bool {
+        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+        let is_home = |own: Repository| Some(own.start_dir()) == home.as_deref();
+        self.pin().is_none() && self.own().map_or(true, is_home)
+    }
+
+    /// With the first repository among `folders` as its own, and the others by their names.
+    pub(super) fn moved_to(&self, folders: &[PathBuf]) -> Option<Self> {
+        let open =
+            |folder: &PathBuf| Some(root_of(&Repository::discover(folder, false).ok()?).to_owned());
+        let mut roots = folders.iter().filter_map(open);
+        let own = roots.next()?;
+        let mut moved = Self::new(Some(&own), &[], None, self.warn.clone()).ok()?;
+        moved.named.clone_from(&self.named);
+        for root in roots {
+            if root != own && moved.named.iter().all(|entry| entry.root != root) {
+                let desk = Arc::new(Desk::new(&root, false, self.warn.clone()));
+                let place = Some(Place { desk, pin: None });
+                moved.named.push(Entry { name: name_of(&root), root, place });
+            }
+        }
+        Some(moved)
+    }
+
     pub(super) fn pin(&self) -> Option<&Pin> {
         self.home.pin.as_ref()
     }
@@ -135,7 +161,7 @@ impl Repositories {
         })
     }
 
-    fn own(&self) -> Result<Repository> {
+    pub(super) fn own(&self) -> Result<Repository> {
         Repository::discover(&self.folder, self.honour_environment)
     }
 

@@ -15,6 +15,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use super::repositories::{Place, Repositories};
 use super::text;
 use super::tools::{Call, TOOLS, Tool};
+use super::workspace::Workspace;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::{Activity, CancelOnDrop};
 use crate::query::abbreviate;
@@ -24,6 +25,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
 #[derive(Clone)]
 pub(crate) struct Server {
     pub(super) repositories: Arc<Repositories>,
+    /// Takes the place of `repositories` once the client has named its folders.
+    workspace: Option<Arc<Workspace>>,
     tools: Vec<&'static Tool>,
 }
 
@@ -34,8 +37,26 @@ impl Server {
             |tool: &&Tool| chosen.is_empty() || chosen.iter().any(|name| name == tool.name);
         Self {
             repositories: Arc::new(repositories),
+            workspace: None,
             tools: TOOLS.iter().filter(is_chosen).collect(),
         }
+    }
+
+    /// For the one client that has started it. It begins to index if it knows its repository.
+    pub(super) fn following_client(mut self) -> Self {
+        match self.repositories.is_adrift() {
+            true => self.workspace = Some(Arc::default()),
+            false => self.repositories.keep_warm(),
+        }
+        self
+    }
+
+    pub(super) fn close(&self) {
+        self.served().close();
+    }
+
+    fn served(&self) -> &Repositories {
+        self.workspace.as_ref().and_then(|it| it.repositories()).unwrap_or(&self.repositories)
     }
 
     fn instructions(&self) -> String {
@@ -74,7 +95,7 @@ impl Server {
         context: &RequestContext<RoleServer>,
     ) -> Result<String> {
         let arguments = tool.check(given)?;
-        let Place { desk, pin } = self.repositories.find(arguments.text("repo"))?;
+        let Place { desk, pin } = self.served().find(arguments.text("repo"))?;
         let cancel_on_drop = CancelOnDrop::default();
         let (worker, cancellation) = (desk.clone(), cancel_on_drop.0.clone());
         let steps_before = desk.activity().steps;
@@ -146,6 +167,11 @@ impl ServerHandler for Server {
             let message = format!("no tool `{}`; there are {}", request.name, names.join(", "));
             ErrorData::invalid_params(message, None)
         })?;
+        if let Some(workspace) = &self.workspace
+            && let Some(question) = workspace.settle(&self.repositories, &request, &context).await
+        {
+            return Ok(question.into());
+        }
         let result = match self.answer(tool, request.arguments.unwrap_or_default(), &context).await
         {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),

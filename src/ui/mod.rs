@@ -1,8 +1,9 @@
 //! `revgraph ui`: a page for looking at the graph, and the local server behind it.
 //!
 //! The page in `page/` is plain modules that are built into the binary. It posts a [`Question`] and
-//! draws the answer. It hands out source code, so the server listens on loopback only, and answers
-//! no other site that the user's browser has open.
+//! draws the answer. It hands out source code, so the server listens on loopback only, answers no
+//! other site that the user's browser has open, and serves everything below `/TOKEN/`. A cookie
+//! would be sent to every other port of the machine too.
 
 mod questions;
 
@@ -17,11 +18,13 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::serve::ListenerExt;
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::live::{self, CancelOnDrop, Cancellation, Desk, Sighting, Warn, Watcher};
+use crate::git::Repository;
+use crate::live::{
+    self, CancelOnDrop, Cancellation, Desk, PrivateFile, Sighting, Token, Warn, Watcher,
+};
 use crate::render::html;
 use questions::Question;
 
@@ -40,6 +43,9 @@ const FILES: &[(&str, &str)] = &[
 
 pub(crate) struct Site {
     desk: Desk,
+    repository: Repository,
+    /// Where the page starts, as the fragment of its address.
+    view: String,
     /// How often the working tree has changed. The page asks again whenever it differs.
     changes: AtomicU64,
 }
@@ -49,10 +55,20 @@ impl Site {
     pub fn open(folder: Option<&Path>, rev: Option<&str>, warn: Warn) -> Result<Arc<Self>> {
         let (honour_environment, folder) = (folder.is_none(), folder.unwrap_or(Path::new(".")));
         let desk = Desk::new(folder, honour_environment, warn.clone());
-        desk.ask(&Cancellation::default(), |project| {
-            rev.map_or(Ok(()), |rev| project.catalog.repository.resolve(rev).map(drop))
-        })?;
-        let site = Arc::new(Self { desk, changes: AtomicU64::new(0) });
+        let repository = Repository::discover(folder, honour_environment)?;
+        rev.map(|rev| repository.resolve(rev)).transpose()?;
+        let encode = |byte: u8| match byte.is_ascii_alphanumeric() {
+            true => char::from(byte).to_string(),
+            false => format!("%{byte:02X}"),
+        };
+        let view =
+            rev.map(|rev| format!("#map?rev={}", rev.bytes().map(encode).collect::<String>()));
+        let site = Arc::new(Self {
+            desk,
+            repository,
+            view: view.unwrap_or_default(),
+            changes: AtomicU64::new(0),
+        });
         // A bare repository has nothing to watch.
         if let Ok(watcher) = Watcher::start(folder, honour_environment, warn) {
             let site = site.clone();
@@ -76,11 +92,12 @@ impl Site {
         }
     }
 
-    /// Until the process is told to stop. `announce` is given the address once it can be opened.
+    /// Until the process is told to stop. `announce` is given the address once it can be opened,
+    /// and a private file that leads a browser there.
     pub fn serve(
         self: Arc<Self>,
         port: Option<u16>,
-        announce: impl FnOnce(&str) -> Result<()>,
+        announce: impl FnOnce(&str, &Path) -> Result<()>,
     ) -> Result<()> {
         let failed = |cause: std::io::Error| {
             Error::new(
@@ -92,21 +109,37 @@ impl Site {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener =
             port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(failed)?;
+        let (address, token) = (listener.local_addr().map_err(failed)?, Token::random()?);
+        let url = format!("http://{address}/{}/{}", token.secret(), self.view);
+        let name = format!("revgraph-ui-{}.html", address.port());
+        let launcher = PrivateFile::create(&self.repository, &name, &redirection(&url))?;
         let router = axum::Router::new()
-            .route("/ask", post(ask))
-            .route("/pulse", post(pulse))
+            .route("/{token}/ask", post(ask))
+            .route("/{token}/pulse", post(pulse))
             .fallback(get(file))
-            .layer(middleware::from_fn(guard))
+            .layer(middleware::from_fn_with_state(token, guard))
             .with_state(self.clone());
         let serving = async {
             listener.set_nonblocking(true).map_err(failed)?;
             let listener = tokio::net::TcpListener::from_std(listener).map_err(failed)?;
-            announce(&format!("http://{}/", listener.local_addr().map_err(failed)?))?;
-            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-            axum::serve(listener, router).await.map_err(failed)
+            announce(&url, launcher.path())?;
+            live::accept_http(listener, router).await
         };
         live::serve_until_stopped(serving, || self.desk.close())
     }
+}
+
+/// The address holds nothing that HTML would read as markup.
+fn redirection(url: &str) -> String {
+    format!(
+        "<!doctype html>\n<title>revgraph</title>\n\
+         <meta http-equiv=\"refresh\" content=\"0; url={url}\">\n<a href=\"{url}\">Open revgraph</a>\n"
+    )
+}
+
+/// The token that an address shows, and the file that it names.
+fn split_address(uri: &Uri) -> (&str, &str) {
+    uri.path().trim_start_matches('/').split_once('/').unwrap_or_default()
 }
 
 /// The port is not checked, so that a forwarded one works.
@@ -123,14 +156,19 @@ fn is_from_own_page(headers: &HeaderMap) -> bool {
     is_local && is_own
 }
 
-async fn guard(request: Request, next: Next) -> Response {
-    let mut response = match is_from_own_page(request.headers()) {
-        true => next.run(request).await,
-        false => (StatusCode::FORBIDDEN, "this page is only for localhost\n").into_response(),
+async fn guard(State(token): State<Token>, request: Request, next: Next) -> Response {
+    let refuse = |message: &'static str| (StatusCode::FORBIDDEN, message).into_response();
+    let mut response = if !is_from_own_page(request.headers()) {
+        refuse("this page is only for localhost\n")
+    } else if !token.is(split_address(request.uri()).0) {
+        refuse("open the address that `revgraph ui` has printed; it changes with each start\n")
+    } else {
+        next.run(request).await
     };
     for (name, value) in [
         ("content-security-policy", POLICY),
         ("cross-origin-resource-policy", "same-origin"),
+        ("referrer-policy", "same-origin"),
         ("x-content-type-options", "nosniff"),
         ("cache-control", "no-store"),
     ] {
@@ -140,7 +178,7 @@ async fn guard(request: Request, next: Next) -> Response {
 }
 
 async fn file(uri: Uri) -> Response {
-    let wanted = uri.path().trim_start_matches('/');
+    let (_, wanted) = split_address(&uri);
     let Some(&(name, text)) = FILES.iter().chain(&html::MODULES).find(|file| file.0 == wanted)
     else {
         return StatusCode::NOT_FOUND.into_response();

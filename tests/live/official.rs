@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::http::HttpServer;
 use super::{CART, assert_holds, serve, shop, tools};
-use crate::support::Run;
+use crate::support::{Repo, Run};
 
 #[test]
 fn the_official_clients_get_every_answer() {
@@ -23,17 +23,27 @@ fn the_official_clients_get_every_answer() {
     let mut plain = serve(&repo, &[]);
     let expected: Vec<_> =
         calls.iter().map(|(tool, given)| plain.call(tool, given.clone())).collect();
+    let other = Repo::with(&[(".profile", "")]);
     let http = HttpServer::start(&repo, "secret", &[]);
 
     for protocol in ["2025-11-25", "2026-07-28"] {
-        for url in [None, Some(format!("http://{}/mcp", http.address))] {
+        let url = Some(format!("http://{}/mcp", http.address));
+        // Only a server that is started in no project goes by the client's roots.
+        for (url, cwd, roots) in [
+            (None, repo.root(), vec![other.root()]),
+            (url, repo.root(), vec![other.root()]),
+            (None, repo.beside(""), vec![repo.beside(""), repo.root(), other.root()]),
+            (None, other.root(), vec![repo.root()]),
+        ] {
             let job = json!({
                 "protocol": protocol, "calls": calls, "url": url, "token": "secret",
-                "command": env!("CARGO_BIN_EXE_revgraph"), "cwd": repo.root(),
+                "command": env!("CARGO_BIN_EXE_revgraph"), "cwd": cwd, "roots": roots,
             });
             // Evaluated in the clients' folder, the script finds its imports there.
             let mut node = repo.command("node");
-            node.current_dir(&clients).args(["--input-type=module", "--eval"]);
+            node.env("HOME", other.root())
+                .current_dir(&clients)
+                .args(["--input-type=module", "--eval"]);
             node.arg(include_str!("clients/drive.mjs")).arg(job.to_string());
             let run = Run::from(node.output().unwrap());
             assert_eq!(run.status, 0, "{protocol} {url:?}: {}", run.stderr);

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::path::PathBuf;
 use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
@@ -15,6 +16,8 @@ const MARKUP_TITLE: &str = "<img src=x onerror=injected=1>";
 struct Server {
     process: Child,
     url: String,
+    /// Leads a browser to `url`.
+    file: PathBuf,
 }
 
 impl Server {
@@ -23,15 +26,25 @@ impl Server {
         let mut process =
             command.args(["ui", "--port", "0", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let url = serde_json::from_str::<Value>(&line).unwrap()["url"].as_str().unwrap().to_owned();
-        Self { process, url }
+        let answer: Value = serde_json::from_str(&line).unwrap();
+        let [url, file] = ["url", "file"].map(|key| answer[key].as_str().unwrap().to_owned());
+        Self { process, url, file: file.into() }
     }
 
     fn address(&self) -> &str {
-        self.url.trim_start_matches("http://").trim_end_matches('/')
+        self.url.split('/').nth(2).unwrap()
     }
 
+    fn token(&self) -> &str {
+        self.url.split('/').nth(3).unwrap()
+    }
+
+    /// As the page does, below its own address.
     fn send(&self, start: &str, headers: &str, body: &str) -> String {
+        self.send_as_is(&start.replacen('/', &format!("/{}/", self.token()), 1), headers, body)
+    }
+
+    fn send_as_is(&self, start: &str, headers: &str, body: &str) -> String {
         let (mut stream, mut response) =
             (TcpStream::connect(self.address()).unwrap(), String::new());
         let length = body.len();
@@ -77,7 +90,7 @@ fn the_page_and_the_report_work_in_chromium() {
     std::fs::write(&report, repo.text(&["diff", "HEAD~1..HEAD", "--format", "html"])).unwrap();
     let server = Server::start(&repo);
     let job = json!({
-        "browser": browser.canonicalize().unwrap(), "url": server.url, "root": repo.root(),
+        "browser": browser.canonicalize().unwrap(), "url": server.url, "file": server.file, "root": repo.root(),
         "report": report, "path": MARKUP_PATH, "title": MARKUP_TITLE,
     });
     // Evaluated in the tools' folder, the script finds its imports there.
@@ -126,6 +139,30 @@ fn only_its_own_page_is_answered() {
         let run = repo.run(&[&["ui"], &arguments[..]].concat());
         assert!(run.status == 2 && run.stderr.contains(cause), "{}", run.stderr);
     }
+}
+
+#[test]
+fn nothing_is_served_without_the_token_of_this_start() {
+    let repo = shop();
+    let (server, other) = (Server::start(&repo), Server::start(&repo));
+    let (own, question) = (server.token(), r#"{"about": "symbol", "id": "save"}"#);
+    assert!(own.len() >= 32);
+    for prefix in
+        [String::new(), "/".into(), format!("/{}", &own[1..]), format!("/{}", other.token())]
+    {
+        for (method, path) in [("GET", ""), ("GET", "app.js"), ("POST", "ask"), ("POST", "pulse")] {
+            let start = format!("{method} {prefix}/{path}");
+            let response = server.send_as_is(&start, "Host: localhost", question);
+            assert!(response.starts_with("HTTP/1.1 403") && !response.contains(own), "{response}");
+        }
+    }
+    assert!(server.send("GET /", "Host: localhost", "").contains("referrer-policy: same-origin"));
+    assert!(std::fs::read_to_string(&server.file).unwrap().contains(&server.url));
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&server.file.metadata().unwrap()) & 0o777,
+        0o600
+    );
 }
 
 #[test]

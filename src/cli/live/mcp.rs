@@ -9,6 +9,7 @@ use clap::builder::PossibleValuesParser;
 use super::{Output, warn_on_stderr};
 use crate::error::Result;
 use crate::mcp::{self, HttpOptions, Repositories, Server};
+use crate::render::plain;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -22,8 +23,8 @@ pub struct Arguments {
     #[arg(long, value_name = "TOOL", value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(mcp::tool_names()))]
     tools: Vec<String>,
-    /// Serve streamable HTTP instead of stdio [default: 127.0.0.1:7727]. Beyond loopback, clients
-    /// must send the bearer token in REVGRAPH_MCP_TOKEN
+    /// Serve streamable HTTP instead of stdio [default: 127.0.0.1:7727]. Clients must send a bearer
+    /// token: that in REVGRAPH_MCP_TOKEN, or else one that is made and written to a private file
     #[arg(long, value_name = "[IP:]PORT", num_args = 0..=1, default_missing_value = "7727")]
     #[arg(value_parser = mcp::parse_address)]
     http: Option<SocketAddr>,
@@ -40,20 +41,24 @@ pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Res
         if let Err(error) = repositories.check() {
             output.warning(&error.to_string());
         }
-        return mcp::serve_stdio(&Server::new(repositories, tools));
+        return mcp::serve_stdio(Server::new(repositories, tools));
     };
     repositories.check()?;
     let token = std::env::var("REVGRAPH_MCP_TOKEN").ok();
-    let options = HttpOptions::new(address, allow_host, token.as_deref())?;
+    let options = HttpOptions::new(address, allow_host, token.as_deref());
     if address.ip().is_unspecified() && allow_host.is_empty() {
         output.warning(
             "only requests for localhost are accepted; `--allow-host` adds this machine's name",
         );
     }
-    mcp::serve_http(&Server::new(repositories, tools), &options, |url| {
-        output.raw(&match output.is_json {
-            true => format!("{}\n", serde_json::json!({"schema": 1, "url": url})),
-            false => format!("Serving MCP at {url}\n"),
-        })
+    mcp::serve_http(&Server::new(repositories, tools), &options, |url, token_file| {
+        let token_file = token_file.map(|path| path.display().to_string());
+        if output.is_json {
+            let answer = serde_json::json!({"schema": 1, "url": url, "token_file": token_file});
+            return output.raw(&format!("{answer}\n"));
+        }
+        let note =
+            token_file.map(|path| format!("Clients send the bearer token in {}\n", plain(&path)));
+        output.raw(&format!("Serving MCP at {url}\n{}", note.unwrap_or_default()))
     })
 }

@@ -24,32 +24,27 @@ pub struct Arguments {
 }
 
 pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Result<()> {
-    let rev = arguments.at.rev();
-    Site::open(folder, rev, warn_on_stderr())?.serve(arguments.port, |root| {
-        let encode = |byte: u8| match byte.is_ascii_alphanumeric() {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
-        };
-        let view =
-            rev.map(|rev| format!("#map?rev={}", rev.bytes().map(encode).collect::<String>()));
-        let url = format!("{root}{}", view.unwrap_or_default());
+    let site = Site::open(folder, arguments.at.rev(), warn_on_stderr())?;
+    site.serve(arguments.port, |url, launcher| {
         if !arguments.no_open && std::io::stdout().is_terminal() {
-            open_in_browser(&url);
+            open_in_browser(launcher);
         }
+        let launcher = launcher.display().to_string();
         output.raw(&match output.is_json {
-            true => format!("{}\n", serde_json::json!({"schema": 1, "url": url})),
+            true => format!("{}\n", serde_json::json!({"schema": 1, "url": url, "file": launcher})),
             false => format!("Showing the graph at {url} (Ctrl-C stops)\n"),
         })
     })
 }
 
-/// If that fails, the address has been printed.
-fn open_in_browser(url: &str) {
+/// By way of a file, as every user can read a command line. If that fails, the address has been
+/// printed.
+fn open_in_browser(launcher: &Path) {
     let mut command = Command::new(match std::env::consts::OS {
         "macos" => "open",
         "windows" => "explorer",
         _ => "xdg-open",
     });
-    command.arg(url).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.arg(launcher).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let _ = std::thread::Builder::new().spawn(move || command.status());
 }

@@ -9,7 +9,7 @@ import { searchView, symbolView } from "./symbol.js";
 
 const PULSE_MILLISECONDS = 400;
 const TYPING_MILLISECONDS = 120;
-const UNREACHABLE = "revgraph ui is not running. Start it again, and this page goes on.";
+const UNREACHABLE = "revgraph ui has stopped. Start it again, and open the address that it prints.";
 
 /**
  * @typedef {object} View
@@ -97,7 +97,10 @@ function content() {
  * @param {AbortSignal} [signal]
  */
 async function post(path, body, signal) {
-  return (await fetch(path, { method: "POST", body, signal })).text();
+  const response = await fetch(path, { method: "POST", body, signal });
+  // A server that was started again has another token.
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
 }
 
 /** @param {boolean} isStale whether to ask even if the question is the same */

@@ -1,18 +1,22 @@
 // Connects an official MCP client, makes the calls in its argument at once, and prints what it saw.
 
+import { pathToFileURL } from "node:url";
 import * as modern from "@modelcontextprotocol/client";
 import * as modernStdio from "@modelcontextprotocol/client/stdio";
 import * as classic from "@modelcontextprotocol/sdk/client/index.js";
 import * as classicStdio from "@modelcontextprotocol/sdk/client/stdio.js";
 import * as classicHttp from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 /**
  * @type {{ protocol: string, calls: [string, Record<string, unknown>][], url: string | null,
- *   token: string, command: string, cwd: string }}
+ *   token: string, command: string, cwd: string, roots: string[] }}
  */
 const job = JSON.parse(process.argv.at(-1) ?? "");
 const identity = { name: "test", version: "1" };
 const program = { command: job.command, args: ["mcp"], cwd: job.cwd };
+const capabilities = { roots: {} };
+const listRoots = () => ({ roots: job.roots.map((root) => ({ uri: pathToFileURL(root).href })) });
 const http = { requestInit: { headers: { Authorization: `Bearer ${job.token}` } } };
 
 async function connectClassic() {
@@ -27,15 +31,18 @@ async function connectClassic() {
     protocol = version;
     tell?.(version);
   };
-  const client = new classic.Client(identity);
+  const client = new classic.Client(identity, { capabilities });
+  client.setRequestHandler(ListRootsRequestSchema, listRoots);
   await client.connect(transport);
   return { client, protocol };
 }
 
 async function connectModern() {
   const client = new modern.Client(identity, {
+    capabilities,
     versionNegotiation: { mode: { pin: job.protocol } },
   });
+  client.setRequestHandler("roots/list", listRoots);
   await client.connect(
     job.url
       ? new modern.StreamableHTTPClientTransport(new URL(job.url), http)

@@ -6,7 +6,7 @@ import { appendFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-/** @type {{ browser: string, url: string, root: string, report: string, path: string, title: string }} */
+/** @type {{ browser: string, url: string, file: string, root: string, report: string, path: string, title: string }} */
 const job = JSON.parse(process.argv[1]);
 const browser = await chromium.launch({
   executablePath: job.browser,
@@ -37,7 +37,7 @@ async function checkThatMarkupIsText() {
 }
 
 async function walkByKeyboard() {
-  await page.goto(job.url);
+  await page.goto(pathToFileURL(job.file).href, { waitUntil: "commit" });
   await see(".layers .card", "lines");
   await page.keyboard.press("/");
   await page.keyboard.type("checkout");
