@@ -76,7 +76,7 @@ fn compare(rules: &Rules, query: &Query, source: &str, faults: &mut BTreeSet<Str
     parser.set_language(&rules.grammar.language).unwrap();
     let (theirs, ours) = (
         parser.parse(source, None).unwrap(),
-        SourceTree::parse(&rules.grammar, source, Reading::Plain).unwrap(),
+        SourceTree::parse(&rules.grammar, source, Reading::Plain, None).unwrap(),
     );
     if ours.first_error_line().is_some() {
         return;

@@ -34,7 +34,7 @@ mod wiring;
 use std::sync::OnceLock;
 
 use crate::facts::{Facts, Outline};
-use crate::syntax::{ParseFailure, Reading, SourceTree};
+use crate::syntax::{ParseFailure, Reading, Repair, SourceTree};
 pub use expressions::pascal_case;
 use lowering::Lowering;
 use rules::Rules;
@@ -76,6 +76,7 @@ pub struct Conventions {
     /// Derived traits that are the language's own and give a type nothing to link to.
     pub plain_derives: &'static [&'static str],
     pub reading: Reading,
+    pub repair: Option<Repair>,
     /// A type gets members outside its body, and they see its others.
     pub has_open_types: bool,
     /// A call of a local that is no function goes to the function of that name.
@@ -114,6 +115,7 @@ impl Conventions {
         promise: None,
         plain_derives: &[],
         reading: Reading::Plain,
+        repair: None,
         has_open_types: false,
         calls_pass_locals: false,
         scopes_by_method: false,
@@ -144,7 +146,12 @@ impl Syntax {
     pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
         let rules = self.rules();
         let mut lowering = Lowering::new(
-            SourceTree::parse(&rules.grammar, source, self.conventions.reading)?,
+            SourceTree::parse(
+                &rules.grammar,
+                source,
+                self.conventions.reading,
+                self.conventions.repair,
+            )?,
             rules,
             self.conventions,
         );

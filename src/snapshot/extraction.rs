@@ -15,7 +15,7 @@ use crate::facts::{Facts, Outline};
 use crate::git::{BlobId, BlobReader};
 use crate::lang::{self, Language, ManifestFormat};
 use crate::link::{self, Key, SourceFile};
-use crate::syntax::{Mending, ParseFailure, decode};
+use crate::syntax::{Mending, ParseFailure, decode, with_malformed_bytes};
 
 /// A larger JSON file is data, not a project file.
 const MAX_MANIFEST_SIZE: u64 = 1 << 20;
@@ -213,7 +213,7 @@ impl Extractor<'_> {
             return Err(Skip::Minified);
         }
         self.parsed.fetch_add(1, Ordering::Relaxed);
-        let outcome = catch_unwind(AssertUnwindSafe(|| extract(language, &text)))
+        let outcome = catch_unwind(AssertUnwindSafe(|| extract_file(language, &bytes, &text)))
             .map_err(|_| Skip::Crashed)?;
         let (facts, outline) = outcome.map_err(|failure| match failure {
             ParseFailure::TooDeep => Skip::TooDeep,
@@ -237,6 +237,28 @@ impl Extractor<'_> {
             ..Extracted::of(Some(Content::Source(source)))
         })
     }
+}
+
+/// The hashes also cover the bytes that `text` has lost, so that an edit to them is a change.
+fn extract_file(
+    language: &Language,
+    bytes: &[u8],
+    text: &str,
+) -> Result<(Facts, Outline), ParseFailure> {
+    let (facts, mut outline) = extract(language, text)?;
+    let Some(whole) = with_malformed_bytes(bytes, text) else { return Ok((facts, outline)) };
+    let exact = extract(language, &whole)?.1.symbols;
+    let is_aligned = exact.iter().map(|it| it.line).eq(outline.symbols.iter().map(|it| it.line));
+    let of_file = xxhash_rust::xxh3::xxh3_64(bytes);
+    for (index, symbol) in outline.symbols.iter_mut().enumerate() {
+        match exact.get(index).filter(|_| is_aligned) {
+            Some(exact) => {
+                (symbol.signature_hash, symbol.body_hash) = (exact.signature_hash, exact.body_hash)
+            }
+            None => symbol.body_hash ^= of_file,
+        }
+    }
+    Ok((facts, outline))
 }
 
 /// After a syntax error, a mended text is taken if it shows more, or as much and no error.

@@ -14,9 +14,9 @@ mod translation;
 mod tree;
 
 pub use allowance::use_fast_allocator;
-pub use decode::decode;
+pub use decode::{decode, with_malformed_bytes};
 pub use matcher::Captures;
 pub use mending::Mending;
 pub use pattern::{Pattern, parse_patterns};
 pub use translation::Translation;
-pub use tree::{Grammar, NodeId, ParseFailure, Reading, SourceTree};
+pub use tree::{Grammar, NodeId, ParseFailure, Reading, Repair, SourceTree, Trial};

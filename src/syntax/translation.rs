@@ -13,6 +13,11 @@ pub struct Translation {
 }
 
 impl Translation {
+    /// A text in which everything stands where it does in the file.
+    pub fn in_place(text: &str) -> Self {
+        Self { text: text.to_owned(), pieces: vec![(0, 0..text.len() as u32)], rest: 0 }
+    }
+
     pub fn write(&mut self, code: &str) {
         self.text.push_str(code);
     }

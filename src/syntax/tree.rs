@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Translation;
 use super::allowance::Allowance;
@@ -58,10 +59,15 @@ pub enum Reading {
     Plain,
     /// With what the grammar is known to reject spelled otherwise. Every offset is kept.
     Respelled(fn(&str) -> String),
-    /// The same, but only after a syntax error, and only if that parses as far.
-    Repaired(fn(&str) -> String),
     Translated(fn(&str) -> Result<Translation, ParseFailure>),
 }
+
+/// Given a text and its tree, another way to write what the grammar has rejected or misread. It is
+/// taken if it parses as far.
+pub type Repair = fn(&str, tree_sitter::Node, Trial) -> Result<Option<Translation>, ParseFailure>;
+
+/// Parses a text within the limits of the file.
+pub type Trial<'a> = &'a mut dyn FnMut(&str) -> Result<tree_sitter::Tree, ParseFailure>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParseFailure {
@@ -110,6 +116,7 @@ impl<'a> SourceTree<'a> {
         grammar: &'a Grammar,
         source: &'a str,
         reading: Reading,
+        repair: Option<Repair>,
     ) -> Result<Self, ParseFailure> {
         let breaks = memchr::memchr_iter(b'\n', source.as_bytes()).map(|offset| offset as u32 + 1);
         let mut tree = Self {
@@ -123,9 +130,9 @@ impl<'a> SourceTree<'a> {
             allowance: Allowance::for_text(source.len()),
         };
         let end = source.len() as u32;
-        let (mut parsed, mut translation) = (None, None);
+        let mut translation = None;
         let text = match reading {
-            Reading::Plain | Reading::Repaired(_) => Cow::Borrowed(source),
+            Reading::Plain => Cow::Borrowed(source),
             Reading::Respelled(respell) => respell(source).into(),
             Reading::Translated(translate) => {
                 translation.insert(translate(source)?).text.as_str().into()
@@ -142,24 +149,46 @@ impl<'a> SourceTree<'a> {
             });
         }
         let first = tree.run_parser(text.as_bytes())?;
-        let mut error = first_error(first.root_node());
-        if let (Some(offset), Reading::Repaired(repair)) = (error, reading)
-            && let Some(repaired) = Some(repair(source)).filter(|repaired| repaired != source)
-        {
-            let second = tree.run_parser(repaired.as_bytes())?;
-            let later = first_error(second.root_node());
-            if later.is_none_or(|later| tree.position(later).0 >= tree.position(offset).0) {
-                (parsed, error) = (Some(second), later);
+        let mut trial = |text: &str| tree.run_parser(text.as_bytes());
+        let repaired =
+            repair.map_or(Ok(None), |repair| repair(&text, first.root_node(), &mut trial));
+        let origin = |repaired: Option<&Translation>, range: Range<u32>| {
+            let steps = repaired.into_iter().chain(&translation);
+            let range = steps.fold(range, |range, step| step.origin(range));
+            range.start.min(end)..range.end.min(end)
+        };
+        let error_line = |tree: &Self, parsed: &tree_sitter::Tree, repaired| {
+            let offset = first_error(parsed.root_node())?;
+            Some(tree.position(origin(repaired, offset..offset).start).0)
+        };
+        let (repaired, mut taken) = (repaired?, (first, None));
+        tree.first_error = error_line(&tree, &taken.0, None);
+        if let Some(repaired) = &repaired {
+            let second = tree.run_parser(repaired.text.as_bytes())?;
+            let later = error_line(&tree, &second, Some(repaired));
+            if later.unwrap_or(u32::MAX) >= tree.first_error.unwrap_or(u32::MAX) {
+                (taken, tree.first_error) = ((second, Some(repaired)), later);
             }
         }
-        let origin = |range: Range<u32>| match &translation {
-            Some(translation) => translation.origin(range),
-            None => range.start.min(end)..range.end.min(end),
-        };
-        tree.first_error = error.map(|offset| tree.position(origin(offset..offset).start).0);
-        tree.append(&parsed.unwrap_or(first), 0, origin)?;
-        tree.untranslated ^= translation.map_or(0, |translation| translation.rest);
+        tree.append(&taken.0, 0, |range| origin(taken.1, range))?;
+        tree.untranslated ^= translation.as_ref().map_or(0, |translation| translation.rest);
+        tree.distrust_comments_over_returns();
         Ok(tree)
+    }
+
+    /// Some grammars let a line's comment run on past a lone CR, where a compiler finds code. That
+    /// is a syntax error here, and an edit there a change.
+    fn distrust_comments_over_returns(&mut self) {
+        if !self.source.contains('\r') {
+            return;
+        }
+        for node in self.descendants(NodeId::ROOT) {
+            let text = if self.is_comment(node) { self.text(node).trim_end() } else { "" };
+            if text.contains('\r') && !text.contains('\n') {
+                self.first_error.get_or_insert(self.position(self.range(node).start).0);
+                self.untranslated = xxh3_64_with_seed(text.as_bytes(), self.untranslated);
+            }
+        }
     }
 
     /// Parses the text of `node` as code of its own, followed by `suffix`. The new root is a child

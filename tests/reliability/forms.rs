@@ -54,12 +54,10 @@ fn savings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("bom", marked.clone().into()),
         ("crlf", windows.clone().into()),
         ("mixed", text.replacen('\n', "\r\n", 2).into()),
-        ("cr", text.replace('\n', "\r").into()),
         ("unended", text.trim_end().into()),
         ("latin1", text.chars().map(|letter| letter as u8).collect()),
         ("utf16le", utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes)),
         ("utf16be", utf16(&marked, u16::to_be_bytes)),
-        ("unmarked", utf16(text, u16::to_le_bytes)),
     ]
 }
 
@@ -107,6 +105,63 @@ fn every_encoding_and_line_end_gives_the_same_graph() {
     assert_eq!(column(&repo.json(&["status"])["syntax_errors"], "/path"), [""; 0]);
     let shown = repo.json(&["show", "py/utf16be/a.py#caller"]);
     assert_eq!(shown["results"][0]["source"], "def caller():\n    callee()");
+}
+
+#[test]
+fn a_form_that_is_not_read_is_listed_and_an_edit_to_it_is_seen() {
+    let text = "# note\ndef levy():\n    return 2\n";
+    let repo = Repo::new();
+    repo.write("unmarked.py", utf16(text, u16::to_le_bytes));
+    repo.write("zeros.py", [0; 512]);
+    repo.commit(&[("returns.py", &text.replace('\n', "\r"))]);
+    let status = repo.json(&["status"]);
+    assert_eq!(column(&status["skipped"], "/path"), ["unmarked.py", "zeros.py"]);
+    assert_eq!(column(&status["skipped"], "/reason"), ["not text"; 2]);
+    assert_eq!(column(&status["syntax_errors"], "/path"), ["returns.py"]);
+    repo.write("returns.py", text.replace('\n', "\r").replace('2', "3"));
+    assert_eq!(column(&repo.json(&["diff"])["changes"], "/symbol/path"), ["returns.py"]);
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_garbles_nothing_else_and_an_edit_to_it_is_a_change() {
+    let write = |repo: &Repo, comment: &[u8], letter: &[u8]| {
+        let (start, end) = ("\ndef größe():\n    return 'caf", "'\n\ndef same():\n    return '");
+        let parts = [b"# ", comment, start.as_bytes(), letter, end.as_bytes(), b"\xfc'\n"];
+        repo.write("words.py", parts.concat());
+    };
+    let repo = Repo::new();
+    write(&repo, b"\xe9", b"\xe9");
+    repo.commit(&[
+        ("test_size.py", "from words import größe\ndef test_size():\n    größe()\n"),
+        ("test_same.py", "from words import same\ndef test_same():\n    same()\n"),
+    ]);
+    assert_eq!(column(&repo.json(&["callers", "größe"])["results"], "/path"), ["test_size.py"]);
+    for letter in [&b"\xe8"[..], b"\xe9\xa0", "é".as_bytes(), "\u{fffd}".as_bytes()] {
+        write(&repo, b"\xe8", letter);
+        assert_eq!(column(&repo.json(&["diff"])["changes"], "/symbol/name"), ["größe"]);
+        assert_eq!(repo.text(&["affected", "--quiet"]), "test_size.py\n");
+    }
+}
+
+#[test]
+fn valid_code_that_the_grammar_lacks_is_no_syntax_error() {
+    let page = "export const A = () => <a href=\"?a&b\" id='&'>R&D & co (it's {t()})</a>;\n";
+    let query = "const rows = sql<{ id: number }[]>`select ${t()}`;\n";
+    let component = format!("<script lang=\"ts\">\n{query}</script>\n");
+    let repo = Repo::with(&[
+        ("a.tsx", &[page, query].concat()),
+        ("b.jsx", page),
+        ("c.js", page),
+        ("d.ts", query),
+        ("e.vue", &component),
+        ("f.svelte", &component),
+        ("torn.tsx", &[page, query, "let = = ;\n"].concat()),
+    ]);
+    let errors = &repo.json(&["status"])["syntax_errors"];
+    assert_eq!((column(errors, "/path"), &errors[0]["line"]), (vec!["torn.tsx"], &3.into()));
+    repo.write("b.jsx", page.replace("R&D", "R|D"));
+    repo.write("d.ts", query.replace("[]", ""));
+    assert_eq!(column(&repo.json(&["diff"])["changes"], "/symbol/name"), ["A", "rows"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::link::{
     DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile, Ty,
 };
 
-use crate::syntax::Reading;
+use crate::syntax::Translation;
 use std::borrow::Cow;
 
 use super::{Language, distance_outside_tests, load_prelude};
@@ -22,7 +22,11 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/swift/code.scm")],
     include_str!("../../../queries/swift/types.scm"),
     Conventions {
-        reading: Reading::Repaired(|source| source.replace("(())", "(0 )").replace(": ()", ": 0 ")),
+        repair: Some(|source, root, _| {
+            let respell = || source.replace("(())", "(0 )").replace(": ()", ": 0 ");
+            let text = root.has_error().then(respell).filter(|text| text != source);
+            Ok(text.as_deref().map(Translation::in_place))
+        }),
         chains_implicitly: true,
         overloads: true,
         keeps_arguments: true,

@@ -30,7 +30,7 @@ impl<'t> Component<'t> {
         source: &str,
         visit: fn(&mut Component, NodeId),
     ) -> Result<Translation, ParseFailure> {
-        let tree = SourceTree::parse(grammar, source, Reading::Plain)?;
+        let tree = SourceTree::parse(grammar, source, Reading::Plain, None)?;
         let mut component = Component { tree: &tree, code: Translation::default() };
         let (scripts, markup): (Vec<_>, Vec<_>) = tree
             .named_children(NodeId::ROOT)

@@ -21,7 +21,6 @@ use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
 use crate::link::{
     DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
-use crate::syntax::Reading;
 pub use manifests::MANIFESTS;
 
 pub static TYPESCRIPT: Language = Language {
@@ -52,7 +51,7 @@ const CONVENTIONS: Conventions = Conventions {
     hoists_locals: true,
     infers_results: true,
     promise: Some("Promise"),
-    reading: Reading::Repaired(repair::repair),
+    repair: Some(repair::repair),
     ..Conventions::DEFAULT
 };
 

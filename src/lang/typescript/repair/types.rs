@@ -1,6 +1,6 @@
-//! Valid TypeScript that the grammar rejects, respelled byte for byte so that positions hold.
+//! Valid types that the grammar rejects, respelled byte for byte so that positions hold.
 
-pub fn repair(source: &str) -> String {
+pub fn respell(source: &str) -> String {
     let mut text = String::with_capacity(source.len());
     let mut last_code = "";
     for line in source.split_inclusive('\n') {
