@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::facts::SymbolKind;
-use crate::project::Range;
 
 pub const SYMBOL_HELP: &str =
     "A name, Type.method, path#Type.method, path#Type.method@LINE, path:LINE, a path, or an id";
@@ -47,7 +46,7 @@ pub enum Command {
     #[command(after_help = "Examples:\n  revgraph index\n  revgraph index v1.0.0..main")]
     Index {
         /// Revisions, or ranges whose every commit is indexed [default: HEAD]
-        #[arg(value_name = "REV|A..B")]
+        #[arg(value_name = "REV|RANGE")]
         revisions: Vec<String>,
     },
     /// Say what the graph holds and what it leaves out
@@ -154,24 +153,5 @@ pub struct At {
 impl At {
     pub fn rev(&self) -> Option<&str> {
         self.rev.as_deref()
-    }
-}
-
-#[derive(Args)]
-pub struct RangeArguments {
-    /// As for `git diff`: A against the working tree, A..B, or A...B from the merge base [default: HEAD]
-    pub range: Option<String>,
-    /// Compare with the index instead of the working tree
-    #[arg(long, alias = "cached")]
-    pub staged: bool,
-}
-
-impl RangeArguments {
-    pub fn range(&self) -> Range<'_> {
-        match (self.range.as_deref(), self.staged) {
-            (base, true) => Range::Staged(base),
-            (Some(spec), false) => Range::Revisions(spec),
-            (None, false) => Range::Uncommitted,
-        }
     }
 }

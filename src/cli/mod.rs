@@ -8,6 +8,7 @@ mod manual;
 mod open;
 mod output;
 mod progress;
+mod range;
 mod review;
 mod understand;
 mod upkeep;
@@ -41,7 +42,6 @@ pub fn run() -> ExitCode {
 }
 
 fn execute(arguments: &Arguments, output: &Output) -> Result<ExitCode> {
-    // git's variables describe the repository of the hook that is running, not that of `-C`.
     let folder = arguments.folder.as_deref();
     let command = match &arguments.command {
         Job::Ask(command) => command,
@@ -50,6 +50,7 @@ fn execute(arguments: &Arguments, output: &Output) -> Result<ExitCode> {
             return manual::execute(command, output).map(|()| ExitCode::SUCCESS);
         }
     };
+    // `-C` may lead away from the repository that git's variables describe.
     let mut project = Project::discover(folder.unwrap_or(Path::new(".")), folder.is_none(), None)?;
     if let Some(bar) = progress::on_terminal() {
         project.report_progress_to(bar);

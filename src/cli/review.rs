@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand, ValueEnum};
 
 use super::EXIT_GATE;
-use super::arguments::{At, RangeArguments, SYMBOL_HELP};
+use super::arguments::{At, SYMBOL_HELP};
 use super::output::Output;
+use super::range::RangeArguments;
 use crate::error::{Error, ErrorKind, Result};
 use crate::hooks::{self, Request};
 use crate::project::Project;
@@ -144,9 +145,12 @@ fn diff(project: &Project, arguments: &DiffArguments, output: &Output) -> Result
         return Err(Error::new(ErrorKind::Usage, "--repo-url is no web address")
             .with_hint("give one such as https://example.com/team/app"));
     }
+    let repository = &project.catalog.repository;
+    let compared = arguments.range.read(repository, |_| false)?;
+    let paths = compared.paths_from_here(repository);
     let (answer, patches) = match arguments.format {
-        Format::Html => project.diff_with_patches(arguments.range.range())?,
-        _ => (project.diff(arguments.range.range())?, Vec::new()),
+        Format::Html => project.diff_with_patches(compared.range(), &paths)?,
+        _ => (project.diff_at(compared.range(), &paths)?, Vec::new()),
     };
     let written = match arguments.format {
         Format::Text => output.answer(&answer),

@@ -26,6 +26,10 @@ impl Repository {
         Ok(links.map(|link| paths::escape(&link.path)).collect())
     }
 
+    pub(crate) fn links_in(&self, tree: TreeId) -> Result<Vec<String>> {
+        self.changed_links(self.empty_revision().tree, Some(tree))
+    }
+
     /// The paths of those that differ between the index and the disk. A submodule does if it is
     /// at another commit or has uncommitted changes.
     pub(crate) fn unstaged_links(&self) -> Result<Vec<String>> {

@@ -8,7 +8,7 @@ use gix::odb::store::init::Slots;
 use gix::sec::{Permission, Trust};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlobId, LARGEST_FILE, cannot_read, command, paths};
+use super::{BlobId, LARGEST_FILE, cannot_read, command, hook, paths};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A git repository, seen from one of its worktrees or bare.
@@ -28,9 +28,17 @@ pub(crate) struct Repository {
 }
 
 impl Repository {
-    /// Opens the repository around `dir`. With `honour_environment`, `GIT_DIR`, `GIT_WORK_TREE`
-    /// and `GIT_INDEX_FILE` apply, as they must inside a hook.
+    /// Opens the repository around `dir`. `GIT_DIR`, `GIT_WORK_TREE` and `GIT_INDEX_FILE` apply
+    /// if they are about that repository, as in its hooks, and with `honour_environment` always.
     pub(crate) fn discover(dir: &Path, honour_environment: bool) -> Result<Self> {
+        let found = Self::open_at(dir, honour_environment);
+        if honour_environment {
+            return found;
+        }
+        hook::own_repository(dir, found.as_ref().ok()).map_or(found, Ok)
+    }
+
+    pub(super) fn open_at(dir: &Path, honour_environment: bool) -> Result<Self> {
         let dir = dir.canonicalize().map_err(|cause| {
             let message = format!("cannot enter {}: {cause}", dir.display());
             Error::new(ErrorKind::Repository, message).with_hint("name a folder that exists")
@@ -55,16 +63,20 @@ impl Repository {
             let root = shlex::try_quote(&root).unwrap_or_default();
             format!("trust it with `git config --global --add safe.directory {root}`")
         });
+        let named_index = std::env::var_os("GIT_INDEX_FILE").filter(|name| !name.is_empty());
+        let index_path = match (honour_environment, named_index.zip(work_dir.as_ref())) {
+            // git reads a relative name from the root, wherever it was started.
+            (true, Some((name, root))) => root.join(name),
+            (true, None) => repo.index_path(),
+            (false, _) => repo.git_dir().join("index"),
+        };
         Ok(Self {
             distrust,
             common_dir: real(repo.common_dir()),
             work_dir,
             prefix,
             start_dir: dir,
-            index_path: match honour_environment {
-                true => repo.index_path(),
-                false => repo.git_dir().join("index"),
-            },
+            index_path,
             honour_environment,
             local_blobs: Mutex::default(),
             merged_blobs: Mutex::default(),

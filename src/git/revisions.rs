@@ -1,12 +1,14 @@
 //! Resolves revisions and walks history.
 
 use std::collections::VecDeque;
+use std::fmt;
 
 use gix::ObjectId;
 use gix::object::Kind;
+use gix::revision::plumbing::Spec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{CommitId, Repository, TreeId, cannot_read};
+use super::{CommitId, Repository, TreeId, cannot_read, is_range_word};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A tree, with the commit it came from if there is one.
@@ -16,21 +18,54 @@ pub(crate) struct Revision {
     pub(crate) tree: TreeId,
 }
 
+impl Revision {
+    /// For a question about history.
+    pub(crate) fn as_commit(&self) -> Result<CommitId> {
+        self.commit.ok_or_else(|| {
+            Error::new(ErrorKind::Revision, format!("{self} is a tree, which has no history"))
+                .with_hint("name a commit, a branch or a tag")
+        })
+    }
+}
+
+/// The id of the commit, or else of the tree.
+impl fmt::Display for Revision {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.commit {
+            Some(commit) => commit.fmt(formatter),
+            None => self.tree.fmt(formatter),
+        }
+    }
+}
+
 impl Repository {
-    /// The commit or tree that `spec` names, with tags peeled.
+    /// The commit or tree that `spec` names, with tags peeled. A range is refused.
     pub(crate) fn resolve(&self, spec: &str) -> Result<Revision> {
         let repo = self.local();
-        let id = if uses_reftable(&repo) {
+        let id = if is_range_word(spec) {
+            None
+        } else if uses_reftable(&repo) {
             self.ask_git_for(spec)?
         } else {
-            match repo.rev_parse_single(spec) {
-                Ok(id) if !spec.starts_with('^') => Some(id.detach()),
-                // gix does not know every spelling that git does.
-                _ => self.ask_git_for(spec).ok().flatten(),
+            let own = || match repo.rev_parse(spec).ok()?.detach() {
+                Spec::Include(id) => Some(id),
+                _ => None,
+            };
+            // gix does not know every spelling that git does, and searches messages for plain
+            // text where git takes a regular expression.
+            let is_search = spec.starts_with(":/") || spec.contains("^{/");
+            let of_git = || self.ask_git_for(spec);
+            match is_search {
+                true => of_git().unwrap_or_else(|_| own()),
+                false => own().or_else(|| of_git().ok().flatten()),
             }
         };
         match id {
             Some(id) if repo.has_object(id) || id.is_empty_tree() => peel(&repo, id, spec),
+            _ if is_range_word(spec) || spec.contains("..") => {
+                Err(Error::new(ErrorKind::Revision, format!("`{spec}` is not one revision"))
+                    .with_hint("name one branch, tag or commit, not a range"))
+            }
             _ => {
                 let error = revision_error(
                     &repo,
@@ -61,6 +96,10 @@ impl Repository {
         }
     }
 
+    pub(crate) fn is_shallow(&self) -> bool {
+        self.local().shallow_commits().is_ok_and(|edge| edge.is_some())
+    }
+
     pub(crate) fn revision_of(&self, commit: CommitId) -> Result<Revision> {
         Ok(read_commit(&self.local(), commit.0)?.0)
     }
@@ -79,12 +118,17 @@ impl Repository {
         }
     }
 
-    /// The commits of `git rev-list old..new`, parents before children.
-    pub(crate) fn commits_between(&self, old: CommitId, new: CommitId) -> Result<Vec<Revision>> {
+    /// The commits of `git rev-list new --not excluded`, parents before children.
+    pub(crate) fn commits_between(
+        &self,
+        excluded: &[CommitId],
+        new: CommitId,
+    ) -> Result<Vec<Revision>> {
         let repo = self.local();
         let failed = |cause| cannot_read("the history", cause);
         let mut waiting = FxHashMap::default();
-        for info in repo.rev_walk([new.0]).with_hidden([old.0]).all().map_err(failed)? {
+        let hidden = excluded.iter().map(|commit| commit.0);
+        for info in repo.rev_walk([new.0]).with_hidden(hidden).all().map_err(failed)? {
             let id = info.map_err(failed)?.id;
             waiting.insert(id, read_commit(&repo, id)?);
         }
@@ -216,12 +260,24 @@ mod tests {
             assert_eq!((at("HEAD^{tree}").commit, at("HEAD^{tree}").tree), (None, at("HEAD").tree));
             assert_eq!(repo.merge_base(commit("side"), commit("main^")).unwrap(), at("root"));
             assert_eq!(
-                repo.commits_between(commit("root"), commit("main")).unwrap(),
+                repo.commits_between(&[commit("root")], commit("main")).unwrap(),
                 [at("main^"), at("side"), at("main")]
             );
             assert_eq!(repo.ancestors(commit("main"), 9), [at("main^"), at("side"), at("root")]);
             assert_eq!(repo.ancestors(commit("main"), 1), [at("main^")]);
-            for bad in ["nope", "", "--all", "root..main", "^main", "HEAD:a", "HEAD~9"] {
+            for bad in [
+                "nope",
+                "",
+                "--all",
+                "root..main",
+                "^main",
+                "side^!",
+                "root^!",
+                "side^@",
+                "main^-",
+                "HEAD:a",
+                "HEAD~9",
+            ] {
                 assert_eq!(repo.resolve(bad).unwrap_err().kind(), ErrorKind::Revision, "{bad}");
             }
         }
@@ -237,7 +293,7 @@ mod tests {
         assert_eq!(error.to_string(), "unknown revision `HEAD~2` in this shallow clone");
         let (old, new) = (repo.resolve("HEAD~").unwrap(), repo.head().unwrap());
         assert_eq!(repo.ancestors(new.commit.unwrap(), 9), [old]);
-        let between = repo.commits_between(old.commit.unwrap(), new.commit.unwrap());
+        let between = repo.commits_between(&[old.commit.unwrap()], new.commit.unwrap());
         assert_eq!(between.unwrap(), [new]);
     }
 }

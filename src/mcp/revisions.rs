@@ -2,8 +2,8 @@
 
 use super::mistake;
 use crate::error::{Error, Result};
-use crate::git::Revision;
-use crate::project::{Project, split_range};
+use crate::git::{Revision, Sides, range_words};
+use crate::project::Project;
 use crate::query::abbreviate;
 
 /// The commit that a server was pinned to at its start. Moving a branch does not move it.
@@ -15,8 +15,7 @@ pub struct Pin {
 
 impl Pin {
     pub fn new(revision: Revision) -> Self {
-        let id = revision.commit.map_or_else(|| revision.tree.to_string(), |id| id.to_string());
-        Self { id, revision }
+        Self { id: revision.to_string(), revision }
     }
 
     /// The pinned commit, unless `rev` names another.
@@ -34,18 +33,18 @@ impl Pin {
         let refusal =
             || self.refusal("give only a base as `range`, to compare it with that commit");
         let id = &self.id;
-        match range.map(|range| (range, split_range(range))) {
+        match range {
             _ if staged => Err(refusal()),
             None if project.catalog.repository.resolve(&format!("{id}^")).is_err() => Err(mistake(
                 format!("the pinned commit {} has no parent to compare with", abbreviate(id)),
                 "give a base as `range`",
             )),
             None => Ok(format!("{id}^..{id}")),
-            Some((base, None)) => Ok(format!("{base}..{id}")),
-            Some((range, Some((base, end, from_merge_base)))) => {
-                self.rev(project, (!range.ends_with("..")).then_some(end))
-                    .map_err(|_| refusal())?;
-                Ok(format!("{base}{}{id}", if from_merge_base { "..." } else { ".." }))
+            Some(range) => {
+                let range = [range, if range.ends_with("..") { id } else { "" }].concat();
+                let Sides { old, new } = project.catalog.repository.sides(&range_words(&range))?;
+                let is_pinned = new.is_none_or(|new| new == self.revision);
+                is_pinned.then(|| format!("{old}..{id}")).ok_or_else(refusal)
             }
         }
     }

@@ -50,7 +50,7 @@ const LIMIT: Parameter = parameter("limit", COUNT, "Most results; default 20");
 const RANGE: Parameter = parameter(
     "range",
     Shape::Text,
-    "As git diff: A (against the working tree), A..B or A...B; default: uncommitted changes",
+    "As git diff: A (against the working tree), A..B, A...B or A^!; default: uncommitted changes",
 );
 const STAGED: Parameter = parameter("staged", Shape::Flag, "Only staged changes");
 const COMMON: [Parameter; 2] = [
@@ -144,8 +144,8 @@ pub static TOOLS: &[Tool] = &[
         name: "diff",
         about: "The symbols that a change touches, the references it breaks, and what it impacts.",
         purpose: "after editing, or to review a branch",
-        parameters: &[RANGE, STAGED],
-        run: |call| call.reply(call.compare(|range| call.project.diff(range))),
+        parameters: &[RANGE, STAGED, parameter("paths", Shape::Texts, "Narrow the range")],
+        run: |call| call.reply(call.compare(|range| call.project.diff_at(range, &call.paths()?))),
     },
     Tool {
         name: "affected",

@@ -2,8 +2,8 @@
 
 use super::{Project, Range};
 use crate::error::Result;
-use crate::query::Answer;
 use crate::query::affected::{self, answers};
+use crate::query::{Answer, Graph};
 
 impl Project {
     /// The tests that the changes in a range can break.
@@ -21,6 +21,14 @@ impl Project {
         range: Range,
         options: &answers::AffectedOptions,
     ) -> Result<Answer<answers::Affected>> {
-        self.compare(range, |old, new| affected::affected(old, new, options))
+        self.run(|| {
+            let sides = self.sides(range)?;
+            let (old, new) = (Graph::at(&self.catalog, &sides.old)?, self.new_graph(range, sides)?);
+            let former = match options.paths.as_ref().filter(|_| options.assume_changed) {
+                Some(paths) => affected::with_former_files(&sides.old, &new, paths)?,
+                None => None,
+            };
+            affected::affected(former.as_ref().unwrap_or(&old), &new, options)
+        })
     }
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::facts::SymbolKind;
-use crate::git::{CommitId, Repository, Revision};
+use crate::git::{CommitId, Repository, Sides, range_words};
 use crate::query::answers::{Definitions, Files, Indexed, Matches, Reach, Route, Status};
 use crate::query::matrix::LastMatrix;
 use crate::query::{self, Answer, Direction, Graph};
@@ -43,7 +43,9 @@ pub enum Range<'a> {
     Uncommitted,
     /// A revision, by default `HEAD`, against the index.
     Staged(Option<&'a str>),
-    /// As `git diff` reads it: `A` against the working tree, `A..B`, or `A...B` from the merge base.
+    /// As `git diff` reads it: `A` against the working tree; `A..B`, `A B` or `^A B`; `A...B` from
+    /// the merge base; `A^!` or `A^-N` for a commit against its parent. What has more than two
+    /// sides, such as `A^!` of a merge, is an error.
     Revisions(&'a str),
 }
 
@@ -59,7 +61,7 @@ impl Project {
         Self::discover(folder.as_ref(), false, Some(store.into()))
     }
 
-    /// With `honour_environment`, `GIT_DIR` and its like apply, as they must inside a hook.
+    /// With `honour_environment`, `GIT_DIR` and its like apply even if they lead elsewhere.
     pub(crate) fn discover(
         folder: &Path,
         honour_environment: bool,
@@ -103,26 +105,15 @@ impl Project {
         self.catalog.store.take_warnings()
     }
 
-    /// Builds the snapshots of revisions and of ranges `A..B` ahead of time. The default is `HEAD`.
+    /// Builds the snapshots of revisions, and of each commit in ranges such as `A..B`, ahead of
+    /// time. The default is `HEAD`.
     pub fn index(&self, revisions: &[&str]) -> Result<Answer<Indexed>> {
         self.run(|| {
             let repository = &self.catalog.repository;
-            let mut all = Vec::new();
-            for spec in revisions {
-                match split_range(spec) {
-                    Some((old, new, _)) => {
-                        let (old, new) = (self.commit(old)?, self.commit(new)?);
-                        all.extend(repository.commits_between(old, new)?);
-                    }
-                    None => all.push(repository.resolve(spec)?),
-                }
-            }
-            let last = match revisions.last() {
-                Some(spec) => {
-                    repository.resolve(split_range(spec).map_or(spec, |(_, new, _)| new))?
-                }
-                None => repository.head()?,
-            };
+            let words: Vec<_> = revisions.iter().flat_map(|text| range_words(text)).collect();
+            let all =
+                if words.is_empty() { Vec::new() } else { repository.listed_revisions(&words)? };
+            let last = all.last().copied().map_or_else(|| repository.head(), Ok)?;
             query::index(&self.catalog, &all, &last)
         })
     }
@@ -238,42 +229,33 @@ impl Project {
     }
 
     pub(crate) fn graphs(&self, range: Range) -> Result<(Graph<'_>, Graph<'_>)> {
-        let (catalog, repository) = (&self.catalog, &self.catalog.repository);
-        let resolve = |rev: Option<&str>| {
-            rev.map_or_else(|| repository.head(), |rev| repository.resolve(rev))
+        let sides = self.sides(range)?;
+        Ok((Graph::at(&self.catalog, &sides.old)?, self.new_graph(range, sides)?))
+    }
+
+    fn sides(&self, range: Range) -> Result<Sides> {
+        let words = match range {
+            Range::Uncommitted | Range::Staged(None) => Vec::new(),
+            Range::Staged(Some(text)) | Range::Revisions(text) => range_words(text),
         };
-        let spec = match range {
-            Range::Staged(base) => {
-                return Ok((Graph::at(catalog, &resolve(base)?)?, Graph::of_index(catalog)?));
-            }
-            Range::Uncommitted => None,
-            Range::Revisions(spec) => Some(spec),
-        };
-        let Some((old, new, from_merge_base)) = spec.and_then(split_range) else {
-            return Ok((Graph::at(catalog, &resolve(spec)?)?, self.graph(None)?));
-        };
-        let old: Revision = if from_merge_base {
-            repository.merge_base(self.commit(old)?, self.commit(new)?)?
-        } else {
-            repository.resolve(old)?
-        };
-        let new = repository.resolve(new)?;
-        Ok((Graph::at(catalog, &old)?, Graph::at(catalog, &new)?))
+        let sides = self.catalog.repository.sides(&words)?;
+        if matches!(range, Range::Staged(_)) && sides.new.is_some() {
+            let message = "the index is compared with one revision, not with a range";
+            return Err(Error::new(ErrorKind::Revision, message)
+                .with_hint("name one revision, or do not ask for what is staged"));
+        }
+        Ok(sides)
+    }
+
+    fn new_graph(&self, range: Range, sides: Sides) -> Result<Graph<'_>> {
+        match (sides.new, range) {
+            (Some(new), _) => Graph::at(&self.catalog, &new),
+            (None, Range::Staged(_)) => Graph::of_index(&self.catalog),
+            (None, _) => self.graph(None),
+        }
     }
 
     fn commit(&self, spec: &str) -> Result<CommitId> {
-        let not_a_commit = || {
-            Error::new(ErrorKind::Revision, format!("`{spec}` is a tree, which has no history"))
-                .with_hint("name a commit, a branch or a tag")
-        };
-        self.catalog.repository.resolve(spec)?.commit.ok_or_else(not_a_commit)
+        self.catalog.repository.resolve(spec)?.as_commit()
     }
-}
-
-/// The ends of `A..B` or `A...B`, and whether it has three dots. A missing end is `HEAD`.
-pub(crate) fn split_range(spec: &str) -> Option<(&str, &str, bool)> {
-    let (old, rest) = spec.split_once("..")?;
-    let new = rest.strip_prefix('.').unwrap_or(rest);
-    let [old, new] = [old, new].map(|end| if end.is_empty() { "HEAD" } else { end });
-    Some((old, new, rest.starts_with('.')))
 }

@@ -57,9 +57,13 @@ impl Project {
     }
 
     /// With the changed lines of each of its changes.
-    pub(crate) fn diff_with_patches(&self, range: Range) -> Result<(Answer<Diff>, Vec<Patch>)> {
+    pub(crate) fn diff_with_patches(
+        &self,
+        range: Range,
+        paths: &[String],
+    ) -> Result<(Answer<Diff>, Vec<Patch>)> {
         self.compare(range, |old, new| {
-            let answer = diff::diff(old, new)?;
+            let answer = diff::diff(old, new, paths)?;
             let patches = diff::patches(old, new, &answer.body)?;
             Ok((answer, patches))
         })

@@ -8,7 +8,13 @@ use crate::query::{Answer, diff};
 impl Project {
     /// The symbols that differ between two revisions, what depends on them, and what they break.
     pub fn diff(&self, range: Range) -> Result<Answer<Diff>> {
-        self.compare(range, diff::diff)
+        self.diff_at(range, &[])
+    }
+
+    /// Like [`Self::diff`], for the changes at these files, folders or pathspecs, if any are given.
+    /// One that is in neither revision is an error.
+    pub fn diff_at(&self, range: Range, paths: &[String]) -> Result<Answer<Diff>> {
+        self.compare(range, |old, new| diff::diff(old, new, paths))
     }
 
     /// Merges two commits in memory, and finds the references that only the result breaks.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::git::{Repository, Revision};
+use crate::git::{Repository, Revision, Sides};
 use crate::project::{Project, Range};
 use crate::query::{self, abbreviate};
 use crate::render::html::Patched;
@@ -48,7 +48,7 @@ impl Question {
             Topic::Diff { base, from_merge_base } => {
                 let range =
                     range(&project.catalog.repository, base.as_deref(), rev, *from_merge_base)?;
-                let (answer, patches) = project.diff_with_patches(Range::Revisions(&range))?;
+                let (answer, patches) = project.diff_with_patches(Range::Revisions(&range), &[])?;
                 encode(&Patched { answer: &answer, patches: &patches })
             }
         }
@@ -74,8 +74,7 @@ fn range(
         (None, Some(new)) if !is_first(new)? => repository.resolve(&format!("{new}^"))?,
         _ => repository.empty_revision(),
     };
-    let id = |it: Revision| it.commit.map_or_else(|| it.tree.to_string(), |it| it.to_string());
-    Ok(if rev.is_some() { format!("{}..{}", id(old), id(new)) } else { id(old) })
+    Ok(Sides { old, new: rev.map(|_| new) }.to_string())
 }
 
 /// Its name, and the revisions to offer, each with a word on what it is.

@@ -8,6 +8,7 @@ mod history;
 #[cfg(unix)]
 mod hooks;
 mod merge;
+mod ranges;
 
 use std::process::Command;
 

@@ -8,8 +8,9 @@ use clap::Args;
 
 use super::{Output, warn_on_stderr};
 use crate::error::{Error, ErrorKind, Result};
+use crate::git::range_words;
 use crate::live::{Sighting, Watcher};
-use crate::project::{Project, Range, split_range};
+use crate::project::{Project, Range};
 use crate::query::Answer;
 use crate::query::answers::{Affected, Diff, Runner};
 use crate::render::page::{BAD, FAINT, GOOD, STRONG};
@@ -56,7 +57,7 @@ pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Res
     }
     project.stay_warm();
     if let Some(base) = &arguments.base {
-        if split_range(base).is_some() {
+        if project.catalog.repository.sides(&range_words(base))?.new.is_some() {
             let cause = format!("`{base}` leaves out the working tree");
             return Err(Error::new(ErrorKind::Usage, cause)
                 .with_hint("name one revision to compare the working tree with"));

@@ -6,9 +6,12 @@ use std::path::Path;
 use super::answers::AffectedOptions;
 use super::tree::Listing;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lang::paths;
+use crate::git::{FileChange, Pathspec, Revision};
 use crate::lang::testing::Tree;
 use crate::query::Graph;
+
+/// How far back to look for the former name of a path that comes without a range.
+const COMMITS_SEARCHED: usize = 500;
 
 pub fn changed_paths(
     old: &Graph,
@@ -22,36 +25,132 @@ pub fn changed_paths(
     let mut changed: BTreeSet<_> =
         differing.chain(new.other_dirty.iter().chain(unreadable).cloned()).collect();
     changed.extend(new.links_changed_since(old)?);
-    if let Some(given) = &options.paths {
-        let mut kept = BTreeSet::new();
-        for path in given {
-            let mut readings = new.readings_of(path);
-            readings.retain(|reading| reading.split('/').next() != Some(".."));
-            let (given, root) = (Path::new(path), new.catalog.repository.work_dir());
-            if readings.is_empty()
-                || (given.is_absolute() && !root.is_some_and(|root| given.starts_with(root)))
-            {
-                return Err(Error::new(
-                    ErrorKind::Usage,
-                    format!("`{path}` is outside the repository"),
-                )
-                .with_hint("give paths from its root, as `git diff --name-only` prints them"));
-            }
-            let is_at =
-                |reading: &str, path: &str| path == reading || paths::is_inside(path, reading);
-            let exists = |reading: &&String| {
-                listing.has(reading)
-                    || !listing.below(reading).is_empty()
-                    || changed.iter().any(|path| is_at(reading, path))
-            };
-            let reading = readings.iter().find(exists).unwrap_or(&readings[0]);
-            kept.extend(changed.iter().filter(|path| is_at(reading, path)).cloned());
-            if options.assume_changed {
-                let inside = listing.below(reading);
-                kept.extend(inside.iter().chain(inside.is_empty().then_some(reading)).cloned());
-            }
-        }
-        changed = kept;
+    let Some(given) = &options.paths else { return Ok(changed) };
+
+    let repository = &new.catalog.repository;
+    let mut known = BTreeSet::from_iter(listing.paths().iter().chain(&changed).cloned());
+    if !options.assume_changed {
+        known.extend(repository.links_in(new.state.tree)?);
     }
-    Ok(changed)
+    let (mut named, unknown) = named_among(&known, given, new)?;
+    if options.assume_changed {
+        named.extend(unknown.into_iter().map(|(_, reading)| reading));
+    } else if let Some((path, _)) = unknown.first() {
+        return Err(Error::new(
+            ErrorKind::Usage,
+            format!("`{path}` is a path in neither revision"),
+        )
+        .with_hint("check its spelling; revisions go before `--`, and paths after it"));
+    } else {
+        named.retain(|path| changed.contains(path));
+    }
+
+    // Of a renamed file git lists the new name alone, but its users know it by the old one.
+    let before = |paths: Vec<&str>| -> Result<Vec<FileChange>> {
+        let blobs = repository.blobs_at(old.state.tree, &paths)?;
+        let file = |(path, blob): (&str, _)| {
+            let restored = old.state.overlay.iter().find(|change| change.path == path);
+            restored.cloned().unwrap_or(FileChange { path: path.to_owned(), blob })
+        };
+        Ok(paths.into_iter().zip(blobs).map(file).collect())
+    };
+    let deleted = changed.difference(&named).map(String::as_str).filter(|path| !listing.has(path));
+    let mut deleted = before(deleted.collect())?;
+    deleted.retain(|file| file.blob.is_some());
+    let mut added = before(named.iter().map(String::as_str).collect())?;
+    added.retain(|file| listing.has(&file.path) && (options.assume_changed || file.blob.is_none()));
+    let texts = added.iter().map(|file| listing.read(&file.path).unwrap_or_default());
+    named.extend(repository.renamed_among(deleted, texts).into_iter().map(|file| file.path));
+    Ok(named)
+}
+
+/// The changed paths at or below `paths`, with the former names of those that were renamed.
+pub fn changed_at(old: &Graph, new: &Graph, paths: &[String]) -> Result<BTreeSet<String>> {
+    let options = AffectedOptions { paths: Some(paths.to_vec()), ..AffectedOptions::default() };
+    changed_paths(old, new, &Listing::new(new)?, &options)
+}
+
+/// Paths without a range may stem from commits, so that no side has what those deleted or renamed.
+/// This is `base` with such files put back, where their importers find them again.
+pub fn with_former_files<'g>(
+    base: &Revision,
+    new: &Graph<'g>,
+    given: &[String],
+) -> Result<Option<Graph<'g>>> {
+    let (Some(commit), repository) = (base.commit, &new.catalog.repository) else {
+        return Ok(None);
+    };
+    let earlier = repository.earlier_trees(commit, COMMITS_SEARCHED);
+    let Some(&oldest) = earlier.last() else { return Ok(None) };
+    let listing = Listing::new(new)?;
+    let (named, unknown) = named_among(&listing.paths().iter().cloned().collect(), given, new)?;
+    let named: Vec<_> = named.iter().map(String::as_str).collect();
+    let was_there = repository.blobs_at(oldest, &named)?;
+    if unknown.is_empty() && was_there.iter().all(Option::is_some) && !repository.is_shallow() {
+        return Ok(None);
+    }
+    let deleted = repository.deleted_files(base.tree, &earlier)?;
+    let gone = deleted.iter().map(|file| file.path.clone()).collect();
+    let unknown: Vec<_> = unknown.into_iter().map(|(path, _)| path.to_owned()).collect();
+    let (asked_for, _) = named_among(&gone, &unknown, new)?;
+    let (mut former, others): (Vec<_>, _) =
+        deleted.into_iter().partition(|file| asked_for.contains(&file.path));
+    let texts = named.iter().map(|path| listing.read(path).unwrap_or_default());
+    former.extend(repository.renamed_among(others, texts));
+    former.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    (!former.is_empty()).then(|| Graph::over(new.catalog, base, former, "former")).transpose()
+}
+
+/// A path as it was given, and as it reads from the root.
+type Unknown<'a> = (&'a str, String);
+
+/// The `known` paths that the `given` files, folders and pathspecs name, and those that name none.
+fn named_among<'a>(
+    known: &BTreeSet<String>,
+    given: &'a [String],
+    graph: &Graph,
+) -> Result<(BTreeSet<String>, Vec<Unknown<'a>>)> {
+    let repository = &graph.catalog.repository;
+    let (mut named, mut unknown, mut exclusions) = (BTreeSet::new(), Vec::new(), Vec::new());
+    for path in given {
+        let readings = readings_of(path, graph)?;
+        let mut at_readings = readings.iter().map(|reading| at_or_below(known, reading));
+        let mut found = at_readings.find(|found| !found.is_empty()).unwrap_or_default();
+        if found.is_empty() && Pathspec::is_pattern(path) {
+            let mut pathspec = repository.pathspec(path)?;
+            if pathspec.is_exclusion {
+                exclusions.push(pathspec);
+                continue;
+            }
+            found.extend(known.iter().filter(|path| pathspec.matches(path)));
+        }
+        unknown.extend(found.is_empty().then(|| (path.as_str(), readings[0].clone())));
+        named.extend(found.into_iter().cloned());
+    }
+    if !exclusions.is_empty() && exclusions.len() == given.len() {
+        let here = repository.prefix().trim_end_matches('/');
+        named.extend(at_or_below(known, here).into_iter().cloned());
+    }
+    named.retain(|path| !exclusions.iter_mut().any(|pathspec| pathspec.matches(path)));
+    Ok((named, unknown))
+}
+
+/// Those inside the repository, of which there is at least one.
+fn readings_of(path: &str, graph: &Graph) -> Result<Vec<String>> {
+    let mut readings = graph.readings_of(path);
+    readings.retain(|reading| reading.split('/').next() != Some(".."));
+    let (given, root) = (Path::new(path), graph.catalog.repository.work_dir());
+    if readings.is_empty()
+        || (given.is_absolute() && !root.is_some_and(|root| given.starts_with(root)))
+    {
+        return Err(Error::new(ErrorKind::Usage, format!("`{path}` is outside the repository"))
+            .with_hint("give paths from its root, as `git diff --name-only` prints them"));
+    }
+    Ok(readings)
+}
+
+fn at_or_below<'k>(known: &'k BTreeSet<String>, path: &str) -> Vec<&'k String> {
+    let folder = if path.is_empty() { String::new() } else { format!("{path}/") };
+    let below = known.range(folder.clone()..).take_while(|path| path.starts_with(&folder));
+    known.get(path).into_iter().chain(below).collect()
 }

@@ -37,6 +37,7 @@ use crate::lang::testing::{Ecosystem, files};
 use crate::snapshot::Settings;
 use answers::{Affected, AffectedOptions, AffectedTest, Granularity};
 use changed_paths::changed_paths;
+pub use changed_paths::{changed_at, with_former_files};
 use code_changes::CodeChanges;
 use network::Network;
 use path_changes::PathChanges;
@@ -89,8 +90,9 @@ pub fn without_tests<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>>
     })
 }
 
-pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
-    let mut analysis = analyse(old, new, &AffectedOptions::default(), true)?;
+pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph, paths: &[String]) -> Result<Analysis<'g>> {
+    let paths = (!paths.is_empty()).then(|| paths.to_vec());
+    let mut analysis = analyse(old, new, &AffectedOptions { paths, ..Default::default() }, true)?;
     analysis.selection.is_unrestricted = analysis.selection.all;
     Ok(analysis)
 }

@@ -26,7 +26,7 @@ pub struct Fault<'g> {
     pub name: &'g str,
     pub kind: Breakage,
     /// What it meant, in the old graph.
-    target: Option<SymbolRef<'g>>,
+    pub target: Option<SymbolRef<'g>>,
 }
 
 /// Sorted by place.

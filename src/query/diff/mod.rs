@@ -19,11 +19,12 @@ mod patches;
 mod renames;
 mod report;
 mod risk;
+mod scope;
 mod texts;
 
 use rustc_hash::FxHashSet;
 
-use super::affected::{Analysis, with_coverage, without_tests};
+use super::affected::{Analysis, changed_at, with_coverage, without_tests};
 use super::graph::SymbolRef;
 use super::inventory::{Problem, problem};
 use super::{Answer, Graph, Symbol};
@@ -37,6 +38,7 @@ use changes::{Comparison, SymbolChange};
 pub use history::history;
 pub use merge::merge_check;
 pub(crate) use patches::{Patch, patches};
+use scope::Scope;
 
 pub mod answers {
     pub use super::history::{History, HistoryEntry, SymbolHistory};
@@ -44,14 +46,18 @@ pub mod answers {
     pub use super::report::*;
 }
 
-pub fn diff(old: &Graph, new: &Graph) -> Result<Answer<Diff>> {
+/// With `paths`, only the changes there are reported.
+pub fn diff(old: &Graph, new: &Graph, paths: &[String]) -> Result<Answer<Diff>> {
     let lacks_tests = new.snapshot.counts.symbols as u64 > new.catalog.max_report_symbols()?;
     let Analysis { mut comparison, selection, mut untested, .. } =
-        if lacks_tests { without_tests(old, new) } else { with_coverage(old, new) }?;
+        if lacks_tests { without_tests(old, new) } else { with_coverage(old, new, paths) }?;
     comparison.discount_misparsed()?;
+    let mut faults = broken::faults(&comparison)?;
+    if !paths.is_empty() {
+        Scope(changed_at(old, new, paths)?).narrow(&mut comparison, &mut faults);
+    }
     let changed: FxHashSet<_> = comparison.changes.iter().filter_map(|change| change.new).collect();
     untested.retain(|symbol| changed.contains(symbol));
-    let faults = broken::faults(&comparison)?;
     let added_imports = imports::added(&comparison)?;
     let (impacted, flows) = impact::impacted(&comparison)?;
     let describe = |change: &SymbolChange| Change {
