@@ -7,8 +7,8 @@ branding:
 inputs:
   range:
     description: >-
-      What to compare, as for `git diff`. The default is the pull request or the merge group from
-      its merge base, or the commits of the push.
+      What to compare, as for `git diff`. The default is what the pull request, the merge group or
+      the push changes in the commit that is checked out.
     default: ""
   fail-on:
     description: The gates that fail the step, from broken, untested and cycle. Empty for none.
@@ -55,7 +55,7 @@ runs:
 
     - if: inputs.binary == ''
       id: build
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/revgraph/bin
         key: revgraph-bin-${{ runner.os }}-${{ runner.arch }}-${{ steps.sources.outputs.hash }}
@@ -66,13 +66,13 @@ runs:
 
     # Saved at once, because a job that a gate fails saves nothing at its end.
     - if: inputs.binary == '' && steps.build.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/revgraph/bin
         key: ${{ steps.build.outputs.cache-primary-key }}
 
     - id: store
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ runner.temp }}/revgraph/store
         key: revgraph-store-${{ steps.sources.outputs.hash }}-${{ github.sha }}
@@ -88,7 +88,7 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/report.sh"'
 
     - if: steps.store.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ runner.temp }}/revgraph/store
         key: ${{ steps.store.outputs.cache-primary-key }}

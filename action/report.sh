@@ -7,32 +7,32 @@ home=$RUNNER_TEMP/revgraph
 revgraph=${BINARY:-$home/bin/revgraph}
 export REVGRAPH_STORE=$home/store
 
-range_of_event() {
-    jq -r '
-        if .pull_request then "\(.pull_request.base.sha)...\(.pull_request.head.sha)"
-        elif .merge_group then "\(.merge_group.base_sha)...\(.merge_group.head_sha)"
-        elif .after == null then empty
-        elif .forced or (.before | test("^0+$")) then
-            "origin/\(.repository.default_branch)...\(.after)"
-        else "\(.before)..\(.after)"
-        end' "$GITHUB_EVENT_PATH"
-}
+# shellcheck source=action/range.sh
+source "$(dirname "${BASH_SOURCE[0]}")/range.sh"
 
-range=${RANGE:-$(range_of_event)}
+range=${RANGE:-}
+range=${range//$'\n'/ }
+lost_base=
+if [[ -z $range ]]; then
+    find_range
+fi
 if [[ -z $range ]]; then
     echo "::error::This event names no commits to compare. Give the action a range."
+    exit 2
+elif [[ $range == -* ]]; then
+    echo "::error::The input 'range' takes revisions, not options."
     exit 2
 fi
 
 reports=$(mktemp -d "$RUNNER_TEMP/revgraph-reports.XXXXXX")
-if ! "$revgraph" diff --json -- "$range" >"$reports/report.json"; then
+if ! "$revgraph" diff --json "$range" -- >"$reports/report.json"; then
     if [[ $(git rev-parse --is-shallow-repository) == true ]]; then
         echo "::error::revgraph needs the base of the change. Give actions/checkout 'fetch-depth: 0'."
     fi
     exit 2
 fi
-"$revgraph" diff --format sarif -- "$range" >"$reports/report.sarif"
-"$revgraph" affected --json "$range" >"$reports/affected.json"
+"$revgraph" diff --format sarif "$range" -- >"$reports/report.sarif"
+"$revgraph" affected --json "$range" -- >"$reports/affected.json"
 
 options=(--format markdown --repo-url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY")
 gates=${FAIL_ON:-}
@@ -40,9 +40,16 @@ if [[ -n $gates ]]; then
     options+=(--fail-on "${gates// /}")
 fi
 status=0
-"$revgraph" diff "${options[@]}" -- "$range" >"$reports/report.md" || status=$?
+"$revgraph" diff "${options[@]}" "$range" -- >"$reports/report.md" || status=$?
 if [[ ! -s $reports/report.md ]]; then
     exit 2
+fi
+if [[ -n $lost_base ]]; then
+    echo "::warning::The force-push replaced $lost_base, which cannot be fetched. Every test is selected."
+    if [[ $gates == *broken* ]]; then
+        echo "::error::Without that commit, nothing says which references the push has broken."
+        status=2
+    fi
 fi
 cat "$reports/report.md" >>"$GITHUB_STEP_SUMMARY"
 

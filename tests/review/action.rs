@@ -146,6 +146,109 @@ fn the_report_step_gives_the_verdict_and_the_selection_as_outputs() {
     assert!(run.status == 2 && run.stdout.contains("fetch-depth: 0"), "{}", run.stdout);
 }
 
+const FEE: (&str, &str) = ("lib.py", "def fee():\n    return 1\n");
+const NEW_FEE: (&str, &str) = ("lib.py", "def fee():\n    return 2\n");
+const FEE_TEST: &str = "import lib\n\ndef test_fee():\n    lib.fee()\n";
+const OTHER: (&str, &str) = ("test_other.py", "def test_other():\n    pass\n");
+
+/// The outputs `tests` and `status` of the report step, run in a folder.
+fn selection(repo: &Repo, folder: &str, event: &Value, range: &str) -> String {
+    fs::write(repo.beside("GITHUB_EVENT_PATH"), event.to_string()).unwrap();
+    fs::write(repo.beside("GITHUB_OUTPUT"), "").unwrap();
+    let mut command = script(repo, "report");
+    command.env("BINARY", env!("CARGO_BIN_EXE_revgraph")).env("FAIL_ON", "broken");
+    let run =
+        Run::from(command.env("RANGE", range).current_dir(repo.beside(folder)).output().unwrap());
+    assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);
+    let outputs = fs::read_to_string(repo.beside("GITHUB_OUTPUT")).unwrap();
+    let value = |name| outputs.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+    format!("{} {}", value("tests="), value("status=")).replace('"', "")
+}
+
+/// Since the branch began, main has added one test and renamed another. Their merge is checked
+/// out. Returns the ids of the branch's start, of main and of the branch.
+fn moved_base(edit: (&str, &str)) -> (Repo, [String; 3]) {
+    let repo = Repo::with(&[FEE, ("test_old.py", FEE_TEST), OTHER]);
+    let start = repo.git(&["rev-parse", "HEAD"]);
+    repo.git(&["checkout", "-qb", "topic"]);
+    let head = repo.commit(&[edit]);
+    repo.git(&["checkout", "-q", "main"]);
+    repo.git(&["mv", "test_old.py", "test_renamed.py"]);
+    let added = "from lib import fee\n\ndef test_positive():\n    assert fee() > 0\n";
+    let main = repo.commit(&[("test_added.py", added), (OTHER.0, &OTHER.1.replace("pass", "1"))]);
+    repo.git(&["checkout", "-q", "--detach"]);
+    repo.git(&["merge", "-q", "--no-ff", "topic", "-m", "merge"]);
+    (repo, [start, main, head])
+}
+
+#[test]
+fn a_pull_request_whose_base_has_moved_selects_for_the_checkout() {
+    if !has(&["bash", "jq"]) {
+        return;
+    }
+    let (repo, [start, main, head]) = moved_base(NEW_FEE);
+    let event =
+        |base| json!({ "pull_request": { "base": { "sha": base }, "head": { "sha": head } } });
+    let merged = "[test_added.py,test_renamed.py] 0";
+    for base in [&start, &main] {
+        assert_eq!(selection(&repo, "repo", &event(base), ""), merged);
+    }
+    let group = json!({ "merge_group": { "base_sha": main } });
+    assert_eq!(selection(&repo, "repo", &group, ""), merged);
+    assert_eq!(selection(&repo, "repo", &json!({}), "main HEAD"), merged);
+    // The branch itself, and as under `pull_request_target` only its base.
+    for checkout in ["topic", "main"] {
+        repo.git(&["checkout", "-q", checkout]);
+        assert_eq!(selection(&repo, "repo", &event(&main), ""), "[test_old.py] 0");
+    }
+}
+
+#[test]
+fn a_force_push_is_compared_with_what_it_replaced() {
+    if !has(&["bash", "jq"]) {
+        return;
+    }
+    let repo = Repo::with(&[FEE, ("test_fee.py", FEE_TEST), OTHER]);
+    let before = repo.git(&["rev-parse", "HEAD"]);
+    repo.write("lib.py", "");
+    repo.git(&["commit", "-qa", "--amend", "--no-edit"]);
+    repo.git(&["clone", "-q", &format!("file://{}", repo.root().display()), "../clone"]);
+    let push = |branch: &str, before: &str| {
+        let event = json!({
+            "ref": format!("refs/heads/{branch}"),
+            "before": before,
+            "after": repo.git(&["-C", "../clone", "rev-parse", "HEAD"]),
+            "forced": true,
+            "repository": { "default_branch": "main" },
+        });
+        selection(&repo, "clone", &event, "")
+    };
+    assert_eq!(push("main", &before), "[test_fee.py] 1");
+    assert_eq!(push("main", &"1".repeat(40)), "[test_fee.py,test_other.py] 2");
+    assert_eq!(push("main", &"0".repeat(40)), "[test_fee.py,test_other.py] 0");
+    repo.write("../clone/test_other.py", OTHER.1.replace("pass", "1"));
+    repo.git(&["-C", "../clone", "commit", "-qam", "edit"]);
+    assert_eq!(push("topic", &"1".repeat(40)), "[test_other.py] 0");
+}
+
+#[test]
+fn the_gitlab_recipe_judges_what_is_checked_out() {
+    let (_, recipe) = include_str!("../../docs/reports.md").split_once("  script:\n").unwrap();
+    let steps: Vec<_> = recipe.lines().map_while(|line| line.strip_prefix("    - ")).collect();
+    let script = format!("revgraph() {{ \"$BINARY\" \"$@\"; }}\n{}", steps.join("\n"));
+    let (repo, [start, main, _]) = moved_base(("lib.py", ""));
+    for (checkout, target, is_merged) in [("HEAD", main.as_str(), true), ("topic", "", false)] {
+        repo.git(&["checkout", "-q", checkout]);
+        let mut job = repo.command("sh");
+        job.args(["-ec", &script]).env("BINARY", env!("CARGO_BIN_EXE_revgraph"));
+        job.env("CI_MERGE_REQUEST_DIFF_BASE_SHA", &start);
+        job.env("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", target);
+        let run = Run::from(job.env("CI_PROJECT_URL", "https://example.com/app").output().unwrap());
+        assert_eq!(run.status, 1, "{}", run.stderr);
+        assert_eq!(run.stdout.contains("test_added.py"), is_merged, "{}", run.stdout);
+    }
+}
+
 #[test]
 fn the_cache_key_is_a_hash_of_the_sources() {
     if has(&["bash"]) {
