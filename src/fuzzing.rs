@@ -13,7 +13,7 @@ use crate::lang::testing::{Code, ECOSYSTEMS, Ecosystem, Tree};
 use crate::lang::{LANGUAGES, Language, MANIFESTS, paths};
 use crate::link::{self, Key, Links, SourceFile, Sources};
 use crate::snapshot::upkeep::pack::{Listing, Pack};
-use crate::snapshot::{FileEntry, Settings, Snapshot, State};
+use crate::snapshot::{FileEntry, Filter, Rules, Settings, Snapshot, State};
 use crate::store::Packed;
 use crate::syntax::{Mending, decode};
 use crate::threads;
@@ -43,8 +43,11 @@ pub fn project_file(bytes: &[u8]) {
         }
     }
     if let Ok(settings) = Settings::parse(text.as_bytes()) {
-        settings.indexed_kind(path);
+        Filter::new(settings, &Rules::default()).indexed_kind(path);
     }
+    let attributes = [(".gitattributes".to_owned(), text.to_owned())].into();
+    Filter::new(Settings::default(), &Rules { attributes, ..Rules::default() })
+        .indexed_kind("a/b.c");
     let mut rules = IgnoreRules::default();
     rules.add("", text.as_bytes());
     rules.ignores("src/main.o");

@@ -249,6 +249,7 @@ fn dependencies_and_minified_files_are_left_out_and_status_says_so() {
     let repo = Repo::with(&[
         ("node_modules/x/index.js", "1"),
         ("vendor/y.go", "package y"),
+        ("vendor/modules.txt", ""),
         ("lib.min.js", "1"),
         ("bundle.js", &minified),
         ("build/tool.py", ""),
@@ -270,6 +271,7 @@ fn settings_come_from_the_revision() {
     let repo = Repo::with(&[
         ("gen/a.py", ""),
         ("vendor/b.py", ""),
+        ("vendor/LICENSE", ""),
         ("c.tac", ""),
         ("big.py", &"x = 1\n".repeat(20)),
     ]);

@@ -189,8 +189,9 @@ fn gate(written: Result<()>, unanalysed: &[Problem], has_tripped: bool) -> Resul
     )?;
     if let Some(Problem { path, reason, .. }) = unanalysed.first() {
         let message = format!("cannot judge the change without {path}: {reason}");
-        return Err(Error::new(ErrorKind::Repository, message)
-            .with_hint("mend that, or list the file under `exclude` in .revgraph.toml"));
+        let hint =
+            "mend that, or list the file under `exclude` in .revgraph.toml in a change of its own";
+        return Err(Error::new(ErrorKind::Repository, message).with_hint(hint));
     }
     Ok(if has_tripped { ExitCode::from(EXIT_GATE) } else { ExitCode::SUCCESS })
 }

@@ -7,6 +7,7 @@
 //! are strings relative to the root, joined with `/`. Nothing here writes to the repository,
 //! except that a partial clone is asked to fetch what it lacks.
 
+mod attributes;
 mod blobs;
 mod command;
 mod config;
@@ -35,6 +36,7 @@ mod sharing;
 mod testing;
 mod trees;
 
+pub(crate) use attributes::Attributes;
 pub(crate) use blobs::BlobReader;
 pub(crate) use dirty::DirtyFiles;
 pub(crate) use ids::{BlobId, CommitId, TreeId};

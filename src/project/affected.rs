@@ -23,7 +23,8 @@ impl Project {
     ) -> Result<Answer<answers::Affected>> {
         self.run(|| {
             let sides = self.sides(range)?;
-            let (old, new) = (Graph::at(&self.catalog, &sides.old)?, self.new_graph(range, sides)?);
+            let (old, new) =
+                (Graph::before(&self.catalog, &sides.old)?, self.new_graph(range, sides)?);
             let former = match options.paths.as_ref().filter(|_| options.assume_changed) {
                 Some(paths) => affected::with_former_files(&sides.old, &new, paths)?,
                 None => None,

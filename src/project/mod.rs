@@ -230,7 +230,7 @@ impl Project {
 
     pub(crate) fn graphs(&self, range: Range) -> Result<(Graph<'_>, Graph<'_>)> {
         let sides = self.sides(range)?;
-        Ok((Graph::at(&self.catalog, &sides.old)?, self.new_graph(range, sides)?))
+        Ok((Graph::before(&self.catalog, &sides.old)?, self.new_graph(range, sides)?))
     }
 
     fn sides(&self, range: Range) -> Result<Sides> {

@@ -14,7 +14,9 @@ use crate::facts::{DeclFlags, Facts, Outline, OutlineSymbol, SymbolKind};
 use crate::git::{BlobId, FileChange, Revision};
 use crate::lang::Language;
 use crate::link::Links;
-use crate::snapshot::{Catalog, Content, FileEntry, IndexReader, Snapshot, Source, State};
+use crate::snapshot::{
+    Catalog, Content, FileEntry, Filter, IndexReader, Rules, Snapshot, Source, State,
+};
 use crate::store;
 use crate::syntax::decode;
 use crate::threads::checkpoint;
@@ -56,6 +58,12 @@ impl<'c> Graph<'c> {
         ))
     }
 
+    /// The old side of a change, which may be the one that mends its settings.
+    pub fn before(catalog: &'c Catalog, revision: &Revision) -> Result<Self> {
+        let state = State::of(revision.tree);
+        Ok(Self::new(catalog, catalog.of_base(revision)?, state, label(revision)))
+    }
+
     pub fn of_working_tree(catalog: &'c Catalog) -> Result<Self> {
         let head = catalog.repository.head()?;
         let dirty = catalog.dirty_files(head.tree)?;
@@ -85,6 +93,34 @@ impl<'c> Graph<'c> {
             State { tree: head.tree, overlay },
             format!("{}+{name}", label(head)),
         ))
+    }
+
+    /// The same files under other rules, or `None` if those are its own. `near` are graphs that
+    /// may spare work.
+    pub fn under(&self, rules: &Rules, near: &[&Graph]) -> Result<Option<Self>> {
+        if *rules == self.snapshot.rules {
+            return Ok(None);
+        }
+        let (catalog, filter) = (self.catalog, self.catalog.filter(rules)?);
+        let (mut state, is_indexed) =
+            (self.state.clone(), |path: &str| filter.indexed_kind(path).is_some());
+        let (mut unreadable, mut other_dirty) = (self.unreadable.clone(), self.other_dirty.clone());
+        if other_dirty.iter().any(|path| is_indexed(path)) {
+            let was_other = |path: &str| other_dirty.binary_search_by(|o| (**o).cmp(path)).is_ok();
+            let wanted = |path: &str| is_indexed(path) || !was_other(path);
+            let dirty = catalog.repository.dirty_files(state.tree, &wanted)?;
+            catalog.guard_store_for(&dirty);
+            (state.overlay, unreadable, other_dirty) =
+                (dirty.changes, dirty.unreadable, dirty.other);
+        }
+        let near: Vec<_> = near.iter().map(|graph| (&graph.state, &graph.snapshot)).collect();
+        let snapshot = catalog.of_variant(&state, rules, &near)?;
+        let graph = Self::new(catalog, snapshot, state, self.label.clone());
+        Ok(Some(Self { unreadable, other_dirty, ..graph }))
+    }
+
+    pub fn filter(&self) -> Result<Filter> {
+        self.catalog.filter(&self.snapshot.rules)
     }
 
     fn new(catalog: &'c Catalog, snapshot: Snapshot, state: State, label: String) -> Self {

@@ -8,7 +8,7 @@ use super::{Answer, Graph};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::Revision;
 use crate::lang::paths;
-use crate::snapshot::{Catalog, Exclusion, FileEntry, FileKind};
+use crate::snapshot::{Catalog, Exclusion, FileEntry, FileKind, Filter, SETTINGS_PATH};
 
 /// Between the commits of a long range, results go to disk once this much has gathered.
 const FLUSH_AT: usize = 4 << 20;
@@ -185,30 +185,34 @@ pub fn status(graph: &Graph) -> Result<Answer<Status>> {
     });
     let (counts, store) = (graph.snapshot.counts, &graph.catalog.store);
     store.flush();
+    let filter = graph.filter()?;
+    let dirty = graph.state.overlay.iter().map(|change| change.path.clone());
     let body = Status {
         files: counts.files,
         symbols: counts.symbols,
         edges: counts.edges,
         languages,
-        uncommitted: graph.state.overlay.iter().map(|change| change.path.clone()).collect(),
+        uncommitted: dirty
+            .filter(|path| path == SETTINGS_PATH || filter.indexed_kind(path).is_some())
+            .collect(),
         skipped: entries.iter().filter_map(problem).chain(unreadable).collect(),
         not_source: not_source(&entries),
         syntax_errors,
-        excluded: excluded(graph)?,
+        excluded: excluded(graph, &filter)?,
         store: store.folder().display().to_string(),
         store_bytes: store.size_on_disk(),
     };
     Ok(Answer::of(graph, body))
 }
 
-fn excluded(graph: &Graph) -> Result<Vec<LeftOut>> {
-    let settings = graph.catalog.settings(graph.snapshot.settings)?;
+fn excluded(graph: &Graph, filter: &Filter) -> Result<Vec<LeftOut>> {
     let all = graph.catalog.changes(None, &graph.state)?;
     let mut counts = BTreeMap::<Exclusion, usize>::new();
     for change in all.iter().filter(|change| {
-        change.blob.is_some() && matches!(settings.kind_of(&change.path), Some(FileKind::Source(_)))
+        change.blob.is_some()
+            && matches!(filter.settings.kind_of(&change.path), Some(FileKind::Source(_)))
     }) {
-        settings
+        filter
             .exclusion_of(&change.path)
             .into_iter()
             .for_each(|exclusion| *counts.entry(exclusion).or_default() += 1);
@@ -216,6 +220,7 @@ fn excluded(graph: &Graph) -> Result<Vec<LeftOut>> {
     let describe = |exclusion| match exclusion {
         Exclusion::Settings => "excluded by .revgraph.toml".to_owned(),
         Exclusion::Dependencies(folder) => format!("dependencies in {folder}/"),
+        Exclusion::Marked => "marked `linguist-vendored`".to_owned(),
         Exclusion::Minified => "minified".to_owned(),
     };
     Ok(counts

@@ -20,6 +20,7 @@ pub mod matrix;
 mod reach;
 mod route;
 mod search;
+mod settings_change;
 mod show;
 mod surroundings;
 pub mod upkeep;

@@ -8,7 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::extraction::{Extraction, Request, extract_all};
 use super::update::update;
-use super::{FileEntry, IndexReader, Progress, SETTINGS_PATH, Settings, Snapshot, Work};
+use super::vendoring::Evidence;
+use super::{
+    Content, Extent, FileEntry, Filter, IndexReader, Progress, Rules, SETTINGS_PATH, Settings,
+    Snapshot, Work,
+};
 use crate::error::{Error, Result};
 use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
 use crate::lang::LANGUAGES;
@@ -68,6 +72,12 @@ impl State {
 pub(super) struct Stored {
     pub state: State,
     pub snapshot: Snapshot,
+}
+
+/// Where a build starts, and the paths that differ from there.
+struct Start<'b> {
+    base: Option<&'b Snapshot>,
+    changes: Vec<FileChange>,
 }
 
 /// The value of a row that names a snapshot.
@@ -161,41 +171,50 @@ impl Catalog {
         Ok(snapshot)
     }
 
-    /// The uncommitted changes to files that are indexed, and the names of the other dirty files.
+    /// The uncommitted changes to the files that may be indexed or decide which are, and the names
+    /// of the other dirty files.
     pub fn dirty_files(&self, head: TreeId) -> Result<DirtyFiles> {
-        let dirty_under = |settings: &Settings| {
+        let dirty_under = |settings: Settings| {
+            // The evidence may itself be dirty, so it cannot narrow the search.
+            let filter = Filter::new(settings, &Rules::default());
             self.repository.dirty_files(head, &|path| {
-                path == SETTINGS_PATH || settings.indexed_kind(path).is_some()
+                path == SETTINGS_PATH
+                    || filter.indexed_kind(path).is_some()
+                    || Evidence::may_be_at(path)
             })
         };
         let dirty = dirty_under(
-            &self.settings(self.repository.blob_at(head, SETTINGS_PATH)?).unwrap_or_default(),
+            self.settings(self.repository.blob_at(head, SETTINGS_PATH)?).unwrap_or_default(),
         )?;
         let dirty = match dirty.changes.iter().find(|change| change.path == SETTINGS_PATH) {
-            Some(edited) => dirty_under(&self.settings(edited.blob)?)?,
+            Some(edited) => dirty_under(self.settings(edited.blob)?)?,
             None => dirty,
         };
-        let paths = dirty.changes.iter().map(|change| change.path.as_str());
-        self.store.limit_to_readers_of(self.repository.places_on_the_way_to(paths).into_iter());
+        self.guard_store_for(&dirty);
         Ok(dirty)
     }
 
-    pub fn settings(&self, blob: Option<BlobId>) -> Result<Settings> {
+    /// The store is about to hold what these files say, so it must be no easier to read than they.
+    pub fn guard_store_for(&self, dirty: &DirtyFiles) {
+        let paths = dirty.changes.iter().map(|change| change.path.as_str());
+        self.store.limit_to_readers_of(self.repository.places_on_the_way_to(paths).into_iter());
+    }
+
+    pub fn filter(&self, rules: &Rules) -> Result<Filter> {
+        Ok(Filter::new(self.settings(rules.settings)?, rules))
+    }
+
+    fn settings(&self, blob: Option<BlobId>) -> Result<Settings> {
         let Some(blob) = blob else { return Ok(Settings::default()) };
         self.repository.fetch_missing(&[blob]);
         Settings::parse(&self.repository.reader().read(SETTINGS_PATH, blob)?)
     }
 
     /// One blob as it would be indexed at `path`, but not linked.
-    pub fn entry_of(
-        &self,
-        settings: &Settings,
-        path: &str,
-        blob: BlobId,
-    ) -> Result<Option<FileEntry>> {
-        let Some(kind) = settings.indexed_kind(path) else { return Ok(None) };
+    pub fn entry_of(&self, filter: &Filter, path: &str, blob: BlobId) -> Result<Option<FileEntry>> {
+        let Some(kind) = filter.indexed_kind(path) else { return Ok(None) };
         let Extraction { mut results, parsed, .. } =
-            extract_all(self, settings, &[Request { path, blob, kind }])?;
+            extract_all(self, filter, &[Request { path, blob, kind }])?;
         self.progress.iter().for_each(|progress| progress.finish());
         self.work.lock().unwrap_or_else(PoisonError::into_inner).parsed += parsed;
         let content = results.pop().and_then(|extracted| extracted.content);
@@ -221,25 +240,29 @@ impl Catalog {
         Ok(changes.into_iter().map(|(path, blob)| FileChange { path, blob }).collect())
     }
 
-    /// Like [`Self::changes`], from a snapshot whose tree git lacks, as a shallow clone does that
-    /// has pulled one. Project files are all listed, since a snapshot has only what they say.
+    /// Like [`Self::changes`], from a snapshot that has other rules, or whose tree git lacks, as a
+    /// shallow clone does that has pulled one. `files` are all that the new tree has. Project files
+    /// and skipped ones are all listed, since their entries do not tell what they will be.
     fn changes_from(
         &self,
         base: &Snapshot,
-        new: &State,
-        settings: &Settings,
+        mut files: Vec<FileChange>,
+        filter: &Filter,
     ) -> Result<Vec<FileChange>> {
-        let files = IndexReader::new(base, &self.store).all_files()?;
-        let mut old: BTreeMap<_, _> =
-            files.into_iter().map(|entry| (entry.path, entry.content.blob())).collect();
-        let mut changes = self.changes(None, new)?;
-        changes.retain(|change| {
-            old.remove(&change.path).flatten().is_none_or(|blob| Some(blob) != change.blob)
-                && settings.indexed_kind(&change.path).is_some()
+        let entries = IndexReader::new(base, &self.store).all_files()?.into_iter();
+        let mut old: BTreeMap<_, _> = entries.map(|entry| (entry.path, entry.content)).collect();
+        files.retain(|FileChange { path, blob }| {
+            let is_same = |content| match content {
+                Content::Source(source) => Some(source.blob) == *blob,
+                _ => false,
+            };
+            blob.is_some()
+                && filter.indexed_kind(path).is_some()
+                && !old.remove(path).is_some_and(is_same)
         });
-        changes.extend(old.into_keys().map(|path| FileChange { path, blob: None }));
-        changes.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        Ok(changes)
+        files.extend(old.into_keys().map(|path| FileChange { path, blob: None }));
+        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        Ok(files)
     }
 
     fn stored(&self, row: &[u8]) -> Result<Option<Stored>> {
@@ -278,31 +301,80 @@ impl Catalog {
         Ok(points)
     }
 
-    pub(super) fn build(&self, state: &State, bases: Vec<Stored>) -> Result<Snapshot> {
+    /// Under the state's own rules.
+    pub(super) fn build(&self, state: &State, mut bases: Vec<Stored>) -> Result<Snapshot> {
         self.check_cancelled()?;
-        let settings_blob = match state.overlay.iter().find(|change| change.path == SETTINGS_PATH) {
+        let blob = match state.overlay.iter().find(|change| change.path == SETTINGS_PATH) {
             Some(edited) => edited.blob,
             None => self.repository.blob_at(state.tree, SETTINGS_PATH)?,
         };
-        let settings = self.settings(settings_blob)?;
-        // Other settings choose other files.
-        let usable = || bases.iter().filter(|base| base.snapshot.settings == settings_blob);
-        let compared = usable().filter_map(|base| {
-            Some((self.changes(Some(&base.state), state).ok()?, &base.snapshot))
-        });
-        let nothing = Snapshot { settings: settings_blob, ..Snapshot::default() };
-        let nearest = compared.min_by_key(|(changes, _)| changes.len());
-        let (changes, base) = match (nearest, usable().next().map(|base| &base.snapshot)) {
-            (Some(nearest), _) => nearest,
-            (None, Some(base)) => (self.changes_from(base, state, &settings)?, base),
-            (None, None) => (self.changes(None, state)?, &nothing),
+        let settings = self.settings(blob)?;
+        // Other settings read the same blob in another way.
+        bases.retain(|base| base.snapshot.rules.settings == blob);
+        let start = self.nearest(state, bases.iter())?;
+        let known = start.base.map(|base| base.evidence.clone()).unwrap_or_default();
+        let evidence = known.after(&self.repository, &start.changes);
+        let rules = Rules::new(blob, &evidence);
+        let mut snapshot = self.build_from(start, bases.first(), state, settings, rules)?;
+        snapshot.counts.provisional += usize::from(evidence.is_partial);
+        Ok(Snapshot { evidence, ..snapshot })
+    }
+
+    pub(super) fn build_under(
+        &self,
+        state: &State,
+        rules: &Rules,
+        bases: &[Stored],
+    ) -> Result<Snapshot> {
+        self.check_cancelled()?;
+        let with_extent = |extent| {
+            bases.iter().filter(move |Stored { snapshot, .. }| {
+                snapshot.rules.settings == rules.settings && snapshot.rules.extent == extent
+            })
         };
-        let updated = update(self, base, &changes, &settings);
+        // A wider graph has files that a narrower one would have skipped.
+        let extent = with_extent(rules.extent).next().map_or(Extent::Indexed, |_| rules.extent);
+        let start = self.nearest(state, with_extent(extent))?;
+        self.build_from(start, None, state, self.settings(rules.settings)?, rules.clone())
+    }
+
+    fn nearest<'b>(
+        &self,
+        state: &State,
+        bases: impl Iterator<Item = &'b Stored>,
+    ) -> Result<Start<'b>> {
+        let compared = bases.filter_map(|base| {
+            let changes = self.changes(Some(&base.state), state).ok()?;
+            Some(Start { base: Some(&base.snapshot), changes })
+        });
+        let afresh = || Ok(Start { base: None, changes: self.changes(None, state)? });
+        compared.min_by_key(|start| start.changes.len()).map_or_else(afresh, Ok)
+    }
+
+    /// `treeless` serves if `start` has no base, although git cannot compare with it.
+    fn build_from(
+        &self,
+        start: Start,
+        treeless: Option<&Stored>,
+        state: &State,
+        settings: Settings,
+        rules: Rules,
+    ) -> Result<Snapshot> {
+        let (filter, nothing) = (Filter::new(settings, &rules), Snapshot::default());
+        let (changes, base) = match (start.base, treeless.map(|base| &base.snapshot)) {
+            (Some(base), _) if base.rules == rules => (start.changes, base),
+            (Some(base), _) => {
+                (self.changes_from(base, self.changes(None, state)?, &filter)?, base)
+            }
+            (None, Some(base)) => (self.changes_from(base, start.changes, &filter)?, base),
+            (None, None) => (start.changes, &nothing),
+        };
+        let updated = update(self, base, &changes, &filter);
         self.progress.iter().for_each(|progress| progress.finish());
         let (snapshot, work) = updated?;
         let mut total = self.work.lock().unwrap_or_else(PoisonError::into_inner);
         *total = Work { parsed: total.parsed + work.parsed, linked: total.linked + work.linked };
-        Ok(snapshot)
+        Ok(Snapshot { rules, ..snapshot })
     }
 
     pub fn check_cancelled(&self) -> Result<()> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::catalog::{Catalog, row_key};
 use super::records::LanguageId;
-use super::{Content, FileKind, Settings, Skip, Source};
+use super::{Content, FileKind, Filter, Skip, Source};
 use crate::error::Error;
 use crate::facts::{Facts, Outline};
 use crate::git::{BlobId, BlobReader};
@@ -66,16 +66,17 @@ pub struct Extraction {
 
 pub fn extract_all(
     catalog: &Catalog,
-    settings: &Settings,
+    filter: &Filter,
     requests: &[Request],
 ) -> Result<Extraction, Error> {
-    let extractor = Extractor { catalog, settings, parsed: AtomicUsize::new(0) };
+    let extractor = Extractor { catalog, filter, parsed: AtomicUsize::new(0) };
     let mut results: Vec<Option<Extracted>> =
         requests.par_iter().map(|request| extractor.stored(request)).collect();
     // A blob that stands at several paths is parsed for the first.
     let mut firsts = FxHashMap::default();
     let first_of = |(index, request): (usize, &Request)| {
-        extractor.row(request).map_or(index, |row| *firsts.entry(row).or_insert(index))
+        let reading = extractor.row(request).map(|row| (row, filter.takes_minified(request.path)));
+        reading.map_or(index, |reading| *firsts.entry(reading).or_insert(index))
     };
     let firsts: Vec<usize> = requests.iter().enumerate().map(first_of).collect();
     let missing: Vec<usize> = (0..requests.len())
@@ -94,7 +95,7 @@ pub fn extract_all(
     // Largest first, so that no thread is left with a big file at the end.
     jobs.sort_unstable_by(|a, b| b.cmp(a));
     let stored = results.iter().flatten().map(|stored| stored.size);
-    let sizes = jobs.iter().map(|job| job.0).filter(|&size| size <= settings.max_file_size);
+    let sizes = jobs.iter().map(|job| job.0).filter(|&size| size <= filter.max_file_size());
     let fits = sizes.chain(stored).sum::<u64>() * FACTS_PER_SOURCE_BYTE <= catalog.link_memory()?;
     catalog.begin("parsing", jobs.len());
     let next = AtomicUsize::new(0);
@@ -128,12 +129,13 @@ pub fn extract_all(
 
 struct Extractor<'c> {
     catalog: &'c Catalog,
-    settings: &'c Settings,
+    filter: &'c Filter,
     parsed: AtomicUsize,
 }
 
 impl Extractor<'_> {
-    /// The row that remembers a source blob. It holds everything that the outcome depends on.
+    /// The row that remembers a source blob. It holds all that the outcome depends on but the
+    /// filter, so that graphs under different rules share it.
     fn row(&self, request: &Request) -> Option<[u8; 16]> {
         let language = match request.kind {
             FileKind::Source(language) => Some(language),
@@ -142,19 +144,23 @@ impl Extractor<'_> {
         };
         let variant = [
             language.map_or(u8::MAX, |language| LanguageId::of(language).0),
-            u8::from(self.settings.is_included(request.path)),
             u8::from(lang::is_told_by_content(request.path)),
         ];
         Some(row_key("blob", &[request.blob.as_bytes(), &variant].concat()))
     }
 
-    fn may_skip_as_minified(&self, language: &Language, path: &str) -> bool {
-        language.may_be_minified && !self.settings.is_included(path)
-    }
-
     fn stored(&self, request: &Request) -> Option<Extracted> {
         let (size, content): (u64, Content) = self.catalog.store.row(&self.row(request)?)?;
-        (size <= self.settings.max_file_size)
+        let content = match (&content, self.filter.takes_minified(request.path), request.kind) {
+            (Content::Skipped { reason: Skip::Minified, .. }, true, _) => return None,
+            (Content::Source(Source { is_minified: true, .. }), false, kind) => {
+                let FileKind::Source(language) = kind else { return Some(Extracted::default()) };
+                let language = Some(LanguageId::of(language));
+                Content::Skipped { blob: request.blob, language, reason: Skip::Minified }
+            }
+            _ => content,
+        };
+        (size <= self.filter.max_file_size())
             .then_some(Extracted { size, ..Extracted::of(Some(content)) })
     }
 
@@ -172,7 +178,10 @@ impl Extractor<'_> {
             FileKind::Manifest(format) => (None, manifest(reader, request, format)),
         };
         let is_lasting = outcome.as_ref().err().is_none_or(|reason| {
-            !reason.is_provisional() && !matches!(reason, Skip::TooLarge { .. })
+            // Under another filter, a text that failed to parse might have been skipped as minified.
+            !reason.is_provisional()
+                && !matches!(reason, Skip::TooLarge { .. })
+                && !self.filter.takes_minified(request.path)
         });
         let extracted = outcome.unwrap_or_else(|reason| {
             Extracted::of(Some(Content::Skipped { blob: request.blob, language, reason }))
@@ -194,12 +203,13 @@ impl Extractor<'_> {
         named: Option<&'static Language>,
         size: u64,
     ) -> Result<Extracted, Skip> {
-        let limit = self.settings.max_file_size;
+        let limit = self.filter.max_file_size();
         if size > limit {
             return Err(Skip::TooLarge { size, limit });
         }
         let bytes = read_blob(reader, request)?;
-        let text = decode(&bytes).ok_or(Skip::Binary)?;
+        let text = decode(&bytes)
+            .ok_or_else(|| if is_transport_stream(&bytes) { Skip::Video } else { Skip::Binary })?;
         if text.starts_with("version https://git-lfs.") {
             return Err(Skip::LfsPointer);
         }
@@ -209,7 +219,8 @@ impl Extractor<'_> {
         else {
             return Ok(Extracted::default());
         };
-        if self.may_skip_as_minified(language, request.path) && is_minified(&text) {
+        let is_minified = language.may_be_minified && is_minified(&text);
+        if is_minified && !self.filter.takes_minified(request.path) {
             return Err(Skip::Minified);
         }
         self.parsed.fetch_add(1, Ordering::Relaxed);
@@ -230,6 +241,7 @@ impl Extractor<'_> {
             symbols: outline.symbols.len() as u32,
             edges: 0,
             has_routes: false,
+            is_minified,
             syntax_error: outline.syntax_error,
         };
         Ok(Extracted {
@@ -237,6 +249,11 @@ impl Extractor<'_> {
             ..Extracted::of(Some(Content::Source(source)))
         })
     }
+}
+
+/// Each of its packets of 188 bytes starts with the same one.
+fn is_transport_stream(bytes: &[u8]) -> bool {
+    bytes.len() > 2 * 188 && bytes.iter().step_by(188).all(|&byte| byte == 0x47)
 }
 
 /// The hashes also cover the bytes that `text` has lost, so that an edit to them is a change.

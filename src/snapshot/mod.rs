@@ -3,20 +3,26 @@
 //! A [`Snapshot`] is three Merkle tries: the files with their records, who provides each key, and
 //! who has read each key. Its content depends on the tree alone, so equal trees give equal
 //! snapshots however they were reached. [`Catalog`] finds the snapshot of a tree or builds it from
-//! the nearest one; [`update`] does the building.
+//! the nearest one; [`update`] does the building. The tree's [`Rules`] say which files it takes in.
 
 mod catalog;
 mod extraction;
+mod isolated;
 mod records;
+mod rules;
 mod settings;
 pub mod text;
 mod update;
 pub mod upkeep;
+mod variants;
+mod vendoring;
 mod view;
 
 pub use catalog::{Catalog, State};
 pub use records::{Content, FileEntry, IndexReader, Skip, Snapshot, Source};
-pub use settings::{Exclusion, FileKind, SETTINGS_PATH, Settings};
+pub use rules::{Exclusion, Extent, Filter, Rules};
+pub use settings::{FileKind, SETTINGS_PATH, Settings};
+pub use vendoring::Origin;
 
 /// What one run had to do, as opposed to what it found in the store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

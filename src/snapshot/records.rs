@@ -5,6 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::Rules;
+use super::settings::DEFAULT_MAX_FILE_SIZE;
+use super::vendoring::Evidence;
 use crate::error::Result;
 use crate::git::{BlobId, LARGEST_FILE};
 use crate::lang::{LANGUAGES, Language};
@@ -19,8 +22,9 @@ pub struct Snapshot {
     /// Pairs of a key and a file, as [`pair`] packs them.
     pub(super) providers: Trie<u64>,
     pub(super) readers: Trie<u64>,
-    /// The `.revgraph.toml` that chose the files.
-    pub settings: Option<BlobId>,
+    /// What chose the files.
+    pub rules: Rules,
+    pub evidence: Evidence,
     pub counts: Counts,
 }
 
@@ -42,7 +46,7 @@ impl Snapshot {
     /// Marks every object that it consists of.
     pub(super) fn mark(&self, store: &Store, marks: &mut Marks) -> Result<()> {
         // With no `..`, a new field has to be thought about here.
-        let Self { files, skipped, providers, readers, settings: _, counts: _ } = self;
+        let Self { files, skipped, providers, readers, rules: _, evidence: _, counts: _ } = self;
         files.mark(store, marks, |entry| entry.content.objects())?;
         skipped.mark(store, marks, |_| None)?;
         providers.mark(store, marks, |_| None)?;
@@ -95,6 +99,14 @@ impl FileEntry {
         if let Content::Source(source) = &self.content { Some(source) } else { None }
     }
 
+    /// A project file does not record its blob.
+    pub fn blob(&self) -> Option<BlobId> {
+        match self.content {
+            Content::Source(Source { blob, .. }) | Content::Skipped { blob, .. } => Some(blob),
+            Content::Manifest(_) => None,
+        }
+    }
+
     pub fn is_skipped(&self) -> bool {
         self.skip().is_some()
     }
@@ -139,14 +151,6 @@ pub enum Content {
 }
 
 impl Content {
-    /// A project file does not record its blob.
-    pub(super) fn blob(&self) -> Option<BlobId> {
-        match self {
-            Self::Source(Source { blob, .. }) | Self::Skipped { blob, .. } => Some(*blob),
-            Self::Manifest(_) => None,
-        }
-    }
-
     /// The objects that it refers to, and that a collection or a copy must take along.
     pub(super) fn objects(&self) -> Vec<Hash> {
         let Self::Source(source) = self else { return Vec::new() };
@@ -168,6 +172,8 @@ pub struct Source {
     pub edges: u32,
     /// Whether its links have a say in its outline.
     pub has_routes: bool,
+    /// It is in the graph although its text is minified.
+    pub is_minified: bool,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
 }
@@ -223,6 +229,8 @@ pub enum Skip {
     },
     Minified,
     Binary,
+    /// An MPEG transport stream, whose name ends as TypeScript's does.
+    Video,
     LfsPointer,
     TooDeep,
     TooMuchWork,
@@ -237,7 +245,17 @@ pub enum Skip {
 impl Skip {
     /// Whether code that a person wrote may be missing because of it.
     pub fn is_gap(&self) -> bool {
-        !matches!(self, Self::Minified | Self::Binary)
+        !self.is_output() && *self != Self::Binary
+    }
+
+    /// Whether the content shows that a program wrote it. What is merely not text may be damaged.
+    pub fn is_output(&self) -> bool {
+        matches!(self, Self::Minified | Self::Video)
+    }
+
+    /// Whether only the rules keep it from being read, so that a wider graph has it.
+    pub fn is_by_choice(&self) -> bool {
+        matches!(self, Self::Minified | Self::TooLarge { size: ..=DEFAULT_MAX_FILE_SIZE, .. })
     }
 
     /// Whether it depends on the machine or the moment rather than on the blob.
@@ -259,7 +277,7 @@ impl fmt::Display for Skip {
             Self::Minified => {
                 write!(formatter, "minified; list it under `include` in .revgraph.toml to index it")
             }
-            Self::Binary => write!(formatter, "not text"),
+            Self::Binary | Self::Video => write!(formatter, "not text"),
             Self::LfsPointer => write!(formatter, "kept in Git LFS"),
             Self::TooDeep => write!(formatter, "nested too deeply"),
             Self::TooMuchWork => write!(formatter, "too costly to parse"),

@@ -1,4 +1,4 @@
-//! `.revgraph.toml`, and which files of a tree are indexed.
+//! `.revgraph.toml`.
 
 use std::collections::BTreeMap;
 
@@ -12,24 +12,7 @@ use crate::lang::{LANGUAGES, Language, ManifestFormat, paths};
 use crate::syntax::decode;
 
 pub const SETTINGS_PATH: &str = ".revgraph.toml";
-const DEFAULT_MAX_FILE_SIZE: u64 = 4 << 20;
-
-/// Folders that only package managers make.
-const DEPENDENCY_FOLDERS: &[&str] = &[
-    "node_modules",
-    "bower_components",
-    "jspm_packages",
-    "site-packages",
-    ".venv",
-    ".yarn",
-    ".tox",
-    "Pods",
-    "Carthage",
-    ".dart_tool",
-];
-/// Folders that hold others' code, unless they are a package among the project's own sources.
-const VENDOR_FOLDERS: &[&str] = &["vendor", "third_party"];
-const SOURCE_FOLDERS: &[&str] = &["src", "app", "apps", "internal", "pkg"];
+pub(super) const DEFAULT_MAX_FILE_SIZE: u64 = 4 << 20;
 
 type Patterns = Vec<Spanned<String>>;
 
@@ -87,15 +70,6 @@ pub enum FileKind {
     /// A file without an extension, whose first line may name a language.
     Script,
     Manifest(&'static ManifestFormat),
-}
-
-/// Why a file is left out on purpose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exclusion<'p> {
-    Settings,
-    /// It is in this folder of dependencies.
-    Dependencies(&'p str),
-    Minified,
 }
 
 impl Settings {
@@ -178,25 +152,13 @@ impl Settings {
             .or_else(|| ManifestFormat::for_path(path).map(FileKind::Manifest))
     }
 
-    pub fn exclusion_of<'p>(&self, path: &'p str) -> Option<Exclusion<'p>> {
-        if self.is_included(path) {
-            None
-        } else if !self.exclude.is_empty() && self.exclude.is_match(path) {
-            Some(Exclusion::Settings)
-        } else if [".min.js", ".min.mjs", "-min.js"].iter().any(|suffix| path.ends_with(suffix)) {
-            Some(Exclusion::Minified)
-        } else {
-            dependency_folder(path).map(Exclusion::Dependencies)
-        }
+    pub(super) fn is_excluded(&self, path: &str) -> bool {
+        !self.exclude.is_empty() && self.exclude.is_match(path)
     }
 
     /// Whether `include` takes it in although something would leave it out.
     pub fn is_included(&self, path: &str) -> bool {
         !self.include.is_empty() && self.include.is_match(path)
-    }
-
-    pub fn indexed_kind(&self, path: &str) -> Option<FileKind> {
-        self.kind_of(path).filter(|_| self.exclusion_of(path).is_none())
     }
 }
 
@@ -239,17 +201,4 @@ pub fn glob_set(patterns: &[String]) -> std::result::Result<GlobSet, globset::Er
         }
     }
     set.build()
-}
-
-fn dependency_folder(path: &str) -> Option<&str> {
-    let (mut start, mut in_sources) = (0, false);
-    for (end, _) in path.match_indices('/') {
-        let name = &path[start..end];
-        if DEPENDENCY_FOLDERS.contains(&name) || (VENDOR_FOLDERS.contains(&name) && !in_sources) {
-            return Some(&path[..end]);
-        }
-        in_sources |= SOURCE_FOLDERS.contains(&name);
-        start = end + 1;
-    }
-    None
 }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use super::extraction::{Extracted, Extraction, Request, extract_all};
 use super::records::{Reads, file_number, pair};
 use super::view::{Changed, Loaded, Overlay, View};
-use super::{Catalog, Content, FileEntry, IndexReader, Settings, Snapshot, Work};
+use super::{Catalog, Content, FileEntry, Filter, IndexReader, Snapshot, Work};
 use crate::error::Result;
 use crate::git::FileChange;
 use crate::link::{self, Key, Sources};
@@ -72,16 +72,17 @@ struct Relinked {
     has_moved_imports: bool,
 }
 
+/// The result has neither rules nor evidence yet.
 pub fn update(
     catalog: &Catalog,
     base: &Snapshot,
     changes: &[FileChange],
-    settings: &Settings,
+    filter: &Filter,
 ) -> Result<(Snapshot, Work)> {
     let store = &catalog.store;
     let index = IndexReader::new(base, store);
     let is_first = base.files == Snapshot::default().files;
-    let (mut transitions, parsed) = read_changes(catalog, &index, changes, settings, is_first)?;
+    let (mut transitions, parsed) = read_changes(catalog, &index, changes, filter, is_first)?;
 
     let mut providers: Vec<_> =
         transitions.iter_mut().map(|transition| take(&mut transition.providers)).collect();
@@ -188,8 +189,8 @@ pub fn update(
             skipped,
             providers: providers?,
             readers: readers?,
-            settings: base.settings,
             counts,
+            ..Snapshot::default()
         },
         Work { parsed, linked },
     ))
@@ -199,23 +200,18 @@ fn read_changes(
     catalog: &Catalog,
     index: &IndexReader,
     changes: &[FileChange],
-    settings: &Settings,
+    filter: &Filter,
     is_first: bool,
 ) -> Result<(Vec<Transition>, usize)> {
-    let indexed: Vec<_> = changes
+    let requests: Vec<_> = changes
         .iter()
-        .filter_map(|change| Some((change, settings.indexed_kind(&change.path)?)))
-        .collect();
-    let (present, gone): (Vec<_>, Vec<_>) =
-        indexed.into_iter().partition(|(change, _)| change.blob.is_some());
-    let requests: Vec<_> = present
-        .iter()
-        .filter_map(|&(change, kind)| {
-            Some(Request { path: &change.path, blob: change.blob?, kind })
+        .filter_map(|FileChange { path, blob }| {
+            Some(Request { path, blob: (*blob)?, kind: filter.indexed_kind(path)? })
         })
         .collect();
-    let Extraction { results, parsed, fits } = extract_all(catalog, settings, &requests)?;
-    let paths = present.iter().chain(&gone).map(|(change, _)| change.path.as_str());
+    let Extraction { results, parsed, fits } = extract_all(catalog, filter, &requests)?;
+    let gone = changes.iter().filter(|change| change.blob.is_none());
+    let paths = requests.iter().map(|request| request.path).chain(gone.map(|gone| &*gone.path));
     let outcomes: Vec<_> =
         paths.zip(results.into_iter().chain(std::iter::repeat_with(Extracted::default))).collect();
     let transitions = outcomes.into_par_iter().map(|(path, extracted)| {

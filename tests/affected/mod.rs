@@ -2,4 +2,5 @@
 
 mod command;
 mod languages;
+mod left_out;
 mod runners;

@@ -155,6 +155,12 @@ const KINDS: &[Kind] = &[
         is_single: false,
     },
     Kind {
+        paths: &[".gitattributes", "pkg/.gitattributes"],
+        header: "",
+        items: &["**/$p/** linguist-vendored", "$p.* linguist-vendored", "$p.* -linguist-vendored"],
+        is_single: true,
+    },
+    Kind {
         paths: &[".revgraph.toml"],
         header: "",
         items: &["exclude = ['$p.*']", "max_file_size = 200", "", ""],
@@ -177,7 +183,7 @@ pub struct World {
 impl World {
     pub fn new(random: &mut Rng) -> Self {
         let mut world = Self { files: BTreeMap::new() };
-        for (index, kind) in KINDS.iter().enumerate().take(KINDS.len() - 1) {
+        for (index, kind) in KINDS.iter().enumerate().take(KINDS.len() - 2) {
             (0..if kind.is_single { 1 } else { 9 }).for_each(|_| world.add_file(index, random));
         }
         world

@@ -1,6 +1,7 @@
 //! A graph is a function of its tree alone, and an update costs what changed.
 
 mod generator;
+mod vendoring;
 mod work;
 
 use rayon::prelude::*;

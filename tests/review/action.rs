@@ -165,6 +165,20 @@ fn selection(repo: &Repo, folder: &str, event: &Value, range: &str) -> String {
     format!("{} {}", value("tests="), value("status=")).replace('"', "")
 }
 
+#[test]
+fn the_gate_fails_on_unreadable_code_and_cannot_be_switched_off() {
+    if !has(&["bash", "jq"]) {
+        return;
+    }
+    let off = (".revgraph.toml", "exclude = ['*']\n[tests]\nselect_none = ['*']\n");
+    for (text, expected) in [("", "[test_fee.py] 1"), ("\0\0\0", "[test_fee.py] 2")] {
+        let repo = change(&[FEE, ("test_fee.py", FEE_TEST)], &[("lib.py", text), off]);
+        assert_eq!(selection(&repo, "repo", &json!({}), "HEAD~1..HEAD"), expected);
+        let summary = fs::read_to_string(repo.beside("GITHUB_STEP_SUMMARY")).unwrap();
+        assert!(summary.contains("Changed settings"), "{summary}");
+    }
+}
+
 /// Since the branch began, main has added one test and renamed another. Their merge is checked
 /// out. Returns the ids of the branch's start, of main and of the branch.
 fn moved_base(edit: (&str, &str)) -> (Repo, [String; 3]) {

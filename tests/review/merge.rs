@@ -6,22 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::fork;
 use crate::support::{Repo, column};
 
 const LIBRARY: &str =
     "def fee(grams):\n    return grams // 20 + 1\n\n\ndef zone():\n    return 1\n";
-
-type Files<'a> = &'a [(&'a str, &'a str)];
-
-/// `main` and `topic` each add one commit to `base`.
-fn fork(base: Files, main: Files, topic: Files) -> Repo {
-    let repo = Repo::with(base);
-    repo.git(&["checkout", "-qb", "topic"]);
-    repo.commit(topic);
-    repo.git(&["checkout", "-q", "main"]);
-    repo.commit(main);
-    repo
-}
 
 fn check(repo: &Repo, sides: [&str; 2]) -> (i32, Value) {
     let run = repo.run(&["merge-check", sides[0], sides[1], "--json"]);

@@ -184,7 +184,8 @@ impl ModuleRules for Modules {
     }
 }
 
-/// Through a `replace` of the importer's module, or the repository's module with the longest path.
+/// Through a `replace` of the importer's module, the repository's module with the longest path, or
+/// the importer's `vendor` folder.
 fn folder_of_import(reader: &mut Reader, from: &SourceFile, import: &str) -> Option<String> {
     let own = paths::ancestors(&from.path)
         .find_map(|folder| Some((folder, reader.manifest(&paths::join(folder, "go.mod"))?)));
@@ -205,6 +206,11 @@ fn folder_of_import(reader: &mut Reader, from: &SourceFile, import: &str) -> Opt
                     .map(|path| paths::folder(path).to_owned())
             })?;
             Some(paths::join(&root, &import[prefix.len()..]))
+        })
+        .or_else(|| {
+            let folder = paths::join(&paths::join(own?.0, "vendor"), import);
+            let mut files = reader.provider_paths(folder_key(&folder)).iter();
+            files.any(|path| paths::folder(path) == folder).then_some(folder)
         })
 }
 

@@ -276,7 +276,8 @@ impl<'a> Resolver<'_, 'a> {
         })
     }
 
-    /// A package of the repository that `from` can import: its own, a linked one, or a workspace's.
+    /// A package of the repository that `from` can import: its own, a linked or installed one, or a
+    /// workspace's.
     fn package_folder(&mut self, name: &str) -> Option<String> {
         if let Some((folder, package)) = self.own_package()
             && let Some(path) = package["links"][name].as_str()
@@ -288,8 +289,11 @@ impl<'a> Resolver<'_, 'a> {
             let is_named =
                 self.reader.manifest(path).is_some_and(|package| package["name"] == name);
             let folder = paths::folder(path);
+            // One that is committed in `node_modules` serves the folder around that.
+            let served = folder.rsplit_once("node_modules/").map_or(folder, |(outer, _)| outer);
             if is_named
-                && (paths::is_inside(&self.from.path, folder) || self.is_in_workspace(folder))
+                && (paths::is_inside(&self.from.path, served.trim_end_matches('/'))
+                    || self.is_in_workspace(folder))
             {
                 candidates.push(folder);
             }

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::answers::AffectedOptions;
 use super::tree::Listing;
 use crate::error::{Error, ErrorKind, Result};
-use crate::git::{FileChange, Pathspec, Revision};
+use crate::git::{FileChange, Pathspec, Revision, TreeId};
 use crate::lang::testing::Tree;
 use crate::query::Graph;
+use crate::snapshot::{Rules, SETTINGS_PATH};
 
 /// How far back to look for the former name of a path that comes without a range.
 const COMMITS_SEARCHED: usize = 500;
@@ -71,7 +72,8 @@ pub fn changed_at(old: &Graph, new: &Graph, paths: &[String]) -> Result<BTreeSet
 }
 
 /// Paths without a range may stem from commits, so that no side has what those deleted or renamed.
-/// This is `base` with such files put back, where their importers find them again.
+/// This is `base` with such files put back, where their importers find them again, and with the
+/// settings as they were if those are among the paths.
 pub fn with_former_files<'g>(
     base: &Revision,
     new: &Graph<'g>,
@@ -86,19 +88,37 @@ pub fn with_former_files<'g>(
     let (named, unknown) = named_among(&listing.paths().iter().cloned().collect(), given, new)?;
     let named: Vec<_> = named.iter().map(String::as_str).collect();
     let was_there = repository.blobs_at(oldest, &named)?;
-    if unknown.is_empty() && was_there.iter().all(Option::is_some) && !repository.is_shallow() {
-        return Ok(None);
+    let mut former = Vec::new();
+    if !unknown.is_empty() || was_there.contains(&None) || repository.is_shallow() {
+        let deleted = repository.deleted_files(base.tree, &earlier)?;
+        let gone = deleted.iter().map(|file| file.path.clone()).collect();
+        let unknown: Vec<_> = unknown.into_iter().map(|(path, _)| path.to_owned()).collect();
+        let (asked_for, _) = named_among(&gone, &unknown, new)?;
+        let others;
+        (former, others) = deleted.into_iter().partition(|file| asked_for.contains(&file.path));
+        let texts = named.iter().map(|path| listing.read(path).unwrap_or_default());
+        former.extend(repository.renamed_among(others, texts));
     }
-    let deleted = repository.deleted_files(base.tree, &earlier)?;
-    let gone = deleted.iter().map(|file| file.path.clone()).collect();
-    let unknown: Vec<_> = unknown.into_iter().map(|(path, _)| path.to_owned()).collect();
-    let (asked_for, _) = named_among(&gone, &unknown, new)?;
-    let (mut former, others): (Vec<_>, _) =
-        deleted.into_iter().partition(|file| asked_for.contains(&file.path));
-    let texts = named.iter().map(|path| listing.read(path).unwrap_or_default());
-    former.extend(repository.renamed_among(others, texts));
+    if given.iter().flat_map(|path| new.readings_of(path)).any(|path| path == SETTINGS_PATH) {
+        former.retain(|file| file.path != SETTINGS_PATH);
+        former.extend(former_settings(base, new, &earlier)?);
+    }
     former.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     (!former.is_empty()).then(|| Graph::over(new.catalog, base, former, "former")).transpose()
+}
+
+/// The settings before their last change, unless `base` has those. Invalid ones count as none.
+fn former_settings(base: &Revision, new: &Graph, earlier: &[TreeId]) -> Result<Option<FileChange>> {
+    for &tree in std::iter::once(&base.tree).chain(earlier) {
+        let settings = new.catalog.repository.blob_at(tree, SETTINGS_PATH)?;
+        if settings != new.snapshot.rules.settings {
+            let is_valid = new.catalog.filter(&Rules { settings, ..Rules::default() }).is_ok();
+            let blob = settings.filter(|_| is_valid);
+            let file = FileChange { path: SETTINGS_PATH.to_owned(), blob };
+            return Ok((tree != base.tree).then_some(file));
+        }
+    }
+    Ok(None)
 }
 
 /// A path as it was given, and as it reads from the root.

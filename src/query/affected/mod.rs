@@ -4,11 +4,13 @@
 //! into a [`Network`], which over-approximates: every guess is an edge. [`code_changes`] and
 //! [`path_changes`] mark the changed nodes as [`Seeds`], and [`select`] lists the tests that reach
 //! one. What was removed is looked up in the old revision in the same way, if that can add a test.
+//! [`left_out`] widens both revisions first.
 
 pub mod answers;
 mod changed_paths;
 mod code_changes;
 mod fixtures;
+mod left_out;
 mod loading;
 mod network;
 mod path_changes;
@@ -21,6 +23,8 @@ mod seeds;
 mod select;
 mod structure;
 mod tree;
+mod union;
+mod unread;
 mod uses;
 mod words;
 
@@ -30,11 +34,12 @@ use rayon::prelude::*;
 
 use super::diff::changes::Comparison;
 use super::graph::SymbolRef;
-use super::{Answer, Graph};
+use super::settings_change::{Judgements, under_each_settings};
+use super::{Answer, Graph, Symbol};
 use crate::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::testing::{Ecosystem, files};
-use crate::snapshot::Settings;
+use crate::snapshot::{SETTINGS_PATH, Settings};
 use answers::{Affected, AffectedOptions, AffectedTest, Granularity};
 use changed_paths::changed_paths;
 pub use changed_paths::{changed_at, with_former_files};
@@ -51,15 +56,37 @@ const REASONS_TOLD: usize = 3;
 /// A comparison, and what tests make of it.
 pub struct Analysis<'g> {
     pub comparison: Comparison<'g>,
-    pub selection: Affected,
+    pub selection: Selection,
+    /// The new and changed functions that no test reaches.
+    pub untested: Vec<Symbol>,
+}
+
+/// The tests that are selected under one version of the settings.
+#[derive(Default)]
+pub struct Selection {
+    affected: Affected,
     /// The number of tests that are further from a change than was asked for.
     too_far: usize,
-    /// The new and changed functions that no test reaches.
-    pub untested: Vec<SymbolRef<'g>>,
+    /// All of them, selected or not.
+    test_files: BTreeSet<String>,
+}
+
+impl Selection {
+    /// For a question that nothing narrows.
+    pub fn into_affected(self) -> Affected {
+        Affected { is_unrestricted: self.affected.all, ..self.affected }
+    }
 }
 
 pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
-    let Analysis { mut selection, too_far, .. } = analyse(old, new, options, false)?;
+    let select = |[old, new]: [&Graph; 2]| {
+        let listing = Listing::new(new)?;
+        let wide = left_out::widened(old, new, &listing)?;
+        let (old, new) = wide.as_ref().map_or((old, new), |(old, new)| (old, new));
+        Ok(analyse(old, new, &listing, options, false)?.selection)
+    };
+    let Judgements { latest, earlier, settings } = under_each_settings([old, new], select)?;
+    let Selection { affected: mut selection, too_far, .. } = latest.union(earlier, &settings);
     selection.is_unrestricted =
         selection.all && options.filter.is_empty() && options.shard.is_none();
     if let Some(shard) = options.shard {
@@ -81,39 +108,42 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
 /// For a graph that is too large to load: every test counts as affected, and none is listed.
 pub fn without_tests<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
     let reason = Some("the tests were not looked at".to_owned());
-    let selection = Affected { all: true, reason, is_unrestricted: true, ..Affected::default() };
-    Ok(Analysis {
-        comparison: Comparison::new(old, new)?,
-        selection,
-        too_far: 0,
-        untested: Vec::new(),
-    })
+    let affected = Affected { all: true, reason, ..Affected::default() };
+    let selection = Selection { affected, ..Selection::default() };
+    Ok(Analysis { comparison: Comparison::new(old, new)?, selection, untested: Vec::new() })
 }
 
 pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph, paths: &[String]) -> Result<Analysis<'g>> {
     let paths = (!paths.is_empty()).then(|| paths.to_vec());
-    let mut analysis = analyse(old, new, &AffectedOptions { paths, ..Default::default() }, true)?;
-    analysis.selection.is_unrestricted = analysis.selection.all;
-    Ok(analysis)
+    let (options, listing) = (AffectedOptions { paths, ..Default::default() }, Listing::new(new)?);
+    let Some((wide_old, wide_new)) = left_out::widened(old, new, &listing)? else {
+        return analyse(old, new, &listing, &options, true);
+    };
+    let Analysis { selection, untested, .. } =
+        analyse(&wide_old, &wide_new, &listing, &options, true)?;
+    Ok(Analysis { comparison: Comparison::new(old, new)?, selection, untested })
 }
 
 fn analyse<'g>(
     old: &'g Graph,
     new: &'g Graph,
+    listing: &Listing,
     options: &AffectedOptions,
     finds_untested: bool,
 ) -> Result<Analysis<'g>> {
-    let (settings, filter) =
-        (new.catalog.settings(new.snapshot.settings)?, Settings::globs(&options.filter)?);
+    let (settings, filter) = (new.filter()?.settings, Settings::globs(&options.filter)?);
     let recognition = Recognition { settings: &settings, filter: &filter };
-    let listing = Listing::new(new)?;
-    let is_ignored = |path: &str| settings.tests.select_none.is_match(path);
-    let mut changed = changed_paths(old, new, &listing, options)?;
+    // Paths alone do not tell what the settings were, so those cannot excuse their own change.
+    let is_ignored = |path: &str| {
+        settings.tests.select_none.is_match(path)
+            && !(options.assume_changed && path == SETTINGS_PATH)
+    };
+    let mut changed = changed_paths(old, new, listing, options)?;
     changed.retain(|path| !is_ignored(path));
     let counts =
         |path: &str| !is_ignored(path) && (options.paths.is_none() || changed.contains(path));
     let (comparison, program) =
-        rayon::join(|| Comparison::new(old, new), || Program::load(new, &listing, recognition));
+        rayon::join(|| Comparison::new(old, new), || Program::load(new, listing, recognition));
     let (comparison, program) = (comparison?, program?);
     let code = CodeChanges { old, new, comparison: &comparison, counts: &counts };
 
@@ -163,9 +193,10 @@ fn analyse<'g>(
     reasons
         .extend((!seeds.all && !untold.is_empty()).then(|| format!("and {} more", untold.len())));
     let reason = (!reasons.is_empty()).then(|| reasons.join("; "));
-    let selection = Affected { all: seeds.all, reason, total, tests, is_unrestricted: false };
+    let affected = Affected { all: seeds.all, reason, total, tests, is_unrestricted: false };
+    let test_files = program.suites().map(|(module, _)| module.path().to_owned()).collect();
     program.modules.into_par_iter().for_each(drop);
-    Ok(Analysis { comparison, selection, too_far, untested })
+    Ok(Analysis { comparison, selection: Selection { affected, too_far, test_files }, untested })
 }
 
 fn seeds_of(
@@ -180,8 +211,10 @@ fn seeds_of(
     let mut edited: BTreeSet<_> =
         code.comparison.changes.iter().map(|change| change.symbol().path()).collect();
     edited.extend(code.removed().map(SymbolRef::path));
+    let strays = left_out::strays(program, changed);
     for path in changed {
         let (module, before) = (program.module(path), code.old.file(path)?);
+        let is_stray = strays.contains(path.as_str());
         let is_skipped = module.is_some_and(|module| module.file.links_hash.is_none());
         let is_broken = module.is_some_and(|module| module.file.outline.syntax_error.is_some());
         let was_broken = before.is_some_and(|file| file.outline.syntax_error.is_some());
@@ -201,13 +234,14 @@ fn seeds_of(
             {
                 seeds.add_file(module, &Cause::own("changed"));
             }
-            if !is_edited && !settings.tests.select_all.is_match(path) && !files::is_fixture(path) {
+            let may_be_data = is_stray || files::is_fixture(path);
+            if !is_edited && !may_be_data && !settings.tests.select_all.is_match(path) {
                 continue;
             }
         }
         let family =
             module.map(|module| module.family).or_else(|| Ecosystem::index_of(before?.language));
-        others.seed(path, family.is_some(), &mut seeds);
+        others.seed(path, family.is_some() && !is_stray, &mut seeds);
         if let Some(family) = family.filter(|_| {
             options.filter.is_empty() && module.is_none_or(|module| module.suite.is_none())
         }) {
@@ -215,8 +249,9 @@ fn seeds_of(
         }
     }
     // A file that could not be analysed may use anything in its language.
-    let families: BTreeSet<_> =
+    let mut families: BTreeSet<_> =
         seeds.nodes.iter().filter_map(|&node| Some(program.symbol_at(node)?.0.family)).collect();
+    families.extend(code.removed().filter_map(|symbol| Ecosystem::index_of(symbol.file.language)));
     for module in program
         .modules
         .iter()
@@ -273,11 +308,7 @@ fn edited_functions<'g>(comparison: &Comparison<'g>) -> Vec<SymbolRef<'g>> {
     changes.filter_map(|change| change.new).filter(is_code).collect()
 }
 
-fn unreached<'g>(
-    program: &Program,
-    network: &Network,
-    symbols: Vec<SymbolRef<'g>>,
-) -> Vec<SymbolRef<'g>> {
+fn unreached(program: &Program, network: &Network, symbols: Vec<SymbolRef>) -> Vec<Symbol> {
     let numbered = symbols.into_iter().filter_map(|symbol| Some((symbol, program.node(symbol)?)));
     let (symbols, nodes): (Vec<_>, Vec<_>) = numbered.unzip();
     let is_covered =
@@ -286,6 +317,6 @@ fn unreached<'g>(
         .into_iter()
         .zip(is_covered)
         .filter(|&(_, is_covered)| !is_covered)
-        .map(|(symbol, _)| symbol)
+        .map(|(symbol, _)| symbol.into())
         .collect()
 }

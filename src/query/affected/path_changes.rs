@@ -13,7 +13,7 @@ use super::seeds::{Cause, Seeds};
 use crate::lang::paths;
 use crate::lang::testing::{ECOSYSTEMS, files};
 use crate::link::Outcome;
-use crate::snapshot::Settings;
+use crate::snapshot::{FileKind, SETTINGS_PATH, Settings};
 
 /// With more files that could include a data file, looking costs more than running its project.
 const MAX_INCLUDERS: usize = 400;
@@ -61,7 +61,7 @@ impl<'p> PathChanges<'p> {
         });
         if let Some(family) = family.filter(|_| !is_ruled && !files::is_fixture(path)) {
             let folder = paths::folder(path);
-            let has_code = program.below(folder).any(|module| module.family == family);
+            let has_code = program.has_own_code(folder, Some(family));
             let project = program
                 .tree
                 .nearest(path, ECOSYSTEMS[family].markers)
@@ -69,7 +69,7 @@ impl<'p> PathChanges<'p> {
                 .unwrap_or(folder);
             self.seed_readers(path, seeds);
             if has_code || !files::is_document(path) {
-                let is_known = program.below(project).any(|module| module.family == family);
+                let is_known = program.has_own_code(project, Some(family));
                 let project = if is_known { project } else { self.project_of(path) };
                 seeds.add_project(
                     program,
@@ -87,8 +87,20 @@ impl<'p> PathChanges<'p> {
             let is_explained = self.seed_data(path, seeds);
             let is_imported =
                 is_code && program.module(path).is_some_and(|module| module.suite.is_some());
-            if !is_explained && !is_ruled && !is_imported && !files::is_document(path) {
-                self.seed_unexplained(path, "is of a kind that the graph does not cover", seeds);
+            // That a string names vendored code does not show that nothing imports it.
+            let is_vendored = program.filter.origin_of(path).is_some()
+                && matches!(self.settings.kind_of(path), Some(FileKind::Source(_)));
+            if (is_vendored || !is_explained)
+                && !is_ruled
+                && !is_imported
+                && !files::is_document(path)
+            {
+                let what = match program.filter.exclusion_of(path) {
+                    _ if path == SETTINGS_PATH => "configures the selection",
+                    Some(_) => "is left out of the graph",
+                    None => "is of a kind that the graph does not cover",
+                };
+                self.seed_unexplained(path, what, seeds);
             }
         }
     }
@@ -122,7 +134,7 @@ impl<'p> PathChanges<'p> {
         let is_project = |folder: &&str| {
             let mut markers = ECOSYSTEMS.iter().flat_map(|ecosystem| ecosystem.markers);
             markers.any(|marker| self.program.tree.has(&paths::join(folder, marker)))
-                && self.program.below(folder).next().is_some()
+                && self.program.has_own_code(folder, None)
                 && !files::is_fixture(&paths::join(folder, "file"))
         };
         paths::ancestors(path).find(is_project).unwrap_or("")

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::left_out;
 use super::network::Node;
 use super::recognition::Recognition;
 use crate::error::Result;
@@ -16,7 +17,7 @@ use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Suite, Tree
 use crate::link::Links;
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
-use crate::snapshot::FileEntry;
+use crate::snapshot::{FileEntry, Filter};
 use crate::threads::checkpoint;
 
 /// Large files lie side by side, and would leave one thread with a long tail.
@@ -50,6 +51,7 @@ pub struct Module<'g> {
     pub wiring: Wiring,
     /// It should have been analysed and was not.
     pub is_opaque: bool,
+    pub is_minified: bool,
     first: Node,
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -102,6 +104,8 @@ impl<'g> Module<'g> {
 
 pub struct Program<'g> {
     pub tree: &'g dyn Tree,
+    /// Says which files the revision's own graph leaves out.
+    pub filter: Filter,
     /// Sorted by path.
     pub modules: Vec<Module<'g>>,
     conventions: Vec<Option<Box<dyn Conventions + 'g>>>,
@@ -115,10 +119,11 @@ pub struct Program<'g> {
 
 impl<'g> Program<'g> {
     pub fn load(graph: &'g Graph, tree: &'g dyn Tree, recognition: Recognition) -> Result<Self> {
-        let entries = graph.index.all_files()?;
+        let (entries, filter) = (graph.index.all_files()?, graph.filter()?);
+        let idle = left_out::idle_files(graph, &filter, &entries)?;
         let family_of = |entry: &FileEntry| Ecosystem::index_of(entry.language()?);
-        let sources: Vec<_> =
-            entries.iter().filter_map(|entry| Some((entry, family_of(entry)?))).collect();
+        let needed = entries.iter().filter(|entry| !idle.contains(entry.path.as_str()));
+        let sources: Vec<_> = needed.filter_map(|entry| Some((entry, family_of(entry)?))).collect();
         let conventions: Vec<_> = (0..ECOSYSTEMS.len())
             .map(|family| {
                 sources
@@ -143,15 +148,20 @@ impl<'g> Program<'g> {
             let source = entry.source().filter(|_| !ecosystem.has_macros);
             let facts = source.map_or(Ok(Facts::default()), |source| store.get(source.facts))?;
             let code = Code { path: &file.path, outline: &file.outline, facts: &facts };
+            let mut links = file.links_hash.map_or(Ok(Links::default()), |hash| store.get(hash))?;
+            left_out::unlink(&mut links, &idle);
             Ok(Some(Module {
                 file,
                 ecosystem,
                 family,
                 goes_by_names: by_name[family],
-                links: file.links_hash.map_or(Ok(Links::default()), |hash| store.get(hash))?,
-                suite: recognition.suite(conventions.as_ref(), code),
+                links,
+                suite: left_out::may_hold_tests(&filter, &file.path)
+                    .then(|| recognition.suite(conventions.as_ref(), code))
+                    .flatten(),
                 wiring: conventions.wiring(code),
-                is_opaque: matches!(&entry.content, crate::snapshot::Content::Skipped { reason, .. } if reason.is_gap()),
+                is_opaque: entry.is_skipped(),
+                is_minified: entry.source().is_some_and(|source| source.is_minified),
                 facts,
                 first: 0,
                 line_starts: OnceLock::new(),
@@ -184,6 +194,7 @@ impl<'g> Program<'g> {
             modules.iter().enumerate().map(|(index, module)| (module.path(), index)).collect();
         Ok(Self {
             tree,
+            filter,
             modules,
             conventions,
             by_path,
@@ -201,6 +212,14 @@ impl<'g> Program<'g> {
 
     pub fn below<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a Module<'g>> {
         self.tree.below(folder).iter().filter_map(|path| self.module(path))
+    }
+
+    /// Whether there is code below the folder that is not vendored, of one ecosystem or of any.
+    pub fn has_own_code(&self, folder: &str, family: Option<usize>) -> bool {
+        self.below(folder).any(|module| {
+            family.is_none_or(|family| module.family == family)
+                && self.filter.origin_of(module.path()).is_none()
+        })
     }
 
     pub fn suites(&self) -> impl Iterator<Item = (&Module<'g>, &Suite)> {

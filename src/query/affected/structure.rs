@@ -9,7 +9,7 @@ use super::answers::Granularity;
 use super::network::{Edge, Network, Node, Why};
 use super::program::{Aspect, FILES_PER_JOB, Module, Program};
 use super::uses::{Uses, uses_of};
-use super::{fixtures, loading, plugins};
+use super::{fixtures, left_out, loading, plugins, unread};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::paths;
 use crate::lang::testing::implements_trait;
@@ -49,6 +49,8 @@ pub fn network_of(program: &Program, granularity: Granularity) -> Network {
     );
     fixtures::add_edges(program, &uses, &mut edges);
     plugins::add_edges(program, &uses, &mut edges);
+    left_out::add_edges(program, &mut edges);
+    unread::add_edges(program, &mut edges);
     Network::new(program.node_count, edges)
 }
 

@@ -51,6 +51,12 @@ impl<'g> Listing<'g> {
         })
     }
 
+    /// Without the files that are only known to differ on disk.
+    pub fn blobs(&self) -> Vec<(&str, BlobId)> {
+        let files = self.paths.iter().zip(&self.blobs);
+        files.filter_map(|(path, &blob)| Some((path.as_str(), blob?))).collect()
+    }
+
     pub fn check(&self) -> Result<()> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }

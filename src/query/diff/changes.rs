@@ -58,16 +58,6 @@ impl<'g> Comparison<'g> {
         after
             .into_iter()
             .for_each(|entry| pairs.entry(entry.path.clone()).or_default().1 = Some(entry.clone()));
-        // A file that other settings leave out or take in has not been removed or added.
-        if old.snapshot.settings != new.snapshot.settings {
-            let settings = [
-                old.catalog.settings(old.snapshot.settings)?,
-                new.catalog.settings(new.snapshot.settings)?,
-            ];
-            pairs.retain(|path, _| {
-                settings.iter().all(|settings| settings.indexed_kind(path).is_some())
-            });
-        }
         let (mut files, mut unanalysed) = (Vec::new(), Vec::new());
         for (before, after) in pairs.into_values() {
             if let Some(skipped) = after.iter().chain(&before).find(|entry| entry.is_skipped()) {

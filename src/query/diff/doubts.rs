@@ -103,8 +103,8 @@ impl<'c, 'g> Doubts<'c, 'g> {
         }))
     }
 
-    /// A file that has left the graph may be excluded now, generated, or ported to a language that
-    /// is not indexed.
+    /// A file that has left the graph may be generated now, or ported to a language that is not
+    /// indexed.
     fn may_exist(&self, path: &str) -> Result<bool> {
         let is_port = |other: &String| {
             stem(other) == stem(path)
@@ -112,11 +112,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
                     .rsplit_once('.')
                     .is_some_and(|(_, ending)| !INERT_EXTENSIONS.contains(&ending))
         };
-        let is_excluded = || -> Result<bool> {
-            let new = self.comparison.new;
-            Ok(new.catalog.settings(new.snapshot.settings)?.indexed_kind(path).is_none())
-        };
-        if is_excluded()? || self.other_changes()?.iter().any(is_port) {
+        if self.other_changes()?.iter().any(is_port) {
             return Ok(true);
         }
         let mut rules = IgnoreRules::default();

@@ -18,7 +18,7 @@ use crate::git::{BlobId, Commit, CommitId, FileChange, Log};
 use crate::query::find::MAX_ANSWERED;
 use crate::query::graph::{File, SymbolRef};
 use crate::query::{Answer, Graph, Symbol};
-use crate::snapshot::{Catalog, FileKind, SETTINGS_PATH, Settings, State};
+use crate::snapshot::{Catalog, FileKind, Filter, SETTINGS_PATH, State};
 
 /// A file that has less than this percentage of a symbol's words cannot be where it came from.
 const SHARED_WORDS: usize = 60;
@@ -91,7 +91,7 @@ pub fn history(
     let found = graph.find(spec)?;
     let tracer = Tracer {
         catalog,
-        settings: catalog.settings(graph.snapshot.settings)?,
+        filter: graph.filter()?,
         texts: Texts::new(repository),
         files: FrozenMap::new(),
     };
@@ -133,7 +133,7 @@ fn graph_of_named_file<'c>(catalog: &'c Catalog, state: &State, spec: &str) -> R
 
 struct Tracer<'c> {
     catalog: &'c Catalog,
-    settings: Settings,
+    filter: Filter,
     texts: Texts<'c>,
     files: FrozenMap<(String, BlobId), Box<Option<File>>>,
 }
@@ -284,7 +284,7 @@ impl Tracer<'_> {
         let wanted: FxHashSet<&str> = words(self.texts.of_symbol(symbol)?).collect();
         let mut changed = Vec::new();
         for change in self.catalog.changes(Some(&State::of(parent.tree)), state)? {
-            let is_related = matches!(self.settings.indexed_kind(&change.path), Some(FileKind::Source(language)) if language.links_with(symbol.file.language));
+            let is_related = matches!(self.filter.indexed_kind(&change.path), Some(FileKind::Source(language)) if language.links_with(symbol.file.language));
             if is_related && change.path != symbol.path() {
                 changed.extend(log.blob_at(parent.tree, &change.path)?.map(|old| (change, old)));
             }
@@ -315,7 +315,7 @@ impl Tracer<'_> {
             return Ok(known.as_ref());
         }
         let entry =
-            self.catalog.entry_of(&self.settings, path, blob)?.filter(|entry| !entry.is_skipped());
+            self.catalog.entry_of(&self.filter, path, blob)?.filter(|entry| !entry.is_skipped());
         let file = entry.map_or(Ok(None), |entry| File::read(&self.catalog.store, &entry))?;
         Ok(self.files.insert(key, Box::new(file)).as_ref())
     }

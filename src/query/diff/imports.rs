@@ -17,8 +17,8 @@ use crate::query::graph::File;
 use crate::snapshot::FileEntry;
 
 pub struct Import<'g> {
-    from: &'g File,
-    to: &'g str,
+    pub from: &'g File,
+    pub to: &'g str,
     line: u32,
     /// It runs when the file is loaded.
     is_eager: bool,

@@ -5,11 +5,14 @@ use serde::Serialize;
 
 use super::broken::faults;
 use super::changes::Comparison;
-use super::{Broken, Problem, unanalysed};
+use super::union::{add_broken, add_new, add_unanalysed};
+use super::unread::unread;
+use super::{Broken, Problem, api, note_unanalysed};
 use crate::error::Result;
 use crate::git::CommitId;
+use crate::query::settings_change::{Judgements, under_each_settings};
 use crate::query::{Answer, Graph};
-use crate::snapshot::Catalog;
+use crate::snapshot::{Catalog, SETTINGS_PATH};
 
 /// What merging two commits would break.
 #[derive(Clone, Debug, Serialize)]
@@ -19,8 +22,11 @@ pub struct MergeCheck {
     pub conflicts: Vec<Conflict>,
     /// The references that work on their own side and not in the merge. Lines are the merge's.
     pub broken: Vec<Broken>,
-    /// Files that differ between the sides and could not be read.
+    /// Source files that could not be read or linked, and that differ between the sides or may use
+    /// what does.
     pub unanalysed: Vec<Problem>,
+    /// Files that decide what counts and differ between the sides. Each side's were applied.
+    pub settings: Vec<Problem>,
 }
 
 /// A textual conflict.
@@ -41,41 +47,31 @@ pub fn merge_check(
     let merge = catalog.repository.merge(ours, theirs)?;
     let [ours, theirs] = [ours, theirs].map(|side| catalog.repository.revision_of(side));
     let (our_revision, their_revision) = (ours?, theirs?);
-    let (ours, theirs) = (Graph::at(catalog, &our_revision)?, Graph::at(catalog, &their_revision)?);
-    let merged = Graph::over(catalog, &our_revision, merge.changes.clone(), "merge")?;
-    let comparisons = [Comparison::new(&ours, &merged)?, Comparison::new(&theirs, &merged)?];
-
+    let (ours, theirs) =
+        (Graph::before(catalog, &our_revision)?, Graph::before(catalog, &their_revision)?);
     // How a conflict will be resolved is unknown, so nothing is said of what stands in one.
     let conflicted: FxHashSet<&str> =
         merge.conflicts.iter().map(|(path, _)| path.as_str()).collect();
-    let (mut broken, mut unread) = (Vec::new(), Vec::new());
-    for (side, other) in [(&comparisons[0], &comparisons[1]), (&comparisons[1], &comparisons[0])] {
-        for fault in faults(side)? {
-            let row = fault.describe(side)?;
-            let is_undecided = conflicted.contains(row.path.as_str())
-                || row
-                    .target
-                    .as_ref()
-                    .is_some_and(|target| conflicted.contains(target.path.as_str()));
-            if !is_undecided && !fault.failed_before(other)? {
-                broken.push(row);
-            }
-        }
-        unread.extend(unanalysed(side));
+    let mut changes = merge.changes.clone();
+    changes.retain(|change| change.path != SETTINGS_PATH || !conflicted.contains(SETTINGS_PATH));
+    let merged = Graph::over(catalog, &our_revision, changes, "merge")?;
+
+    let sides = [&ours, &theirs, &merged];
+    let Judgements { latest: (mut broken, mut unanalysed), earlier, settings } =
+        under_each_settings(sides, |sides| findings(sides, &conflicted))?;
+    for (also_broken, also_unanalysed) in earlier {
+        add_broken(&mut broken, also_broken);
+        add_unanalysed(&mut unanalysed, also_unanalysed, &sides)?;
     }
-    let place = |row: &Broken| (row.path.clone(), row.line, row.column);
-    broken.sort_by_key(place);
-    broken.dedup_by_key(|row| place(row));
-    unread.sort_by(|a, b| a.path.cmp(&b.path));
-    unread.dedup_by(|a, b| a.path == b.path);
 
     let conflicts = merge
         .conflicts
         .iter()
         .map(|(path, reason)| Conflict { path: path.clone(), reason: (*reason).to_owned() });
-    let body = MergeCheck { conflicts: conflicts.collect(), broken, unanalysed: unread };
+    let body = MergeCheck { conflicts: conflicts.collect(), broken, unanalysed, settings };
     let mut answer = Answer::of(&merged, body);
     answer.revision = format!("{}..{}", ours.label, theirs.label);
+    note_unanalysed(&mut answer, |check| &check.unanalysed);
     if !conflicted.is_empty() {
         answer.note("references in and to the files that conflict were not checked".into());
     }
@@ -85,4 +81,31 @@ pub fn merge_check(
             .note(format!("merge drivers are not run, so git may merge these otherwise: {paths}"));
     }
     Ok(answer)
+}
+
+/// What is broken and what could not be analysed, for three graphs under the same rules.
+fn findings(
+    [ours, theirs, merged]: [&Graph; 3],
+    conflicted: &FxHashSet<&str>,
+) -> Result<(Vec<Broken>, Vec<Problem>)> {
+    let comparisons = [Comparison::new(ours, merged)?, Comparison::new(theirs, merged)?];
+    let (mut broken, mut unanalysed) = (Vec::new(), Vec::new());
+    for (side, other) in [(&comparisons[0], &comparisons[1]), (&comparisons[1], &comparisons[0])] {
+        let mut rows = Vec::new();
+        for fault in faults(side)? {
+            let row = fault.describe(side)?;
+            let is_undecided = conflicted.contains(row.path.as_str())
+                || row
+                    .target
+                    .as_ref()
+                    .is_some_and(|target| conflicted.contains(target.path.as_str()));
+            if !is_undecided && !fault.failed_before(other)? {
+                rows.push(row);
+            }
+        }
+        add_broken(&mut broken, rows);
+        let rows = unread(side, &api::changes(side)?, &[])?.unanalysed;
+        add_new(&mut unanalysed, rows, |row| row.path.clone());
+    }
+    Ok((broken, unanalysed))
 }

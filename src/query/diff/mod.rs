@@ -21,24 +21,27 @@ mod report;
 mod risk;
 mod scope;
 mod texts;
+mod union;
+mod unread;
 
 use rustc_hash::FxHashSet;
 
-use super::affected::{Analysis, changed_at, with_coverage, without_tests};
+use super::affected::{Analysis, Selection, changed_at, with_coverage, without_tests};
 use super::graph::SymbolRef;
-use super::inventory::{Problem, problem};
+use super::inventory::Problem;
+use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Graph, Symbol};
 use crate::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::testing::files;
-use crate::snapshot::{Content, FileEntry};
 use answers::*;
 pub(super) use api::is_public;
-use changes::{Comparison, SymbolChange};
+use changes::SymbolChange;
 pub use history::history;
 pub use merge::merge_check;
 pub(crate) use patches::{Patch, patches};
 use scope::Scope;
+use unread::Unread;
 
 pub mod answers {
     pub use super::history::{History, HistoryEntry, SymbolHistory};
@@ -48,16 +51,43 @@ pub mod answers {
 
 /// With `paths`, only the changes there are reported.
 pub fn diff(old: &Graph, new: &Graph, paths: &[String]) -> Result<Answer<Diff>> {
+    let Judgements { latest: (mut diff, selection), earlier, settings } =
+        under_each_settings([old, new], |[old, new]| report(old, new, paths))?;
+    let (reports, selections): (Vec<_>, _) = earlier.into_iter().unzip();
+    for report in reports {
+        diff.add(report, &[old, new])?;
+    }
+    diff.affected = selection.union(selections, &settings).into_affected();
+    diff.settings = settings;
+    diff.risk = risk::assess(&diff);
+    let mut answer = Answer::comparing(old, new, diff);
+    note_unanalysed(&mut answer, |diff| &diff.unanalysed);
+    if answer.body.lacks_tests {
+        answer.note("the tests are left out, as the graph has more symbols than `revgraph.maxReportSymbols`; `revgraph affected` selects them".into());
+    }
+    Ok(answer)
+}
+
+/// A file may have been left unread by the old side or the old settings alone.
+fn note_unanalysed<T>(answer: &mut Answer<T>, rows: impl Fn(&T) -> &[Problem]) {
+    if answer.complete && !rows(&answer.body).is_empty() {
+        answer.note("some files of the change could not be analysed".into());
+    }
+}
+
+/// For two graphs under the same rules. The tests, the settings and the risk are left to fill in.
+fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection)> {
     let lacks_tests = new.snapshot.counts.symbols as u64 > new.catalog.max_report_symbols()?;
-    let Analysis { mut comparison, selection, mut untested, .. } =
+    let Analysis { mut comparison, selection, mut untested } =
         if lacks_tests { without_tests(old, new) } else { with_coverage(old, new, paths) }?;
     comparison.discount_misparsed()?;
     let mut faults = broken::faults(&comparison)?;
     if !paths.is_empty() {
         Scope(changed_at(old, new, paths)?).narrow(&mut comparison, &mut faults);
     }
-    let changed: FxHashSet<_> = comparison.changes.iter().filter_map(|change| change.new).collect();
-    untested.retain(|symbol| changed.contains(symbol));
+    let changed = comparison.changes.iter().filter_map(|change| change.new);
+    let changed: FxHashSet<_> = changed.map(SymbolRef::id).collect();
+    untested.retain(|symbol| changed.contains(&symbol.id));
     let added_imports = imports::added(&comparison)?;
     let (impacted, flows) = impact::impacted(&comparison)?;
     let describe = |change: &SymbolChange| Change {
@@ -66,64 +96,25 @@ pub fn diff(old: &Graph, new: &Graph, paths: &[String]) -> Result<Answer<Diff>> 
         before: change.old.filter(|_| change.new.is_some()).map(Symbol::from),
         is_test: is_test_code(change.symbol()),
     };
-    let mut diff = Diff {
+    let api = api::changes(&comparison)?;
+    let Unread { unanalysed, warnings } = unread::unread(&comparison, &api, &added_imports)?;
+    let diff = Diff {
         risk: Risk::default(),
         changes: comparison.changes.iter().map(describe).collect(),
         broken: faults.iter().map(|fault| fault.describe(&comparison)).collect::<Result<_>>()?,
         impacted,
         flows,
-        api: api::changes(&comparison)?,
+        api,
         dependencies: imports::dependencies(&comparison, &added_imports)?,
         cycles: imports::cycles(&comparison, &added_imports)?,
-        affected: selection,
-        untested: untested.into_iter().map(Symbol::from).collect(),
-        unanalysed: unanalysed(&comparison),
-        warnings: warnings(&comparison),
+        affected: Default::default(),
+        untested,
+        unanalysed,
+        warnings,
+        settings: Vec::new(),
         lacks_tests,
     };
-    diff.risk = risk::assess(&diff);
-    let mut answer = Answer::comparing(old, new, diff);
-    if lacks_tests {
-        answer.note("the tests are left out, as the graph has more symbols than `revgraph.maxReportSymbols`; `revgraph affected` selects them".into());
-    }
-    Ok(answer)
-}
-
-/// Whether source code is missing from the graph because this file was skipped.
-fn is_gap(entry: &FileEntry) -> bool {
-    matches!(&entry.content, Content::Skipped { language: Some(_), reason, .. } if reason.is_gap())
-}
-
-fn unanalysed(comparison: &Comparison) -> Vec<Problem> {
-    let unreadable = comparison.new.unreadable.iter().cloned();
-    let unreadable = unreadable.map(|(path, reason)| Problem { path, line: None, reason });
-    comparison
-        .unanalysed
-        .iter()
-        .filter(|entry| is_gap(entry))
-        .filter_map(problem)
-        .chain(unreadable)
-        .collect()
-}
-
-fn warnings(comparison: &Comparison) -> Vec<Problem> {
-    let edited = comparison
-        .pairing
-        .files
-        .iter()
-        .filter_map(|&(old, new)| new.filter(|new| old.is_none_or(|old| old.blob != new.blob)));
-    let misparsed = edited.filter(|file| file.outline.syntax_error.is_some()).map(|file| Problem {
-        path: file.path.clone(),
-        line: file.outline.syntax_error,
-        reason: "syntax error; the code around it was read".into(),
-    });
-    comparison
-        .unanalysed
-        .iter()
-        .filter(|entry| !is_gap(entry))
-        .filter_map(problem)
-        .chain(misparsed)
-        .collect()
+    Ok((diff, selection))
 }
 
 /// Whether it is a test, or by the usual conventions only serves tests.

@@ -6,6 +6,7 @@ use super::texts::Texts;
 use super::{Change, Diff};
 use crate::error::Result;
 use crate::git::changed_lines;
+use crate::query::settings_change::{Judgements, under_each_settings};
 use crate::query::{Graph, Symbol};
 
 const CONTEXT: usize = 3;
@@ -23,16 +24,26 @@ pub(crate) struct Patch {
 /// One for each change.
 pub(crate) fn patches(old: &Graph, new: &Graph, diff: &Diff) -> Result<Vec<Patch>> {
     let texts = Texts::new(&new.catalog.repository);
-    let mut room = MAX_LINES_IN_ALL;
-    let patch = |Change { kinds, symbol, before, .. }: &Change| {
-        let is_removed = kinds.contains(&super::ChangeKind::Removed);
-        let before = own_lines(old, &texts, before.as_ref().or(is_removed.then_some(symbol)))?;
-        let after = own_lines(new, &texts, Some(symbol).filter(|_| !is_removed))?;
-        let patch = Patch::between(&before, &after, room.min(MAX_LINES));
-        room -= patch.lines.len();
-        Ok(patch)
+    let patches_in = |[old, new]: [&Graph; 2]| {
+        let mut room = MAX_LINES_IN_ALL;
+        let patch = |Change { kinds, symbol, before, .. }: &Change| {
+            let is_removed = kinds.contains(&super::ChangeKind::Removed);
+            let before = own_lines(old, &texts, before.as_ref().or(is_removed.then_some(symbol)))?;
+            let after = own_lines(new, &texts, Some(symbol).filter(|_| !is_removed))?;
+            let patch = Patch::between(&before, &after, room.min(MAX_LINES));
+            room -= patch.lines.len();
+            Ok(patch)
+        };
+        diff.changes.iter().map(patch).collect::<Result<Vec<_>>>()
     };
-    diff.changes.iter().map(patch).collect()
+    let Judgements { latest: mut patches, earlier, .. } =
+        under_each_settings([old, new], patches_in)?;
+    // A change may be in a file that only the old settings take in.
+    for others in earlier {
+        let pairs = patches.iter_mut().zip(others);
+        pairs.filter(|(patch, _)| patch.lines.is_empty()).for_each(|(patch, other)| *patch = other);
+    }
+    Ok(patches)
 }
 
 /// With their numbers. The members of a file or a type are left out: they are changes of their own.

@@ -33,10 +33,13 @@ pub struct Diff {
     pub affected: Affected,
     /// The changed functions that no test reaches.
     pub untested: Vec<Symbol>,
-    /// Changed files that could not be read. They may hide anything.
+    /// Source files that could not be read or linked, and that changed or may use what did. They
+    /// may hide anything.
     pub unanalysed: Vec<Problem>,
     /// Changed files that were read only in part, or left out on purpose, as minified ones are.
     pub warnings: Vec<Problem>,
+    /// Changed files that decide what counts. The report holds what the old or the new ones find.
+    pub settings: Vec<Problem>,
     /// The graph is too large for a report to select tests.
     #[serde(skip)]
     pub(crate) lacks_tests: bool,

@@ -23,6 +23,7 @@ pub fn assess(diff: &Diff) -> Risk {
             "changed functions are reached by no test",
         ),
         (diff.unanalysed.len(), "changed file was not analysed", "changed files were not analysed"),
+        (diff.settings.len(), "file of settings is changed", "files of settings are changed"),
     ];
     let mut reasons: Vec<_> = concerns
         .into_iter()

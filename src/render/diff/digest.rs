@@ -141,6 +141,7 @@ pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
     let mut sections = vec![
         broken(&diff.broken),
         problems("Not analysed", &diff.unanalysed),
+        problems("Changed settings", &diff.settings),
         Section { is_urgent: true, ..section("New import cycles", cycles, 5) },
         section("Public API", api, 15),
         section("New dependencies between packages", dependencies, 10),

@@ -13,10 +13,11 @@ enum Rule {
     Cycle,
     Api,
     Untested,
+    Settings,
 }
 
 /// The id, level and description of each [`Rule`], in its order.
-const RULES: [(&str, &str, &str); 4] = [
+const RULES: [(&str, &str, &str); 5] = [
     (
         "broken-reference",
         "error",
@@ -25,6 +26,7 @@ const RULES: [(&str, &str, &str); 4] = [
     ("import-cycle", "warning", "An import closes a new cycle."),
     ("public-api", "note", "An exported name is removed or changed."),
     ("untested-change", "note", "No test reaches a changed function."),
+    ("settings-change", "warning", "A file that decides what is checked has changed."),
 ];
 
 pub fn sarif(answer: &Answer<Diff>) -> String {
@@ -53,6 +55,14 @@ pub fn sarif(answer: &Answer<Diff>) -> String {
     for symbol in &diff.untested {
         let text = format!("No test reaches {}.", symbol.qualified_name);
         results.push(result(Rule::Untested, &text, &symbol.path, symbol.line));
+    }
+    for file in &diff.settings {
+        results.push(result(
+            Rule::Settings,
+            &format!("{} {}.", file.path, file.reason),
+            &file.path,
+            1,
+        ));
     }
     let notification = |problem: &Problem, level| {
         let locations = locations(&problem.path, problem.line.unwrap_or(1));

@@ -72,6 +72,7 @@ impl Render for MergeCheck {
         }
         lay_out(&digest::broken(&self.broken), page);
         lay_out(&digest::problems("Not analysed", &self.unanalysed), page);
+        lay_out(&digest::problems("Changed settings", &self.settings), page);
     }
 }
 

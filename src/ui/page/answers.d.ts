@@ -147,6 +147,7 @@ interface Diff extends Answer {
   untested: Sym[];
   unanalysed: Problem[];
   warnings: Problem[];
+  settings: Problem[];
 }
 
 /** What a view needs of the page around it. */

@@ -234,6 +234,7 @@ function problems(diff, page) {
       "alarm",
     ),
     findings(page, "Not analysed", diff.unanalysed, (row) => row.reason, "alarm"),
+    findings(page, "Changed settings", diff.settings, (row) => row.reason, "alarm"),
     findings(
       page,
       "New import cycles",

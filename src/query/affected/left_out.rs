@@ -1,0 +1,146 @@
+//! Code that the graph leaves out still runs, and so carries a change to the tests.
+//!
+//! Tests are therefore selected in a wider graph, which is stored and updated like any other. Of
+//! its vendored files only those are loaded that lead to the project's code. The others count
+//! as any dependency does.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::network::{Edge, Why};
+use super::program::{Module, Program};
+use super::tree::Listing;
+use crate::error::Result;
+use crate::lang::testing::{Tree, words};
+use crate::link::Links;
+use crate::query::Graph;
+use crate::snapshot::{Extent, FileEntry, Filter, Origin, Rules, Skip};
+
+/// Both sides with the code that they leave out, or `None` if the new one leaves out none.
+pub fn widened<'c>(
+    old: &Graph<'c>,
+    new: &Graph<'c>,
+    listing: &Listing,
+) -> Result<Option<(Graph<'c>, Graph<'c>)>> {
+    let (catalog, filter) = (new.catalog, new.filter()?);
+    let is_left_out = |path: &&String| {
+        filter.settings.kind_of(path).is_some() && filter.exclusion_of(path).is_some()
+    };
+    let (isolated, others): (Vec<_>, Vec<_>) =
+        listing.paths().iter().filter(is_left_out).partition(|path| filter.is_isolated(path));
+    let skipped = new.snapshot.skipped(&catalog.store)?;
+    let extent = if !isolated.is_empty()
+        && catalog.isolated_may_import_own(&new.snapshot, &filter, &listing.blobs())?
+    {
+        Extent::Everything
+    } else if !others.is_empty()
+        || skipped.iter().filter_map(FileEntry::skip).any(Skip::is_by_choice)
+    {
+        Extent::WithoutIsolated
+    } else {
+        return Ok(None);
+    };
+    let rules_of = |graph: &Graph| Rules { extent, ..graph.snapshot.rules.clone() };
+    Ok(old.under(&rules_of(old), &[old])?.zip(new.under(&rules_of(new), &[new])?))
+}
+
+/// The vendored files from which no link leads, directly or not, to the project's code.
+pub fn idle_files<'e>(
+    graph: &Graph,
+    filter: &Filter,
+    entries: &'e [FileEntry],
+) -> Result<FxHashSet<&'e str>> {
+    let is_vendored =
+        |entry: &&FileEntry| entry.language().is_some() && filter.origin_of(&entry.path).is_some();
+    let read = |entry: &'e FileEntry| -> Result<(&str, Option<BTreeSet<String>>)> {
+        let hash = entry.source().and_then(|source| source.links);
+        let links = hash.map(|hash| graph.catalog.store.get::<Links>(hash)).transpose()?;
+        Ok((&entry.path, links.map(|links| targets(&links).map(str::to_owned).collect())))
+    };
+    let vendored: Vec<_> =
+        entries.par_iter().filter(is_vendored).map(read).collect::<Result<_>>()?;
+    let mut idle: FxHashSet<_> = vendored.iter().map(|file| file.0).collect();
+    let (mut users, mut pending) = (FxHashMap::<&str, Vec<&str>>::default(), Vec::new());
+    for (path, targets) in &vendored {
+        // What has no links may use anything.
+        pending.extend(targets.is_none().then_some(*path));
+        for target in targets.iter().flatten() {
+            match idle.contains(target.as_str()) {
+                true => users.entry(target).or_default().push(path),
+                false => pending.push(path),
+            }
+        }
+    }
+    while let Some(path) = pending.pop() {
+        idle.remove(path);
+        pending.extend(users.remove(path).unwrap_or_default());
+    }
+    Ok(idle)
+}
+
+/// Makes the uses of idle files look like those of a dependency, which have no links.
+pub fn unlink(links: &mut Links, idle: &FxHashSet<&str>) {
+    let Links { names, ends, edges, .. } = links;
+    if !idle.is_empty() {
+        let is_idle: Vec<_> = ends.iter().map(|end| idle.contains(names.get(end.path))).collect();
+        edges.retain(|link| !(link.outcome.is_resolved() && is_idle[link.to as usize]));
+    }
+}
+
+/// The linker takes a crate from a registry or a package in `site-packages` for a dependency, even
+/// if its code is there. So whatever names one that leads to the project's code may use all of that.
+pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
+    let mut packages = FxHashMap::<String, Vec<&Module>>::default();
+    for module in program.modules.iter().filter(|module| !module.goes_by_names) {
+        if let Some(name) = program.filter.installed_package(module.path()) {
+            let name = name.strip_suffix(".py").unwrap_or(name).replace('-', "_");
+            packages.entry(name).or_default().push(module);
+        }
+    }
+    for user in program.modules.iter().filter(|_| !packages.is_empty()) {
+        let text = program.tree.read(user.path()).unwrap_or("");
+        let named: BTreeSet<_> = words(text).filter(|word| packages.contains_key(*word)).collect();
+        let used = named.into_iter().flat_map(|name| &packages[name]);
+        for module in used.filter(|module| module.family == user.family) {
+            let symbols = (0..module.symbols().len() as u32).map(|symbol| module.node(symbol));
+            edges.extend(symbols.map(|symbol| Edge::new(user.root(), symbol, Why::MayUse)));
+        }
+    }
+}
+
+/// What a package manager has installed has no tests of the project's, whatever it leads to.
+pub fn may_hold_tests(filter: &Filter, path: &str) -> bool {
+    filter.origin_of(path).is_none_or(|origin| origin == Origin::Copied)
+}
+
+/// The changed files whose users may be out of sight: vendored code, and other files that are left
+/// out and to which no link leads from the project's code or its tests.
+pub fn strays<'c>(program: &Program, changed: &'c BTreeSet<String>) -> FxHashSet<&'c str> {
+    let is_left_out = |path: &str| {
+        program.filter.exclusion_of(path).is_some()
+            || program.module(path).is_some_and(|module| module.is_minified)
+    };
+    let mut strays: FxHashSet<_> =
+        changed.iter().map(String::as_str).filter(|path| is_left_out(path)).collect();
+    if strays.is_empty() {
+        return strays;
+    }
+    let is_start = |module: &&Module| module.suite.is_some() || !is_left_out(module.path());
+    let mut pending: Vec<_> = program.modules.iter().filter(is_start).collect();
+    let mut seen: FxHashSet<_> = pending.iter().map(|module| module.path()).collect();
+    while let Some(module) = pending.pop() {
+        if module.suite.is_some() || program.filter.origin_of(module.path()).is_none() {
+            strays.remove(module.path());
+        }
+        let unseen = targets(&module.links).filter(|path| seen.insert(path));
+        pending.extend(unseen.filter_map(|path| program.module(path)));
+    }
+    strays
+}
+
+/// The other files that the links lead to.
+fn targets(links: &Links) -> impl Iterator<Item = &str> {
+    links.ends.iter().map(|end| links.names.get(end.path)).filter(|path| !path.is_empty())
+}

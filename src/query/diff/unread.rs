@@ -1,0 +1,132 @@
+//! The files that keep a change from being judged, and those that were only read in part.
+
+use rustc_hash::FxHashSet;
+
+use super::changes::Comparison;
+use super::doubts::stem;
+use super::imports::Import;
+use super::texts::words;
+use super::{ApiChange, ChangeKind, Problem};
+use crate::error::Result;
+use crate::facts::{DeclFlags, SymbolKind};
+use crate::lang::{Language, paths};
+use crate::query::inventory::problem;
+use crate::snapshot::{FileEntry, Skip};
+use crate::syntax::decode;
+
+/// Files of these names are imported by the name of their folder.
+const ENTRY_STEMS: &[&str] = &["index", "__init__", "mod", "init"];
+
+#[derive(Default)]
+pub struct Unread {
+    /// They may hide anything, so no gate can pass.
+    pub unanalysed: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+}
+
+pub fn unread(comparison: &Comparison, api: &[ApiChange], added: &[Import]) -> Result<Unread> {
+    let (old, new, mut found) = (comparison.old, comparison.new, Unread::default());
+    for entry in &comparison.unanalysed {
+        let sides = [new.index.file(&entry.path)?, old.index.file(&entry.path)?];
+        let (Some(mut problem), [after, before]) = (problem(entry), &sides) else { continue };
+        let is_output = sides.iter().flatten().all(|side| side.skip().is_some_and(Skip::is_output));
+        let is_as_before = before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| {
+            before.is_skipped() && after.is_skipped() && before.blob() == after.blob()
+        });
+        if after.as_ref() != Some(entry) {
+            problem.reason = format!("before the change, {}", problem.reason);
+        }
+        if entry.language().is_none() || is_output {
+            found.warnings.push(problem);
+        } else if !is_as_before {
+            found.unanalysed.push(problem);
+        }
+    }
+    let unreadable = new.unreadable.iter().cloned();
+    found.unanalysed.extend(unreadable.map(|(path, reason)| Problem { path, line: None, reason }));
+
+    let withdrawn = withdrawn_names(comparison, api);
+    for entry in new.snapshot.skipped(&new.catalog.store)? {
+        let is_listed = found.unanalysed.iter().any(|problem| problem.path == entry.path);
+        if !is_listed && !entry.skip().is_some_and(Skip::is_output) {
+            found.unanalysed.extend(as_bystander(comparison, &entry, &withdrawn, added));
+        }
+    }
+
+    let files = comparison.pairing.files.iter();
+    let edited = files
+        .filter_map(|&(old, new)| new.filter(|new| old.is_none_or(|old| old.blob != new.blob)));
+    found.warnings.extend(edited.filter(|file| file.outline.syntax_error.is_some()).map(|file| {
+        let reason = "syntax error; the code around it was read".into();
+        Problem { path: file.path.clone(), line: file.outline.syntax_error, reason }
+    }));
+    Ok(found)
+}
+
+/// The names whose uses the change may have broken, each with the language that declared it.
+fn withdrawn_names<'a>(
+    comparison: &'a Comparison,
+    api: &'a [ApiChange],
+) -> Vec<(&'a str, &'static Language)> {
+    let mut names = Vec::new();
+    for change in &comparison.changes {
+        let Some(old) = change.old else { continue };
+        let harms = |kind: &ChangeKind| match kind {
+            ChangeKind::Body => false,
+            ChangeKind::Signature => !old.is_file(),
+            _ => true,
+        };
+        let is_local = old.kind() == SymbolKind::Test || old.parent().kind().is_callable();
+        if change.kinds.iter().any(harms) && !is_local {
+            let name = match old.has(DeclFlags::CONSTRUCTOR) {
+                _ if old.is_file() => module_name(old.path()),
+                true => old.parent().name(),
+                false => old.name(),
+            };
+            names.push((name, old.file.language));
+        }
+    }
+    let is_reexport = |row: &&ApiChange| {
+        row.symbol.kind == SymbolKind::File && row.kinds == [ChangeKind::Removed]
+    };
+    let reexports = api.iter().filter(is_reexport);
+    names.extend(
+        reexports.filter_map(|row| Some((&*row.name, Language::named(row.symbol.language)?))),
+    );
+    names
+}
+
+/// An unchanged file whose uses are unknown matters if its text has a name that was withdrawn, or
+/// that of a file which has begun to import it and so may close a cycle.
+fn as_bystander(
+    comparison: &Comparison,
+    entry: &FileEntry,
+    withdrawn: &[(&str, &Language)],
+    added: &[Import],
+) -> Option<Problem> {
+    let language = entry.language()?;
+    let importers = added.iter().filter(|import| import.to == entry.path);
+    let names = withdrawn.iter().filter(|name| name.1.links_with(language)).map(|name| name.0);
+    let mut names = names.chain(importers.map(|import| module_name(&import.from.path))).peekable();
+    names.peek()?;
+    let is_elsewhere = entry.skip() == Some(&Skip::LfsPointer);
+    let (repository, blob) = (&comparison.new.catalog.repository, entry.blob()?);
+    repository.fetch_missing(&[blob]);
+    let name = match repository.reader().read(&entry.path, blob).ok().filter(|_| !is_elsewhere) {
+        None => names.next()?,
+        Some(bytes) => {
+            // What is not text may be so for a few stray bytes, or for the padding of its letters.
+            let stripped = || String::from_utf8_lossy(&bytes).replace('\0', "").into();
+            let text = decode(&bytes).unwrap_or_else(stripped);
+            let written: FxHashSet<_> = words(&text).collect();
+            names.find(|name| words(name).all(|word| written.contains(word)))?
+        }
+    };
+    let reason = format!("may use `{name}`, which changed; {}", entry.skip()?);
+    Some(Problem { path: entry.path.clone(), line: None, reason })
+}
+
+fn module_name(path: &str) -> &str {
+    let folder = paths::file_name(paths::folder(path));
+    if ENTRY_STEMS.contains(&stem(path)) && !folder.is_empty() { folder } else { stem(path) }
+}
