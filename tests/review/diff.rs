@@ -247,3 +247,34 @@ fn it_names_the_flows_that_lead_to_a_change() {
     let text = repo.text(&["diff", LAST_COMMIT]);
     assert!(text.contains("Routes and flows touched: 1\n  main  top.py:3  main\n"), "{text}");
 }
+
+#[test]
+fn a_use_of_code_that_is_left_out_is_not_broken() {
+    let broken = |repo: &Repo| column(&report(repo)["broken"], "/path").join(" ");
+    let repo = Repo::with(&[
+        ("shop/__init__.py", ""),
+        ("shop/errors.py", "class Late: ...\n"),
+        ("shop/till.py", "import shop.errors\n"),
+        ("shop/vendor/six/LICENSE", ""),
+        ("shop/vendor/six/errors.py", "class Gone: ...\n"),
+    ]);
+    repo.delete("shop/errors.py");
+    repo.commit(&[("shop/cart.py", "from shop.vendor.six.errors import Gone\n")]);
+    assert_eq!(broken(&repo), "shop/till.py");
+
+    let helpers = |names: &str| -> String {
+        let functions = names.split_whitespace().map(|name| format!("func {name}() {{}}\n"));
+        format!("package m\n{}", functions.collect::<String>())
+    };
+    let repo = change(
+        &[
+            (".revgraph.toml", "exclude = ['*.gen.go']\n"),
+            ("go.mod", "module m\n"),
+            ("helpers.go", &helpers("moved dropped")),
+            ("a.go", "package m\nfunc A() { moved() }\n"),
+            ("b.go", "package m\nfunc B() { dropped() }\n"),
+        ],
+        &[("helpers.go", &helpers("")), ("helpers.gen.go", &helpers("moved"))],
+    );
+    assert_eq!(broken(&repo), "b.go");
+}

@@ -24,26 +24,34 @@ pub fn widened<'c>(
     new: &Graph<'c>,
     listing: &Listing,
 ) -> Result<Option<(Graph<'c>, Graph<'c>)>> {
-    let (catalog, filter) = (new.catalog, new.filter()?);
+    let Some(extent) = extent_for(new, listing)? else { return Ok(None) };
+    Ok(with_extent(old, extent)?.zip(with_extent(new, extent)?))
+}
+
+/// One graph with the code that it leaves out, if it leaves out any.
+pub fn with_left_out<'c>(graph: &Graph<'c>) -> Result<Option<Graph<'c>>> {
+    extent_for(graph, &Listing::new(graph)?)?.map_or(Ok(None), |extent| with_extent(graph, extent))
+}
+
+fn with_extent<'c>(graph: &Graph<'c>, extent: Extent) -> Result<Option<Graph<'c>>> {
+    graph.under(&Rules { extent, ..graph.snapshot.rules.clone() }, &[graph])
+}
+
+fn extent_for(graph: &Graph, listing: &Listing) -> Result<Option<Extent>> {
+    let (catalog, filter) = (graph.catalog, graph.filter()?);
     let is_left_out = |path: &&String| {
         filter.settings.kind_of(path).is_some() && filter.exclusion_of(path).is_some()
     };
     let (isolated, others): (Vec<_>, Vec<_>) =
         listing.paths().iter().filter(is_left_out).partition(|path| filter.is_isolated(path));
-    let skipped = new.snapshot.skipped(&catalog.store)?;
-    let extent = if !isolated.is_empty()
-        && catalog.isolated_may_import_own(&new.snapshot, &filter, &listing.blobs())?
+    if !isolated.is_empty()
+        && catalog.isolated_may_import_own(&graph.snapshot, &filter, &listing.blobs())?
     {
-        Extent::Everything
-    } else if !others.is_empty()
-        || skipped.iter().filter_map(FileEntry::skip).any(Skip::is_by_choice)
-    {
-        Extent::WithoutIsolated
-    } else {
-        return Ok(None);
-    };
-    let rules_of = |graph: &Graph| Rules { extent, ..graph.snapshot.rules.clone() };
-    Ok(old.under(&rules_of(old), &[old])?.zip(new.under(&rules_of(new), &[new])?))
+        return Ok(Some(Extent::Everything));
+    }
+    let skipped = graph.snapshot.skipped(&catalog.store)?;
+    let has_skipped = skipped.iter().filter_map(FileEntry::skip).any(Skip::is_by_choice);
+    Ok((has_skipped || !others.is_empty()).then_some(Extent::WithoutIsolated))
 }
 
 /// The vendored files from which no link leads, directly or not, to the project's code.

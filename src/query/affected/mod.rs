@@ -44,6 +44,7 @@ use answers::{Affected, AffectedOptions, AffectedTest, Granularity};
 use changed_paths::changed_paths;
 pub use changed_paths::{changed_at, with_former_files};
 use code_changes::CodeChanges;
+pub use left_out::with_left_out;
 use network::Network;
 use path_changes::PathChanges;
 use program::{Aspect, Program};

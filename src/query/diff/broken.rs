@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::facts::{DeclFlags, Site, SiteRole};
 use crate::link::{EdgeKind, Link, Outcome};
 use crate::query::Graph;
+use crate::query::affected::with_left_out;
 use crate::query::graph::{File, SymbolRef};
 
 /// A broken site of the new graph.
@@ -70,12 +71,46 @@ pub fn faults<'g>(comparison: &Comparison<'g>) -> Result<Vec<Fault<'g>>> {
     let mut faults = finder.faults;
     faults.sort_by_key(Fault::place);
     faults.dedup_by_key(|fault| fault.place());
-    Ok(faults)
+    without_uses_of_left_out(comparison.new, faults)
+}
+
+/// A site also fails if what it means is there, but in a file that the graph leaves out.
+fn without_uses_of_left_out<'g>(
+    graph: &'g Graph,
+    faults: Vec<Fault<'g>>,
+) -> Result<Vec<Fault<'g>>> {
+    if faults.is_empty() {
+        return Ok(faults);
+    }
+    let Some(wide) = with_left_out(graph)? else { return Ok(faults) };
+    let mut kept = Vec::new();
+    for fault in faults {
+        let is_sound = match (fault.links_in(graph)?, fault.links_in(&wide)?) {
+            (Some(own), Some(wider)) => {
+                let fails = |links: &[&Link]| links.iter().any(|link| breakage(link).is_some());
+                // An imported name that resolves has no link, and nor has a call that leads nowhere.
+                !fails(&wider)
+                    && (fails(&own) || wider.iter().any(|link| link.outcome.is_resolved()))
+            }
+            _ => false,
+        };
+        kept.extend((!is_sound).then_some(fault));
+    }
+    Ok(kept)
 }
 
 impl<'g> Fault<'g> {
     pub fn place(&self) -> (&'g str, u32, u32) {
         (self.owner.path(), self.line, self.column)
+    }
+
+    /// The links of its site, or `None` if that graph has not linked its file.
+    fn links_in<'a>(&self, graph: &'a Graph) -> Result<Option<Vec<&'a Link>>> {
+        let file = graph.file(self.owner.path())?.filter(|file| file.links_hash.is_some());
+        let Some(file) = file else { return Ok(None) };
+        let mut links = links_named(graph, file, self.name)?;
+        links.retain(|link| (link.line, link.column) == (self.line, self.column));
+        Ok(Some(links))
     }
 
     pub fn describe(&self, comparison: &Comparison<'g>) -> Result<Broken> {
