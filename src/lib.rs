@@ -37,6 +37,7 @@ mod project;
 mod query;
 mod remote;
 mod render;
+mod runners;
 mod snapshot;
 mod store;
 mod syntax;

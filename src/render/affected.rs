@@ -1,5 +1,7 @@
 //! The text of `affected`.
 
+use std::collections::BTreeMap;
+
 use super::page::{FAINT, PLACE, PLAIN, Page, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Affected, AffectedTest, ChainStep};
@@ -27,7 +29,23 @@ impl Render for Affected {
             let line = test.because.first().map_or(1, |step| step.line);
             vec![(PLACE, place(&test.path, line)), (PLAIN, extent(test)), (FAINT, why)]
         }));
+        not_run(self).for_each(|line| page.warning(&line));
     }
+}
+
+/// One line for each reason.
+pub fn not_run(affected: &Affected) -> impl Iterator<Item = String> {
+    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    for file in &affected.not_run {
+        by_reason.entry(&file.reason).or_default().push(&file.path);
+    }
+    by_reason.into_iter().map(|(reason, paths)| {
+        let others = match paths.len() - 1 {
+            0 => String::new(),
+            others => format!(" So for {}.", count(others, "more file")),
+        };
+        format!("{} is not run: {reason}.{others}", paths[0])
+    })
 }
 
 fn extent(test: &AffectedTest) -> String {

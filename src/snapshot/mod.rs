@@ -11,6 +11,7 @@ mod isolated;
 mod records;
 mod rules;
 mod settings;
+mod suites;
 pub mod text;
 mod update;
 pub mod upkeep;
@@ -22,6 +23,7 @@ pub use catalog::{Catalog, State};
 pub use records::{Content, FileEntry, IndexReader, Skip, Snapshot, Source};
 pub use rules::{Exclusion, Extent, Filter, Rules};
 pub use settings::{FileKind, SETTINGS_PATH, Settings};
+pub use suites::SuiteSettings;
 pub use vendoring::Origin;
 
 /// What one run had to do, as opposed to what it found in the store.

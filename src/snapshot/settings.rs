@@ -6,6 +6,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::suites::{SuiteSettings, WrittenSuite};
 use crate::error::{Error, ErrorKind, Result};
 use crate::git::LARGEST_FILE;
 use crate::lang::{LANGUAGES, Language, ManifestFormat, paths};
@@ -34,6 +35,7 @@ struct WrittenTests {
     select_all: Patterns,
     select_none: Patterns,
     rule: Vec<WrittenRule>,
+    suite: Vec<WrittenSuite>,
 }
 
 #[derive(Deserialize)]
@@ -54,6 +56,14 @@ pub struct TestSettings {
     pub select_none: GlobSet,
     /// Changed paths, and the tests that they select.
     pub rules: Vec<(GlobSet, GlobSet)>,
+    pub suites: Vec<SuiteSettings>,
+}
+
+impl TestSettings {
+    /// Whether a runner that searches by itself would miss what they say of the tests.
+    pub fn chooses_files(&self) -> bool {
+        !(self.include.is_empty() && self.exclude.is_empty() && self.suites.is_empty())
+    }
 }
 
 pub struct Settings {
@@ -125,6 +135,11 @@ impl Settings {
             select_none: globs(&written.tests.select_none)?,
             rules: rules
                 .map(|rule| Ok((globs(&rule.changed)?, globs(&rule.select)?)))
+                .collect::<Result<_>>()?,
+            suites: (written.tests.suite.iter())
+                .map(|suite| {
+                    suite.checked(globs(&suite.files)?).map_err(|(span, problem)| at(span, problem))
+                })
                 .collect::<Result<_>>()?,
         };
         Ok(Self {

@@ -45,14 +45,14 @@ fn the_answer_has_cases_chains_and_commands() {
     let answer = repo.json(&["affected"]);
     assert_eq!(
         (&answer["all"], &answer["total"], &answer["complete"]),
-        (&json!(false), &json!(3), &json!(true))
+        (&json!(false), &json!(4), &json!(true))
     );
     assert_eq!(answer["tests"][0]["cases"], json!(["test_boil"]));
     assert_eq!(answer["tests"][1]["cases"], json!(null));
     assert_eq!(column(&answer["tests"][1]["because"], "/name"), ["test_meal", "breakfast", "boil"]);
     assert_eq!(column(&answer["tests"][1]["because"], "/relation"), ["calls", "calls", "changed"]);
     let text = repo.text(&["affected"]);
-    assert!(text.contains("2 of 3 test files affected"), "{text}");
+    assert!(text.contains("2 of 4 test files affected"), "{text}");
     assert!(text.contains("test_meal calls breakfast, which calls boil, which changed"), "{text}");
     assert_eq!(
         repo.text(&["affected", "--runner", "pytest", "--runner-arg", "-k not slow"]),
@@ -138,10 +138,10 @@ fn what_cannot_be_explained_runs_everything() {
             answer["all"] == true && answer["reason"].as_str().unwrap().starts_with(path),
             "{answer}"
         );
-        assert_eq!(answer["tests"].as_array().unwrap().len(), 3);
+        assert_eq!(answer["tests"].as_array().unwrap().len(), 4);
         assert_eq!(repo.text(&["affected", "--runner=pytest"]), "pytest\n");
         assert_eq!(
-            repo.text(&["affected", "--runner=pytest", "--shard=3/3"]),
+            repo.text(&["affected", "--runner=pytest", "--shard=4/4"]),
             "pytest ./tests/test_other.py\n"
         );
     }
@@ -157,7 +157,7 @@ select_none = ['deploy/']\n[[tests.rule]]\nchanged = ['*.sql']\nselect = ['check
     assert!(paths(&repo, &[]).is_empty());
     repo.write("db/1.sql", "select 1");
     assert_eq!(paths(&repo, &[]), ["checks/schema"]);
-    assert_eq!(paths(&repo, &["kitchen.py"]), ["checks/schema", "meal", "other"]);
+    assert_eq!(paths(&repo, &["kitchen.py"]), ["checks/schema", "helpers", "meal", "other"]);
 }
 
 #[test]

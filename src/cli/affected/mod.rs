@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::query::Answer;
 use crate::query::answers::{Affected, AffectedOptions, Granularity, Runner, Shard, TestCommand};
+use crate::render::affected::not_run;
 use crate::render::plain;
 
 #[derive(Subcommand)]
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// What a test depends on
     #[arg(long, default_value = "symbol")]
     granularity: Granularity,
+    /// Keep only the tests of this suite, and run it even if it does not run by default
+    #[arg(long, value_name = "NAME")]
+    suite: Vec<String>,
     /// Keep the I-th of N parts of the selection
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -67,14 +71,17 @@ pub fn execute(project: &Project, command: &Command, output: &Output) -> Result<
         filter: arguments.filter.clone(),
         depth: arguments.depth,
         granularity: arguments.granularity,
+        suites: arguments.suite.clone(),
         shard: arguments.shard,
         ..AffectedOptions::default()
     };
-    let answer = question::ask(project, &arguments.changes, options)?;
+    let mut answer = question::ask(project, &arguments.changes, options)?;
+    let never_run = answer.body.not_run.len();
+    answer.body.not_run = answer.body.not_run_under(arguments.runner);
     let (selection, runner) = (&answer.body, arguments.runner);
     let commands = selection.commands(runner, &arguments.runner_arg);
     if let Some(runner) = runner {
-        let others = selection.tests.iter().filter(|test| !test.runs_under(runner)).count();
+        let others = selection.not_run.len() - never_run;
         if others > 0 {
             output.warning(&format!("{runner} cannot run {others} of the affected test files; --run without --runner runs them all"));
         }
@@ -84,8 +91,11 @@ pub fn execute(project: &Project, command: &Command, output: &Output) -> Result<
         output.raw(&(json.map_err(|error| Error::from_output(error.into()))? + "\n"))?;
     } else if arguments.run || arguments.quiet || runner.is_some() {
         answer.notes.iter().for_each(|note| output.warning(note));
+        if arguments.run || runner.is_some() {
+            not_run(selection).for_each(|line| output.warning(&line));
+        }
         if arguments.run {
-            return run::run(project, selection, &commands, arguments.quiet, output);
+            return run::run(project, selection, &commands, arguments, output);
         }
         let lines: Vec<String> = match runner {
             Some(_) => commands.iter().map(TestCommand::to_string).collect(),

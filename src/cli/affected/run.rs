@@ -2,6 +2,8 @@
 
 use std::process::{ExitCode, ExitStatus};
 
+use super::Arguments;
+use crate::cli::EXIT_ERROR;
 use crate::cli::output::Output;
 use crate::error::{Error, ErrorKind, Result};
 use crate::project::Project;
@@ -13,30 +15,37 @@ pub fn run(
     project: &Project,
     selection: &Affected,
     commands: &[TestCommand],
-    is_quiet: bool,
+    arguments: &Arguments,
     output: &Output,
 ) -> Result<ExitCode> {
     let root = project.catalog.repository.work_dir().ok_or_else(|| {
         Error::new(ErrorKind::Usage, "a bare repository has no files to run tests in")
             .with_hint("run this in a checkout")
     })?;
-    if selection.all && commands.is_empty() && selection.total == 0 {
-        let problem = "everything must run, but no tests were recognised";
-        return Err(
-            Error::new(ErrorKind::Usage, problem).with_hint("name the runner with --runner")
-        );
-    }
-    let say =
-        |line: String| if is_quiet { Ok(()) } else { output.raw(&format!("{}\n", plain(&line))) };
+    let say = |line: String| {
+        if arguments.quiet { Ok(()) } else { output.raw(&format!("{}\n", plain(&line))) }
+    };
     let reason = selection.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
     say(format!("{} of {} test files affected{reason}", selection.tests.len(), selection.total))?;
     let mut failure = None;
     for command in commands {
-        say(format!("$ {command}"))?;
-        let status = command.run(root)?;
-        failure = failure.or((!status.success()).then_some(status));
+        say(format!("$ {}", command.as_installed()))?;
+        let code = match command.run(root) {
+            Ok(status) => (!status.success()).then(|| exit_code(status)),
+            Err(error) => {
+                output.error(&error);
+                Some(ExitCode::from(EXIT_ERROR))
+            }
+        };
+        failure = failure.or(code);
     }
-    Ok(failure.map_or(ExitCode::SUCCESS, exit_code))
+    match failure {
+        None if !selection.projects_without_tests.is_empty() && arguments.runner.is_none() => Err(
+            Error::new(ErrorKind::Usage, "the change is to a project in which no tests were recognised")
+                .with_hint("name the runner with --runner, or in .revgraph.toml describe the tests under [[tests.suite]] or list the project under `select_none`"),
+        ),
+        _ => Ok(failure.unwrap_or(ExitCode::SUCCESS)),
+    }
 }
 
 fn exit_code(status: ExitStatus) -> ExitCode {

@@ -147,7 +147,7 @@ impl Session<'_> {
         let Some(root) = root.filter(|_| !commands.is_empty()) else { return Ok(()) };
         let mut has_passed = true;
         for command in commands {
-            say(STRONG, &format!("$ {}", plain(&command.to_string())))?;
+            say(STRONG, &format!("$ {}", plain(&command.as_installed().to_string())))?;
             let status = command.run(root).inspect_err(|error| self.output.error(error));
             has_passed &= status.is_ok_and(|status| status.success());
         }

@@ -1,7 +1,8 @@
 //! `dart test` and `flutter test`.
 
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree};
+use super::{Code, Conventions, Ecosystem, Tree};
 use crate::lang::paths;
+use crate::runners::{Runner, Suite, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["dart"],
@@ -22,17 +23,17 @@ struct Dart<'t> {
 }
 
 impl Conventions for Dart<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
-        code.path.ends_with("_test.dart").then(|| self.whole_suite(code))
+    fn tests(&self, code: Code) -> Option<TestFile> {
+        code.path.ends_with("_test.dart").then(|| self.whole(code))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let folder = self.tree.nearest(code.path, ECOSYSTEM.markers).unwrap_or("");
         let manifest = self.tree.read(&paths::join(folder, "pubspec.yaml")).unwrap_or("");
         let runner = if manifest.contains("sdk: flutter") { Runner::Flutter } else { Runner::Dart };
-        Suite {
+        TestFile {
             tools: self.tree.above(code.path, &["flutter_test_config.dart"]),
-            ..Suite::whole(runner, folder)
+            ..TestFile::whole(Suite::new(runner, folder))
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, classes, files};
+use super::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::facts::DeclFlags;
 use crate::lang::paths;
+use crate::runners::{Runner, Suite, TestFile, line};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["csharp"],
@@ -88,7 +89,7 @@ impl<'t> DotNet<'t> {
 }
 
 impl Conventions for DotNet<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         let mut names = classes::holders(code, |_| false);
         let source = self.tree.read(code.path).unwrap_or("");
         // An abstract class can hold classes that are not.
@@ -98,19 +99,21 @@ impl Conventions for DotNet<'_> {
             })
         };
         names.retain(|name| !classes::is_abstract(source, name) || has_inner(name));
-        (!names.is_empty()).then(|| self.whole_suite(code).named(names))
+        (!names.is_empty()).then(|| self.whole(code).named(names))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let project =
             paths::ancestors(code.path).find_map(|folder| self.projects.get_key_value(folder));
         let Some((folder, (file, setup))) = project else {
-            return Suite::whole(Runner::Dotnet, "");
+            return TestFile::whole(Suite::new(Runner::Dotnet, ""));
         };
-        Suite {
-            target: Target::Project(format!("./{file}")),
+        TestFile {
             tools: setup.clone(),
-            ..Suite::whole(Runner::Dotnet, folder)
+            ..TestFile::whole(Suite {
+                command: line(&["dotnet", "test", &format!("./{file}")]),
+                ..Suite::new(Runner::Dotnet, folder)
+            })
         }
     }
 }

@@ -48,6 +48,18 @@ const HOUSEKEEPING: &[&str] = &[
 const FIXTURE_FOLDERS: &[&str] =
     &["testdata", "fixtures", "__fixtures__", "test-data", "test_data"];
 const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "specs"];
+const EXAMPLE_FOLDERS: &[&str] = &["example", "examples", "sample", "samples", "demo", "demos"];
+const SERVED_FOLDERS: &[&str] = &[
+    "templates",
+    "views",
+    "static",
+    "public",
+    "resources",
+    "content",
+    "pages",
+    "locale",
+    "wwwroot",
+];
 const SNAPSHOT_FOLDERS: &[&str] = &["__snapshots__", "__image_snapshots__", "snapshots"];
 /// Formats in which one file can pull in another.
 const NESTING: &[&str] = &[
@@ -80,6 +92,21 @@ pub fn is_document(path: &str) -> bool {
 /// Whether tests may read it as data, even if it is code.
 pub fn is_fixture(path: &str) -> bool {
     is_in(path, FIXTURE_FOLDERS)
+}
+
+/// Whether an application may serve it, even if it looks like a document.
+pub fn is_served(path: &str) -> bool {
+    let is_manual = |name: &str| DOCUMENT_FOLDERS.contains(&name) || name.starts_with('.');
+    paths::folder(path)
+        .split('/')
+        .take_while(|name| !is_manual(name))
+        .any(|name| SERVED_FOLDERS.contains(&name))
+}
+
+/// Whether the folder is, or lies in, one that shows how a library is used.
+pub fn is_example(folder: &str) -> bool {
+    // In Java's `com/example` it is a part of a package's name.
+    folder.split('/').take_while(|&name| name != "src").any(|name| EXAMPLE_FOLDERS.contains(&name))
 }
 
 pub fn is_in_test_folder(path: &str) -> bool {

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Case, Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring, files};
+use super::{Code, Conventions, Ecosystem, Tree, Wiring, files};
 use crate::facts::SymbolKind;
 use crate::lang::paths;
+use crate::runners::{Case, Runner, Suite, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["go"],
@@ -112,7 +113,7 @@ fn is_test_function(name: &str) -> bool {
 }
 
 impl Conventions for Go<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         let is_ignored = files::test_data_owner(code.path).is_some()
             || paths::file_name(code.path).starts_with(['_', '.']);
         if !is_test_file(code.path) || is_ignored {
@@ -124,15 +125,18 @@ impl Conventions for Go<'_> {
             .map(|(symbol, found)| Case { symbol, name: found.name().to_owned() })
             .collect();
         let is_open_ended = code.facts.decls.is_empty();
-        (is_open_ended || !cases.is_empty()).then(|| Suite {
+        (is_open_ended || !cases.is_empty()).then(|| TestFile {
             cases,
             is_open_ended,
-            ..self.whole_suite(code)
+            ..self.whole(code)
         })
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
-        Suite::whole(Runner::Go, self.tree.nearest(code.path, &["go.mod"]).unwrap_or(""))
+    fn whole(&self, code: Code) -> TestFile {
+        TestFile::whole(Suite::new(
+            Runner::Go,
+            self.tree.nearest(code.path, &["go.mod"]).unwrap_or(""),
+        ))
     }
 
     /// A package is initialised as one. Its first file stands for it, to keep the edges few.

@@ -1,9 +1,10 @@
 //! busted.
 
 use super::text::{entries, strings, tokens};
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree, files};
+use super::{Code, Conventions, Ecosystem, Tree, files};
 use crate::facts::SymbolKind;
 use crate::lang::paths;
+use crate::runners::{Runner, Suite, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["lua"],
@@ -25,13 +26,13 @@ struct Lua<'t> {
 }
 
 impl Conventions for Lua<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         let declares_tests = files::has_test_name(code.path)
             && code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test);
-        (code.path.ends_with("_spec.lua") || declares_tests).then(|| self.whole_suite(code))
+        (code.path.ends_with("_spec.lua") || declares_tests).then(|| self.whole(code))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let home = paths::ancestors(code.path).find(|folder| paths::file_name(folder) == "spec");
         let folder = self
             .tree
@@ -42,9 +43,9 @@ impl Conventions for Lua<'_> {
         let helpers = entries(&settings)
             .filter(|entry| entry.0 == "helper")
             .flat_map(|entry| strings(entry.1));
-        Suite {
+        TestFile {
             tools: helpers.map(|helper| paths::join(folder, helper)).collect(),
-            ..Suite::whole(Runner::Busted, folder)
+            ..TestFile::whole(Suite::new(Runner::Busted, folder))
         }
     }
 

@@ -1,18 +1,16 @@
-//! What each test runner counts as a test, and how it is told to run one.
+//! What each test runner counts as a test, and how a project runs its own.
 //!
 //! An [`Ecosystem`] is a table of what a family of languages does without the code saying so.
 //! Opened on a [`Tree`], it gives the [`Conventions`] that the project files there set, and those
-//! describe each source file: the [`Suite`] of tests in it, and the [`Wiring`] that links lack.
+//! describe each source file: its [`TestFile`], and the [`Wiring`] that links lack.
 
 mod classes;
-mod commands;
-mod components;
 mod dart;
 mod dotnet;
 pub mod files;
+pub mod frameworks;
 mod go;
 mod javascript;
-mod javascript_config;
 mod jvm;
 mod lua;
 mod native;
@@ -20,8 +18,9 @@ mod pascal;
 mod php;
 mod python;
 mod ruby;
-mod runner;
 mod rust;
+mod scope;
+mod tasks;
 mod text;
 
 use std::borrow::Cow;
@@ -29,8 +28,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::{Language, paths};
 use crate::facts::{DeclId, Facts, Outline, OutlineSymbol, SiteRole};
-pub use commands::{Batch, Pick};
-pub use runner::Runner;
+use crate::runners::TestFile;
 pub use text::{has_literal_argument, words};
 
 pub static ECOSYSTEMS: &[&Ecosystem] = &[
@@ -174,6 +172,11 @@ pub trait Tree: Sync {
         self.paths().binary_search_by(|known| known.as_str().cmp(path)).is_ok()
     }
 
+    /// Whether it is a file, or a folder that has any.
+    fn has_entry(&self, path: &str) -> bool {
+        self.has(path) || !self.below(path).is_empty()
+    }
+
     /// The files below a folder, at any depth.
     fn below(&self, folder: &str) -> &[String] {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
@@ -215,7 +218,7 @@ impl<'a> Code<'a> {
         (0..).zip(&self.outline.symbols).skip(1)
     }
 
-    fn specifiers(self) -> impl Iterator<Item = &'a str> {
+    pub fn specifiers(self) -> impl Iterator<Item = &'a str> {
         self.facts.specifiers.iter().map(move |&specifier| self.facts.name(specifier))
     }
 
@@ -230,10 +233,20 @@ impl<'a> Code<'a> {
 
 pub trait Conventions: Send + Sync {
     /// The tests that a runner finds in the file. A helper has none.
-    fn suite(&self, code: Code) -> Option<Suite>;
+    fn tests(&self, code: Code) -> Option<TestFile>;
 
-    /// A suite of the whole file, whether or not a runner would find it.
-    fn whole_suite(&self, code: Code) -> Suite;
+    /// The whole file as a test, whether or not a runner would find it.
+    fn whole(&self, code: Code) -> TestFile;
+
+    /// The files that a runner collects although they are not code.
+    fn documents(&self) -> Vec<(String, TestFile)> {
+        Vec::new()
+    }
+
+    /// Whether the project in the folder has a command for tests, of which nothing more is known.
+    fn declares_tests(&self, _folder: &str) -> bool {
+        false
+    }
 
     fn wiring(&self, _code: Code) -> Wiring {
         Wiring::default()
@@ -248,82 +261,6 @@ pub trait Conventions: Send + Sync {
     fn examples<'s>(&self, _path: &str, _source: &'s str) -> Vec<&'s str> {
         Vec::new()
     }
-}
-
-/// The tests of one file.
-#[derive(Clone, Debug)]
-pub struct Suite {
-    pub runner: Runner,
-    /// Where the runner is started.
-    pub folder: String,
-    /// The program, if the project brings its own.
-    pub wrapper: Option<&'static str>,
-    pub target: Target,
-    /// The classes or suites that hold all its tests, for a runner that knows no files.
-    pub classes: Vec<String>,
-    pub cases: Vec<Case>,
-    /// There may be more tests than `cases`, so the file can only be run whole.
-    pub is_open_ended: bool,
-    /// The examples in its documentation are tests.
-    pub has_examples: bool,
-    /// Files that the runner loads first.
-    pub setup: Vec<String>,
-    /// Files of which the runner or the tests may use anything, without importing them.
-    pub tools: Vec<String>,
-}
-
-impl Suite {
-    fn whole(runner: Runner, folder: &str) -> Self {
-        Self {
-            runner,
-            folder: folder.to_owned(),
-            wrapper: None,
-            target: Target::None,
-            classes: Vec::new(),
-            cases: Vec::new(),
-            is_open_ended: true,
-            has_examples: false,
-            setup: Vec::new(),
-            tools: Vec::new(),
-        }
-    }
-
-    fn named<'n>(self, classes: impl IntoIterator<Item = &'n str>) -> Self {
-        Self { classes: classes.into_iter().map(str::to_owned).collect(), ..self }
-    }
-}
-
-/// What a runner builds a test file into.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
-    None,
-    /// The flags that choose it.
-    Cargo(Vec<String>),
-    Gradle {
-        module: String,
-        task: String,
-        takes_filters: bool,
-    },
-    /// A project file, a program or a bundle.
-    Project(String),
-    /// CTest has a test for each of GoogleTest's, and none for a whole program.
-    Discovered,
-}
-
-impl Target {
-    fn project(&self) -> Option<&str> {
-        if let Self::Project(name) = self { Some(name) } else { None }
-    }
-}
-
-/// The case that stands for all the examples in a file's documentation.
-pub const EXAMPLES_CASE: &str = "(doctests)";
-
-/// A test, or a class or module of tests, that a runner can be asked for by name.
-#[derive(Clone, Debug)]
-pub struct Case {
-    pub symbol: u32,
-    pub name: String,
 }
 
 /// What a file depends on although no link says so, and the links that do not count.

@@ -1,9 +1,10 @@
 //! GoogleTest and other programs under CTest, XCTest, and Swift Testing. Their languages call each
 //! other freely, so they are one ecosystem.
 
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, Wiring, classes, files};
+use super::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::paths;
+use crate::runners::{Runner, Suite, Target, TestFile};
 
 const LANGUAGES: &[&str] = &["c", "cpp", "objc", "swift"];
 
@@ -93,7 +94,7 @@ impl<'t> Native<'t> {
         }
     }
 
-    fn apple_suite(&self, path: &str) -> Suite {
+    fn apple_suite(&self, path: &str) -> TestFile {
         let home = |project: &&'t str| paths::folder(paths::folder(project));
         let around =
             self.xcode_projects.iter().filter(|project| paths::is_inside(path, home(project)));
@@ -104,16 +105,16 @@ impl<'t> Native<'t> {
             project.is_none() || paths::is_inside(path, &paths::join(folder, "Tests"))
         };
         if let Some(folder) = package.filter(is_packaged) {
-            return Suite::whole(Runner::Swift, folder);
+            return TestFile::whole(Suite::new(Runner::Swift, folder));
         }
         // A bundle of tests is usually named after its folder. Otherwise all the bundles run.
         let text = project.and_then(|project| self.tree.read(project)).unwrap_or("");
         let bundle = paths::ancestors(path)
             .map(paths::file_name)
             .find(|name| text.contains(&format!("/* {name}.xctest */")));
-        Suite {
+        TestFile {
             target: bundle.map_or(Target::None, |name| Target::Project(name.to_owned())),
-            ..Suite::whole(Runner::Xcodebuild, project.map_or("", home))
+            ..TestFile::whole(Suite::new(Runner::Xcodebuild, project.map_or("", home)))
         }
     }
 }
@@ -123,12 +124,12 @@ fn is_apple(path: &str) -> bool {
 }
 
 impl Conventions for Native<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         if HEADERS.contains(&files::extension(code.path)) {
             return None;
         } else if is_apple(code.path) {
             let names = classes::holders(code, classes::starts_with_test);
-            return (!names.is_empty()).then(|| self.whole_suite(code).named(names));
+            return (!names.is_empty()).then(|| self.whole(code).named(names));
         }
         // The text is read, since a grammar often fails on macros and a test must not be lost to that.
         let source = self.tree.read(code.path)?;
@@ -152,18 +153,18 @@ impl Conventions for Native<'_> {
                     || symbol.key.starts_with("main(")
             });
         (has_others || is_program || !names.is_empty())
-            .then(|| self.whole_suite(code).named(names.into_iter().filter(|_| !has_others)))
+            .then(|| self.whole(code).named(names.into_iter().filter(|_| !has_others)))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         if is_apple(code.path) {
             return self.apple_suite(code.path);
         }
         let projects = paths::ancestors(code.path)
             .filter(|folder| self.tree.has(&paths::join(folder, "CMakeLists.txt")));
-        Suite {
+        TestFile {
             target: if self.discovers_tests { Target::Discovered } else { Target::None },
-            ..Suite::whole(Runner::Ctest, projects.last().unwrap_or(""))
+            ..TestFile::whole(Suite::new(Runner::Ctest, projects.last().unwrap_or("")))
         }
     }
 

@@ -1,7 +1,8 @@
 //! DUnit, DUnitX and FPCUnit. Their tests are compiled into a program, which runs whole.
 
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, files};
+use super::{Code, Conventions, Ecosystem, Tree, files};
 use crate::lang::paths;
+use crate::runners::{Runner, Suite, Target, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["pascal"],
@@ -49,24 +50,24 @@ impl<'t> Pascal<'t> {
 }
 
 impl Conventions for Pascal<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         let source = self.tree.read(code.path)?.to_lowercase();
         let uses_framework = ["testframework", "fpcunit"].iter().any(|unit| source.contains(unit));
         let has_tests = ["registertest", "(ttestcase)", "[testfixture"]
             .iter()
             .any(|mark| source.contains(mark));
-        (uses_framework && has_tests && !is_program(code.path)).then(|| self.whole_suite(code))
+        (uses_framework && has_tests && !is_program(code.path)).then(|| self.whole(code))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let name = paths::file_name(code.path).to_lowercase();
         let unit = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
         let users = self.programs.iter().filter(|(_, source)| source.contains(unit));
         let program = paths::nearest(code.path, users, |program| program.0)
             .map_or(code.path, |program| program.0);
-        Suite {
+        TestFile {
             target: Target::Project(format!("./{}", paths::file_name(program))),
-            ..Suite::whole(Runner::Dunit, paths::folder(program))
+            ..TestFile::whole(Suite::new(Runner::Dunit, paths::folder(program)))
         }
     }
 }

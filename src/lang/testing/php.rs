@@ -1,9 +1,10 @@
 //! PHPUnit and Pest.
 
 use super::text::{entries, strings, tokens};
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring, classes, files};
+use super::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
 use crate::facts::SymbolKind;
 use crate::lang::paths;
+use crate::runners::{Runner, Suite, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["php"],
@@ -45,7 +46,7 @@ struct Php<'t> {
 }
 
 impl Conventions for Php<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         let class = paths::file_name(code.path).trim_end_matches(".php");
         let source = self.tree.read(code.path).unwrap_or("");
         let names = classes::holders(code, classes::starts_with_test);
@@ -55,10 +56,10 @@ impl Conventions for Php<'_> {
         let is_test = has_closures
             || has_own_tests
             || (class.ends_with("Test") && files::is_in_test_folder(code.path));
-        (is_test && !classes::is_abstract(source, class)).then(|| self.whole_suite(code))
+        (is_test && !classes::is_abstract(source, class)).then(|| self.whole(code))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let folder = self
             .tree
             .nearest(code.path, SETTINGS)
@@ -81,7 +82,7 @@ impl Conventions for Php<'_> {
         } else {
             Runner::Phpunit
         };
-        Suite { tools, ..Suite::whole(runner, folder) }
+        TestFile { tools, ..TestFile::whole(Suite::new(runner, folder)) }
             .named([paths::file_name(code.path).trim_end_matches(".php")])
     }
 

@@ -1,7 +1,8 @@
 //! RSpec and Minitest, also under Rails.
 
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring, classes, files};
+use super::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
 use crate::lang::paths;
+use crate::runners::{Runner, Suite, TestFile, line};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["ruby"],
@@ -60,16 +61,16 @@ struct Ruby<'t> {
 }
 
 impl Conventions for Ruby<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         let is_test = code.path.ends_with("_spec.rb")
             || code.path.ends_with("_test.rb")
             || (paths::file_name(code.path).starts_with("test_")
                 && !classes::holders(code, classes::starts_with_test).is_empty());
         (is_test && files::is_in_test_folder(code.path) && !files::is_fixture(code.path))
-            .then(|| self.whole_suite(code))
+            .then(|| self.whole(code))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let folder = self.tree.nearest(code.path, ECOSYSTEM.markers).unwrap_or("");
         let has = |name| self.tree.has(&paths::join(folder, name));
         let setup = self.tree.above(code.path, HELPERS);
@@ -90,11 +91,17 @@ impl Conventions for Ruby<'_> {
             () if has("bin/rails") && has(APPLICATION) => Runner::Rails,
             () => Runner::Minitest,
         };
-        Suite {
+        TestFile {
             setup,
             tools,
-            wrapper: has("Gemfile").then_some("bundle"),
-            ..Suite::whole(runner, folder)
+            ..TestFile::whole(Suite {
+                launcher: line(if has("Gemfile") && runner != Runner::Rails {
+                    &["bundle", "exec"]
+                } else {
+                    &[]
+                }),
+                ..Suite::new(runner, folder)
+            })
         }
     }
 

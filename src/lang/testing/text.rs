@@ -1,6 +1,8 @@
 //! Small scanners for text that is not parsed: macro bodies, examples and runners' settings.
 
 use rustc_hash::FxHashSet;
+use serde_json::Value;
+use yaml_rust2::{Yaml, YamlLoader};
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
@@ -153,15 +155,35 @@ pub fn strings<'t>(tokens: &'t [Token]) -> impl Iterator<Item = &'t str> {
     })
 }
 
-/// The words of `key = a b` in one section of an INI file, with its indented lines.
-pub fn ini_words<'s>(text: &'s str, section: &str, key: &str) -> Vec<&'s str> {
-    let lines = text.lines().skip_while(|line| line.trim() != section).skip(1);
-    let value_of = |line: &'s str| line.strip_prefix(key)?.trim_start().strip_prefix(['=', ':']);
-    let mut lines =
-        lines.take_while(|line| !line.starts_with('[')).skip_while(|line| value_of(line).is_none());
-    let first = lines.next().and_then(value_of);
-    let more = lines.take_while(|line| line.is_empty() || line.starts_with([' ', '\t']));
-    first.into_iter().chain(more).flat_map(str::split_whitespace).collect()
+/// Comments and trailing commas are allowed.
+pub fn json(text: &str) -> Option<Value> {
+    jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()
+}
+
+pub fn yaml(text: &str) -> Option<Value> {
+    fn convert(node: &Yaml) -> Value {
+        match node {
+            Yaml::String(text) => text.as_str().into(),
+            Yaml::Boolean(truth) => (*truth).into(),
+            Yaml::Array(items) => items.iter().map(convert).collect(),
+            Yaml::Hash(entries) => entries
+                .iter()
+                .filter_map(|(key, value)| Some((key.as_str()?, convert(value))))
+                .collect(),
+            _ => Value::Null,
+        }
+    }
+    // The loader copies what an alias stands for, and nested aliases would fill the memory.
+    let has_aliases = text.contains(" &");
+    YamlLoader::load_from_str(if has_aliases { "" } else { text }).ok()?.first().map(convert)
+}
+
+/// Its sections as objects of strings, as Python's tools read them.
+pub fn ini(text: &str) -> Option<Value> {
+    let mut parser = configparser::ini::Ini::new_cs();
+    parser.set_multiline(true);
+    parser.set_inline_comment_symbols(Some(&[]));
+    serde_json::to_value(parser.read(text.to_owned()).ok()?).ok()
 }
 
 #[cfg(test)]
@@ -179,8 +201,10 @@ mod tests {
     }
 
     #[test]
-    fn an_ini_value_goes_on_over_indented_lines() {
-        let text = "[other]\nkey = no\n[pytest]\nkeys = no\nkey = a\n  b c\nnext = d\n";
-        assert_eq!(ini_words(text, "[pytest]", "key"), ["a", "b", "c"]);
+    fn an_ini_value_goes_on_over_indented_lines_and_past_comments() {
+        let text =
+            "[other]\r\nkey = no\r\n[tool:pytest]\r\nkey = a\r\n# no\r\n  b: c=d\r\nnext = d\r\n";
+        let value = &ini(text).unwrap()["tool:pytest"]["key"];
+        assert_eq!(Vec::from_iter(value.as_str().unwrap().split_whitespace()), ["a", "b:", "c=d"]);
     }
 }

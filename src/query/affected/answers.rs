@@ -5,9 +5,8 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-pub use super::run::TestCommand;
-pub use crate::lang::testing::Runner;
-use crate::lang::testing::Suite;
+use crate::runners::TestFile;
+pub use crate::runners::{Runner, TestCommand};
 
 /// How to choose tests. The default follows symbols, without a limit.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +22,8 @@ pub struct AffectedOptions {
     pub depth: Option<usize>,
     /// What a test depends on.
     pub granularity: Granularity,
+    /// Keep the tests of the suites of these names, also of those that do not run by default.
+    pub suites: Vec<String>,
     /// Keep one part of the selection.
     pub shard: Option<Shard>,
 }
@@ -75,9 +76,20 @@ pub struct Affected {
     pub total: usize,
     /// The selected files, sorted. It is complete even when `all` is true.
     pub tests: Vec<AffectedTest>,
+    /// The selected files that no command runs.
+    pub not_run: Vec<NotRun>,
+    /// The folders of the projects whose code changed, and in which no test was recognised. The
+    /// root is the empty string.
+    pub projects_without_tests: Vec<String>,
     /// The runners may find the tests by themselves, as nothing narrows the list.
     #[serde(skip)]
     pub(super) is_unrestricted: bool,
+}
+
+/// What is said of one of [`Affected::projects_without_tests`].
+pub(crate) fn no_tests_in(folder: &str) -> String {
+    let place = if folder.is_empty() { String::new() } else { format!(" in {folder}/") };
+    format!("no tests were recognised{place}, so nothing checks the change")
 }
 
 /// A selected test file.
@@ -92,8 +104,44 @@ pub struct AffectedTest {
     pub because: Vec<ChainStep>,
     /// The runner that its project uses.
     pub runner: Runner,
+    /// The names of the suites that take it.
+    pub suites: Vec<String>,
     #[serde(skip)]
-    pub(super) suite: Suite,
+    pub(super) file: TestFile,
+}
+
+impl AffectedTest {
+    pub(super) fn new(
+        path: &str,
+        file: &TestFile,
+        cases: Option<Vec<String>>,
+        because: Vec<ChainStep>,
+    ) -> Self {
+        let mut suites: Vec<_> = file.suites.iter().map(|suite| suite.name.clone()).collect();
+        suites.dedup();
+        Self {
+            path: path.to_owned(),
+            cases,
+            because,
+            runner: file.runner(),
+            suites,
+            file: file.clone(),
+        }
+    }
+
+    pub(super) fn set_file(&mut self, file: TestFile) {
+        *self = Self::new(&self.path, &file, self.cases.take(), std::mem::take(&mut self.because));
+    }
+}
+
+/// A selected test file that no command runs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct NotRun {
+    /// From the root of the repository.
+    pub path: String,
+    /// Why, and what would run it.
+    pub reason: String,
 }
 
 /// One link in the chain from a test to a change.

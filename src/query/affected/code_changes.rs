@@ -125,7 +125,7 @@ impl<'g> CodeChanges<'_, 'g> {
         let rules = module.ecosystem;
         if rules.directives_in(&before) != rules.directives_in(after) {
             let cause = Cause::own("has a changed directive");
-            if module.suite.is_some() {
+            if module.tests.is_some() {
                 seeds.add_tests(module, &cause)
             } else {
                 seeds.add_file(module, &cause)

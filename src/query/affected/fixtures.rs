@@ -51,7 +51,7 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
             });
             for fixture in fixtures.get(name).into_iter().flatten() {
                 requested.insert(fixture.node);
-                let is_above = fixture.module.suite.is_none()
+                let is_above = fixture.module.tests.is_none()
                     && paths::is_inside(module.path(), paths::folder(fixture.module.path()));
                 let is_beside = fixture.scope == module.root();
                 if !is_found || (is_shared && !is_above && !is_beside) {

@@ -135,11 +135,11 @@ pub fn strays<'c>(program: &Program, changed: &'c BTreeSet<String>) -> FxHashSet
     if strays.is_empty() {
         return strays;
     }
-    let is_start = |module: &&Module| module.suite.is_some() || !is_left_out(module.path());
+    let is_start = |module: &&Module| module.tests.is_some() || !is_left_out(module.path());
     let mut pending: Vec<_> = program.modules.iter().filter(is_start).collect();
     let mut seen: FxHashSet<_> = pending.iter().map(|module| module.path()).collect();
     while let Some(module) = pending.pop() {
-        if module.suite.is_some() || program.filter.origin_of(module.path()).is_none() {
+        if module.tests.is_some() || program.filter.origin_of(module.path()).is_none() {
             strays.remove(module.path());
         }
         let unseen = targets(&module.links).filter(|path| seen.insert(path));

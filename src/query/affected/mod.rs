@@ -4,7 +4,8 @@
 //! into a [`Network`], which over-approximates: every guess is an edge. [`code_changes`] and
 //! [`path_changes`] mark the changed nodes as [`Seeds`], and [`select`] lists the tests that reach
 //! one. What was removed is looked up in the old revision in the same way, if that can add a test.
-//! [`left_out`] widens both revisions first.
+//! [`left_out`] widens both revisions first, and [`unseen`] adds the tests that no link leads from.
+//! [`run`] turns the selection into commands.
 
 pub mod answers;
 mod changed_paths;
@@ -16,43 +17,39 @@ mod network;
 mod path_changes;
 mod plugins;
 mod program;
+mod projects;
 mod recognition;
 mod removals;
 mod run;
+mod seeding;
 mod seeds;
 mod select;
+mod selection;
 mod structure;
 mod tree;
-mod union;
 mod unread;
+mod unseen;
+mod untested;
 mod uses;
 mod words;
-
-use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
 use super::diff::changes::Comparison;
-use super::graph::SymbolRef;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Graph, Symbol};
 use crate::error::Result;
-use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::testing::{Ecosystem, files};
 use crate::snapshot::{SETTINGS_PATH, Settings};
-use answers::{Affected, AffectedOptions, AffectedTest, Granularity};
+use answers::{Affected, AffectedOptions, AffectedTest};
 use changed_paths::changed_paths;
 pub use changed_paths::{changed_at, with_former_files};
 use code_changes::CodeChanges;
 pub use left_out::with_left_out;
-use network::Network;
-use path_changes::PathChanges;
-use program::{Aspect, Program};
+use program::Program;
 use recognition::Recognition;
-use seeds::{Cause, Seeds};
+use seeds::Seeds;
+pub use selection::Selection;
 use tree::Listing;
-
-const REASONS_TOLD: usize = 3;
 
 /// A comparison, and what tests make of it.
 pub struct Analysis<'g> {
@@ -60,23 +57,6 @@ pub struct Analysis<'g> {
     pub selection: Selection,
     /// The new and changed functions that no test reaches.
     pub untested: Vec<Symbol>,
-}
-
-/// The tests that are selected under one version of the settings.
-#[derive(Default)]
-pub struct Selection {
-    affected: Affected,
-    /// The number of tests that are further from a change than was asked for.
-    too_far: usize,
-    /// All of them, selected or not.
-    test_files: BTreeSet<String>,
-}
-
-impl Selection {
-    /// For a question that nothing narrows.
-    pub fn into_affected(self) -> Affected {
-        Affected { is_unrestricted: self.affected.all, ..self.affected }
-    }
 }
 
 pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
@@ -87,18 +67,19 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
         Ok(analyse(old, new, &listing, options, false)?.selection)
     };
     let Judgements { latest, earlier, settings } = under_each_settings([old, new], select)?;
-    let Selection { affected: mut selection, too_far, .. } = latest.union(earlier, &settings);
-    selection.is_unrestricted =
-        selection.all && options.filter.is_empty() && options.shard.is_none();
-    if let Some(shard) = options.shard {
-        let mut positions = 0..;
-        selection.tests.retain(|_| positions.next().is_some_and(|position| shard.has(position)));
-    }
+    let both = latest.union(earlier, &settings);
+    let (too_far, selection) = (both.too_far, both.narrowed(options)?);
+    let unknown: Vec<_> = selection
+        .projects_without_tests
+        .iter()
+        .map(|folder| answers::no_tests_in(folder))
+        .collect();
     let mut answer = if options.assume_changed {
         Answer::of(new, selection)
     } else {
         Answer::comparing(old, new, selection)
     };
+    unknown.into_iter().for_each(|note| answer.note(note));
     if let Some(depth) = options.depth {
         answer.omitted = too_far;
         answer.note(format!("--depth {depth} leaves out the tests that are further from a change: {too_far} more files"));
@@ -108,9 +89,7 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
 
 /// For a graph that is too large to load: every test counts as affected, and none is listed.
 pub fn without_tests<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
-    let reason = Some("the tests were not looked at".to_owned());
-    let affected = Affected { all: true, reason, ..Affected::default() };
-    let selection = Selection { affected, ..Selection::default() };
+    let selection = Selection::unseen();
     Ok(Analysis { comparison: Comparison::new(old, new)?, selection, untested: Vec::new() })
 }
 
@@ -133,7 +112,8 @@ fn analyse<'g>(
     finds_untested: bool,
 ) -> Result<Analysis<'g>> {
     let (settings, filter) = (new.filter()?.settings, Settings::globs(&options.filter)?);
-    let recognition = Recognition { settings: &settings, filter: &filter };
+    let has_helpers = &recognition::suites_with_helpers(&settings, listing);
+    let recognition = Recognition { settings: &settings, filter: &filter, has_helpers };
     // Paths alone do not tell what the settings were, so those cannot excuse their own change.
     let is_ignored = |path: &str| {
         settings.tests.select_none.is_match(path)
@@ -154,7 +134,7 @@ fn analyse<'g>(
     let mut network = None;
     let mut seeds = rayon::in_place_scope(|scope| {
         scope.spawn(|_| network = is_needed.then(build));
-        seeds_of(&program, &code, &changed, options, &settings)
+        seeding::seeds_of(&program, &code, &changed, options, &settings)
     })?;
     let (mut tests, mut too_far, mut untested) = (Vec::new(), 0, Vec::new());
     let removed: Vec<_> = code.removed().filter(removals::leaves_no_trace).collect();
@@ -162,10 +142,11 @@ fn analyse<'g>(
     if !seeds.nodes.is_empty() {
         let network = network.unwrap_or_else(build);
         loading::seed_loaders(&program, &network, &mut seeds);
-        let edited = if finds_untested { edited_functions(&comparison) } else { Vec::new() };
+        let edited =
+            if finds_untested { untested::edited_functions(&comparison) } else { Vec::new() };
         ((tests, too_far), untested) = rayon::join(
             || select::select(&program, &network, &seeds, options.depth, &[]),
-            || unreached(&program, &network, edited),
+            || untested::unreached(&program, &network, edited),
         );
         // With paths given, not every change is a seed.
         if needs_old_graph
@@ -177,7 +158,7 @@ fn analyse<'g>(
     }
     listing.check()?;
 
-    let total = program.suites().count();
+    let total = program.test_files().count();
     let is_settled = tests.len() == total && tests.iter().all(|test| test.cases.is_none());
     if !is_settled && needs_old_graph {
         let listing = Listing::new(old)?;
@@ -189,85 +170,17 @@ fn analyse<'g>(
         merge(&program, &mut tests, earlier);
         listing.check()?;
     }
-    let mut reasons = seeds.reasons;
-    let untold = reasons.split_off(reasons.len().min(if seeds.all { 1 } else { REASONS_TOLD }));
-    reasons
-        .extend((!seeds.all && !untold.is_empty()).then(|| format!("and {} more", untold.len())));
-    let reason = (!reasons.is_empty()).then(|| reasons.join("; "));
-    let affected = Affected { all: seeds.all, reason, total, tests, is_unrestricted: false };
-    let test_files = program.suites().map(|(module, _)| module.path().to_owned()).collect();
+    tests.extend(select::documents(&program, &seeds, &changed));
+    let selection = Selection::new(&program, &settings, seeds, tests, too_far);
     program.modules.into_par_iter().for_each(drop);
-    Ok(Analysis { comparison, selection: Selection { affected, too_far, test_files }, untested })
-}
-
-fn seeds_of(
-    program: &Program,
-    code: &CodeChanges,
-    changed: &BTreeSet<String>,
-    options: &AffectedOptions,
-    settings: &Settings,
-) -> Result<Seeds> {
-    let (mut seeds, others) = (Seeds::default(), PathChanges::new(program, settings));
-    code.seed_new(program, &mut seeds)?;
-    let mut edited: BTreeSet<_> =
-        code.comparison.changes.iter().map(|change| change.symbol().path()).collect();
-    edited.extend(code.removed().map(SymbolRef::path));
-    let strays = left_out::strays(program, changed);
-    for path in changed {
-        let (module, before) = (program.module(path), code.old.file(path)?);
-        let is_stray = strays.contains(path.as_str());
-        let is_skipped = module.is_some_and(|module| module.file.links_hash.is_none());
-        let is_broken = module.is_some_and(|module| module.file.outline.syntax_error.is_some());
-        let was_broken = before.is_some_and(|file| file.outline.syntax_error.is_some());
-        let is_unreadable = code.new.unreadable.iter().any(|file| file.0 == *path);
-        if is_skipped || is_unreadable || (is_broken && !was_broken) {
-            if !files::is_document(path) {
-                others.seed_unexplained(path, "could not be parsed", &mut seeds);
-            }
-        } else if let Some(module) = module {
-            code.seed_text(program, module, &mut seeds)?;
-            let is_edited = edited.contains(path.as_str()) || options.assume_changed;
-            let was_skipped = before.is_some_and(|file| file.links_hash.is_none());
-            // What a grammar cannot parse may have been given to the wrong symbol.
-            if options.assume_changed
-                || was_skipped
-                || (is_edited && (is_broken || options.granularity == Granularity::File))
-            {
-                seeds.add_file(module, &Cause::own("changed"));
-            }
-            let may_be_data = is_stray || files::is_fixture(path);
-            if !is_edited && !may_be_data && !settings.tests.select_all.is_match(path) {
-                continue;
-            }
-        }
-        let family =
-            module.map(|module| module.family).or_else(|| Ecosystem::index_of(before?.language));
-        others.seed(path, family.is_some() && !is_stray, &mut seeds);
-        if let Some(family) = family.filter(|_| {
-            options.filter.is_empty() && module.is_none_or(|module| module.suite.is_none())
-        }) {
-            others.seed_other_languages(path, family, &mut seeds);
-        }
-    }
-    // A file that could not be analysed may use anything in its language.
-    let mut families: BTreeSet<_> =
-        seeds.nodes.iter().filter_map(|&node| Some(program.symbol_at(node)?.0.family)).collect();
-    families.extend(code.removed().filter_map(|symbol| Ecosystem::index_of(symbol.file.language)));
-    for module in program
-        .modules
-        .iter()
-        .filter(|module| module.is_opaque && families.contains(&module.family))
-    {
-        seeds.add(module.root(), &Cause::own("could not be analysed, so it may use what changed"));
-    }
-    Ok(seeds)
+    Ok(Analysis { comparison, selection, untested })
 }
 
 /// Adds the tests that were selected in the old revision, as far as they still exist.
 fn merge(program: &Program, tests: &mut Vec<AffectedTest>, earlier: Vec<AffectedTest>) {
     for mut test in earlier {
         let Some((module, suite)) =
-            program.module(&test.path).and_then(|module| Some((module, module.suite.as_ref()?)))
+            program.module(&test.path).and_then(|module| Some((module, module.tests.as_ref()?)))
         else {
             continue;
         };
@@ -288,36 +201,10 @@ fn merge(program: &Program, tests: &mut Vec<AffectedTest>, earlier: Vec<Affected
         match place {
             Ok(index) => tests[index].cases = cases,
             Err(index) => {
-                (test.cases, test.runner, test.suite) = (cases, suite.runner, suite.clone());
+                test.cases = cases;
+                test.set_file(suite.clone());
                 tests.insert(index, test);
             }
         }
     }
-}
-
-fn edited_functions<'g>(comparison: &Comparison<'g>) -> Vec<SymbolRef<'g>> {
-    let is_code = |symbol: &SymbolRef| {
-        let is_nested = structure::enclosing(symbol.parent())
-            .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
-        let is_test_code = super::diff::is_test_code(*symbol) || symbol.has(DeclFlags::FIXTURE);
-        symbol.kind().is_callable()
-            && symbol.has(DeclFlags::HAS_BODY)
-            && !is_nested
-            && !is_test_code
-    };
-    let changes = comparison.changes.iter().filter(|change| change.alters_code());
-    changes.filter_map(|change| change.new).filter(is_code).collect()
-}
-
-fn unreached(program: &Program, network: &Network, symbols: Vec<SymbolRef>) -> Vec<Symbol> {
-    let numbered = symbols.into_iter().filter_map(|symbol| Some((symbol, program.node(symbol)?)));
-    let (symbols, nodes): (Vec<_>, Vec<_>) = numbered.unzip();
-    let is_covered =
-        network.covers(program.suites().map(|(module, _)| module.aspect(Aspect::Suite)), &nodes);
-    symbols
-        .into_iter()
-        .zip(is_covered)
-        .filter(|&(_, is_covered)| !is_covered)
-        .map(|(symbol, _)| symbol.into())
-        .collect()
 }

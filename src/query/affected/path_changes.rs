@@ -47,7 +47,7 @@ impl<'p> PathChanges<'p> {
         let mut is_ruled = false;
         for (_, selected) in rules.rules.iter().filter(|rule| rule.0.is_match(path)) {
             is_ruled = true;
-            let tests = program.suites().filter(|(module, _)| selected.is_match(module.path()));
+            let tests = program.test_files().filter(|(module, _)| selected.is_match(module.path()));
             tests.for_each(|(module, _)| {
                 seeds.add_tests(module, &Cause::at(path, "changed, and a rule selects this test"))
             });
@@ -86,7 +86,7 @@ impl<'p> PathChanges<'p> {
         } else if !is_code || files::is_fixture(path) {
             let is_explained = self.seed_data(path, seeds);
             let is_imported =
-                is_code && program.module(path).is_some_and(|module| module.suite.is_some());
+                is_code && program.module(path).is_some_and(|module| module.tests.is_some());
             // That a string names vendored code does not show that nothing imports it.
             let is_vendored = program.filter.origin_of(path).is_some()
                 && matches!(self.settings.kind_of(path), Some(FileKind::Source(_)));
@@ -109,7 +109,7 @@ impl<'p> PathChanges<'p> {
     /// may be so even if it has tests of its own.
     pub fn seed_other_languages(&self, path: &str, family: usize, seeds: &mut Seeds) {
         let (program, project) = (self.program, self.project_of(path));
-        let tested: BTreeSet<_> = program.suites().map(|(test, _)| test.family).collect();
+        let tested: BTreeSet<_> = program.test_files().map(|(test, _)| test.family).collect();
         if !tested.contains(&family) && !tested.is_empty() {
             self.seed(path, false, seeds);
         } else if ECOSYSTEMS[family].is_embedded {
@@ -146,7 +146,7 @@ impl<'p> PathChanges<'p> {
         let owners = files::snapshot_owners(path, program.tree)
             .into_iter()
             .filter_map(|owner| program.module(owner));
-        let owners: Vec<_> = owners.filter(|owner| owner.suite.is_some()).collect();
+        let owners: Vec<_> = owners.filter(|owner| owner.tests.is_some()).collect();
         owners.iter().for_each(|owner| {
             seeds.add_tests(owner, &Cause::at(path, "is its snapshot, and changed"))
         });
@@ -157,7 +157,7 @@ impl<'p> PathChanges<'p> {
         if let Some(folder) = files::test_data_owner(path) {
             for module in program
                 .below(folder)
-                .filter(|module| module.suite.is_some() && paths::folder(module.path()) == folder)
+                .filter(|module| module.tests.is_some() && paths::folder(module.path()) == folder)
             {
                 seeds.add_tests(
                     module,

@@ -14,10 +14,10 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
         return;
     }
     let mut used = FxHashSet::default();
-    for module in program.modules.iter().filter(|module| module.suite.is_none()) {
+    for module in program.modules.iter().filter(|module| module.tests.is_none()) {
         used.extend(module.links.ends.iter().map(|end| module.links.names.get(end.path)));
     }
-    used.extend(program.suites().flat_map(|(_, suite)| &suite.setup).map(String::as_str));
+    used.extend(program.test_files().flat_map(|(_, suite)| &suite.setup).map(String::as_str));
     for (loader, uses) in program.modules.iter().zip(uses) {
         let is_component = |module: &Module| {
             module.ecosystem.has_injection
@@ -38,7 +38,7 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
             let folders = named.iter().map(String::as_str).chain([home_of(program, loader)]);
             let plugins = folders.flat_map(|folder| program.below(folder)).filter(|module| {
                 module.family == loader.family
-                    && module.suite.is_none()
+                    && module.tests.is_none()
                     && !module.path().ends_with("__main__.py")
                     && (!used.contains(module.path())
                         || is_component(module)
@@ -75,6 +75,6 @@ fn home_of<'g>(program: &Program, loader: &Module<'g>) -> &'g str {
 
 /// A base class of tests may be what starts the application.
 fn is_test_code(module: &Module) -> bool {
-    module.suite.is_some()
+    module.tests.is_some()
         || (module.ecosystem.has_injection && files::is_in_test_folder(module.path()))
 }

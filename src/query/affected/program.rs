@@ -13,10 +13,11 @@ use super::recognition::Recognition;
 use crate::error::Result;
 use crate::facts::{DeclId, Facts, OutlineSymbol};
 use crate::lang::paths;
-use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Suite, Tree, Wiring, files};
+use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Tree, Wiring, files};
 use crate::link::Links;
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
+use crate::runners::{EXAMPLES_CASE, TestFile};
 use crate::snapshot::{FileEntry, Filter};
 use crate::threads::checkpoint;
 
@@ -47,7 +48,7 @@ pub struct Module<'g> {
     pub goes_by_names: bool,
     pub facts: Facts,
     pub links: Links,
-    pub suite: Option<Suite>,
+    pub tests: Option<TestFile>,
     pub wiring: Wiring,
     /// It should have been analysed and was not.
     pub is_opaque: bool,
@@ -66,6 +67,10 @@ impl<'g> Module<'g> {
         &self.file.outline.symbols
     }
 
+    pub fn code(&self) -> Code<'_> {
+        Code { path: self.path(), outline: &self.file.outline, facts: &self.facts }
+    }
+
     pub fn root(&self) -> Node {
         self.first
     }
@@ -80,8 +85,8 @@ impl<'g> Module<'g> {
 
     /// The node of each case, with its name. The examples come last.
     pub fn cases(&self) -> impl Iterator<Item = (Node, &str)> {
-        let names = self.suite.iter().flat_map(|suite| {
-            let examples = suite.has_examples.then_some(crate::lang::testing::EXAMPLES_CASE);
+        let names = self.tests.iter().flat_map(|suite| {
+            let examples = suite.has_examples.then_some(EXAMPLES_CASE);
             suite.cases.iter().map(|case| case.name.as_str()).chain(examples)
         });
         (self.aspect(Aspect::Suite) + 1..).zip(names)
@@ -89,7 +94,7 @@ impl<'g> Module<'g> {
 
     /// Whether its cases cannot be told apart safely.
     pub fn runs_whole(&self) -> bool {
-        self.goes_by_names || self.suite.as_ref().is_some_and(|suite| suite.is_open_ended)
+        self.goes_by_names || self.tests.as_ref().is_some_and(|suite| suite.is_open_ended)
     }
 
     /// The index of the symbol that a declaration is, or else that of the file.
@@ -108,6 +113,8 @@ pub struct Program<'g> {
     pub filter: Filter,
     /// Sorted by path.
     pub modules: Vec<Module<'g>>,
+    /// The tests that are not code, sorted by path.
+    pub documents: Vec<(String, TestFile)>,
     conventions: Vec<Option<Box<dyn Conventions + 'g>>>,
     by_path: FxHashMap<&'g str, usize>,
     by_file_name: FxHashMap<&'g str, Vec<usize>>,
@@ -156,8 +163,8 @@ impl<'g> Program<'g> {
                 family,
                 goes_by_names: by_name[family],
                 links,
-                suite: left_out::may_hold_tests(&filter, &file.path)
-                    .then(|| recognition.suite(conventions.as_ref(), code))
+                tests: left_out::may_hold_tests(&filter, &file.path)
+                    .then(|| recognition.tests(conventions.as_ref(), code))
                     .flatten(),
                 wiring: conventions.wiring(code),
                 is_opaque: entry.is_skipped(),
@@ -190,12 +197,17 @@ impl<'g> Program<'g> {
                 );
             }
         }
+        let documents = conventions.iter().flatten().flat_map(|own| own.documents());
+        let documents = documents
+            .filter_map(|(path, file)| Some((path.clone(), recognition.document(&path, file)?)))
+            .collect();
         let by_path =
             modules.iter().enumerate().map(|(index, module)| (module.path(), index)).collect();
         Ok(Self {
             tree,
             filter,
             modules,
+            documents,
             conventions,
             by_path,
             by_file_name,
@@ -222,12 +234,20 @@ impl<'g> Program<'g> {
         })
     }
 
-    pub fn suites(&self) -> impl Iterator<Item = (&Module<'g>, &Suite)> {
-        self.modules.iter().filter_map(|module| Some((module, module.suite.as_ref()?)))
+    pub fn test_files(&self) -> impl Iterator<Item = (&Module<'g>, &TestFile)> {
+        self.modules.iter().filter_map(|module| Some((module, module.tests.as_ref()?)))
     }
 
     pub fn conventions(&self, module: &Module) -> Option<&dyn Conventions> {
-        self.conventions[module.family].as_deref()
+        self.conventions_of(module.family)
+    }
+
+    pub fn conventions_of(&self, family: usize) -> Option<&dyn Conventions> {
+        self.conventions[family].as_deref()
+    }
+
+    pub fn is_project(&self, family: usize, folder: &str) -> bool {
+        ECOSYSTEMS[family].markers.iter().any(|marker| self.tree.has(&paths::join(folder, marker)))
     }
 
     /// The source from a 1-based line to the end of the file.

@@ -1,98 +1,104 @@
-//! The commands that run a selection, and running them with no shell in between.
+//! Which command runs each selected test, and why none runs the rest.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt;
-use std::path::Path;
-use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 
-use serde::Serialize;
-
-use super::answers::{Affected, AffectedTest, Runner};
-use crate::error::{Error, ErrorKind, Result};
-use crate::lang::testing::{Batch, Pick};
-
-/// One run of a test runner. `Display` gives it as a line for a POSIX shell at the repository's root.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct TestCommand {
-    /// Where it runs, from the root of the repository. Empty for the root.
-    pub folder: String,
-    /// The program and its arguments.
-    pub arguments: Vec<String>,
-}
+use super::answers::{Affected, AffectedTest, NotRun};
+use crate::lang::paths;
+use crate::runners::{Batch, Pick, Runner, Suite, TestCommand, TestFile};
 
 impl Affected {
-    /// The commands that run the selection: none if it is empty. With a `runner`, tests in other
-    /// languages are left out; without, each test gets its project's. `extra` is passed to each.
+    /// The commands that run the selection: none if it is empty. With a `runner`, the tests that it
+    /// cannot take are left out; without, each test gets its project's. `extra` is passed to each.
     pub fn commands(&self, runner: Option<Runner>, extra: &[String]) -> Vec<TestCommand> {
-        let mut groups = BTreeMap::<(&str, Runner), Vec<Pick>>::new();
-        for test in
-            self.tests.iter().filter(|test| runner.is_none_or(|runner| test.runs_under(runner)))
-        {
-            let pick = Pick { path: &test.path, suite: &test.suite, cases: test.cases.as_deref() };
+        let mut groups = BTreeMap::<Cow<Suite>, Vec<Pick>>::new();
+        for test in &self.tests {
+            let pick = Pick { path: &test.path, tests: &test.file, cases: test.cases.as_deref() };
+            for suite in test.suites_under(runner).unwrap_or_default() {
+                groups.entry(suite).or_default().push(pick);
+            }
+        }
+        // A runner that is named may know the tests that were not recognised.
+        for folder in &self.projects_without_tests {
             groups
-                .entry((&test.suite.folder, runner.unwrap_or(test.runner)))
-                .or_default()
-                .push(pick);
+                .extend(runner.map(|runner| (Cow::Owned(Suite::new(runner, folder)), Vec::new())));
         }
-        if self.is_unrestricted && self.total == 0 {
-            groups.extend(runner.map(|runner| (("", runner), Vec::new())));
+        let mut commands = Vec::new();
+        for (suite, picks) in &groups {
+            let is_everything = picks.is_empty() || self.is_all_that_it_finds(suite, picks);
+            let batch = Batch { suite, picks, is_everything, extra };
+            for step in batch.preparation() {
+                if !commands.contains(&step) {
+                    commands.push(step);
+                }
+            }
+            commands.extend(batch.commands());
         }
-        let commands = groups.into_iter().flat_map(|((folder, runner), picks)| {
-            let lines = Batch { runner, picks: &picks, is_everything: self.is_unrestricted, extra }
-                .command_lines();
-            lines
-                .into_iter()
-                .map(move |arguments| TestCommand { folder: folder.to_owned(), arguments })
-        });
-        commands.collect()
+        commands
+    }
+
+    /// The selected files that none of the [`commands`](Self::commands) runs.
+    pub fn not_run_under(&self, runner: Option<Runner>) -> Vec<NotRun> {
+        let left_out = |test: &AffectedTest| {
+            let why = test.suites_under(runner).err()?;
+            Some(NotRun { path: test.path.clone(), reason: format!("it {why}") })
+        };
+        self.tests.iter().filter_map(left_out).collect()
+    }
+
+    /// Whether the runner, given no selection, would run the picks and no other test that is known.
+    fn is_all_that_it_finds(&self, suite: &Suite, picks: &[Pick]) -> bool {
+        let is_in_its_way = |test: &&AffectedTest| {
+            paths::is_inside(&test.path, &suite.folder) && suite.runner.is_akin_to(test.runner)
+        };
+        self.is_unrestricted
+            && (!suite.runner.searches_below()
+                || self.tests.iter().filter(is_in_its_way).count() == picks.len())
     }
 }
 
 impl AffectedTest {
-    /// Whether it is in a language that the runner takes.
+    /// Keeps its suites of these names, whether or not they run by default. Whether it has any.
+    pub(super) fn keep_suites(&mut self, names: &[String]) -> bool {
+        let named = self.file.suites.iter().filter(|suite| names.contains(&suite.name));
+        let suites: Vec<_> =
+            named.map(|suite| Arc::new(Suite { opt_in: None, ..Suite::clone(suite) })).collect();
+        let has_any = !suites.is_empty();
+        if has_any {
+            self.set_file(TestFile { suites, ..self.file.clone() });
+        }
+        has_any
+    }
+
+    /// Whether the runner can run it.
     pub fn runs_under(&self, runner: Runner) -> bool {
-        runner.stands_in_for(self.runner)
-    }
-}
-
-impl TestCommand {
-    /// The process to start, for a working tree at `root`.
-    pub fn process(&self, root: &Path) -> Command {
-        let folder = root.join(&self.folder);
-        let program = self.arguments.first().map_or("", String::as_str);
-        let mut command =
-            Command::new(program.strip_prefix("./").map_or(program.into(), |own| folder.join(own)));
-        command.args(self.arguments.iter().skip(1)).current_dir(folder);
-        command
+        self.suites_under(Some(runner)).is_ok()
     }
 
-    /// Runs it to its end, on this process's streams.
-    pub fn run(&self, root: &Path) -> Result<ExitStatus> {
-        self.process(root).status().map_err(|cause| {
-            let program = self.arguments.first().map_or("", String::as_str);
-            Error::new(ErrorKind::Io, format!("cannot start `{program}`: {cause}"))
-                .with_hint("put it on the PATH, or choose another with --runner")
-        })
-    }
-}
-
-impl fmt::Display for TestCommand {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quote = |word: &String| {
-            let is_plain =
-                |letter: char| letter.is_ascii_alphanumeric() || "_-./:=,+@".contains(letter);
-            if !word.is_empty() && word.chars().all(is_plain) {
-                word.clone()
-            } else {
-                format!("'{}'", word.replace('\'', r"'\''"))
-            }
+    /// The error completes "it ...".
+    fn suites_under(&self, runner: Option<Runner>) -> Result<Vec<Cow<'_, Suite>>, String> {
+        let file = &self.file;
+        if let Some(obstacle) = &file.obstacle {
+            return Err(obstacle.clone());
+        }
+        let usual = || file.suites.iter().map(Arc::as_ref).filter(|suite| suite.opt_in.is_none());
+        let Some(first) = usual().next() else {
+            let Suite { opt_in, name, .. } = &*file.suites[0];
+            let why = opt_in.as_deref().unwrap_or_default();
+            return Err(format!(
+                "{why}; --suite {} runs it",
+                shlex::try_quote(name).unwrap_or_default()
+            ));
         };
-        let line = self.arguments.iter().map(quote).collect::<Vec<_>>().join(" ");
-        if self.folder.is_empty() {
-            formatter.write_str(&line)
-        } else {
-            write!(formatter, "(cd {} && {line})", quote(&format!("./{}", self.folder)))
+        let own = usual().filter(|suite| runner.is_none_or(|runner| suite.runner == runner));
+        let own: Vec<_> = own.map(Cow::Borrowed).collect();
+        match runner.filter(|_| own.is_empty()) {
+            None => Ok(own),
+            Some(runner) if !file.is_bound && runner.stands_in_for(first.runner) => {
+                Ok(vec![Cow::Owned(first.under(runner))])
+            }
+            Some(runner) => Err(format!("is run by {}, not by {runner}", first.runner)),
         }
     }
 }

@@ -31,6 +31,8 @@ pub struct Seeds {
     /// Why whole projects run.
     pub reasons: Vec<String>,
     pub all: bool,
+    /// The folders of the changed projects in which no test was recognised.
+    pub without_tests: Vec<String>,
 }
 
 impl Seeds {
@@ -62,9 +64,9 @@ impl Seeds {
     ) {
         let is_meant = |module: &&Module| family.is_none_or(|family| module.family == family);
         let modules: Vec<_> = program.below(folder).filter(is_meant).collect();
-        let suites = modules.iter().filter(|module| module.suite.is_some()).count();
+        let suites = modules.iter().filter(|module| module.tests.is_some()).count();
         let is_everything = folder.is_empty()
-            && suites == program.suites().count()
+            && suites == program.test_files().count()
             && (suites > 0 || family.is_none());
         if is_everything && !std::mem::replace(&mut self.all, true) {
             self.reasons.insert(0, format!("{path} {what}"));

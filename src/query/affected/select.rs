@@ -1,12 +1,14 @@
 //! From seeds to the selected tests of one revision, each with its chain.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::answers::{AffectedTest, ChainStep};
 use super::network::{Edge, Network, Node, Outcome, Why};
 use super::program::{Aspect, Module, Program};
 use super::seeds::Seeds;
-use crate::lang::testing::Suite;
+use crate::runners::TestFile;
 
 /// The selected tests, and how many more are further away than `depth`. The files that `known` runs
 /// whole are passed over.
@@ -18,7 +20,7 @@ pub fn select(
     known: &[AffectedTest],
 ) -> (Vec<AffectedTest>, usize) {
     let suites =
-        || program.suites().filter(|(module, _)| selection_of(known, module) != Some(None));
+        || program.test_files().filter(|(module, _)| selection_of(known, module) != Some(None));
     let units = || {
         suites().flat_map(|(module, _)| {
             let cases = module.cases().filter(|_| !module.runs_whole());
@@ -26,7 +28,7 @@ pub fn select(
         })
     };
     let uncovered = || -> Vec<_> {
-        let files = program.suites().map(|(module, _)| module.aspect(Aspect::Suite));
+        let files = program.test_files().map(|(module, _)| module.aspect(Aspect::Suite));
         let changes = seeds.nodes.iter().zip(network.covers(files, &seeds.nodes));
         changes.filter(|(_, is_covered)| !is_covered).map(|(&node, _)| node).collect()
     };
@@ -47,27 +49,47 @@ pub fn select(
         suites().filter(|(module, _)| outcome_of(module.aspect(Aspect::Suite)).is_some());
     let (near, far): (Vec<_>, Vec<_>) =
         reaching.partition(|(module, _)| is_near(module.aspect(Aspect::Suite)));
-    let describe = |&(module, suite): &(&Module, &Suite)| {
+    let describe = |&(module, file): &(&Module, &TestFile)| {
         let mut cases: Vec<_> =
             module.cases().filter(|case| is_near(case.0)).map(|case| case.1.to_owned()).collect();
         // If no case reaches a change by itself, they do so together, through what they share.
         let is_whole =
             module.runs_whole() || cases.is_empty() || cases.len() == module.cases().count();
         cases.dedup();
-        AffectedTest {
-            path: module.path().to_owned(),
-            cases: (!is_whole).then_some(cases),
-            because: chain(
-                program,
-                outcome_of(module.aspect(Aspect::Suite)).unwrap_or(&seen),
-                seeds,
-                module,
-            ),
-            runner: suite.runner,
-            suite: suite.clone(),
-        }
+        let outcome = outcome_of(module.aspect(Aspect::Suite)).unwrap_or(&seen);
+        let because = chain(program, outcome, seeds, module);
+        AffectedTest::new(module.path(), file, (!is_whole).then_some(cases), because)
     };
     (near.par_iter().map(describe).collect(), far.len())
+}
+
+/// The examples in a document may use any code of its project's language.
+pub fn documents(
+    program: &Program,
+    seeds: &Seeds,
+    changed: &BTreeSet<String>,
+) -> Vec<AffectedTest> {
+    let select = |(path, file): &(String, TestFile)| {
+        let is_usable = |module: &&Module| {
+            let akin = program.conventions(module).map(|own| own.whole(module.code()).runner());
+            module.tests.is_none() && akin.is_some_and(|runner| file.runner().is_akin_to(runner))
+        };
+        let step = |path: &str, relation: &str| ChainStep {
+            path: path.to_owned(),
+            line: 1,
+            name: None,
+            relation: relation.to_owned(),
+        };
+        let because = if changed.contains(path) {
+            vec![step(path, "changed")]
+        } else {
+            let used =
+                seeds.nodes.iter().filter_map(|&node| program.module_at(node)).find(is_usable)?;
+            vec![step(path, "may use"), step(used.path(), "is affected")]
+        };
+        Some(AffectedTest::new(path, file, None, because))
+    };
+    program.documents.iter().filter_map(select).collect()
 }
 
 /// Whether the selection has every test that may reach one of these nodes.
@@ -78,7 +100,7 @@ pub fn has_all_reaching(
     selected: &[AffectedTest],
 ) -> bool {
     let mut left_out = Vec::new();
-    for (module, _) in program.suites() {
+    for (module, _) in program.test_files() {
         match selection_of(selected, module) {
             None => left_out.push(module.aspect(Aspect::Suite)),
             Some(None) => {}

@@ -66,7 +66,7 @@ fn file_edges(program: &Program, module: &Module, granularity: Granularity, edge
         (1..module.symbols().len() as u32)
             .for_each(|symbol| add(whole, module.node(symbol), Why::Same));
     }
-    let Some(suite) = &module.suite else { return };
+    let Some(suite) = &module.tests else { return };
     add(all, setup, Why::Same);
     add(setup, module.root(), Why::Same);
     for (paths, aspect) in [(&suite.setup, None), (&suite.tools, Some(Aspect::Whole))] {
@@ -152,7 +152,7 @@ impl<'p, 'g> Structure<'p, 'g> {
             }
         }
         // A runner calls every method of a class of tests, the inherited ones too.
-        let test_classes: FxHashSet<_> = (program.suites())
+        let test_classes: FxHashSet<_> = (program.test_files())
             .flat_map(|(module, suite)| {
                 let is_case = move |symbol: &SymbolRef| {
                     suite.is_open_ended
@@ -300,7 +300,7 @@ impl<'p, 'g> Structure<'p, 'g> {
                     Edge::new(node, hook, Why::Calls),
                 ]);
             }
-            if rules.has_injection && symbol.has(DeclFlags::DECORATED) && module.suite.is_none() {
+            if rules.has_injection && symbol.has(DeclFlags::DECORATED) && module.tests.is_none() {
                 edges.extend(lineage[1..].iter().map(|&base| Edge::new(base, node, Why::MayUse)));
             }
         }
@@ -429,7 +429,7 @@ impl<'p, 'g> Structure<'p, 'g> {
                 continue;
             } else if is_with_owner
                 || (is_test(symbol)
-                    && module.suite.as_ref().is_none_or(|suite| suite.is_open_ended))
+                    && module.tests.as_ref().is_none_or(|suite| suite.is_open_ended))
             {
                 edges.push(Edge::new(owner, node, Why::Holds));
                 continue;
@@ -437,7 +437,7 @@ impl<'p, 'g> Structure<'p, 'g> {
             edges.push(Edge::new(name, node, Why::Same).gated(owner));
             if is_orphan {
                 // Nothing in a library need call its public methods, but others are there for a reason.
-                let is_public = module.suite.is_none()
+                let is_public = module.tests.is_none()
                     && self
                         .program
                         .symbol_at(owner)

@@ -393,7 +393,7 @@ impl<'p> Reader<'p, '_> {
                     let is_test_code =
                         symbol.flags.intersects(DeclFlags::FIXTURE | DeclFlags::INJECTED)
                             || module
-                                .suite
+                                .tests
                                 .iter()
                                 .flat_map(|suite| &suite.cases)
                                 .any(|case| case.symbol == index);

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Tree, Wiring, files};
 use crate::lang::paths;
+use crate::lang::testing::{Tree, Wiring, files};
 
 const NUXT_SETTINGS: &[&str] = &["nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs"];
 const AUTO_IMPORTED: &[&str] = &["composables", "utils", "app/composables", "app/utils"];

@@ -1,9 +1,10 @@
 //! JUnit, Kotest, ScalaTest and their kin, under Maven, Gradle, sbt and Mill.
 
 use super::text::occurrences;
-use super::{Case, Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, classes};
+use super::{Code, Conventions, Ecosystem, Tree, classes};
 use crate::facts::{DeclFlags, DeclKind, SymbolKind};
 use crate::lang::paths;
+use crate::runners::{Case, Runner, Suite, Target, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["java", "kotlin", "scala"],
@@ -90,7 +91,7 @@ fn qualified(code: Code, class: &str) -> String {
 
 impl Jvm<'_> {
     /// Outside Java a file holds any number of classes, under any names.
-    fn suite_of_classes(&self, code: Code) -> Option<Suite> {
+    fn suite_of_classes(&self, code: Code) -> Option<TestFile> {
         let source = self.tree.read(code.path).unwrap_or("");
         let names = classes::holders(code, classes::starts_with_test).into_iter();
         let names = names.filter(|name| !classes::is_abstract(source, name));
@@ -103,7 +104,7 @@ impl Jvm<'_> {
             .then(|| self.project_suite(code.path).named(names.iter().map(String::as_str)))
     }
 
-    fn project_suite(&self, path: &str) -> Suite {
+    fn project_suite(&self, path: &str) -> TestFile {
         let module = self.tree.nearest(path, BUILD_FILES).unwrap_or("");
         let has = |folder: &str, name: &str| self.tree.has(&paths::join(folder, name));
         // The whole build is started, because a module needs the current code of the others.
@@ -112,17 +113,15 @@ impl Jvm<'_> {
         };
         if has(module, "pom.xml") {
             let root = outermost("pom.xml");
-            return Suite {
-                wrapper: has(root, "mvnw").then_some("./mvnw"),
-                ..Suite::whole(Runner::Maven, root)
-            };
+            return TestFile::whole(
+                Suite::new(Runner::Maven, root).wrapped(has(root, "mvnw").then_some("./mvnw")),
+            );
         } else if has(module, "build.sbt") {
-            return Suite::whole(Runner::Sbt, outermost("build.sbt"));
+            return TestFile::whole(Suite::new(Runner::Sbt, outermost("build.sbt")));
         } else if let Some(root) = self.tree.nearest(path, MILL_FILES) {
-            return Suite {
-                wrapper: has(root, "mill").then_some("./mill"),
-                ..Suite::whole(Runner::Mill, root)
-            };
+            return TestFile::whole(
+                Suite::new(Runner::Mill, root).wrapped(has(root, "mill").then_some("./mill")),
+            );
         }
         let root =
             self.tree.nearest(path, &["settings.gradle", "settings.gradle.kts"]).unwrap_or(module);
@@ -143,16 +142,18 @@ impl Jvm<'_> {
             None => ("test", !is_android),
         };
         let module = module.strip_prefix(root).unwrap_or("").trim_start_matches('/').to_owned();
-        Suite {
-            wrapper: has(root, "gradlew").then_some("./gradlew"),
+        TestFile {
             target: Target::Gradle { module, task: task.to_owned(), takes_filters },
-            ..Suite::whole(Runner::Gradle, root)
+            ..TestFile::whole(
+                Suite::new(Runner::Gradle, root)
+                    .wrapped(has(root, "gradlew").then_some("./gradlew")),
+            )
         }
     }
 }
 
 impl Conventions for Jvm<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         if !code.path.ends_with(".java") {
             return self.suite_of_classes(code);
         }
@@ -191,14 +192,14 @@ impl Conventions for Jvm<'_> {
         }
         let cases =
             tests.iter().map(|&(symbol, test)| Case { symbol, name: test.name().to_owned() });
-        Some(Suite {
+        Some(TestFile {
             cases: cases.collect(),
             is_open_ended: may_have_others || has_nested,
-            ..self.whole_suite(code)
+            ..self.whole(code)
         })
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let suite = self.project_suite(code.path);
         if code.path.ends_with(".java") {
             suite.named([qualified(code, class_name(code.path)).as_str()])

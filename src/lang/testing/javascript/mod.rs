@@ -1,19 +1,28 @@
-//! jest, vitest, mocha and node:test. The tests of a file share its state, so files run whole.
+//! The runners of JavaScript and TypeScript. The tests of a file share its state, so files run whole.
+
+mod components;
+mod evaluate;
+mod invocation;
+mod settings;
+mod setup;
+mod suites;
 
 use std::ops::Range;
 
+use components::Components;
 use rustc_hash::FxHashMap;
+use setup::{Config, is_config, resolve, runner_of};
+use suites::{Signs, Suites};
 
-use super::components::Components;
-use super::javascript_config::{Config, is_config, resolve, runner_of};
-use super::{Code, Conventions, Ecosystem, Runner, Suite, Tree, Wiring, files};
+use super::{Code, Conventions, Ecosystem, Tree, Wiring, files};
 use crate::facts::{DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, SiteRole, SymbolKind};
 use crate::lang::paths;
+use crate::runners::{Runner, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["typescript", "tsx", "javascript", "svelte", "vue"],
     open: |tree| Box::new(JavaScript::new(tree)),
-    markers: &["package.json", "deno.json"],
+    markers: &["package.json", "deno.json", "deno.jsonc"],
     is_project_file: |name| {
         is_config(name)
             || PROJECT_FILES.contains(&name)
@@ -48,7 +57,10 @@ const PROJECT_FILES: &[&str] = &[
     "pnpm-workspace.yaml",
     "lerna.json",
     "deno.json",
+    "deno.jsonc",
     "deno.lock",
+    "bunfig.toml",
+    "jasmine.json",
     "jsconfig.json",
     ".npmrc",
     ".yarnrc",
@@ -73,9 +85,27 @@ const PROTOCOL_METHODS: &[&str] = &[
     "flush",
 ];
 const TEST_FUNCTIONS: &[&str] = &["describe", "it", "test", "suite", "context"];
+/// What a test imports to declare itself. Those of [`Runner::Script`] are run by the project's script.
+const RUNNER_PACKAGES: &[(&str, Runner)] = &[
+    ("vitest", Runner::Vitest),
+    ("@jest/globals", Runner::Jest),
+    ("bun:test", Runner::Bun),
+    ("@playwright/test", Runner::Playwright),
+    ("playwright/test", Runner::Playwright),
+    ("node:test", Runner::Node),
+    ("@std/testing/bdd", Runner::Deno),
+    ("ava", Runner::Script),
+    ("tap", Runner::Script),
+    ("tape", Runner::Script),
+    ("uvu", Runner::Script),
+    ("qunit", Runner::Script),
+    ("@japa/runner", Runner::Script),
+    ("@wdio/globals", Runner::Script),
+];
 
 struct JavaScript<'t> {
     tree: &'t dyn Tree,
+    suites: Suites<'t>,
     /// By folder.
     configs: FxHashMap<&'t str, Config>,
     /// The manual mocks of packages, which jest applies unasked.
@@ -103,7 +133,56 @@ impl<'t> JavaScript<'t> {
         let runtimes =
             tree.paths().iter().filter(|path| paths::file_name(path).starts_with("jsx-runtime."));
         let runtime_homes = runtimes.map(|runtime| paths::folder(runtime)).collect();
-        Self { tree, configs, mocks, runtime_homes, components: Components::new(tree) }
+        let (suites, components) = (Suites::new(tree), Components::new(tree));
+        Self { tree, suites, configs, mocks, runtime_homes, components }
+    }
+
+    fn signs(&self, code: Code) -> Signs<'static> {
+        let name = paths::file_name(code.path);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let has_test_name = [".test", ".spec", ".cy"].iter().any(|end| stem.ends_with(end));
+        // Tests inside a named function are a shared suite, which runs where it is called.
+        let declares_tests =
+            code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test && symbol.parent == 0);
+        let calls_runner =
+            (files::is_in_test_folder(code.path) || stem.contains("test") || stem.contains("spec"))
+                && code.top_level(SiteRole::Call).any(|name| TEST_FUNCTIONS.contains(&name));
+        let is_for_deno = (declares_tests || calls_runner || has_test_name)
+            && self.tree.read(code.path).is_some_and(|source| source.contains("Deno.test("));
+        let is_own = |decl: &Decl| {
+            decl.parent == DeclId::FILE && TEST_FUNCTIONS.contains(&code.facts.name(decl.name))
+        };
+        let uses_globals = declares_tests && !is_for_deno && !code.facts.decls.iter().any(is_own);
+        let imported = RUNNER_PACKAGES.iter().find(|(package, runner)| {
+            // These also have assertions and mocks, which the tests of other runners borrow.
+            !(uses_globals && matches!(runner, Runner::Node | Runner::Playwright))
+                && code
+                    .specifiers()
+                    .any(|specifier| specifier.trim_start_matches("jsr:") == *package)
+        });
+        let runner = imported.map(|&(package, runner)| (runner, package));
+        Signs {
+            looks_like_test: has_test_name
+                || ((declares_tests || calls_runner) && !files::is_fixture(code.path)),
+            runner: runner
+                .or(is_for_deno.then_some((Runner::Deno, "")))
+                .or(stem.ends_with(".cy").then_some((Runner::Cypress, ""))),
+            uses_globals,
+        }
+    }
+
+    /// Adds what the settings above it set up, and the mocks that jest applies unasked.
+    fn with_setup(&self, path: &str, mut file: TestFile) -> TestFile {
+        file.tools.extend(self.configs_of(path).flat_map(|found| found.1.setup.clone()));
+        let folder = &file.suites[0].folder;
+        let package_mocks = self.mocks.iter().filter(|mock| {
+            paths::is_inside(mock, folder)
+                && resolve(self.tree, &mock.replace("__mocks__/", "")).is_none()
+        });
+        file.tools.extend(package_mocks.map(|&mock| mock.to_owned()));
+        file.tools.sort_unstable();
+        file.tools.dedup();
+        file
     }
 
     /// Nearest first.
@@ -161,52 +240,19 @@ impl<'t> JavaScript<'t> {
 }
 
 impl Conventions for JavaScript<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
-        let name = paths::file_name(code.path);
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let has_test_name = stem.ends_with(".test") || stem.ends_with(".spec");
-        // Tests inside a named function are a shared suite, which runs where it is called.
-        let declares_tests = || {
-            code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test && symbol.parent == 0)
-        };
-        let calls_runner = || {
-            (files::is_in_test_folder(code.path) || stem.contains("test") || stem.contains("spec"))
-                && code.top_level(SiteRole::Call).any(|name| TEST_FUNCTIONS.contains(&name))
-        };
-        let is_test = has_test_name
-            || ((declares_tests() || calls_runner()) && !files::is_fixture(code.path));
-        (is_test && runner_of(name).is_none()).then(|| self.whole_suite(code))
+    fn tests(&self, code: Code) -> Option<TestFile> {
+        let is_settings =
+            runner_of(paths::file_name(code.path)).is_some() && !code.path.contains(".test.");
+        let file = self.suites.test_file(code.path, &self.signs(code)).filter(|_| !is_settings)?;
+        Some(self.with_setup(code.path, file))
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
-        let imported = code.specifiers().find_map(|specifier| match specifier {
-            "vitest" => Some(Runner::Vitest),
-            "@jest/globals" => Some(Runner::Jest),
-            "node:test" => Some(Runner::Node),
-            _ => None,
-        });
-        let fitting = || {
-            self.configs_of(code.path).filter(|(_, config)| {
-                config.runner.is_some()
-                    && imported.is_none_or(|runner| config.runner == Some(runner))
-            })
-        };
-        // A workspace's packages may each depend on the runner and leave the settings to its root.
-        let home =
-            fitting().find(|(_, config)| !config.setup.is_empty()).or_else(|| fitting().next());
-        let runner = imported.or(home.and_then(|found| found.1.runner)).unwrap_or(Runner::Node);
-        let folder = home
-            .map(|found| found.0)
-            .or(self.tree.nearest(code.path, ECOSYSTEM.markers))
-            .unwrap_or("");
-        let mut tools: Vec<_> =
-            self.configs_of(code.path).flat_map(|found| found.1.setup.clone()).collect();
-        let package_mocks = self.mocks.iter().filter(|mock| {
-            paths::is_inside(mock, folder)
-                && resolve(self.tree, &mock.replace("__mocks__/", "")).is_none()
-        });
-        tools.extend(package_mocks.map(|&mock| mock.to_owned()));
-        Suite { tools, ..Suite::whole(runner, folder) }
+    fn whole(&self, code: Code) -> TestFile {
+        self.with_setup(code.path, self.suites.assumed(code.path, &self.signs(code)))
+    }
+
+    fn declares_tests(&self, folder: &str) -> bool {
+        self.suites.has_own_runner(folder)
     }
 
     fn wiring(&self, code: Code) -> Wiring {

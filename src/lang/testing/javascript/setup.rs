@@ -1,14 +1,15 @@
-//! The settings of jest, vitest and mocha, read without running them.
+//! The set-up files and the aliases that any settings in a folder name, under whatever condition.
 
 use regex::Regex;
 
-use super::text::{Token, entries, strings, tokens, value};
-use super::{Runner, Tree};
 use crate::lang::paths;
+use crate::lang::testing::Tree;
+use crate::lang::testing::text::{Token, entries, strings, tokens, value};
+use crate::runners::Runner;
 
 const EXTENSIONS: &[&str] = &["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
 /// The keys whose files the runner loads, or calls into, around every test.
-const SETUP_KEYS: &[&str] = &[
+pub const SETUP_KEYS: &[&str] = &[
     "setupFiles",
     "setupFilesAfterEnv",
     "globalSetup",
@@ -29,7 +30,6 @@ const SETUP_KEYS: &[&str] = &[
 /// What the settings files of one folder say.
 #[derive(Default)]
 pub struct Config {
-    pub runner: Option<Runner>,
     /// The settings that are themselves code, and the files that they name for set-up.
     pub setup: Vec<String>,
     /// A pattern for a specifier, and the path from the root that replaces it.
@@ -51,6 +51,8 @@ pub fn runner_of(name: &str) -> Option<Runner> {
     match () {
         () if is_config("vitest") || is_config("vite") => Some(Runner::Vitest),
         () if is_config("jest") => Some(Runner::Jest),
+        () if is_config("playwright") => Some(Runner::Playwright),
+        () if is_config("cypress") && !name.ends_with(".json") => Some(Runner::Cypress),
         () if name.starts_with(".mocharc") => Some(Runner::Mocha),
         () => None,
     }
@@ -88,32 +90,13 @@ impl Config {
             });
         }
         let sections: Vec<&[Token]> = match runner_of(name) {
-            Some(runner) => {
-                // Vite's settings are vitest's only if they have a part for tests.
-                if !name.starts_with("vite.") || values(&["test"]).next().is_some() {
-                    self.runner = Some(runner);
-                }
+            // Those that drive a browser see their whole project anyway.
+            Some(runner) if runner.drives_browser() => Vec::new(),
+            Some(_) => {
                 self.setup.push(path.to_owned());
                 vec![&all]
             }
             None if name == "package.json" => {
-                let scripts = values(&["scripts"])
-                    .flat_map(entries)
-                    .filter(|entry| entry.0.starts_with("test"));
-                let words: Vec<_> = scripts
-                    .flat_map(|entry| strings(entry.1))
-                    .flat_map(|script| script.split([' ', '=']))
-                    .collect();
-                self.add_command_line(tree, folder, &words);
-                let named = |word: &str| match word {
-                    "vitest" => Some(Runner::Vitest),
-                    "jest" | "react-scripts" => Some(Runner::Jest),
-                    "mocha" => Some(Runner::Mocha),
-                    "--test" => Some(Runner::Node),
-                    _ => None,
-                };
-                let keys = entries(&all).map(|entry| entry.0);
-                self.runner = self.runner.or(words.iter().copied().chain(keys).find_map(named));
                 if text.contains("react-scripts") {
                     self.setup.extend(resolve(tree, &paths::join(folder, "src/setupTests")));
                 }
@@ -121,22 +104,9 @@ impl Config {
             }
             None => Vec::new(),
         };
-        if name.ends_with(".yml") || name.ends_with(".yaml") {
-            let words = text
-                .split([' ', '\n', '\r', ',', '[', ']', '"', '\''])
-                .filter(|word| word.contains('/'));
-            self.setup.extend(words.filter_map(|word| resolve(tree, &paths::join(folder, word))));
-        }
         for section in sections {
             self.add_section(tree, folder, section);
         }
-    }
-
-    fn add_command_line(&mut self, tree: &dyn Tree, folder: &str, words: &[&str]) {
-        let is_preload =
-            |flag| matches!(flag, "-r" | "--require" | "--import" | "--file" | "--loader");
-        let preloads = words.windows(2).filter(|pair| is_preload(pair[0]));
-        self.setup.extend(preloads.filter_map(|pair| resolve(tree, &paths::join(folder, pair[1]))));
     }
 
     fn add_section(&mut self, tree: &dyn Tree, folder: &str, section: &[Token]) {

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::text::{bracketed, identifiers, occurrences, words};
-use super::{Case, Code, Conventions, Ecosystem, Runner, Suite, Target, Tree, Wiring};
+use super::{Code, Conventions, Ecosystem, Tree, Wiring};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::{parse_toml, paths};
+use crate::runners::{Case, Runner, Suite, Target, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["rust"],
@@ -148,7 +149,7 @@ impl<'t> Rust<'t> {
 }
 
 impl Conventions for Rust<'_> {
-    fn suite(&self, code: Code) -> Option<Suite> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
         let calls_macros = |flags: DeclFlags| flags.contains(DeclFlags::OPEN);
         // A module that calls macros may get tests from them, and its name selects them all.
         let cases: Vec<_> = code
@@ -173,17 +174,17 @@ impl Conventions for Rust<'_> {
             .tree
             .read(code.path)
             .is_some_and(|source| self.example_lines(code.path, source).next().is_some());
-        (is_open_ended || has_examples || !cases.is_empty()).then(|| Suite {
+        (is_open_ended || has_examples || !cases.is_empty()).then(|| TestFile {
             cases,
             is_open_ended,
             has_examples,
-            ..self.whole_suite(code)
+            ..self.whole(code)
         })
     }
 
-    fn whole_suite(&self, code: Code) -> Suite {
+    fn whole(&self, code: Code) -> TestFile {
         let Some((folder, package)) = self.package_of(code.path) else {
-            return Suite::whole(Runner::Cargo, "");
+            return TestFile::whole(Suite::new(Runner::Cargo, ""));
         };
         let is_integration = self.is_integration_test(code.path);
         let is_below = |name| paths::is_inside(code.path, &paths::join(folder, name));
@@ -200,11 +201,14 @@ impl Conventions for Rust<'_> {
                 kinds.iter().filter(|kind| kind.1).map(|kind| kind.0.to_owned()).collect()
             }
         };
-        Suite {
-            target: Target::Cargo(target),
+        TestFile {
+            target: Target::Cargo {
+                flags: target,
+                path: code.path[folder.len()..].trim_start_matches('/').to_owned(),
+            },
             // Cargo builds a package's programs for its integration tests to run.
             tools: if is_integration { package.binaries.clone() } else { Vec::new() },
-            ..Suite::whole(Runner::Cargo, folder)
+            ..TestFile::whole(Suite::new(Runner::Cargo, folder))
         }
     }
 

@@ -1,0 +1,369 @@
+//! Which runner a Python project uses, how it starts it, and what it leaves out.
+
+use std::sync::Arc;
+
+use globset::GlobSet;
+use rustc_hash::FxHashMap;
+
+use super::MARKERS;
+use super::invocation::Invocation;
+use super::settings::{self, Settings};
+use crate::lang::testing::text::{Token, strings, tokens, value};
+use crate::lang::testing::{Tree, files, tasks};
+use crate::lang::{parse_toml, paths};
+use crate::runners::scripts::is_expanded;
+use crate::runners::{Line, Runner, Suite, line};
+
+/// A lockfile, and the package manager that it belongs to.
+const MANAGERS: &[(&str, &str)] = &[
+    ("uv.lock", "uv"),
+    ("poetry.lock", "poetry"),
+    ("pdm.lock", "pdm"),
+    ("Pipfile.lock", "pipenv"),
+];
+
+pub struct Project {
+    pub settings: Settings,
+    launcher: Line,
+    /// The usual one comes first.
+    tasks: Vec<Task>,
+    /// For what no task takes.
+    pytest: Arc<Suite>,
+    unittest: Arc<Suite>,
+    depends_on_pytest: bool,
+    depends_on_pytest_django: bool,
+}
+
+struct Task {
+    suite: Arc<Suite>,
+    /// The files and folders that it names. Empty if it names none.
+    targets: Vec<String>,
+    ignored: GlobSet,
+}
+
+pub struct Projects<'t> {
+    tree: &'t dyn Tree,
+    /// By folder. The root is always one.
+    projects: FxHashMap<&'t str, Project>,
+    /// By the folder of each `manage.py`.
+    sites: FxHashMap<&'t str, Arc<Suite>>,
+    /// By the folder of each `conftest.py` that ignores files: those that it always does.
+    ignoring: FxHashMap<&'t str, GlobSet>,
+}
+
+fn holds(target: &str, path: &str) -> bool {
+    target == path || paths::is_inside(path, target)
+}
+
+/// How the package manager starts a program, with what it needs to install pytest.
+fn launcher(tree: &dyn Tree, folder: &str) -> Line {
+    let manifest = paths::join(folder, "pyproject.toml");
+    let found = paths::ancestors(&manifest)
+        .find_map(|at| MANAGERS.iter().find(|manager| tree.has(&paths::join(at, manager.0))));
+    let Some(&(_, manager)) = found else { return Line::new() };
+    let root = tree
+        .read(&manifest)
+        .filter(|_| manager == "uv")
+        .and_then(|text| parse_toml(text).ok())
+        .unwrap_or_default();
+    let with_pytest = |option: &'static str, table: &str| {
+        let lists = root.pointer(table).and_then(|table| table.as_object()).into_iter().flatten();
+        let lists = lists.filter(|(_, list)| {
+            crate::lang::strings(list).any(|package| package.starts_with("pytest"))
+        });
+        lists.map(|(name, _)| format!("{option}={name}")).collect::<Line>()
+    };
+    let lists = [
+        with_pytest("--group", "/dependency-groups"),
+        with_pytest("--extra", "/project/optional-dependencies"),
+    ]
+    .concat();
+    // uv installs the group `dev` unasked.
+    let needed = lists.first().filter(|_| !lists.iter().any(|list| list == "--group=dev"));
+    line(&[manager, "run"]).into_iter().chain(needed.cloned()).collect()
+}
+
+impl Project {
+    fn read(tree: &dyn Tree, folder: &str) -> Self {
+        let steps = tasks::test_steps(tree, folder, &|step| Invocation::of(tree, step).is_some());
+        let found: Vec<_> = steps
+            .iter()
+            .filter_map(|(name, step)| Some((name, step, Invocation::of(tree, step)?)))
+            .collect();
+        let usual = found
+            .iter()
+            .find(|(_, step, task)| task.runner == Runner::Pytest && step.folder == folder);
+        let (settings, launcher) =
+            (Settings::read(tree, folder, usual.map(|found| &found.2)), launcher(tree, folder));
+        let suite = |runner, folder: &str| {
+            let is_pytest = runner == Runner::Pytest;
+            Suite {
+                launcher: launcher.clone(),
+                partial_options: line(if is_pytest && settings.measures_coverage {
+                    &["--cov-fail-under=0"]
+                } else {
+                    &[]
+                }),
+                deselects: is_pytest && settings.deselects,
+                ..Suite::new(runner, folder)
+            }
+        };
+        let tasks = found.iter().map(|(name, step, task)| {
+            let Invocation { runner, start, options, .. } = task;
+            let written = options
+                .targets
+                .iter()
+                .map(String::as_str)
+                .chain(options.values("-s --start-directory"));
+            let place = |target: &str| {
+                let fixed = target
+                    .split("::")
+                    .next()
+                    .unwrap_or(target)
+                    .split('/')
+                    .take_while(|part| !part.contains(['*', '?', '{']));
+                let as_path = paths::join(&step.folder, &fixed.collect::<Vec<_>>().join("/"));
+                let as_module = paths::join(&step.folder, &target.replace('.', "/"));
+                [as_path, format!("{as_module}.py"), as_module]
+                    .into_iter()
+                    .find(|path| tree.has_entry(path) && !is_expanded(target))
+            };
+            let targets: Option<Vec<_>> = written.map(place).collect();
+            let plain = suite(*runner, &step.folder);
+            let suite = Suite {
+                environment: step.environment.clone(),
+                launcher: if task.launcher.is_empty() {
+                    plain.launcher.clone()
+                } else {
+                    task.launcher.clone()
+                },
+                command: start.iter().cloned().chain(options.kept()).collect(),
+                targets: options.plain_targets().filter(|_| targets.is_some()),
+                ..plain
+            };
+            let ignored = options
+                .values("--ignore")
+                .flat_map(|path| settings::subtree(&paths::join(&step.folder, path)));
+            Task {
+                suite: suite.of_script(name).into(),
+                targets: targets.unwrap_or_default(),
+                ignored: settings::globs(ignored),
+            }
+        });
+        let tasks = tasks.collect();
+        let is_manifest = |path: &&String| {
+            let name = path[folder.len()..].trim_start_matches('/');
+            MARKERS.contains(&name)
+                || name == "Pipfile"
+                || (name.contains("requirements") && name.matches('/').count() < 2)
+        };
+        let manifests: Vec<_> = tree
+            .below(folder)
+            .iter()
+            .filter(is_manifest)
+            .filter_map(|path| tree.read(path))
+            .collect();
+        let depends_on = |name: &str| manifests.iter().any(|text| text.contains(name));
+        Self {
+            pytest: suite(Runner::Pytest, folder).into(),
+            unittest: suite(Runner::Unittest, folder).into(),
+            depends_on_pytest: depends_on("pytest"),
+            depends_on_pytest_django: depends_on("pytest-django") || depends_on("pytest_django"),
+            tasks,
+            settings,
+            launcher,
+        }
+    }
+
+    fn tasks_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Task> {
+        self.tasks.iter().filter(move |task| {
+            let starts = if task.targets.is_empty() && task.suite.runner == Runner::Pytest {
+                &self.settings.test_paths
+            } else {
+                &task.targets
+            };
+            let is_below = if starts.is_empty() {
+                paths::is_inside(path, &task.suite.folder)
+            } else {
+                starts.iter().any(|start| holds(start, path))
+            };
+            is_below && !task.ignored.is_match(path)
+        })
+    }
+}
+
+/// The files in the lists `collect_ignore` and `collect_ignore_glob` as they are first written.
+fn always_ignored(source: &str, folder: &str) -> GlobSet {
+    let source = format!("\n{source}");
+    let listed = |name: &str| {
+        let code = source.split_once(&format!("\n{name} =")).map_or("", |found| found.1);
+        let code: Vec<_> =
+            code.lines().map(|line| line.split('#').next().unwrap_or(line)).collect();
+        let code = code.join("\n");
+        let (list, rest) = code.split_once(']').unwrap_or_default();
+        let tokens = tokens(list);
+        let is_literal = value(&tokens)
+            .iter()
+            .all(|token| matches!(token, Token::Text(_) | Token::Mark('[' | ',')))
+            && rest.lines().next().is_none_or(|rest| rest.trim().is_empty());
+        strings(&tokens)
+            .filter(|_| is_literal)
+            .map(|path| paths::join(folder, path))
+            .collect::<Line>()
+    };
+    let globs =
+        listed("collect_ignore_glob").into_iter().flat_map(|glob| [format!("{glob}/*"), glob]);
+    settings::globs(
+        listed("collect_ignore").iter().flat_map(|path| settings::subtree(path)).chain(globs),
+    )
+}
+
+impl<'t> Projects<'t> {
+    pub fn new(tree: &'t dyn Tree) -> Self {
+        let mut projects = FxHashMap::from_iter([("", Project::read(tree, ""))]);
+        let (mut sites, mut ignoring) = (Vec::new(), FxHashMap::default());
+        let mut folders = Vec::new();
+        for path in tree.paths().iter().filter(|path| !files::is_fixture(path)) {
+            let (folder, name) = (paths::folder(path), paths::file_name(path));
+            let has = |word: &str| tree.read(path).is_some_and(|source| source.contains(word));
+            match name {
+                "manage.py" if has("django") => sites.push(folder),
+                "conftest.py" if has("collect_ignore") || has("pytest_ignore_collect") => {
+                    ignoring.insert(folder, always_ignored(tree.read(path).unwrap_or(""), folder));
+                }
+                _ if MARKERS.contains(&name)
+                    || settings::FILES.iter().any(|file| file.0 == name) =>
+                {
+                    folders.push(folder)
+                }
+                _ => {}
+            }
+        }
+        // A site that lies in no project is one.
+        folders.extend(
+            sites
+                .iter()
+                .filter(|site| tree.nearest(&paths::join(site, "manage.py"), MARKERS).is_none()),
+        );
+        folders.sort_unstable();
+        folders.dedup();
+        for folder in folders.into_iter().filter(|folder| !folder.is_empty()) {
+            let mut project = Project::read(tree, folder);
+            // pytest takes the settings of a folder above, but `testpaths` holds only when it starts there.
+            let outer = paths::ancestors(folder).filter_map(|above| projects.get(above));
+            if let Some(outer) = outer
+                .into_iter()
+                .find(|outer| outer.settings.is_written)
+                .filter(|_| !project.settings.is_written)
+            {
+                let is_separate =
+                    MANAGERS.iter().any(|manager| tree.has(&paths::join(folder, manager.0)))
+                        || !project.tasks.is_empty();
+                let paths = &outer.settings.test_paths;
+                let is_covered = paths.is_empty()
+                    || paths.iter().any(|start| holds(start, folder) || holds(folder, start));
+                if is_covered && !is_separate {
+                    continue;
+                }
+                project.settings = Settings::read(tree, &outer.pytest.folder, None);
+                project.settings.test_paths.clear();
+            }
+            projects.insert(folder, project);
+        }
+        let mut this = Self { tree, projects, sites: FxHashMap::default(), ignoring };
+        for folder in sites {
+            let launcher = this.of(&paths::join(folder, "manage.py")).launcher.clone();
+            this.sites
+                .insert(folder, Suite { launcher, ..Suite::new(Runner::Django, folder) }.into());
+        }
+        this
+    }
+
+    pub fn of(&self, path: &str) -> &Project {
+        paths::ancestors(path)
+            .find_map(|folder| self.projects.get(folder))
+            .unwrap_or(&self.projects[""])
+    }
+
+    fn site_of(&self, path: &str) -> Option<&Arc<Suite>> {
+        paths::ancestors(path).find_map(|folder| self.sites.get(folder))
+    }
+
+    pub fn manage_py(&self, path: &str) -> Option<String> {
+        Some(paths::join(&self.site_of(path)?.folder, "manage.py"))
+    }
+
+    /// Whether the project's settings keep pytest from the file.
+    pub fn leaves_out(&self, path: &str) -> bool {
+        let project = self.of(path);
+        let (settings, task) = (&project.settings, project.tasks_of(path).next());
+        let starts = task
+            .map(|task| &task.targets)
+            .filter(|targets| !targets.is_empty())
+            .unwrap_or(&settings.test_paths);
+        let is_outside = !starts.is_empty() && !starts.iter().any(|start| holds(start, path));
+        let is_ignored = paths::ancestors(path)
+            .filter_map(|folder| self.ignoring.get(folder))
+            .any(|ignored| ignored.is_match(path));
+        self.usual_runner(path).is_none_or(|runner| runner == Runner::Pytest)
+            && (is_outside || is_ignored || settings.ignores(path, starts))
+    }
+
+    /// Where a search must start to let a `conftest.py` decide whether the file is collected.
+    pub fn ignoring_folder<'a>(&'a self, path: &'a str) -> Option<&'a str> {
+        let project = self.of(path);
+        let hook =
+            paths::ancestors(path).filter(|folder| self.ignoring.contains_key(folder)).last()?;
+        let targets = project.tasks_of(path).take(1).flat_map(|task| &task.targets);
+        let starts = targets.chain(&project.settings.test_paths).map(String::as_str);
+        let start = starts
+            .chain([hook, &project.pytest.folder])
+            .filter(|start| holds(start, path))
+            .max_by_key(|start| start.len());
+        start.filter(|start| *start != path)
+    }
+
+    /// What the project shows that it runs the file with.
+    pub fn usual_runner(&self, path: &str) -> Option<Runner> {
+        let project = self.of(path);
+        let has_conftest = || !self.tree.above(path, &["conftest.py"]).is_empty();
+        if let Some(task) = project.tasks_of(path).next() {
+            Some(task.suite.runner)
+        } else if self.site_of(path).is_some() {
+            let uses_pytest = project.settings.sets_up_django
+                || project.depends_on_pytest_django
+                || has_conftest();
+            Some(if uses_pytest { Runner::Pytest } else { Runner::Django })
+        } else {
+            (project.settings.is_written || project.depends_on_pytest || has_conftest())
+                .then_some(Runner::Pytest)
+        }
+    }
+
+    /// The runner for a file of `TestCase` classes that pytest does not collect.
+    pub fn plain_runner(&self, path: &str) -> Runner {
+        let mut runners = self.of(path).tasks_of(path).map(|task| task.suite.runner);
+        let other = if self.site_of(path).is_some() { Runner::Django } else { Runner::Unittest };
+        runners.find(|&runner| runner != Runner::Pytest).unwrap_or(other)
+    }
+
+    pub fn suite(&self, path: &str, runner: Runner) -> Arc<Suite> {
+        let project = self.of(path);
+        let tasks = project.tasks_of(path).filter(|task| task.suite.runner == runner);
+        if let Some(task) = tasks.min_by_key(|task| task.suite.opt_in.is_some()) {
+            return task.suite.clone();
+        }
+        let plain = match runner {
+            Runner::Pytest => &project.pytest,
+            Runner::Django => self.site_of(path).unwrap_or(&project.unittest),
+            _ => &project.unittest,
+        };
+        match project.tasks.iter().find(|task| task.suite.runner == runner) {
+            Some(task) => {
+                let why = format!("is not among what the task `{}` runs", task.suite.name);
+                Suite::clone(plain).on_request(&plain.name, &why).into()
+            }
+            None => plain.clone(),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Goes through the changed files, and has each one seeded in the way that suits it.
+
+use std::collections::BTreeSet;
+
+use super::answers::{AffectedOptions, Granularity};
+use super::code_changes::CodeChanges;
+use super::left_out;
+use super::path_changes::PathChanges;
+use super::program::Program;
+use super::seeds::{Cause, Seeds};
+use super::unseen::{self, Edit};
+use crate::error::Result;
+use crate::lang::testing::{Ecosystem, files};
+use crate::query::graph::SymbolRef;
+use crate::snapshot::Settings;
+
+pub fn seeds_of(
+    program: &Program,
+    code: &CodeChanges,
+    changed: &BTreeSet<String>,
+    options: &AffectedOptions,
+    settings: &Settings,
+) -> Result<Seeds> {
+    let (mut seeds, others) = (Seeds::default(), PathChanges::new(program, settings));
+    code.seed_new(program, &mut seeds)?;
+    let mut edited: BTreeSet<_> =
+        code.comparison.changes.iter().map(|change| change.symbol().path()).collect();
+    edited.extend(code.removed().map(SymbolRef::path));
+    let strays = left_out::strays(program, changed);
+    let mut edits = Vec::new();
+    for path in changed {
+        let known_seeds = seeds.nodes.len();
+        let (module, before) = (program.module(path), code.old.file(path)?);
+        let is_stray = strays.contains(path.as_str());
+        let is_skipped = module.is_some_and(|module| module.file.links_hash.is_none());
+        let is_broken = module.is_some_and(|module| module.file.outline.syntax_error.is_some());
+        let was_broken = before.is_some_and(|file| file.outline.syntax_error.is_some());
+        let is_unreadable = code.new.unreadable.iter().any(|file| file.0 == *path);
+        if is_skipped || is_unreadable || (is_broken && !was_broken) {
+            if !files::is_document(path) {
+                others.seed_unexplained(path, "could not be parsed", &mut seeds);
+            }
+        } else if let Some(module) = module {
+            code.seed_text(program, module, &mut seeds)?;
+            let is_edited = edited.contains(path.as_str()) || options.assume_changed;
+            let was_skipped = before.is_some_and(|file| file.links_hash.is_none());
+            // What a grammar cannot parse may have been given to the wrong symbol.
+            if options.assume_changed
+                || was_skipped
+                || (is_edited && (is_broken || options.granularity == Granularity::File))
+            {
+                seeds.add_file(module, &Cause::own("changed"));
+            }
+            let may_be_data = is_stray || files::is_fixture(path);
+            if !is_edited && !may_be_data && !settings.tests.select_all.is_match(path) {
+                // A directive counts as code.
+                edits.extend(
+                    (seeds.nodes.len() > known_seeds)
+                        .then_some(Edit { path, family: Some(module.family) }),
+                );
+                continue;
+            }
+        }
+        let family =
+            module.map(|module| module.family).or_else(|| Ecosystem::index_of(before?.language));
+        others.seed(path, family.is_some() && !is_stray, &mut seeds);
+        edits.push(Edit { path, family });
+        if let Some(family) = family.filter(|_| {
+            options.filter.is_empty() && module.is_none_or(|module| module.tests.is_none())
+        }) {
+            others.seed_other_languages(path, family, &mut seeds);
+        }
+    }
+    unseen::seed(program, &edits, settings, !options.filter.is_empty(), &mut seeds);
+    // A file that could not be analysed may use anything in its language.
+    let mut families: BTreeSet<_> =
+        seeds.nodes.iter().filter_map(|&node| Some(program.symbol_at(node)?.0.family)).collect();
+    families.extend(code.removed().filter_map(|symbol| Ecosystem::index_of(symbol.file.language)));
+    for module in program
+        .modules
+        .iter()
+        .filter(|module| module.is_opaque && families.contains(&module.family))
+    {
+        seeds.add(module.root(), &Cause::own("could not be analysed, so it may use what changed"));
+    }
+    Ok(seeds)
+}

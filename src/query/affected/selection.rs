@@ -1,0 +1,154 @@
+//! The tests that are selected under one version of the settings, and the answer that is made of those.
+
+use std::collections::BTreeSet;
+
+use super::answers::{Affected, AffectedOptions, AffectedTest, TestCommand};
+use super::program::Program;
+use super::seeds::Seeds;
+use crate::error::{Error, ErrorKind, Result};
+use crate::lang::paths;
+use crate::query::inventory::Problem;
+use crate::snapshot::Settings;
+
+const REASONS_TOLD: usize = 3;
+
+#[derive(Default)]
+pub struct Selection {
+    affected: Affected,
+    /// The number of tests that are further from a change than was asked for.
+    pub(super) too_far: usize,
+    /// All of them, selected or not.
+    test_files: BTreeSet<String>,
+    suite_names: BTreeSet<String>,
+}
+
+impl Selection {
+    pub(super) fn new(
+        program: &Program,
+        settings: &Settings,
+        seeds: Seeds,
+        mut tests: Vec<AffectedTest>,
+        too_far: usize,
+    ) -> Self {
+        let Seeds { all, mut reasons, without_tests, .. } = seeds;
+        let untold = reasons.split_off(reasons.len().min(if all { 1 } else { REASONS_TOLD }));
+        reasons.extend((!all && !untold.is_empty()).then(|| format!("and {} more", untold.len())));
+        tests.sort_by(|one, other| one.path.cmp(&other.path));
+        let documents = program.documents.iter().map(|(path, file)| (path.as_str(), file));
+        let files: Vec<_> = program
+            .test_files()
+            .map(|(module, file)| (module.path(), file))
+            .chain(documents)
+            .collect();
+        let declared = settings.tests.suites.iter().filter_map(|suite| suite.name.as_ref());
+        let names = files.iter().flat_map(|(_, file)| &file.suites).map(|suite| &suite.name);
+        let names: BTreeSet<_> = names.chain(declared).collect();
+        let affected = Affected {
+            all,
+            reason: (!reasons.is_empty()).then(|| reasons.join("; ")),
+            total: files.len(),
+            tests,
+            not_run: Vec::new(),
+            projects_without_tests: if all && files.is_empty() {
+                vec![String::new()]
+            } else {
+                without_tests
+            },
+            is_unrestricted: all && !settings.tests.chooses_files(),
+        };
+        let test_files = files.iter().map(|(path, _)| (*path).to_owned()).collect();
+        Self { affected, too_far, test_files, suite_names: names.into_iter().cloned().collect() }
+    }
+
+    /// Every test counts as affected, and none is listed.
+    pub(super) fn unseen() -> Self {
+        let reason = Some("the tests were not looked at".to_owned());
+        Self { affected: Affected { all: true, reason, ..Affected::default() }, ..Self::default() }
+    }
+
+    /// For a question that nothing narrows.
+    pub fn into_affected(self) -> Affected {
+        Affected { not_run: self.affected.not_run_under(None), ..self.affected }
+    }
+
+    /// With only the suites and the shard that were asked for.
+    pub(super) fn narrowed(mut self, options: &AffectedOptions) -> Result<Affected> {
+        let AffectedOptions { filter, suites, shard, .. } = options;
+        if let Some(name) = suites.iter().find(|name| !self.suite_names.contains(*name)) {
+            let hint = match Vec::from_iter(self.suite_names).join(", ") {
+                known if known.is_empty() => "name one under [[tests.suite]]".to_owned(),
+                known => format!("there are: {known}"),
+            };
+            return Err(
+                Error::new(ErrorKind::Usage, format!("there is no suite `{name}`")).with_hint(hint)
+            );
+        }
+        let affected = &mut self.affected;
+        affected.is_unrestricted &= filter.is_empty() && suites.is_empty() && shard.is_none();
+        if !suites.is_empty() {
+            affected.projects_without_tests.clear();
+            affected.tests.retain_mut(|test| test.keep_suites(suites));
+        }
+        if let Some(shard) = shard {
+            let mut positions = 0..;
+            affected.tests.retain(|_| positions.next().is_some_and(|position| shard.has(position)));
+        }
+        Ok(self.into_affected())
+    }
+
+    /// `settings` are the files that made the settings differ.
+    pub fn union(mut self, earlier: Vec<Self>, settings: &[Problem]) -> Self {
+        if earlier.is_empty() {
+            return self;
+        }
+        let affected = &mut self.affected;
+        let mut reasons = Vec::from_iter(affected.reason.take());
+        for other in earlier {
+            other.affected.tests.into_iter().for_each(|test| add(&mut affected.tests, test));
+            affected.all |= other.affected.all;
+            affected.is_unrestricted &= other.affected.is_unrestricted;
+            affected.projects_without_tests.extend(other.affected.projects_without_tests);
+            self.suite_names.extend(other.suite_names);
+            reasons.extend(other.affected.reason.filter(|reason| !reasons.contains(reason)));
+            self.too_far = self.too_far.max(other.too_far);
+            self.test_files.extend(other.test_files);
+        }
+        let selected: BTreeSet<_> = affected.tests.iter().map(|test| &test.path).collect();
+        affected.total = self.test_files.len();
+        affected.all &= selected.len() == affected.total;
+        // Settings that name a project's tests answer for it; those that only pass it over do not.
+        let has_tests =
+            |folder: &String| self.test_files.iter().any(|path| paths::is_inside(path, folder));
+        let folders = BTreeSet::from_iter(std::mem::take(&mut affected.projects_without_tests));
+        affected.projects_without_tests =
+            folders.into_iter().filter(|folder| !has_tests(folder)).collect();
+        reasons.extend(settings.iter().map(|file| format!("{} {}", file.path, file.reason)));
+        affected.reason = (!reasons.is_empty()).then(|| reasons.join("; "));
+        self
+    }
+}
+
+/// A file that the two settings run in different ways is listed for each.
+fn add(tests: &mut Vec<AffectedTest>, test: AffectedTest) {
+    let place = tests.partition_point(|known| known.path < test.path);
+    let Some(known) = tests.get_mut(place).filter(|known| known.path == test.path) else {
+        return tests.insert(place, test);
+    };
+    let (ours, theirs) = (commands_of(known), commands_of(&test));
+    if ours == theirs {
+        known.cases = known.cases.take().zip(test.cases).map(|(mut cases, mut others)| {
+            others.retain(|case| !cases.contains(case));
+            cases.append(&mut others);
+            cases
+        });
+    } else if ours.is_empty() {
+        *known = test;
+    } else if !theirs.is_empty() {
+        tests.insert(place + 1, test);
+    }
+}
+
+fn commands_of(test: &AffectedTest) -> Vec<TestCommand> {
+    let tests = vec![AffectedTest { cases: None, ..test.clone() }];
+    Affected { tests, ..Affected::default() }.commands(None, &[])
+}

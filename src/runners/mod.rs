@@ -1,0 +1,21 @@
+//! Running tests as their project does. Nothing here knows the graph.
+//!
+//! A [`Suite`] is one way in which a project starts a [`Runner`], often read from its [`scripts`].
+//! A [`TestFile`] names the suites that take it. A [`Batch`] of such files becomes command lines,
+//! and a [`TestCommand`] runs one and judges from the runner's report whether it found its tests.
+
+mod commands;
+mod execution;
+mod results;
+mod runner;
+pub mod scripts;
+mod selectors;
+mod suite;
+mod test_file;
+
+pub use commands::Batch;
+pub use execution::TestCommand;
+pub use runner::Runner;
+pub use selectors::Pick;
+pub use suite::{Line, Suite, line};
+pub use test_file::{Case, EXAMPLES_CASE, Target, TestFile};
