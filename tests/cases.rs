@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::support::{Repo, column, export};
+use crate::support::{Commit, Repo, column, export, fixtures};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -18,22 +18,11 @@ struct Case {
     expect: BTreeMap<String, Vec<String>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Commit {
-    delete: Vec<String>,
-    files: BTreeMap<String, String>,
-}
-
 type Found = BTreeSet<String>;
 
 #[test]
 fn every_case_holds() {
-    let filter = std::env::var("CASE").unwrap_or_default();
-    let mut files = Vec::new();
-    collect(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/cases"), &mut files);
-    files.retain(|file| file.to_string_lossy().contains(&filter));
-    assert!(!files.is_empty(), "no case matches `{filter}`");
+    let files = fixtures("cases");
     let failures: Vec<String> = files.par_iter().filter_map(|file| failure_of(file)).collect();
     assert!(
         failures.is_empty(),
@@ -42,16 +31,6 @@ fn every_case_holds() {
         files.len(),
         failures.join("\n")
     );
-}
-
-fn collect(folder: &Path, files: &mut Vec<PathBuf>) {
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            collect(&path, files);
-        } else if path.extension().is_some_and(|extension| extension == "toml") {
-            files.push(path);
-        }
-    }
 }
 
 fn failure_of(file: &Path) -> Option<String> {
@@ -71,9 +50,7 @@ fn faults_of(case: &Case) -> Vec<String> {
     let repo = Repo::new();
     let project = repo.project("store");
     for commit in &case.commit {
-        commit.delete.iter().for_each(|path| repo.delete(path));
-        commit.files.iter().for_each(|(path, text)| repo.write(path, text));
-        project.index(&[&repo.commit(&[])]).unwrap();
+        project.index(&[&commit.make(&repo)]).unwrap();
     }
     let graph = export(&project, Some("HEAD"));
     let mut faults = Vec::new();

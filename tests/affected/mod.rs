@@ -4,3 +4,4 @@ mod command;
 mod languages;
 mod left_out;
 mod runners;
+mod runs;

@@ -2,30 +2,7 @@
 //!
 //! In each project the test `boils` is broken by the edit. Every unrelated test writes a file.
 
-use std::io::Write;
-use std::path::PathBuf;
-
-use crate::support::{Repo, Run};
-
-/// Where the program is, or `None` after saying that the test is skipped.
-fn find(program: &str) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH").unwrap_or_default();
-    let found = std::env::split_paths(&folders)
-        .map(|folder| folder.join(program))
-        .find(|path| path.is_file());
-    if found.is_none() {
-        assert!(
-            std::env::var_os("REVGRAPH_TEST_ALL").is_none(),
-            "{program} is missing; source .ci/setup-affected"
-        );
-        // The harness hides what `eprintln!` prints.
-        let _ = writeln!(
-            std::io::stderr(),
-            "skipped: `affected --run` with {program}, which is not installed"
-        );
-    }
-    found
-}
+use crate::support::{Repo, Run, program};
 
 /// The first file holds the `6` that the edit changes.
 fn check(repo: &Repo, files: &[(&str, &str)], options: &[&str], failure_status: i32) {
@@ -65,7 +42,7 @@ const PYTHON: (&str, &str) =
 
 #[test]
 fn pytest() {
-    let Some(_) = find("pytest") else { return };
+    let Some(_) = program("pytest") else { return };
     let tests = "import os\nfrom kitchen import boil, roast\n
 def test_boils():\n    assert boil() == 6\n
 def test_roasts():\n    open(os.environ['WITNESS'], 'w').close()\n    assert roast() == 40\n";
@@ -76,7 +53,7 @@ def test_roasts():\n    open(os.environ['WITNESS'], 'w').close()\n    assert roa
 
 #[test]
 fn unittest() {
-    let Some(_) = find("python3") else { return };
+    let Some(_) = program("python3") else { return };
     let test = |name: &str, body: &str| {
         format!(
             "import os, unittest, kitchen\nclass Case(unittest.TestCase):\n    def test_{name}(self):\n        {body}\n"
@@ -93,8 +70,8 @@ fn unittest() {
 }
 
 #[cfg(unix)]
-fn javascript(program: &str, manifest: &str, header: &str) {
-    let Some(found) = find(program) else { return };
+fn javascript(name: &str, manifest: &str, header: &str) {
+    let Some(found) = program(name) else { return };
     let repo = Repo::new();
     if let Some(modules) = found.ancestors().find(|folder| folder.ends_with("node_modules")) {
         std::os::unix::fs::symlink(modules, repo.root().join("node_modules")).unwrap();
@@ -141,7 +118,7 @@ fn node() {
 
 #[test]
 fn go() {
-    let Some(_) = find("go") else { return };
+    let Some(_) = program("go") else { return };
     let tests = r#"package kitchen
 import ("os"; "testing")
 func TestBoils(t *testing.T) { if Boil() != 6 { t.Fail() } }

@@ -6,15 +6,13 @@ use serde_json::{Value, json};
 
 use super::http::HttpServer;
 use super::{CART, assert_holds, serve, shop, tools};
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, skip_without};
 
 #[test]
 fn the_official_clients_get_every_answer() {
     let clients = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/ci-tools/mcp-clients");
     if !clients.join("node_modules").is_dir() {
-        let all = std::env::var_os("REVGRAPH_TEST_ALL");
-        assert!(all.is_none_or(|all| all != "1"), "run .ci/setup-live to install the clients");
-        return eprintln!("skipped: .ci/setup-live installs the official MCP clients");
+        return skip_without("the official MCP clients");
     }
     let repo = shop();
     repo.write("cart.py", CART.replace("sum", "max"));

@@ -45,9 +45,7 @@ fn ask(project: &Project, query: &str) -> Table {
 fn installed(path: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/ci-tools/open").join(path);
     if !path.exists() {
-        let all = std::env::var_os("REVGRAPH_TEST_ALL");
-        assert!(all.is_none_or(|all| all != "1"), "run .ci/setup-open to install {path:?}");
-        eprintln!("skipped: .ci/setup-open installs {path:?}");
+        crate::support::skip_without(&path.to_string_lossy());
     }
     path.exists().then_some(path)
 }

@@ -16,21 +16,15 @@ mod s3;
 mod sample;
 mod upkeep;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, say_skipped};
 
 fn rounds(quick: u64) -> u64 {
     std::env::var("REVGRAPH_ROUNDS").map_or(quick, |count| count.parse().unwrap())
-}
-
-fn say_skipped(what: &str) {
-    // The harness hides what `eprintln!` prints.
-    let _ = writeln!(std::io::stderr(), "skipped: {what}");
 }
 
 /// Runs a script in the repository, in which `commit` commits everything.

@@ -12,7 +12,8 @@ use tempfile::TempDir;
 
 use super::cache::{self, Team};
 use super::sample::Sample;
-use super::{say_skipped, succeed};
+use super::succeed;
+use crate::support::skip_without;
 
 const IDENTITIES: &str = r#"{"identities": [{"name": "ci", "actions": ["Admin", "Read", "Write", "List"],
     "credentials": [{"accessKey": "test-key", "secretKey": "test-secret"}]}]}"#;
@@ -56,9 +57,7 @@ impl Server {
         }
         let log = File::create(folder.path().join("log")).unwrap();
         let Ok(process) = command.stdout(Stdio::null()).stderr(log).spawn() else {
-            let is_optional = std::env::var_os("REVGRAPH_TEST_ALL").is_none();
-            assert!(is_optional, "weed is missing; source .ci/setup-upkeep");
-            say_skipped("the cache in S3, as SeaweedFS (`weed`) is not installed");
+            skip_without("SeaweedFS (`weed`)");
             return None;
         };
         Some(Self { process, port: ports[0], folder })

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::{change, has};
-use crate::support::{Repo, Run};
+use super::change;
+use crate::support::{Repo, Run, has_programs};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -75,7 +75,7 @@ fn answer(stream: &TcpStream, comments: &mut Vec<Value>) -> (u16, Value) {
 
 #[test]
 fn the_comment_is_posted_once_and_then_updated() {
-    if !has(&["bash", "curl", "jq"]) {
+    if !has_programs(&["bash", "curl", "jq"]) {
         return;
     }
     // A full page of other people's comments, all of which quote the marker.
@@ -109,7 +109,7 @@ fn the_comment_is_posted_once_and_then_updated() {
 
 #[test]
 fn the_report_step_gives_the_verdict_and_the_selection_as_outputs() {
-    if !has(&["bash", "jq"]) {
+    if !has_programs(&["bash", "jq"]) {
         return;
     }
     let test = ("test_lib.py", "import lib\n\ndef test_fee():\n    lib.fee()\n");
@@ -197,7 +197,7 @@ fn moved_base(edit: (&str, &str)) -> (Repo, [String; 3]) {
 
 #[test]
 fn a_pull_request_whose_base_has_moved_selects_for_the_checkout() {
-    if !has(&["bash", "jq"]) {
+    if !has_programs(&["bash", "jq"]) {
         return;
     }
     let (repo, [start, main, head]) = moved_base(NEW_FEE);
@@ -219,7 +219,7 @@ fn a_pull_request_whose_base_has_moved_selects_for_the_checkout() {
 
 #[test]
 fn a_force_push_is_compared_with_what_it_replaced() {
-    if !has(&["bash", "jq"]) {
+    if !has_programs(&["bash", "jq"]) {
         return;
     }
     let repo = Repo::with(&[FEE, ("test_fee.py", FEE_TEST), OTHER]);
@@ -265,7 +265,7 @@ fn the_gitlab_recipe_judges_what_is_checked_out() {
 
 #[test]
 fn the_cache_key_is_a_hash_of_the_sources() {
-    if has(&["bash"]) {
+    if has_programs(&["bash"]) {
         let repo = Repo::new();
         assert!(script(&repo, "fingerprint").status().unwrap().success());
         let output = fs::read_to_string(repo.beside("GITHUB_OUTPUT")).unwrap();
@@ -276,7 +276,7 @@ fn the_cache_key_is_a_hash_of_the_sources() {
 /// actionlint reads an action only through a workflow that uses it.
 #[test]
 fn the_action_passes_actionlint() {
-    if has(&["actionlint"]) {
+    if has_programs(&["actionlint"]) {
         let repo = Repo::with(&[
             ("action.yml", include_str!("../../action.yml")),
             (".github/workflows/review.yml", include_str!("../../fixtures/action/workflow.yml")),

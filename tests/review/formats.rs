@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{LAST_COMMIT, change, has, skip};
-use crate::support::{Repo, Run, column};
+use super::{LAST_COMMIT, change};
+use crate::support::{Repo, Run, column, has_programs, skip_without};
 
 const ADDRESS: &str = "https://example.com/team/app";
 
@@ -110,10 +110,10 @@ fn sarif_has_a_result_for_each_finding_and_fits_its_schema() {
     );
 
     let Some(schema) = std::env::var_os("SARIF_SCHEMA") else {
-        skip("SARIF_SCHEMA");
+        skip_without("SARIF_SCHEMA");
         return;
     };
-    if has(&["check-jsonschema"]) {
+    if has_programs(&["check-jsonschema"]) {
         std::fs::write(repo.beside("report.json"), text).unwrap();
         let mut check = repo.command("check-jsonschema");
         // One pattern of the schema is no valid expression in Unicode mode.

@@ -6,8 +6,7 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use super::has;
-use crate::support::{Repo, Run, column};
+use crate::support::{Repo, Run, column, has_programs};
 
 const SOURCE: (&str, &str) = ("a.py", "def f():\n    pass\n");
 
@@ -191,7 +190,7 @@ fn tracked_hooks_get_a_line_to_paste() {
 
 #[test]
 fn the_pre_commit_entry_refuses_a_deletion_that_breaks_a_caller() {
-    if !has(&["pre-commit"]) {
+    if !has_programs(&["pre-commit"]) {
         return;
     }
     let manifest =

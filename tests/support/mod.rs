@@ -1,6 +1,9 @@
 //! Real git repositories in temporary folders, with a sealed configuration and a fixed clock, so
 //! that commit ids repeat.
 
+mod history;
+mod skipping;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -8,6 +11,9 @@ use std::process::{Command, Output};
 use revgraph::Project;
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub use history::{Commit, fixtures};
+pub use skipping::{has_programs, program, say_skipped, skip_without};
 
 pub struct Repo {
     scratch: TempDir,

@@ -167,7 +167,8 @@ impl Walk<'_> {
         for mut step in steps {
             let Some(left) = self.steps_left.checked_sub(1) else { return };
             self.steps_left = left;
-            step.environment.splice(..0, caller.environment.iter().cloned());
+            let inherited = caller.environment.iter().filter(|one| !step.environment.contains(one));
+            step.environment = inherited.chain(&step.environment).cloned().collect();
             let (runs, before) = (self.runs.len(), self.before.len());
             if !self.follow(&step, server) && (self.is_runner)(&step) {
                 let (before, server) = (self.before.clone(), server.to_vec());
