@@ -5,3 +5,4 @@ mod languages;
 mod left_out;
 mod runners;
 mod runs;
+mod suites;

@@ -167,7 +167,7 @@ fn selection(repo: &Repo, folder: &str, event: &Value, range: &str) -> String {
 
 #[test]
 fn the_gate_fails_on_unreadable_code_and_cannot_be_switched_off() {
-    if !has(&["bash", "jq"]) {
+    if !has_programs(&["bash", "jq"]) {
         return;
     }
     let off = (".revgraph.toml", "exclude = ['*']\n[tests]\nselect_none = ['*']\n");

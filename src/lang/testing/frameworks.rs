@@ -1,6 +1,7 @@
 //! Frameworks and tools that run code which nothing imports, in ways that are not modelled.
 
 use super::{Code, Tree};
+use crate::facts::{Decl, DeclKind, Expr};
 use crate::lang::paths;
 
 pub struct Framework {
@@ -137,8 +138,9 @@ impl Framework {
     }
 
     /// Those that the file imports.
-    pub fn imported_by(code: Code) -> impl Iterator<Item = &'static Self> {
-        FRAMEWORKS.iter().filter(move |framework| framework.is_imported_by(code))
+    pub fn imported_by(code: Code) -> impl Iterator<Item = &'static Self> + use<> {
+        let imports = imports_of(code);
+        FRAMEWORKS.iter().filter(move |framework| framework.is_among(&imports))
     }
 
     /// Those that have their settings in the folder.
@@ -155,16 +157,33 @@ impl Framework {
     }
 
     pub fn is_imported_by(&self, code: Code) -> bool {
-        // PHP's separator is written as a dot above.
-        let is_below = |specifier: &str, package: &str| {
-            let mut letters = specifier
-                .trim_start_matches('\\')
-                .bytes()
-                .map(|byte| if byte == b'\\' { b'.' } else { byte });
-            package.bytes().all(|byte| letters.next() == Some(byte))
-                && matches!(letters.next(), None | Some(b'.' | b'/'))
-        };
-        code.specifiers()
-            .any(|specifier| self.imports.iter().any(|package| is_below(specifier, package)))
+        self.is_among(&imports_of(code))
     }
+
+    fn is_among(&self, imports: &[String]) -> bool {
+        let mut rests = imports
+            .iter()
+            .flat_map(|path| self.imports.iter().filter_map(|own| path.strip_prefix(own)));
+        rests.any(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
+    }
+}
+
+/// The modules that a file imports, and the names, with dots between their parts in every language.
+fn imports_of(code: Code) -> Vec<String> {
+    let facts = code.facts;
+    let path_of = |alias: &Decl| {
+        let (mut parts, mut expr) = (Vec::new(), facts.expr(alias.value));
+        while let Expr::Member { of, name, .. } = *expr {
+            parts.push(facts.name(name));
+            expr = facts.expr(of);
+        }
+        parts.push(facts.name(match *expr {
+            Expr::Module(index) => facts.specifiers[index as usize],
+            Expr::Name { name, .. } => name,
+            _ => return None,
+        }));
+        Some(parts.into_iter().rev().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("."))
+    };
+    let aliases = facts.decls.iter().filter(|decl| decl.kind == DeclKind::Alias);
+    code.specifiers().map(str::to_owned).chain(aliases.filter_map(path_of)).collect()
 }

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::program::{Module, Program};
@@ -74,7 +75,7 @@ fn seed_applications(program: &Program, projects: &Projects, edits: &[Edit], see
     let setup: FxHashSet<_> =
         program.test_files().flat_map(|(_, tests)| &tests.setup).map(String::as_str).collect();
     let edits: Vec<_> = edits.iter().filter(|edit| !setup.contains(edit.path)).collect();
-    let browsing: FxHashSet<_> = (program.modules.iter())
+    let browsing: FxHashSet<_> = (program.modules.par_iter())
         // A crawler's own code drives a browser too, but at other people's servers.
         .filter(|module| {
             files::has_test_name(module.path())
@@ -131,12 +132,15 @@ fn loader_of(
     let tests = modules.iter().filter_map(|module| module.tests.as_ref());
     let tools: BTreeSet<_> =
         tests.flat_map(|tests| tests.tools.iter().chain(&tests.setup)).collect();
-    let all =
-        modules.iter().copied().chain(tools.into_iter().filter_map(|path| program.module(path)));
-    let own = all.filter(|module| program.filter.origin_of(module.path()).is_none());
-    let imported = own.flat_map(|module| Framework::imported_by(module.code()));
-    imported
-        .chain(Framework::configured_in(program.tree, project.1))
+    let tools = tools.into_par_iter().filter_map(|path| program.module(path));
+    let own = modules
+        .par_iter()
+        .copied()
+        .chain(tools)
+        .filter(|module| program.filter.origin_of(module.path()).is_none());
+    let imported: Vec<_> =
+        own.flat_map_iter(|module| Framework::imported_by(module.code())).collect();
+    (imported.into_iter().chain(Framework::configured_in(program.tree, project.1)))
         .max_by_key(|framework| framework.reach)
 }
 
