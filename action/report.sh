@@ -56,7 +56,7 @@ cat "$reports/report.md" >>"$GITHUB_STEP_SUMMARY"
 # As JSON, a path stays on one line whatever it holds, and cannot pass for another output.
 {
     jq -r '"risk=\(.risk.level)", "broken=\(.broken | length)"' "$reports/report.json"
-    jq -r '"tests=\([.tests[].path] | tojson)", "all-tests=\(.all)"' "$reports/affected.json"
+    jq -r '"tests=\([.tests[].path] | tojson)", "all-tests=\(.all or .projects_without_tests != [])"' "$reports/affected.json"
     echo "range=$range"
     echo "reports=$reports"
     echo "status=$status"

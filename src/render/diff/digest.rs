@@ -4,7 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::SymbolKind;
 use crate::query::Symbol;
-use crate::query::answers::{Affected, Broken, Change, ChangeKind, Diff, Impacted, Problem};
+use crate::query::answers::{
+    Affected, Broken, Change, ChangeKind, Diff, Impacted, Problem, no_tests_in,
+};
 use crate::render::{count, place, short_name};
 
 /// A longer chain is shown by its two ends.
@@ -302,13 +304,24 @@ fn tests(affected: &Affected) -> Section {
         return Section { title: title("all".into()), rows, usual_rows: 1, is_urgent: false };
     }
     let rows = affected.tests.iter().map(|test| {
-        let detail =
-            test.cases.as_ref().map(|cases| count(cases.len(), "case")).unwrap_or_default();
+        let detail = match affected.not_run.iter().find(|file| file.path == test.path) {
+            Some(file) => format!("not run: {}", file.reason),
+            None => test.cases.as_ref().map(|cases| count(cases.len(), "case")).unwrap_or_default(),
+        };
         let own_step = test.because.iter().find(|step| step.path == test.path);
         Row { detail, ..Row::at(&test.path, own_step.map_or(1, |step| step.line.max(1)), "") }
     });
+    let unknown = affected.projects_without_tests.iter();
+    // The title says so where there are none at all.
+    let unknown = unknown.filter(|_| affected.total > 0);
+    let rows =
+        unknown.map(|folder| Row { detail: no_tests_in(folder), ..Row::at("", 0, "") }).chain(rows);
     // A sample of the whole suite says nothing that the title does not.
-    let usual_rows = if affected.tests.len() < affected.total { 8 } else { 0 };
+    let usual_rows = if affected.tests.len() < affected.total {
+        8
+    } else {
+        affected.projects_without_tests.len()
+    };
     Section {
         title: title(format!("{} of", affected.tests.len())),
         ..section("", rows, usual_rows)
