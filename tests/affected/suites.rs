@@ -31,7 +31,11 @@ fn commands(answer: &Value) -> Vec<String> {
 fn pytest_is_started_as_the_project_starts_it() {
     let groups = "[dependency-groups]\ndev = ['ruff']\ntests = ['pytest']\n";
     let tox = "[testenv]\nsetenv =\n    A = b c\n    py39: OLD = 1\n    TMP = {envtmpdir}\ncommands =\n    pytest --cov=shop -W error {posargs:tests}\n";
-    let cases: [(&[(&str, &str)], &str); 7] = [
+    let cases: [(&[(&str, &str)], &str); 8] = [
+        (
+            &[("tests/pytest.ini", ""), ("Makefile", "test:\n\tA=b pytest --cov -x tests\n")],
+            "env A=b pytest -x",
+        ),
         (&[("uv.lock", ""), ("pyproject.toml", groups)], "uv run --group=tests pytest"),
         (&[("poetry.lock", ""), ("pyproject.toml", "")], "poetry run pytest"),
         (&[("tox.ini", tox)], "env A=b c pytest -W error"),
@@ -77,6 +81,39 @@ fn javascript_is_started_as_the_project_starts_it() {
         ]);
         assert_eq!(commands(&repo.json(&["affected"])), [format!("$ {expected}")]);
     }
+}
+
+#[test]
+fn a_runner_that_is_not_modelled_keeps_its_script() {
+    let scripts = json!({"scripts": {
+        "test": "npm run test:style && npm run test:browser && mocha test/unit && node test/all.js",
+        "test:style": "eslint .",
+        "test:browser": "karma start",
+    }});
+    let manifest = ("package.json", &*scripts.to_string());
+    let unit = TEST_JS.replace("../", "../../");
+    let repo = edited(&[SHOP_JS, manifest, ("test/unit/a.js", &unit), ("test/b.spec.js", TEST_JS)]);
+    let expected = ["$ npx --no -- mocha ./test/unit/a.js", "$ npm run test:browser"];
+    assert_eq!(commands(&repo.json(&["affected"])), expected);
+    let repo = edited(&[
+        SHOP_JS,
+        manifest,
+        ("test/unit/a.js", "it('idles', () => {});"),
+        ("test/all.js", "check();"),
+    ]);
+    assert_eq!(commands(&repo.json(&["affected"])), ["$ npm run test"]);
+}
+
+#[test]
+fn an_example_that_the_project_leaves_out_runs_on_request() {
+    let settings = ("pyproject.toml", "[tool.pytest.ini_options]\ntestpaths = ['tests']\n");
+    let example = [("examples/a/pyproject.toml", ""), ("examples/a/test_b.py", TEST_PY)];
+    let repo = edited(&[&[SHOP_PY, settings, ("tests/test_a.py", TEST_PY)], &example[..]].concat());
+    assert_eq!(column(&repo.json(&["affected"])["not_run"], "/path"), ["examples/a/test_b.py"]);
+    assert_eq!(
+        commands(&repo.json(&["affected", "--suite=examples/a"])),
+        ["examples/a$ pytest ./test_b.py"]
+    );
 }
 
 #[test]

@@ -121,6 +121,14 @@ impl Scripts {
         walk.runs
     }
 
+    /// The steps that a step comes to, through the scripts that it calls.
+    pub fn leaves(&self, step: &Step) -> Vec<Step> {
+        match self.called(&step.words).filter(|_| step.folder == self.folder) {
+            Some((name, _)) => self.runs(name, &|_| true).into_iter().map(|run| run.step).collect(),
+            None => vec![step.clone()],
+        }
+    }
+
     /// The script that the words call, and the arguments for it.
     fn called<'w>(&self, words: &'w [String]) -> Option<(&'w str, &'w [String])> {
         let caller = CALLERS.iter().find(|caller| words.iter().take(caller.len()).eq(**caller))?;

@@ -49,7 +49,7 @@ impl Options {
                 );
             } else if inline.is_none() && !has(syntax.switches, name) {
                 let is_value = |next: &&String| {
-                    has(syntax.valued, name)
+                    (has(syntax.valued, name) && !next.starts_with('-'))
                         || !(next.starts_with('-') || next.contains('*') || is_path(next))
                 };
                 following.extend(words.next_if(is_value).cloned());

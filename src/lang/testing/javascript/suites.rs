@@ -36,12 +36,30 @@ const CHECKS: &[&str] = &[
     "tslint",
     "jshint",
     "tsd",
+    "dtslint",
     "typecheck",
     "format",
     "--noEmit",
     "echo",
     "exit",
     "true",
+];
+/// Runners that are not modelled, so that only their whole script can be run.
+const OTHER_RUNNERS: &[&str] = &[
+    "karma",
+    "ava",
+    "tap",
+    "tape",
+    "uvu",
+    "qunit",
+    "testem",
+    "wdio",
+    "wtr",
+    "web-test-runner",
+    "nightwatch",
+    "testcafe",
+    "borp",
+    "lab",
 ];
 /// Steps that leave the tests to the scripts of a workspace's packages.
 const DELEGATIONS: &[&str] = &[
@@ -79,7 +97,9 @@ struct Package {
     found: Vec<Found>,
     /// Its script `test` runs tests in a way that is not understood, or that takes no selection.
     has_own_runner: bool,
-    /// The files that such a script names.
+    /// The script for the tests that no known runner takes.
+    other_script: Option<String>,
+    /// The files that the script `test` names outside a known runner.
     named: Vec<Pattern>,
     delegates: bool,
 }
@@ -104,6 +124,10 @@ fn mentions(step: &Step, wanted: &[&str]) -> bool {
     let is_wanted = |word: &String| wanted.contains(&word.split([':', '=']).next().unwrap_or(word));
     step.words.iter().take(3).any(is_wanted)
         || step.words.iter().filter(|word| word.starts_with('-')).any(is_wanted)
+}
+
+fn starts_other_runner(step: &Step) -> bool {
+    step.words.iter().any(|word| OTHER_RUNNERS.contains(&word.as_str()))
 }
 
 /// A step as a command of its own. Its text needs a shell, and the dependencies' programs.
@@ -150,7 +174,12 @@ impl Found {
                     preparation: run
                         .before
                         .iter()
-                        .filter(|step| !mentions(step, CHECKS))
+                        .filter(|step| {
+                            scripts
+                                .leaves(step)
+                                .iter()
+                                .any(|leaf| !mentions(leaf, CHECKS) && !starts_other_runner(leaf))
+                        })
                         .map(preparation)
                         .collect(),
                     environment: run.step.environment.clone(),
@@ -292,13 +321,23 @@ impl Package {
             .iter()
             .any(|found| found.evidence == Evidence::MainScript && takes_any(found));
         self.has_own_runner = !steps.is_empty() && !self.delegates && !is_understood;
-        let words = steps
+        // What comes before a known runner prepares for it.
+        let known = steps.iter().rposition(|run| Invocation::of(tree, &run.step).is_some());
+        let rest = &steps[known.filter(|_| is_understood).map_or(0, |last| last + 1)..];
+        let words = rest
             .iter()
-            .filter(|_| self.has_own_runner)
+            .filter(|_| !self.delegates)
             .flat_map(|run| run.step.words.iter().map(move |word| (&run.step.folder, word)));
         let named =
             words.filter(|(_, word)| files::has_test_name(word) || files::is_in_test_folder(word));
         self.named = named.filter_map(|(folder, word)| Pattern::glob(folder, word)).collect();
+        let mut others = scripts.of_tests();
+        others.retain(|name| !scripts.runs(name, &starts_other_runner).is_empty());
+        let alone = others.iter().find(|name| {
+            scripts.runs(name, &|step| Invocation::of(tree, step).is_some()).is_empty()
+        });
+        let other = if self.has_own_runner { Some(&"test") } else { alone.or(others.first()) };
+        self.other_script = other.map(|&name| name.to_owned());
     }
 }
 
@@ -419,7 +458,8 @@ impl<'t> Suites<'t> {
         }
         let is_named =
             package.is_some_and(|package| package.named.iter().any(|named| named.matches(path)));
-        if !is_named && (!signs.looks_like_test || (left_out_by.is_some() && !has_own_runner)) {
+        let has_other_script = package.is_some_and(|package| package.other_script.is_some());
+        if !is_named && (!signs.looks_like_test || (left_out_by.is_some() && !has_other_script)) {
             return None;
         }
         let mut file = self.assumed(path, signs);
@@ -440,13 +480,11 @@ impl<'t> Suites<'t> {
                     text::words(&script.1).any(|word| text::words(name).next() == Some(word))
                 })
             };
-            let name = package.has_own_runner.then_some("test").or(package
-                .scripts
-                .texts
-                .iter()
-                .find(starts_it)
-                .map(|script| script.0.as_str()))?;
-            Some(script_suite(self.tree, &package.scripts, name))
+            let own = package.scripts.texts.iter().find(starts_it).map(|script| script.0.as_str());
+            let is_named =
+                package.has_own_runner || package.named.iter().any(|named| named.matches(path));
+            let name = is_named.then_some("test").or(own).or(package.other_script.as_deref())?;
+            Some(script_suite(self.tree, &package.scripts, name).of_script(name))
         });
         let mut near = paths::ancestors(path)
             .filter_map(|folder| self.packages.get(folder))

@@ -22,9 +22,10 @@ const MANAGERS: &[(&str, &str)] = &[
     ("Pipfile.lock", "pipenv"),
 ];
 
+const LEFT_OUT_EXAMPLE: &str = "belongs to an example, which the project's own tests leave out";
+
 pub struct Project {
     pub settings: Settings,
-    launcher: Line,
     /// The usual one comes first.
     tasks: Vec<Task>,
     /// For what no task takes.
@@ -84,7 +85,8 @@ fn launcher(tree: &dyn Tree, folder: &str) -> Line {
 }
 
 impl Project {
-    fn read(tree: &dyn Tree, folder: &str) -> Self {
+    /// `home` is the folder of pytest's settings.
+    fn read(tree: &dyn Tree, folder: &str, home: &str) -> Self {
         let steps = tasks::test_steps(tree, folder, &|step| Invocation::of(tree, step).is_some());
         let found: Vec<_> = steps
             .iter()
@@ -94,7 +96,7 @@ impl Project {
             .iter()
             .find(|(_, step, task)| task.runner == Runner::Pytest && step.folder == folder);
         let (settings, launcher) =
-            (Settings::read(tree, folder, usual.map(|found| &found.2)), launcher(tree, folder));
+            (Settings::read(tree, home, usual.map(|found| &found.2)), launcher(tree, folder));
         let suite = |runner, folder: &str| {
             let is_pytest = runner == Runner::Pytest;
             Suite {
@@ -171,8 +173,47 @@ impl Project {
             depends_on_pytest_django: depends_on("pytest-django") || depends_on("pytest_django"),
             tasks,
             settings,
-            launcher,
         }
+    }
+
+    /// The project in a folder below the root, or `None` if it is only a part of `outer`, the
+    /// nearest that says how it is tested.
+    fn nested(tree: &dyn Tree, folder: &str, outer: Option<&Self>) -> Option<Self> {
+        let mut own = Self::read(tree, folder, folder);
+        let has = |name: &str| tree.has(&paths::join(folder, name));
+        let has_lockfile = MANAGERS.iter().any(|manager| has(manager.0));
+        let is_separate = has_lockfile || !own.tasks.is_empty();
+        let is_package = has("pyproject.toml") || has("setup.py");
+        // Settings may lie among the tests, which still run from their project's folder.
+        if own.settings.is_written
+            && !is_separate
+            && !is_package
+            && files::is_in_test_folder(&paths::join(folder, "file"))
+        {
+            let mut project = Self::read(tree, tree.nearest(folder, MARKERS).unwrap_or(""), folder);
+            Arc::make_mut(&mut project.pytest).targets = None;
+            return Some(project);
+        }
+        let Some(outer) = outer else { return Some(own) };
+        let targets = outer.tasks.iter().flat_map(|task| &task.targets);
+        let starts: Vec<_> = outer.settings.test_paths.iter().chain(targets).collect();
+        let is_covered = starts.is_empty()
+            || starts.iter().any(|start| holds(start, folder) || holds(folder, start));
+        // pytest takes the settings of a folder above, but `testpaths` holds only when it starts there.
+        if outer.settings.is_written && !own.settings.is_written {
+            if is_covered && !is_separate {
+                return None;
+            }
+            own = Self::read(tree, folder, &outer.pytest.folder);
+            own.settings.test_paths.clear();
+        }
+        if !is_covered && files::is_example(folder) {
+            let tasks = own.tasks.iter_mut().map(|task| &mut task.suite);
+            for suite in tasks.chain([&mut own.pytest, &mut own.unittest]) {
+                *suite = Suite::clone(suite).on_request(folder, LEFT_OUT_EXAMPLE).into();
+            }
+        }
+        Some(own)
     }
 
     fn tasks_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a Task> {
@@ -220,7 +261,7 @@ fn always_ignored(source: &str, folder: &str) -> GlobSet {
 
 impl<'t> Projects<'t> {
     pub fn new(tree: &'t dyn Tree) -> Self {
-        let mut projects = FxHashMap::from_iter([("", Project::read(tree, ""))]);
+        let mut projects = FxHashMap::from_iter([("", Project::read(tree, "", ""))]);
         let (mut sites, mut ignoring) = (Vec::new(), FxHashMap::default());
         let mut folders = Vec::new();
         for path in tree.paths().iter().filter(|path| !files::is_fixture(path)) {
@@ -248,33 +289,18 @@ impl<'t> Projects<'t> {
         folders.sort_unstable();
         folders.dedup();
         for folder in folders.into_iter().filter(|folder| !folder.is_empty()) {
-            let mut project = Project::read(tree, folder);
-            // pytest takes the settings of a folder above, but `testpaths` holds only when it starts there.
-            let outer = paths::ancestors(folder).filter_map(|above| projects.get(above));
-            if let Some(outer) = outer
-                .into_iter()
-                .find(|outer| outer.settings.is_written)
-                .filter(|_| !project.settings.is_written)
-            {
-                let is_separate =
-                    MANAGERS.iter().any(|manager| tree.has(&paths::join(folder, manager.0)))
-                        || !project.tasks.is_empty();
-                let paths = &outer.settings.test_paths;
-                let is_covered = paths.is_empty()
-                    || paths.iter().any(|start| holds(start, folder) || holds(folder, start));
-                if is_covered && !is_separate {
-                    continue;
-                }
-                project.settings = Settings::read(tree, &outer.pytest.folder, None);
-                project.settings.test_paths.clear();
-            }
-            projects.insert(folder, project);
+            let mut above = paths::ancestors(folder).filter_map(|above| projects.get(above));
+            let outer = above.find(|outer| outer.settings.is_written || !outer.tasks.is_empty());
+            let nested = Project::nested(tree, folder, outer);
+            projects.extend(nested.map(|project| (folder, project)));
         }
         let mut this = Self { tree, projects, sites: FxHashMap::default(), ignoring };
         for folder in sites {
-            let launcher = this.of(&paths::join(folder, "manage.py")).launcher.clone();
-            this.sites
-                .insert(folder, Suite { launcher, ..Suite::new(Runner::Django, folder) }.into());
+            let Suite { launcher, name, opt_in, .. } =
+                Suite::clone(&this.of(&paths::join(folder, "manage.py")).unittest);
+            let plain = Suite { launcher, ..Suite::new(Runner::Django, folder) };
+            let suite = if opt_in.is_some() { Suite { name, opt_in, ..plain } } else { plain };
+            this.sites.insert(folder, suite.into());
         }
         this
     }
