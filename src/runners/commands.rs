@@ -54,7 +54,7 @@ impl<'a> Batch<'a> {
         commands
     }
 
-    fn of<'b>(&'b self, picks: &'b [Pick<'b>]) -> Batch<'b> {
+    pub(super) fn of<'b>(&'b self, picks: &'b [Pick<'b>]) -> Batch<'b> {
         Batch { picks, is_everything: false, ..*self }
     }
 
@@ -65,7 +65,7 @@ impl<'a> Batch<'a> {
             || matches!(runner, Unittest | Django) && !self.picks.is_empty();
         if let Some(targets) = self.suite.targets.as_ref().filter(|_| self.is_everything)
             && !must_list
-            && !matches!(runner, Gradle | Nextest)
+            && !matches!(runner, Gradle | Go | Cargo | Nextest)
         {
             return vec![self.command(targets.iter().cloned())];
         }
@@ -99,12 +99,7 @@ impl<'a> Batch<'a> {
                 vec!["--spec".into(), files.map(|file| glob_of(&file)).collect::<Line>().join(",")]
             }
             Runner::Minitest => line(&["-e", LOAD_FILES]).into_iter().chain(files).collect(),
-            Runner::Go => {
-                let packages: BTreeSet<_> = files.map(|file| paths::folder(&file).into()).collect();
-                let pattern = few(self.picks.iter().map(Pick::case_names))
-                    .map(|names| format!("-run=^({})$", names.join("|")));
-                pattern.into_iter().chain(packages).collect()
-            }
+            Runner::Go => return vec![self.go()],
             Runner::Maven => self.maven(),
             Runner::Sbt => {
                 let only = self.classes().map(|names| format!("testOnly *{}", names.join(" *")));
@@ -132,7 +127,11 @@ impl<'a> Batch<'a> {
         self.command_of(self.suite.command.clone(), selection)
     }
 
-    fn command_of(&self, start: Line, selection: impl IntoIterator<Item = String>) -> TestCommand {
+    pub(super) fn command_of(
+        &self,
+        start: Line,
+        selection: impl IntoIterator<Item = String>,
+    ) -> TestCommand {
         let Suite { runner, environment, launcher, server, .. } = self.suite;
         let must_find = self.must_find();
         let mut options = self.extra.to_vec();
@@ -284,50 +283,27 @@ impl<'a> Batch<'a> {
             .collect()
     }
 
-    /// Filters match parts of names, so that the cases which a macro makes of a test run with it.
-    fn cargo(&self) -> Vec<TestCommand> {
-        // What follows the project's `--` is for the test programs, as the filters are.
-        let end = self.suite.command.iter().position(|word| word == "--");
+    fn go(&self) -> TestCommand {
+        // What follows the project's `-args` is for the test programs, and ends the packages.
+        let end = self.suite.command.iter().position(|word| word == "-args");
         let (start, late) = self.suite.command.split_at(end.unwrap_or(self.suite.command.len()));
-        let filtered = |names: Line| {
-            let rest: Line = late.iter().skip(1).cloned().chain(names).collect();
-            (!rest.is_empty()).then(|| "--".to_owned()).into_iter().chain(rest)
-        };
-        let has_tests = |pick: &Pick| pick.case_names().is_none_or(|names| !names.is_empty());
-        let (named, whole): (Vec<_>, Vec<_>) = self
-            .picks
-            .iter()
-            .copied()
-            .filter(has_tests)
-            .partition(|pick| pick.case_names().is_some());
-        let mut commands = Vec::from_iter(self.is_everything.then(|| self.command([])));
-        for group in [named, whole].iter().filter(|group| !group.is_empty() && !self.is_everything)
-        {
-            let targets = group.iter().flat_map(|pick| match &pick.tests.target {
-                Target::Cargo { flags, .. } => flags.clone(),
-                _ => Vec::new(),
+        let selection =
+            self.suite.targets.clone().filter(|_| self.is_everything).unwrap_or_else(|| {
+                let packages: BTreeSet<_> =
+                    self.files().map(|file| paths::folder(&file).into()).collect();
+                // A second `-run` would replace the project's.
+                let has_own = start
+                    .iter()
+                    .chain(self.extra)
+                    .any(|word| word.split('=').next() == Some("-run"));
+                let names = few(self.picks.iter().map(Pick::case_names)).filter(|_| !has_own);
+                names
+                    .map(|names| format!("-run=^({})$", names.join("|")))
+                    .into_iter()
+                    .chain(packages)
+                    .collect()
             });
-            let names = few(group.iter().map(Pick::case_names)).map(|names| line(&names));
-            let selection =
-                BTreeSet::from_iter(targets).into_iter().chain(filtered(names.unwrap_or_default()));
-            commands.push(self.of(group).command_of(start.to_vec(), selection));
-        }
-        // A doctest is named after its file, and only cargo itself runs any.
-        let documented: Vec<_> = self.picks.iter().copied().filter(Pick::has_examples).collect();
-        if !documented.is_empty() {
-            let files = documented.iter().filter(|_| !self.is_everything);
-            let files = files.map(|pick| match &pick.tests.target {
-                Target::Cargo { path, .. } => path.clone(),
-                _ => pick.path.to_owned(),
-            });
-            let is_cargo = self.suite.runner == Runner::Cargo;
-            let suite =
-                &if is_cargo { self.suite.clone() } else { self.suite.under(Runner::Cargo) };
-            let start = suite.command.iter().take_while(|word| *word != "--").cloned().collect();
-            let selection = ["--doc".to_owned()].into_iter().chain(filtered(files.collect()));
-            commands.push(Batch { suite, ..self.of(&documented) }.command_of(start, selection));
-        }
-        commands
+        self.command_of(start.to_vec(), [&selection, late].concat())
     }
 
     fn maven(&self) -> Line {

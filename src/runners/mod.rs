@@ -4,6 +4,7 @@
 //! A [`TestFile`] names the suites that take it. A [`Batch`] of such files becomes command lines,
 //! and a [`TestCommand`] runs one and judges from the runner's report whether it found its tests.
 
+mod cargo;
 mod commands;
 mod execution;
 mod results;
@@ -13,6 +14,7 @@ mod selectors;
 mod suite;
 mod test_file;
 
+pub use cargo::CargoChoice;
 pub use commands::Batch;
 pub use execution::TestCommand;
 pub use runner::Runner;

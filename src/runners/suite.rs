@@ -81,7 +81,9 @@ impl Suite {
         let plain = Self::new(runner, &self.folder);
         let is_rust = matches!(runner, Runner::Cargo | Runner::Nextest);
         let is_shared = |word: &&String| {
-            is_rust && (word.contains("features") || matches!(word.as_str(), "--workspace"))
+            is_rust
+                && (word.contains("features")
+                    || matches!(word.as_str(), "--workspace" | "--release"))
         };
         let has_same_launcher = runner.is_npm_package() == self.runner.is_npm_package();
         Self {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Runner, Suite};
+use super::{CargoChoice, Runner, Suite};
 
 /// The case that stands for all the examples in a file's documentation.
 pub const EXAMPLES_CASE: &str = "(doctests)";
@@ -61,12 +61,7 @@ impl TestFile {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
     None,
-    Cargo {
-        /// Those that choose what it is built into.
-        flags: Vec<String>,
-        /// From its package's folder.
-        path: String,
-    },
+    Cargo(CargoChoice),
     Gradle {
         module: String,
         task: String,

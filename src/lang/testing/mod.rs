@@ -5,6 +5,7 @@
 //! describe each source file: its [`TestFile`], and the [`Wiring`] that links lack.
 
 mod classes;
+mod condition;
 mod dart;
 mod dotnet;
 pub mod files;
@@ -20,6 +21,7 @@ mod python;
 mod ruby;
 mod rust;
 mod scope;
+mod task_suites;
 mod tasks;
 mod text;
 

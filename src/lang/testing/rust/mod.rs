@@ -1,13 +1,23 @@
 //! `cargo test` and nextest: inline modules, integration tests and doctests.
 
-use rustc_hash::FxHashMap;
-use serde_json::Value;
+mod cases;
+mod doctests;
+mod features;
+mod items;
+mod package;
+mod suites;
+mod workspace;
 
+use super::condition::Condition;
 use super::text::{bracketed, identifiers, occurrences, words};
 use super::{Code, Conventions, Ecosystem, Tree, Wiring};
-use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::{parse_toml, paths};
-use crate::runners::{Case, Runner, Suite, Target, TestFile};
+use crate::facts::SymbolKind;
+use crate::lang::paths;
+use crate::runners::{Runner, Suite, TestFile};
+use features::Crate;
+use items::{Items, Kind};
+use package::{Package, Place};
+use suites::{Cargo, Contents};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["rust"],
@@ -24,75 +34,19 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
 };
 
 const DECLARING: &[&str] = &["fn", "let", "mut", "struct", "enum", "mod"];
-/// What the words after a fence may be for rustdoc to compile the block.
-const RUST_FENCES: &[&str] = &["rust", "no_run", "should_panic", "compile_fail", "test_harness"];
 
 struct Rust<'t> {
     tree: &'t dyn Tree,
-    /// By folder.
-    packages: FxHashMap<&'t str, Package>,
+    cargo: Cargo,
     /// The attributes and derives that the repository defines, with the root of their crate.
     attributes: Vec<(String, String)>,
 }
 
-struct Package {
-    library: Option<String>,
-    is_procedural: bool,
-    has_doctests: bool,
-    binaries: Vec<String>,
-    /// The root files of the integration tests, with their names.
-    tests: Vec<(String, String)>,
-}
-
-impl Package {
-    fn new(tree: &dyn Tree, folder: &str, manifest: &Value) -> Self {
-        let at = |path: &str| paths::join(folder, path);
-        let targets = |table: &str, home: &str, automatic: &str| {
-            let listed = manifest[table].as_array().into_iter().flatten().filter_map(|target| {
-                let name = target["name"].as_str()?;
-                let path =
-                    target["path"].as_str().map_or(format!("{home}/{name}.rs"), str::to_owned);
-                Some((at(&path), name.to_owned()))
-            });
-            let home = at(home);
-            let found = tree.below(&home).iter().filter_map(|path| {
-                let rest = &path[home.len() + 1..];
-                let name = rest.strip_suffix("/main.rs").or(rest.strip_suffix(".rs"))?;
-                (!name.contains('/') && manifest["package"][automatic] != false)
-                    .then(|| (path.clone(), name.to_owned()))
-            });
-            listed.chain(found).collect::<Vec<_>>()
-        };
-        let library = &manifest["lib"];
-        let binaries = targets("bin", "src/bin", "autobins").into_iter().map(|target| target.0);
-        Self {
-            library: Some(at(library["path"].as_str().unwrap_or("src/lib.rs")))
-                .filter(|path| tree.has(path)),
-            is_procedural: library["proc-macro"] == true || library["proc_macro"] == true,
-            has_doctests: library["doctest"] != false,
-            binaries: binaries.chain([at("src/main.rs")]).filter(|path| tree.has(path)).collect(),
-            tests: targets("test", "tests", "autotests"),
-        }
-    }
-}
-
 impl<'t> Rust<'t> {
     fn new(tree: &'t dyn Tree) -> Self {
-        let manifests = tree.paths().iter().filter(|path| paths::file_name(path) == "Cargo.toml");
-        let packages: FxHashMap<_, _> = manifests
-            .filter_map(|path| {
-                let manifest = parse_toml(tree.read(path)?)
-                    .ok()
-                    .filter(|found| found.get("package").is_some())?;
-                Some((paths::folder(path), Package::new(tree, paths::folder(path), &manifest)))
-            })
-            .collect();
-        let mut attributes = Vec::new();
-        for root in packages
-            .values()
-            .filter(|package| package.is_procedural)
-            .flat_map(|package| &package.library)
-        {
+        let (cargo, mut attributes) = (Cargo::read(tree), Vec::new());
+        let procedural = cargo.crates.packages.iter().filter(|package| package.is_procedural());
+        for root in procedural.flat_map(|package| package.roots("lib")) {
             for rest in tree.read(root).unwrap_or("").split("#[proc_macro_").skip(1) {
                 let name =
                     rest.strip_prefix("derive(").or_else(|| Some(rest.split_once("pub fn ")?.1));
@@ -101,33 +55,102 @@ impl<'t> Rust<'t> {
             }
         }
         attributes.sort_unstable();
-        Self { tree, packages, attributes }
+        Self { tree, cargo, attributes }
     }
 
-    fn package_of<'p>(&self, path: &'p str) -> Option<(&'p str, &Package)> {
-        paths::ancestors(path).find_map(|folder| Some((folder, self.packages.get(folder)?)))
+    fn package_of(&self, path: &str) -> Option<&Package> {
+        self.cargo.package_of(path).map(|index| &self.cargo.crates.packages[index])
     }
 
-    fn is_integration_test(&self, path: &str) -> bool {
-        self.package_of(path).is_some_and(|(folder, package)| {
-            paths::is_inside(path, &paths::join(folder, "tests"))
-                || package.tests.iter().any(|test| test.0 == path)
+    /// Under which the file is a part of a library whose examples are tests.
+    fn in_library(&self, path: &str) -> Option<Condition> {
+        let package = self.package_of(path)?;
+        let mut places = package.places(self.tree, path).into_iter();
+        places.find(|place| package.targets[place.target].has_doctests).map(|place| place.condition)
+    }
+
+    /// The code of the examples on the pages that the file includes.
+    fn page_examples(&self, path: &str, source: &str) -> Vec<&'t str> {
+        let package = self.package_of(path).filter(|_| self.in_library(path).is_some());
+        let pages =
+            package.map(|package| doctests::pages(self.tree, &package.folder, path, source));
+        pages.into_iter().flatten().flat_map(doctests::in_page).collect()
+    }
+
+    fn is_test_macro(&self, package: usize, name: &str) -> bool {
+        let crates = &self.cargo.crates;
+        let used = crates.dependencies[package].iter().filter_map(|one| match one.to {
+            Crate::Local(index) => Some(index),
+            _ => None,
+        });
+        [package]
+            .into_iter()
+            .chain(used)
+            .any(|one| crates.packages[one].has_test_macro(self.tree, name))
+    }
+
+    /// With `is_forced` it is a test even if it shows none.
+    fn file(&self, code: Code, is_forced: bool) -> Option<TestFile> {
+        let (path, source) = (code.path, self.tree.read(code.path).unwrap_or(""));
+        let items = Items::of(source);
+        let Some(index) = self.cargo.package_of(path) else {
+            let cases::Found { cases, is_open_ended, .. } =
+                cases::find(code, &items, false, &|_| false);
+            let file = TestFile::whole(Suite::new(Runner::Cargo, ""));
+            return (!cases.is_empty()).then_some(TestFile { cases, is_open_ended, ..file });
+        };
+        let package = &self.cargo.crates.packages[index];
+        let target = |place: &Place| &package.targets[place.target];
+        let mut places = package.places(self.tree, path);
+        let is_integration = places.iter().any(|place| target(place).kind == "test");
+        let is_for_tests =
+            is_integration || places.iter().any(|place| cases::is_only_for_tests(&place.condition));
+        let mut found =
+            cases::find(code, &items, is_for_tests, &|name| self.is_test_macro(index, name));
+        // Without the harness a target is one program, and nothing in it is a test by itself.
+        places.retain(|place| {
+            target(place).has_harness || (target(place).root == path && target(place).is_tested)
+        });
+        let has_modules = items.all.iter().any(|item| matches!(item.kind, Kind::Module(_)));
+        let is_one_test = |place: &Place| {
+            let is_root = target(place).kind == "test" && target(place).root == path;
+            !target(place).has_harness || (is_root && !has_modules && found.conditions.is_empty())
+        };
+        if is_forced || places.iter().any(is_one_test) {
+            let conditions = vec![items.condition.and(&Condition::Unknown)];
+            found = cases::Found { cases: Vec::new(), is_open_ended: true, conditions };
+        } else if places.is_empty() {
+            found.conditions.clear();
+        }
+        let has_page = !self.page_examples(path, source).is_empty();
+        // An example may be on an item that is not compiled, or in the rules of a macro.
+        let is_plain = !has_page
+            && !source.contains("macro_rules!")
+            && !source.replace("#[cfg(test)]", "").contains("cfg");
+        let doubt =
+            if is_plain && source.contains("```") { Condition::ALWAYS } else { Condition::Unknown };
+        let examples =
+            self.in_library(path).filter(|_| has_page || !doctests::in_comments(source).is_empty());
+        let examples = examples.map(|condition| condition.and(&items.condition).and(&doubt));
+        let examples = examples.filter(|condition| !cases::is_only_for_tests(condition));
+        if found.conditions.is_empty() && examples.is_none() {
+            return None;
+        }
+        let contents = Contents {
+            path,
+            package: index,
+            places: &places,
+            conditions: &found.conditions,
+            examples,
+            has_page,
+        };
+        Some(TestFile {
+            is_open_ended: found.is_open_ended && !found.conditions.is_empty(),
+            cases: if found.conditions.is_empty() { Vec::new() } else { found.cases },
+            // Cargo builds a package's programs for its integration tests to run.
+            tools: package.roots("bin").filter(|_| is_integration).cloned().collect(),
+            ..self.cargo.file(&contents)
         })
-    }
-
-    fn example_lines<'s>(&self, path: &str, source: &'s str) -> impl Iterator<Item = &'s str> {
-        let is_in_library = self.package_of(path).is_some_and(|(_, package)| {
-            let root = package.library.as_deref().filter(|_| package.has_doctests);
-            root.is_some_and(|root| paths::is_inside(path, paths::folder(root)))
-                && !package.binaries.iter().any(|binary| binary == path)
-        });
-        let source = if is_in_library && !self.is_integration_test(path) { source } else { "" };
-        let has_page = occurrences(source, "doc = include_str!(").any(|rest| {
-            let page = rest.split('"').nth(1).map(|name| paths::join(paths::folder(path), name));
-            page.and_then(|page| self.tree.read(&page)).is_some_and(|page| page.contains("```"))
-        });
-        // The examples of an included page belong to this file, and its text stands for them.
-        has_page.then_some(source).into_iter().chain(fenced_code(source))
     }
 
     /// The crates of the repository's own attribute macros that the source uses.
@@ -150,71 +173,19 @@ impl<'t> Rust<'t> {
 
 impl Conventions for Rust<'_> {
     fn tests(&self, code: Code) -> Option<TestFile> {
-        let calls_macros = |flags: DeclFlags| flags.contains(DeclFlags::OPEN);
-        // A module that calls macros may get tests from them, and its name selects them all.
-        let cases: Vec<_> = code
-            .symbols()
-            .filter(|(_, symbol)| {
-                symbol.flags.contains(DeclFlags::TEST)
-                    || (symbol.kind == SymbolKind::Module
-                        && symbol.key.contains("test")
-                        && calls_macros(symbol.flags))
-            })
-            .map(|(symbol, found)| Case { symbol, name: found.qualified_name().replace('.', "::") })
-            .collect();
-        let package = self.package_of(code.path).map(|found| found.1);
-        let is_root =
-            package.is_some_and(|package| package.tests.iter().any(|test| test.0 == code.path));
-        let has_main = code.symbols().any(|(_, symbol)| symbol.key == "main");
-        let is_for_tests = self.is_integration_test(code.path)
-            || matches!(paths::file_name(code.path), "tests.rs" | "test.rs");
-        let is_open_ended =
-            (is_for_tests && calls_macros(code.outline.symbols[0].flags)) || (is_root && has_main);
-        let has_examples = self
-            .tree
-            .read(code.path)
-            .is_some_and(|source| self.example_lines(code.path, source).next().is_some());
-        (is_open_ended || has_examples || !cases.is_empty()).then(|| TestFile {
-            cases,
-            is_open_ended,
-            has_examples,
-            ..self.whole(code)
-        })
+        let is_fixture =
+            self.cargo.package_of(code.path).is_some_and(|one| self.cargo.is_fixture(one));
+        if is_fixture { None } else { self.file(code, false) }
     }
 
     fn whole(&self, code: Code) -> TestFile {
-        let Some((folder, package)) = self.package_of(code.path) else {
-            return TestFile::whole(Suite::new(Runner::Cargo, ""));
-        };
-        let is_integration = self.is_integration_test(code.path);
-        let is_below = |name| paths::is_inside(code.path, &paths::join(folder, name));
-        let target = match package.tests.iter().find(|test| test.0 == code.path) {
-            Some((_, name)) => vec![format!("--test={name}")],
-            None if is_integration => vec!["--test=*".to_owned()],
-            None if is_below("examples") => vec!["--examples".to_owned()],
-            None if is_below("benches") => vec!["--benches".to_owned()],
-            None => {
-                let kinds = [
-                    ("--lib", package.library.is_some()),
-                    ("--bins", !package.binaries.is_empty()),
-                ];
-                kinds.iter().filter(|kind| kind.1).map(|kind| kind.0.to_owned()).collect()
-            }
-        };
-        TestFile {
-            target: Target::Cargo {
-                flags: target,
-                path: code.path[folder.len()..].trim_start_matches('/').to_owned(),
-            },
-            // Cargo builds a package's programs for its integration tests to run.
-            tools: if is_integration { package.binaries.clone() } else { Vec::new() },
-            ..TestFile::whole(Suite::new(Runner::Cargo, folder))
-        }
+        self.file(code, true).unwrap_or_else(|| TestFile::whole(Suite::new(Runner::Cargo, "")))
     }
 
     fn wiring(&self, code: Code) -> Wiring {
         let source = self.tree.read(code.path).unwrap_or("");
-        let (home, package) = self.package_of(code.path).unzip();
+        let package = self.package_of(code.path);
+        let home = package.map(|package| package.folder.as_str());
         let folders = paths::ancestors(code.path).take_while(|&folder| Some(folder) != home);
         let parents = folders.flat_map(|folder| {
             [paths::join(folder, "mod.rs"), paths::join(folder, "lib.rs"), format!("{folder}.rs")]
@@ -231,7 +202,7 @@ impl Conventions for Rust<'_> {
             let body = body.iter().copied().filter(|line| !line.trim_start().starts_with("//"));
             mentions.extend(identifiers(body, DECLARING).into_iter().map(|name| (index, name)));
         }
-        if package.is_some_and(|package| package.is_procedural) {
+        if package.is_some_and(Package::is_procedural) {
             let quotes = ["quote!", "quote_spanned!"].map(|name| occurrences(source, name));
             let quoted = quotes.into_iter().flatten().map(bracketed);
             mentions.extend(identifiers(quoted, DECLARING).into_iter().map(|name| (0, name)));
@@ -239,62 +210,18 @@ impl Conventions for Rust<'_> {
         let embeds = occurrences(source, "include_")
             .filter(|rest| rest.starts_with("include_str!") || rest.starts_with("include_bytes!"))
             .filter_map(|rest| bracketed(rest).rsplit('"').nth(1));
+        let examples = [self.examples(code.path, source), self.page_examples(code.path, source)];
         Wiring {
             loads: parents.filter(|parent| self.tree.has(parent)).collect(),
             uses: self.generators(source),
             mentions,
-            example_mentions: identifiers(self.example_lines(code.path, source), DECLARING),
+            example_mentions: identifiers(examples.concat(), DECLARING),
             embeds: embeds.map(str::to_owned).collect(),
             ..Wiring::default()
         }
     }
 
     fn examples<'s>(&self, path: &str, source: &'s str) -> Vec<&'s str> {
-        self.example_lines(path, source).collect()
+        if self.in_library(path).is_some() { doctests::in_comments(source) } else { Vec::new() }
     }
-}
-
-/// The lines of the doc comments' blocks that rustdoc compiles, each block's fence first.
-fn fenced_code(source: &str) -> impl Iterator<Item = &str> {
-    let has_block_comment = occurrences(source, "/*").any(|rest| rest[2..].starts_with(['!', '*']));
-    let fences: Vec<_> = occurrences(source, "```").map(|rest| source.len() - rest.len()).collect();
-    let start = match fences.first() {
-        Some(_) if has_block_comment => 0,
-        Some(&first) => source[..first].rfind('\n').unwrap_or(0),
-        None => source.len(),
-    };
-    let end = fences.last().copied().unwrap_or(0);
-    let (mut fence, mut in_block_comment, mut offset) = (None, false, start);
-    let lines = source[start..].split('\n').map_while(move |line| {
-        // After the last fence only a block that it left open has more code.
-        if offset > end && fence.is_none() {
-            return None;
-        }
-        offset += line.len() + 1;
-        let line = line.trim_ascii();
-        in_block_comment = (in_block_comment || line.starts_with("/*!") || line.starts_with("/**"))
-            && !line.ends_with("*/");
-        let comment = line.strip_prefix("///").or_else(|| line.strip_prefix("//!"));
-        let Some(text) = comment.or(in_block_comment.then_some(line)) else { return Some(None) };
-        let text = text.trim_ascii();
-        Some(match (text.strip_prefix("```"), fence) {
-            (Some(_), Some(_)) => {
-                fence = None;
-                None
-            }
-            (Some(info), None) => fence.insert(is_rust_fence(info)).then_some(info),
-            (None, Some(true)) if !text.starts_with("//") => Some(text),
-            (None, _) => None,
-        })
-    });
-    lines.flatten()
-}
-
-fn is_rust_fence(info: &str) -> bool {
-    info.split([',', ' ', '`']).filter(|word| !word.is_empty()).all(|word| {
-        RUST_FENCES.contains(&word)
-            || word.starts_with("edition")
-            || word.starts_with("ignore-")
-            || word.starts_with('E')
-    })
 }
