@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Scripts;
+use super::shell::START;
 
 /// Stands for what only the tool itself could work out.
 const UNKNOWN: &str = "$_";
@@ -16,6 +17,7 @@ impl Scripts {
         let text = text.replace("\r\n", "\n").replace("\\\n", " ");
         let (mut variables, mut exports) =
             (FxHashMap::from_iter([("MAKE", "make".into())]), Vec::new());
+        let is_one_shell = text.contains(".ONESHELL") || text.contains("#!/");
         let (mut texts, mut current) = (Vec::<(String, String)>::new(), 0..0);
         for line in text
             .lines()
@@ -23,9 +25,13 @@ impl Scripts {
         {
             if line.starts_with([' ', '\t']) {
                 let command = line.trim_start_matches([' ', '\t', '@', '-', '+']);
-                texts[current.clone()]
-                    .iter_mut()
-                    .for_each(|recipe| recipe.1 += &format!("{command}\n"));
+                for (_, recipe) in &mut texts[current.clone()] {
+                    *recipe += &format!("{command}\n");
+                    // Each line has a shell of its own, unless the recipe is one script.
+                    if command.contains("cd ") && !is_one_shell {
+                        *recipe += &format!("cd {START}\n");
+                    }
+                }
                 continue;
             }
             let line = line.split(" #").next().unwrap_or(line);
@@ -93,5 +99,15 @@ mod tests {
         let runs = Scripts::of_recipes(text, "").runs("test", &|step| step.words[0] == "go");
         assert_eq!(runs[0].step.words, ["go", "test", "-tags", "a b", UNKNOWN]);
         assert_eq!(runs[0].step.environment, ["CGO=0"]);
+    }
+
+    #[test]
+    fn each_line_starts_in_the_folder_of_the_makefile() {
+        let text = "test:\n\tcd a && go test\n\tcd b && go test\n\tgo test\n";
+        let runs = Scripts::of_recipes(text, "top").runs("test", &|step| step.words[0] == "go");
+        assert_eq!(
+            Vec::from_iter(runs.iter().map(|run| &run.step.folder)),
+            ["top/a", "top/b", "top"]
+        );
     }
 }

@@ -3,6 +3,9 @@
 use crate::lang::paths;
 use crate::runners::Line;
 
+/// `cd` to this goes back to where the script started.
+pub const START: &str = "$CURDIR";
+
 #[derive(Clone, Debug, Default)]
 pub struct Step {
     /// As it is written, with its pipes and redirections.
@@ -32,6 +35,7 @@ impl Step {
 }
 
 pub fn steps(text: &str, folder: &str) -> Vec<Step> {
+    let start = folder;
     let (mut folder, mut exported, mut steps) = (folder.to_owned(), Line::new(), Vec::new());
     for (text, head) in pipelines(text) {
         let mut words = shlex::split(head).unwrap_or_default();
@@ -50,6 +54,7 @@ pub fn steps(text: &str, folder: &str) -> Vec<Step> {
         match words.as_slice() {
             _ if is_export => exported.extend(variables),
             [] => {}
+            [cd, to] if cd == "cd" && to == START => start.clone_into(&mut folder),
             [cd, to] if cd == "cd" => folder = paths::join(&folder, to),
             _ => steps.push(Step {
                 text: text.to_owned(),
