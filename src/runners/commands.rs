@@ -30,9 +30,17 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// What must run before [`commands`](Self::commands).
     pub fn preparation(&self) -> impl Iterator<Item = TestCommand> {
-        let build = (self.suite.runner == Runner::Ctest)
-            .then(|| (self.suite.folder.clone(), line(&["cmake", "--build", CMAKE_BUILD])));
-        let steps = self.suite.preparation.iter().cloned().chain(build);
+        let build = [
+            line(&["cmake", "-S", ".", "-B", CMAKE_BUILD]),
+            line(&["cmake", "--build", CMAKE_BUILD]),
+        ];
+        let build = build.into_iter().filter(|_| self.suite.runner == Runner::Ctest);
+        let steps = self
+            .suite
+            .preparation
+            .iter()
+            .cloned()
+            .chain(build.map(|words| (self.suite.folder.clone(), words)));
         steps.map(|(folder, words)| TestCommand::new(&folder, words))
     }
 
@@ -98,7 +106,7 @@ impl<'a> Batch<'a> {
             Runner::Cypress => {
                 vec!["--spec".into(), files.map(|file| glob_of(&file)).collect::<Line>().join(",")]
             }
-            Runner::Minitest => line(&["-e", LOAD_FILES]).into_iter().chain(files).collect(),
+            Runner::Minitest => return vec![self.minitest()],
             Runner::Go => return vec![self.go()],
             Runner::Maven => self.maven(),
             Runner::Sbt => {
@@ -283,6 +291,14 @@ impl<'a> Batch<'a> {
             .collect()
     }
 
+    fn minitest(&self) -> TestCommand {
+        // What follows the project's `--` is for Minitest, and not for Ruby.
+        let mut parts = self.suite.command.splitn(2, |word| word == "--");
+        let (start, late) = (parts.next().unwrap_or(&[]), parts.next().unwrap_or(&[]));
+        let selection = line(&["-e", LOAD_FILES]).into_iter().chain(self.files());
+        self.command_of(start.to_vec(), selection.chain(late.iter().cloned()))
+    }
+
     fn go(&self) -> TestCommand {
         // What follows the project's `-args` is for the test programs, and ends the packages.
         let end = self.suite.command.iter().position(|word| word == "-args");
@@ -335,7 +351,9 @@ impl<'a> Batch<'a> {
         for pick in self.picks {
             let (module, task, takes_filters) = match &pick.tests.target {
                 Target::Gradle { module, task, takes_filters } => {
-                    (module.as_str(), task.as_str(), *takes_filters && !self.is_everything)
+                    // It fails if the classes that it is given have no test.
+                    let takes_filters = *takes_filters && !pick.tests.may_be_empty;
+                    (module.as_str(), task.as_str(), takes_filters && !self.is_everything)
                 }
                 _ => ("", "test", !self.is_everything),
             };

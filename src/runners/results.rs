@@ -79,7 +79,9 @@ pub fn deselecting_options(runner: Runner) -> &'static [&'static str] {
         Runner::Maven => &["-Dgroups", "-DexcludedGroups"],
         Runner::Dart | Runner::Flutter => &["-t", "-x", "--tags", "--exclude-tags"],
         Runner::Phpunit | Runner::Pest => &["--group", "--exclude-group", "--testsuite"],
-        Runner::Minitest | Runner::Rails => &["-n", "--name", "-e", "--exclude"],
+        // To Ruby, `-e` gives code.
+        Runner::Minitest => &["-n", "--name", "--exclude"],
+        Runner::Rails => &["-n", "--name", "-e", "--exclude"],
         Runner::Busted => &["--tags", "--exclude-tags"],
         _ => &[],
     }

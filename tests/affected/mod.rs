@@ -1,5 +1,6 @@
 //! `affected`. What selects what is mostly in `fixtures/cases/affected`.
 
+mod builds;
 mod command;
 mod languages;
 mod left_out;

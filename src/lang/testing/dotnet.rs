@@ -99,7 +99,11 @@ impl Conventions for DotNet<'_> {
             })
         };
         names.retain(|name| !classes::is_abstract(source, name) || has_inner(name));
-        (!names.is_empty()).then(|| self.whole(code).named(names))
+        // A class that only derives from another may inherit no test.
+        let may_be_empty =
+            !code.symbols().any(|(_, symbol)| symbol.flags.contains(DeclFlags::TEST))
+                || source.contains("#if");
+        (!names.is_empty()).then(|| TestFile { may_be_empty, ..self.whole(code).named(names) })
     }
 
     fn whole(&self, code: Code) -> TestFile {

@@ -25,27 +25,68 @@ struct Lua<'t> {
     tree: &'t dyn Tree,
 }
 
+impl Lua<'_> {
+    fn folder_of<'p>(&self, path: &'p str) -> &'p str {
+        let home = paths::ancestors(path).find(|folder| paths::file_name(folder) == "spec");
+        self.tree.nearest(path, ECOSYSTEM.markers).or(home.map(paths::folder)).unwrap_or("")
+    }
+
+    /// What `.busted` gives a key in a run that names no task.
+    fn setting(&self, folder: &str, key: &str) -> Vec<String> {
+        let text = self.tree.read(&paths::join(folder, ".busted")).unwrap_or("");
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("--"));
+        // A key with a hyphen is written `["exclude-tags"] =`.
+        let code = code.collect::<Vec<_>>().join("\n").replace("[\"", "\"").replace("['", "'");
+        let code = code.replace("\"]", "\"").replace("']", "'");
+        let tokens = tokens(&code);
+        let tasks = entries(&tokens).filter(|task| matches!(task.0, "_all" | "default"));
+        let values = tasks.flat_map(|task| entries(task.1)).filter(|entry| entry.0 == key);
+        values.flat_map(|entry| strings(entry.1)).map(str::to_owned).collect()
+    }
+}
+
+fn shows_tests(code: Code) -> bool {
+    code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test)
+}
+
+/// `None` for a pattern of Lua's that is more than plain text.
+fn has_part(name: &str, pattern: &str) -> Option<bool> {
+    let plain = pattern.replace("%.", ".");
+    (!plain.contains(['%', '^', '$', '*', '+', '-', '?', '[', '('])).then(|| name.contains(&plain))
+}
+
 impl Conventions for Lua<'_> {
     fn tests(&self, code: Code) -> Option<TestFile> {
-        let declares_tests = files::has_test_name(code.path)
-            && code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test);
-        (code.path.ends_with("_spec.lua") || declares_tests).then(|| self.whole(code))
+        let (folder, name) = (self.folder_of(code.path), paths::file_name(code.path));
+        let declares_tests = files::has_test_name(code.path) && shows_tests(code);
+        let is_conventional = name.ends_with("_spec.lua") || declares_tests;
+        let [roots, wanted, unwanted] =
+            ["ROOT", "pattern", "exclude-pattern"].map(|key| self.setting(folder, key));
+        let holds = |root: &String| {
+            let root = paths::join(folder, root);
+            root == code.path || paths::is_inside(code.path, &root)
+        };
+        let is_found = wanted.iter().any(|one| has_part(name, one).unwrap_or(is_conventional))
+            && (!roots.is_empty() || holds(&"spec".to_owned()));
+        let is_left_out = (!roots.is_empty() && !roots.iter().any(holds))
+            || unwanted.iter().any(|one| has_part(name, one) == Some(true));
+        (if wanted.is_empty() { is_conventional } else { is_found } && !is_left_out)
+            .then(|| self.whole(code))
     }
 
     fn whole(&self, code: Code) -> TestFile {
-        let home = paths::ancestors(code.path).find(|folder| paths::file_name(folder) == "spec");
-        let folder = self
-            .tree
-            .nearest(code.path, ECOSYSTEM.markers)
-            .or(home.map(paths::folder))
-            .unwrap_or("");
-        let settings = tokens(self.tree.read(&paths::join(folder, ".busted")).unwrap_or(""));
-        let helpers = entries(&settings)
-            .filter(|entry| entry.0 == "helper")
-            .flat_map(|entry| strings(entry.1));
+        let folder = self.folder_of(code.path);
+        let deselects = ["tags", "exclude-tags", "filter", "filter-out"]
+            .iter()
+            .any(|key| !self.setting(folder, key).is_empty());
         TestFile {
-            tools: helpers.map(|helper| paths::join(folder, helper)).collect(),
-            ..TestFile::whole(Suite::new(Runner::Busted, folder))
+            tools: self
+                .setting(folder, "helper")
+                .iter()
+                .map(|helper| paths::join(folder, helper))
+                .collect(),
+            may_be_empty: !shows_tests(code),
+            ..TestFile::whole(Suite { deselects, ..Suite::new(Runner::Busted, folder) })
         }
     }
 

@@ -1,10 +1,15 @@
 //! GoogleTest and other programs under CTest, XCTest, and Swift Testing. Their languages call each
 //! other freely, so they are one ecosystem.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
 use super::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::lang::paths;
-use crate::runners::{Runner, Suite, Target, TestFile};
+use crate::runners::{Runner, Suite, Target, TestFile, line};
 
 const LANGUAGES: &[&str] = &["c", "cpp", "objc", "swift"];
 
@@ -75,6 +80,8 @@ struct Native<'t> {
     tree: &'t dyn Tree,
     xcode_projects: Vec<&'t str>,
     discovers_tests: bool,
+    /// The sources of the programs that `add_test` runs.
+    tested_sources: Vec<String>,
 }
 
 impl<'t> Native<'t> {
@@ -82,16 +89,34 @@ impl<'t> Native<'t> {
         let all = || tree.paths().iter().map(String::as_str);
         let scripts =
             all().filter(|path| path.ends_with("CMakeLists.txt") || path.ends_with(".cmake"));
-        let scripts: String =
-            scripts.filter_map(|path| tree.read(path)).map(str::to_lowercase).collect();
+        let scripts: Vec<_> =
+            scripts.filter_map(|path| Some((paths::folder(path), tree.read(path)?))).collect();
+        let tested_sources = tested_sources(&scripts);
+        let scripts: String = scripts.iter().map(|script| script.1.to_lowercase()).collect();
         Self {
             tree,
+            tested_sources,
             xcode_projects: all()
                 .filter(|path| path.ends_with(".xcodeproj/project.pbxproj"))
                 .collect(),
             discovers_tests: scripts.contains("gtest_discover_tests")
                 && !scripts.replace(' ', "").contains("add_test("),
         }
+    }
+
+    /// For a project that builds and runs its tests with `make`.
+    fn made_suite(&self, path: &str) -> Option<Suite> {
+        let with_task = |folder| {
+            let text = self.tree.read(&paths::join(folder, "Makefile"))?;
+            let has = |task: &&str| {
+                text.lines().any(|line| {
+                    line.strip_prefix(*task).is_some_and(|rest| rest.trim_start().starts_with(':'))
+                })
+            };
+            let task = ["test", "check"].into_iter().find(has)?;
+            Some(Suite { command: line(&["make", task]), ..Suite::new(Runner::Script, folder) })
+        };
+        paths::ancestors(path).filter_map(with_task).last()
     }
 
     fn apple_suite(&self, path: &str) -> TestFile {
@@ -117,6 +142,40 @@ impl<'t> Native<'t> {
             ..TestFile::whole(Suite::new(Runner::Xcodebuild, project.map_or("", home)))
         }
     }
+}
+
+/// `scripts` has the folder and the text of each of CMake's files.
+fn tested_sources(scripts: &[(&str, &str)]) -> Vec<String> {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?im)^\s*add_(?:(test)|executable)\s*\(([^)]*)")
+            .expect("it is a valid pattern")
+    });
+    let (mut run, mut programs) = (FxHashSet::default(), Vec::new());
+    for (folder, text) in scripts {
+        for call in CALL.captures_iter(text) {
+            let arguments = call.get(2).map_or("", |found| found.as_str());
+            let words: Vec<_> =
+                arguments.split_whitespace().map(|word| word.trim_matches('"')).collect();
+            if call.get(1).is_some() {
+                let command = words.iter().position(|word| *word == "COMMAND").unwrap_or(0) + 1;
+                run.extend(
+                    words
+                        .get(command)
+                        .and_then(|word| word.trim_end_matches('>').rsplit([':', '/']).next()),
+                );
+            } else {
+                programs.push((folder, words));
+            }
+        }
+    }
+    programs.retain(|(_, words)| words.first().is_some_and(|name| run.contains(name)));
+    let place = |folder, word: &str| {
+        paths::join(folder, word.trim_start_matches("${CMAKE_CURRENT_SOURCE_DIR}"))
+    };
+    programs
+        .iter()
+        .flat_map(|(folder, words)| words[1..].iter().map(|word| place(folder, word)))
+        .collect()
 }
 
 fn is_apple(path: &str) -> bool {
@@ -146,7 +205,9 @@ impl Conventions for Native<'_> {
         // What a macro of the project's own declares, or what is instantiated here, has other names.
         has_others |=
             !names.is_empty() && (source.contains("INSTANTIATE_TYPED") || source.contains("##"));
-        let is_program = files::has_test_name(code.path)
+        let is_run = self.tested_sources.iter().any(|path| path == code.path);
+        let is_program = (is_run
+            || (files::has_test_name(code.path) && !files::is_fixture(code.path)))
             && code.symbols().any(|(_, symbol)| {
                 symbol.kind == SymbolKind::Test
                     || symbol.key == "main"
@@ -160,11 +221,16 @@ impl Conventions for Native<'_> {
         if is_apple(code.path) {
             return self.apple_suite(code.path);
         }
-        let projects = paths::ancestors(code.path)
-            .filter(|folder| self.tree.has(&paths::join(folder, "CMakeLists.txt")));
+        let outermost = |name| {
+            paths::ancestors(code.path).filter(|at| self.tree.has(&paths::join(at, name))).last()
+        };
+        let root = outermost("CMakeLists.txt");
+        if let Some(suite) = root.is_none().then(|| self.made_suite(code.path)).flatten() {
+            return TestFile::whole(suite);
+        }
         TestFile {
             target: if self.discovers_tests { Target::Discovered } else { Target::None },
-            ..TestFile::whole(Suite::new(Runner::Ctest, projects.last().unwrap_or("")))
+            ..TestFile::whole(Suite::new(Runner::Ctest, root.unwrap_or("")))
         }
     }
 

@@ -63,9 +63,10 @@ impl Conventions for Pascal<'_> {
         let name = paths::file_name(code.path).to_lowercase();
         let unit = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
         let users = self.programs.iter().filter(|(_, source)| source.contains(unit));
-        let program = paths::nearest(code.path, users, |program| program.0)
-            .map_or(code.path, |program| program.0);
+        let found = paths::nearest(code.path, users, |program| program.0);
+        let program = found.map_or(code.path, |program| program.0);
         TestFile {
+            obstacle: found.is_none().then(|| "is a unit that no program uses".to_owned()),
             target: Target::Project(format!("./{}", paths::file_name(program))),
             ..TestFile::whole(Suite::new(Runner::Dunit, paths::folder(program)))
         }

@@ -1,15 +1,20 @@
 //! JUnit, Kotest, ScalaTest and their kin, under Maven, Gradle, sbt and Mill.
 
+mod gradle;
+mod maven;
+
 use super::text::occurrences;
 use super::{Code, Conventions, Ecosystem, Tree, classes};
 use crate::facts::{DeclFlags, DeclKind, SymbolKind};
 use crate::lang::paths;
-use crate::runners::{Case, Runner, Suite, Target, TestFile};
+use crate::runners::{Case, Runner, Suite, TestFile};
+use gradle::Gradle;
+use maven::Maven;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["java", "kotlin", "scala"],
     by_name: &["kotlin", "scala"],
-    open: |tree| Box::new(Jvm { tree }),
+    open: |tree| Box::new(Jvm { tree, maven: Maven::read(tree), gradle: Gradle::default() }),
     markers: BUILD_FILES,
     is_project_file: |name| {
         matches!(name, "pom.xml" | "gradle.properties" | "gradle.lockfile" | "gradlew" | "mvnw")
@@ -62,6 +67,9 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
 };
 
 const BUILD_FILES: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"];
+/// With one of these a test is reported under another name than its method's, or needs other tests.
+const RUNS_WHOLE: &[&str] =
+    &["@RunWith", ".RunWith", "ParameterizedClass", "ClassTemplate", "@Factory", "dependsOn"];
 const ABSTRACT: &str = "abstract class ";
 const MILL_FILES: &[&str] = &["build.mill", "build.mill.scala", "build.sc"];
 const OBJECT_METHODS: &[&str] = &[
@@ -79,6 +87,8 @@ const OBJECT_METHODS: &[&str] = &[
 
 struct Jvm<'t> {
     tree: &'t dyn Tree,
+    maven: Maven<'t>,
+    gradle: Gradle,
 }
 
 fn class_name(path: &str) -> &str {
@@ -100,55 +110,48 @@ impl Jvm<'_> {
         let names: Vec<_> = names
             .map(|name| if is_scala { name.to_owned() } else { qualified(code, name) })
             .collect();
-        (!names.is_empty())
-            .then(|| self.project_suite(code.path).named(names.iter().map(String::as_str)))
+        (!names.is_empty()).then(|| self.project_suite(code.path, names))
     }
 
-    fn project_suite(&self, path: &str) -> TestFile {
+    /// The files in which a JUnit suite looks for tests without naming them.
+    fn searched(&self, path: &str, source: &str) -> Vec<String> {
+        let searches = source.contains("SelectPackages") || source.contains("ClasspathSuite");
+        let is_source_set = |at: &&str| searches && paths::file_name(paths::folder(at)) == "src";
+        paths::ancestors(path)
+            .find(is_source_set)
+            .map_or(&[][..], |at| self.tree.below(at))
+            .to_vec()
+    }
+
+    fn project_suite(&self, path: &str, classes: Vec<String>) -> TestFile {
         let module = self.tree.nearest(path, BUILD_FILES).unwrap_or("");
         let has = |folder: &str, name: &str| self.tree.has(&paths::join(folder, name));
-        // The whole build is started, because a module needs the current code of the others.
-        let outermost = |name| {
-            paths::ancestors(path).filter(|folder| has(folder, name)).last().unwrap_or(module)
-        };
-        if has(module, "pom.xml") {
-            let root = outermost("pom.xml");
-            return TestFile::whole(
-                Suite::new(Runner::Maven, root).wrapped(has(root, "mvnw").then_some("./mvnw")),
-            );
+        // ScalaTest has a Maven plugin of its own, which goes by no names.
+        let named = if path.ends_with(".scala") { &[] } else { &classes[..] };
+        let mut file = if let Some(file) = self.maven.file(self.tree, module, named) {
+            file
         } else if has(module, "build.sbt") {
-            return TestFile::whole(Suite::new(Runner::Sbt, outermost("build.sbt")));
-        } else if let Some(root) = self.tree.nearest(path, MILL_FILES) {
-            return TestFile::whole(
-                Suite::new(Runner::Mill, root).wrapped(has(root, "mill").then_some("./mill")),
-            );
-        }
-        let root =
-            self.tree.nearest(path, &["settings.gradle", "settings.gradle.kts"]).unwrap_or(module);
-        // A build can configure all its modules from the root, so the sources tell where one is.
-        let sources =
-            paths::ancestors(path).filter(|folder| paths::file_name(folder) == "src").last();
-        let module = sources.map_or(module, paths::folder);
-        let set = sources.and_then(|sources| path[sources.len() + 1..].split('/').next());
-        let is_android = has(module, "src/main/AndroidManifest.xml");
-        let is_multiplatform = !self.tree.below(&paths::join(module, "src/commonMain")).is_empty();
-        // These tasks stand for several others, and refuse `--tests`.
-        let (task, takes_filters) = match set.filter(|set| set.ends_with("Test")) {
-            Some("androidTest" | "androidInstrumentedTest" | "androidDeviceTest") => {
-                ("connectedAndroidTest", false)
+            let root = paths::ancestors(path).filter(|folder| has(folder, "build.sbt")).last();
+            let is_apart = path.starts_with("src/it/") || path.contains("/src/it/");
+            let why = "is in the configuration `it`, which `sbt test` leaves out";
+            TestFile {
+                obstacle: is_apart.then(|| why.to_owned()),
+                ..TestFile::whole(Suite::new(Runner::Sbt, root.unwrap_or(module)))
             }
-            Some(set) if set == "jvmTest" || !is_multiplatform => (set, true),
-            Some(_) => ("allTests", false),
-            None => ("test", !is_android),
-        };
-        let module = module.strip_prefix(root).unwrap_or("").trim_start_matches('/').to_owned();
-        TestFile {
-            target: Target::Gradle { module, task: task.to_owned(), takes_filters },
-            ..TestFile::whole(
-                Suite::new(Runner::Gradle, root)
-                    .wrapped(has(root, "gradlew").then_some("./gradlew")),
+        } else if let Some(root) = self.tree.nearest(path, MILL_FILES) {
+            TestFile::whole(
+                Suite::new(Runner::Mill, root).wrapped(has(root, "mill").then_some("./mill")),
             )
+        } else {
+            self.gradle.file(self.tree, path, module)
+        };
+        let own = &path[module.len()..];
+        let is_below = |folder: &str| own.trim_start_matches('/').starts_with(folder);
+        if ["src/main/", "src/testFixtures/", "src/test/resources/"].into_iter().any(is_below) {
+            file.obstacle =
+                Some("is not among the sources that the build takes tests from".to_owned());
         }
+        TestFile { classes, ..file }
     }
 }
 
@@ -161,7 +164,9 @@ impl Conventions for Jvm<'_> {
         let tests: Vec<_> =
             code.symbols().filter(|(_, symbol)| symbol.flags.contains(DeclFlags::TEST)).collect();
         let has_test_name = (name.starts_with("Test")
-            || ["Test", "Tests", "TestCase", "IT"].iter().any(|suffix| name.ends_with(suffix)))
+            || ["Test", "Tests", "TestCase", "IT", "ITCase", "Suite"]
+                .iter()
+                .any(|suffix| name.ends_with(suffix)))
             && paths::folder(code.path).to_lowercase().contains("test");
         let facts = code.facts;
         let own = facts
@@ -192,20 +197,24 @@ impl Conventions for Jvm<'_> {
         }
         let cases =
             tests.iter().map(|&(symbol, test)| Case { symbol, name: test.name().to_owned() });
+        let source = self.tree.read(code.path).unwrap_or("");
+        let file = self.whole(code);
+        // What the build leaves out may still be a member of a suite, which runs all of it.
+        let runs_whole = file.obstacle.is_some()
+            || RUNS_WHOLE.iter().any(|mark| source.contains(mark))
+            || tests.iter().any(|(_, test)| test.kind.is_type());
         Some(TestFile {
             cases: cases.collect(),
-            is_open_ended: may_have_others || has_nested,
-            ..self.whole(code)
+            is_open_ended: may_have_others || has_nested || runs_whole,
+            may_be_empty: tests.is_empty() || is_abstract,
+            tools: self.searched(code.path, source),
+            ..file
         })
     }
 
     fn whole(&self, code: Code) -> TestFile {
-        let suite = self.project_suite(code.path);
-        if code.path.ends_with(".java") {
-            suite.named([qualified(code, class_name(code.path)).as_str()])
-        } else {
-            suite
-        }
+        let class = code.path.ends_with(".java").then(|| qualified(code, class_name(code.path)));
+        self.project_suite(code.path, Vec::from_iter(class))
     }
 
     /// The full name of a class, as reflection takes it.
