@@ -396,7 +396,13 @@ impl<'a> Lowering<'a> {
             .trim_start_matches(char::is_alphabetic)
             .trim_start_matches([':', '@']);
         let text = literal.trim_matches(['"', '\'', '`', '#']);
-        let is_name = |letter: char| letter.is_alphanumeric() || "_-./:*@$".contains(letter);
+        let text = program_in(text).unwrap_or(text);
+        let is_glob = text.starts_with('.') && text.contains('*');
+        let is_name = |letter: char| {
+            letter.is_alphanumeric()
+                || "_-./:*@$".contains(letter)
+                || (is_glob && "{,}".contains(letter))
+        };
         if (2..=MAX_TEXT).contains(&text.len())
             && text.chars().all(is_name)
             && text.contains(char::is_alphabetic)
@@ -447,4 +453,18 @@ impl<'a> Lowering<'a> {
     pub fn current(&mut self) -> &mut Decl {
         &mut self.decls[self.frame.decl.index()]
     }
+}
+
+/// The script or module that a command line such as `node bin/cli.js --help` starts.
+fn program_in(text: &str) -> Option<&str> {
+    const STARTERS: &[&str] =
+        &["node", "tsx", "ts-node", "bun", "deno", "npx", "python", "python3", "ruby", "php", "go"];
+    let (starter, rest) = text.split_once(' ')?;
+    let mut words = rest
+        .split(' ')
+        .skip_while(|word| word.starts_with('-') || *word == "run" || STARTERS.contains(word));
+    STARTERS
+        .contains(&starter)
+        .then(|| words.next())?
+        .filter(|word| word.contains(['.', '/']) || rest.starts_with("-m "))
 }

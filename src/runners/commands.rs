@@ -70,7 +70,7 @@ impl<'a> Batch<'a> {
         use Runner::*;
         let runner = self.suite.runner;
         let must_list = matches!(runner, Mocha | Node | Minitest | Rails | Busted | Dunit)
-            || matches!(runner, Unittest | Django) && !self.picks.is_empty();
+            || runner == Unittest && !self.picks.is_empty();
         if let Some(targets) = self.suite.targets.as_ref().filter(|_| self.is_everything)
             && !must_list
             && !matches!(runner, Gradle | Go | Cargo | Nextest)
@@ -270,11 +270,15 @@ impl<'a> Batch<'a> {
             searches.push(one.command_of(command, [pattern, "-t".to_owned(), top, start]));
         }
         let named = self.of(&named);
-        let label = |file: String| match is_django {
-            true => file[2..file.len() - ".py".len()].replace('/', "."),
-            false => file[2..].to_owned(),
+        let label = |(pick, file): (&Pick, String)| match pick.tests.target.project() {
+            Some(label) => label.to_owned(),
+            None if is_django => {
+                file[2..file.len() - ".py".len()].trim_end_matches("/__init__").replace('/', ".")
+            }
+            None => file[2..].to_owned(),
         };
-        let first = (!named.picks.is_empty()).then(|| named.command(named.files().map(label)));
+        let first = (!named.picks.is_empty())
+            .then(|| named.command(named.picks.iter().zip(named.files()).map(label)));
         first.into_iter().chain(searches).collect()
     }
 

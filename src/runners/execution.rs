@@ -103,6 +103,12 @@ impl TestCommand {
             Error::new(ErrorKind::Io, format!("cannot start `{}`: {cause}", self.program()))
                 .with_hint("put it on the PATH, or give the command under [[tests.suite]]")
         };
+        if !root.join(&self.folder).is_dir() {
+            return Err(Error::new(
+                ErrorKind::Io,
+                format!("there is no folder `{}` to run the tests in", self.folder),
+            ));
+        }
         let mut process = self.process(root);
         let Some(signs) = self.signs else { return process.status().map_err(cannot_start) };
         if io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none() {

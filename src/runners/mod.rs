@@ -18,6 +18,6 @@ pub use cargo::CargoChoice;
 pub use commands::Batch;
 pub use execution::TestCommand;
 pub use runner::Runner;
-pub use selectors::Pick;
+pub use selectors::{Pick, from_folder};
 pub use suite::{Line, Suite, line};
 pub use test_file::{Case, EXAMPLES_CASE, Target, TestFile};

@@ -69,7 +69,7 @@ pub enum Target {
     },
     /// Maven's Failsafe runs it, and not Surefire.
     Integration,
-    /// A project file, a program or a bundle.
+    /// A program, a bundle, or the name under which it is imported.
     Project(String),
     /// CTest has a test for each of GoogleTest's, and none for a whole program.
     Discovered,

@@ -47,7 +47,10 @@ fn pytest_is_started_as_the_project_starts_it() {
             &[("pyproject.toml", "[tool.poe.tasks]\ntest = 'coverage run -m pytest -n 4'\n")],
             "python3 -m pytest",
         ),
-        (&[("Makefile", "test:\n\tdocker compose run web pytest --ds=in.docker\n")], "pytest"),
+        (
+            &[("Makefile", "test:\n\tdocker compose run web pytest --ds=in.docker\n")],
+            "pytest -o pythonpath=.",
+        ),
         (&[("setup.cfg", "[tool:pytest]\naddopts = --cov shop\n")], "pytest --cov-fail-under=0"),
     ];
     for (more, start) in cases {
@@ -101,7 +104,7 @@ fn a_runner_that_is_not_modelled_keeps_its_script() {
         ("test/unit/a.js", "it('idles', () => {});"),
         ("test/all.js", "check();"),
     ]);
-    assert_eq!(commands(&repo.json(&["affected"])), ["$ npm run test"]);
+    assert_eq!(commands(&repo.json(&["affected"])), ["$ npx --no -c node test/all.js"]);
 }
 
 #[test]
@@ -114,6 +117,34 @@ fn an_example_that_the_project_leaves_out_runs_on_request() {
         commands(&repo.json(&["affected", "--suite=examples/a"])),
         ["examples/a$ pytest ./test_b.py"]
     );
+}
+
+#[test]
+fn tox_runs_each_environment_of_its_list() {
+    let tox = "[tox]\nenvlist = py,more\n[testenv]\ncommands = pytest a\n[testenv:more]\ncommands = pytest -x b
+[testenv:other]\ncommands = pytest c\n";
+    let repo = edited(&[
+        SHOP_PY,
+        ("tox.ini", tox),
+        ("a/test_a.py", TEST_PY),
+        ("b/test_b.py", TEST_PY),
+        ("c/test_c.py", TEST_PY),
+    ]);
+    let answer = repo.json(&["affected"]);
+    assert_eq!(commands(&answer), ["$ pytest ./a/test_a.py", "$ pytest -x ./b/test_b.py"]);
+    assert_eq!(column(&answer["not_run"], "/path"), ["c/test_c.py"]);
+}
+
+#[test]
+fn a_runner_that_no_test_is_written_for_does_not_pass() {
+    let repo = edited(&[
+        SHOP_JS,
+        ("package.json", r#"{"scripts": {"test": "mocha"}}"#),
+        ("test/a.js", TEST_JS),
+    ]);
+    let run = repo.run(&["affected", "--run", "--runner=jest"]);
+    assert!(run.status == 2 && run.stderr.contains("is written for jest"), "{}", run.stderr);
+    assert_eq!(repo.run(&["affected", "--run", "--runner=go"]).status, 0);
 }
 
 #[test]
@@ -145,6 +176,7 @@ fn declared_suites_override_what_is_detected() {
 [[tests.suite]]\nname = 'slow ones'\nfiles = ['tests/slow/']\nrunner = 'pytest'\ndefault = false\n";
     let repo = edited(&[
         SHOP_PY,
+        ("pytest.ini", ""),
         (".revgraph.toml", settings),
         ("checks/total.py", "import shop\nassert shop.total()\n"),
         ("tests/test_a.py", TEST_PY),
@@ -189,8 +221,13 @@ fn a_wrong_suite_is_refused_with_its_line() {
 
 #[test]
 fn everything_is_what_is_listed() {
-    let files =
-        [("data.bin", "6"), SHOP_PY, ("tests/test_a.py", TEST_PY), ("manual/test_b.py", TEST_PY)];
+    let files = [
+        ("data.bin", "6"),
+        ("pytest.ini", ""),
+        SHOP_PY,
+        ("tests/test_a.py", TEST_PY),
+        ("manual/test_b.py", TEST_PY),
+    ];
     assert_eq!(commands(&edited(&files).json(&["affected"])), ["$ pytest"]);
     let excluded = [&files[..], &[(".revgraph.toml", "[tests]\nexclude = ['manual/']\n")]].concat();
     assert_eq!(commands(&edited(&excluded).json(&["affected"])), ["$ pytest ./tests/test_a.py"]);

@@ -314,7 +314,12 @@ fn a_symlink_is_never_followed() {
     }
     for _ in 0..2 {
         assert_eq!(column(&repo.json(&["files"])["files"], "/path"), ["a.py"]);
-        assert_eq!(repo.json(&["affected"])["complete"], true);
+        // Nothing was unreadable; there are only no tests.
+        let answer = repo.json(&["affected"]);
+        assert!(
+            column(&answer["notes"], "").iter().all(|note| note.starts_with("no tests")),
+            "{answer}"
+        );
         repo.commit(&[]);
     }
 }

@@ -83,7 +83,7 @@ pub fn execute(project: &Project, command: &Command, output: &Output) -> Result<
     if let Some(runner) = runner {
         let others = selection.not_run.len() - never_run;
         if others > 0 {
-            output.warning(&format!("{runner} cannot run {others} of the affected test files; --run without --runner runs them all"));
+            output.warning(&format!("{runner} cannot run {others} of the affected test files; --run without --runner runs those"));
         }
     }
     if output.is_json {

@@ -22,6 +22,11 @@ pub fn run(
         Error::new(ErrorKind::Usage, "a bare repository has no files to run tests in")
             .with_hint("run this in a checkout")
     })?;
+    if let Some(runner) = arguments.runner.filter(|&runner| selection.is_stranger(runner)) {
+        let problem = format!("none of the tests is written for {runner}");
+        return Err(Error::new(ErrorKind::Usage, problem)
+            .with_hint("leave out --runner, or name the runner under [[tests.suite]]"));
+    }
     let say = |line: String| {
         if arguments.quiet { Ok(()) } else { output.raw(&format!("{}\n", plain(&line))) }
     };

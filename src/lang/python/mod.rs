@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
+pub use resolver::is_standard;
+
 use super::{Language, ManifestFormat, load_prelude, parse_toml, paths, strings};
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};

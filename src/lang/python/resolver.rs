@@ -13,6 +13,10 @@ pub fn provide(path: &str) -> impl Iterator<Item = Key> {
     paths::ancestors(path).filter(|folder| !folder.is_empty()).map(folder_key).chain(package)
 }
 
+pub fn is_standard(package: &str) -> bool {
+    STANDARD_MODULES.split_ascii_whitespace().any(|standard| standard == package)
+}
+
 fn folder_key(folder: &str) -> Key {
     Key::provided("python folder", folder)
 }
@@ -31,7 +35,7 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
         });
     }
     let top = dotted.split('.').next().unwrap_or(dotted);
-    if STANDARD_MODULES.split_ascii_whitespace().any(|standard| standard == top) {
+    if is_standard(top) {
         return Resolution::External(specifier.into());
     }
     let roots = roots(reader, from);

@@ -259,6 +259,12 @@ pub trait Conventions: Send + Sync {
         Vec::new()
     }
 
+    /// The files that an import may mean which leads nowhere: search paths and aliases can be set
+    /// in more places than are read.
+    fn modules_meant(&self, _from: &str, _specifier: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The code of the examples in the file's documentation that run as tests.
     fn examples<'s>(&self, _path: &str, _source: &'s str) -> Vec<&'s str> {
         Vec::new()

@@ -1,12 +1,14 @@
 //! What `affected` is asked, and what it answers.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::runners::TestFile;
 pub use crate::runners::{Runner, TestCommand};
+use crate::runners::{Suite, TestFile};
 
 /// How to choose tests. The default follows symbols, without a limit.
 #[derive(Clone, Debug, Default)]
@@ -84,6 +86,12 @@ pub struct Affected {
     /// The runners may find the tests by themselves, as nothing narrows the list.
     #[serde(skip)]
     pub(super) is_unrestricted: bool,
+    /// So may the runners of these, all of whose tests are selected.
+    #[serde(skip)]
+    pub(super) whole_suites: BTreeSet<Arc<Suite>>,
+    /// Those of all the tests, selected or not.
+    #[serde(skip)]
+    pub(super) runners: BTreeSet<Runner>,
 }
 
 /// What is said of one of [`Affected::projects_without_tests`].

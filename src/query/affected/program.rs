@@ -11,10 +11,10 @@ use super::left_out;
 use super::network::Node;
 use super::recognition::Recognition;
 use crate::error::Result;
-use crate::facts::{DeclId, Facts, OutlineSymbol};
+use crate::facts::{DeclId, Facts, OutlineSymbol, SiteRole};
 use crate::lang::paths;
 use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Tree, Wiring, files};
-use crate::link::Links;
+use crate::link::{EdgeKind, Links};
 use crate::query::Graph;
 use crate::query::graph::{File, SymbolRef};
 use crate::runners::{EXAMPLES_CASE, TestFile};
@@ -124,6 +124,18 @@ pub struct Program<'g> {
     pub node_count: usize,
 }
 
+fn unresolved_imports<'f>(facts: &'f Facts, links: &Links) -> impl Iterator<Item = &'f str> {
+    let resolved = links
+        .edges
+        .iter()
+        .filter(|link| link.outcome.is_resolved() && link.kind == EdgeKind::Imports);
+    let places: FxHashSet<_> = resolved.map(|link| (link.line, link.column)).collect();
+    let imports = facts.sites.iter().filter(move |site| {
+        site.role == SiteRole::Import && !places.contains(&(site.line, site.column))
+    });
+    imports.map(|site| facts.name(site.name))
+}
+
 impl<'g> Program<'g> {
     pub fn load(graph: &'g Graph, tree: &'g dyn Tree, recognition: Recognition) -> Result<Self> {
         let (entries, filter) = (graph.index.all_files()?, graph.filter()?);
@@ -157,6 +169,10 @@ impl<'g> Program<'g> {
             let code = Code { path: &file.path, outline: &file.outline, facts: &facts };
             let mut links = file.links_hash.map_or(Ok(Links::default()), |hash| store.get(hash))?;
             left_out::unlink(&mut links, &idle);
+            let mut wiring = conventions.wiring(code);
+            for specifier in unresolved_imports(&facts, &links) {
+                wiring.mapped.extend(conventions.modules_meant(&file.path, specifier));
+            }
             Ok(Some(Module {
                 file,
                 ecosystem,
@@ -166,7 +182,7 @@ impl<'g> Program<'g> {
                 tests: left_out::may_hold_tests(&filter, &file.path)
                     .then(|| recognition.tests(conventions.as_ref(), code))
                     .flatten(),
-                wiring: conventions.wiring(code),
+                wiring,
                 is_opaque: entry.is_skipped(),
                 is_minified: entry.source().is_some_and(|source| source.is_minified),
                 facts,

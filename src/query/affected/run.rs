@@ -47,12 +47,21 @@ impl Affected {
         self.tests.iter().filter_map(left_out).collect()
     }
 
+    /// Whether the runner is named by mistake: no test is its own, and it cannot take the selected
+    /// ones that are in its language.
+    pub(crate) fn is_stranger(&self, runner: Runner) -> bool {
+        let akin = || self.tests.iter().filter(|test| runner.is_akin_to(test.runner));
+        !self.runners.contains(&runner)
+            && akin().next().is_some()
+            && akin().all(|test| !test.runs_under(runner))
+    }
+
     /// Whether the runner, given no selection, would run the picks and no other test that is known.
     fn is_all_that_it_finds(&self, suite: &Suite, picks: &[Pick]) -> bool {
         let is_in_its_way = |test: &&AffectedTest| {
             paths::is_inside(&test.path, &suite.folder) && suite.runner.is_akin_to(test.runner)
         };
-        self.is_unrestricted
+        (self.is_unrestricted || self.whole_suites.contains(suite))
             && (!suite.runner.searches_below()
                 || self.tests.iter().filter(is_in_its_way).count() == picks.len())
     }

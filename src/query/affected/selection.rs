@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::answers::{Affected, AffectedOptions, AffectedTest, TestCommand};
+use super::answers::{Affected, AffectedOptions, AffectedTest, Runner, TestCommand};
 use super::program::Program;
 use super::seeds::Seeds;
 use crate::error::{Error, ErrorKind, Result};
@@ -43,8 +43,27 @@ impl Selection {
         let declared = settings.tests.suites.iter().filter_map(|suite| suite.name.as_ref());
         let names = files.iter().flat_map(|(_, file)| &file.suites).map(|suite| &suite.name);
         let names: BTreeSet<_> = names.chain(declared).collect();
+        // A site's settings and its runner say more about its tests than is read, so it is best left to find them.
+        let suites = || {
+            files
+                .iter()
+                .flat_map(|&(path, file)| file.suites.iter().map(move |suite| (path, suite)))
+        };
+        let sites = || {
+            suites().filter(|(_, suite)| {
+                suite.runner == Runner::Django && !settings.tests.chooses_files()
+            })
+        };
+        let mut whole_suites: BTreeSet<_> = sites().map(|(_, suite)| suite.clone()).collect();
+        for (_, suite) in sites().filter(|(path, _)| {
+            tests.binary_search_by(|test| test.path.as_str().cmp(path)).is_err()
+        }) {
+            whole_suites.remove(suite);
+        }
         let affected = Affected {
             all,
+            whole_suites,
+            runners: suites().map(|(_, suite)| suite.runner).collect(),
             reason: (!reasons.is_empty()).then(|| reasons.join("; ")),
             total: files.len(),
             tests,
@@ -84,7 +103,9 @@ impl Selection {
             );
         }
         let affected = &mut self.affected;
-        affected.is_unrestricted &= filter.is_empty() && suites.is_empty() && shard.is_none();
+        if !filter.is_empty() || !suites.is_empty() || shard.is_some() {
+            (affected.is_unrestricted, affected.whole_suites) = (false, BTreeSet::new());
+        }
         if !suites.is_empty() {
             affected.projects_without_tests.clear();
             affected.tests.retain_mut(|test| test.keep_suites(suites));
@@ -108,6 +129,7 @@ impl Selection {
             affected.all |= other.affected.all;
             affected.is_unrestricted &= other.affected.is_unrestricted;
             affected.projects_without_tests.extend(other.affected.projects_without_tests);
+            affected.whole_suites.retain(|suite| other.affected.whole_suites.contains(suite));
             self.suite_names.extend(other.suite_names);
             reasons.extend(other.affected.reason.filter(|reason| !reasons.contains(reason)));
             self.too_far = self.too_far.max(other.too_far);

@@ -28,9 +28,13 @@ const CALLERS: &[&[&str]] = &[
     &["pnpm"],
     &["yarn"],
     &["make"],
+    &["sh"],
+    &["bash"],
     &["just"],
     &["poe"],
     &["task"],
+    // A shell script is called by its path.
+    &[],
 ];
 /// These run every script that they are given.
 const SEQUENCERS: &[&str] = &["run-s", "run-p", "npm-run-all", "npm-run-all2", "concurrently"];
@@ -131,7 +135,10 @@ impl Scripts {
 
     /// The script that the words call, and the arguments for it.
     fn called<'w>(&self, words: &'w [String]) -> Option<(&'w str, &'w [String])> {
-        let caller = CALLERS.iter().find(|caller| words.iter().take(caller.len()).eq(**caller))?;
+        let caller = CALLERS.iter().find(|caller| words.iter().take(caller.len()).eq(**caller));
+        let caller = caller.filter(|caller| {
+            !caller.is_empty() || words.first().is_some_and(|word| word.contains('/'))
+        })?;
         let mut rest = &words[caller.len()..];
         while let [first, more @ ..] = rest
             && matches!(first.as_str(), "-s" | "--silent" | "--if-present")
@@ -139,10 +146,17 @@ impl Scripts {
             rest = more;
         }
         let (name, arguments) = rest.split_first()?;
+        let mut own = arguments.iter().take_while(|word| *word != "--");
+        let is_elsewhere = |word: &String| {
+            ["--workspace", "-w", "--prefix"].iter().any(|option| word.starts_with(option))
+        };
+        if caller.first() == Some(&"npm") && own.any(is_elsewhere) {
+            return None;
+        }
         let arguments = match arguments.iter().position(|word| word == "--") {
             Some(dashes) => &arguments[dashes + 1..],
             // npm keeps the options before `--` for itself.
-            None if caller[0] == "npm" => &[],
+            None if caller.first() == Some(&"npm") => &[],
             None => arguments,
         };
         self.text(name).map(|_| (name.as_str(), arguments))

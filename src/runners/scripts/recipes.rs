@@ -11,54 +11,141 @@ const UNKNOWN: &str = "$_";
 const MAX_DEPTH: usize = 4;
 const MAX_LENGTH: usize = 4096;
 
+/// Each stands for the folder that the recipes run in.
+const HERE: &[&str] =
+    &["CURDIR", "PWD", "shell pwd", "justfile_directory", "abspath .", "realpath ."];
+
+#[derive(Default)]
+struct Reader<'t> {
+    variables: FxHashMap<&'t str, String>,
+    exports: Vec<&'t str>,
+    exports_all: bool,
+    /// For each open conditional: whether this branch is read, and whether one has been.
+    branches: Vec<(bool, bool)>,
+}
+
+impl<'t> Reader<'t> {
+    /// Whether the line is a conditional, or lies in a branch that does not hold.
+    fn passes_over(&mut self, line: &str) -> bool {
+        let (word, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        match (word, self.holds(word, rest)) {
+            (_, Some(holds)) => self.branches.push((holds, holds)),
+            ("else", _) => {
+                let holds = rest.split_once(' ').and_then(|(word, rest)| self.holds(word, rest));
+                if let Some((is_read, was_read)) = self.branches.last_mut() {
+                    *is_read = !*was_read && holds.unwrap_or(true);
+                    *was_read |= *is_read;
+                }
+            }
+            ("endif", _) => drop(self.branches.pop()),
+            _ => return self.branches.iter().any(|branch| !branch.0),
+        }
+        true
+    }
+
+    /// As it would with no variable set from outside. `None` if it is no conditional.
+    fn holds(&self, word: &str, rest: &str) -> Option<bool> {
+        let is_defined = || self.variables.get(rest.trim()).is_some_and(|value| !value.is_empty());
+        let are_equal = || {
+            let both = expand(rest, &self.variables, 0);
+            let (one, other) = both.split_once(',').or(both.split_once(' ')).unwrap_or_default();
+            let quotes = ['(', ')', '"', '\'', ' '];
+            one.trim_matches(quotes) == other.trim_matches(quotes)
+        };
+        match word {
+            "ifdef" | "ifndef" => Some(is_defined() == (word == "ifdef")),
+            "ifeq" | "ifneq" => Some(are_equal() == (word == "ifeq")),
+            _ => None,
+        }
+    }
+
+    fn assign(&mut self, line: &'t str, name: &'t str, value: &str) {
+        let is_appended = line.contains("+=");
+        if line.contains("?=") && self.variables.contains_key(name) {
+            return;
+        }
+        // It may hold what it was before.
+        let before = self.variables.remove(name).unwrap_or_default();
+        let value = value.trim_matches('"').replace(&format!("$({name})"), &before);
+        let before = if is_appended { before.as_str() } else { "" };
+        self.variables.insert(name, format!("{before} {value}").trim().to_owned());
+        self.exports.extend(line.starts_with("export ").then_some(name));
+    }
+
+    fn exported(&self) -> String {
+        let mut names = self.exports.clone();
+        names.extend(self.variables.keys().filter(|name| self.exports_all && **name != "MAKE"));
+        names.sort_unstable();
+        names.dedup();
+        names.iter().map(|name| format!("export {name}=\"$({name})\"\n")).collect()
+    }
+}
+
+/// The name and the value in `export NAME := value` and its like.
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    let (left, value) = line.split_once('=')?;
+    let name =
+        left.trim_end_matches([':', '?', '+', ' ']).trim_start().trim_start_matches("export ");
+    (!name.contains([' ', ':'])).then_some((name, value.trim()))
+}
+
 impl Scripts {
     /// A recipe first calls those that it depends on.
     pub fn of_recipes(text: &str, folder: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace("\\\n", " ");
-        let (mut variables, mut exports) =
-            (FxHashMap::from_iter([("MAKE", "make".into())]), Vec::new());
+        let mut reader = Reader::default();
+        reader.variables.insert("MAKE", "make".into());
         let is_one_shell = text.contains(".ONESHELL") || text.contains("#!/");
-        let (mut texts, mut current) = (Vec::<(String, String)>::new(), 0..0);
+        let (mut texts, mut current) = (Vec::<(String, String)>::new(), Vec::<usize>::new());
         for line in text
             .lines()
             .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
         {
-            if line.starts_with([' ', '\t']) {
+            if reader.passes_over(line) {
+                continue;
+            } else if line.starts_with([' ', '\t']) && !current.is_empty() {
                 let command = line.trim_start_matches([' ', '\t', '@', '-', '+']);
-                for (_, recipe) in &mut texts[current.clone()] {
-                    *recipe += &format!("{command}\n");
+                for &recipe in &current {
+                    texts[recipe].1 += &format!("{command}\n");
                     // Each line has a shell of its own, unless the recipe is one script.
                     if command.contains("cd ") && !is_one_shell {
-                        *recipe += &format!("cd {START}\n");
+                        texts[recipe].1 += &format!("cd {START}\n");
                     }
                 }
                 continue;
             }
-            let line = line.split(" #").next().unwrap_or(line);
-            let assignment = line.split_once('=').map(|(left, value)| {
-                (
-                    left.trim_end_matches([':', '?', '+', ' ']).trim_start_matches("export "),
-                    value.trim(),
-                )
-            });
-            current = texts.len()..texts.len();
-            if let Some((name, value)) = assignment.filter(|found| !found.0.contains([' ', ':'])) {
-                let known: &mut String = variables.entry(name).or_default();
-                let before = if line.contains("+=") { known.as_str() } else { "" };
-                *known = format!("{before} {}", value.trim_matches('"')).trim().to_owned();
-                exports.extend(line.starts_with("export ").then_some(name));
+            let line = line.split(" #").next().unwrap_or(line).trim();
+            current.clear();
+            if let Some((name, value)) = assignment(line) {
+                reader.assign(line, name, value);
             } else if let Some((head, needs)) = line.split_once(':') {
-                let calls: String =
-                    needs.split_whitespace().map(|name| format!("make {name}\n")).collect();
-                texts.extend(head.split_whitespace().map(|name| (name.to_owned(), calls.clone())));
-                current.end = texts.len();
+                let own = assignment(needs).filter(|_| needs.trim_start().starts_with("export "));
+                let calls = needs.split_whitespace().map(|name| format!("make {name}\n"));
+                let lines = own.map_or(calls.collect(), |(name, value)| {
+                    format!("export {name}=\"{value}\"\n")
+                });
+                for name in head.split_whitespace() {
+                    let known =
+                        texts.iter().position(|recipe| recipe.0 == name).unwrap_or(texts.len());
+                    texts.extend((known == texts.len()).then(|| (name.to_owned(), String::new())));
+                    texts[known].1 += &lines;
+                    current.push(known);
+                }
+            } else if let Some(names) = line.strip_prefix("export") {
+                reader.exports_all |= names.is_empty();
+                reader.exports.extend(
+                    names.split_whitespace().filter(|name| reader.variables.contains_key(name)),
+                );
             }
         }
-        let exports: String =
-            exports.iter().map(|name| format!("export {name}=\"$({name})\"\n")).collect();
-        texts
-            .iter_mut()
-            .for_each(|recipe| recipe.1 = expand(&format!("{exports}{}", recipe.1), &variables, 0));
+        let exports = reader.exported();
+        for (_, recipe) in &mut texts {
+            *recipe = expand(
+                &format!("{exports}{}", recipe.replace("$$(pwd)", ".").replace("$$PWD", ".")),
+                &reader.variables,
+                0,
+            );
+        }
         Self { folder: folder.to_owned(), texts }
     }
 }
@@ -77,6 +164,7 @@ fn expand(mut text: &str, variables: &FxHashMap<&str, String>, depth: usize) -> 
         expanded += &text[..start];
         let is_computed = name.contains([' ', ':']) || expanded.ends_with('$');
         match variables.get(name) {
+            None if HERE.contains(&name) => expanded += ".",
             _ if is_computed || depth == MAX_DEPTH || expanded.len() > MAX_LENGTH => {
                 expanded += UNKNOWN
             }
@@ -99,6 +187,15 @@ mod tests {
         let runs = Scripts::of_recipes(text, "").runs("test", &|step| step.words[0] == "go");
         assert_eq!(runs[0].step.words, ["go", "test", "-tags", "a b", UNKNOWN]);
         assert_eq!(runs[0].step.environment, ["CGO=0"]);
+    }
+
+    #[test]
+    fn conditionals_and_exports_are_read_as_make_reads_them() {
+        let text = "ifdef SLOW\nARGS = -slow\nelse ifeq ($(MODE),)\n  ARGS = -short\nelse\nARGS = -x\nendif\n\
+            export A := $(CURDIR)/src:$(A)\ntest: export B = b\ntest:\n\tgo test $(ARGS)\n";
+        let runs = Scripts::of_recipes(text, "").runs("test", &|step| step.words[0] == "go");
+        assert_eq!(runs[0].step.words, ["go", "test", "-short"]);
+        assert_eq!(runs[0].step.environment, ["A=./src:", "B=b"]);
     }
 
     #[test]

@@ -216,6 +216,23 @@ impl Conventions for Go<'_> {
         TestFile { suites, may_be_empty, ..file }
     }
 
+    /// A relative folder, as `go run` and `go build` take it.
+    fn modules_named<'s>(&self, from: &str, text: &'s str) -> Vec<(String, Option<&'s str>)> {
+        let starts =
+            [paths::folder(from), self.tree.nearest(from, ECOSYSTEM.markers).unwrap_or("")];
+        let folders = starts
+            .into_iter()
+            .filter(|_| text.starts_with("./") || text.starts_with("../"))
+            .map(|start| paths::join(start, text));
+        let files = |folder: String| {
+            let own = self.tree.below(&folder).iter().filter(|path| {
+                paths::folder(path) == folder && path.ends_with(".go") && !is_test_file(path)
+            });
+            own.map(|path| (path.clone(), None)).collect::<Vec<_>>()
+        };
+        folders.flat_map(files).collect()
+    }
+
     /// A package is initialised as one. Its first file stands for it, to keep the edges few.
     fn wiring(&self, code: Code) -> Wiring {
         let files = |of_tests| {

@@ -9,9 +9,10 @@ mod suites;
 
 use std::ops::Range;
 
+use super::scope::Pattern;
 use components::Components;
 use rustc_hash::FxHashMap;
-use setup::{Config, is_config, resolve, runner_of};
+use setup::{Config, EXTENSIONS, is_config, resolve, runner_of};
 use suites::{Signs, Suites};
 
 use super::{Code, Conventions, Ecosystem, Tree, Wiring, files};
@@ -84,6 +85,10 @@ const PROTOCOL_METHODS: &[&str] = &[
     "transform",
     "flush",
 ];
+/// Node's own, which no file of a project can hide.
+const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster console constants crypto dgram dns \
+    domain events fs http http2 https inspector module net os path perf_hooks process querystring readline repl \
+    stream string_decoder timers tls tty url util v8 vm worker_threads zlib";
 const TEST_FUNCTIONS: &[&str] = &["describe", "it", "test", "suite", "context"];
 /// What a test imports to declare itself. Those of [`Runner::Script`] are run by the project's script.
 const RUNNER_PACKAGES: &[(&str, Runner)] = &[
@@ -108,6 +113,8 @@ struct JavaScript<'t> {
     suites: Suites<'t>,
     /// By folder.
     configs: FxHashMap<&'t str, Config>,
+    /// The scripts by the last part of the path that imports them.
+    by_stem: FxHashMap<&'t str, Vec<&'t str>>,
     /// The manual mocks of packages, which jest applies unasked.
     mocks: Vec<&'t str>,
     /// The folders that have a runtime for markup.
@@ -134,7 +141,11 @@ impl<'t> JavaScript<'t> {
             tree.paths().iter().filter(|path| paths::file_name(path).starts_with("jsx-runtime."));
         let runtime_homes = runtimes.map(|runtime| paths::folder(runtime)).collect();
         let (suites, components) = (Suites::new(tree), Components::new(tree));
-        Self { tree, suites, configs, mocks, runtime_homes, components }
+        let mut by_stem = FxHashMap::<_, Vec<_>>::default();
+        for path in tree.paths().iter().filter(is_own).filter(|path| stem_of(path) != *path) {
+            by_stem.entry(paths::file_name(stem_of(path))).or_default().push(path.as_str());
+        }
+        Self { tree, suites, configs, by_stem, mocks, runtime_homes, components }
     }
 
     fn signs(&self, code: Code) -> Signs<'static> {
@@ -180,6 +191,14 @@ impl<'t> JavaScript<'t> {
                 && resolve(self.tree, &mock.replace("__mocks__/", "")).is_none()
         });
         file.tools.extend(package_mocks.map(|&mock| mock.to_owned()));
+        let source = self.tree.read(path).filter(|_| file.runner() == Runner::Jest).unwrap_or("");
+        let environment = super::text::occurrences(source, "@jest-environment ")
+            .find_map(|rest| rest.split_whitespace().nth(1));
+        let places = environment.into_iter().flat_map(|name| {
+            [folder.as_str(), paths::folder(path)]
+                .map(|at| paths::join(at, name.trim_start_matches("<rootDir>")))
+        });
+        file.tools.extend(places.filter_map(|place| resolve(self.tree, &place)));
         file.tools.sort_unstable();
         file.tools.dedup();
         file
@@ -280,11 +299,60 @@ impl Conventions for JavaScript<'_> {
         wiring
     }
 
-    /// A relative path, as mocks and workers take it.
+    /// A relative path, as mocks and workers take it, or a glob, as `import.meta.glob` does.
     fn modules_named<'s>(&self, from: &str, text: &'s str) -> Vec<(String, Option<&'s str>)> {
-        let is_relative = text.starts_with("./") || text.starts_with("../");
-        let found =
-            is_relative.then(|| resolve(self.tree, &paths::join(paths::folder(from), text)));
-        found.flatten().into_iter().map(|path| (path, None)).collect()
+        let folder = paths::folder(from);
+        let found: Vec<_> = match text.split_once('*') {
+            _ if !text.starts_with("./") && !text.starts_with("../") => Vec::new(),
+            None => resolve(self.tree, &paths::join(folder, text)).into_iter().collect(),
+            Some((fixed, _)) => {
+                let glob = Pattern::glob(folder, text);
+                let below = self.tree.below(&paths::join(folder, paths::folder(fixed))).iter();
+                below
+                    .filter(|path| glob.as_ref().is_some_and(|glob| glob.matches(path)))
+                    .cloned()
+                    .collect()
+            }
+        };
+        found.into_iter().map(|path| (path, None)).collect()
     }
+
+    /// The nearest files whose paths end with it, or with what follows an alias such as `@lib/`.
+    fn modules_meant(&self, from: &str, specifier: &str) -> Vec<String> {
+        let is_aliased = specifier.starts_with(['@', '~', '#', '$']);
+        let tail =
+            specifier.split_once('/').filter(|_| is_aliased).map_or(specifier, |parts| parts.1);
+        let Some(namesakes) = self.by_stem.get(paths::file_name(stem_of(tail))) else {
+            return Vec::new();
+        };
+        let parts = if specifier.starts_with('@') { 2 } else { 1 };
+        let package = specifier.split('/').take(parts).collect::<Vec<_>>().join("/");
+        let declares = |manifest: &String| {
+            self.tree.read(manifest).is_some_and(|text| text.contains(&format!("\"{package}\":")))
+        };
+        if specifier.starts_with('.')
+            || NODE_MODULES.split(' ').any(|name| name == package)
+            || self.tree.above(from, &["package.json"]).iter().any(declares)
+        {
+            return Vec::new();
+        }
+        let end = format!("/{}", stem_of(tail));
+        let mut found: Vec<_> = namesakes
+            .iter()
+            .filter(|&&path| path != from && format!("/{}", stem_of(path)).ends_with(&end))
+            .collect();
+        let closest = found.iter().map(|path| paths::closeness(from, path)).max();
+        found.retain(|path| Some(paths::closeness(from, path)) == closest);
+        found.into_iter().map(|&path| path.to_owned()).collect()
+    }
+}
+
+/// A path as it is imported: without the extension of a script, and without `/index`.
+fn stem_of(path: &str) -> &str {
+    let stem = EXTENSIONS
+        .iter()
+        .skip(1)
+        .find_map(|extension| path.strip_suffix(extension))
+        .unwrap_or(path);
+    stem.strip_suffix("/index").unwrap_or(stem)
 }

@@ -7,7 +7,7 @@ use crate::lang::testing::Tree;
 use crate::lang::testing::text::{Token, entries, strings, tokens, value};
 use crate::runners::Runner;
 
-const EXTENSIONS: &[&str] = &["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
+pub const EXTENSIONS: &[&str] = &["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
 /// The keys whose files the runner loads, or calls into, around every test.
 pub const SETUP_KEYS: &[&str] = &[
     "setupFiles",

@@ -13,8 +13,8 @@ use super::setup::runner_of;
 use crate::lang::paths;
 use crate::lang::testing::scope::{Claim, Pattern};
 use crate::lang::testing::{Tree, files, text};
-use crate::runners::scripts::{Run, Scripts, Step};
-use crate::runners::{Line, Runner, Suite, TestFile, line};
+use crate::runners::scripts::{Run, Scripts, Step, is_expanded};
+use crate::runners::{Line, Runner, Suite, TestFile, from_folder, line};
 
 const MANIFESTS: &[&str] = &["package.json", "deno.json", "deno.jsonc"];
 const DEPENDENCIES: &[(&str, Runner)] = &[
@@ -89,6 +89,7 @@ struct Found {
     suite: Arc<Suite>,
     evidence: Evidence,
     settings: Settings,
+    helpers: Vec<String>,
 }
 
 #[derive(Default)]
@@ -101,6 +102,10 @@ struct Package {
     other_script: Option<String>,
     /// The files that the script `test` names outside a known runner.
     named: Vec<Pattern>,
+    /// The programs that it starts after a known runner, each with its step as a suite.
+    programs: Vec<(String, Arc<Suite>)>,
+    /// The variables with which it starts the scripts of a workspace's packages.
+    passed_on: Line,
     delegates: bool,
 }
 
@@ -140,6 +145,20 @@ fn preparation(step: &Step) -> (String, Line) {
     (step.folder.clone(), words)
 }
 
+/// Mocha loads all its files into one process, so those without tests are there to serve the others.
+fn helpers_of(tree: &dyn Tree, folder: &str, settings: &Settings) -> Vec<String> {
+    let is_taken =
+        |path: &&String| settings.scopes.iter().any(|scope| scope.claim(path) == Claim::Takes);
+    let has_no_tests = |path: &&String| {
+        let declares = |word: &str| {
+            matches!(word, "describe" | "it" | "test" | "suite" | "specify" | "context")
+        };
+        !files::has_test_name(path)
+            && tree.read(path).is_some_and(|source| !text::words(source).any(declares))
+    };
+    tree.below(folder).iter().filter(is_taken).filter(has_no_tests).cloned().collect()
+}
+
 impl Found {
     fn new(
         tree: &dyn Tree,
@@ -152,23 +171,33 @@ impl Found {
         // What chose the files has been taken out of the command, and a selection is its substitute.
         let has_lost_filter =
             invocation.options.has("--testPathPattern* --spec -s --runTestsByPath");
+        let helpers = if invocation.runner == Runner::Mocha {
+            helpers_of(tree, folder, &settings)
+        } else {
+            Vec::new()
+        };
+        let loads =
+            helpers.iter().flat_map(|path| ["--file".to_owned(), from_folder(folder, path)]);
         let suite = base(Suite {
             launcher: invocation.launcher(tree, folder),
             command: invocation.command(),
             targets: invocation.options.plain_targets().filter(|_| !has_lost_filter),
-            partial_options: settings.partial_options.clone(),
+            partial_options: settings.partial_options.iter().cloned().chain(loads).collect(),
             deselects: settings.deselects,
             passes_empty: settings.passes_empty,
             ..Suite::new(invocation.runner, folder)
         });
-        Self { suite: suite.into(), evidence, settings }
+        Self { suite: suite.into(), evidence, settings, helpers }
     }
 
     fn of_run(tree: &dyn Tree, scripts: &Scripts, name: &str, run: Run) -> Option<Self> {
         let invocation = Invocation::of(tree, &run.step)?;
         let evidence = if name == "test" { Evidence::MainScript } else { Evidence::Script };
         Some(Self::new(tree, &run.step.folder, &invocation, evidence, |suite| {
-            let suite = match run.step.needs_shell() {
+            // What a sourced file sets reaches the runner only in the same shell.
+            let is_sourcing =
+                |step: &Step| matches!(step.words[0].as_str(), "." | "source" | "eval");
+            let suite = match run.step.needs_shell() || run.before.iter().any(is_sourcing) {
                 true => script_suite(tree, scripts, name),
                 false => Suite {
                     preparation: run
@@ -310,6 +339,9 @@ impl Package {
                 || run.step.words.starts_with(&line(&["pnpm", "-r"]))
         };
         self.delegates = steps.iter().any(delegates);
+        let variables =
+            steps.iter().filter(|run| delegates(run)).flat_map(|run| &run.step.environment);
+        self.passed_on = variables.filter(|variable| !is_expanded(variable)).cloned().collect();
         // One that takes no file here runs what a compiler has made of them.
         let takes_any = |found: &Found| {
             tree.below(&found.suite.folder)
@@ -331,6 +363,24 @@ impl Package {
         let named =
             words.filter(|(_, word)| files::has_test_name(word) || files::is_in_test_folder(word));
         self.named = named.filter_map(|(folder, word)| Pattern::glob(folder, word)).collect();
+        for Run { step, .. } in rest.iter().filter(|_| is_understood) {
+            let (folder, command) = preparation(step);
+            let suite = Arc::new(Suite {
+                name: "test".to_owned(),
+                command,
+                ..Suite::new(Runner::Script, &folder)
+            });
+            let programs = step
+                .words
+                .iter()
+                .map(|word| paths::join(&folder, word))
+                .filter(|path| tree.has(path));
+            self.programs.extend(
+                programs
+                    .filter(|_| matches!(step.words[0].as_str(), "node" | "tsx" | "ts-node"))
+                    .map(|path| (path, suite.clone())),
+            );
+        }
         let mut others = scripts.of_tests();
         others.retain(|name| !scripts.runs(name, &starts_other_runner).is_empty());
         let alone = others.iter().find(|name| {
@@ -379,7 +429,15 @@ impl<'t> Suites<'t> {
         let root_has_suite = root.is_some_and(|root| {
             root.found.iter().any(|found| found.evidence == Evidence::MainScript)
         });
+        let passed_on = packages.get("").map_or(Line::new(), |root| root.passed_on.clone());
         for (&folder, package) in &mut packages {
+            for found in package
+                .found
+                .iter_mut()
+                .filter(|found| !folder.is_empty() && found.evidence == Evidence::MainScript)
+            {
+                Arc::make_mut(&mut found.suite).environment.splice(..0, passed_on.iter().cloned());
+            }
             package.found.retain(|found| {
                 let file = found
                     .settings
@@ -456,6 +514,13 @@ impl<'t> Suites<'t> {
         if !claims.is_empty() {
             return Some(choose(path, claims, signs));
         }
+        if let Some((_, suite)) = package
+            .into_iter()
+            .flat_map(|package| &package.programs)
+            .find(|program| program.0 == path)
+        {
+            return Some(TestFile::whole(suite.clone()));
+        }
         let is_named =
             package.is_some_and(|package| package.named.iter().any(|named| named.matches(path)));
         let has_other_script = package.is_some_and(|package| package.other_script.is_some());
@@ -512,7 +577,7 @@ impl<'t> Suites<'t> {
 /// Of the suites that take a file, those that the project would run it under.
 fn choose(path: &str, mut claims: Vec<(&Found, Claim)>, signs: &Signs) -> TestFile {
     let rank = |&(found, claim): &(&Found, Claim)| {
-        let Found { suite, evidence, settings } = found;
+        let Found { suite, evidence, settings, .. } = found;
         // Only Playwright's own `test`, or one made from it, can be in a file that it takes.
         let is_meant =
             signs.runner.map_or(suite.runner == Runner::Playwright, |own| own.0 == suite.runner);
@@ -555,7 +620,9 @@ fn choose(path: &str, mut claims: Vec<(&Found, Claim)>, signs: &Signs) -> TestFi
         suites: chosen.iter().map(|found| found.suite.clone()).collect(),
         is_bound: signs.runner.is_some() || chosen[0].evidence > Evidence::Dependency,
         // Where several may take it, one of them is enough.
-        may_be_empty: chosen.len() > 1 && claims.iter().any(|claim| claim.1 < Claim::Takes),
+        may_be_empty: (chosen.len() > 1 && claims.iter().any(|claim| claim.1 < Claim::Takes))
+            || chosen[0].helpers.iter().any(|helper| helper == path),
+        setup: chosen.iter().flat_map(|found| found.helpers.clone()).collect(),
         tools: tools.map(|tool| tool.1.clone()).collect(),
         ..TestFile::whole(chosen[0].suite.clone())
     }

@@ -31,8 +31,12 @@ const DJANGO: Syntax = Syntax {
     lists: "",
     switches: "--noinput --no-* --keepdb --failfast -b --buffer -r --reverse --debug-* --timing --pdb",
     // Without a number, `--parallel` and `--shuffle` would take the first label for one.
-    dropped: "--parallel --shuffle --pdb -p --pattern -t --top-level-directory",
+    dropped: "--parallel --shuffle --pdb",
 };
+
+pub fn is_own_runner(name: &str) -> bool {
+    name.starts_with("run") && name.ends_with(".py") && name.contains("test")
+}
 
 pub struct Invocation {
     pub runner: Runner,
@@ -62,6 +66,17 @@ impl Invocation {
             }
             ["-m", "django", "test", ..] => {
                 Some((at, 3, Runner::Django, line(&[python, "-m", "django", "test"])))
+            }
+            // A program of the project's own, such as `runtests.py`, takes no selection.
+            [program, ..]
+                if is_own_runner(program)
+                    && at > 0
+                    && tree.has(&paths::join(&step.folder, &step.words[at])) =>
+            {
+                let start = [python.to_owned()]
+                    .into_iter()
+                    .chain(step.words[at..].iter().filter(|word| !is_expanded(word)).cloned());
+                Some((at, words.len() - at, Runner::Script, start.collect()))
             }
             _ => None,
         })?;

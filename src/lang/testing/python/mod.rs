@@ -5,6 +5,7 @@ mod project;
 mod settings;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -231,38 +232,86 @@ impl<'t> Python<'t> {
         let (path, is_pytest) = (code.path, runner == Runner::Pytest);
         let plugins =
             project.settings.plugins.iter().flat_map(|plugin| self.modules_named(path, plugin));
-        let suite = self.projects.suite(path, runner);
-        let top = match runner {
-            Runner::Pytest => self.projects.ignoring_folder(path),
-            _ => self.import_root(code, runner, &suite.folder),
+        let imports_own =
+            |folder: &str| self.top_of(path, folder) != folder && self.imports_from(code, folder);
+        let mut suites = self.projects.suites(path, runner, &imports_own);
+        let (folder, home) = (suites[0].folder.clone(), paths::folder(path));
+        let top = self.top_of(path, &folder);
+        let skips_itself = code.top_level(SiteRole::Call).any(|name| name == "SkipTest");
+        let target = match runner {
+            Runner::Pytest => self
+                .projects
+                .ignoring_folder(path)
+                .map_or(Target::None, |start| Target::Searched(start.to_owned())),
+            _ if skips_itself => Target::Searched(top.to_owned()),
+            Runner::Unittest if top != folder && (top != home || self.imports_from(code, top)) => {
+                Target::Searched(top.to_owned())
+            }
+            Runner::Django if top != folder && top != home => self.label_of(path, &folder, top),
+            _ => Target::None,
         };
+        // Discovery stays out of a folder that is no package.
+        if runner == Runner::Django && top != folder && !self.projects.has_targets(path) {
+            for suite in suites.iter_mut().map(Arc::make_mut) {
+                suite.targets = None;
+                if top == home && !files::is_in_test_folder(path) {
+                    *suite = suite
+                        .clone()
+                        .on_request(home, "lies in no package, where Django does not look");
+                }
+            }
+        }
+        let whole = TestFile::whole(suites[0].clone());
         TestFile {
             is_bound: needs_pytest && is_pytest,
-            may_be_empty: is_pytest && top.is_some(),
-            target: top.map_or(Target::None, |top| Target::Searched(top.to_owned())),
+            // Where several steps take it, one of them is enough.
+            may_be_empty: (is_pytest && target != Target::None) || suites.len() > 1,
+            target,
+            suites,
             setup: self.tree.above(path, &["conftest.py"]),
             tools: plugins.map(|found| found.0).chain(self.projects.manage_py(path)).collect(),
-            ..TestFile::whole(suite)
+            ..whole
         }
     }
 
-    /// Where unittest must search from, for a file that it cannot load by its name from `folder`.
-    fn import_root<'c>(&self, code: Code<'c>, runner: Runner, folder: &str) -> Option<&'c str> {
-        let has = |folder: &str, name: &str| self.tree.has(&paths::join(folder, name));
-        let home = paths::folder(code.path);
-        let top =
-            paths::ancestors(code.path).find(|at| *at == folder || !has(at, "__init__.py"))?;
-        let has_neighbour = |specifier: &str| {
-            let first = specifier.split('.').next().unwrap_or(specifier);
-            !first.is_empty()
-                && (has(top, &format!("{first}.py")) || has(top, &format!("{first}/__init__.py")))
+    /// The folder that holds the file's outermost package below `folder`.
+    fn top_of<'p>(&self, path: &'p str, folder: &str) -> &'p str {
+        let is_top = |at: &&str| *at == folder || !self.tree.has(&paths::join(at, "__init__.py"));
+        paths::ancestors(path).find(is_top).unwrap_or("")
+    }
+
+    /// Whether the file imports a module or a package that lies in the folder.
+    fn imports_from(&self, code: Code, folder: &str) -> bool {
+        let mut firsts = code
+            .specifiers()
+            .filter_map(|specifier| specifier.split('.').next())
+            .filter(|first| !first.is_empty());
+        firsts.any(|first| {
+            ["/__init__.py", ".py"]
+                .iter()
+                .any(|end| self.tree.has(&paths::join(folder, &format!("{first}{end}"))))
+        })
+    }
+
+    /// Applications in a folder such as `apps` are imported with its name, or from it. The settings tell.
+    fn label_of(&self, path: &str, site: &str, top: &str) -> Target {
+        let dotted = |from: &str| {
+            path[from.len()..].trim_start_matches('/').trim_end_matches(".py").replace('/', ".")
         };
-        // Django's settings see to the import path.
-        let is_astray = runner == Runner::Unittest
-            && top != folder
-            && (top != home || code.specifiers().any(has_neighbour));
-        let skips_itself = code.top_level(SiteRole::Call).any(|name| name == "SkipTest");
-        (is_astray || skips_itself).then_some(top)
+        if !paths::is_inside(path, site) {
+            return Target::Searched(top.to_owned());
+        }
+        let (long, short) = (dotted(site), dotted(top));
+        let start = &long[..long.len() - short.len()];
+        let settings = self
+            .tree
+            .below(site)
+            .iter()
+            .filter(|own| own.contains("settings") && own.ends_with(".py"));
+        let is_long = settings
+            .filter_map(|own| self.tree.read(own))
+            .any(|text| ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{start}"))));
+        if is_long { Target::None } else { Target::Project(short) }
     }
 }
 
@@ -270,10 +319,12 @@ impl Conventions for Python<'_> {
     fn tests(&self, code: Code) -> Option<TestFile> {
         let (path, facts, project) = (code.path, code.facts, self.projects.of(code.path));
         let (name, settings) = (paths::file_name(path), &project.settings);
-        let has_pytest_name = settings.names_file(path) && name != "conftest.py";
-        let has_unittest_name = !settings.has_own_file_names
-            && (name.starts_with("test")
-                || (name == "__init__.py" && files::is_in_test_folder(path)));
+        let is_asked_for = self.projects.is_asked_for(path);
+        let has_pytest_name = (settings.names_file(path) || is_asked_for) && name != "conftest.py";
+        let has_unittest_name = is_asked_for
+            || !settings.has_own_file_names
+                && (name.starts_with("test")
+                    || (name == "__init__.py" && files::is_in_test_folder(path)));
         if !(has_pytest_name || has_unittest_name || settings.runs_doctests)
             || !name.ends_with(".py")
             || self.projects.leaves_out(path)
@@ -298,8 +349,11 @@ impl Conventions for Python<'_> {
         let has_examples = settings.runs_doctests
             && self.tree.read(path).is_some_and(|source| source.contains(">>> "));
         // An application's `tests.py` may hold nothing but imports of its tests.
-        let gathers_tests =
-            has_unittest_name && (has_loader || (borrows_tests && name == "tests.py"));
+        let gathers_tests = has_unittest_name
+            && (has_loader
+                || (borrows_tests
+                    && matches!(name, "tests.py" | "__init__.py")
+                    && self.projects.usual_runner(path) != Some(Runner::Pytest)));
         if !(has_pytest_name || has_examples || gathers_tests || contents.has_test_cases) {
             return None;
         }
@@ -309,15 +363,28 @@ impl Conventions for Python<'_> {
             _ if has_examples => Runner::Pytest,
             // pytest would pass it over.
             _ if !has_pytest_name => self.projects.plain_runner(path),
-            Some(Runner::Pytest) => Runner::Pytest,
+            Some(runner @ (Runner::Pytest | Runner::Script)) => runner,
             _ if needs_pytest => Runner::Pytest,
-            Some(runner) if is_for_unittest || !contents.has_plain_tests => runner,
+            Some(runner)
+                if is_for_unittest || !contents.has_plain_tests || !project.depends_on_pytest =>
+            {
+                runner
+            }
             None if !contents.has_plain_tests && (imports(code, "unittest") || is_for_unittest) => {
                 Runner::Unittest
             }
             _ => Runner::Pytest,
         };
         let file = self.test_file(code, project, runner, needs_pytest || contents.has_plain_tests);
+        let shows_tests = contents.has_own_tests && (runner == Runner::Pytest || is_for_unittest);
+        // Only its name speaks for it, and the runner would not come across it.
+        if runner != Runner::Pytest
+            && !is_for_unittest
+            && !borrows_tests
+            && self.top_of(path, &file.suites[0].folder) != file.suites[0].folder
+        {
+            return None;
+        }
         // A module that skips itself has no cases to ask for.
         let hides_tests = borrows_tests
             || has_loader
@@ -325,7 +392,7 @@ impl Conventions for Python<'_> {
         Some(TestFile {
             is_open_ended: (has_pytest_name || has_unittest_name)
                 && (hides_tests || (contents.cases.is_empty() && !has_examples)),
-            may_be_empty: file.may_be_empty || !contents.has_own_tests,
+            may_be_empty: file.may_be_empty || !shows_tests,
             cases: contents.cases,
             has_examples,
             ..file
@@ -353,7 +420,7 @@ impl Conventions for Python<'_> {
         };
         let whole = |path: &String| TestFile {
             is_bound: true,
-            ..TestFile::whole(self.projects.suite(path, Runner::Pytest))
+            ..TestFile::whole(self.projects.suites(path, Runner::Pytest, &|_| false).remove(0))
         };
         self.tree
             .paths()
@@ -410,6 +477,39 @@ impl Conventions for Python<'_> {
             }
         }
         Vec::new()
+    }
+
+    /// Any folder that is no package may be on the import path. A package brings its modules.
+    fn modules_meant(&self, from: &str, specifier: &str) -> Vec<String> {
+        let wanted = specifier.replace('.', "/");
+        let (first, last) = (specifier.split('.').next().unwrap_or(""), paths::file_name(&wanted));
+        let is_meant = |module: &&str| {
+            let root =
+                module.strip_suffix(&wanted).filter(|root| root.is_empty() || root.ends_with('/'));
+            root.is_some_and(|root| !self.tree.has(&format!("{root}__init__.py")))
+        };
+        let candidates = self
+            .modules
+            .get(last)
+            .into_iter()
+            .flatten()
+            .filter(|&&path| path != from && !files::is_fixture(path));
+        let found =
+            candidates.filter(|path| module_of(path).is_some_and(|module| is_meant(&module)));
+        let with_members = |&path: &&str| match path.strip_suffix("/__init__.py") {
+            Some(package) => self
+                .tree
+                .below(package)
+                .iter()
+                .filter(|own| paths::folder(own) == package)
+                .cloned()
+                .collect(),
+            None => vec![path.to_owned()],
+        };
+        found
+            .filter(|_| !first.is_empty() && !crate::lang::python::is_standard(first))
+            .flat_map(with_members)
+            .collect()
     }
 
     fn examples<'s>(&self, path: &str, source: &'s str) -> Vec<&'s str> {

@@ -6,12 +6,12 @@ use globset::GlobSet;
 use rustc_hash::FxHashMap;
 
 use super::MARKERS;
-use super::invocation::Invocation;
+use super::invocation::{Invocation, is_own_runner};
 use super::settings::{self, Settings};
 use crate::lang::testing::text::{Token, strings, tokens, value};
 use crate::lang::testing::{Tree, files, tasks};
 use crate::lang::{parse_toml, paths};
-use crate::runners::scripts::is_expanded;
+use crate::runners::scripts::{Step, is_expanded};
 use crate::runners::{Line, Runner, Suite, line};
 
 /// A lockfile, and the package manager that it belongs to.
@@ -31,7 +31,11 @@ pub struct Project {
     /// For what no task takes.
     pytest: Arc<Suite>,
     unittest: Arc<Suite>,
-    depends_on_pytest: bool,
+    /// A program of its own in its folder, such as `runtests.py`.
+    script: Option<Arc<Suite>>,
+    pub depends_on_pytest: bool,
+    /// Nothing installs it, or puts its folder on the import path.
+    is_loose: bool,
     depends_on_pytest_django: bool,
 }
 
@@ -40,6 +44,8 @@ struct Task {
     /// The files and folders that it names. Empty if it names none.
     targets: Vec<String>,
     ignored: GlobSet,
+    /// The names of files that discovery is told to take.
+    patterns: GlobSet,
 }
 
 pub struct Projects<'t> {
@@ -87,7 +93,18 @@ fn launcher(tree: &dyn Tree, folder: &str) -> Line {
 impl Project {
     /// `home` is the folder of pytest's settings.
     fn read(tree: &dyn Tree, folder: &str, home: &str) -> Self {
-        let steps = tasks::test_steps(tree, folder, &|step| Invocation::of(tree, step).is_some());
+        // The tasks of a folder above may step into this one.
+        let steps_in = |above: &str| {
+            let is_here = |step: &Step| above == folder || holds(folder, &step.folder);
+            tasks::test_steps(tree, above, &|step| {
+                is_here(step) && Invocation::of(tree, step).is_some()
+            })
+        };
+        let inside = paths::join(folder, "file");
+        let steps = paths::ancestors(&inside)
+            .map(steps_in)
+            .find(|steps| !steps.is_empty())
+            .unwrap_or_default();
         let found: Vec<_> = steps
             .iter()
             .filter_map(|(name, step)| Some((name, step, Invocation::of(tree, step)?)))
@@ -140,7 +157,10 @@ impl Project {
                     task.launcher.clone()
                 },
                 command: start.iter().cloned().chain(options.kept()).collect(),
-                targets: options.plain_targets().filter(|_| targets.is_some()),
+                // Django finds a label through its settings.
+                targets: options
+                    .plain_targets()
+                    .filter(|_| targets.is_some() || *runner == Runner::Django),
                 ..plain
             };
             let ignored = options
@@ -150,6 +170,12 @@ impl Project {
                 suite: suite.of_script(name).into(),
                 targets: targets.unwrap_or_default(),
                 ignored: settings::globs(ignored),
+                patterns: settings::globs(
+                    options
+                        .values("-p --pattern")
+                        .filter(|_| *runner != Runner::Pytest)
+                        .map(str::to_owned),
+                ),
             }
         });
         let tasks = tasks.collect();
@@ -169,6 +195,18 @@ impl Project {
         Self {
             pytest: suite(Runner::Pytest, folder).into(),
             unittest: suite(Runner::Unittest, folder).into(),
+            script: tree
+                .below(folder)
+                .iter()
+                .find(|path| paths::folder(path) == folder && is_own_runner(paths::file_name(path)))
+                .map(|path| {
+                    let command = line(&[Runner::Unittest.command()[0], paths::file_name(path)]);
+                    Suite { command, ..suite(Runner::Script, folder) }.into()
+                }),
+            is_loose: !settings.is_written
+                && ["pyproject.toml", "setup.py", "conftest.py"]
+                    .iter()
+                    .all(|name| !tree.has(&paths::join(folder, name))),
             depends_on_pytest: depends_on("pytest"),
             depends_on_pytest_django: depends_on("pytest-django") || depends_on("pytest_django"),
             tasks,
@@ -363,33 +401,70 @@ impl<'t> Projects<'t> {
         } else {
             (project.settings.is_written || project.depends_on_pytest || has_conftest())
                 .then_some(Runner::Pytest)
+                .or(project.script.as_ref().map(|_| Runner::Script))
         }
     }
 
     /// The runner for a file of `TestCase` classes that pytest does not collect.
     pub fn plain_runner(&self, path: &str) -> Runner {
         let mut runners = self.of(path).tasks_of(path).map(|task| task.suite.runner);
-        let other = if self.site_of(path).is_some() { Runner::Django } else { Runner::Unittest };
+        let own = self.of(path).script.as_ref().map_or(Runner::Unittest, |_| Runner::Script);
+        let other = if self.site_of(path).is_some() { Runner::Django } else { own };
         runners.find(|&runner| runner != Runner::Pytest).unwrap_or(other)
     }
 
-    pub fn suite(&self, path: &str, runner: Runner) -> Arc<Suite> {
+    /// Whether a task names the file, or has a pattern for it.
+    pub fn is_asked_for(&self, path: &str) -> bool {
+        self.of(path).tasks_of(path).any(|task| {
+            task.patterns.is_match(paths::file_name(path))
+                || task.targets.iter().any(|target| target == path)
+        })
+    }
+
+    /// Whether a task that takes the file says where its runner starts to search.
+    pub fn has_targets(&self, path: &str) -> bool {
+        self.of(path)
+            .tasks_of(path)
+            .any(|task| task.suite.targets.as_ref().is_none_or(|own| !own.is_empty()))
+    }
+
+    /// Each step of the first task that takes the file, or else the runner as it is. `imports_own`
+    /// says whether the file imports a module that lies in a folder.
+    pub fn suites(
+        &self,
+        path: &str,
+        runner: Runner,
+        imports_own: &dyn Fn(&str) -> bool,
+    ) -> Vec<Arc<Suite>> {
         let project = self.of(path);
-        let tasks = project.tasks_of(path).filter(|task| task.suite.runner == runner);
-        if let Some(task) = tasks.min_by_key(|task| task.suite.opt_in.is_some()) {
-            return task.suite.clone();
+        let tasks = || {
+            project.tasks_of(path).map(|task| &task.suite).filter(|suite| suite.runner == runner)
+        };
+        if let Some(first) = tasks().min_by_key(|suite| suite.opt_in.is_some()) {
+            let mut steps: Vec<_> =
+                tasks().filter(|suite| suite.name == first.name).cloned().collect();
+            steps.sort();
+            steps.dedup();
+            return steps;
         }
         let plain = match runner {
             Runner::Pytest => &project.pytest,
             Runner::Django => self.site_of(path).unwrap_or(&project.unittest),
+            Runner::Script => project.script.as_ref().unwrap_or(&project.unittest),
             _ => &project.unittest,
         };
-        match project.tasks.iter().find(|task| task.suite.runner == runner) {
+        let suite = match project.tasks.iter().find(|task| task.suite.runner == runner) {
             Some(task) => {
-                let why = format!("is not among what the task `{}` runs", task.suite.name);
-                Suite::clone(plain).on_request(&plain.name, &why).into()
+                let why =
+                    format!("is not among what the project's `{}` task runs", task.suite.name);
+                Suite { targets: None, ..Suite::clone(&task.suite) }.on_request(&plain.name, &why)
             }
-            None => plain.clone(),
-        }
+            // Such a project is tested with `python -m pytest`, but that Python may lack pytest.
+            None if runner == Runner::Pytest && project.is_loose && imports_own(&plain.folder) => {
+                Suite { command: line(&["pytest", "-o", "pythonpath=."]), ..Suite::clone(plain) }
+            }
+            None => return vec![plain.clone()],
+        };
+        vec![suite.into()]
     }
 }
