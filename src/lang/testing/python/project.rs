@@ -105,10 +105,14 @@ impl Project {
             .map(steps_in)
             .find(|steps| !steps.is_empty())
             .unwrap_or_default();
-        let found: Vec<_> = steps
+        let mut found: Vec<_> = steps
             .iter()
             .filter_map(|(name, step)| Some((name, step, Invocation::of(tree, step)?)))
             .collect();
+        // Beside a known runner, a program of the project's own is another way to start that.
+        if found.iter().any(|found| found.2.runner != Runner::Script) {
+            found.retain(|found| found.2.runner != Runner::Script);
+        }
         let usual = found
             .iter()
             .find(|(_, step, task)| task.runner == Runner::Pytest && step.folder == folder);
@@ -198,7 +202,11 @@ impl Project {
             script: tree
                 .below(folder)
                 .iter()
-                .find(|path| paths::folder(path) == folder && is_own_runner(paths::file_name(path)))
+                .find(|path| {
+                    !settings.is_written
+                        && paths::folder(path) == folder
+                        && is_own_runner(paths::file_name(path))
+                })
                 .map(|path| {
                     let command = line(&[Runner::Unittest.command()[0], paths::file_name(path)]);
                     Suite { command, ..suite(Runner::Script, folder) }.into()
