@@ -3,6 +3,7 @@
 mod components;
 mod evaluate;
 mod invocation;
+mod package;
 mod settings;
 mod setup;
 mod suites;
