@@ -10,9 +10,12 @@ pub fn file_name(path: &str) -> &str {
 
 /// The folders that hold `path`, from its own up to the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder(path)), |&current| {
-        (!current.is_empty()).then(|| folder(current))
-    })
+    upwards(folder(path))
+}
+
+/// A folder itself, and then those that hold it.
+pub fn upwards(start: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(start), |&current| (!current.is_empty()).then(|| folder(current)))
 }
 
 /// Resolves `.` and `..`. A path that leaves the tree keeps its leading `..`, so nothing has it.
@@ -33,6 +36,16 @@ pub fn join(base: &str, relative: &str) -> String {
 
 pub fn is_inside(path: &str, folder: &str) -> bool {
     folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// Whether `path` is `place`, or lies inside it.
+pub fn is_within(path: &str, place: &str) -> bool {
+    path == place || is_inside(path, place)
+}
+
+/// The rest of a path that lies within the folder.
+pub fn relative<'p>(path: &'p str, folder: &str) -> &'p str {
+    path[folder.len()..].trim_start_matches('/')
 }
 
 /// How many leading segments two paths share.

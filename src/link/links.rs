@@ -26,6 +26,11 @@ pub struct RouteNames {
 }
 
 impl Links {
+    /// The other files that they lead to, with repeats.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.ends.iter().map(|end| self.names.get(end.path)).filter(|path| !path.is_empty())
+    }
+
     /// The routes that the outline has no symbol of their own for.
     pub fn added_routes(&self) -> usize {
         let is_written = |route: &&RouteNames| route.written.contains(" /");

@@ -232,9 +232,7 @@ fn excluded(graph: &Graph, filter: &Filter) -> Result<Vec<LeftOut>> {
 pub fn files(graph: &Graph, path: Option<&str>) -> Result<Answer<Files>> {
     let entries = graph.index.all_files()?;
     let under = |folder: &String| -> Vec<_> {
-        let inside = entries
-            .iter()
-            .filter(|entry| entry.path == *folder || paths::is_inside(&entry.path, folder));
+        let inside = entries.iter().filter(|entry| paths::is_within(&entry.path, folder));
         inside.filter_map(summary).collect()
     };
     let files =

@@ -148,8 +148,7 @@ impl Evidence {
         }
         // A package that is itself called `vendor` is the project's, with its licence and modules.
         copied.retain(|(folder, _)| {
-            let mut around = std::iter::once(&**folder).chain(paths::ancestors(folder));
-            let nearest = around.find(|folder| is_vendor_folder(folder));
+            let nearest = paths::upwards(folder).find(|folder| is_vendor_folder(folder));
             !packages.iter().any(|package| Some(&**package) == nearest)
         });
         let folders: BTreeMap<_, _> = copied.into_iter().chain(installed).collect();

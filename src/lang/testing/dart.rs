@@ -58,7 +58,7 @@ impl Package {
     }
 
     fn searches(&self, path: &str) -> bool {
-        self.starts.iter().any(|start| start == path || paths::is_inside(path, start))
+        self.starts.iter().any(|start| paths::is_within(path, start))
     }
 }
 
@@ -83,8 +83,7 @@ impl Conventions for Dart<'_> {
             return None;
         }
         let (file, suite) = (self.whole(code), package.suite.clone());
-        let top =
-            path[suite.folder.len()..].trim_start_matches('/').split('/').next().unwrap_or("");
+        let top = paths::relative(path, &suite.folder).split('/').next().unwrap_or("");
         let why = match top {
             _ if package.searches(path) => return Some(file),
             "test_driver" if suite.runner == Runner::Flutter => {

@@ -62,10 +62,7 @@ impl Conventions for Lua<'_> {
         let is_conventional = name.ends_with("_spec.lua") || declares_tests;
         let [roots, wanted, unwanted] =
             ["ROOT", "pattern", "exclude-pattern"].map(|key| self.setting(folder, key));
-        let holds = |root: &String| {
-            let root = paths::join(folder, root);
-            root == code.path || paths::is_inside(code.path, &root)
-        };
+        let holds = |root: &String| paths::is_within(code.path, &paths::join(folder, root));
         let is_found = wanted.iter().any(|one| has_part(name, one).unwrap_or(is_conventional))
             && (!roots.is_empty() || holds(&"spec".to_owned()));
         let is_left_out = (!roots.is_empty() && !roots.iter().any(holds))

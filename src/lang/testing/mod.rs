@@ -200,7 +200,12 @@ pub trait Tree: Sync {
 
     /// The nearest folder above `path` that has a file of one of these names.
     fn nearest<'p>(&self, path: &'p str, names: &[&str]) -> Option<&'p str> {
-        paths::ancestors(path)
+        self.nearest_from(paths::folder(path), names)
+    }
+
+    /// The same, starting with `start` itself.
+    fn nearest_from<'p>(&self, start: &'p str, names: &[&str]) -> Option<&'p str> {
+        paths::upwards(start)
             .find(|folder| names.iter().any(|name| self.has(&paths::join(folder, name))))
     }
 }

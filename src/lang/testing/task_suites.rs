@@ -28,9 +28,8 @@ impl<T> TaskSuites<T> {
         plain: (Suite, T),
         read: &dyn Fn(&Step) -> Option<(Suite, T)>,
     ) -> Self {
-        let inside = paths::join(&plain.0.folder, "_");
         let is_of_interest = |step: &Step| read(step).is_some() || may_hide_tests(step);
-        let (steps, hidden): (Vec<_>, Vec<_>) = paths::ancestors(&inside)
+        let (steps, hidden): (Vec<_>, Vec<_>) = paths::upwards(&plain.0.folder)
             .map(|folder| tasks::test_steps(tree, folder, &is_of_interest))
             .map(|steps| steps.into_iter().partition(|(_, step)| read(step).is_some()))
             .find(|(steps, _): &(Vec<_>, _)| !steps.is_empty())

@@ -315,7 +315,7 @@ impl<'a> Resolver<'_, 'a> {
                         return false;
                     };
                     [package].into_iter().chain(own).all(|folder| {
-                        let relative = folder[root.len()..].trim_start_matches('/');
+                        let relative = paths::relative(folder, root);
                         strings(&list["workspaces"])
                             .any(|pattern| matches_folder(&paths::join("", pattern), relative))
                     })

@@ -65,7 +65,7 @@ pub fn idle_files<'e>(
     let read = |entry: &'e FileEntry| -> Result<(&str, Option<BTreeSet<String>>)> {
         let hash = entry.source().and_then(|source| source.links);
         let links = hash.map(|hash| graph.catalog.store.get::<Links>(hash)).transpose()?;
-        Ok((&entry.path, links.map(|links| targets(&links).map(str::to_owned).collect())))
+        Ok((&entry.path, links.map(|links| links.files().map(str::to_owned).collect())))
     };
     let vendored: Vec<_> =
         entries.par_iter().filter(is_vendored).map(read).collect::<Result<_>>()?;
@@ -142,13 +142,8 @@ pub fn strays<'c>(program: &Program, changed: &'c BTreeSet<String>) -> FxHashSet
         if module.tests.is_some() || program.filter.origin_of(module.path()).is_none() {
             strays.remove(module.path());
         }
-        let unseen = targets(&module.links).filter(|path| seen.insert(path));
+        let unseen = module.links.files().filter(|path| seen.insert(path));
         pending.extend(unseen.filter_map(|path| program.module(path)));
     }
     strays
-}
-
-/// The other files that the links lead to.
-fn targets(links: &Links) -> impl Iterator<Item = &str> {
-    links.ends.iter().map(|end| links.names.get(end.path)).filter(|path| !path.is_empty())
 }

@@ -15,7 +15,7 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
     }
     let mut used = FxHashSet::default();
     for module in program.modules.iter().filter(|module| module.tests.is_none()) {
-        used.extend(module.links.ends.iter().map(|end| module.links.names.get(end.path)));
+        used.extend(module.links.files());
     }
     used.extend(program.test_files().flat_map(|(_, suite)| &suite.setup).map(String::as_str));
     for (loader, uses) in program.modules.iter().zip(uses) {

@@ -1,5 +1,6 @@
 //! The projects of a revision, and those whose code each of them uses.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
@@ -17,6 +18,8 @@ pub struct Projects<'p, 'g> {
     program: &'p Program<'g>,
     members: BTreeMap<Project<'g>, Vec<&'p Module<'g>>>,
     by_path: FxHashMap<&'g str, Project<'g>>,
+    /// Those that each uses directly, once it has been asked for.
+    uses: RefCell<FxHashMap<Project<'g>, BTreeSet<Project<'g>>>>,
 }
 
 /// The nearest around the path, or else the root.
@@ -35,7 +38,7 @@ impl<'p, 'g> Projects<'p, 'g> {
             members.entry(project).or_default().push(module);
             by_path.insert(module.path(), project);
         }
-        Self { program, members, by_path }
+        Self { program, members, by_path, uses: RefCell::default() }
     }
 
     /// Each with its files.
@@ -49,30 +52,15 @@ impl<'p, 'g> Projects<'p, 'g> {
         let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(users));
         while let Some(project) = pending.pop() {
             if found.insert(project) && found.len() < self.members.len() {
-                let modules = self.members[&project].par_iter();
-                pending.extend(
-                    modules.flat_map_iter(|module| self.used_in(module)).collect::<BTreeSet<_>>(),
-                );
+                let (program, by_path) = (self.program, &self.by_path);
+                let find = || {
+                    let modules = self.members[&project].par_iter();
+                    modules.flat_map_iter(|module| used_in(program, by_path, module)).collect()
+                };
+                pending.extend(&*self.uses.borrow_mut().entry(project).or_insert_with(find));
             }
         }
         found
-    }
-
-    fn used_in(&self, module: &Module) -> BTreeSet<Project<'g>> {
-        let Module { links, wiring, tests, .. } = module;
-        let texts = links.edges.iter().filter(|link| link.outcome == Outcome::Text);
-        let conventions = self.program.conventions(module);
-        let named = texts.filter_map(|link| {
-            Some(conventions?.modules_named(module.path(), links.names.get(link.name)))
-        });
-        let named: Vec<_> = named.flatten().map(|found| found.0).collect();
-        let others =
-            named.iter().chain(&wiring.mapped).chain(tests.iter().flat_map(|tests| &tests.tools));
-        let linked = links.ends.iter().map(|end| links.names.get(end.path));
-        linked
-            .chain(others.map(String::as_str))
-            .filter_map(|path| self.by_path.get(path).copied())
-            .collect()
     }
 
     /// The folders of the projects around these source files in which no test was recognised. A
@@ -103,9 +91,7 @@ impl<'p, 'g> Projects<'p, 'g> {
             let mut is_used = || {
                 let used =
                     used.get_or_insert_with(|| self.used_by(self.tested().map(|found| found.0)));
-                used.iter().any(|other| {
-                    other.0 == family && (other.1 == folder || paths::is_inside(other.1, folder))
-                })
+                used.iter().any(|other| other.0 == family && paths::is_within(other.1, folder))
             };
             let has_tests = program.below(folder).any(|module| module.tests.is_some())
                 || program.documents.iter().any(|document| paths::is_inside(&document.0, folder));
@@ -120,4 +106,22 @@ impl<'p, 'g> Projects<'p, 'g> {
         }
         Vec::from_iter(found)
     }
+}
+
+fn used_in<'g>(
+    program: &Program,
+    by_path: &FxHashMap<&str, Project<'g>>,
+    module: &Module,
+) -> BTreeSet<Project<'g>> {
+    let Module { links, wiring, tests, .. } = module;
+    let texts = links.edges.iter().filter(|link| link.outcome == Outcome::Text);
+    let conventions = program.conventions(module);
+    let named = texts.filter_map(|link| {
+        Some(conventions?.modules_named(module.path(), links.names.get(link.name)))
+    });
+    let named: Vec<_> = named.flatten().map(|found| found.0).collect();
+    let others =
+        named.iter().chain(&wiring.mapped).chain(tests.iter().flat_map(|tests| &tests.tools));
+    let linked = links.files();
+    linked.chain(others.map(String::as_str)).filter_map(|path| by_path.get(path).copied()).collect()
 }

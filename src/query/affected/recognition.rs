@@ -42,18 +42,22 @@ impl Recognition<'_> {
         let whole = || TestFile { may_be_empty: !shows_tests(code), ..conventions.whole(code) };
         let found = conventions.tests(code);
         let is_declared = |(suite, &has_helpers): (&SuiteSettings, &bool)| {
-            let is_helper = code.path.ends_with("conftest.py")
-                || (has_helpers && !files::has_test_name(code.path) && !shows_tests(code));
+            let is_helper = || {
+                code.path.ends_with("conftest.py")
+                    || (has_helpers && !files::has_test_name(code.path) && !shows_tests(code))
+            };
             suite.files.is_match(code.path)
-                && !is_helper
+                && !is_helper()
                 && suite.runner.is_akin_to(whole().runner())
         };
         let is_wanted = || {
             is_forced || self.settings.tests.suites.iter().zip(self.has_helpers).any(is_declared)
         };
         let file = match found {
-            Some(file) if !(is_forced && file.obstacle.is_some() && self.filter.is_empty()) => file,
-            Some(file) => TestFile { obstacle: None, ..file },
+            Some(file) if is_forced && self.filter.is_empty() => {
+                TestFile { obstacle: None, ..file }
+            }
+            Some(file) => file,
             None => is_wanted().then(whole)?,
         };
         Some(self.as_declared(code.path, file))

@@ -40,15 +40,14 @@ impl Selection {
             .map(|(module, file)| (module.path(), file))
             .chain(documents)
             .collect();
-        let declared = settings.tests.suites.iter().filter_map(|suite| suite.name.as_ref());
-        let names = files.iter().flat_map(|(_, file)| &file.suites).map(|suite| &suite.name);
-        let names: BTreeSet<_> = names.chain(declared).collect();
-        // A site's settings and its runner say more about its tests than is read, so it is best left to find them.
         let suites = || {
             files
                 .iter()
                 .flat_map(|&(path, file)| file.suites.iter().map(move |suite| (path, suite)))
         };
+        let declared = settings.tests.suites.iter().filter_map(|suite| suite.name.as_ref());
+        let names: BTreeSet<_> = suites().map(|(_, suite)| &suite.name).chain(declared).collect();
+        // A site's settings and its runner say more about its tests than is read, so it is best left to find them.
         let sites = || {
             suites().filter(|(_, suite)| {
                 suite.runner == Runner::Django && !settings.tests.chooses_files()

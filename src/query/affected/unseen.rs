@@ -151,7 +151,7 @@ fn framework_of(
     browsing: &FxHashSet<&str>,
 ) -> Option<&'static Framework> {
     let tests = module.tests.as_ref()?;
-    let linked = module.links.ends.iter().map(|end| module.links.names.get(end.path));
+    let linked = module.links.files();
     let mut near = linked.chain(tests.setup.iter().map(String::as_str)).chain([module.path()]);
     match tests.runner() {
         runner if runner.drives_browser() || near.any(|path| browsing.contains(path)) => {

@@ -79,7 +79,7 @@ fn files_named(graph: &Graph, index: &TextIndex, path: &str) -> Vec<u32> {
         (0..).zip(index.files()).filter(|(_, file)| test(&file.path)).map(|(at, _)| at).collect()
     };
     let readings = graph.readings_of(path).into_iter().filter(|reading| !reading.is_empty());
-    let mut below = readings.map(|at| having(&|own| own == at || paths::is_inside(own, &at)));
+    let mut below = readings.map(|at| having(&|own| paths::is_within(own, &at)));
     below.find(|files| !files.is_empty()).unwrap_or_else(|| {
         having(&|own| own.strip_suffix(path).is_some_and(|head| head.ends_with('/')))
     })

@@ -86,9 +86,7 @@ pub fn map(graph: &Graph, path: Option<&str>) -> Result<Answer<Map>> {
 fn below<'g>(graph: &Graph, files: &[&'g File], path: Option<&str>) -> Result<Vec<&'g File>> {
     let Some(path) = path else { return Ok(files.to_vec()) };
     let below = |folder: String| {
-        let inside = files
-            .iter()
-            .filter(|file| file.path == folder || paths::is_inside(&file.path, &folder));
+        let inside = files.iter().filter(|file| paths::is_within(&file.path, &folder));
         Some(Vec::from_iter(inside.copied())).filter(|files| !files.is_empty())
     };
     graph.readings_of(path).into_iter().find_map(below).ok_or_else(|| {

@@ -303,9 +303,11 @@ fn tests(affected: &Affected) -> Section {
         let rows = vec![Row { detail: reason, ..Row::at("", 0, "") }];
         return Section { title: title("all".into()), rows, usual_rows: 1, is_urgent: false };
     }
+    let not_run: FxHashMap<_, _> =
+        affected.not_run.iter().map(|file| (&file.path, &file.reason)).collect();
     let rows = affected.tests.iter().map(|test| {
-        let detail = match affected.not_run.iter().find(|file| file.path == test.path) {
-            Some(file) => format!("not run: {}", file.reason),
+        let detail = match not_run.get(&test.path) {
+            Some(reason) => format!("not run: {reason}"),
             None => test.cases.as_ref().map(|cases| count(cases.len(), "case")).unwrap_or_default(),
         };
         let own_step = test.because.iter().find(|step| step.path == test.path);

@@ -85,7 +85,7 @@ impl Module {
 
     /// Whether `./...` passes over the file.
     pub fn leaves_out(&self, path: &str) -> bool {
-        let own = format!("./{}", path[self.suites.plain.0.folder.len()..].trim_start_matches('/'));
+        let own = format!("./{}", paths::relative(path, &self.suites.plain.0.folder));
         let is_ignored = |ignored: &String| match ignored.starts_with("./") {
             true => paths::is_inside(&own, ignored.trim_end_matches('/')),
             false => own.contains(&format!("/{}/", ignored.trim_matches('/'))),
@@ -184,10 +184,9 @@ fn of_step(
 ) -> Option<(Suite, Build)> {
     let flags = Flags::parse(&arguments(&without_substitutions(&step.words))?)?;
     let (home, from) = (&plain.folder, paths::join(&step.folder, flags.value("-C=").unwrap_or("")));
-    let holds = |outer: &str, inner: &str| outer == inner || paths::is_inside(inner, outer);
-    let owner =
-        |folder: &str| tree.nearest(&paths::join(folder, "_"), &["go.mod"]).unwrap_or("") == home;
-    if !tree.has_entry(&from) || !(owner(&from) || workspace.is_some_and(|root| holds(root, &from)))
+    let owner = |folder: &str| tree.nearest_from(folder, &["go.mod"]).unwrap_or("") == home;
+    if !tree.has_entry(&from)
+        || !(owner(&from) || workspace.is_some_and(|root| paths::is_within(&from, root)))
     {
         return None;
     }
@@ -207,7 +206,7 @@ fn of_step(
     // A step in a workspace may be for other modules.
     if let Some(packages) = &mut packages {
         packages.retain(|(folder, is_deep)| {
-            owner(folder) || (*is_deep && holds(folder, home) && !owner(&from))
+            owner(folder) || (*is_deep && paths::is_within(home, folder) && !owner(&from))
         });
         packages.first()?;
     }

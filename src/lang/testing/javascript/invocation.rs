@@ -200,8 +200,7 @@ impl Invocation {
 
 /// How the package manager of a folder starts a dependency's program.
 pub fn manager(tree: &dyn Tree, folder: &str) -> &'static [&'static str] {
-    let inside = paths::join(folder, "package.json");
-    let found = paths::ancestors(&inside)
+    let found = paths::upwards(folder)
         .find_map(|at| MANAGERS.iter().find(|manager| tree.has(&paths::join(at, manager.0))));
     found.unwrap_or(&MANAGERS[MANAGERS.len() - 1]).1
 }

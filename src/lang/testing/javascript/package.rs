@@ -277,18 +277,16 @@ impl Package {
             let Some(runner) = runner_of(paths::file_name(path)) else { continue };
             let is_vite_alone = paths::file_name(path).starts_with("vite.")
                 && !tree.read(path).is_some_and(|source| source.contains("test:"));
-            let is_list = path.contains(".workspace.") || path.contains(".projects.");
-            if is_list || usual_file(tree, runner, folder).as_deref() == Some(path) {
-                (!is_vite_alone).then(|| add(Invocation::plain(runner), Evidence::SettingsFile));
-            } else if !is_vite_alone {
-                add(
-                    Invocation::with_settings(
-                        runner,
-                        &format!("./{}", path[folder.len()..].trim_start_matches('/')),
-                    ),
-                    Evidence::SettingsFile,
-                );
+            if is_vite_alone {
+                continue;
             }
+            let is_list = path.contains(".workspace.") || path.contains(".projects.");
+            let invocation =
+                match is_list || usual_file(tree, runner, folder).as_deref() == Some(path) {
+                    true => Invocation::plain(runner),
+                    false => Invocation::with_settings(runner, &from_folder(folder, path)),
+                };
+            add(invocation, Evidence::SettingsFile);
         }
         if !tree.has(&paths::join(folder, MANIFESTS[0]))
             && usual_file(tree, Runner::Deno, folder).is_some()

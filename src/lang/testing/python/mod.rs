@@ -236,9 +236,8 @@ impl<'t> Python<'t> {
 
     /// Applications in a folder such as `apps` are imported with its name, or from it. The settings tell.
     fn label_of(&self, path: &str, site: &str, top: &str) -> Target {
-        let dotted = |from: &str| {
-            path[from.len()..].trim_start_matches('/').trim_end_matches(".py").replace('/', ".")
-        };
+        let dotted =
+            |from: &str| paths::relative(path, from).trim_end_matches(".py").replace('/', ".");
         if !paths::is_inside(path, site) {
             return Target::Searched(top.to_owned());
         }

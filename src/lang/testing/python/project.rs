@@ -58,14 +58,10 @@ pub struct Projects<'t> {
     ignoring: FxHashMap<&'t str, GlobSet>,
 }
 
-fn holds(target: &str, path: &str) -> bool {
-    target == path || paths::is_inside(path, target)
-}
-
 /// How the package manager starts a program, with what it needs to install pytest.
 fn launcher(tree: &dyn Tree, folder: &str) -> Line {
     let manifest = paths::join(folder, "pyproject.toml");
-    let found = paths::ancestors(&manifest)
+    let found = paths::upwards(folder)
         .find_map(|at| MANAGERS.iter().find(|manager| tree.has(&paths::join(at, manager.0))));
     let Some(&(_, manager)) = found else { return Line::new() };
     let root = tree
@@ -95,13 +91,12 @@ impl Project {
     fn read(tree: &dyn Tree, folder: &str, home: &str) -> Self {
         // The tasks of a folder above may step into this one.
         let steps_in = |above: &str| {
-            let is_here = |step: &Step| above == folder || holds(folder, &step.folder);
+            let is_here = |step: &Step| above == folder || paths::is_within(&step.folder, folder);
             tasks::test_steps(tree, above, &|step| {
                 is_here(step) && Invocation::of(tree, step).is_some()
             })
         };
-        let inside = paths::join(folder, "file");
-        let steps = paths::ancestors(&inside)
+        let steps = paths::upwards(folder)
             .map(steps_in)
             .find(|steps| !steps.is_empty())
             .unwrap_or_default();
@@ -184,7 +179,7 @@ impl Project {
         });
         let tasks = tasks.collect();
         let is_manifest = |path: &&String| {
-            let name = path[folder.len()..].trim_start_matches('/');
+            let name = paths::relative(path, folder);
             MARKERS.contains(&name)
                 || name == "Pipfile"
                 || (name.contains("requirements") && name.matches('/').count() < 2)
@@ -244,7 +239,9 @@ impl Project {
         let targets = outer.tasks.iter().flat_map(|task| &task.targets);
         let starts: Vec<_> = outer.settings.test_paths.iter().chain(targets).collect();
         let is_covered = starts.is_empty()
-            || starts.iter().any(|start| holds(start, folder) || holds(folder, start));
+            || starts
+                .iter()
+                .any(|start| paths::is_within(folder, start) || paths::is_within(start, folder));
         // pytest takes the settings of a folder above, but `testpaths` holds only when it starts there.
         if outer.settings.is_written && !own.settings.is_written {
             if is_covered && !is_separate {
@@ -272,7 +269,7 @@ impl Project {
             let is_below = if starts.is_empty() {
                 paths::is_inside(path, &task.suite.folder)
             } else {
-                starts.iter().any(|start| holds(start, path))
+                starts.iter().any(|start| paths::is_within(path, start))
             };
             is_below && !task.ignored.is_match(path)
         })
@@ -327,11 +324,7 @@ impl<'t> Projects<'t> {
             }
         }
         // A site that lies in no project is one.
-        folders.extend(
-            sites
-                .iter()
-                .filter(|site| tree.nearest(&paths::join(site, "manage.py"), MARKERS).is_none()),
-        );
+        folders.extend(sites.iter().filter(|site| tree.nearest_from(site, MARKERS).is_none()));
         folders.sort_unstable();
         folders.dedup();
         for folder in folders.into_iter().filter(|folder| !folder.is_empty()) {
@@ -373,7 +366,8 @@ impl<'t> Projects<'t> {
             .map(|task| &task.targets)
             .filter(|targets| !targets.is_empty())
             .unwrap_or(&settings.test_paths);
-        let is_outside = !starts.is_empty() && !starts.iter().any(|start| holds(start, path));
+        let is_outside =
+            !starts.is_empty() && !starts.iter().any(|start| paths::is_within(path, start));
         let is_ignored = paths::ancestors(path)
             .filter_map(|folder| self.ignoring.get(folder))
             .any(|ignored| ignored.is_match(path));
@@ -390,7 +384,7 @@ impl<'t> Projects<'t> {
         let starts = targets.chain(&project.settings.test_paths).map(String::as_str);
         let start = starts
             .chain([hook, &project.pytest.folder])
-            .filter(|start| holds(start, path))
+            .filter(|start| paths::is_within(path, start))
             .max_by_key(|start| start.len());
         start.filter(|start| *start != path)
     }

@@ -38,8 +38,7 @@ pub struct Project {
 
 /// Bundler hides every gem that the Gemfile does not bring in, so it must bring in the runner.
 fn launcher(tree: &dyn Tree, folder: &str) -> Line {
-    let inside = paths::join(folder, "_");
-    let Some(root) = tree.nearest(&inside, &["Gemfile"]) else { return Line::new() };
+    let Some(root) = tree.nearest_from(folder, &["Gemfile"]) else { return Line::new() };
     let specs = tree.below(root).iter().filter(|path| path.ends_with(".gemspec")).cloned();
     let files = ["Gemfile", "Gemfile.lock"].map(|name| paths::join(root, name));
     let texts: Vec<_> =
@@ -145,7 +144,7 @@ fn minitest(tree: &dyn Tree, plain: Suite, task: &Task) -> Run {
     };
     let mut setup: Line = tree.below(folder).iter().filter(is_helper).cloned().collect();
     code.extend(setup.iter().map(|path| {
-        let file = path[folder.len()..].trim_start_matches('/');
+        let file = paths::relative(path, folder);
         format!("require './{}'", file.replace('\\', r"\\").replace('\'', r"\'"))
     }));
     let names = code

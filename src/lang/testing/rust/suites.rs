@@ -54,8 +54,7 @@ impl Cargo {
             packages.iter().map(|one| one.folder.clone()).zip(0..).collect();
         let around = |package: &Package| -> Vec<(&str, &Value)> {
             let named = package.manifest["package"]["workspace"].as_str().unwrap_or("");
-            let inside = paths::join(&paths::join(&package.folder, named), "_");
-            paths::ancestors(&inside)
+            paths::upwards(&paths::join(&package.folder, named))
                 .filter_map(|at| roots.get_key_value(at))
                 .map(|(at, root)| (*at, *root))
                 .collect()
@@ -334,7 +333,7 @@ impl Judge<'_> {
                 !prefix.is_empty() && places.iter().all(|place| place.prefix == *prefix)
             }),
             examples: (!contents.has_page)
-                .then(|| contents.path[package.folder.len()..].trim_start_matches('/').to_owned()),
+                .then(|| paths::relative(contents.path, &package.folder).to_owned()),
         }
     }
 }
