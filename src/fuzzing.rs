@@ -7,16 +7,17 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::base::paths;
+use crate::base::threads;
 use crate::facts::{Facts, Outline};
 use crate::git::IgnoreRules;
 use crate::lang::testing::{Code, ECOSYSTEMS, Ecosystem, Tree};
-use crate::lang::{LANGUAGES, Language, MANIFESTS, paths};
+use crate::lang::{LANGUAGES, Language, MANIFESTS};
 use crate::link::{self, Key, Links, SourceFile, Sources};
-use crate::snapshot::upkeep::pack::{Listing, Pack};
+use crate::snapshot::shared_cache::pack::{Listing, Pack};
 use crate::snapshot::{FileEntry, Filter, Rules, Settings, Snapshot, State};
 use crate::store::Packed;
 use crate::syntax::{Mending, decode};
-use crate::threads;
 
 /// Reads the bytes as each kind of stored or shared record.
 pub fn records(bytes: &[u8]) {

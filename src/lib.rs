@@ -18,34 +18,31 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-mod agents;
+mod base;
 #[doc(hidden)]
 pub mod cli;
-mod error;
 mod extract;
 mod facts;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod git;
-mod hooks;
+mod graph;
+mod install;
 mod lang;
 mod link;
-mod live;
-mod mcp;
 mod project;
 mod query;
 mod remote;
 mod render;
 mod runners;
+mod server;
 mod snapshot;
 mod store;
 mod syntax;
 mod text;
-mod threads;
-mod ui;
 
-pub use error::{Error, ErrorKind, Result};
+pub use crate::base::error::{Error, ErrorKind, Result};
 pub use facts::SymbolKind;
 pub use link::{Confidence, EdgeKind};
 pub use project::{Project, Range};

@@ -7,7 +7,7 @@ use clap_complete::Shell;
 
 use super::arguments::Arguments;
 use super::output::Output;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::error::{ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result};
 use crate::project::Project;
 pub use crate::syntax::use_fast_allocator;
 use arguments::{Arguments, Command, Job};

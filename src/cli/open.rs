@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::arguments::At;
 use super::output::Output;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::project::Project;
 use crate::query::answers::{CypherOptions, ExportFormat};
 use crate::query::cypher::SCHEMA;

@@ -5,7 +5,7 @@ use std::io::Write;
 use anstyle::AnsiColor;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::query::Answer;
 use crate::render::{self, Render, plain};
 

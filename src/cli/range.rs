@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::{Pathspec, Repository, is_range_word, range_words};
 use crate::project::Range;
 

@@ -8,8 +8,8 @@ use super::EXIT_GATE;
 use super::arguments::{At, SYMBOL_HELP};
 use super::output::Output;
 use super::range::RangeArguments;
-use crate::error::{Error, ErrorKind, Result};
-use crate::hooks::{self, Request};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::install::git_hooks::{self, Request};
 use crate::project::Project;
 use crate::query::answers::Problem;
 use crate::render::diff::{markdown, sarif};
@@ -120,12 +120,12 @@ pub fn execute(project: &Project, command: &Command, output: &Output) -> Result<
         }
         Command::Hooks(command) => {
             let handle =
-                |request| output.answer(&hooks::handle(&project.catalog.repository, request)?);
+                |request| output.answer(&git_hooks::handle(&project.catalog.repository, request)?);
             match command {
                 HooksCommand::Install => handle(Request::Install),
                 HooksCommand::Uninstall => handle(Request::Uninstall),
                 HooksCommand::Status => handle(Request::Status),
-                HooksCommand::Run => hooks::index_head(project),
+                HooksCommand::Run => git_hooks::index_head(project),
             }?;
             Ok(ExitCode::SUCCESS)
         }

@@ -4,7 +4,7 @@ use clap::{Subcommand, ValueEnum};
 
 use super::arguments::At;
 use super::output::Output;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::project::Project;
 use crate::query::answers::EntryKind;
 use crate::render::map::mermaid;

@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use super::EXIT_GATE;
 use super::arguments::At;
 use super::output::Output;
-use crate::error::{ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result};
 use crate::project::Project;
 
 #[derive(Subcommand)]

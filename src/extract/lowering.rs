@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::Conventions;
-use super::assignments::Assignment;
-use super::definitions::Draft;
-use super::modifiers::Modifiers;
+use super::declarations::definitions::Draft;
+use super::declarations::modifiers::Modifiers;
+use super::expressions::assignments::Assignment;
+use super::expressions::scopes::{ScopeKind, Scopes};
+use super::frameworks::Wirings;
+use super::outline::tokens::TokenSinks;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
-use super::scopes::{ScopeKind, Scopes};
-use super::tokens::TokenSinks;
-use super::wiring::Wirings;
 use crate::facts::{
     Decl, DeclFlags, DeclId, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space,
 };

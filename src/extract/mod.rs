@@ -5,31 +5,13 @@
 //! locals are resolved ([`scopes`]), symbols get keys and token hashes ([`outline`], [`tokens`]),
 //! and whatever no name leads to is dropped ([`compact`]). `docs/languages.md` lists the roles.
 
-mod assignments;
-mod bases;
-mod calls;
 mod compact;
-mod conditions;
-#[cfg(test)]
-mod conformance;
-mod definitions;
-mod documented;
+mod declarations;
 mod expressions;
-mod imports;
+mod frameworks;
 mod lowering;
-mod modifiers;
 mod outline;
-mod parameters;
-mod qualified;
-mod receivers;
-mod routes;
 mod rules;
-mod scopes;
-mod sections;
-mod tokens;
-mod variables;
-mod vocabulary;
-mod wiring;
 
 use std::sync::OnceLock;
 
@@ -142,7 +124,7 @@ impl Syntax {
         Self { grammar, code_queries, type_query, conventions, rules: OnceLock::new() }
     }
 
-    /// Needs a stack of [`crate::threads::STACK_SIZE`] for deeply nested code.
+    /// Needs a stack of [`crate::base::threads::STACK_SIZE`] for deeply nested code.
     pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
         let rules = self.rules();
         let mut lowering = Lowering::new(

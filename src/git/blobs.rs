@@ -9,8 +9,8 @@ use gix::objs::Kind;
 
 use super::filters::{Contents, Filters, hash_blob};
 use super::{BlobId, LARGEST_FILE, Repository, cannot_read, paths};
-use crate::error::{Error, ErrorKind, Result};
-use crate::threads::checkpoint;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::threads::checkpoint;
 
 /// Reads blobs on one thread.
 pub(crate) struct BlobReader<'r> {

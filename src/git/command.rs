@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use gix::ObjectId;
 
 use super::Repository;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// The variables that tie git to one repository, and that a hook inherits.
 const REPOSITORY_VARIABLES: [&str; 9] = [

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Repository, cannot_read};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 impl Repository {
     /// The folder in which git looks for this worktree's hooks. It may not exist.

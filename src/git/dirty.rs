@@ -10,8 +10,8 @@ use super::filters::{Contents, Filters};
 use super::scan::{Sign, scan};
 use super::trees::Listings;
 use super::{BlobId, FileChange, LARGEST_FILE, Repository, TreeId, paths};
-use crate::error::Result;
-use crate::threads::checkpoint;
+use crate::base::error::Result;
+use crate::base::threads::checkpoint;
 
 /// How the working tree differs from a tree. Each list is sorted by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use gix::index::entry::Mode;
 use gix::worktree::stack::state::ignore::Source;
 
 use super::{Repository, cannot_read};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// The ignore rules and the index. Make a new one when either has changed.
 pub(crate) struct Ignores {

@@ -5,7 +5,7 @@ use gix::index::{Entry, State};
 
 use super::trees::{Difference, sorted_changes};
 use super::{BlobId, FileChange, Repository, TreeId, cannot_read};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// The index entries under one name in a folder.
 pub(super) struct Child<'i> {

@@ -9,7 +9,7 @@ use gix::index::entry::{Flags, Mode};
 use super::filters::hash_blob;
 use super::trees::Difference;
 use super::{Repository, TreeId, paths};
-use crate::error::Result;
+use crate::base::error::Result;
 
 impl Repository {
     /// The paths of those that differ between two trees, or between a tree and the index.

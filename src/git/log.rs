@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trees::TreeReader;
 use super::{BlobId, CommitId, Repository, Revision, TreeId, cannot_read, paths};
-use crate::error::Result;
-use crate::threads::checkpoint;
+use crate::base::error::Result;
+use crate::base::threads::checkpoint;
 
 /// Ordered by the time at which it was committed.
 pub(crate) struct Commit {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::trees::sorted_changes;
 use super::{BlobId, CommitId, FileChange, Repository, TreeId, paths};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// The result of a merge. The blobs that it made can be read for as long as it lives.
 pub(crate) struct Merge {

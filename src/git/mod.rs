@@ -52,7 +52,7 @@ pub(crate) use revisions::Revision;
 pub(crate) use sharing::Sharing;
 pub(crate) use trees::FileChange;
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 
 /// No larger file is indexed, whatever the settings say, so its contents need not be read.
 pub(crate) const LARGEST_FILE: u64 = 64 << 20;

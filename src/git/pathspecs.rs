@@ -6,7 +6,7 @@ use gix::bstr::{BStr, ByteSlice};
 use gix::pathspec::{Defaults, Search};
 
 use super::{Repository, paths};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// One pathspec, such as `*.py` or `:!docs`.
 pub(crate) struct Pathspec {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{CommitId, Repository, Revision};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// What `git diff` would compare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

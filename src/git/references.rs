@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::revisions::{peel, uses_reftable};
 use super::{Repository, TreeId, cannot_read};
-use crate::error::Result;
+use crate::base::error::Result;
 
 impl Repository {
     /// The tree of every branch and tag, and of each worktree's `HEAD`. A broken reference is

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{BlobId, CommitId, FileChange, Repository, TreeId, paths};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// git asks for 50%. Less will do here, as a file may have been edited before it was renamed.
 const SHARED_PERCENT: usize = 30;

@@ -9,7 +9,7 @@ use gix::sec::{Permission, Trust};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{BlobId, LARGEST_FILE, cannot_read, command, hook, paths};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// A git repository, seen from one of its worktrees or bare.
 pub(crate) struct Repository {

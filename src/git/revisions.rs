@@ -9,7 +9,7 @@ use gix::revision::plumbing::Spec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CommitId, Repository, TreeId, cannot_read, is_range_word};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// A tree, with the commit it came from if there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -15,8 +15,8 @@ use rustc_hash::FxHashMap;
 
 use super::index::{Child, children, staged_blob};
 use super::{BlobId, cannot_read, paths};
-use crate::error::Result;
-use crate::threads::checkpoint;
+use crate::base::error::Result;
+use crate::base::threads::checkpoint;
 
 /// A path whose file may not be what the index says.
 pub(super) struct Suspect {

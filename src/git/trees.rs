@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{BlobId, Repository, TreeId, cannot_read, paths};
-use crate::error::{Error, ErrorKind, Result};
-use crate::threads::checkpoint;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::threads::checkpoint;
 
 /// A few small trees that repeat each other can spell out billions of paths. Each path is charged
 /// its length and [`PATH_OVERHEAD`], which allows for about four million.

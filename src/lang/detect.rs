@@ -1,6 +1,7 @@
 //! The files whose language only their text tells.
 
-use super::{Language, paths};
+use super::Language;
+use crate::base::paths;
 
 /// Whether the file may be in another language than its name suggests, or in none.
 pub fn is_told_by_content(path: &str) -> bool {

@@ -20,7 +20,6 @@ mod liquid;
 mod lua;
 #[cfg(feature = "pascal")]
 mod pascal;
-pub mod paths;
 #[cfg(feature = "php")]
 mod php;
 mod python;
@@ -36,6 +35,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::base::paths;
 use crate::extract::Syntax;
 use crate::link::{Key, Semantics, SourceFile};
 pub use detect::{by_content, is_told_by_content};

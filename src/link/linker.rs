@@ -4,13 +4,13 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::includes::Includes;
-use super::inheritance::Ancestor;
-use super::stars::StarSource;
-use super::ty::{Bindings, Found};
+use super::members::inheritance::Ancestor;
+use super::names::includes::Includes;
+use super::names::stars::StarSource;
+use super::types::{Bindings, Found};
 use super::{DeclRef, Lookup, Reader, Semantics, SourceFile, Sources, Ty};
+use crate::base::threads::checkpoint;
 use crate::facts::{Expr, Space};
-use crate::threads::checkpoint;
 
 /// A chain of inference longer than this ends in "unknown".
 const MAX_DEPTH: u32 = 400;

@@ -1,7 +1,7 @@
 //! The question of which tests to run.
 
 use super::{Project, Range};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::affected::{self, answers};
 use crate::query::{Answer, Graph};
 

@@ -10,15 +10,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::threads::Workers;
 use crate::facts::SymbolKind;
 use crate::git::{CommitId, Repository, Sides, range_words};
+use crate::graph::whole::LastMatrix;
 use crate::query::answers::{Definitions, Files, Indexed, Matches, Reach, Route, Status};
-use crate::query::matrix::LastMatrix;
 use crate::query::{self, Answer, Direction, Graph};
 use crate::snapshot::{Catalog, Progress};
 use crate::store::Store;
-use crate::threads::Workers;
 
 const DECODED_BYTES: usize = 32 << 20;
 

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::{Project, Range};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::answers::{CypherOptions, Diff, ExportFormat, Table};
 use crate::query::diff::{self, Patch};
 use crate::query::{self, Answer, cypher};

@@ -1,7 +1,7 @@
 //! The questions that compare revisions.
 
 use super::{Project, Range};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::diff::answers::{Diff, History, MergeCheck};
 use crate::query::{Answer, diff};
 

@@ -1,7 +1,7 @@
 //! The questions of someone who is new to the code.
 
 use super::Project;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::answers::{EntryKind, Exploration, Flows, Map};
 use crate::query::{self, Answer};
 use crate::render;

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Graph;
-use super::graph::SymbolRef;
 use crate::facts::SymbolKind;
+use crate::graph::lazy::SymbolRef;
 
 const SCHEMA: u32 = 1;
 

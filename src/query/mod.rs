@@ -7,37 +7,27 @@ pub mod affected;
 mod answer;
 pub mod cypher;
 pub mod diff;
-mod edges;
 mod explore;
 mod export;
-mod find;
 mod flows;
-mod graph;
-mod implicit;
-mod inventory;
+mod lookup;
 mod map;
-pub mod matrix;
-mod reach;
-mod route;
 mod search;
 mod settings_change;
-mod show;
-mod surroundings;
-pub mod upkeep;
-mod walk;
+pub mod store;
 
+pub(crate) use crate::graph::lazy::Graph;
 pub use answer::{Answer, Symbol, abbreviate};
 pub use explore::explore;
 pub use export::{export, export_csv};
 pub use flows::{flow, flows};
-pub(crate) use graph::Graph;
-pub use inventory::{files, index, status};
+pub use lookup::inventory::{files, index, status};
+pub use lookup::path::route;
+pub use lookup::reach::{Direction, reach};
+pub use lookup::show::show;
+pub(crate) use lookup::surroundings::surroundings;
 pub use map::map;
-pub use reach::{Direction, reach};
-pub use route::route;
 pub use search::search;
-pub use show::show;
-pub(crate) use surroundings::surroundings;
 
 pub mod answers {
     pub use super::affected::answers::*;
@@ -46,13 +36,13 @@ pub mod answers {
     pub use super::explore::answers::*;
     pub use super::export::ExportFormat;
     pub use super::flows::answers::*;
-    pub use super::inventory::{
+    pub use super::lookup::inventory::{
         FileSummary, Files, Indexed, LanguageSummary, LeftOut, Problem, Status,
     };
+    pub use super::lookup::path::{Route, RouteStep};
+    pub use super::lookup::reach::{Reach, Reached};
+    pub use super::lookup::show::{Definition, Definitions};
     pub use super::map::answers::*;
-    pub use super::reach::{Reach, Reached};
-    pub use super::route::{Route, RouteStep};
     pub use super::search::{Match, MatchedLine, Matches};
-    pub use super::show::{Definition, Definitions};
-    pub use super::upkeep::{Collected, Transferred, Verified};
+    pub use super::store::{Collected, Transferred, Verified};
 }

@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::Graph;
-use super::inventory::Problem;
-use crate::error::Result;
-use crate::lang::paths;
+use super::lookup::inventory::Problem;
+use crate::base::error::Result;
+use crate::base::paths;
 use crate::snapshot::{Rules, SETTINGS_PATH};
 
 pub struct Judgements<T> {

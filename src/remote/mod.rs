@@ -13,7 +13,7 @@ use tokio::runtime::Runtime;
 
 pub(crate) use address::Address;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// A server that takes longer over a small request is taken to be unreachable.
 const SMALL_REQUEST: Duration = Duration::from_secs(10);

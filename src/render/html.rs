@@ -7,16 +7,15 @@ use crate::query::diff::Patch;
 use crate::query::{Answer, abbreviate};
 
 /// The files of the page that the report shares, each after those that it imports.
-pub const STYLE: &str =
-    concat!(include_str!("../ui/page/base.css"), include_str!("../ui/page/views.css"));
+pub const STYLE: &str = concat!(include_str!("web/base.css"), include_str!("web/views.css"));
 pub const MODULES: [(&str, &str); 5] = [
-    ("dom.js", include_str!("../ui/page/dom.js")),
-    ("keys.js", include_str!("../ui/page/keys.js")),
-    ("code.js", include_str!("../ui/page/code.js")),
-    ("forest.js", include_str!("../ui/page/forest.js")),
-    ("diff.js", include_str!("../ui/page/diff.js")),
+    ("dom.js", include_str!("web/dom.js")),
+    ("keys.js", include_str!("web/keys.js")),
+    ("code.js", include_str!("web/code.js")),
+    ("forest.js", include_str!("web/forest.js")),
+    ("diff.js", include_str!("web/diff.js")),
 ];
-const MAIN: &str = include_str!("../ui/page/report.js");
+const MAIN: &str = include_str!("web/report.js");
 
 /// The rows of each list in the text that stands in where scripts may not run.
 const TEXT_ROWS: usize = 100;

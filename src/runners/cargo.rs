@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::selectors::{few, from_folder};
 use super::{Batch, Line, Pick, Runner, Target, TestCommand, line};
-use crate::lang::paths;
+use crate::base::paths;
 
 /// The starts of the flags that choose targets. With any of them, Cargo runs no doctest.
 const TARGET_FLAGS: &[&str] =

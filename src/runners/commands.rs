@@ -7,7 +7,7 @@ use super::results::{Signs, deselecting_options};
 use super::runner::CMAKE_BUILD;
 use super::selectors::{MAX_NAMES, few, from_folder, glob_of, looks_like_glob, pattern_of};
 use super::{Line, Pick, Runner, Suite, Target, TestCommand, line};
-use crate::lang::paths;
+use crate::base::paths;
 
 /// Package managers hand the whole line to a shell as one argument, and Linux takes 128 KiB of that.
 const MAX_LENGTH: usize = if cfg!(windows) { 7_000 } else { 100_000 };

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::Line;
 use super::results::{Finding, Report, Signs};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// These make a runner use colour although its output passes through a pipe.
 const COLOUR: [(&str, &str); 2] = [("PY_COLORS", "1"), ("CARGO_TERM_COLOR", "always")];

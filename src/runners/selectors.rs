@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{EXAMPLES_CASE, TestFile};
-use crate::lang::paths;
+use crate::base::paths;
 
 /// Past this many names, whole files or packages are run, so that the command line stays short.
 pub const MAX_NAMES: usize = 400;

@@ -7,13 +7,13 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::extraction::{Extraction, Request, extract_all};
+use super::rules::vendoring::Evidence;
 use super::update::update;
-use super::vendoring::Evidence;
 use super::{
     Content, Extent, FileEntry, Filter, IndexReader, Progress, Rules, SETTINGS_PATH, Settings,
     Snapshot, Work,
 };
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
 use crate::lang::LANGUAGES;
 use crate::store::{Hash, Store};

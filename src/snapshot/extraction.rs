@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::{Catalog, row_key};
 use super::records::LanguageId;
 use super::{Content, FileKind, Filter, Skip, Source};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::facts::{Facts, Outline};
 use crate::git::{BlobId, BlobReader};
 use crate::lang::{self, Language, ManifestFormat};

@@ -7,24 +7,23 @@
 
 mod catalog;
 mod extraction;
-mod isolated;
+pub mod gc;
+mod reachable;
 mod records;
 mod rules;
-mod settings;
-mod suites;
+pub mod shared_cache;
 pub mod text;
 mod update;
-pub mod upkeep;
-mod variants;
-mod vendoring;
+pub mod verify;
 mod view;
 
 pub use catalog::{Catalog, State};
+pub use gc::KEEP_UNUSED_FOR;
 pub use records::{Content, FileEntry, IndexReader, Skip, Snapshot, Source};
+pub use rules::settings::{FileKind, SETTINGS_PATH, Settings};
+pub use rules::suites::SuiteSettings;
+pub use rules::vendoring::Origin;
 pub use rules::{Exclusion, Extent, Filter, Rules};
-pub use settings::{FileKind, SETTINGS_PATH, Settings};
-pub use suites::SuiteSettings;
-pub use vendoring::Origin;
 
 /// What one run had to do, as opposed to what it found in the store.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

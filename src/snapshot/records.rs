@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Rules;
-use super::settings::DEFAULT_MAX_FILE_SIZE;
-use super::vendoring::Evidence;
-use crate::error::Result;
+use super::rules::settings::DEFAULT_MAX_FILE_SIZE;
+use super::rules::vendoring::Evidence;
+use crate::base::error::Result;
 use crate::git::{BlobId, LARGEST_FILE};
 use crate::lang::{LANGUAGES, Language};
 use crate::link::Key;

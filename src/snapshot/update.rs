@@ -15,7 +15,7 @@ use super::extraction::{Extracted, Extraction, Request, extract_all};
 use super::records::{Reads, file_number, pair};
 use super::view::{Changed, Loaded, Overlay, View};
 use super::{Catalog, Content, FileEntry, Filter, IndexReader, Snapshot, Work};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::git::FileChange;
 use crate::link::{self, Key, Sources};
 use crate::store::Store;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::records::{file_number, pair};
 use super::{Content, FileEntry, IndexReader};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::facts::Facts;
 use crate::lang::ManifestFormat;
 use crate::link::{self, Key, Links, SourceFile, Sources};

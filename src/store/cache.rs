@@ -17,9 +17,9 @@ use super::guard::guarded;
 use super::memo::Memo;
 use super::tables::{Batch, Object, Row, View};
 use super::{Hash, Packed, codec, lock};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::threads::checkpoint;
 use crate::git::Repository;
-use crate::threads::checkpoint;
 
 /// How long flushes are skipped after one has failed, as each may wait for a lock.
 const RETRY_AFTER: Duration = Duration::from_secs(30);

@@ -15,19 +15,19 @@ mod disk;
 mod folder;
 mod guard;
 mod hash;
+mod maintenance;
 mod marks;
 mod memo;
 mod tables;
 mod trie;
-mod upkeep;
 mod usage;
 
 pub(crate) use cache::Store;
 pub(crate) use codec::Packed;
 pub(crate) use hash::Hash;
+pub(crate) use maintenance::{Audit, Successor};
 pub(crate) use marks::Marks;
 pub(crate) use trie::{Entry, Trie, TrieReader};
-pub(crate) use upkeep::{Audit, Successor};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Hash, Marks, Store};
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// A scattered change rewrites one branch per level, which is mostly hashes. Narrow branches are
 /// smaller but more numerous: eight children grow the file least.

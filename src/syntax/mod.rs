@@ -5,16 +5,16 @@
 //! tree-sitter's own query engine takes tens of milliseconds to compile a language's patterns,
 //! more than a whole incremental update may; a test holds this matcher to its results.
 
-mod allowance;
 mod decode;
+mod limits;
 mod matcher;
 mod mending;
 mod pattern;
 mod translation;
 mod tree;
 
-pub use allowance::use_fast_allocator;
 pub use decode::{decode, with_malformed_bytes};
+pub use limits::use_fast_allocator;
 pub use matcher::Captures;
 pub use mending::Mending;
 pub use pattern::{Pattern, parse_patterns};

@@ -8,7 +8,7 @@ use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Translation;
-use super::allowance::Allowance;
+use super::limits::Allowance;
 
 /// Deeper code is refused, so that recursive walks stay within their stack.
 const MAX_DEPTH: usize = 2_000;

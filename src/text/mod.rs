@@ -8,10 +8,9 @@
 
 mod builder;
 mod postings;
-mod role;
 mod words;
 
+pub use crate::base::role::Role;
 pub use builder::{Builder, SymbolText};
 pub use postings::{Hit, decode_postings};
-pub use role::Role;
 pub use words::{SPELLINGS, identifiers, spelling, stem, terms_of, words};

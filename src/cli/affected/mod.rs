@@ -9,7 +9,7 @@ use clap::{Args, Subcommand};
 use serde::Serialize;
 
 use super::output::Output;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::project::Project;
 use crate::query::Answer;
 use crate::query::answers::{Affected, AffectedOptions, Granularity, Runner, Shard, TestCommand};

@@ -4,8 +4,8 @@ use std::io::Read;
 
 use clap::Args;
 
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::cli::range::RangeArguments;
-use crate::error::{Error, ErrorKind, Result};
 use crate::git::{Sides, listed_paths};
 use crate::project::Project;
 use crate::query::Answer;

@@ -3,9 +3,9 @@
 use std::process::{ExitCode, ExitStatus};
 
 use super::Arguments;
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::cli::EXIT_ERROR;
 use crate::cli::output::Output;
-use crate::error::{Error, ErrorKind, Result};
 use crate::project::Project;
 use crate::query::answers::{Affected, TestCommand};
 use crate::render::plain;

@@ -6,9 +6,9 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::Output;
-use crate::agents::{self, Action, Agent, Plan, Program, Scope};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Repository;
+use crate::install::agents::{self, Action, Agent, Plan, Program, Scope};
 use crate::render::plain;
 
 #[derive(Args)]

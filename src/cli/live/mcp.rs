@@ -7,9 +7,9 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::{Output, warn_on_stderr};
-use crate::error::Result;
-use crate::mcp::{self, HttpOptions, Repositories, Server};
+use crate::base::error::Result;
 use crate::render::plain;
+use crate::server::mcp::{self, HttpOptions, Repositories, Server};
 
 #[derive(Args)]
 pub struct Arguments {

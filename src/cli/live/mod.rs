@@ -12,8 +12,8 @@ use std::sync::Arc;
 use clap::Subcommand;
 
 use super::output::Output;
-use crate::error::Result;
-use crate::live::Warn;
+use crate::base::error::Result;
+use crate::server::Warn;
 
 #[derive(Subcommand)]
 pub enum Command {

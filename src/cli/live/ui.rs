@@ -7,9 +7,9 @@ use std::process::{Command, Stdio};
 use clap::Args;
 
 use super::{Output, warn_on_stderr};
+use crate::base::error::Result;
 use crate::cli::arguments::At;
-use crate::error::Result;
-use crate::ui::Site;
+use crate::server::ui::Site;
 
 #[derive(Args)]
 pub struct Arguments {

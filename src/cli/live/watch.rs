@@ -7,14 +7,14 @@ use anstyle::Style;
 use clap::Args;
 
 use super::{Output, warn_on_stderr};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::range_words;
-use crate::live::{Sighting, Watcher};
 use crate::project::{Project, Range};
 use crate::query::Answer;
 use crate::query::answers::{Affected, Diff, Runner};
 use crate::render::page::{BAD, FAINT, GOOD, STRONG};
 use crate::render::{self, plain};
+use crate::server::{Sighting, Watcher};
 
 /// The rows of one list, so that a report fits on a screen.
 const MAX_ROWS: usize = 10;

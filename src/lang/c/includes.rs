@@ -1,7 +1,7 @@
 //! Where an `#include` leads. The build's search path is not known, so a header is found by the
 //! end of its path.
 
-use crate::lang::paths;
+use crate::base::paths;
 use crate::link::{Key, Reader, Resolution, SourceFile};
 
 /// How the query marks a name in angle brackets.

@@ -22,7 +22,8 @@ use crate::link::{
 };
 use crate::syntax::Reading;
 
-use super::{Language, distance_outside_tests, load_prelude, paths};
+use super::{Language, distance_outside_tests, load_prelude};
+use crate::base::paths;
 
 const CODE: &str = include_str!("../../../queries/c/code.scm");
 static LIBRARY: LazyLock<FxHashSet<&str>> =

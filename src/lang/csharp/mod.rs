@@ -1,5 +1,7 @@
 //! C#. A global using counts in the project whose folder holds it.
 
+pub mod testing;
+
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
@@ -8,7 +10,8 @@ use crate::link::{DeclRef, Key, Linker, ModuleRules, Reader, Resolution, Semanti
 
 use serde_json::json;
 
-use super::{Language, ManifestFormat, distance_outside_tests, load_prelude, paths, strings};
+use super::{Language, ManifestFormat, distance_outside_tests, load_prelude, strings};
+use crate::base::paths;
 
 pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS);
 

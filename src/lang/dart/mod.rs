@@ -1,5 +1,7 @@
 //! Dart. A library and its parts import each other whole, private names and imports included.
 
+pub mod testing;
+
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
@@ -10,7 +12,8 @@ use crate::link::{
 
 use serde_json::json;
 
-use super::{Language, ManifestFormat, load_prelude, paths};
+use super::{Language, ManifestFormat, load_prelude};
+use crate::base::paths;
 
 pub static DART: Language = Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS);
 

@@ -1,12 +1,15 @@
 //! Go. A package is the files of one folder that declare one name; it goes by `folder:name`.
 //! Build tags are not evaluated, so the variants for every platform are all targets.
 
+pub mod testing;
+
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value, json};
 
-use super::{Language, ManifestFormat, load_prelude, paths};
+use super::{Language, ManifestFormat, load_prelude};
+use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclKind, Space, UNNAMED_IMPORT};
 use crate::link::{

@@ -8,8 +8,9 @@ pub mod java;
 pub mod kotlin;
 #[cfg(feature = "scala")]
 pub mod scala;
+pub mod testing;
 
-use super::paths;
+use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, STAR, Space};
 use crate::link::{
     DeclRef, Decls, Key, Linker, Lookup, ModuleRules, Reader, Resolution, SourceFile, Ty,

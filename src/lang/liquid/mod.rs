@@ -8,7 +8,8 @@ use crate::extract::{Conventions, Syntax};
 use crate::link::{ModuleRules, Reader, Resolution, Semantics, SourceFile};
 use crate::syntax::Reading;
 
-use super::{Language, load_prelude, paths};
+use super::{Language, load_prelude};
+use crate::base::paths;
 
 pub static LIQUID: Language = Language::new("liquid", &["liquid"], &SYNTAX, &SEMANTICS);
 

@@ -1,5 +1,7 @@
 //! Lua. A module is what its file returns, and a table gets methods by assignment.
 
+pub mod testing;
+
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
@@ -8,7 +10,8 @@ use crate::link::{
     DeclRef, Decls, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
 
-use super::{Language, paths, prelude_in, typescript};
+use super::{Language, prelude_in, typescript};
+use crate::base::paths;
 
 pub static LUA: Language = Language::new("lua", &["lua"], &SYNTAX, &SEMANTICS);
 

@@ -1,6 +1,7 @@
 //! Pascal and Delphi. A unit is found by its name, and the last one that a file uses comes first.
 
 mod respelling;
+pub mod testing;
 
 use crate::syntax::Reading;
 use std::sync::LazyLock;
@@ -8,7 +9,8 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::link::{Key, ModuleRules, Reader, Resolution, Semantics, SourceFile};
 
-use super::{Language, load_prelude, paths};
+use super::{Language, load_prelude};
+use crate::base::paths;
 
 pub static PASCAL: Language =
     Language::new("pascal", &["pas", "pp", "dpr", "lpr", "dpk"], &SYNTAX, &SEMANTICS);

@@ -1,12 +1,15 @@
 //! PHP. A class is found by its namespace and its name, which is where PSR-4 would load it from.
 
+pub mod testing;
+
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
 use crate::link::{Linearization, ModuleRules, Reader, Resolution, Semantics, SourceFile};
 
-use super::{Language, paths, prelude_in, typescript};
+use super::{Language, prelude_in, typescript};
+use crate::base::paths;
 
 pub static PHP: Language = Language::new("php", &["php"], &SYNTAX, &SEMANTICS);
 

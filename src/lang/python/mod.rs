@@ -1,6 +1,7 @@
 //! Python.
 
 mod resolver;
+pub mod testing;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -9,7 +10,8 @@ use serde_json::{Value, json};
 
 pub use resolver::is_standard;
 
-use super::{Language, ManifestFormat, load_prelude, parse_toml, paths, strings};
+use super::{Language, ManifestFormat, load_prelude, parse_toml, strings};
+use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::{

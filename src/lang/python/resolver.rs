@@ -1,6 +1,7 @@
 //! Finds a module from the folders that would be on `sys.path`.
 
-use crate::lang::{paths, strings};
+use crate::base::paths;
+use crate::lang::strings;
 use crate::link::{Key, Reader, Resolution, SourceFile};
 
 const STANDARD_MODULES: &str = include_str!("standard_modules.txt");

@@ -1,6 +1,8 @@
 //! Ruby. Every class is open, and a constant is in sight whether or not its file was required,
 //! as it is with an autoloader.
 
+pub mod testing;
+
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
@@ -9,7 +11,8 @@ use crate::link::{
     DeclRef, Key, Linearization, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
 
-use super::{Language, distance_outside_tests, paths, prelude_in, typescript};
+use super::{Language, distance_outside_tests, prelude_in, typescript};
+use crate::base::paths;
 
 pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS);
 

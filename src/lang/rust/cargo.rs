@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::lang::{ManifestFormat, parse_toml, paths};
+use crate::base::paths;
+use crate::lang::{ManifestFormat, parse_toml};
 use crate::link::{Reader, SourceFile};
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {

@@ -2,11 +2,13 @@
 
 mod cargo;
 mod module_tree;
+pub mod testing;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::{Language, load_prelude, paths};
+use super::{Language, load_prelude};
+use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::{

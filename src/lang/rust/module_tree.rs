@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::base::paths;
 use crate::facts::DeclKind;
-use crate::lang::paths;
 use crate::link::{DeclRef, Key, Reader, SourceFile};
 
 const MAX_DEPTH: usize = 64;

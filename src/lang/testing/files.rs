@@ -1,7 +1,7 @@
 //! What a file that is not code means to tests, going by its path.
 
 use super::Tree;
-use crate::lang::paths;
+use crate::base::paths;
 
 const PROSE: &[&str] = &["md", "markdown", "rst", "adoc", "asciidoc"];
 const DOCUMENT_FOLDERS: &[&str] = &["doc", "docs", ".changeset", "changelog.d", "newsfragments"];

@@ -1,8 +1,8 @@
 //! Frameworks and tools that run code which nothing imports, in ways that are not modelled.
 
 use super::{Code, Tree};
+use crate::base::paths;
 use crate::facts::{Decl, DeclKind, Expr};
-use crate::lang::paths;
 
 pub struct Framework {
     pub name: &'static str,

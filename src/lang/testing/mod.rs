@@ -4,48 +4,44 @@
 //! Opened on a [`Tree`], it gives the [`Conventions`] that the project files there set, and those
 //! describe each source file: its [`TestFile`], and the [`Wiring`] that links lack.
 
-mod classes;
-mod condition;
-mod dart;
-mod dotnet;
+pub(super) mod classes;
+pub(super) mod condition;
 pub mod files;
 pub mod frameworks;
-mod go;
-mod javascript;
-mod jvm;
-mod lua;
 mod native;
-mod pascal;
-mod php;
-mod python;
-mod ruby;
-mod rust;
-mod scope;
-mod task_suites;
-mod tasks;
-mod text;
+pub(super) mod scope;
+pub(super) mod task_suites;
+pub(super) mod tasks;
+pub(super) mod text;
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
 
-use super::{Language, paths};
+use super::Language;
+use crate::base::paths;
 use crate::facts::{DeclId, Facts, Outline, OutlineSymbol, SiteRole};
 use crate::runners::TestFile;
 pub use text::{has_literal_argument, words};
 
 pub static ECOSYSTEMS: &[&Ecosystem] = &[
-    &javascript::ECOSYSTEM,
-    &python::ECOSYSTEM,
-    &rust::ECOSYSTEM,
-    &go::ECOSYSTEM,
-    &jvm::ECOSYSTEM,
+    &super::typescript::testing::ECOSYSTEM,
+    &super::python::testing::ECOSYSTEM,
+    &super::rust::testing::ECOSYSTEM,
+    &super::go::testing::ECOSYSTEM,
+    &super::jvm::testing::ECOSYSTEM,
     &native::ECOSYSTEM,
-    &dotnet::ECOSYSTEM,
-    &dart::ECOSYSTEM,
-    &php::ECOSYSTEM,
-    &ruby::ECOSYSTEM,
-    &lua::ECOSYSTEM,
-    &pascal::ECOSYSTEM,
+    #[cfg(feature = "csharp")]
+    &super::csharp::testing::ECOSYSTEM,
+    #[cfg(feature = "dart")]
+    &super::dart::testing::ECOSYSTEM,
+    #[cfg(feature = "php")]
+    &super::php::testing::ECOSYSTEM,
+    #[cfg(feature = "ruby")]
+    &super::ruby::testing::ECOSYSTEM,
+    #[cfg(feature = "lua")]
+    &super::lua::testing::ECOSYSTEM,
+    #[cfg(feature = "pascal")]
+    &super::pascal::testing::ECOSYSTEM,
 ];
 
 pub struct Ecosystem {
@@ -105,7 +101,7 @@ pub struct Ecosystem {
 
 impl Ecosystem {
     /// One in which nothing happens that the code does not say.
-    const PLAIN: Self = Self {
+    pub(super) const PLAIN: Self = Self {
         languages: &[],
         by_name: &[],
         open: |_| unreachable!("every ecosystem has conventions of its own"),
@@ -221,7 +217,7 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     /// With their indexes, and without the file itself.
-    fn symbols(self) -> impl Iterator<Item = (u32, &'a OutlineSymbol)> {
+    pub(super) fn symbols(self) -> impl Iterator<Item = (u32, &'a OutlineSymbol)> {
         (0..).zip(&self.outline.symbols).skip(1)
     }
 
@@ -230,7 +226,7 @@ impl<'a> Code<'a> {
     }
 
     /// The names that are used in this role outside every symbol.
-    fn top_level(self, role: SiteRole) -> impl Iterator<Item = &'a str> {
+    pub(super) fn top_level(self, role: SiteRole) -> impl Iterator<Item = &'a str> {
         let sites = self.facts.sites.iter();
         sites
             .filter(move |site| site.role == role && site.owner == DeclId::FILE)

@@ -7,8 +7,8 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use super::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
+use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::paths;
 use crate::runners::{Runner, Suite, Target, TestFile, line};
 
 const LANGUAGES: &[&str] = &["c", "cpp", "objc", "swift"];

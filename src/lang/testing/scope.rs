@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use crate::lang::paths;
+use crate::base::paths;
 
 /// The packages of a workspace repeat the same few patterns, which are slow to compile.
 static COMPILED: LazyLock<Mutex<FxHashMap<String, Option<Arc<Regex>>>>> =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Tree, tasks};
-use crate::lang::paths;
+use crate::base::paths;
 use crate::runners::Suite;
 use crate::runners::scripts::{Step, is_expanded};
 

@@ -6,7 +6,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Tree, text};
-use crate::lang::{parse_toml, paths};
+use crate::base::paths;
+use crate::lang::parse_toml;
 use crate::runners::scripts::{Scripts, Step, is_expanded};
 
 const RECIPE_FILES: &[&str] =

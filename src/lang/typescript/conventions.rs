@@ -1,8 +1,8 @@
 //! What Next.js, Nuxt and SvelteKit read from where a file stands.
 
+use crate::base::paths;
 use crate::extract::pascal_case;
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, Space};
-use crate::lang::paths;
 use crate::link::{DeclRef, Decls, Key, Linker, Lookup, SourceFile, Ty};
 
 const AUTO_IMPORT: &str = "auto import";

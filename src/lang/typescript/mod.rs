@@ -9,13 +9,15 @@ mod repair;
 mod resolver;
 #[cfg(feature = "svelte")]
 pub mod svelte;
+pub mod testing;
 #[cfg(feature = "vue")]
 pub mod vue;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use super::{Language, load_prelude, paths};
+use super::{Language, load_prelude};
+use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
 use crate::link::{

@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::is_typed;
 use super::manifests::package_key;
-use crate::lang::{paths, strings};
+use crate::base::paths;
+use crate::lang::strings;
 use crate::link::{Reader, Resolution, SourceFile};
 
 const TYPED_FIRST: &[&str] =

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::answers::AffectedOptions;
 use super::tree::Listing;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::{FileChange, Pathspec, Revision, TreeId};
 use crate::lang::testing::Tree;
 use crate::query::Graph;

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::program::{Aspect, Module, Program};
 use super::seeds::{Cause, Seeds};
 use super::uses::runs_on_load;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::{
     DeclFlags, DeclKind, Expr, ExprId, Facts, NameId, STAR, SiteRole, SymbolKind, UNNAMED_IMPORT,
 };
+use crate::graph::lazy::{File, SymbolRef};
 use crate::link::{EdgeKind, Outcome};
 use crate::query::Graph;
 use crate::query::diff::changes::{Comparison, SymbolChange};
-use crate::query::graph::{File, SymbolRef};
 
 pub struct CodeChanges<'a, 'g> {
     pub old: &'g Graph<'g>,

@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::network::{Edge, Node, Why};
 use super::program::{Module, Program};
 use super::uses::Uses;
+use crate::base::paths;
 use crate::facts::{DeclFlags, SiteRole};
-use crate::lang::paths;
 
 struct Fixture<'p, 'g> {
     module: &'p Module<'g>,

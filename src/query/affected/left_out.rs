@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::network::{Edge, Why};
 use super::program::{Module, Program};
 use super::tree::Listing;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::lang::testing::{Tree, words};
 use crate::link::Links;
 use crate::query::Graph;

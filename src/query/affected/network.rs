@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use crate::threads::checkpoint;
+use crate::base::threads::checkpoint;
 use rustc_hash::FxHashMap;
 
 pub type Node = u32;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::network::Node;
 use super::program::{Aspect, Module, Program};
 use super::seeds::{Cause, Seeds};
-use crate::lang::paths;
+use crate::base::paths;
 use crate::lang::testing::{ECOSYSTEMS, files};
 use crate::link::Outcome;
 use crate::snapshot::{FileKind, SETTINGS_PATH, Settings};

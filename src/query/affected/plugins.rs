@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::network::{Edge, Node, Why};
 use super::program::{Aspect, Module, Program};
 use super::uses::Uses;
+use crate::base::paths;
 use crate::facts::{DeclFlags, Site, SiteRole};
-use crate::lang::paths;
 use crate::lang::testing::files;
 
 pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {

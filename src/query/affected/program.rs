@@ -10,16 +10,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::left_out;
 use super::network::Node;
 use super::recognition::Recognition;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::base::threads::checkpoint;
 use crate::facts::{DeclId, Facts, OutlineSymbol, SiteRole};
-use crate::lang::paths;
+use crate::graph::lazy::{File, SymbolRef};
 use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Tree, Wiring, files};
 use crate::link::{EdgeKind, Links};
 use crate::query::Graph;
-use crate::query::graph::{File, SymbolRef};
 use crate::runners::{EXAMPLES_CASE, TestFile};
 use crate::snapshot::{FileEntry, Filter};
-use crate::threads::checkpoint;
 
 /// Large files lie side by side, and would leave one thread with a long tail.
 pub const FILES_PER_JOB: usize = 8;

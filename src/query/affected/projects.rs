@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::program::{Module, Program};
-use crate::lang::paths;
+use crate::base::paths;
 use crate::lang::testing::{ECOSYSTEMS, files};
 use crate::link::Outcome;
 

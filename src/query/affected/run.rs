@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::answers::{Affected, AffectedTest, NotRun};
-use crate::lang::paths;
+use crate::base::paths;
 use crate::runners::{Batch, Pick, Runner, Suite, TestCommand, TestFile};
 
 impl Affected {

@@ -9,9 +9,9 @@ use super::path_changes::PathChanges;
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use super::unseen::{self, Edit};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::graph::lazy::SymbolRef;
 use crate::lang::testing::{Ecosystem, files};
-use crate::query::graph::SymbolRef;
 use crate::snapshot::Settings;
 
 pub fn seeds_of(

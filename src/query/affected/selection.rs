@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::answers::{Affected, AffectedOptions, AffectedTest, Runner, TestCommand};
 use super::program::Program;
 use super::seeds::Seeds;
-use crate::error::{Error, ErrorKind, Result};
-use crate::lang::paths;
-use crate::query::inventory::Problem;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::paths;
+use crate::query::lookup::inventory::Problem;
 use crate::snapshot::Settings;
 
 const REASONS_TOLD: usize = 3;

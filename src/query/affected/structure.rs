@@ -10,10 +10,10 @@ use super::network::{Edge, Network, Node, Why};
 use super::program::{Aspect, FILES_PER_JOB, Module, Program};
 use super::uses::{Uses, uses_of};
 use super::{fixtures, left_out, loading, plugins, unread};
+use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::paths;
+use crate::graph::lazy::SymbolRef;
 use crate::lang::testing::implements_trait;
-use crate::query::graph::SymbolRef;
 
 type Nodes = SmallVec<[Node; 2]>;
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::threads::checkpoint;
 use crate::git::{BlobId, BlobReader, Repository};
 use crate::lang::testing::Tree;
 use crate::query::Graph;
 use crate::syntax::decode;
-use crate::threads::checkpoint;
 
 pub struct Listing<'g> {
     repository: &'g Repository,

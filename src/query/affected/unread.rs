@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::network::{Edge, Why};
 use super::program::{Module, Program};
-use crate::lang::paths;
+use crate::base::paths;
 use crate::lang::testing::words;
 use crate::link::{EdgeKind, Outcome};
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::program::{Module, Program};
 use super::projects::{Project, Projects, project_of};
 use super::seeds::{Cause, Seeds};
-use crate::lang::paths;
+use crate::base::paths;
 use crate::lang::testing::frameworks::{BROWSER, Framework, Reach, SCRIPT};
 use crate::lang::testing::{ECOSYSTEMS, files};
 use crate::runners::Runner;

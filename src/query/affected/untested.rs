@@ -4,10 +4,10 @@ use super::network::Network;
 use super::program::{Aspect, Program};
 use super::structure;
 use crate::facts::{DeclFlags, SymbolKind};
+use crate::graph::lazy::SymbolRef;
 use crate::query::Symbol;
 use crate::query::diff::changes::Comparison;
 use crate::query::diff::is_test_code;
-use crate::query::graph::SymbolRef;
 
 pub fn edited_functions<'g>(comparison: &Comparison<'g>) -> Vec<SymbolRef<'g>> {
     let is_code = |symbol: &SymbolRef| {

@@ -5,13 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::loading;
 use super::network::{Edge, Node, Why};
 use super::program::{Aspect, Module, Program};
+use crate::base::paths;
 use crate::facts::{
     DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, STAR, Site, SiteRole, Space, SymbolKind,
 };
-use crate::lang::paths;
+use crate::graph::lazy::SymbolRef;
 use crate::lang::testing::has_literal_argument;
 use crate::link::{EdgeKind, Link, Outcome};
-use crate::query::graph::SymbolRef;
 
 /// What one file's code says. The parts other than `edges` need the other files to become edges.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use super::program::{Module, Program};
 use super::structure::{is_scope, owner_name};
 use super::uses::Uses;
 use crate::facts::{SiteRole, SymbolKind};
+use crate::graph::lazy::SymbolRef;
 use crate::lang::testing::words;
 use crate::link::{Confidence, EdgeKind, Link};
-use crate::query::graph::SymbolRef;
 
 /// What is declared with one of these is called without being named.
 const IMPLICIT_KEYWORDS: &[&str] = &["operator", "implicit", "given"];

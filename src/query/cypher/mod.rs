@@ -14,9 +14,9 @@ mod value;
 
 use serde::Serialize;
 
-use super::matrix::Matrix;
 use super::{Answer, Graph};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::graph::whole::Matrix;
 pub(crate) use compile::compile;
 use program::Program;
 

@@ -6,7 +6,7 @@ use open_cypher::ast::BinaryOperator;
 
 use super::program::*;
 use super::value::Value;
-use crate::query::matrix::{Matrix, Property};
+use crate::graph::whole::{Matrix, Property};
 
 /// What is made of a clause's rows.
 #[derive(Clone, Copy, PartialEq, Eq)]

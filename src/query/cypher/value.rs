@@ -11,7 +11,7 @@ use std::rc::Rc;
 use serde_json::{Value as Json, json};
 
 use super::memory::Counted;
-use crate::query::matrix::{Cell, Matrix, Property};
+use crate::graph::whole::{Cell, Matrix, Property};
 
 #[derive(Clone)]
 pub enum Value<'a> {

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::changes::Comparison;
 use super::pairing::owner_name;
 use super::{ApiChange, ChangeKind, is_test_code};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, STAR, SymbolKind};
+use crate::graph::lazy::{File, SymbolRef};
 use crate::query::Graph;
-use crate::query::graph::{File, SymbolRef};
 
 /// By convention, nobody builds on what lies in these.
 const PRIVATE_FOLDERS: [&str; 7] =
@@ -106,7 +106,7 @@ pub fn is_public(symbol: SymbolRef) -> bool {
 
 /// Whether its users must name another place now.
 fn changes_address(old: SymbolRef, new: SymbolRef) -> bool {
-    use crate::lang::paths::folder;
+    use crate::base::paths::folder;
     let stays_in_package = old.file.language.semantics.has_implicit_interfaces
         && folder(old.path()) == folder(new.path());
     owner_name(old) != owner_name(new) || (owner_name(new).is_empty() && !stays_in_package)

@@ -11,12 +11,12 @@ use super::changes::Comparison;
 use super::doubts::{Doubts, stem};
 use super::pairing::text_of;
 use super::{Breakage, Broken, ChangeKind, Symbol};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::{DeclFlags, Site, SiteRole};
+use crate::graph::lazy::{File, SymbolRef};
 use crate::link::{EdgeKind, Link, Outcome};
 use crate::query::Graph;
 use crate::query::affected::with_left_out;
-use crate::query::graph::{File, SymbolRef};
 
 /// A broken site of the new graph.
 #[derive(Clone, Copy)]

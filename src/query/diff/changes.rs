@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ChangeKind;
 use super::pairing::Pairing;
 use super::texts::Texts;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::graph::lazy::SymbolRef;
 use crate::link::EdgeKind;
 use crate::query::Graph;
-use crate::query::graph::SymbolRef;
 use crate::snapshot::FileEntry;
 
 pub struct SymbolChange<'g> {

@@ -7,14 +7,14 @@ use rustc_hash::FxHashSet;
 use super::broken::is_import;
 use super::changes::Comparison;
 use super::texts::words;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::paths;
 use crate::facts::SymbolKind;
 use crate::git::{BlobId, IgnoreRules};
-use crate::lang::paths;
+use crate::graph::lazy::{File, SymbolRef};
 use crate::lang::testing::{ECOSYSTEMS, implements_trait};
 use crate::link::{EdgeKind, Link};
 use crate::query::Graph;
-use crate::query::graph::{File, SymbolRef};
 
 const IGNORE_FILE: &str = ".gitignore";
 const SUBMODULES_FILE: &str = ".gitmodules";

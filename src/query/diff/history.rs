@@ -13,10 +13,10 @@ use super::ChangeKind;
 use super::pairing::{FilePair, Pairing};
 use super::renames::member_hashes;
 use super::texts::{Texts, words};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::git::{BlobId, Commit, CommitId, FileChange, Log};
-use crate::query::find::MAX_ANSWERED;
-use crate::query::graph::{File, SymbolRef};
+use crate::graph::lazy::{File, SymbolRef};
+use crate::query::lookup::find::MAX_ANSWERED;
 use crate::query::{Answer, Graph, Symbol};
 use crate::snapshot::{Catalog, FileKind, Filter, SETTINGS_PATH, State};
 

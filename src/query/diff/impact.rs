@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::changes::Comparison;
 use super::{ChangeKind, Impacted, is_test_code};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::graph::dispatch::{Step, walk};
+use crate::graph::lazy::{SymbolRef, id_of};
 use crate::link::EdgeKind;
 use crate::query::answers::EntryPoint;
 use crate::query::flows::touched_flows;
-use crate::query::graph::{SymbolRef, id_of};
-use crate::query::walk::{Step, walk};
 
 /// A dependent symbol, the id of what it depends on, and the edge between them.
 type Dependent<'g> = (SymbolRef<'g>, String, EdgeKind, u32);

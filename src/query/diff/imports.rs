@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Comparison;
 use super::{Cycle, Dependency, is_test_code};
-use crate::error::Result;
-use crate::lang::paths;
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::graph::lazy::File;
 use crate::lang::testing::ECOSYSTEMS;
 use crate::link::EdgeKind;
 use crate::query::Graph;
-use crate::query::graph::File;
 use crate::snapshot::FileEntry;
 
 pub struct Import<'g> {

@@ -8,7 +8,7 @@ use super::changes::Comparison;
 use super::union::{add_broken, add_new, add_unanalysed};
 use super::unread::unread;
 use super::{Broken, Problem, api, note_unanalysed};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::git::CommitId;
 use crate::query::settings_change::{Judgements, under_each_settings};
 use crate::query::{Answer, Graph};

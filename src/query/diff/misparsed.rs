@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::ChangeKind;
 use super::changes::{Comparison, SymbolChange};
-use crate::error::Result;
-use crate::query::graph::{File, SymbolRef};
+use crate::base::error::Result;
+use crate::graph::lazy::{File, SymbolRef};
 
 impl<'g> Comparison<'g> {
     /// Tests are selected before this, since for them a doubtful change must count.

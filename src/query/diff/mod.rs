@@ -27,12 +27,12 @@ mod unread;
 use rustc_hash::FxHashSet;
 
 use super::affected::{Analysis, Selection, changed_at, with_coverage, without_tests};
-use super::graph::SymbolRef;
-use super::inventory::Problem;
+use super::lookup::inventory::Problem;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Graph, Symbol};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
+use crate::graph::lazy::SymbolRef;
 use crate::lang::testing::files;
 use answers::*;
 pub(super) use api::is_public;
@@ -118,7 +118,7 @@ fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection
 }
 
 /// Whether it is a test, or by the usual conventions only serves tests.
-pub(super) fn is_test_code(symbol: SymbolRef) -> bool {
+pub fn is_test_code(symbol: SymbolRef) -> bool {
     let mut enclosing =
         std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()));
     files::is_in_test_folder(symbol.path())

@@ -4,10 +4,10 @@
 use super::ChangeKind;
 use super::changes::Comparison;
 use super::texts::words;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
+use crate::graph::lazy::SymbolRef;
 use crate::lang::testing::{ECOSYSTEMS, implements_trait};
-use crate::query::graph::SymbolRef;
 
 const OVERRIDE: &str = "@Override";
 

@@ -7,10 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ChangeKind;
 use super::renames;
 use super::texts::Texts;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::paths;
 use crate::facts::DeclFlags;
-use crate::lang::paths;
-use crate::query::graph::{File, SymbolRef};
+use crate::graph::lazy::{File, SymbolRef};
 
 /// A name that more new files than this declare says nothing about where an old one went.
 const MAX_NAMESAKES: usize = 32;

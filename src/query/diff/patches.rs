@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::texts::Texts;
 use super::{Change, Diff};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::git::changed_lines;
 use crate::query::settings_change::{Judgements, under_each_settings};
 use crate::query::{Graph, Symbol};

@@ -12,10 +12,10 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::doubts::stem;
 use super::pairing::{Pairing, text_of};
 use super::texts::{Fingerprint, Texts};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::paths;
-use crate::query::graph::SymbolRef;
+use crate::graph::lazy::SymbolRef;
 
 /// A group of candidates that would give more pairs than this is not compared.
 const MAX_PAIRS: usize = 20_000;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::link::EdgeKind;
 use crate::query::Symbol;
 use crate::query::answers::{Affected, EntryPoint};
-use crate::query::inventory::Problem;
+use crate::query::lookup::inventory::Problem;
 
 /// What a range of commits does to the graph.
 #[derive(Clone, Debug, Serialize)]

@@ -3,10 +3,10 @@
 use elsa::sync::FrozenMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::git::{BlobId, Repository};
+use crate::graph::lazy::{File, SymbolRef};
 pub use crate::lang::testing::words;
-use crate::query::graph::{File, SymbolRef};
 use crate::syntax::decode;
 
 pub struct Texts<'r> {

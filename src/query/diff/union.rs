@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Broken, ChangeKind, Diff, Problem};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::Graph;
 use crate::snapshot::FileKind;
 

@@ -7,10 +7,11 @@ use super::doubts::stem;
 use super::imports::Import;
 use super::texts::words;
 use super::{ApiChange, ChangeKind, Problem};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::{Language, paths};
-use crate::query::inventory::problem;
+use crate::lang::Language;
+use crate::query::lookup::inventory::problem;
 use crate::snapshot::{FileEntry, Skip};
 use crate::syntax::decode;
 

@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::answers::Dependents;
 use super::neighbourhood::{Neighbourhood, is_everywhere};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::graph::lazy::SymbolRef;
 use crate::query::Graph;
 use crate::query::flows::answers::Flow;
 use crate::query::flows::role_of;
-use crate::query::graph::SymbolRef;
 
 const SYMBOLS: usize = 3;
 const LISTED: usize = 4;

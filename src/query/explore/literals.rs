@@ -1,9 +1,9 @@
 //! The names and paths in a question, which are taken as they are written.
 
-use crate::error::Result;
-use crate::lang::paths;
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::graph::lazy::SymbolRef;
 use crate::query::Graph;
-use crate::query::graph::SymbolRef;
 use crate::query::search::is_filler;
 use crate::snapshot::text::TextIndex;
 use crate::text::{stem, terms_of, words};

@@ -23,7 +23,7 @@ use self::order::Order;
 use self::packing::Packer;
 use super::search::{Question, Scores, text_answer, typos};
 use super::{Answer, Graph};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::snapshot::text::TextIndex;
 use crate::text::stem;
 

@@ -9,12 +9,12 @@ use rustc_hash::FxHashMap;
 use super::fit::Fit;
 use super::literals::Literals;
 use super::ranking;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::SymbolKind;
+use crate::graph::lazy::SymbolRef;
 use crate::link::{EdgeKind, Key};
 use crate::query::Graph;
 use crate::query::flows::hops::{Hop, MAX_OVERRIDES, code_lines, hops};
-use crate::query::graph::SymbolRef;
 use crate::query::search::{id_of, symbol_of};
 use crate::snapshot::text::TextId;
 

@@ -9,8 +9,8 @@ use super::answers::{Exploration, ExploredEdge, ExploredFile, SourceRange};
 use super::excerpt::{Excerpt, Source};
 use super::neighbourhood::Neighbourhood;
 use super::order::Order;
+use crate::graph::lazy::File;
 use crate::query::flows::hops::Hop;
-use crate::query::graph::File;
 use crate::query::search::{LineScores, Scores};
 use crate::query::{Answer, Graph};
 

@@ -10,9 +10,9 @@ use std::path::Path;
 
 use clap::ValueEnum;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::facts::SymbolKind;
-use crate::query::matrix::{Cell, EDGE_KINDS, Matrix, Property, label_of, type_of};
+use crate::graph::whole::{Cell, EDGE_KINDS, Matrix, Property, label_of, type_of};
 
 /// What begins a formula, also in its full-width form.
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];

@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use crate::query::matrix::{Cell, Matrix, Property};
+use crate::graph::whole::{Cell, Matrix, Property};
 
 pub fn write(matrix: &Matrix, out: &mut impl Write) -> Result<()> {
     let edge_properties = &Property::OF_EDGES[2..];

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::write_each;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::graph::edges::may_be_guessed;
+use crate::graph::lazy::{File, id_of};
 use crate::link::{Confidence, EdgeKind};
-use crate::query::edges::may_be_guessed;
-use crate::query::graph::{File, id_of};
 use crate::query::{Graph, Symbol};
 
 #[derive(Serialize)]

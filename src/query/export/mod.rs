@@ -13,9 +13,9 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::matrix::Matrix;
 use super::{Answer, Graph};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::graph::whole::Matrix;
 
 /// Files are encoded in parallel, this many at a time.
 const BATCH: usize = 256;

@@ -12,13 +12,13 @@ use scip::types::{
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::write_each;
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::facts::{DeclFlags, SymbolKind};
+use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::whole::{Matrix, Site};
 use crate::link::EdgeKind;
 use crate::query::Graph;
-use crate::query::graph::{File, SymbolRef};
-use crate::query::matrix::{Matrix, Site};
-use crate::query::show::{documentation, signature_text};
+use crate::query::lookup::show::{documentation, signature_text};
 
 struct Indexer<'g> {
     matrix: &'g Matrix,

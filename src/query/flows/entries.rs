@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::answers::{EntryKind, EntryPoint};
 use super::hops::{hops, is_scope};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
+use crate::graph::lazy::SymbolRef;
 use crate::link::EdgeKind;
 use crate::query::Graph;
 use crate::query::diff::is_public;
-use crate::query::graph::SymbolRef;
 use crate::text::{Role, words};
 
 /// The routes and flows that a change touches: the entry points among `reached`, which is the

@@ -13,10 +13,10 @@ mod tree;
 use rustc_hash::FxHashMap;
 
 use self::answers::{EntryKind, Flow, Flows};
-use super::find::MAX_ANSWERED;
-use super::reach::too_many;
+use super::lookup::find::MAX_ANSWERED;
+use super::lookup::reach::too_many;
 use super::{Answer, Graph};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::text::Role;
 pub(super) use entries::{role_of, touched_flows};
 pub(super) use network::{Entry, Network};

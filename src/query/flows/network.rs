@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 use super::answers::EntryKind;
 use super::entries::{counts_as_use, entry_kind, is_main};
 use super::hops::{Hop, MAX_OVERRIDES, code_lines, hops, is_scope, members, what_runs};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::DeclFlags;
+use crate::graph::lazy::{File, SymbolRef};
 use crate::link::EdgeKind;
 use crate::query::Graph;
-use crate::query::graph::{File, SymbolRef};
 use crate::text::Role;
 
 /// The share of a callee's weight that its callers get between them.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig};
 
 use super::uses::Uses;
-use crate::lang::paths;
-use crate::threads::checkpoint;
+use crate::base::paths;
+use crate::base::threads::checkpoint;
 
 /// What fits on a screen.
 const MAX_CLUSTERS: usize = 12;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::lang::paths;
+use crate::base::paths;
 
 const MAX_ANCHORS: usize = 3;
 /// A folder stands for a cluster that has this share of its lines, so never for two.

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::SymbolKind;
+use crate::graph::lazy::{File, SymbolRef};
 use crate::link::EdgeKind;
 use crate::query::Graph;
 use crate::query::flows::Network;
-use crate::query::graph::{File, SymbolRef};
 use crate::text::Role;
 
 /// The sites in one file that name something of another.

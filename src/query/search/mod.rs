@@ -13,11 +13,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::graph::SymbolRef;
-use super::show::signature_text;
+use super::lookup::show::signature_text;
 use super::{Answer, Graph, Symbol};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::facts::{DeclFlags, SymbolKind};
+use crate::graph::lazy::SymbolRef;
 use crate::snapshot::text::{TextId, TextIndex};
 use crate::text::{Hit, stem, words};
 pub(super) use question::{Question, is_filler};

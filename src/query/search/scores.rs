@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::question::Question;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::snapshot::text::{Posting, TextId, TextIndex};
 use crate::text::{Hit, Role, identifiers, terms_of, words};
 

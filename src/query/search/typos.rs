@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::symbol_of;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::Graph;
 use crate::snapshot::text::TextIndex;
 use crate::text::{Role, words};

@@ -3,7 +3,6 @@
 //! [`digest`] decides what a reader is shown of a diff. Text and Markdown only lay that out.
 
 mod digest;
-mod hooks;
 mod markdown;
 pub mod mermaid;
 mod sarif;

@@ -1,6 +1,6 @@
 //! Shell text as the simple commands that it runs in turn.
 
-use crate::lang::paths;
+use crate::base::paths;
 use crate::runners::Line;
 
 /// `cd` to this goes back to where the script started.

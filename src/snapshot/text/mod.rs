@@ -12,10 +12,10 @@ use std::sync::{Arc, OnceLock};
 
 use self::segment::{Block, Segment, TextFile};
 use super::{Catalog, Snapshot};
-use crate::error::{ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::threads::checkpoint;
 use crate::store::Store;
 use crate::text::{Hit, SPELLINGS, SymbolText, decode_postings};
-use crate::threads::checkpoint;
 
 /// A symbol by the place of its file in [`TextIndex::file`] and its own in that file's outline.
 /// The order is that of paths.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::segment::{Segment, identity};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::snapshot::catalog::row_key;
 use crate::snapshot::{Catalog, FileEntry, IndexReader, Snapshot};
 use crate::store::{Hash, Store};

@@ -6,10 +6,10 @@ use open_cypher::Span;
 use open_cypher::ast::{self, BinaryOperator as Operator, ExprKind, QuantifiedPredicateKind};
 
 use super::Compiler;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::graph::whole::Property;
 use crate::query::cypher::program::{Expr, Filter, Hop, Match, Slot, Test};
 use crate::query::cypher::value::Value;
-use crate::query::matrix::Property;
 
 /// What an element says of itself, which may name variables that are declared after it.
 pub(super) struct Inline<'q> {

@@ -7,7 +7,7 @@ use open_cypher::ast::{
 
 use super::Compiler;
 use super::projections::AGGREGATES;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::cypher::program::{Clause, Expr, Projection, Query, Segment, Shortest, Slot};
 use crate::query::cypher::run::FUNCTIONS;
 use crate::query::cypher::value::Value;

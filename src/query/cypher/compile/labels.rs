@@ -4,10 +4,10 @@ use clap::ValueEnum;
 use open_cypher::ast::{self, LabelExpressionKind};
 
 use super::Compiler;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::facts::SymbolKind;
+use crate::graph::whole::{EDGE_KINDS, EdgeKinds, label_of, type_of};
 use crate::query::cypher::program::{ANY_LABEL, Expr};
-use crate::query::matrix::{EDGE_KINDS, EdgeKinds, label_of, type_of};
 
 impl Compiler<'_> {
     /// `x:Name`, where `x` may be a node or an edge.

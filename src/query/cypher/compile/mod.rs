@@ -14,7 +14,7 @@ use serde_json::{Map, Value as Json};
 
 use super::mistake;
 use super::program::{Aggregate, Clause, Program, Projection, Query, Segment, Slot};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use respelling::Respelled;
 
 /// The parser and the evaluator recurse, and the parser reads nested patterns once for each level.

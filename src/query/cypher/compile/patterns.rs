@@ -8,9 +8,9 @@ use open_cypher::ast::{
 use super::Compiler;
 use super::conditions::Inline;
 use super::labels::{labels, types};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::graph::whole::EdgeKinds;
 use crate::query::cypher::program::*;
-use crate::query::matrix::EdgeKinds;
 
 /// The planner compares every hop with every other.
 const MAX_NODES: usize = 200;

@@ -4,7 +4,7 @@ use open_cypher::ast::visit::{self, Visitor};
 use open_cypher::ast::{self, ExprKind, ProjectionItemKind, SetQuantifier, SortDirection};
 
 use super::Compiler;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::query::cypher::program::{Aggregate, Expr, Fold, Projection};
 use crate::query::cypher::value::Value;
 

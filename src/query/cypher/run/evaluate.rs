@@ -6,12 +6,12 @@ use open_cypher::ast::{BinaryOperator, QuantifiedPredicateKind, SubqueryExpressi
 
 use super::aggregates::{Collected, whole};
 use super::{Halt, Machine, Run, SLOT_BYTES, fail};
+use crate::graph::whole::Property;
 use crate::query::cypher::memory::{Claim, Counted};
 use crate::query::cypher::mistake;
 use crate::query::cypher::plan::Demand;
 use crate::query::cypher::program::{Expr, Query, Slot};
 use crate::query::cypher::value::Value;
-use crate::query::matrix::Property;
 
 impl<'a> Machine<'a> {
     pub(super) fn holds(&mut self, condition: &'a Expr) -> Run<bool> {

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::operators::spell;
 use super::{BYTES_PER_STEP, Machine, Run, SLOT_BYTES, fail};
+use crate::graph::whole::{label_of, type_of};
 use crate::query::cypher::value::Value::{
     self, Bool, Edge, Float, Int, List, Map, Node, Null, Path, Text,
 };
-use crate::query::matrix::{label_of, type_of};
 
 /// With the numbers of arguments that they take.
 pub const FUNCTIONS: &[(&str, RangeInclusive<usize>)] = &[

@@ -18,9 +18,9 @@ use super::plan::{Demand, Step};
 use super::program::{Clause, Match, Program, Query, Segment, Slot};
 use super::value::Value;
 use super::{CypherOptions, Table, mistake};
-use crate::error::{Error, Result};
-use crate::query::matrix::Matrix;
-use crate::threads::checkpoint;
+use crate::base::error::{Error, Result};
+use crate::base::threads::checkpoint;
+use crate::graph::whole::Matrix;
 pub(super) use functions::FUNCTIONS;
 use projection::Projector;
 

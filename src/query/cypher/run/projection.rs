@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::aggregates::Accumulator;
 use super::{BYTES_PER_STEP, Halt, Machine, Run, Seen, Sink, fail, row_bytes};
+use crate::base::threads::checkpoint;
 use crate::query::cypher::memory::Claim;
 use crate::query::cypher::plan::Demand;
 use crate::query::cypher::program::{Expr, Fold, Projection};
 use crate::query::cypher::value::Value;
-use crate::threads::checkpoint;
 
 /// With a limit, rows that are to be sorted are cut down whenever this many too many have come.
 const SLACK: usize = 1024;

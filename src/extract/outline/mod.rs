@@ -1,0 +1,272 @@
+//! Decides which declarations are symbols, gives them their keys, and lists them.
+
+pub mod tokens;
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::lowering::Lowering;
+use crate::facts::{
+    Decl, DeclFlags, DeclId, DeclKind, NameId, Outline, OutlineSymbol, STAR, SymbolKind,
+};
+
+impl Lowering<'_> {
+    pub fn outline(&mut self) -> Outline {
+        self.hide_overload_signatures();
+        self.mark_shadowed();
+        self.share_impl_tokens();
+        self.apply_public_names();
+        let hashes = self.sinks.hash(&self.tree, self.rules);
+        let mut symbols = Vec::new();
+        // For each declaration: the prefix that it gives its children, and the symbol it is or is in.
+        let mut prefixes: Vec<NameId> = Vec::with_capacity(self.decls.len());
+        let mut enclosing: Vec<u32> = Vec::with_capacity(self.decls.len());
+        let mut namesakes: FxHashMap<NameId, u32> = FxHashMap::default();
+        let mut is_parent = vec![false; self.decls.len()];
+        self.decls.iter().for_each(|decl| is_parent[decl.parent.index()] = true);
+        for (index, is_parent) in is_parent.into_iter().enumerate() {
+            let decl = &self.decls[index];
+            let parent = decl.parent.index();
+            let (prefix, parent_symbol) = (
+                prefixes.get(parent).copied().unwrap_or_default(),
+                enclosing.get(parent).copied().unwrap_or(0),
+            );
+            let is_tracked = self.is_tracked(decl);
+            if !is_tracked && decl.kind != DeclKind::Impl {
+                prefixes.push(self.drafts[index].stands_for.map_or(prefix, |symbol| {
+                    prefixes.get(symbol.index()).copied().unwrap_or(prefix)
+                }));
+                enclosing.push(parent_symbol);
+                continue;
+            }
+            let mut key = [self.names.get(prefix), &self.drafts[index].qualifier].concat();
+            let name_start = key.len() as u32;
+            key.push_str(self.names.get(decl.name));
+            let name = name_start..key.len() as u32;
+            let qualifies = !name.is_empty()
+                && !decl.flags.contains(DeclFlags::UNQUALIFIED)
+                && !matches!(decl.kind, DeclKind::Test | DeclKind::Alias);
+            prefixes.push(if qualifies && is_parent {
+                self.names.intern(format!("{key}."))
+            } else {
+                prefix
+            });
+            enclosing.push(if self.decls[index].is_symbol() {
+                symbols.len() as u32
+            } else {
+                parent_symbol
+            });
+            if !is_tracked {
+                continue;
+            }
+            self.distinguish(index, &mut key);
+            let count = namesakes.entry(self.names.intern(key.clone())).or_insert(0);
+            *count += 1;
+            if *count > 1 {
+                let _ = write!(key, "~{count}");
+            }
+            self.decls[index].key = self.names.intern(key.clone());
+            if self.decls[index].is_symbol() {
+                let draft = &self.drafts[index];
+                let line_of = |offset: u32| self.tree.position(offset).0;
+                let (line, column) = self.tree.position(draft.name_offset);
+                let (signature_hash, body_hash) = draft.fixed_hashes.unwrap_or_else(|| {
+                    (hashes.sum(&draft.signature_sinks), hashes.sum(&draft.body_sinks))
+                });
+                symbols.push(OutlineSymbol {
+                    key,
+                    name,
+                    kind: self.symbol_kind(&self.decls[index]),
+                    flags: self.decls[index].flags,
+                    parent: parent_symbol,
+                    line,
+                    column,
+                    lines_above: line.saturating_sub(line_of(draft.extent.start)),
+                    lines_below: line_of(draft.extent.end.saturating_sub(1)).saturating_sub(line),
+                    signature: draft.signature.clone(),
+                    doc: self.doc_of(index),
+                    signature_hash,
+                    body_hash: if index == 0 {
+                        body_hash ^ self.tree.untranslated
+                    } else {
+                        body_hash
+                    },
+                });
+            }
+        }
+        Outline { symbols, syntax_error: self.tree.first_error_line() }
+    }
+
+    fn is_tracked(&self, decl: &Decl) -> bool {
+        let in_module = self.decls[decl.parent.index()].kind.is_module();
+        decl.is_symbol()
+            || matches!(decl.kind, DeclKind::Alias | DeclKind::Mount | DeclKind::Listener)
+            || decl.flags.intersects(DeclFlags::OVERLOAD | DeclFlags::PROTOTYPE)
+            || (in_module && decl.name != NameId::EMPTY && decl.kind != DeclKind::Impl)
+    }
+
+    fn distinguish(&self, index: usize, key: &mut String) {
+        let decl = &self.decls[index];
+        if !decl.is_symbol() {
+            // No name holds a NUL, so what is hidden never takes a symbol's key.
+            key.push('\0');
+        } else if self.conventions.overloads
+            && decl.kind == DeclKind::Function
+            && !decl.flags.contains(DeclFlags::PROPERTY)
+        {
+            let _ = write!(key, "({})", self.drafts[index].distinction.trim_end_matches(','));
+        } else if decl.flags.contains(DeclFlags::SETTER) {
+            key.push('=');
+        }
+        let implemented = &self.drafts[decl.parent.index()].distinction;
+        if self.decls[decl.parent.index()].kind == DeclKind::Impl && !implemented.is_empty() {
+            let _ = write!(key, "<{implemented}>");
+        }
+    }
+
+    fn symbol_kind(&self, decl: &Decl) -> SymbolKind {
+        let is_member = self.decls[decl.parent.index()].kind.has_members();
+        let name = self.names.get(decl.name);
+        let is_shouted = name.contains(char::is_uppercase)
+            && !name.contains(char::is_lowercase)
+            && self.conventions.classes_are_code;
+        let is_constant = decl.flags.contains(DeclFlags::CONSTANT)
+            && (!is_member || decl.flags.contains(DeclFlags::STATIC));
+        match decl.kind {
+            _ if decl.flags.contains(DeclFlags::VARIANT) => SymbolKind::Constant,
+            DeclKind::File => SymbolKind::File,
+            DeclKind::Module => SymbolKind::Module,
+            _ if decl.flags.contains(DeclFlags::NAMESPACE) => SymbolKind::Module,
+            DeclKind::Route | DeclKind::Router | DeclKind::Mount | DeclKind::Listener => {
+                SymbolKind::Route
+            }
+            DeclKind::Class | DeclKind::Record => SymbolKind::Class,
+            DeclKind::Struct => SymbolKind::Struct,
+            DeclKind::Interface => SymbolKind::Interface,
+            DeclKind::Enum => SymbolKind::Enum,
+            DeclKind::NewType
+            | DeclKind::TypeAlias
+            | DeclKind::Generic
+            | DeclKind::Impl
+            | DeclKind::Alias => SymbolKind::Type,
+            DeclKind::Function if is_member => SymbolKind::Method,
+            DeclKind::Function => SymbolKind::Function,
+            DeclKind::Variable if is_constant || is_shouted => SymbolKind::Constant,
+            DeclKind::Variable if is_member => SymbolKind::Field,
+            DeclKind::Variable => SymbolKind::Variable,
+            DeclKind::Macro => SymbolKind::Macro,
+            DeclKind::Test => SymbolKind::Test,
+        }
+    }
+
+    /// A docstring, or the comments that end on the line above the declaration.
+    fn doc_of(&self, index: usize) -> Range<u32> {
+        let (tree, draft) = (&self.tree, &self.drafts[index]);
+        let Some(mut node) = draft.first.filter(|_| draft.doc.is_empty()) else {
+            return draft.doc.clone();
+        };
+        let mut doc = 0..0;
+        while let Some(comment) =
+            tree.previous_sibling(node).filter(|&previous| tree.is_comment(previous))
+        {
+            let range = tree.range(comment);
+            let (last_line, (_, column)) =
+                (tree.position(range.end.saturating_sub(1)).0, tree.position(range.start));
+            let follows_code = !tree.slice(range.start + 1 - column..range.start).trim().is_empty();
+            if follows_code || last_line + 1 < tree.position(tree.range(node).start).0 {
+                break;
+            }
+            doc = range.start..doc.end.max(range.end);
+            node = comment;
+        }
+        doc
+    }
+
+    /// The signatures before an overloaded function are a part of that one symbol.
+    fn hide_overload_signatures(&mut self) {
+        if self.conventions.overloads
+            || self.conventions.has_open_types
+            || !self.conventions.infers_results
+        {
+            return;
+        }
+        let mut implementations: FxHashMap<(DeclId, NameId), usize> = FxHashMap::default();
+        for index in (0..self.decls.len()).rev() {
+            let decl = &mut self.decls[index];
+            if decl.kind != DeclKind::Function || !decl.is_symbol() {
+                continue;
+            }
+            let is_signature = decl.flags.contains(DeclFlags::OVERLOAD)
+                || !decl.flags.intersects(DeclFlags::HAS_BODY | DeclFlags::PROPERTY);
+            match implementations.get(&(decl.parent, decl.name)).filter(|_| is_signature) {
+                Some(&implementation) => {
+                    decl.flags.remove(DeclFlags::SYMBOL);
+                    decl.flags.insert(DeclFlags::OVERLOAD);
+                    let signature = std::mem::take(&mut self.drafts[index].signature_sinks);
+                    self.drafts[index].stands_for = Some(DeclId::new(implementation));
+                    self.drafts[implementation].signature_sinks.extend(signature);
+                }
+                None => {
+                    decl.flags.remove(DeclFlags::OVERLOAD);
+                    implementations.insert((decl.parent, decl.name), index);
+                }
+            }
+        }
+    }
+
+    /// Where a module is code, a plain function or an import replaces what had its name before.
+    fn mark_shadowed(&mut self) {
+        let mut replaced = rustc_hash::FxHashSet::default();
+        for (decl, draft) in self.decls.iter_mut().zip(&self.drafts).skip(1).rev() {
+            if !self.conventions.classes_are_code
+                || decl.parent != DeclId::FILE
+                || decl.flags.contains(DeclFlags::OVERLOAD)
+            {
+                continue;
+            }
+            decl.flags.set(DeclFlags::SHADOWED, replaced.contains(&decl.name));
+            let is_plain = matches!(decl.kind, DeclKind::Function | DeclKind::Alias)
+                && !decl.flags.contains(DeclFlags::DECORATED);
+            if is_plain && !draft.is_conditional && self.names.get(decl.name) != STAR {
+                replaced.insert(decl.name);
+            }
+        }
+    }
+
+    /// The header of an `impl` is a part of its members' signatures; an empty one is top-level code.
+    fn share_impl_tokens(&mut self) {
+        let mut has_members = vec![false; self.decls.len()];
+        for (index, decl) in self.decls.iter().enumerate().filter(|(_, decl)| decl.is_symbol()) {
+            let parent = decl.parent.index();
+            if self.decls[parent].kind == DeclKind::Impl {
+                has_members[parent] = true;
+                let header = self.drafts[parent].signature_sinks.clone();
+                self.drafts[index].signature_sinks.extend(header);
+            }
+        }
+        for (index, decl) in self.decls.iter().enumerate() {
+            if decl.kind == DeclKind::Impl && !has_members[index] {
+                let draft = self.drafts[index].clone();
+                self.drafts[0]
+                    .body_sinks
+                    .extend(draft.signature_sinks.into_iter().chain(draft.body_sinks));
+            }
+        }
+    }
+
+    fn apply_public_names(&mut self) {
+        let Some(names) = &self.public_names else { return };
+        let star = self.names.intern(STAR);
+        for decl in self
+            .decls
+            .iter_mut()
+            .skip(1)
+            .filter(|decl| decl.parent == DeclId::FILE && decl.name != star)
+        {
+            decl.flags.set(DeclFlags::EXPORTED, names.contains(&decl.name));
+            decl.flags.remove(DeclFlags::PLAIN_IMPORT);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! The compiled patterns of `queries/`, and the tables that find a node's rule by its kind.
+
+#[cfg(test)]
+pub mod conformance;
+pub mod vocabulary;
+
+use super::Syntax;
+use crate::facts::{DeclFlags, ParameterFlags};
+use crate::syntax::{Captures, Grammar, NodeId, Pattern, SourceTree, parse_patterns};
+pub use vocabulary::{BindRole, ImportRole, Layout, Options, Part, Role, TestRole, Wiring};
+use vocabulary::{part_named, role_named};
+
+pub struct Rule {
+    pub pattern: Pattern<Part>,
+    pub role: Role,
+    pub is_type: bool,
+    pub flags: DeclFlags,
+    pub parameter_flags: ParameterFlags,
+    pub options: Options,
+    /// A fixed name: of a declaration, a prelude type or function, or a module.
+    pub name: &'static str,
+    /// Steps that are applied to the value: `a` is a member, `a()` a call of it, `a?` the member
+    /// if there is one, `()` a call, `a|b` whichever is known, and `*` the items of a collection.
+    pub via: &'static str,
+    /// The names, with spaces between them, of the parameters of a lambda that lists none.
+    pub implicit: &'static str,
+}
+
+impl Rule {
+    fn new(pattern: Pattern<Part>, is_type: bool) -> Result<Self, String> {
+        let role = role_named(pattern.label).ok_or(format!("unknown role @{}", pattern.label))?;
+        let (mut flags, mut parameter_flags, mut options) =
+            <(DeclFlags, ParameterFlags, Options)>::default();
+        let (mut name, mut via, mut implicit) = ("", "", "");
+        for &(key, value) in &pattern.properties {
+            let constant = key.to_ascii_uppercase();
+            if let Some(flag) = DeclFlags::from_name(&constant) {
+                flags |= flag;
+            } else if let Some(flag) = ParameterFlags::from_name(&constant) {
+                parameter_flags |= flag;
+            } else if let Some(option) = Options::from_name(&constant) {
+                options |= option;
+            } else {
+                match key {
+                    "name" => name = value,
+                    "via" => via = value,
+                    "implicit" => implicit = value,
+                    _ => return Err(format!("unknown property {key}")),
+                }
+            }
+        }
+        Ok(Self { pattern, role, is_type, flags, parameter_flags, options, name, via, implicit })
+    }
+}
+
+/// A rule with the nodes that it captured.
+#[derive(Clone)]
+pub struct Match<'r> {
+    pub rule: &'r Rule,
+    pub node: NodeId,
+    pub captures: Captures<Part>,
+}
+
+impl Match<'_> {
+    pub fn get(&self, part: Part) -> Option<NodeId> {
+        self.all(part).next()
+    }
+
+    pub fn all(&self, part: Part) -> impl Iterator<Item = NodeId> {
+        self.captures.iter().filter(move |capture| capture.0 == part).map(|capture| capture.1)
+    }
+
+    /// Puts `node` in the place of a part, which stays unwalked.
+    pub fn replace(&mut self, part: Part, node: NodeId) {
+        self.captures
+            .iter_mut()
+            .filter(|capture| capture.0 == part)
+            .for_each(|capture| capture.0 = Part::Ignored);
+        self.captures.push((part, node));
+    }
+
+    pub fn has(&self, option: Options) -> bool {
+        self.rule.options.contains(option)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Table {
+    Code,
+    Types,
+    Bindings,
+    Tests,
+    Layout,
+    Wiring,
+}
+
+pub struct Rules {
+    pub grammar: Grammar,
+    pub rules: Vec<Rule>,
+    /// For each node kind and each [`Table`], the rules to try in order.
+    by_kind: Vec<[Vec<u16>; 6]>,
+}
+
+impl Rules {
+    pub fn compile(syntax: &Syntax) -> Result<Self, String> {
+        let language = (syntax.grammar)();
+        let mut by_kind = vec![<[Vec<u16>; 6]>::default(); language.node_kind_count()];
+        let mut rules = Vec::new();
+        let code = syntax.code_queries.iter().map(|&text| (text, false));
+        for (text, is_type) in code.chain([(syntax.type_query, true)]) {
+            for pattern in parse_patterns(&language, text, part_named)? {
+                let rule = Rule::new(pattern, is_type)?;
+                let table = match rule.role {
+                    Role::Test(_) => Table::Tests,
+                    Role::Bind(_) => Table::Bindings,
+                    Role::Layout(_) => Table::Layout,
+                    Role::Wiring(_) => Table::Wiring,
+                    _ if is_type => Table::Types,
+                    _ => Table::Code,
+                };
+                for kind in rule.pattern.root.kinds() {
+                    by_kind[usize::from(kind)][table as usize].push(rules.len() as u16);
+                }
+                rules.push(rule);
+            }
+        }
+        Ok(Self { grammar: Grammar::new(language), rules, by_kind })
+    }
+
+    pub fn role_of(&self, tree: &SourceTree, node: NodeId) -> Option<Role> {
+        let found =
+            self.find(Table::Code, tree, node).or_else(|| self.find(Table::Types, tree, node));
+        found.map(|found| found.rule.role)
+    }
+
+    #[inline]
+    pub fn find(&self, table: Table, tree: &SourceTree, node: NodeId) -> Option<Match<'_>> {
+        let candidates = &self.by_kind.get(usize::from(tree.kind(node)))?[table as usize];
+        candidates.iter().find_map(|&index| {
+            let rule = &self.rules[usize::from(index)];
+            Some(Match { rule, node, captures: rule.pattern.captures_at(tree, node)? })
+        })
+    }
+}

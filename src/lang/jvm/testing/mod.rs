@@ -1,0 +1,234 @@
+//! JUnit, Kotest, ScalaTest and their kin, under Maven, Gradle, sbt and Mill.
+
+mod gradle;
+mod maven;
+
+use crate::base::paths;
+use crate::facts::{DeclFlags, DeclKind, SymbolKind};
+use crate::lang::testing::text::occurrences;
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes};
+use crate::runners::{Case, Runner, Suite, TestFile};
+use gradle::Gradle;
+use maven::Maven;
+
+pub static ECOSYSTEM: Ecosystem = Ecosystem {
+    languages: &["java", "kotlin", "scala"],
+    by_name: &["kotlin", "scala"],
+    open: |tree| Box::new(Jvm { tree, maven: Maven::read(tree), gradle: Gradle::default() }),
+    markers: BUILD_FILES,
+    is_project_file: |name| {
+        matches!(name, "pom.xml" | "gradle.properties" | "gradle.lockfile" | "gradlew" | "mvnw")
+            || [".gradle", ".gradle.kts", ".sbt", ".versions.toml"]
+                .iter()
+                .any(|end| name.ends_with(end))
+            || MILL_FILES.contains(&name)
+    },
+    initialises_on_load: true,
+    has_injection: true,
+    is_special_method: |method| {
+        // Frameworks call what is annotated, and serialisers call accessors.
+        let is_accessor = ["get", "set", "is"].iter().any(|prefix| {
+            method
+                .name()
+                .strip_prefix(prefix)
+                .is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        });
+        let is_private = method.flags.intersects(DeclFlags::PRIVATE | DeclFlags::STATIC);
+        OBJECT_METHODS.contains(&method.name())
+            || method.flags.contains(DeclFlags::DECORATED)
+            || (is_accessor && !is_private)
+    },
+    implicit_methods: &[
+        "apply",
+        "unapply",
+        "unapplySeq",
+        "update",
+        "map",
+        "flatMap",
+        "withFilter",
+        "foreach",
+    ],
+    passive_bases: &["Object", "Serializable", "Cloneable", "RandomAccess"],
+    reflection: &["getMethod", "getMethods", "getDeclaredMethod", "getDeclaredMethods"],
+    loaders: &[
+        "forName",
+        "loadClass",
+        "ServiceLoader",
+        "SpringBootTest",
+        "WebMvcTest",
+        "WebFluxTest",
+        "DataJpaTest",
+        "ContextConfiguration",
+        "SpringJUnitConfig",
+        "QuarkusTest",
+        "MicronautTest",
+    ],
+    ..Ecosystem::PLAIN
+};
+
+const BUILD_FILES: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"];
+/// With one of these a test is reported under another name than its method's, or needs other tests.
+const RUNS_WHOLE: &[&str] =
+    &["@RunWith", ".RunWith", "ParameterizedClass", "ClassTemplate", "@Factory", "dependsOn"];
+const ABSTRACT: &str = "abstract class ";
+const MILL_FILES: &[&str] = &["build.mill", "build.mill.scala", "build.sc"];
+const OBJECT_METHODS: &[&str] = &[
+    "toString",
+    "equals",
+    "hashCode",
+    "clone",
+    "finalize",
+    "readObject",
+    "readObjectNoData",
+    "writeObject",
+    "readResolve",
+    "writeReplace",
+];
+
+struct Jvm<'t> {
+    tree: &'t dyn Tree,
+    maven: Maven<'t>,
+    gradle: Gradle,
+}
+
+fn class_name(path: &str) -> &str {
+    paths::file_name(path).trim_end_matches(".java")
+}
+
+fn qualified(code: Code, class: &str) -> String {
+    [code.facts.name(code.facts.package), class].join(".").trim_start_matches('.').to_owned()
+}
+
+impl Jvm<'_> {
+    /// Outside Java a file holds any number of classes, under any names.
+    fn suite_of_classes(&self, code: Code) -> Option<TestFile> {
+        let source = self.tree.read(code.path).unwrap_or("");
+        let names = classes::holders(code, classes::starts_with_test).into_iter();
+        let names = names.filter(|name| !classes::is_abstract(source, name));
+        // Scala's package may be written in several clauses, and every runner takes a bare name.
+        let is_scala = code.path.ends_with(".scala");
+        let names: Vec<_> = names
+            .map(|name| if is_scala { name.to_owned() } else { qualified(code, name) })
+            .collect();
+        (!names.is_empty()).then(|| self.project_suite(code.path, names))
+    }
+
+    /// The files in which a JUnit suite looks for tests without naming them.
+    fn searched(&self, path: &str, source: &str) -> Vec<String> {
+        let searches = source.contains("SelectPackages") || source.contains("ClasspathSuite");
+        let is_source_set = |at: &&str| searches && paths::file_name(paths::folder(at)) == "src";
+        paths::ancestors(path)
+            .find(is_source_set)
+            .map_or(&[][..], |at| self.tree.below(at))
+            .to_vec()
+    }
+
+    fn project_suite(&self, path: &str, classes: Vec<String>) -> TestFile {
+        let module = self.tree.nearest(path, BUILD_FILES).unwrap_or("");
+        let has = |folder: &str, name: &str| self.tree.has(&paths::join(folder, name));
+        // ScalaTest has a Maven plugin of its own, which goes by no names.
+        let named = if path.ends_with(".scala") { &[] } else { &classes[..] };
+        let mut file = if let Some(file) = self.maven.file(self.tree, module, named) {
+            file
+        } else if has(module, "build.sbt") {
+            let root = paths::ancestors(path).filter(|folder| has(folder, "build.sbt")).last();
+            let is_apart = path.starts_with("src/it/") || path.contains("/src/it/");
+            let why = "is in the configuration `it`, which `sbt test` leaves out";
+            TestFile {
+                obstacle: is_apart.then(|| why.to_owned()),
+                ..TestFile::whole(Suite::new(Runner::Sbt, root.unwrap_or(module)))
+            }
+        } else if let Some(root) = self.tree.nearest(path, MILL_FILES) {
+            TestFile::whole(
+                Suite::new(Runner::Mill, root).wrapped(has(root, "mill").then_some("./mill")),
+            )
+        } else {
+            self.gradle.file(self.tree, path, module)
+        };
+        let own = &path[module.len()..];
+        let is_below = |folder: &str| own.trim_start_matches('/').starts_with(folder);
+        if ["src/main/", "src/testFixtures/", "src/test/resources/"].into_iter().any(is_below) {
+            file.obstacle =
+                Some("is not among the sources that the build takes tests from".to_owned());
+        }
+        TestFile { classes, ..file }
+    }
+}
+
+impl Conventions for Jvm<'_> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
+        if !code.path.ends_with(".java") {
+            return self.suite_of_classes(code);
+        }
+        let name = class_name(code.path);
+        let tests: Vec<_> =
+            code.symbols().filter(|(_, symbol)| symbol.flags.contains(DeclFlags::TEST)).collect();
+        let has_test_name = (name.starts_with("Test")
+            || ["Test", "Tests", "TestCase", "IT", "ITCase", "Suite"]
+                .iter()
+                .any(|suffix| name.ends_with(suffix)))
+            && paths::folder(code.path).to_lowercase().contains("test");
+        let facts = code.facts;
+        let own = facts
+            .decls
+            .iter()
+            .find(|decl| decl.kind == DeclKind::Class && facts.name(decl.key) == name);
+        // Tests can be inherited, gathered by a suite, or marked by an annotation of the project's own.
+        let inherits = own.is_some_and(|class| !class.bases.is_empty());
+        let is_annotated =
+            code.symbols().any(|(_, symbol)| symbol.flags.contains(DeclFlags::DECORATED));
+        let may_have_others =
+            inherits || (tests.is_empty() && is_annotated) || facts.decls.is_empty();
+        if tests.is_empty() && !(has_test_name && may_have_others) {
+            return None;
+        }
+        let is_nested = |parent: u32| code.outline.symbols[parent as usize].key != name;
+        let has_nested = tests.iter().any(|(_, test)| is_nested(test.parent));
+        let is_abstract = code
+            .symbols()
+            .any(|(_, class)| class.key == name && class.kind == SymbolKind::Interface)
+            || self.tree.read(code.path).is_some_and(|source| {
+                occurrences(source, ABSTRACT)
+                    .filter_map(|from| from[ABSTRACT.len()..].strip_prefix(name))
+                    .any(|rest| rest.starts_with([' ', '<']))
+            });
+        if is_abstract && !has_nested {
+            return None;
+        }
+        let cases =
+            tests.iter().map(|&(symbol, test)| Case { symbol, name: test.name().to_owned() });
+        let source = self.tree.read(code.path).unwrap_or("");
+        let file = self.whole(code);
+        // What the build leaves out may still be a member of a suite, which runs all of it.
+        let runs_whole = file.obstacle.is_some()
+            || RUNS_WHOLE.iter().any(|mark| source.contains(mark))
+            || tests.iter().any(|(_, test)| test.kind.is_type());
+        Some(TestFile {
+            cases: cases.collect(),
+            is_open_ended: may_have_others || has_nested || runs_whole,
+            may_be_empty: tests.is_empty() || is_abstract,
+            tools: self.searched(code.path, source),
+            ..file
+        })
+    }
+
+    fn whole(&self, code: Code) -> TestFile {
+        let class = code.path.ends_with(".java").then(|| qualified(code, class_name(code.path)));
+        self.project_suite(code.path, Vec::from_iter(class))
+    }
+
+    /// The full name of a class, as reflection takes it.
+    fn modules_named<'s>(&self, _from: &str, text: &'s str) -> Vec<(String, Option<&'s str>)> {
+        let class = text.split('$').next().unwrap_or(text);
+        if !class.rsplit_once('.').is_some_and(|(_, name)| name.starts_with(char::is_uppercase)) {
+            return Vec::new();
+        }
+        let suffix = format!("/{}.java", class.replace('.', "/"));
+        self.tree
+            .paths()
+            .iter()
+            .filter(|path| path.ends_with(&suffix))
+            .map(|path| (path.clone(), None))
+            .collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! busted.
+
+use crate::base::paths;
+use crate::facts::SymbolKind;
+use crate::lang::testing::text::{entries, strings, tokens};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
+use crate::runners::{Runner, Suite, TestFile};
+
+pub static ECOSYSTEM: Ecosystem = Ecosystem {
+    languages: &["lua"],
+    by_name: &["lua"],
+    open: |tree| Box::new(Lua { tree }),
+    markers: &[".busted"],
+    is_project_file: |name| name == ".busted" || name.ends_with(".rockspec"),
+    line_comments: &["--"],
+    is_duck_typed: true,
+    imports_run_code: true,
+    initialises_on_load: true,
+    is_special_method: |method| method.name().starts_with("__"),
+    loaders: &["require", "dofile", "loadfile"],
+    ..Ecosystem::PLAIN
+};
+
+struct Lua<'t> {
+    tree: &'t dyn Tree,
+}
+
+impl Lua<'_> {
+    fn folder_of<'p>(&self, path: &'p str) -> &'p str {
+        let home = paths::ancestors(path).find(|folder| paths::file_name(folder) == "spec");
+        self.tree.nearest(path, ECOSYSTEM.markers).or(home.map(paths::folder)).unwrap_or("")
+    }
+
+    /// What `.busted` gives a key in a run that names no task.
+    fn setting(&self, folder: &str, key: &str) -> Vec<String> {
+        let text = self.tree.read(&paths::join(folder, ".busted")).unwrap_or("");
+        let code = text.lines().filter(|line| !line.trim_start().starts_with("--"));
+        // A key with a hyphen is written `["exclude-tags"] =`.
+        let code = code.collect::<Vec<_>>().join("\n").replace("[\"", "\"").replace("['", "'");
+        let code = code.replace("\"]", "\"").replace("']", "'");
+        let tokens = tokens(&code);
+        let tasks = entries(&tokens).filter(|task| matches!(task.0, "_all" | "default"));
+        let values = tasks.flat_map(|task| entries(task.1)).filter(|entry| entry.0 == key);
+        values.flat_map(|entry| strings(entry.1)).map(str::to_owned).collect()
+    }
+}
+
+fn shows_tests(code: Code) -> bool {
+    code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test)
+}
+
+/// `None` for a pattern of Lua's that is more than plain text.
+fn has_part(name: &str, pattern: &str) -> Option<bool> {
+    let plain = pattern.replace("%.", ".");
+    (!plain.contains(['%', '^', '$', '*', '+', '-', '?', '[', '('])).then(|| name.contains(&plain))
+}
+
+impl Conventions for Lua<'_> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
+        let (folder, name) = (self.folder_of(code.path), paths::file_name(code.path));
+        let declares_tests = files::has_test_name(code.path) && shows_tests(code);
+        let is_conventional = name.ends_with("_spec.lua") || declares_tests;
+        let [roots, wanted, unwanted] =
+            ["ROOT", "pattern", "exclude-pattern"].map(|key| self.setting(folder, key));
+        let holds = |root: &String| paths::is_within(code.path, &paths::join(folder, root));
+        let is_found = wanted.iter().any(|one| has_part(name, one).unwrap_or(is_conventional))
+            && (!roots.is_empty() || holds(&"spec".to_owned()));
+        let is_left_out = (!roots.is_empty() && !roots.iter().any(holds))
+            || unwanted.iter().any(|one| has_part(name, one) == Some(true));
+        (if wanted.is_empty() { is_conventional } else { is_found } && !is_left_out)
+            .then(|| self.whole(code))
+    }
+
+    fn whole(&self, code: Code) -> TestFile {
+        let folder = self.folder_of(code.path);
+        let deselects = ["tags", "exclude-tags", "filter", "filter-out"]
+            .iter()
+            .any(|key| !self.setting(folder, key).is_empty());
+        TestFile {
+            tools: self
+                .setting(folder, "helper")
+                .iter()
+                .map(|helper| paths::join(folder, helper))
+                .collect(),
+            may_be_empty: !shows_tests(code),
+            ..TestFile::whole(Suite { deselects, ..Suite::new(Runner::Busted, folder) })
+        }
+    }
+
+    /// `package.module`, as `require` takes it.
+    fn modules_named<'s>(&self, _from: &str, text: &'s str) -> Vec<(String, Option<&'s str>)> {
+        let stem = text.replace('.', "/");
+        let roots = ["", "lua/", "src/", "lib/"].into_iter().filter(|_| text.contains('.'));
+        let files =
+            roots.flat_map(|root| [format!("{root}{stem}.lua"), format!("{root}{stem}/init.lua")]);
+        files.filter(|path| self.tree.has(path)).map(|path| (path, None)).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! DUnit, DUnitX and FPCUnit. Their tests are compiled into a program, which runs whole.
+
+use crate::base::paths;
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
+use crate::runners::{Runner, Suite, Target, TestFile};
+
+pub static ECOSYSTEM: Ecosystem = Ecosystem {
+    languages: &["pascal"],
+    by_name: &["pascal"],
+    open: |tree| Box::new(Pascal::new(tree)),
+    is_project_file: |name| {
+        matches!(files::extension(name), "dproj" | "groupproj" | "dpk" | "lpi" | "lpk")
+    },
+    directives: &["$"],
+    imports_run_code: true,
+    initialises_on_load: true,
+    ignores_case: true,
+    reopens_types: true,
+    implicit_methods: &[
+        "Destroy",
+        "AfterConstruction",
+        "BeforeDestruction",
+        "GetEnumerator",
+        "MoveNext",
+        "ToString",
+        "Equals",
+        "GetHashCode",
+    ],
+    passive_bases: &["TObject", "TInterfacedObject", "Exception"],
+    ..Ecosystem::PLAIN
+};
+
+struct Pascal<'t> {
+    tree: &'t dyn Tree,
+    /// Each program with its text in lower case.
+    programs: Vec<(&'t str, String)>,
+}
+
+fn is_program(path: &str) -> bool {
+    matches!(files::extension(path), "dpr" | "lpr")
+}
+
+impl<'t> Pascal<'t> {
+    fn new(tree: &'t dyn Tree) -> Self {
+        let programs = tree.paths().iter().filter(|path| is_program(path));
+        let programs =
+            programs.filter_map(|path| Some((path.as_str(), tree.read(path)?.to_lowercase())));
+        Self { tree, programs: programs.collect() }
+    }
+}
+
+impl Conventions for Pascal<'_> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
+        let source = self.tree.read(code.path)?.to_lowercase();
+        let uses_framework = ["testframework", "fpcunit"].iter().any(|unit| source.contains(unit));
+        let has_tests = ["registertest", "(ttestcase)", "[testfixture"]
+            .iter()
+            .any(|mark| source.contains(mark));
+        (uses_framework && has_tests && !is_program(code.path)).then(|| self.whole(code))
+    }
+
+    fn whole(&self, code: Code) -> TestFile {
+        let name = paths::file_name(code.path).to_lowercase();
+        let unit = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
+        let users = self.programs.iter().filter(|(_, source)| source.contains(unit));
+        let found = paths::nearest(code.path, users, |program| program.0);
+        let program = found.map_or(code.path, |program| program.0);
+        TestFile {
+            obstacle: found.is_none().then(|| "is a unit that no program uses".to_owned()),
+            target: Target::Project(format!("./{}", paths::file_name(program))),
+            ..TestFile::whole(Suite::new(Runner::Dunit, paths::folder(program)))
+        }
+    }
+}

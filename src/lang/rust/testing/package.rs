@@ -1,0 +1,243 @@
+//! A Cargo package: its targets, and the files that each of them is built from.
+
+use std::sync::OnceLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+
+use super::items::{self, Items, Kind};
+use crate::base::paths;
+use crate::lang::strings;
+use crate::lang::testing::Tree;
+use crate::lang::testing::condition::Condition;
+use crate::lang::testing::text::{bracketed, occurrences, words};
+
+/// The kinds of target besides the library, each with its folder and the key that turns the search off.
+const SEARCHED: &[(&str, &str, &str)] = &[
+    ("bin", "src/bin", "autobins"),
+    ("test", "tests", "autotests"),
+    ("example", "examples", "autoexamples"),
+    ("bench", "benches", "autobenches"),
+];
+
+pub struct Package {
+    pub folder: String,
+    pub name: String,
+    pub manifest: Value,
+    pub targets: Vec<Target>,
+    places: OnceLock<FxHashMap<String, Vec<Place>>>,
+    test_macros: OnceLock<FxHashSet<String>>,
+}
+
+pub struct Target {
+    /// As its table in the manifest is named.
+    pub kind: &'static str,
+    pub name: String,
+    pub root: String,
+    /// A plain `cargo test` runs it.
+    pub is_tested: bool,
+    pub has_harness: bool,
+    pub has_doctests: bool,
+    /// Its `required-features`.
+    pub condition: Condition,
+}
+
+/// Where a file hangs in a target.
+#[derive(Clone)]
+pub struct Place {
+    pub target: usize,
+    /// How the names of its tests start. Empty for the root, and where that is not known.
+    pub prefix: String,
+    /// Under which it is a part of the target.
+    pub condition: Condition,
+}
+
+impl Target {
+    fn new(kind: &'static str, name: &str, root: String, table: &Value) -> Self {
+        let types = table.get("crate-type").or(table.get("crate_type"));
+        let is_linkable = types.is_none_or(|types| {
+            strings(types).any(|one| matches!(one, "lib" | "rlib" | "proc-macro"))
+        });
+        let features = strings(&table["required-features"]);
+        Self {
+            kind,
+            name: name.to_owned(),
+            root,
+            is_tested: table["test"].as_bool().unwrap_or(!matches!(kind, "example" | "bench")),
+            has_harness: table["harness"] != false,
+            has_doctests: kind == "lib" && table["doctest"] != false && is_linkable,
+            condition: Condition::All(
+                features.map(|name| Condition::Name(format!("feature={name}"))).collect(),
+            ),
+        }
+    }
+
+    /// Whether a plain `cargo test` may leave it out.
+    pub fn is_special(&self) -> bool {
+        !self.is_tested || self.condition.holds(&|_| None).is_none()
+    }
+
+    pub fn flag(&self) -> String {
+        if self.kind == "lib" {
+            "--lib".to_owned()
+        } else {
+            format!("--{}={}", self.kind, self.name)
+        }
+    }
+}
+
+/// Whether an attribute in the text has a name such as `test` or `rstest`.
+pub fn has_test_attribute(text: &str) -> bool {
+    occurrences(text, "#[").map(bracketed).any(|attribute| {
+        words(attribute.split(['(', '=']).next().unwrap_or("")).any(|word| word.contains("test"))
+    })
+}
+
+impl Package {
+    pub fn new(tree: &dyn Tree, folder: &str, manifest: Value) -> Option<Self> {
+        let (name, at) = (manifest["package"]["name"].as_str()?, |path| paths::join(folder, path));
+        let library = at(manifest["lib"]["path"].as_str().unwrap_or("src/lib.rs"));
+        let mut targets = vec![Target::new("lib", name, library, &manifest["lib"])];
+        for &(kind, home, automatic) in SEARCHED {
+            let home = at(home);
+            let found = tree.below(&home).iter().filter_map(|path| {
+                let rest = &path[home.len() + 1..];
+                let name = rest.strip_suffix("/main.rs").or(rest.strip_suffix(".rs"))?;
+                (!name.contains('/') && !name.starts_with('.')).then(|| (name, path.clone()))
+            });
+            let found: Vec<_> =
+                found.chain((kind == "bin").then(|| (name, at("src/main.rs")))).collect();
+            let start = targets.len();
+            for table in manifest[kind].as_array().into_iter().flatten() {
+                let name = table["name"].as_str().unwrap_or("");
+                let inferred = found.iter().find(|one| one.0 == name).map(|one| one.1.clone());
+                let root = table["path"].as_str().map(at).or(inferred);
+                targets.extend(root.map(|root| Target::new(kind, name, root, table)));
+            }
+            // In the edition of 2015, listing one target of a kind turns the search off.
+            let is_2015 =
+                manifest["package"].get("edition").is_none_or(|edition| edition == "2015");
+            let searches = manifest["package"][automatic]
+                .as_bool()
+                .unwrap_or(!is_2015 || targets.len() == start);
+            let listed = start..targets.len();
+            for (name, root) in found.into_iter().filter(|_| searches) {
+                if !targets[listed.clone()].iter().any(|own| own.name == name || own.root == root) {
+                    targets.push(Target::new(kind, name, root, &Value::Null));
+                }
+            }
+        }
+        targets.retain(|target| tree.has(&target.root));
+        let (folder, name) = (folder.to_owned(), name.to_owned());
+        Some(Self {
+            folder,
+            name,
+            manifest,
+            targets,
+            places: OnceLock::new(),
+            test_macros: OnceLock::new(),
+        })
+    }
+
+    pub fn roots(&self, kind: &str) -> impl Iterator<Item = &String> {
+        self.targets.iter().filter(move |target| target.kind == kind).map(|target| &target.root)
+    }
+
+    pub fn is_procedural(&self) -> bool {
+        self.manifest["lib"]["proc-macro"] == true || self.manifest["lib"]["proc_macro"] == true
+    }
+
+    /// A file that no `mod` names may be declared by a macro, in any target whose folder holds it.
+    pub fn places(&self, tree: &dyn Tree, path: &str) -> Vec<Place> {
+        if let Some(places) = self.places.get_or_init(|| self.walk(tree)).get(path) {
+            return places.clone();
+        }
+        let homes = || self.targets.iter().map(|target| paths::folder(&target.root));
+        let home =
+            homes().filter(|home| paths::is_inside(path, home)).max_by_key(|home| home.len());
+        let targets = homes()
+            .enumerate()
+            .filter(|own| Some(own.1) == home && self.targets[own.0].has_harness);
+        targets
+            .map(|(target, _)| Place {
+                target,
+                prefix: String::new(),
+                condition: Condition::Unknown,
+            })
+            .collect()
+    }
+
+    fn walk(&self, tree: &dyn Tree) -> FxHashMap<String, Vec<Place>> {
+        let mut places = FxHashMap::<String, Vec<Place>>::default();
+        let root = |(target, own): (usize, &Target)| {
+            (
+                own.root.clone(),
+                true,
+                Place { target, prefix: String::new(), condition: Condition::ALWAYS },
+            )
+        };
+        let mut pending: Vec<_> = self.targets.iter().enumerate().map(root).collect();
+        let mut repeated = FxHashSet::default();
+        while let Some((path, owns_folder, mut place)) = pending.pop() {
+            let known = places.entry(path.clone()).or_default();
+            // A file that is declared twice is taken to be there either way, and so are those below it.
+            if let Some(first) = known.iter().position(|known| known.target == place.target) {
+                if !repeated.insert((path.clone(), place.target)) {
+                    continue;
+                }
+                if known.remove(first).prefix != place.prefix {
+                    place.prefix.clear();
+                }
+                place.condition = Condition::Unknown;
+            }
+            let source = tree.read(&path).filter(|source| source.contains("mod "));
+            let (folder, stem) = (paths::folder(&path), path.trim_end_matches(".rs"));
+            for item in Items::of(source.unwrap_or("")).all {
+                let Kind::Module(written) = &item.kind else { continue };
+                let home = paths::join(if owns_folder { folder } else { stem }, &item.inline);
+                let from = if item.inline.is_empty() { folder } else { &home };
+                let mut files: Vec<_> =
+                    written.iter().map(|file| (paths::join(from, file), true)).collect();
+                if files.is_empty() {
+                    let stem = paths::join(&home, item.name);
+                    files = vec![(format!("{stem}.rs"), false), (format!("{stem}/mod.rs"), true)];
+                }
+                let name = paths::join(&item.inline, item.name).replace('/', "::");
+                let mut condition = place.condition.and(&item.condition);
+                if written.len() > 1 {
+                    condition = condition.and(&Condition::Unknown);
+                }
+                let child = Place {
+                    target: place.target,
+                    prefix: format!("{}{name}::", place.prefix),
+                    condition,
+                };
+                let files = files.into_iter().filter(|file| tree.has(&file.0));
+                pending.extend(files.map(|(file, owns_folder)| (file, owns_folder, child.clone())));
+            }
+            known.push(place);
+        }
+        places
+    }
+
+    /// Whether it defines a macro of that name which declares tests, itself or through another.
+    pub fn has_test_macro(&self, tree: &dyn Tree, name: &str) -> bool {
+        let find = || {
+            let files = tree.below(&self.folder).iter().filter(|path| path.ends_with(".rs"));
+            let all = files.filter_map(|path| tree.read(path)).flat_map(items::macros);
+            let (mut callers, mut pending) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+            for (name, rules) in all {
+                pending.extend(has_test_attribute(rules).then_some(name));
+                let called = rules.split('!').filter_map(|before| words(before).last());
+                called.for_each(|called| callers.entry(called).or_default().push(name));
+            }
+            let mut found = FxHashSet::default();
+            while let Some(name) = pending.pop() {
+                found.insert(name.to_owned());
+                pending.extend(callers.remove(name).unwrap_or_default());
+            }
+            found
+        };
+        self.test_macros.get_or_init(find).contains(name)
+    }
+}

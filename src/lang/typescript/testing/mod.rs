@@ -1,0 +1,359 @@
+//! The runners of JavaScript and TypeScript. The tests of a file share its state, so files run whole.
+
+mod components;
+mod evaluate;
+mod invocation;
+mod package;
+mod settings;
+mod setup;
+mod suites;
+
+use std::ops::Range;
+
+use crate::lang::testing::scope::Pattern;
+use components::Components;
+use rustc_hash::FxHashMap;
+use setup::{Config, EXTENSIONS, is_config, resolve, runner_of};
+use suites::{Signs, Suites};
+
+use crate::base::paths;
+use crate::facts::{DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, SiteRole, SymbolKind};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, Wiring, files};
+use crate::runners::{Runner, TestFile};
+
+pub static ECOSYSTEM: Ecosystem = Ecosystem {
+    languages: &["typescript", "tsx", "javascript", "svelte", "vue"],
+    open: |tree| Box::new(JavaScript::new(tree)),
+    markers: &["package.json", "deno.json", "deno.jsonc"],
+    is_project_file: |name| {
+        is_config(name)
+            || PROJECT_FILES.contains(&name)
+            || [".babelrc", "babel.config.", "svelte.config.", "nuxt.config."]
+                .iter()
+                .any(|prefix| name.starts_with(prefix))
+    },
+    directives: &["@jsx", "@jest-environment", "@vitest-environment", "@ts-"],
+    is_duck_typed: true,
+    follows_external_calls: true,
+    imports_run_code: true,
+    has_type_imports: true,
+    initialises_on_load: true,
+    is_special_method: |method| {
+        PROTOCOL_METHODS.contains(&method.name())
+            || method.name().starts_with('[')
+            || method.flags.intersects(DeclFlags::DECORATED | DeclFlags::PROPERTY)
+    },
+    passive_bases: &["Error", "TypeError", "RangeError", "Object"],
+    reflection: &["getOwnPropertyNames", "ownKeys"],
+    loaders: &["require", "importActual", "requireActual"],
+    ..Ecosystem::PLAIN
+};
+
+const PROJECT_FILES: &[&str] = &[
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "yarn.lock",
+    "pnpm-lock.yaml",
+    "bun.lock",
+    "bun.lockb",
+    "pnpm-workspace.yaml",
+    "lerna.json",
+    "deno.json",
+    "deno.jsonc",
+    "deno.lock",
+    "bunfig.toml",
+    "jasmine.json",
+    "jsconfig.json",
+    ".npmrc",
+    ".yarnrc",
+    ".yarnrc.yml",
+    ".nvmrc",
+    ".node-version",
+    ".swcrc",
+];
+const PROTOCOL_METHODS: &[&str] = &[
+    "toString",
+    "toJSON",
+    "valueOf",
+    "then",
+    "next",
+    "return",
+    "throw",
+    "handleEvent",
+    "start",
+    "pull",
+    "cancel",
+    "transform",
+    "flush",
+];
+/// Node's own, which no file of a project can hide.
+const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster console constants crypto dgram dns \
+    domain events fs http http2 https inspector module net os path perf_hooks process querystring readline repl \
+    stream string_decoder timers tls tty url util v8 vm worker_threads zlib";
+const TEST_FUNCTIONS: &[&str] = &["describe", "it", "test", "suite", "context"];
+/// What a test imports to declare itself. Those of [`Runner::Script`] are run by the project's script.
+const RUNNER_PACKAGES: &[(&str, Runner)] = &[
+    ("vitest", Runner::Vitest),
+    ("@jest/globals", Runner::Jest),
+    ("bun:test", Runner::Bun),
+    ("@playwright/test", Runner::Playwright),
+    ("playwright/test", Runner::Playwright),
+    ("node:test", Runner::Node),
+    ("@std/testing/bdd", Runner::Deno),
+    ("ava", Runner::Script),
+    ("tap", Runner::Script),
+    ("tape", Runner::Script),
+    ("uvu", Runner::Script),
+    ("qunit", Runner::Script),
+    ("@japa/runner", Runner::Script),
+    ("@wdio/globals", Runner::Script),
+];
+
+struct JavaScript<'t> {
+    tree: &'t dyn Tree,
+    suites: Suites<'t>,
+    /// By folder.
+    configs: FxHashMap<&'t str, Config>,
+    /// The scripts by the last part of the path that imports them.
+    by_stem: FxHashMap<&'t str, Vec<&'t str>>,
+    /// The manual mocks of packages, which jest applies unasked.
+    mocks: Vec<&'t str>,
+    /// The folders that have a runtime for markup.
+    runtime_homes: Vec<&'t str>,
+    components: Components<'t>,
+}
+
+impl<'t> JavaScript<'t> {
+    fn new(tree: &'t dyn Tree) -> Self {
+        let mut configs = FxHashMap::<_, Config>::default();
+        let is_own = |path: &&String| !path.contains("node_modules/");
+        for path in
+            tree.paths().iter().filter(is_own).filter(|path| is_config(paths::file_name(path)))
+        {
+            configs.entry(paths::folder(path)).or_default().add(tree, path);
+        }
+        let mocks = tree
+            .paths()
+            .iter()
+            .map(String::as_str)
+            .filter(|path| path.contains("__mocks__/"))
+            .collect();
+        let runtimes =
+            tree.paths().iter().filter(|path| paths::file_name(path).starts_with("jsx-runtime."));
+        let runtime_homes = runtimes.map(|runtime| paths::folder(runtime)).collect();
+        let (suites, components) = (Suites::new(tree), Components::new(tree));
+        let mut by_stem = FxHashMap::<_, Vec<_>>::default();
+        for path in tree.paths().iter().filter(is_own).filter(|path| stem_of(path) != *path) {
+            by_stem.entry(paths::file_name(stem_of(path))).or_default().push(path.as_str());
+        }
+        Self { tree, suites, configs, by_stem, mocks, runtime_homes, components }
+    }
+
+    fn signs(&self, code: Code) -> Signs<'static> {
+        let name = paths::file_name(code.path);
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let has_test_name = [".test", ".spec", ".cy"].iter().any(|end| stem.ends_with(end));
+        // Tests inside a named function are a shared suite, which runs where it is called.
+        let declares_tests =
+            code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test && symbol.parent == 0);
+        let calls_runner =
+            (files::is_in_test_folder(code.path) || stem.contains("test") || stem.contains("spec"))
+                && code.top_level(SiteRole::Call).any(|name| TEST_FUNCTIONS.contains(&name));
+        let is_for_deno = (declares_tests || calls_runner || has_test_name)
+            && self.tree.read(code.path).is_some_and(|source| source.contains("Deno.test("));
+        let is_own = |decl: &Decl| {
+            decl.parent == DeclId::FILE && TEST_FUNCTIONS.contains(&code.facts.name(decl.name))
+        };
+        let uses_globals = declares_tests && !is_for_deno && !code.facts.decls.iter().any(is_own);
+        let imported = RUNNER_PACKAGES.iter().find(|(package, runner)| {
+            // These also have assertions and mocks, which the tests of other runners borrow.
+            !(uses_globals && matches!(runner, Runner::Node | Runner::Playwright))
+                && code
+                    .specifiers()
+                    .any(|specifier| specifier.trim_start_matches("jsr:") == *package)
+        });
+        let runner = imported.map(|&(package, runner)| (runner, package));
+        Signs {
+            looks_like_test: has_test_name
+                || ((declares_tests || calls_runner) && !files::is_fixture(code.path)),
+            runner: runner
+                .or(is_for_deno.then_some((Runner::Deno, "")))
+                .or(stem.ends_with(".cy").then_some((Runner::Cypress, ""))),
+            uses_globals,
+        }
+    }
+
+    /// Adds what the settings above it set up, and the mocks that jest applies unasked.
+    fn with_setup(&self, path: &str, mut file: TestFile) -> TestFile {
+        file.tools.extend(self.configs_of(path).flat_map(|found| found.1.setup.clone()));
+        let folder = &file.suites[0].folder;
+        let package_mocks = self.mocks.iter().filter(|mock| {
+            paths::is_inside(mock, folder)
+                && resolve(self.tree, &mock.replace("__mocks__/", "")).is_none()
+        });
+        file.tools.extend(package_mocks.map(|&mock| mock.to_owned()));
+        let source = self.tree.read(path).filter(|_| file.runner() == Runner::Jest).unwrap_or("");
+        let environment = crate::lang::testing::text::occurrences(source, "@jest-environment ")
+            .find_map(|rest| rest.split_whitespace().nth(1));
+        let places = environment.into_iter().flat_map(|name| {
+            [folder.as_str(), paths::folder(path)]
+                .map(|at| paths::join(at, name.trim_start_matches("<rootDir>")))
+        });
+        file.tools.extend(places.filter_map(|place| resolve(self.tree, &place)));
+        file.tools.sort_unstable();
+        file.tools.dedup();
+        file
+    }
+
+    /// Nearest first.
+    fn configs_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, &'a Config)> {
+        paths::ancestors(path).filter_map(|folder| Some((folder, self.configs.get(folder)?)))
+    }
+
+    /// `export default { a, b }`, with nothing in it but names.
+    fn export_lines(&self, code: Code) -> Option<Range<u32>> {
+        let facts = code.facts;
+        let is_default =
+            |decl: &&Decl| facts.name(decl.name) == DEFAULT_EXPORT && decl.parent == DeclId::FILE;
+        let value = facts.decls.iter().find(is_default)?.value;
+        match *facts.expr(value) {
+            Expr::Decl(id) if facts.decl(id).kind != DeclKind::Record => return None,
+            Expr::Name { .. } | Expr::Call { .. } => return None,
+            _ => {}
+        }
+        let (before, rest) = self.tree.read(code.path)?.split_once("\nexport default {")?;
+        let list = rest.split_once('}')?.0;
+        let first = before.matches('\n').count() as u32 + 2;
+        (!list.contains(['{', '(', '[']))
+            .then(|| first..first + list.matches('\n').count() as u32 + 1)
+    }
+
+    /// The files that the markup in a file is compiled to call, where the repository has them.
+    fn markup_runtimes(&self, path: &str) -> Vec<String> {
+        if !path.ends_with('x') || self.runtime_homes.is_empty() {
+            return Vec::new();
+        }
+        let pragma = self.tree.read(path).and_then(|source| {
+            source.split_once("@jsxImportSource ")?.1.split([' ', '\n', '*']).next()
+        });
+        let sources: Vec<String> = match pragma {
+            Some(source) if source.starts_with('.') => {
+                vec![paths::join(paths::folder(path), source)]
+            }
+            Some(source) => vec![source.to_owned()],
+            None => {
+                self.configs_of(path).flat_map(|found| found.1.markup_sources.clone()).collect()
+            }
+        };
+        let homes = self.runtime_homes.iter().copied().filter(|home| {
+            let is_named =
+                |source: &String| home.split('/').any(|part| part == paths::file_name(source));
+            sources.iter().any(|source| {
+                source == home || (self.tree.below(source).is_empty() && is_named(source))
+            })
+        });
+        let runtimes = homes.flat_map(|home| {
+            ["jsx-runtime", "jsx-dev-runtime"].map(|name| paths::join(home, name))
+        });
+        runtimes.filter_map(|runtime| resolve(self.tree, &runtime)).collect()
+    }
+}
+
+impl Conventions for JavaScript<'_> {
+    fn tests(&self, code: Code) -> Option<TestFile> {
+        let is_settings =
+            runner_of(paths::file_name(code.path)).is_some() && !code.path.contains(".test.");
+        let file = self.suites.test_file(code.path, &self.signs(code)).filter(|_| !is_settings)?;
+        Some(self.with_setup(code.path, file))
+    }
+
+    fn whole(&self, code: Code) -> TestFile {
+        self.with_setup(code.path, self.suites.assumed(code.path, &self.signs(code)))
+    }
+
+    fn declares_tests(&self, folder: &str) -> bool {
+        self.suites.has_own_runner(folder)
+    }
+
+    fn wiring(&self, code: Code) -> Wiring {
+        let mut mapped = Vec::new();
+        for (pattern, target) in self.configs_of(code.path).flat_map(|found| &found.1.mappers) {
+            for specifier in code.specifiers().filter(|specifier| pattern.is_match(specifier)) {
+                mapped.extend(resolve(
+                    self.tree,
+                    &paths::join("", &pattern.replace(specifier, target)),
+                ));
+            }
+        }
+        let mut uses = self.markup_runtimes(code.path);
+        let mock = format!("__mocks__/{}", paths::file_name(code.path));
+        uses.extend(
+            Some(paths::join(paths::folder(code.path), &mock)).filter(|mock| self.tree.has(mock)),
+        );
+        let mut wiring = Wiring {
+            uses,
+            mapped,
+            export_lines: self.export_lines(code).unwrap_or_default(),
+            ..Wiring::default()
+        };
+        self.components.add_wiring(self.tree, code.path, &mut wiring);
+        wiring
+    }
+
+    /// A relative path, as mocks and workers take it, or a glob, as `import.meta.glob` does.
+    fn modules_named<'s>(&self, from: &str, text: &'s str) -> Vec<(String, Option<&'s str>)> {
+        let folder = paths::folder(from);
+        let found: Vec<_> = match text.split_once('*') {
+            _ if !text.starts_with("./") && !text.starts_with("../") => Vec::new(),
+            None => resolve(self.tree, &paths::join(folder, text)).into_iter().collect(),
+            Some((fixed, _)) => {
+                let glob = Pattern::glob(folder, text);
+                let below = self.tree.below(&paths::join(folder, paths::folder(fixed))).iter();
+                below
+                    .filter(|path| glob.as_ref().is_some_and(|glob| glob.matches(path)))
+                    .cloned()
+                    .collect()
+            }
+        };
+        found.into_iter().map(|path| (path, None)).collect()
+    }
+
+    /// The nearest files whose paths end with it, or with what follows an alias such as `@lib/`.
+    fn modules_meant(&self, from: &str, specifier: &str) -> Vec<String> {
+        let is_aliased = specifier.starts_with(['@', '~', '#', '$']);
+        let tail =
+            specifier.split_once('/').filter(|_| is_aliased).map_or(specifier, |parts| parts.1);
+        let Some(namesakes) = self.by_stem.get(paths::file_name(stem_of(tail))) else {
+            return Vec::new();
+        };
+        let parts = if specifier.starts_with('@') { 2 } else { 1 };
+        let package = specifier.split('/').take(parts).collect::<Vec<_>>().join("/");
+        let declares = |manifest: &String| {
+            self.tree.read(manifest).is_some_and(|text| text.contains(&format!("\"{package}\":")))
+        };
+        if specifier.starts_with('.')
+            || NODE_MODULES.split(' ').any(|name| name == package)
+            || self.tree.above(from, &["package.json"]).iter().any(declares)
+        {
+            return Vec::new();
+        }
+        let end = format!("/{}", stem_of(tail));
+        let mut found: Vec<_> = namesakes
+            .iter()
+            .filter(|&&path| path != from && format!("/{}", stem_of(path)).ends_with(&end))
+            .collect();
+        let closest = found.iter().map(|path| paths::closeness(from, path)).max();
+        found.retain(|path| Some(paths::closeness(from, path)) == closest);
+        found.into_iter().map(|&path| path.to_owned()).collect()
+    }
+}
+
+/// A path as it is imported: without the extension of a script, and without `/index`.
+fn stem_of(path: &str) -> &str {
+    let stem = EXTENSIONS
+        .iter()
+        .skip(1)
+        .find_map(|extension| path.strip_suffix(extension))
+        .unwrap_or(path);
+    stem.strip_suffix("/index").unwrap_or(stem)
+}

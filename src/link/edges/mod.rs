@@ -1,0 +1,309 @@
+//! Turns each site of a file into edges.
+
+pub mod imports;
+pub mod signatures;
+pub mod targets;
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use super::types::calls::Arguments;
+use super::{
+    DeclRef, EdgeKind, End, Key, Link, Linker, Links, Lookup, MethodSet, Outcome, SourceFile,
+    Sources, Ty,
+};
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space};
+
+pub struct Linked {
+    pub links: Links,
+    /// Every look-up that the links rest on, sorted.
+    pub reads: Vec<Key>,
+    /// A hash of each import specifier, and of where it leads.
+    pub imports: Vec<(u64, u64)>,
+    /// It ran out of work, so the links are empty.
+    pub is_too_costly: bool,
+}
+
+pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
+    let arena = Bump::new();
+    let mut writer = Writer {
+        linker: Linker::new(sources, file, &arena),
+        file,
+        names: NamesBuilder::default(),
+        ends: FxHashMap::default(),
+        links: Links::default(),
+        route_keys: FxHashMap::default(),
+    };
+    let imports =
+        (0..file.facts.specifiers.len()).map(|index| writer.import_hashes(index)).collect();
+    writer.name_routes();
+    for site in &file.facts.sites {
+        if !writer.linker.start_site() {
+            break;
+        }
+        writer.site(site);
+    }
+    writer.repeat_route_edges();
+    if file.semantics.has_implicit_interfaces {
+        writer.method_sets();
+    }
+    let is_too_costly = writer.linker.is_out_of_work();
+    let links = Links { names: writer.names.finish(), ..writer.links };
+    Linked {
+        is_too_costly,
+        links: if is_too_costly { Links::default() } else { links },
+        reads: writer.linker.reader.into_keys(),
+        imports,
+    }
+}
+
+pub(super) struct Writer<'a> {
+    pub linker: Linker<'a>,
+    pub file: &'a SourceFile,
+    pub names: NamesBuilder<'a>,
+    ends: FxHashMap<End, u32>,
+    pub links: Links,
+    /// The first full name of each route.
+    pub route_keys: FxHashMap<DeclId, &'a str>,
+}
+
+impl<'a> Writer<'a> {
+    fn site(&mut self, site: &Site) {
+        let file = self.file;
+        let kind = match site.role {
+            SiteRole::Call => return self.call(site),
+            SiteRole::Import => return self.import(site),
+            SiteRole::ImportedName => return self.imported_name(site),
+            SiteRole::Method => return self.overrides(site),
+            SiteRole::Text => return self.unresolved(site, EdgeKind::References, Outcome::Text),
+            SiteRole::Handler | SiteRole::Emit => return self.hop(site),
+            SiteRole::Reference => EdgeKind::References,
+            SiteRole::Extends => EdgeKind::Extends,
+            SiteRole::Implements => EdgeKind::Implements,
+        };
+        let lookup = self.linker.lookup(file, site.expr);
+        let is_value = matches!(
+            file.facts.expr(site.expr),
+            Expr::Name { space: Space::Value, .. }
+                | Expr::Member { space: Space::Value, .. }
+                | Expr::Decl(_)
+        );
+        // An instance variable leads to its property, but does not run the getter.
+        let property = file.facts.name(site.name).strip_prefix('_');
+        if is_value
+            && kind == EdgeKind::References
+            && self.linker.is_called_by_name(lookup.decls())
+            && property != lookup.decls().first().map(|decl| decl.name())
+        {
+            return self.report(
+                site,
+                site.expr,
+                EdgeKind::Calls,
+                lookup,
+                Some(Arguments { file, exprs: &[] }),
+            );
+        }
+        self.report(site, site.expr, kind, lookup, None);
+    }
+
+    fn call(&mut self, site: &Site) {
+        let facts = &*self.file.facts;
+        let (mut callee, arguments) = match facts.expr(site.expr) {
+            Expr::Call { callee, arguments } => {
+                (*callee, Some(Arguments { file: self.file, exprs: arguments }))
+            }
+            _ => (site.expr, None),
+        };
+        let is_construction = |expr| matches!(facts.expr(expr), Expr::ClassOf(_));
+        let (mut in_class, mut type_arguments) = (false, 0);
+        loop {
+            in_class |= is_construction(callee);
+            callee = match *facts.expr(callee) {
+                Expr::Applied { of, ref arguments } => {
+                    type_arguments = arguments.len();
+                    of
+                }
+                Expr::ClassOf(of) => of,
+                // Otherwise it is a variable of that type that is called, not the type.
+                Expr::Instance { of, .. } if in_class => of,
+                _ => break,
+            };
+        }
+        let lookup = match *facts.expr(callee) {
+            // `cls()` or `new this()`
+            Expr::This(class) if in_class => {
+                self.linker.found(&[self.file.root().with_id(class)]).inferred()
+            }
+            // What is called is the fixture's result.
+            Expr::Injected { .. } => Lookup::Value(self.linker.type_of(self.file, callee)),
+            Expr::Argument { .. }
+            | Expr::FirstKnown(_)
+            | Expr::Member { space: Space::Value, .. }
+                if in_class =>
+            {
+                let instance = self.linker.type_of(self.file, callee);
+                Lookup::Value(self.linker.class(instance))
+            }
+            _ => self.linker.lookup(self.file, callee),
+        };
+        let lookup = arguments
+            .and_then(|arguments| self.linker.implementation_for(callee, arguments))
+            .unwrap_or(lookup);
+        let lookup = self.linker.with_type_arguments(lookup, type_arguments);
+        self.report(site, callee, EdgeKind::Calls, lookup, arguments);
+    }
+
+    fn report(
+        &mut self,
+        site: &Site,
+        named: ExprId,
+        kind: EdgeKind,
+        lookup: Lookup<'a>,
+        arguments: Option<Arguments<'a>>,
+    ) {
+        let (is_name, is_member) = match *self.file.facts.expr(named) {
+            Expr::Name { .. } | Expr::Decl(_) => (true, false),
+            Expr::Member { name, .. } => (false, name == site.name),
+            _ => (false, false),
+        };
+        match lookup {
+            Lookup::Missing if self.linker.is_exhausted() => {
+                self.report(site, named, kind, Lookup::Unknown, arguments)
+            }
+            Lookup::Found(found) => self.found(site, kind, found, arguments),
+            Lookup::Several(lookups) => lookups
+                .iter()
+                .for_each(|&lookup| self.report(site, named, kind, lookup.inferred(), arguments)),
+            Lookup::Value(value) if kind == EdgeKind::Calls => {
+                self.called_value(site, value, arguments)
+            }
+            Lookup::Value(Ty::Module(module)) if self.is_component(module) => {
+                self.edge(site, kind, Outcome::Exact, module)
+            }
+            Lookup::Value(_) => {}
+            Lookup::Unknown if is_member || (is_name && kind == EdgeKind::Calls) => {
+                self.unresolved(site, kind, Outcome::Guess)
+            }
+            // A method that a class lacks may be one of whatever includes it.
+            Lookup::Missing | Lookup::Unknown
+                if is_name
+                    && self.file.semantics.has_class_objects
+                    && !self.file.facts.name(site.name).starts_with(char::is_uppercase) =>
+            {
+                self.unresolved(site, kind, Outcome::MissingMember)
+            }
+            Lookup::Missing if is_member => self.unresolved(site, kind, Outcome::MissingMember),
+            Lookup::Missing if is_name => self.unresolved(site, kind, Outcome::Missing),
+            Lookup::Unknown | Lookup::Missing => {}
+        }
+    }
+
+    fn overrides(&mut self, site: &Site) {
+        let Expr::Decl(method) = *self.file.facts.expr(site.expr) else { return };
+        for target in self.linker.overridden(self.file.root().with_id(method)) {
+            if !target.file.is_prelude() {
+                self.edge(site, EdgeKind::Overrides, Outcome::Exact, target);
+            }
+        }
+    }
+
+    pub fn edge(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome, target: DeclRef<'a>) {
+        let owner = self.file.root().with_id(site.owner);
+        if owner.kind() != DeclKind::Impl {
+            let (from, to) = (self.end(owner), self.end(target));
+            return self.push(site, kind, outcome, from, to);
+        }
+        // The edge of `impl Trait for Type` starts at the type, wherever that is declared.
+        let (from, kind) =
+            match self.linker.type_of(self.file, owner.decl().annotation).alternatives()[0] {
+                Ty::Instance(class, _) if class.decl().is_symbol() && !class.file.is_prelude() => {
+                    (class, kind)
+                }
+                _ => (self.file.root(), EdgeKind::References),
+            };
+        let (from, to) = (self.end(from), self.end(target));
+        self.push(site, kind, outcome, from, to);
+    }
+
+    pub(super) fn unresolved(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome) {
+        if outcome.is_guess() {
+            self.linker.reader.note(Key::guess(self.file.facts.name(site.name)));
+        }
+        let owner = self.file.root().with_id(site.owner);
+        let from = self.end(if owner.decl().is_symbol() && kind != EdgeKind::Imports {
+            owner
+        } else {
+            self.file.root()
+        });
+        self.push(site, kind, outcome, from, 0);
+    }
+
+    pub fn push(&mut self, site: &Site, kind: EdgeKind, outcome: Outcome, from: u32, to: u32) {
+        let name = self.names.intern(self.file.facts.name(site.name));
+        let link = Link {
+            kind,
+            outcome,
+            from,
+            to,
+            line: site.line,
+            column: site.column,
+            name,
+            is_eager: site.is_eager,
+        };
+        let mut same_site = self
+            .links
+            .edges
+            .iter()
+            .rev()
+            .take_while(|edge| (edge.line, edge.column) == (site.line, site.column));
+        if kind == EdgeKind::Imports || !same_site.any(|edge| *edge == link) {
+            self.links.edges.push(link);
+        }
+    }
+
+    pub fn end(&mut self, symbol: DeclRef<'a>) -> u32 {
+        // Queries find the users of a symbol among the readers of its name.
+        self.linker.reader.decl(symbol.file, symbol.id);
+        if std::ptr::eq(symbol.file, self.file) {
+            return self
+                .end_at("", self.route_keys.get(&symbol.id).copied().unwrap_or(symbol.key()));
+        }
+        if symbol.kind() == DeclKind::File || symbol.file.semantics.ignores_case {
+            self.linker.reader.note(Key::name(&symbol.file.path, symbol.name()));
+        }
+        self.end_at(&symbol.file.path, symbol.key())
+    }
+
+    pub fn end_at(&mut self, path: &'a str, key: &'a str) -> u32 {
+        let end = End { path: self.names.intern(path), key: self.names.intern(key) };
+        *self.ends.entry(end).or_insert_with(|| {
+            self.links.ends.push(end);
+            self.links.ends.len() as u32 - 1
+        })
+    }
+
+    fn method_sets(&mut self) {
+        for class in
+            self.file.decls().filter(|decl| decl.decl().is_symbol() && decl.kind().is_class())
+        {
+            if !self.linker.start_site() {
+                return;
+            }
+            let mut methods = Vec::new();
+            for (method, bindings) in self.linker.method_set(class) {
+                let signature = self.linker.signature_hash(method, bindings);
+                self.linker.reader.note(Key::method_set(method.name()));
+                let end = (!method.file.is_prelude()).then(|| self.end(method));
+                methods.push((self.names.intern(method.name()), signature, end));
+            }
+            if !methods.is_empty() {
+                let owner = self.end(class);
+                self.links.method_sets.push(MethodSet {
+                    owner,
+                    is_interface: class.kind() == DeclKind::Interface,
+                    methods,
+                });
+            }
+        }
+    }
+}

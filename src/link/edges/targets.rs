@@ -1,0 +1,274 @@
+//! Narrows what a site names to the symbols that get its edges, and notices calls that do not fit.
+
+use super::Writer;
+use crate::facts::{DeclFlags, DeclKind, Site, Space};
+use crate::link::overloads::takes;
+use crate::link::reads::reader::Decls;
+use crate::link::types::Found;
+use crate::link::types::calls::Arguments;
+use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, Ty};
+
+impl<'a> Writer<'a> {
+    pub(in crate::link) fn found(
+        &mut self,
+        site: &Site,
+        mut kind: EdgeKind,
+        found: Found<'a>,
+        arguments: Option<Arguments<'a>>,
+    ) {
+        let mut targets = Decls::from_slice(found.decls);
+        let semantics = self.file.semantics;
+        if let Some(arguments) = arguments.filter(|_| {
+            (semantics.has_overloads || semantics.has_traits)
+                && targets[0].kind() == DeclKind::Function
+        }) {
+            let chosen = self.linker.choose(found, arguments);
+            let is_standard = chosen
+                .decls
+                .iter()
+                .all(|decl| decl.file.is_prelude() && !decl.has(DeclFlags::CONSTRUCTOR));
+            if is_standard
+                || self.is_inherited_from_elsewhere(found, arguments)
+                || self.is_conversion_from_elsewhere(found, arguments)
+            {
+                return;
+            }
+            if chosen.is_ambiguous {
+                return self.unresolved(site, kind, Outcome::Guess);
+            }
+            targets = chosen.decls;
+        }
+        if kind == EdgeKind::Calls && semantics.has_soft_namespaces() {
+            self.add_constructed(&mut targets, found, arguments);
+        }
+        targets = self.linker.definitions(&targets);
+        if targets.is_empty() {
+            return;
+        }
+        let owner = self.file.facts.decl(site.owner);
+        if kind == EdgeKind::Extends
+            && semantics.has_soft_namespaces()
+            && targets[0].kind() == DeclKind::Interface
+            && owner.kind != DeclKind::Interface
+        {
+            kind = EdgeKind::Implements;
+        }
+        // A module, a setter or a type of the same name is not what a use of the value means.
+        let is_weak = |decl: &DeclRef| {
+            decl.has(DeclFlags::SETTER)
+                || (kind == EdgeKind::Calls
+                    && matches!(decl.kind(), DeclKind::Module | DeclKind::Interface))
+        };
+        if !targets.iter().all(is_weak)
+            && (kind == EdgeKind::Calls || !targets[0].has(DeclFlags::PROPERTY))
+        {
+            targets.retain(|decl| !is_weak(decl));
+        }
+        targets.retain(|decl| {
+            decl.decl().is_symbol() && !decl.file.is_prelude() && decl.kind() != DeclKind::File
+        });
+        let Some(&first) = targets.first() else {
+            if kind == EdgeKind::Calls && found.decls[0].kind() == DeclKind::Variable {
+                let value = self.linker.value_of(Lookup::Found(found), Space::Callee);
+                self.called_value(site, value, arguments);
+            }
+            return;
+        };
+        if first.kind() == DeclKind::Variable && arguments.is_some() && semantics.has_free_generics
+        {
+            self.note_callable_instance(site, found);
+        }
+        let is_conversion = semantics.converts_by_call
+            && arguments.is_some()
+            && first.kind().names_a_type()
+            && !found.decls[0].has(DeclFlags::CONSTRUCTOR);
+        if is_conversion {
+            kind = EdgeKind::References;
+        }
+        let outcome = match (
+            arguments.is_some_and(|arguments| !is_conversion && self.is_misfit(found, arguments)),
+            found.is_exact,
+        ) {
+            (true, is_exact) => Outcome::Misfit { is_exact },
+            (false, true) => Outcome::Exact,
+            (false, false) => Outcome::Inferred,
+        };
+        for target in targets {
+            self.edge(site, kind, outcome, target);
+        }
+    }
+
+    /// What else a construction runs, where a class is not all that its name says.
+    fn add_constructed(
+        &mut self,
+        targets: &mut Decls<'a>,
+        found: Found<'a>,
+        arguments: Option<Arguments<'a>>,
+    ) {
+        let (first, semantics) = (targets[0], self.file.semantics);
+        let Some(arguments) = arguments else { return };
+        if first.has(DeclFlags::CONSTRUCTOR) && first.file.is_prelude() {
+            // A constructor that every class inherits stands for the class.
+            let receivers = found
+                .bindings
+                .iter()
+                .filter(|binding| binding.0 == first.parent() && found.is_unbound);
+            targets.extend(receivers.filter_map(|binding| {
+                if let Ty::Instance(class, _) | Ty::Generic(class) = binding.1 {
+                    Some(class)
+                } else {
+                    None
+                }
+            }));
+        } else if first.has(DeclFlags::SINGLETON) {
+            if let Some(function) = self.linker.as_function(Ty::Instance(first, &[])) {
+                let chosen = self.linker.choose(function, arguments);
+                let class = |decl: DeclRef<'a>| {
+                    if decl.has(DeclFlags::CONSTRUCTOR) { decl.parent() } else { decl }
+                };
+                if !chosen.is_ambiguous {
+                    *targets = chosen.decls.into_iter().map(class).collect();
+                }
+            }
+        } else if first.kind().is_class()
+            && semantics.has_open_types
+            && let Lookup::Found(constructors) = self.linker.constructors(first, &[])
+        {
+            // A class leads to the constructors in its body, but not to those outside it.
+            let chosen = self.linker.choose(constructors, arguments);
+            let defined = self.linker.definitions(&chosen.decls);
+            let is_sure =
+                !chosen.is_ambiguous && chosen.decls.iter().any(|&decl| takes(decl, arguments));
+            let is_detached = |decl: &DeclRef| is_sure && decl.parent().kind() == DeclKind::Impl;
+            targets.extend(defined.into_iter().filter(is_detached));
+        }
+    }
+
+    pub(in crate::link) fn is_component(&self, module: DeclRef) -> bool {
+        module.kind() == DeclKind::File && module.file.semantics.modules.is_component(module.file)
+    }
+
+    /// The call of a variable is an edge to the variable, and it also uses its class's `__call__`.
+    fn note_callable_instance(&mut self, site: &Site, variable: Found<'a>) {
+        let value @ Ty::Instance(..) = self.linker.value_of(Lookup::Found(variable), Space::Callee)
+        else {
+            return;
+        };
+        let methods = self.linker.as_function(value).map_or(&[][..], |found| found.decls);
+        for &method in
+            methods.iter().filter(|method| method.decl().is_symbol() && !method.file.is_prelude())
+        {
+            self.edge(site, EdgeKind::References, Outcome::Inferred, method);
+        }
+    }
+
+    /// A call that no overload here takes goes to one in a base class from outside.
+    fn is_inherited_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
+        let is_foreign = |ty: Ty| !matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
+        self.file.semantics.has_overloads
+            && !found
+                .decls
+                .iter()
+                .any(|&decl| takes(decl, arguments.for_callee(decl, found.is_unbound)))
+            && (found.decls[0].has(DeclFlags::EXTENSION)
+                || match self.linker.owner_of(found.decls[0]) {
+                    Ty::Generic(class) => {
+                        class.file.is_prelude()
+                            || self
+                                .linker
+                                .lineage(class)
+                                .iter()
+                                .any(|ancestor| is_foreign(ancestor.ty))
+                    }
+                    _ => true,
+                })
+    }
+
+    /// `Type::from(x)` and the like also have implementations that the repository does not hold.
+    fn is_conversion_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
+        let block = found.decls[0].parent();
+        if block.kind() != DeclKind::Impl
+            || block.decl().bases.is_empty()
+            || !self.file.semantics.has_traits
+        {
+            return false;
+        }
+        let is_foreign = |ty: Ty| !matches!(ty.alternatives()[0], Ty::Instance(class, _) if !class.file.is_prelude());
+        let (owner, implemented) = (
+            self.linker.type_of(block.file, block.decl().annotation),
+            self.linker.type_of(block.file, block.decl().bases[0]),
+        );
+        is_foreign(owner)
+            && is_foreign(implemented)
+            && !found.decls.iter().any(|&decl| {
+                self.linker.rate(decl, found, arguments).is_some_and(|(_, is_sure)| is_sure)
+            })
+    }
+
+    /// Whether the call certainly passes arguments that its callee does not take.
+    fn is_misfit(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
+        if !self.file.semantics.modules.checks_arity(self.file) {
+            return false;
+        }
+        let first = found.decls[0];
+        let callees = match first.kind() {
+            DeclKind::Function if !first.has(DeclFlags::PROPERTY) => found,
+            kind if kind.is_class() && !first.has(DeclFlags::DECORATED) => {
+                match self.linker.constructors(first, &[]) {
+                    Lookup::Found(constructors)
+                        if constructors.decls[0].parent() == first
+                            || constructors.decls[0] == first =>
+                    {
+                        constructors
+                    }
+                    _ => return false,
+                }
+            }
+            _ => return false,
+        };
+        let is_decorated = |callee: DeclRef| {
+            callee.has(DeclFlags::DECORATED) && !callee.file.semantics.has_overloads
+        };
+        let is_sure = |callee: DeclRef| {
+            !is_decorated(callee)
+                && callee.file.semantics.modules.checks_arity(callee.file)
+                && !callee.file.is_prelude()
+        };
+        callees.decls.iter().all(|&callee| {
+            is_sure(callee) && !takes(callee, arguments.for_callee(callee, callees.is_unbound))
+        })
+    }
+
+    /// A call of a local or of a field of a literal goes to the function that it holds.
+    pub(in crate::link) fn called_value(
+        &mut self,
+        site: &Site,
+        value: Ty<'a>,
+        arguments: Option<Arguments<'a>>,
+    ) {
+        for &value in value.alternatives() {
+            let decls = match value {
+                Ty::Function(found) => found.decls,
+                Ty::Class(Ty::Instance(class, _) | Ty::Generic(class)) => {
+                    std::slice::from_ref(class)
+                }
+                Ty::Module(module) if self.is_component(module) => {
+                    self.edge(site, EdgeKind::Calls, Outcome::Exact, module);
+                    continue;
+                }
+                Ty::Module(module) => self.linker.whole_module(module, true).decls(),
+                Ty::Instance(..) | Ty::Generic(_)
+                    if arguments.is_some() && !self.file.semantics.has_functional_interfaces =>
+                {
+                    self.linker.as_function(value).map_or(&[][..], |found| found.decls)
+                }
+                _ => &[],
+            };
+            for &target in decls.iter().filter(|decl| {
+                decl.decl().is_symbol() && !decl.file.is_prelude() && !decl.has(DeclFlags::DELEGATE)
+            }) {
+                self.edge(site, EdgeKind::Calls, Outcome::Inferred, target);
+            }
+        }
+    }
+}

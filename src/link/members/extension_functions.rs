@@ -1,0 +1,143 @@
+//! Functions that are called as members of a type that knows nothing of them.
+
+use super::Request;
+use super::extensions::ANY_TYPE;
+use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::link::reads::reader::Decls;
+use crate::link::types::generics::BindingList;
+use crate::link::{DeclRef, Key, Linker, Lookup, Ty};
+
+impl<'a> Linker<'a> {
+    /// Adds to what a look-up of a member has found, or takes the place of its failure.
+    pub(in crate::link) fn with_extension_functions(
+        &mut self,
+        own: Lookup<'a>,
+        owner: Ty<'a>,
+        request: Request<'a>,
+    ) -> Lookup<'a> {
+        let may_overload = request.space == Space::Callee
+            && self.semantics.has_overloads
+            && matches!(own, Lookup::Found(found) if found.decls[0].kind() == DeclKind::Function);
+        if matches!(request.space, Space::Type | Space::Generic(_))
+            || request.name.starts_with("__")
+            || (own.is_found() && !may_overload)
+        {
+            return own;
+        }
+        if !own.is_found() && self.root_member(request).is_found() {
+            return own;
+        }
+        let is_vague = matches!(owner, Ty::Unknown | Ty::External { path: "", .. });
+        let (mut sure, mut likely, mut bindings) = (Decls::new(), Decls::new(), BindingList::new());
+        let mut files = self.reader.providers(Key::extension("", ANY_TYPE, request.name));
+        files.push(self.prelude);
+        for file in files {
+            for decl in self.reader.named(file, request.name) {
+                let is_here = std::ptr::eq(file, request.file);
+                if !decl.has(DeclFlags::EXTENSION) || (decl.has(DeclFlags::PRIVATE) && !is_here) {
+                    continue;
+                }
+                let extended = self.type_of(file, decl.decl().bases[0]);
+                let list = match self.is_extended(extended, owner) {
+                    Some(true) => &mut sure,
+                    // The members of an extension block are not asked for by name, so namesakes are common.
+                    None if is_vague
+                        && decl.parent().kind().is_class()
+                        && !decl.has(DeclFlags::RECEIVER) =>
+                    {
+                        continue;
+                    }
+                    None if !file.is_prelude() && !own.is_found() => &mut likely,
+                    _ => continue,
+                };
+                if file.is_prelude()
+                    || is_here
+                    || request.file.semantics.modules.sees_extension(self, request.file, decl)
+                {
+                    list.push(decl);
+                    self.unify(extended, owner, &mut bindings);
+                }
+            }
+        }
+        let mut decls = if sure.is_empty() { likely } else { sure };
+        crate::link::names::namespaces::prefer(&mut decls, request.space);
+        match own {
+            _ if decls.is_empty() => own,
+            Lookup::Found(found) => {
+                decls.insert_from_slice(0, found.decls);
+                bindings.extend_from_slice(found.bindings);
+                Lookup::Found(crate::link::types::Found {
+                    decls: self.slice(&decls),
+                    bindings: self.slice(&bindings),
+                    ..found
+                })
+            }
+            _ => self.found_member(&decls, &bindings),
+        }
+    }
+
+    /// Whether `owner` is an `extended`, unless too little is known of the two.
+    fn is_extended(&mut self, extended: Ty<'a>, owner: Ty<'a>) -> Option<bool> {
+        let is_ours = |ty: Ty| matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
+        self.guarded(None, |this| match (extended, owner) {
+            (_, Ty::Unknown | Ty::Nothing) => None,
+            (Ty::Generic(generic), _) if generic.kind() == DeclKind::Generic => this
+                .bounds(generic)
+                .first()
+                .map_or(Some(true), |&bound| this.is_extended(bound, owner)),
+            (_, Ty::Generic(generic)) => this
+                .bounds(generic)
+                .first()
+                .map_or(Some(false), |&bound| this.is_extended(extended, bound)),
+            (Ty::Function(_), Ty::Function(_)) => Some(true),
+            _ if Some(extended.name()) == this.semantics.root_type => Some(true),
+            (Ty::Instance(class, _), _) if this.upcast(owner, class).is_some() => Some(true),
+            _ if is_ours(extended) => {
+                (owner != Ty::External { path: "", carries: true }).then_some(false)
+            }
+            (_, Ty::External { path: "", .. }) => None,
+            _ if extended.name() == owner.name() => Some(true),
+            (_, Ty::Instance(class, _)) => {
+                let lineage = this.lineage(class);
+                let has_foreign_base =
+                    lineage.iter().any(|ancestor| matches!(ancestor.ty, Ty::External { .. }));
+                let is_listed =
+                    lineage.iter().any(|ancestor| ancestor.ty.name() == extended.name());
+                (is_listed || !has_foreign_base).then_some(is_listed)
+            }
+            (Ty::Instance(class, _), _) if class.kind() != DeclKind::Interface => Some(false),
+            _ => None,
+        })
+    }
+
+    /// What bare names inside `scope` can be members of.
+    pub(in crate::link) fn implicit_receiver(
+        &mut self,
+        scope: DeclRef<'a>,
+        space: Space,
+    ) -> Option<Ty<'a>> {
+        if scope.kind().has_members() {
+            return scope.file.semantics.members_are_in_scope.then(|| self.own_type(scope));
+        }
+        let extends = scope.has(DeclFlags::EXTENSION)
+            && !scope.has(DeclFlags::RECEIVER)
+            && space != Space::Type;
+        extends
+            .then(|| self.type_of(scope.file, scope.decl().bases[0]))
+            .filter(|&receiver| receiver != Ty::Nothing)
+    }
+
+    /// `this` inside `scope`. In a lambda that has no receiver it is that of the code around it.
+    pub(in crate::link) fn this_type(&mut self, mut scope: DeclRef<'a>) -> Ty<'a> {
+        while !scope.kind().has_members() && !scope.kind().is_module() {
+            match self.implicit_receiver(scope, Space::Value) {
+                Some(Ty::Unknown | Ty::External { path: "", .. }) if !scope.decl().is_tracked() => {
+                }
+                Some(receiver) => return receiver,
+                None => {}
+            }
+            scope = self.reader.parent(scope);
+        }
+        if scope.kind().is_module() { Ty::Unknown } else { self.own_type(scope) }
+    }
+}

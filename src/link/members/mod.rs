@@ -1,0 +1,335 @@
+//! Finds a member of a type.
+
+pub mod classes;
+pub mod extension_functions;
+pub mod extensions;
+pub mod inheritance;
+pub mod open_types;
+pub mod traits;
+
+use smallvec::SmallVec;
+
+use super::reads::reader::Decls;
+use super::types::generics::BindingList;
+use super::types::{Bindings, Found};
+use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
+use crate::facts::{DeclFlags, DeclKind, Space};
+
+/// What is wanted of a type.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub file: &'a SourceFile,
+    /// What the member's `Self` becomes.
+    pub receiver: Ty<'a>,
+    pub name: &'a str,
+    pub space: Space,
+    /// Asked of the class, not of an instance.
+    pub is_static: bool,
+}
+
+impl<'a> Linker<'a> {
+    pub fn member(
+        &mut self,
+        file: &'a SourceFile,
+        owner: Ty<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Lookup<'a> {
+        self.extended_member(
+            owner,
+            Request { file, receiver: owner, name, space, is_static: false },
+        )
+    }
+
+    /// A member, or what else the language lets stand for one.
+    pub(super) fn extended_member(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
+        let mut lookup = self.member_of(owner, request);
+        let class = match owner {
+            Ty::Instance(class, _)
+            | Ty::Generic(class)
+            | Ty::Class(&(Ty::Instance(class, _) | Ty::Generic(class))) => Some(class),
+            Ty::External { .. } if self.semantics.has_categories => {
+                self.semantics.root_type.and_then(|root| self.prelude.named(root).next())
+            }
+            _ => None,
+        };
+        if let Some(class) = class.filter(|_| !lookup.is_found()) {
+            let spelling = request.file.semantics.modules.other_spelling(class, request.name);
+            let other = match (spelling.as_deref(), owner) {
+                // It is another name for the one instance, or for the class itself.
+                (Some(""), _) => Lookup::Value(Ty::Instance(class, &[])),
+                (Some(name), _) => {
+                    let space = if self.semantics.has_separate_namespaces {
+                        Space::Any
+                    } else {
+                        request.space
+                    };
+                    self.member_of(owner, Request { name: self.text(name), space, ..request })
+                }
+                // A namespace can have the name of a class.
+                (None, Ty::Class(_))
+                    if self.semantics.has_namespaces
+                        && self.semantics.has_separate_namespaces
+                        && matches!(request.space, Space::Type | Space::Any) =>
+                {
+                    let path = [self.namespace_of(class), ".", class.name()].concat();
+                    return self.external_member(
+                        self.text(path.trim_start_matches('.')),
+                        false,
+                        request,
+                    );
+                }
+                (None, Ty::Class(_)) if class.file.semantics.imports_anywhere => {
+                    self.companion(class).map_or(Lookup::Missing, |object| {
+                        self.member(
+                            request.file,
+                            Ty::Instance(object, &[]),
+                            request.name,
+                            request.space,
+                        )
+                    })
+                }
+                _ => Lookup::Missing,
+            };
+            lookup = if other.is_found() { other } else { lookup };
+        }
+        if self.semantics.has_categories
+            && matches!(lookup, Lookup::Value(Ty::External { .. }) | Lookup::Unknown)
+            && owner.is_known()
+        {
+            lookup = self.prefixed_category(request).or_else(|| lookup);
+        }
+        let has_instances = !matches!(owner, Ty::Module(_) | Ty::Package(_) | Ty::Class(_));
+        if has_instances && request.file.semantics.has_extension_functions {
+            lookup = self.with_extension_functions(lookup, owner, request);
+        }
+        lookup
+    }
+
+    pub(super) fn member_of(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
+        let Request { file, name, space, .. } = request;
+        self.guarded(Lookup::Unknown, |this| match owner {
+            Ty::Unknown | Ty::Nothing => Lookup::Unknown,
+            Ty::External { path, carries } => this.external_member(path, carries, request),
+            Ty::Module(module) => this.module_member(module, name, space),
+            Ty::Package(package) => {
+                this.semantics.modules.package_member(this, file, package, name, space)
+            }
+            Ty::Class(&instance) => match this
+                .member_of(instance, Request { receiver: instance, is_static: true, ..request })
+            {
+                Lookup::Found(found) => Lookup::Found(Found {
+                    is_unbound: true,
+                    is_exact: !matches!(instance, Ty::Generic(_)),
+                    ..found
+                }),
+                other => other,
+            },
+            Ty::Instance(class, bindings) => this.instance_member(class, bindings, request),
+            Ty::Generic(generic) => this.generic_member(generic, request),
+            Ty::Function(function) => this.function_member(function.decls[0], request),
+            Ty::Tuple(items) => match name.parse::<usize>() {
+                Ok(index) => Lookup::Value(items.get(index).copied().unwrap_or(Ty::Unknown)),
+                Err(_) => {
+                    let sequence = this.sequence_of(items);
+                    this.member_of(sequence, request)
+                }
+            },
+            Ty::Union(items) => this.union_member(items, request),
+        })
+    }
+
+    pub(super) fn sequence_of(&mut self, items: &[Ty<'a>]) -> Ty<'a> {
+        let item = self.union(items.iter().copied());
+        self.builtin(
+            self.semantics.sequence_type,
+            &[if item.is_known() { item } else { Ty::Unknown }],
+        )
+    }
+
+    fn union_member(&mut self, items: &[Ty<'a>], request: Request<'a>) -> Lookup<'a> {
+        let mut found: SmallVec<[Lookup<'a>; 4]> = SmallVec::new();
+        let mut doubt = Lookup::Missing;
+        for &item in items {
+            match self.member_of(item, Request { receiver: item, ..request }) {
+                Lookup::Several(several) => found.extend_from_slice(several),
+                lookup if lookup.is_found() => found.push(lookup),
+                failure => doubt = doubt.or_doubt(failure),
+            }
+        }
+        let is_standard =
+            |lookup: &Lookup| lookup.decls().first().is_some_and(|decl| decl.file.is_prelude());
+        if matches!(doubt, Lookup::Unknown) && found.iter().all(is_standard) {
+            found.push(Lookup::Unknown);
+        }
+        match found[..] {
+            [] => doubt,
+            [only] => only,
+            _ => Lookup::Several(self.slice(&found)),
+        }
+    }
+
+    fn external_member(
+        &mut self,
+        path: &'a str,
+        carries: bool,
+        request: Request<'a>,
+    ) -> Lookup<'a> {
+        let standard = self.standard_member(path, request.name, request.space);
+        if !standard.is_missing() {
+            return standard;
+        }
+        let owner = Ty::External { path, carries };
+        if request.file.semantics.has_namespaces && !path.is_empty() && !carries {
+            let inner = self.namespace_member(request.file, path, request.name, request.space);
+            if !inner.is_missing() {
+                return inner;
+            }
+        }
+        if self.semantics.has_traits && request.space != Space::Type {
+            let extension =
+                self.trait_member(owner, request).or_else(|| self.blanket_member(owner, request));
+            if extension.is_found() {
+                return extension;
+            }
+        }
+        if self.semantics.has_open_types || (self.semantics.has_expandos && !path.contains('.')) {
+            let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
+            self.add_extensions(owner, request, false, &mut decls, &mut bindings);
+            if self.semantics.has_open_types {
+                self.prefer_members(&mut decls, request.space);
+            }
+            if !decls.is_empty() {
+                return self.found_member(&decls, &bindings);
+            }
+        }
+        if (self.semantics.has_overloads || self.semantics.has_open_types)
+            && request.space == Space::Callee
+            && let root @ Lookup::Found(_) = self.root_member(request)
+        {
+            return root;
+        }
+        // A field of a wrapper may be what it wraps; what a method returns is decided at its call.
+        if carries && request.space == Space::Value {
+            return Lookup::Value(Ty::Unknown);
+        }
+        let names_a_type = request.name.starts_with(char::is_uppercase)
+            && if self.semantics.capitalises_methods {
+                request.space != Space::Callee
+            } else {
+                request.name.contains(char::is_lowercase) || request.space == Space::Type
+            };
+        let is_value = request.space == Space::Callee
+            || (self.semantics.has_overloads && request.space == Space::Value);
+        let path = if path.is_empty() || (is_value && !names_a_type) {
+            ""
+        } else {
+            self.text(&[path, ".", request.name].concat())
+        };
+        Lookup::Value(Ty::External { path, carries })
+    }
+
+    fn function_member(&mut self, function: DeclRef<'a>, request: Request<'a>) -> Lookup<'a> {
+        if self.semantics.has_expandos
+            && function.decl().is_symbol()
+            && self.reader.has_impl(function.file, function.name())
+        {
+            return self.instance_member(function, &[], request);
+        }
+        // A decorator may have turned the function into any object.
+        if function.has(DeclFlags::DECORATED) {
+            return Lookup::Unknown;
+        }
+        match self.builtin("Function", &[]) {
+            // What no function has must have been mixed into this one.
+            standard @ Ty::Instance(..) if self.semantics.has_expandos => {
+                let member = self.member_of(standard, request);
+                let is_standard = member.is_found()
+                    || function.file.is_prelude()
+                    || request.name.starts_with("__");
+                if is_standard { member } else { Lookup::Unknown }
+            }
+            _ => Lookup::EXTERNAL,
+        }
+    }
+
+    fn generic_member(&mut self, generic: DeclRef<'a>, request: Request<'a>) -> Lookup<'a> {
+        let mut doubt = Lookup::Missing;
+        for bound in self.bounds(generic) {
+            match self.member_of(bound, request) {
+                lookup @ Lookup::Found(found) if found.decls[0].file.is_prelude() => {
+                    doubt = if doubt.is_found() { doubt } else { lookup }
+                }
+                lookup if lookup.is_found() => return lookup,
+                failure if !doubt.is_found() => doubt = doubt.or_doubt(failure),
+                _ => {}
+            }
+        }
+        if generic.kind() != DeclKind::Generic || !doubt.is_missing() {
+            return doubt;
+        }
+        let other = self
+            .root_member(request)
+            .or_else(|| self.blanket_member(Ty::Generic(generic), request));
+        other
+            .or_else(|| self.common_member(self.semantics.generated_type, request))
+            .or_else(|| Lookup::Unknown)
+    }
+
+    /// What is known of a generic parameter, or of the `Self` of a class.
+    pub(super) fn bounds(&mut self, generic: DeclRef<'a>) -> SmallVec<[Ty<'a>; 2]> {
+        if generic.kind() != DeclKind::Generic {
+            return [self.own_instance(generic)][..].into();
+        }
+        generic.decl().bases.iter().map(|&bound| self.type_of(generic.file, bound)).collect()
+    }
+
+    /// The union of the values of an object literal.
+    pub(super) fn any_member(&mut self, owner: Ty<'a>) -> Ty<'a> {
+        match owner {
+            Ty::Instance(record, []) => self.memoized(
+                |this| &mut this.record_values,
+                record,
+                Ty::Unknown,
+                |this| this.values_of(record, &[]),
+            ),
+            Ty::Instance(record, bindings) => self.values_of(record, bindings),
+            _ => Ty::Unknown,
+        }
+    }
+
+    fn values_of(&mut self, record: DeclRef<'a>, bindings: Bindings<'a>) -> Ty<'a> {
+        let members = record
+            .file
+            .decls()
+            .skip(record.id.index())
+            .filter(|decl| decl.is_child_of(record) && !decl.name().is_empty())
+            .take(8);
+        let values = members.map(|member| {
+            let member = self.reader.decl(member.file, member.id);
+            self.value_of(self.found_member(&[member], bindings), Space::Value)
+        });
+        let values: SmallVec<[Ty<'a>; 8]> = values.collect();
+        Some(self.union(values)).filter(|value| value.is_known()).unwrap_or(Ty::Unknown)
+    }
+
+    pub(super) fn root_member(&mut self, request: Request<'a>) -> Lookup<'a> {
+        self.common_member(self.semantics.root_type, request)
+    }
+
+    /// A member of a prelude type that stands for every type.
+    pub(super) fn common_member(
+        &mut self,
+        holder: Option<&str>,
+        request: Request<'a>,
+    ) -> Lookup<'a> {
+        let root = holder.and_then(|name| self.prelude.named(name).next());
+        let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
+        if let Some(root) = root {
+            decls.extend(self.reader.children_named(root, request.name));
+            decls.retain(|decl| self.suits_member(*decl, request));
+            bindings.push((root, request.receiver));
+        }
+        if decls.is_empty() { Lookup::Missing } else { self.found_member(&decls, &bindings) }
+    }
+}

@@ -1,0 +1,147 @@
+//! Names for the things that a link can look up.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A short hash of a look-up. Two look-ups that share a key cause extra work, never a wrong result:
+/// whoever finds a file by key checks that it has what was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key(pub u32);
+
+#[derive(Clone, Copy)]
+enum Topic {
+    Name,
+    Value,
+    Members,
+    Impls,
+    Imports,
+    NameAnywhere,
+    Path,
+    Manifests,
+    Provided,
+    Extension,
+    Implementation,
+    Symbol,
+    Guess,
+    MethodSet,
+}
+
+impl Key {
+    /// The declarations of that name in one file. Whoever has an edge to one has read this key.
+    pub fn name(path: &str, name: &str) -> Self {
+        Self::name_in(PathHash::new(path, false), name)
+    }
+
+    pub(in crate::link) fn name_in(file: PathHash, name: &str) -> Self {
+        Self::in_file(Topic::Name, file, name)
+    }
+
+    /// The initialisers and inferred results of those declarations, which a body edit can change.
+    pub(in crate::link) fn value(file: PathHash, name: &str) -> Self {
+        Self::in_file(Topic::Value, file, name)
+    }
+
+    /// The list of members that one file declares for a type.
+    pub(in crate::link) fn members(file: PathHash, type_name: &str) -> Self {
+        Self::in_file(Topic::Members, file, type_name)
+    }
+
+    /// The traits that one file implements for a type.
+    pub(in crate::link) fn impls(file: PathHash, type_name: &str) -> Self {
+        Self::in_file(Topic::Impls, file, type_name)
+    }
+
+    /// Where one file's imports lead.
+    pub fn imports(path: &str) -> Self {
+        Self::new(Topic::Imports, 0, path)
+    }
+
+    /// That some module has a top-level declaration of that name. One such key stands in for a
+    /// failed look-up in each module behind a barrel.
+    pub(in crate::link) fn name_anywhere(name: &str) -> Self {
+        Self::new(Topic::NameAnywhere, 0, name)
+    }
+
+    /// Whether a source file exists. The candidates for one import share a key: it leaves out the
+    /// extension, and the name of a folder's entry file.
+    pub fn path(path: &str) -> Self {
+        let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
+        let stem = file.split('.').next().unwrap_or(file);
+        if matches!(stem, "index" | "__init__" | "mod") && !folder.is_empty() {
+            return Self::path(folder);
+        }
+        Self::new(Topic::Path, hash_path(folder), stem)
+    }
+
+    /// The project files in the folder of this path.
+    pub fn manifests(path: &str) -> Self {
+        Self::new(Topic::Manifests, 0, path.rsplit_once('/').map_or("", |(folder, _)| folder))
+    }
+
+    /// The files that provide `name` to a group of a language's choosing, such as a package.
+    pub fn provided(group: &str, name: &str) -> Self {
+        Self::new(Topic::Provided, hash_path(group), name)
+    }
+
+    /// The files that declare a member apart from its type.
+    pub(in crate::link) fn extension(scope: &str, type_name: &str, member: &str) -> Self {
+        Self::new(
+            Topic::Extension,
+            xxh3_64_with_seed(type_name.as_bytes(), hash_path(scope)),
+            member,
+        )
+    }
+
+    /// The files with an `impl` that matters to a type as a whole.
+    pub(in crate::link) fn implementation(scope: &str, type_name: &str) -> Self {
+        Self::new(Topic::Implementation, hash_path(scope), type_name)
+    }
+
+    /// The files with a symbol of that name. All routes share a key, since other files have a say
+    /// in their names.
+    pub fn symbol(name: &str) -> Self {
+        Self::new(Topic::Symbol, 0, if name.contains(" /") { " /" } else { name })
+    }
+
+    /// Counts as read by the files that use this name on a receiver of unknown type.
+    pub fn guess(name: &str) -> Self {
+        Self::new(Topic::Guess, 0, name)
+    }
+
+    /// Counts as read by the files with a [`crate::link::MethodSet`] that holds a method of this name.
+    pub fn method_set(name: &str) -> Self {
+        Self::new(Topic::MethodSet, 0, name)
+    }
+
+    fn in_file(topic: Topic, file: PathHash, name: &str) -> Self {
+        Self::new(topic, file.hash, &fold(name, file.ignores_case))
+    }
+
+    fn new(topic: Topic, context: u64, text: &str) -> Self {
+        Self(xxh3_64_with_seed(text.as_bytes(), context.wrapping_add(topic as u64)) as u32)
+    }
+}
+
+/// A file as its keys know it.
+#[derive(Clone, Copy)]
+pub struct PathHash {
+    hash: u64,
+    ignores_case: bool,
+}
+
+impl PathHash {
+    pub fn new(path: &str, ignores_case: bool) -> Self {
+        Self { hash: hash_path(path), ignores_case }
+    }
+}
+
+/// The spelling that stands for all those of a name.
+pub fn fold(name: &str, ignores_case: bool) -> Cow<'_, str> {
+    if ignores_case { name.to_ascii_lowercase().into() } else { name.into() }
+}
+
+fn hash_path(path: &str) -> u64 {
+    xxh3_64_with_seed(path.as_bytes(), 0)
+}

@@ -1,0 +1,434 @@
+//! The type of an expression, and of a declaration.
+
+use smallvec::SmallVec;
+
+use super::Found;
+use super::calls::Arguments;
+use super::generics::BindingList;
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
+use crate::link::overloads::takes;
+use crate::link::reads::reader::Decls;
+use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
+
+type Types<'a> = SmallVec<[Ty<'a>; 4]>;
+/// Type arguments, each with its name if it is given by name.
+pub type TypeArguments<'a> = SmallVec<[(&'a str, Ty<'a>); 2]>;
+
+impl<'a> Linker<'a> {
+    pub fn type_of(&mut self, file: &'a SourceFile, id: ExprId) -> Ty<'a> {
+        if !id.is_known() {
+            return Ty::Unknown;
+        }
+        self.memoized(
+            |this| &mut this.types,
+            std::ptr::from_ref(file.facts.expr(id)),
+            Ty::Unknown,
+            |this| this.evaluate(file, id),
+        )
+    }
+
+    fn types_of(&mut self, file: &'a SourceFile, ids: &[ExprId]) -> Types<'a> {
+        ids.iter().map(|&id| self.type_of(file, id)).collect()
+    }
+
+    fn evaluate(&mut self, file: &'a SourceFile, id: ExprId) -> Ty<'a> {
+        let text = |name| file.facts.name(name);
+        match *file.facts.expr(id) {
+            Expr::Unknown => Ty::Unknown,
+            Expr::Nothing => Ty::Nothing,
+            Expr::Name { name, space, .. } => match self.lookup(file, id) {
+                Lookup::Missing
+                    if self.semantics.has_class_objects
+                        && !text(name).starts_with(char::is_uppercase) =>
+                {
+                    Ty::Unknown
+                }
+                // A name that nothing declares is built in.
+                Lookup::Missing => Ty::external(text(name)),
+                lookup => self.value_of(lookup, space),
+            },
+            Expr::Member { space, .. } => {
+                let lookup = self.lookup(file, id);
+                self.value_of(lookup, space)
+            }
+            Expr::Decl(_) | Expr::Module(_) | Expr::Constructor(_) => {
+                let lookup = self.lookup(file, id);
+                self.value_of(lookup, Space::Any)
+            }
+            Expr::Either { .. } => {
+                let lookup = self.lookup(file, id);
+                self.value_of(lookup, Space::Callee)
+            }
+            Expr::Router { of, .. } => self.type_of(file, of),
+            Expr::Injected { .. } => self.injected(file, id),
+            Expr::Call { callee, ref arguments } => {
+                let callee = self.type_of(file, callee);
+                self.call(callee, Arguments { file, exprs: arguments })
+            }
+            Expr::Instance { of, ref arguments } => {
+                let arguments = self.type_arguments(file, arguments);
+                let lookup = match (self.lookup(file, of), file.facts.expr(of)) {
+                    (Lookup::Missing, &Expr::Name { name, .. }) => {
+                        Lookup::Value(Ty::external(text(name)))
+                    }
+                    (lookup, _) => lookup,
+                };
+                self.instantiate(lookup, &arguments)
+            }
+            Expr::Builtin { name, ref arguments } => {
+                let arguments = self.types_of(file, arguments);
+                self.builtin(text(name), &arguments)
+            }
+            Expr::This(class) => {
+                let scope = self.reader.decl(file, class);
+                self.this_type(scope)
+            }
+            Expr::Super(class) => {
+                let scope = self.reader.decl(file, class);
+                match self.this_type(scope) {
+                    Ty::Generic(class) => Ty::Instance(class, self.slice(&[(class, Ty::Nothing)])),
+                    Ty::External { .. } => Ty::OPAQUE,
+                    _ => Ty::Unknown,
+                }
+            }
+            Expr::ClassOf(instance) => {
+                let instance = self.type_of(file, instance);
+                self.class(instance)
+            }
+            Expr::Applied { of, ref arguments } => {
+                let (callee, arguments) =
+                    (self.type_of(file, of), self.type_arguments(file, arguments));
+                self.apply(callee, &arguments)
+            }
+            Expr::Keyword { value, .. } | Expr::Spread(value) => self.type_of(file, value),
+            Expr::Tuple(ref items) => {
+                let items = self.types_of(file, items);
+                Ty::Tuple(self.slice(&items))
+            }
+            Expr::Union(ref items) => {
+                let items = self.types_of(file, items);
+                self.union(items)
+            }
+            Expr::FirstKnown(ref items) => self.first_known(file, items),
+            Expr::Element { of, index } => {
+                let whole = self.type_of(file, of);
+                self.each(whole, |this, whole| this.element(file, whole, index as usize))
+            }
+            Expr::Unwrap { of, name } => {
+                let whole = self.type_of(file, of);
+                self.each(whole, |this, whole| this.unwrap(file, whole, text(name)))
+            }
+            Expr::Payload { of, variant, field } => self.payload(file, of, variant, text(field)),
+            Expr::Without { of, excluded } => {
+                let whole = self.type_of(file, of);
+                self.without(whole, file, excluded)
+            }
+            Expr::Argument { call, index } => self.expected_argument(file, call, index as usize),
+            Expr::ParameterOf { function, index } => {
+                let function = self.type_of(file, function);
+                self.parameter_type(function, index as usize)
+            }
+        }
+    }
+
+    /// Applies `step` to each alternative of a union.
+    pub(in crate::link) fn each(
+        &mut self,
+        ty: Ty<'a>,
+        mut step: impl FnMut(&mut Self, Ty<'a>) -> Ty<'a>,
+    ) -> Ty<'a> {
+        let Ty::Union(items) = ty else { return step(self, ty) };
+        let results: Types = items.iter().map(|&item| step(self, item)).collect();
+        self.union(results)
+    }
+
+    fn first_known(&mut self, file: &'a SourceFile, items: &[ExprId]) -> Ty<'a> {
+        let mut fallback = Ty::Unknown;
+        for &item in items {
+            match self.type_of(file, item) {
+                Ty::Unknown => {}
+                weak @ (Ty::Nothing | Ty::External { path: "", .. }) => {
+                    fallback = if fallback.is_known() { fallback } else { weak }
+                }
+                known => return known,
+            }
+        }
+        fallback
+    }
+
+    fn type_arguments(&mut self, file: &'a SourceFile, ids: &[ExprId]) -> TypeArguments<'a> {
+        let name = |id| {
+            if let Expr::Keyword { name, .. } = *file.facts.expr(id) {
+                file.facts.name(name)
+            } else {
+                ""
+            }
+        };
+        ids.iter().map(|&id| (name(id), self.type_of(file, id))).collect()
+    }
+
+    pub(in crate::link) fn value_of(&mut self, lookup: Lookup<'a>, space: Space) -> Ty<'a> {
+        let space = if matches!(space, Space::Generic(_)) { Space::Type } else { space };
+        match lookup {
+            Lookup::Found(found) => {
+                self.guarded(Ty::Unknown, |this| this.value_of_decls(found, space))
+            }
+            Lookup::Several(lookups) => {
+                let values: Types =
+                    lookups.iter().map(|&lookup| self.value_of(lookup, space)).collect();
+                self.union(values)
+            }
+            Lookup::Value(ty) => ty,
+            Lookup::Unknown | Lookup::Missing => Ty::Unknown,
+        }
+    }
+
+    fn value_of_decls(&mut self, found: Found<'a>, space: Space) -> Ty<'a> {
+        // A value and a type may share a name, and a getter and a setter do.
+        let is_weak = |decl: &DeclRef| {
+            decl.has(DeclFlags::SETTER)
+                || matches!(
+                    decl.kind(),
+                    DeclKind::Interface | DeclKind::TypeAlias | DeclKind::Module
+                )
+        };
+        let decl = found
+            .decls
+            .iter()
+            .find(|decl| space == Space::Type || !is_weak(decl))
+            .map_or(found.decls[0], |decl| *decl);
+        let declared = match decl.kind() {
+            DeclKind::File | DeclKind::Module => {
+                let modules = found.decls.iter().filter(|decl| decl.kind().is_module());
+                return self.union(modules.map(|&module| Ty::Module(module)));
+            }
+            DeclKind::Function if decl.has(DeclFlags::PROPERTY) => self.declared_type(decl),
+            DeclKind::Function => {
+                let functions: Decls = found
+                    .decls
+                    .iter()
+                    .copied()
+                    .filter(|decl| decl.kind() == DeclKind::Function)
+                    .collect();
+                let function = Ty::Function(
+                    self.arena.alloc(Found { decls: self.slice(&functions), ..found }),
+                );
+                let is_call = space == Space::Value && self.is_called_by_name(&functions);
+                return if is_call {
+                    self.call(function, Arguments { file: self.prelude, exprs: &[] })
+                } else {
+                    function
+                };
+            }
+            DeclKind::Record => Ty::Instance(decl, &[]),
+            _ if decl.has(DeclFlags::SINGLETON) && space != Space::Type => Ty::Instance(decl, &[]),
+            _ if decl.has(DeclFlags::VARIANT) && !decl.has(DeclFlags::HAS_BODY) => {
+                Ty::Instance(self.reader.parent(decl), &[])
+            }
+            // The accessor of a record's component.
+            DeclKind::Variable
+                if space == Space::Callee
+                    && (decl.has(DeclFlags::PROPERTY) || self.is_foreign_property(decl)) =>
+            {
+                return self.function(&[decl], found.bindings);
+            }
+            DeclKind::Variable
+                if self.semantics.has_expandos
+                    && decl.decl().is_symbol()
+                    && self.reader.has_impl(decl.file, decl.name()) =>
+            {
+                Ty::Instance(decl, &[])
+            }
+            DeclKind::Variable => self.variable_type(decl),
+            DeclKind::Struct
+                if !decl.has(DeclFlags::HAS_BODY)
+                    && space != Space::Type
+                    && self.semantics.has_traits =>
+            {
+                Ty::Instance(decl, &[])
+            }
+            DeclKind::TypeAlias => {
+                let aliased = self.type_of(decl.file, decl.decl().annotation);
+                self.class(aliased)
+            }
+            DeclKind::Generic => self.class(Ty::Generic(decl)),
+            // It may stand for a type of the platform, which others extend by this name.
+            DeclKind::Macro
+                if self.semantics.has_categories && decl.decl().parameters.is_empty() =>
+            {
+                Ty::external(decl.name())
+            }
+            kind if kind.is_class() => {
+                let variants = found.decls.iter().filter(|other| {
+                    other.kind() == kind
+                        && (self.semantics.has_traits || kind == DeclKind::Interface)
+                });
+                let classes = [&decl]
+                    .into_iter()
+                    .chain(variants)
+                    .map(|&class| self.class(Ty::Instance(class, &[])));
+                // A namespace of the same name adds static members.
+                let namespaces = found.decls.iter().filter(|other| {
+                    other.kind() == DeclKind::Module
+                        && self.semantics.has_expandos
+                        && space != Space::Type
+                });
+                return self.union(
+                    classes.chain(namespaces.map(|&module| Ty::Module(module))).collect::<Types>(),
+                );
+            }
+            _ => Ty::Unknown,
+        };
+        self.substitute(declared, found.bindings)
+    }
+
+    /// Whether naming one of these functions calls it.
+    pub(in crate::link) fn is_called_by_name(&self, functions: &[DeclRef<'a>]) -> bool {
+        let none = Arguments { file: self.prelude, exprs: &[] };
+        let is_called = |&decl: &DeclRef<'a>| {
+            decl.kind() == DeclKind::Function
+                && (takes(decl, none) || self.semantics.has_class_objects)
+                && (decl.parent().kind().has_members() || !self.semantics.has_includes)
+        };
+        self.semantics.calls_by_name && functions.iter().any(is_called)
+    }
+
+    /// A property that the linked language reads with a call.
+    fn is_foreign_property(&self, variable: DeclRef<'a>) -> bool {
+        self.semantics.has_separate_namespaces && variable.file.semantics.has_soft_namespaces()
+    }
+
+    fn variable_type(&mut self, variable: DeclRef<'a>) -> Ty<'a> {
+        if variable.parent().kind() == DeclKind::Class
+            && !variable.has(DeclFlags::ASSIGNED)
+            && !variable.decl().annotation.is_present()
+        {
+            let class = self.reader.parent(variable);
+            if self.derives_from(class, self.semantics.enum_bases) {
+                return Ty::Instance(class, &[]);
+            }
+        }
+        self.declared_type(variable)
+    }
+
+    pub(in crate::link) fn derives_from(
+        &mut self,
+        class: DeclRef<'a>,
+        external_bases: &[&str],
+    ) -> bool {
+        let is_listed =
+            |base: Ty| matches!(base, Ty::External { .. }) && external_bases.contains(&base.name());
+        !external_bases.is_empty()
+            && self.lineage(class).iter().any(|ancestor| is_listed(ancestor.ty))
+    }
+
+    /// The written type of a variable or a result, or else the inferred one.
+    pub(in crate::link) fn declared_type(&mut self, decl: DeclRef<'a>) -> Ty<'a> {
+        let written = decl.decl().annotation;
+        let expr = if written.is_present() { written } else { self.reader.value(decl) };
+        if !written.is_present()
+            && decl.has(DeclFlags::CONSTRUCTOR)
+            && self.semantics.has_soft_namespaces()
+            && !self.semantics.has_class_objects
+        {
+            self.owner_of(decl)
+        } else if decl.kind().is_class()
+            && !written.is_present()
+            && self.semantics.has_soft_namespaces()
+        {
+            self.own_instance(decl)
+        } else if expr.is_present() || decl.kind() != DeclKind::Function {
+            self.type_of(decl.file, expr)
+        } else {
+            Ty::Nothing
+        }
+    }
+
+    /// An instance of the type that a look-up led to.
+    pub(in crate::link) fn instantiate(
+        &mut self,
+        lookup: Lookup<'a>,
+        arguments: &[(&'a str, Ty<'a>)],
+    ) -> Ty<'a> {
+        if let Lookup::Found(found) = lookup {
+            let decl = found.decls[0];
+            match decl.kind() {
+                DeclKind::TypeAlias => {
+                    let aliased = self.type_of(decl.file, decl.decl().annotation);
+                    let mut bindings = self.bind_arguments(decl, arguments, true);
+                    bindings.extend_from_slice(found.bindings);
+                    return self.substitute(aliased, self.slice(&bindings));
+                }
+                DeclKind::Function | DeclKind::Variable
+                    if self.semantics.has_expandos
+                        && self.reader.has_impl(decl.file, decl.name()) =>
+                {
+                    return Ty::Instance(decl, &[]);
+                }
+                _ if decl.has(DeclFlags::VARIANT) => return Ty::Instance(decl, &[]),
+                _ => {}
+            }
+        }
+        let class = self.value_of(lookup, Space::Type);
+        self.each(class, |this, class| match class {
+            Ty::Class(&Ty::Instance(decl, [])) => {
+                let bindings = this.bind_arguments(decl, arguments, true);
+                this.settle(Ty::Instance(decl, this.slice(&bindings)))
+            }
+            Ty::Class(&instance) => instance,
+            // An object is its own type.
+            Ty::Instance(object, _) if object.has(DeclFlags::SINGLETON) => class,
+            Ty::External { .. } if self.semantics.any_types.contains(&class.name()) => Ty::Unknown,
+            Ty::External { path, carries } => Ty::External {
+                path,
+                carries: carries || arguments.iter().any(|argument| this.may_carry(argument.1)),
+            },
+            Ty::Nothing => Ty::Nothing,
+            _ => Ty::Unknown,
+        })
+    }
+
+    /// The root type says nothing of what an object is.
+    fn settle(&self, instance: Ty<'a>) -> Ty<'a> {
+        let is_root = matches!(instance, Ty::Instance(decl, _) if decl.file.is_prelude() && Some(decl.name()) == self.semantics.root_type);
+        if is_root && !self.semantics.has_overloads { Ty::Unknown } else { instance }
+    }
+
+    fn apply(&mut self, callee: Ty<'a>, arguments: &[(&'a str, Ty<'a>)]) -> Ty<'a> {
+        match callee {
+            Ty::Function(found) => {
+                let mut bindings = BindingList::new();
+                found
+                    .decls
+                    .iter()
+                    .for_each(|&decl| bindings.extend(self.bind_arguments(decl, arguments, false)));
+                bindings.extend_from_slice(found.bindings);
+                Ty::Function(self.arena.alloc(Found { bindings: self.slice(&bindings), ..*found }))
+            }
+            _ => {
+                let instance = self.instantiate(Lookup::Value(callee), arguments);
+                self.class(instance)
+            }
+        }
+    }
+
+    /// Whether a type of the repository may be in it.
+    pub(in crate::link) fn may_carry(&self, ty: Ty<'a>) -> bool {
+        fn search(ty: Ty, depth: u32) -> bool {
+            match ty {
+                _ if depth == 0 => true,
+                Ty::Nothing => false,
+                Ty::External { carries, .. } => carries,
+                Ty::Class(&inner) => search(inner, depth - 1),
+                Ty::Instance(decl, bindings) if decl.file.is_prelude() => {
+                    bindings.iter().any(|binding| search(binding.1, depth - 1))
+                }
+                Ty::Tuple(items) | Ty::Union(items) => {
+                    items.iter().any(|&item| search(item, depth - 1))
+                }
+                _ => true,
+            }
+        }
+        search(ty, 4)
+    }
+}

@@ -1,0 +1,79 @@
+//! One symbol between its callers and callees, with the names in its source that lead elsewhere.
+
+use serde::Serialize;
+
+use crate::base::error::Result;
+use crate::link::EdgeKind;
+use crate::query::answers::{Definition, Reach};
+use crate::query::reach;
+use crate::query::{Answer, Direction, Graph, Symbol};
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Surroundings {
+    Of(Box<Neighbourhood>),
+    /// The question names several symbols.
+    Unclear {
+        choices: Vec<Symbol>,
+    },
+}
+
+#[derive(Serialize)]
+pub(crate) struct Neighbourhood {
+    definition: Definition,
+    /// From its file inwards.
+    enclosing: Vec<Symbol>,
+    callers: Reach,
+    callees: Reach,
+    /// The methods that override it.
+    overrides: Vec<Symbol>,
+    /// What it extends, implements or overrides, and for a file what it imports.
+    bases: Vec<(EdgeKind, Symbol)>,
+    /// The line, the column in UTF-8 bytes, the name as it is written, and the id that it leads to.
+    links: Vec<(u32, u32, String, String)>,
+}
+
+pub(crate) fn surroundings(graph: &Graph, spec: &str) -> Result<Answer<Surroundings>> {
+    let found = graph.find(spec)?;
+    let [symbol] = found[..] else {
+        let choices = found.into_iter().map(Symbol::from).collect();
+        return Ok(Answer::of(graph, Surroundings::Unclear { choices }));
+    };
+    let outward =
+        std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()));
+    let mut enclosing: Vec<_> = outward.skip(1).map(Symbol::from).collect();
+    enclosing.reverse();
+    let (index, lines) = (graph.links(symbol.file)?, symbol.outline().lines());
+    let inside = index.links.edges.iter().filter(|link| {
+        link.outcome.is_resolved() && link.kind != EdgeKind::Overrides && lines.contains(&link.line)
+    });
+    let links = inside.map(|link| {
+        let (path, key) = index.place(link.to, symbol.path());
+        (
+            link.line,
+            link.column,
+            index.links.names.get(link.name).to_owned(),
+            crate::graph::lazy::id_of(path, key),
+        )
+    });
+    let is_base = |kind| {
+        matches!(
+            kind,
+            EdgeKind::Extends | EdgeKind::Implements | EdgeKind::Overrides | EdgeKind::Imports
+        )
+    };
+    let bases =
+        graph.outgoing_where(symbol, is_base)?.into_iter().filter(|edge| edge.other != symbol);
+    let overrides =
+        graph.incoming(symbol)?.into_iter().filter(|edge| edge.kind == EdgeKind::Overrides);
+    let neighbourhood = Neighbourhood {
+        definition: super::show::definition(graph, symbol)?,
+        enclosing,
+        callers: reach(graph, spec, Direction::Callers, Some(1))?.body,
+        callees: reach(graph, spec, Direction::Callees, Some(1))?.body,
+        overrides: overrides.map(|edge| edge.other.into()).collect(),
+        bases: bases.map(|edge| (edge.kind, edge.other.into())).collect(),
+        links: links.collect(),
+    };
+    Ok(Answer::of(graph, Surroundings::Of(Box::new(neighbourhood))))
+}

@@ -1,0 +1,220 @@
+//! `revgraph ui`: a page for looking at the graph, and the local server behind it.
+//!
+//! The page in `page/` is plain modules that are built into the binary. It posts a [`Question`] and
+//! draws the answer. It hands out source code, so the server listens on loopback only, answers no
+//! other site that the user's browser has open, and serves everything below `/TOKEN/`. A cookie
+//! would be sent to every other port of the machine too.
+
+mod questions;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use axum::body::Bytes;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use serde_json::json;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::git::Repository;
+use crate::render::html;
+use crate::server::{
+    self, CancelOnDrop, Cancellation, Desk, PrivateFile, Sighting, Token, Warn, Watcher,
+};
+use questions::Question;
+
+const USUAL_PORT: u16 = 7728;
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+const FILES: &[(&str, &str)] = &[
+    ("", include_str!("../../render/web/index.html")),
+    ("style.css", html::STYLE),
+    ("app.js", include_str!("../../render/web/app.js")),
+    ("map.js", include_str!("../../render/web/map.js")),
+    ("flows.js", include_str!("../../render/web/flows.js")),
+    ("symbol.js", include_str!("../../render/web/symbol.js")),
+];
+
+pub(crate) struct Site {
+    desk: Desk,
+    repository: Repository,
+    /// Where the page starts, as the fragment of its address.
+    view: String,
+    /// How often the working tree has changed. The page asks again whenever it differs.
+    changes: AtomicU64,
+}
+
+impl Site {
+    /// Fails if there is no repository, or no such revision.
+    pub fn open(folder: Option<&Path>, rev: Option<&str>, warn: Warn) -> Result<Arc<Self>> {
+        let (honour_environment, folder) = (folder.is_none(), folder.unwrap_or(Path::new(".")));
+        let desk = Desk::new(folder, honour_environment, warn.clone());
+        let repository = Repository::discover(folder, honour_environment)?;
+        rev.map(|rev| repository.resolve(rev)).transpose()?;
+        let encode = |byte: u8| match byte.is_ascii_alphanumeric() {
+            true => char::from(byte).to_string(),
+            false => format!("%{byte:02X}"),
+        };
+        let view =
+            rev.map(|rev| format!("#map?rev={}", rev.bytes().map(encode).collect::<String>()));
+        let site = Arc::new(Self {
+            desk,
+            repository,
+            view: view.unwrap_or_default(),
+            changes: AtomicU64::new(0),
+        });
+        // A bare repository has nothing to watch.
+        if let Ok(watcher) = Watcher::start(folder, honour_environment, warn) {
+            let site = site.clone();
+            let _ = std::thread::Builder::new()
+                .name("watcher".into())
+                .spawn(move || site.follow(watcher));
+        }
+        Ok(site)
+    }
+
+    fn follow(&self, mut watcher: Watcher) {
+        let mut seen = None;
+        loop {
+            let now =
+                self.desk.ask(&Cancellation::default(), |project| Sighting::of(project, None)).ok();
+            if now != seen {
+                self.changes.fetch_add(1, Relaxed);
+            }
+            seen = now;
+            watcher.wait();
+        }
+    }
+
+    /// Until the process is told to stop. `announce` is given the address once it can be opened,
+    /// and a private file that leads a browser there.
+    pub fn serve(
+        self: Arc<Self>,
+        port: Option<u16>,
+        announce: impl FnOnce(&str, &Path) -> Result<()>,
+    ) -> Result<()> {
+        let failed = |cause: std::io::Error| {
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot listen on port {}: {cause}", port.unwrap_or(0)),
+            )
+            .with_hint("name another port, or leave `--port` out")
+        };
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener =
+            port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind).map_err(failed)?;
+        let (address, token) = (listener.local_addr().map_err(failed)?, Token::random()?);
+        let url = format!("http://{address}/{}/{}", token.secret(), self.view);
+        let name = format!("revgraph-ui-{}.html", address.port());
+        let launcher = PrivateFile::create(&self.repository, &name, &redirection(&url))?;
+        let router = axum::Router::new()
+            .route("/{token}/ask", post(ask))
+            .route("/{token}/pulse", post(pulse))
+            .fallback(get(file))
+            .layer(middleware::from_fn_with_state(token, guard))
+            .with_state(self.clone());
+        let serving = async {
+            listener.set_nonblocking(true).map_err(failed)?;
+            let listener = tokio::net::TcpListener::from_std(listener).map_err(failed)?;
+            announce(&url, launcher.path())?;
+            server::accept_http(listener, router).await
+        };
+        server::serve_until_stopped(serving, || self.desk.close())
+    }
+}
+
+/// The address holds nothing that HTML would read as markup.
+fn redirection(url: &str) -> String {
+    format!(
+        "<!doctype html>\n<title>revgraph</title>\n\
+         <meta http-equiv=\"refresh\" content=\"0; url={url}\">\n<a href=\"{url}\">Open revgraph</a>\n"
+    )
+}
+
+/// The token that an address shows, and the file that it names.
+fn split_address(uri: &Uri) -> (&str, &str) {
+    uri.path().trim_start_matches('/').split_once('/').unwrap_or_default()
+}
+
+/// The port is not checked, so that a forwarded one works.
+fn is_from_own_page(headers: &HeaderMap) -> bool {
+    let value = |name| headers.get(name).map(|it| it.to_str().unwrap_or_default());
+    let host = value(header::HOST).unwrap_or_default();
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |it| it.0);
+    let is_local = matches!(name, "127.0.0.1" | "localhost" | "[::1]");
+    let is_own =
+        value(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
+    is_local && is_own
+}
+
+async fn guard(State(token): State<Token>, request: Request, next: Next) -> Response {
+    let refuse = |message: &'static str| (StatusCode::FORBIDDEN, message).into_response();
+    let mut response = if !is_from_own_page(request.headers()) {
+        refuse("this page is only for localhost\n")
+    } else if !token.is(split_address(request.uri()).0) {
+        refuse("open the address that `revgraph ui` has printed; it changes with each start\n")
+    } else {
+        next.run(request).await
+    };
+    for (name, value) in [
+        ("content-security-policy", POLICY),
+        ("cross-origin-resource-policy", "same-origin"),
+        ("referrer-policy", "same-origin"),
+        ("x-content-type-options", "nosniff"),
+        ("cache-control", "no-store"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn file(uri: Uri) -> Response {
+    let (_, wanted) = split_address(&uri);
+    let Some(&(name, text)) = FILES.iter().chain(&html::MODULES).find(|file| file.0 == wanted)
+    else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let kind = match name.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "text/html; charset=utf-8",
+    };
+    ([(header::CONTENT_TYPE, kind)], text).into_response()
+}
+
+async fn pulse(State(site): State<Arc<Site>>) -> Response {
+    let activity = site.desk.activity();
+    let progress =
+        activity.stage.map(|stage| format!("{stage} {} of {}", activity.done, activity.total));
+    reply(Ok(json!({"changes": site.changes.load(Relaxed), "progress": progress}).to_string()))
+}
+
+async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {
+    // The handler is dropped when the page no longer waits.
+    let waiting = CancelOnDrop::default();
+    let cancellation = waiting.0.clone();
+    let work = tokio::task::spawn_blocking(move || {
+        let question: Question = serde_json::from_slice(&body).map_err(|cause| {
+            Error::new(ErrorKind::Usage, format!("this is no question: {cause}"))
+        })?;
+        site.desk.ask(&cancellation, |project| question.answer(project))
+    });
+    reply(work.await.unwrap_or_else(|_| Err(Error::cancelled())))
+}
+
+/// A mistake in a question is an answer like any other, which the page shows.
+fn reply(outcome: Result<String>) -> Response {
+    let body = outcome.unwrap_or_else(|error| {
+        json!({"error": error.to_string(), "hint": error.hint()}).to_string()
+    });
+    ([(header::CONTENT_TYPE, "application/json")], body).into_response()
+}
