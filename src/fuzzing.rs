@@ -94,7 +94,7 @@ fn check_source(language: &'static Language, path: &str, text: &str) {
         let tree = OneFile { path: [path.to_owned()], text };
         describe(ECOSYSTEMS[family], &tree, Code { path, outline: &outline, facts: &facts });
     }
-    let file = SourceFile::new(path.to_owned(), Arc::new(facts), language.semantics);
+    let file = language.source_file(path.to_owned(), Arc::new(facts));
     link::contributions(&file);
     link::interface(&file, true);
     let alone = Alone { path: [path.to_owned()], file };
@@ -249,7 +249,7 @@ mod tests {
             let Some(language) = language else { continue };
             let (facts, outline) = threads::run(|| language.syntax.extract(&text)).unwrap();
             let encoded = [postcard::to_stdvec(&facts), postcard::to_stdvec(&outline)];
-            let file = SourceFile::new(path.clone(), Arc::new(facts), language.semantics);
+            let file = language.source_file(path.clone(), Arc::new(facts));
             let alone = Alone { path: [path], file };
             let links = threads::run(|| link::link_file(&alone, &alone.file).links);
             let object = [zstd::bulk::compress(text.as_bytes(), 1).unwrap(), vec![1]].concat();

@@ -122,12 +122,11 @@ impl Graph<'_> {
     pub fn dependents<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
         let mut steps = self.uses(symbol)?;
         let holder = symbol.parent();
-        // The initialiser of a field runs whenever its class is constructed.
         if symbol.kind() == SymbolKind::Field
             && holder.kind() == SymbolKind::Class
             && symbol.outline().body_hash != 0
             && !symbol.has(DeclFlags::STATIC)
-            && !symbol.file.language.semantics.has_free_generics
+            && symbol.file.language.behaviour.initialises_fields_per_instance()
         {
             steps.extend(self.constructions(symbol)?);
         }
@@ -168,7 +167,7 @@ impl Graph<'_> {
 
     /// The class of a constructor, and the subclasses that run it without naming it.
     fn classes_built_by<'g>(&'g self, constructor: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-        let runs_implicitly = constructor.file.language.semantics.constructor.is_empty()
+        let runs_implicitly = constructor.file.language.behaviour.always_runs_base_constructor()
             || !constructor.has(DeclFlags::CONSTRUCTOR);
         let mut classes = vec![constructor.parent()];
         let mut next = 0;
@@ -196,13 +195,8 @@ impl Graph<'_> {
 
     /// The members of a type that stand outside it, in `impl` blocks or with a receiver clause.
     pub fn detached_members<'g>(&'g self, owner: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-        let semantics = owner.file.language.semantics;
         let mut members = Vec::new();
-        if !owner.kind().is_type()
-            || !(semantics.has_traits
-                || semantics.has_implicit_interfaces
-                || semantics.has_open_types)
-        {
+        if !owner.kind().is_type() || !owner.file.language.behaviour.has_detached_members() {
             return Ok(members);
         }
         let mut files: Vec<_> = self.incoming(owner)?.iter().map(|edge| edge.other.file).collect();

@@ -143,14 +143,12 @@ impl Graph<'_> {
         symbol: SymbolRef<'g>,
         is_wanted: impl Fn(EdgeKind) -> bool,
     ) -> Result<Vec<Edge<'g>>> {
-        let semantics = symbol.file.language.semantics;
-        // Another file can say that a type implements a trait.
-        let files = if symbol.kind().is_type() && (semantics.has_traits || semantics.has_open_types)
-        {
-            self.users(symbol)?
-        } else {
-            vec![symbol.file]
-        };
+        let files =
+            if symbol.kind().is_type() && symbol.file.language.behaviour.adds_bases_elsewhere() {
+                self.users(symbol)?
+            } else {
+                vec![symbol.file]
+            };
         let mut edges = Vec::new();
         for file in files {
             let links = self.links(file)?;
@@ -231,8 +229,6 @@ impl Graph<'_> {
 /// Whether `something.name` could mean it: a member, or what a module exports in a language that
 /// passes modules around as values.
 pub fn may_be_guessed(symbol: SymbolRef) -> bool {
-    let semantics = symbol.file.language.semantics;
-    let is_dynamic = semantics.catch_all_member.is_some();
     match symbol.kind() {
         SymbolKind::Method | SymbolKind::Field => true,
         SymbolKind::Function if symbol.has(crate::facts::DeclFlags::EXTENSION) => true,
@@ -243,7 +239,7 @@ pub fn may_be_guessed(symbol: SymbolRef) -> bool {
         | SymbolKind::Route => false,
         _ => {
             symbol.parent().kind().is_type()
-                || (is_dynamic
+                || (symbol.file.language.behaviour.binds_members_late()
                     && symbol.parent().is_file()
                     && symbol.has(crate::facts::DeclFlags::EXPORTED))
         }

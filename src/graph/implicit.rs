@@ -51,7 +51,7 @@ impl Graph<'_> {
         symbol: SymbolRef<'g>,
         outgoing: bool,
     ) -> Result<Vec<Edge<'g>>> {
-        if !symbol.file.language.semantics.has_implicit_interfaces {
+        if !symbol.file.language.behaviour.implements_implicitly() {
             return Ok(Vec::new());
         }
         let names: Vec<&str> = match symbol.kind() {

@@ -1,8 +1,10 @@
 //! The languages. No code outside this folder and `queries/` names one.
 //!
 //! A [`Language`] joins the [`Syntax`] that extraction needs with the [`Semantics`] that linking
-//! needs. Nothing of a language is set up until a repository has a file in it.
+//! needs and the [`Behaviour`] that queries ask about. Nothing of a language is set up until a
+//! repository has a file in it.
 
+pub mod behaviour;
 #[cfg(feature = "c")]
 mod c;
 #[cfg(any(feature = "c", feature = "pascal"))]
@@ -37,7 +39,9 @@ use serde_json::Value;
 
 use crate::base::paths;
 use crate::extract::Syntax;
+use crate::facts::Facts;
 use crate::link::{Key, Semantics, SourceFile};
+use behaviour::Behaviour;
 pub use detect::{by_content, is_told_by_content};
 
 pub static LANGUAGES: &[&Language] = &[
@@ -95,7 +99,8 @@ pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
     pub syntax: &'static Syntax,
-    pub semantics: &'static Semantics,
+    semantics: &'static Semantics,
+    pub behaviour: &'static Behaviour,
     /// Whether its code is commonly committed in minified form.
     pub may_be_minified: bool,
 }
@@ -106,8 +111,9 @@ impl Language {
         extensions: &'static [&'static str],
         syntax: &'static Syntax,
         semantics: &'static Semantics,
+        behaviour: &'static Behaviour,
     ) -> Self {
-        Self { name, extensions, syntax, semantics, may_be_minified: false }
+        Self { name, extensions, syntax, semantics, behaviour, may_be_minified: false }
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -120,9 +126,14 @@ impl Language {
         })
     }
 
-    /// Whether code in one can name declarations of the other.
-    pub fn links_with(&self, other: &Self) -> bool {
-        self.semantics.links_with(other.semantics)
+    /// A file in this language, as the linker reads it.
+    pub fn source_file(&self, path: String, facts: Arc<Facts>) -> SourceFile {
+        SourceFile::new(path, facts, self.semantics)
+    }
+
+    /// A file that exists but could not be read, so it may hold anything.
+    pub fn opaque_file(&self, path: String) -> SourceFile {
+        SourceFile::opaque(path, self.semantics)
     }
 }
 

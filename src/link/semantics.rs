@@ -53,8 +53,6 @@ pub struct Semantics {
     pub modules_are_closed: bool,
     /// Only what is marked as exported can be imported.
     pub has_explicit_exports: bool,
-    /// Whether the file at a path offers its users the names that it imports from a specifier.
-    pub passes_on: fn(&str, &str) -> bool,
     /// A type, a value and a method of one name never stand in for each other.
     pub has_separate_namespaces: bool,
     /// Methods of one name add up along the inheritance chain, and arguments choose among them.
@@ -128,7 +126,6 @@ impl Semantics {
             members_are_in_scope: false,
             modules_are_closed: false,
             has_explicit_exports: false,
-            passes_on: |_, _| false,
             has_separate_namespaces: false,
             has_overloads: false,
             counts_type_arguments: false,

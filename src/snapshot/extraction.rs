@@ -14,7 +14,7 @@ use crate::base::error::Error;
 use crate::facts::{Facts, Outline};
 use crate::git::{BlobId, BlobReader};
 use crate::lang::{self, Language, ManifestFormat};
-use crate::link::{self, Key, SourceFile};
+use crate::link::{self, Key};
 use crate::syntax::{Mending, ParseFailure, decode, with_malformed_bytes};
 
 /// A larger JSON file is data, not a project file.
@@ -48,8 +48,7 @@ impl Extracted {
 
     fn without_facts(mut self, path: &str) -> Self {
         if let (Some(facts), Some(Content::Source(source))) = (self.facts.take(), &self.content) {
-            let file =
-                |language: &Language| SourceFile::new(path.into(), facts, language.semantics);
+            let file = |language: &Language| language.source_file(path.into(), facts);
             self.contributions = source.language.get().map(file).as_ref().map(link::contributions);
         }
         self

@@ -37,11 +37,9 @@ impl Loaded {
             }
             (Content::Source(source), Some(language)) => {
                 let facts = facts.map_or_else(|| store.get(source.facts).map(Arc::new), Ok)?;
-                Self::Source(SourceFile::new(entry.path.clone(), facts, language.semantics))
+                Self::Source(language.source_file(entry.path.clone(), facts))
             }
-            (_, Some(language)) => {
-                Self::Source(SourceFile::opaque(entry.path.clone(), language.semantics))
-            }
+            (_, Some(language)) => Self::Source(language.opaque_file(entry.path.clone())),
             (_, None) => Self::Absent,
         })
     }

@@ -25,7 +25,7 @@ fn patterns_match_where_tree_sitter_says_they_do() {
             .unwrap_or_else(|error| panic!("{}: {error}", language.name));
         assert_eq!(query.pattern_count(), all.len());
         for (_, source) in
-            samples.iter().filter(|(kind, _)| std::ptr::eq(kind.semantics, language.semantics))
+            samples.iter().filter(|(kind, _)| std::ptr::eq(kind.behaviour, language.behaviour))
         {
             compare(rules, &query, source, &mut faults);
         }

@@ -43,7 +43,7 @@ impl Matrix {
         }
         let number = |symbol: SymbolRef| numbering[symbol.path()].1 + symbol.index();
         let mut structural = files;
-        structural.retain(|file| file.language.semantics.has_implicit_interfaces);
+        structural.retain(|file| file.language.behaviour.implements_implicitly());
         for (kind, from, to) in graph.all_implementations(&structural)? {
             let Node { file, line, ref name, .. } = nodes[number(from) as usize];
             sites.push(Site {

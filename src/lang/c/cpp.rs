@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::{Language, load_prelude};
 use crate::link::{Semantics, SourceFile};
 use crate::syntax::Reading;
@@ -14,6 +15,7 @@ pub static CPP: Language = Language::new(
     &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"],
     &SYNTAX,
     &SEMANTICS,
+    &BEHAVIOUR,
 );
 
 static SYNTAX: Syntax = Syntax::new(
@@ -56,3 +58,6 @@ static SEMANTICS: Semantics = Semantics {
     capitalises_methods: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour =
+    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };

@@ -17,6 +17,7 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind};
+use crate::lang::behaviour::Behaviour;
 use crate::link::{
     DeclRef, Inclusion, Key, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
@@ -29,7 +30,7 @@ const CODE: &str = include_str!("../../../queries/c/code.scm");
 static LIBRARY: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("../../../queries/c/builtins.txt").split_whitespace().collect());
 
-pub static C: Language = Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS);
+pub static C: Language = Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_c::LANGUAGE.into(),
@@ -50,6 +51,8 @@ static SEMANTICS: Semantics = Semantics {
     has_includes: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
 
 /// Added to a distance for each step down in how sure it is that a declaration is the one meant.
 const TIER: u32 = 2_000;

@@ -3,13 +3,14 @@
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::{Language, load_prelude};
 use crate::link::{Semantics, SourceFile};
 use crate::syntax::Reading;
 
 use super::{CODE, Modules, macros};
 
-pub static OBJC: Language = Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS);
+pub static OBJC: Language = Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_objc::LANGUAGE.into(),
@@ -42,3 +43,6 @@ static SEMANTICS: Semantics = Semantics {
     has_categories: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour =
+    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };

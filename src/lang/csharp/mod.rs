@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind};
+use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::link::{DeclRef, Key, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile};
 
 use serde_json::json;
@@ -13,7 +14,7 @@ use serde_json::json;
 use super::{Language, ManifestFormat, distance_outside_tests, load_prelude, strings};
 use crate::base::paths;
 
-pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS);
+pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_c_sharp::LANGUAGE.into(),
@@ -56,6 +57,9 @@ static SEMANTICS: Semantics = Semantics {
     capitalises_methods: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour =
+    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name.ends_with(".csproj"),

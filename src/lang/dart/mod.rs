@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
 use crate::facts::Space;
+use crate::lang::behaviour::Behaviour;
 use crate::link::{
     DeclRef, Key, Linearization, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
@@ -15,7 +16,7 @@ use serde_json::json;
 use super::{Language, ManifestFormat, load_prelude};
 use crate::base::paths;
 
-pub static DART: Language = Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS);
+pub static DART: Language = Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_dart::LANGUAGE.into(),
@@ -41,6 +42,8 @@ static SEMANTICS: Semantics = Semantics {
     has_extension_functions: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name == "pubspec.yaml",

@@ -11,13 +11,14 @@ use serde_json::{Map, Value, json};
 use super::{Language, ManifestFormat, load_prelude};
 use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
-use crate::facts::{DeclKind, Space, UNNAMED_IMPORT};
+use crate::facts::{DeclKind, Space, SymbolKind, UNNAMED_IMPORT};
+use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
 use crate::link::{
     DeclRef, Key, Linearization, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics,
     SourceFile, Ty,
 };
 
-pub static GO: Language = Language::new("go", &["go"], &SYNTAX, &SEMANTICS);
+pub static GO: Language = Language::new("go", &["go"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_go::LANGUAGE.into(),
@@ -43,6 +44,18 @@ static SEMANTICS: Semantics = Semantics {
     has_implicit_interfaces: true,
     converts_by_call: true,
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    packaging: Packaging::Folders,
+    conformance: Conformance::Structural,
+    own_functions: Some(OwnFunctions {
+        is_own_name: |name, kind, _| {
+            kind == SymbolKind::Method && !name.starts_with(char::is_uppercase)
+        },
+        decorators: Decorators::Replace,
+    }),
+    ..Behaviour::DEFAULT
 };
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {

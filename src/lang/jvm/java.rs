@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use super::Packages;
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
 use crate::lang::{Language, load_prelude};
 use crate::link::{Primitive, Semantics, SourceFile};
 
-pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS);
+pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_java::LANGUAGE.into(),
@@ -56,4 +57,17 @@ static SEMANTICS: Semantics = Semantics {
     has_functional_interfaces: true,
     imports_by_name: true,
     ..Semantics::new(&Packages::Java, || &PRELUDE)
+};
+
+const OVERRIDE: &str = "@Override";
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    own_functions: Some(OwnFunctions {
+        // A file that marks its overrides would have marked this one.
+        is_own_name: |name, _, source| {
+            name.contains(char::is_uppercase) || source.contains(OVERRIDE)
+        },
+        decorators: Decorators::Annotate { override_mark: OVERRIDE },
+    }),
+    ..Behaviour::DEFAULT
 };

@@ -3,12 +3,13 @@
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::{Semantics, SourceFile};
 
 use super::Packages;
 
-pub static KOTLIN: Language = Language::new("kotlin", &["kt"], &SYNTAX, &SEMANTICS);
+pub static KOTLIN: Language = Language::new("kotlin", &["kt"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_kotlin_sg::LANGUAGE.into(),
@@ -53,3 +54,5 @@ static SEMANTICS: Semantics = Semantics {
     imports_by_name: true,
     ..Semantics::new(&Packages::Kotlin, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

@@ -3,12 +3,14 @@
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::{Linearization, Semantics, SourceFile};
 
 use super::Packages;
 
-pub static SCALA: Language = Language::new("scala", &["scala", "sc"], &SYNTAX, &SEMANTICS);
+pub static SCALA: Language =
+    Language::new("scala", &["scala", "sc"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_scala::LANGUAGE.into(),
@@ -49,3 +51,5 @@ static SEMANTICS: Semantics = Semantics {
     imports_anywhere: true,
     ..Semantics::new(&Packages::Scala, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

@@ -5,13 +5,14 @@ mod scanner;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::Behaviour;
 use crate::link::{ModuleRules, Reader, Resolution, Semantics, SourceFile};
 use crate::syntax::Reading;
 
 use super::{Language, load_prelude};
 use crate::base::paths;
 
-pub static LIQUID: Language = Language::new("liquid", &["liquid"], &SYNTAX, &SEMANTICS);
+pub static LIQUID: Language = Language::new("liquid", &["liquid"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
@@ -26,6 +27,8 @@ static SYNTAX: Syntax = Syntax::new(
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| load_prelude(&LIQUID, ""));
 
 static SEMANTICS: Semantics = Semantics { ..Semantics::new(&Modules, || &PRELUDE) };
+
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
 
 struct Modules;
 

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::lang::behaviour::{BaseConstructor, Behaviour, Packaging, Typing};
 use crate::link::{
     DeclRef, Decls, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
@@ -13,7 +14,7 @@ use crate::link::{
 use super::{Language, prelude_in, typescript};
 use crate::base::paths;
 
-pub static LUA: Language = Language::new("lua", &["lua"], &SYNTAX, &SEMANTICS);
+pub static LUA: Language = Language::new("lua", &["lua"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_lua::LANGUAGE.into(),
@@ -39,6 +40,14 @@ static SEMANTICS: Semantics = Semantics {
     has_explicit_exports: true,
     has_expandos: true,
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    typing: Typing::Dynamic,
+    packaging: Packaging::Exporting,
+    base_constructor: BaseConstructor::Inherited,
+    is_public_unmarked: |_| true,
+    ..Behaviour::DEFAULT
 };
 
 const SOURCE_FOLDERS: &[&str] = &["lua", "src", "lib", "lualib"];

@@ -7,13 +7,14 @@ use crate::syntax::Reading;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::link::{Key, ModuleRules, Reader, Resolution, Semantics, SourceFile};
 
 use super::{Language, load_prelude};
 use crate::base::paths;
 
 pub static PASCAL: Language =
-    Language::new("pascal", &["pas", "pp", "dpr", "lpr", "dpk"], &SYNTAX, &SEMANTICS);
+    Language::new("pascal", &["pas", "pp", "dpr", "lpr", "dpk"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_pascal::LANGUAGE.into(),
@@ -51,6 +52,9 @@ static SEMANTICS: Semantics = Semantics {
     converts_by_call: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+static BEHAVIOUR: Behaviour =
+    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };
 
 fn unit_key(name: &str) -> Key {
     Key::provided("pascal unit", &name.to_ascii_lowercase())

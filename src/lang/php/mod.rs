@@ -6,12 +6,13 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
+use crate::lang::behaviour::{BaseConstructor, Behaviour, Typing};
 use crate::link::{Linearization, ModuleRules, Reader, Resolution, Semantics, SourceFile};
 
 use super::{Language, prelude_in, typescript};
 use crate::base::paths;
 
-pub static PHP: Language = Language::new("php", &["php"], &SYNTAX, &SEMANTICS);
+pub static PHP: Language = Language::new("php", &["php"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_php::LANGUAGE_PHP.into(),
@@ -50,6 +51,12 @@ static SEMANTICS: Semantics = Semantics {
     has_namespaces: true,
     imports_by_name: true,
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    typing: Typing::Dynamic,
+    base_constructor: BaseConstructor::Inherited,
+    ..Behaviour::DEFAULT
 };
 
 struct Modules;

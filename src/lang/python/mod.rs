@@ -14,12 +14,14 @@ use super::{Language, ManifestFormat, load_prelude, parse_toml, strings};
 use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::lang::behaviour::{BaseConstructor, Behaviour, FieldValues, OwnFunctions, Typing};
 use crate::link::{
     DeclRef, Key, Linearization, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics,
     SourceFile, Ty,
 };
 
-pub static PYTHON: Language = Language::new("python", &["py", "pyi", "pyw"], &SYNTAX, &SEMANTICS);
+pub static PYTHON: Language =
+    Language::new("python", &["py", "pyi", "pyw"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_python::LANGUAGE.into(),
@@ -58,8 +60,16 @@ static SEMANTICS: Semantics = Semantics {
     enum_bases: &["Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "TextChoices", "IntegerChoices"],
     tuple_bases: &["NamedTuple"],
     has_free_generics: true,
-    passes_on,
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    typing: Typing::Dynamic,
+    base_constructor: BaseConstructor::Inherited,
+    field_values: FieldValues::OncePerClass,
+    passes_on,
+    own_functions: Some(OwnFunctions::UNDERSCORED),
+    ..Behaviour::DEFAULT
 };
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax, pascal_case};
+use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance, Typing};
 use crate::link::{
     DeclRef, Key, Linearization, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
@@ -14,7 +15,7 @@ use crate::link::{
 use super::{Language, distance_outside_tests, prelude_in, typescript};
 use crate::base::paths;
 
-pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS);
+pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_ruby::LANGUAGE.into(),
@@ -54,6 +55,13 @@ static SEMANTICS: Semantics = Semantics {
     calls_by_name: true,
     has_class_objects: true,
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    typing: Typing::Dynamic,
+    conformance: Conformance::Reopened,
+    base_constructor: BaseConstructor::Inherited,
+    ..Behaviour::DEFAULT
 };
 
 /// The folders that gems and test runners put on the load path.

@@ -11,12 +11,13 @@ use super::{Language, load_prelude};
 use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
 use crate::link::{
     DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile, Ty,
 };
 pub use cargo::MANIFESTS;
 
-pub static RUST: Language = Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS);
+pub static RUST: Language = Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_rust::LANGUAGE.into(),
@@ -56,6 +57,16 @@ static SEMANTICS: Semantics = Semantics {
     has_traits: true,
     imports_by_name: true,
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    packaging: Packaging::Tree,
+    conformance: Conformance::Traits,
+    own_functions: Some(OwnFunctions {
+        is_own_name: |name, _, _| name.contains('_'),
+        decorators: Decorators::Replace,
+    }),
+    ..Behaviour::DEFAULT
 };
 
 /// Crates whose types go by the names in the prelude.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, Space};
+use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance};
 use crate::link::{
     DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile, Ty,
 };
@@ -14,7 +15,7 @@ use std::borrow::Cow;
 
 use super::{Language, distance_outside_tests, load_prelude};
 
-pub static SWIFT: Language = Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS);
+pub static SWIFT: Language = Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 // The grammar rejects the empty tuple as an argument.
 static SYNTAX: Syntax = Syntax::new(
@@ -57,6 +58,12 @@ static SEMANTICS: Semantics = Semantics {
     has_namespaces: true,
     has_open_types: true,
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    conformance: Conformance::Reopened,
+    base_constructor: BaseConstructor::Inherited,
+    ..Behaviour::DEFAULT
 };
 
 const SYSTEM_MODULES: &[&str] = &[

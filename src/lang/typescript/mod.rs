@@ -20,6 +20,7 @@ use super::{Language, load_prelude};
 use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
+use crate::lang::behaviour::{BaseConstructor, Behaviour, OwnFunctions, Packaging, Typing};
 use crate::link::{
     DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
 };
@@ -30,14 +31,16 @@ pub static TYPESCRIPT: Language = Language {
     extensions: &["ts", "mts", "cts"],
     syntax: &PLAIN,
     semantics: &SEMANTICS,
+    behaviour: &BEHAVIOUR,
     may_be_minified: true,
 };
-pub static TSX: Language = Language::new("tsx", &["tsx"], &WITH_JSX, &SEMANTICS);
+pub static TSX: Language = Language::new("tsx", &["tsx"], &WITH_JSX, &SEMANTICS, &BEHAVIOUR);
 pub static JAVASCRIPT: Language = Language {
     name: "javascript",
     extensions: &["js", "jsx", "mjs", "cjs"],
     syntax: &WITH_JSX,
     semantics: &SEMANTICS,
+    behaviour: &BEHAVIOUR,
     may_be_minified: true,
 };
 
@@ -85,6 +88,15 @@ static SEMANTICS: Semantics = Semantics {
     scalars: &[&["String"], &["primitive"]],
     declaration_suffix: Some(".d.ts"),
     ..Semantics::new(&Modules, || &PRELUDE)
+};
+
+static BEHAVIOUR: Behaviour = Behaviour {
+    typing: Typing::Dynamic,
+    packaging: Packaging::Exporting,
+    base_constructor: BaseConstructor::Inherited,
+    is_public_unmarked: |member| !member.starts_with('#'),
+    own_functions: Some(OwnFunctions::UNDERSCORED),
+    ..Behaviour::DEFAULT
 };
 
 struct Modules;

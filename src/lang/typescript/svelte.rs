@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::SEMANTICS;
 use super::markup::{self, Component};
+use super::{BEHAVIOUR, SEMANTICS};
 use crate::extract::Syntax;
 use crate::lang::Language;
 use crate::syntax::{Grammar, NodeId};
 
-pub static SVELTE: Language = Language::new("svelte", &["svelte"], &SYNTAX, &SEMANTICS);
+pub static SVELTE: Language = Language::new("svelte", &["svelte"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = markup::syntax(|source| Component::translate(&GRAMMAR, source, visit));
 static GRAMMAR: LazyLock<Grammar> =

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::SEMANTICS;
 use super::markup::{self, Component};
+use super::{BEHAVIOUR, SEMANTICS};
 use crate::extract::Syntax;
 use crate::lang::Language;
 use crate::syntax::{Grammar, NodeId};
 
-pub static VUE: Language = Language::new("vue", &["vue"], &SYNTAX, &SEMANTICS);
+pub static VUE: Language = Language::new("vue", &["vue"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
 static SYNTAX: Syntax = markup::syntax(|source| Component::translate(&GRAMMAR, source, visit));
 static GRAMMAR: LazyLock<Grammar> =

@@ -88,11 +88,9 @@ pub fn is_public(symbol: SymbolRef) -> bool {
     if symbol.is_file() || symbol.has(DeclFlags::PRIVATE) || !is_published(symbol) {
         return false;
     }
-    let (parent, semantics) = (symbol.parent(), symbol.file.language.semantics);
+    let (parent, behaviour) = (symbol.parent(), symbol.file.language.behaviour);
     let is_open_member = parent.kind() == SymbolKind::Interface
-        || (semantics.has_explicit_exports
-            && parent.kind().is_type()
-            && !symbol.name().starts_with('#'));
+        || (parent.kind().is_type() && behaviour.is_public_unmarked(symbol.name()));
     let is_in_reach = match parent.kind() {
         // A method with a receiver is as hidden as its type.
         SymbolKind::File => symbol
@@ -107,7 +105,7 @@ pub fn is_public(symbol: SymbolRef) -> bool {
 /// Whether its users must name another place now.
 fn changes_address(old: SymbolRef, new: SymbolRef) -> bool {
     use crate::base::paths::folder;
-    let stays_in_package = old.file.language.semantics.has_implicit_interfaces
+    let stays_in_package = old.file.language.behaviour.addresses_by_folder()
         && folder(old.path()) == folder(new.path());
     owner_name(old) != owner_name(new) || (owner_name(new).is_empty() && !stays_in_package)
 }
@@ -126,7 +124,7 @@ fn exports(graph: &Graph, file: &File) -> Result<Exports> {
         let Expr::Member { of, .. } = *facts.expr(import.value) else { return false };
         let Expr::Module(index) = *facts.expr(of) else { return false };
         facts.specifiers.get(index as usize).is_some_and(|&specifier| {
-            (file.language.semantics.passes_on)(&file.path, facts.name(specifier))
+            file.language.behaviour.passes_on(&file.path, facts.name(specifier))
         })
     };
     for decl in facts.decls.iter().filter(|decl| decl.parent == DeclId::FILE) {

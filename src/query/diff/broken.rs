@@ -343,8 +343,7 @@ impl<'g> Finder<'_, 'g> {
         let names = [last_part, stem(last_part), last_part.rsplit('.').next().unwrap_or_default()];
         let fits = |old: &SymbolRef<'g>| {
             let successor = self.comparison.pairing.successor(*old);
-            let is_in_scope =
-                old.parent().is_file() || file.language.semantics.members_are_in_scope;
+            let is_in_scope = old.parent().is_file() || file.language.names_members_bare();
             old.file.language.links_with(file.language)
                 && match fault.kind {
                     Breakage::Import => is_in_scope,

@@ -63,7 +63,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
     /// Whether `file` used `name` from another file without importing it, in a language where that
     /// takes an ambient declaration. Such a declaration describes what the platform provides.
     pub fn was_ambient(&self, target: SymbolRef, file: &File, name: &str) -> Result<bool> {
-        if !file.language.semantics.has_explicit_exports || target.path() == file.path {
+        if !file.language.behaviour.must_import_names() || target.path() == file.path {
             return Ok(false);
         }
         let facts = self.comparison.old.facts(file)?;
@@ -80,7 +80,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
     ) -> Result<bool> {
         let is_of_trait =
             target.parent().kind() == SymbolKind::Interface || implements_trait(target.outline());
-        if !new.language.semantics.has_traits || !is_of_trait {
+        if !new.language.behaviour.imports_bring_methods() || !is_of_trait {
             return Ok(false);
         }
         let before = old.map(|old| foreign_imports(self.comparison.old, old)).transpose()?;
@@ -89,7 +89,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
 
     /// Whether one of these sites assigns to the member, in a language where that creates it.
     pub fn is_assigned(&self, file: &File, sites: &[&Link], name: &str) -> Result<bool> {
-        if file.language.semantics.catch_all_member.is_none() {
+        if !file.language.behaviour.binds_members_late() {
             return Ok(false);
         }
         let text = self.comparison.texts.of(file)?;
@@ -126,8 +126,8 @@ impl<'c, 'g> Doubts<'c, 'g> {
 
     /// Without a compiler, a base class can call what only its subclasses declare.
     fn is_left_to_subclasses(&self, member: SymbolRef<'g>) -> Result<bool> {
-        let semantics = member.file.language.semantics;
-        let is_dynamic = semantics.catch_all_member.is_some() && member.parent().kind().is_type();
+        let is_dynamic =
+            member.file.language.behaviour.binds_members_late() && member.parent().kind().is_type();
         let owner = self.comparison.successor(member.parent())?.filter(|_| is_dynamic);
         let (mut classes, mut next) = (Vec::from_iter(owner), 0);
         while let Some(&class) = classes.get(next) {

@@ -121,10 +121,9 @@ impl<'e> Packages<'e> {
         Self(entries.iter().filter(is_marker).map(|entry| paths::folder(&entry.path)).collect())
     }
 
-    /// Where modules are files, a package is a project. Elsewhere it is a folder.
+    /// The project or the folder of `path`, whichever the importer's language takes for a package.
     fn of<'p>(&self, path: &'p str, importer: &File) -> &'p str {
-        let semantics = importer.language.semantics;
-        if semantics.has_explicit_exports || semantics.modules_are_closed {
+        if importer.language.behaviour.packages_are_projects() {
             paths::ancestors(path).find(|folder| self.0.contains(folder)).unwrap_or_default()
         } else {
             paths::folder(path)
@@ -137,9 +136,8 @@ pub fn cycles<'g>(comparison: &Comparison<'g>, added: &[Import<'g>]) -> Result<V
     let (mut old, mut new) = (Components::new(comparison.old), Components::new(comparison.new));
     let mut reported = FxHashSet::default();
     let mut cycles = Vec::new();
-    // The modules of one crate are compiled together, and a child always names its parent.
     let matters =
-        |import: &&Import| import.is_eager && !import.from.language.semantics.modules_are_closed;
+        |import: &&Import| import.is_eager && import.from.language.behaviour.import_cycles_matter();
     for import in added.iter().filter(matters) {
         let (from, to) = (import.from.path.as_str(), import.to);
         if (reported.contains(from) && reported.contains(to))

@@ -7,45 +7,31 @@ use super::texts::words;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::lazy::SymbolRef;
-use crate::lang::testing::{ECOSYSTEMS, implements_trait};
-
-const OVERRIDE: &str = "@Override";
+use crate::lang::behaviour::Decorators;
+use crate::lang::testing::implements_trait;
 
 impl<'g> Comparison<'g> {
     /// Whether a removed function only ever had its name from its own declaration, and the change
     /// adds nothing around it that could declare the name in its place.
     pub(super) fn leaves_no_heir(&self, removed: SymbolRef<'g>) -> Result<bool> {
-        let (name, language) = (removed.name(), removed.file.language);
-        let is_well_linked = ECOSYSTEMS.iter().any(|rules| {
-            rules.languages.contains(&language.name) && !rules.by_name.contains(&language.name)
-        });
-        let before = self.texts.of(removed.file)?;
-        // Without a compiler nothing marks an override, so only a private name is surely its own.
-        let is_own = match language.semantics.catch_all_member {
-            _ if removed.has(DeclFlags::PRIVATE)
-                && removed.parent().kind() == SymbolKind::Class =>
-            {
-                true
-            }
-            Some(_) => name.starts_with('_') && !name.ends_with('_'),
-            None if language.semantics.has_implicit_interfaces => {
-                removed.kind() == SymbolKind::Method && !name.starts_with(char::is_uppercase)
-            }
-            None if language.semantics.has_traits => name.contains('_'),
-            // A file that marks its overrides would have marked this one.
-            None => {
-                language.semantics.has_overloads
-                    && (name.contains(char::is_uppercase) || before.source.contains(OVERRIDE))
+        let Some(rules) = &removed.file.language.behaviour.own_functions else { return Ok(false) };
+        let (name, before) = (removed.name(), self.texts.of(removed.file)?);
+        let is_private =
+            removed.has(DeclFlags::PRIVATE) && removed.parent().kind() == SymbolKind::Class;
+        let is_own = is_private || (rules.is_own_name)(name, removed.kind(), &before.source);
+        let may_be_another = match rules.decorators {
+            Decorators::Replace => removed.has(DeclFlags::DECORATED),
+            Decorators::Annotate { override_mark } => {
+                let outline = removed.outline();
+                let mut header = outline.lines().take_while(|&line| line <= outline.line);
+                header.any(|line| before.line(line).contains(override_mark))
             }
         };
-        // An annotation, unlike a decorator, cannot have made it something else.
         let is_plain = removed.kind().is_callable()
-            && (language.semantics.has_overloads || !removed.has(DeclFlags::DECORATED))
+            && !may_be_another
             && !removed.has(DeclFlags::CONSTRUCTOR)
             && !implements_trait(removed.outline());
-        let Some(home) =
-            self.new.file(removed.path())?.filter(|_| is_well_linked && is_own && is_plain)
-        else {
+        let Some(home) = self.new.file(removed.path())?.filter(|_| is_own && is_plain) else {
             return Ok(false);
         };
         let after = self.texts.of(home)?;
@@ -57,9 +43,6 @@ impl<'g> Comparison<'g> {
             kind if kind.is_type() => is_rewritten || kinds != [ChangeKind::Body],
             kind => !kind.is_callable() && is_rewritten,
         };
-        let mut header =
-            removed.outline().lines().take_while(|&line| line <= removed.outline().line);
-        let is_override = header.any(|line| before.line(line).contains(OVERRIDE));
         let may_replace = self.changes.iter().any(|change| {
             change.new.is_some_and(|new| {
                 new.name() == name || (new.path() == home.path && may_declare(new, &change.kinds))
@@ -68,7 +51,6 @@ impl<'g> Comparison<'g> {
         let has_namesake = home.symbols().any(|other| other.name() == name);
         Ok(!may_replace
             && !has_namesake
-            && !is_override
             && home.outline.syntax_error.is_none()
             && self.old.overridden(removed)?.is_empty())
     }

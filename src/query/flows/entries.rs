@@ -87,7 +87,7 @@ pub fn entry_kind<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Option<
     let is_in_literal =
         symbol.kind() == SymbolKind::Method && !is_scope(holder) && !holder.kind().is_callable();
     let decorators = if is_registered { decorator_words(graph, symbol) } else { Vec::new() };
-    let is_call = symbol.name() == symbol.file.language.semantics.call_member;
+    let is_call = symbol.file.language.is_call_operator(symbol.name());
     let is_open = is_public(if is_call { holder } else { symbol });
     Ok(match () {
         () if is_command(symbol) || decorators.iter().any(|word| word == "command") => {

@@ -1,0 +1,182 @@
+//! What the graph and the queries ask of a language. None of it decides what is stored.
+//!
+//! Each language fills in a [`Behaviour`], and callers ask its methods. The linker's policies are
+//! private to [`Language`], so that no query can take one for a sign of something else.
+
+use super::Language;
+use crate::facts::SymbolKind;
+
+pub struct Behaviour {
+    pub(super) typing: Typing,
+    pub(super) packaging: Packaging,
+    pub(super) conformance: Conformance,
+    pub(super) base_constructor: BaseConstructor,
+    pub(super) field_values: FieldValues,
+    pub(super) is_public_unmarked: fn(member: &str) -> bool,
+    pub(super) passes_on: fn(path: &str, specifier: &str) -> bool,
+    /// `None` where too many calls are left unlinked for a missing edge to be a sign of anything.
+    pub own_functions: Option<OwnFunctions>,
+}
+
+pub(super) enum Typing {
+    /// A compiler checks that each member is declared.
+    Static,
+    /// Objects and modules are tables that are searched when the code runs.
+    Dynamic,
+}
+
+/// How code is divided into the parts that import each other.
+pub(super) enum Packaging {
+    /// A file is a module that shares only what it exports, and a project is a package.
+    Exporting,
+    /// The modules of a project form a tree that is compiled as one.
+    Tree,
+    /// The files of a folder are one module.
+    Folders,
+    /// Files or namespaces, which folders group into packages.
+    Grouped,
+}
+
+/// Where a type gets its methods and its interfaces.
+pub(super) enum Conformance {
+    /// In its declaration.
+    Declared,
+    /// Also in extensions and parts of it, in any file.
+    Reopened,
+    /// In blocks in any file. The methods of a trait count only where the trait is imported.
+    Traits,
+    /// Methods name their receiver, and having an interface's methods is implementing it.
+    Structural,
+}
+
+/// When the constructor of a base class runs without being named.
+pub(super) enum BaseConstructor {
+    Always,
+    /// For a subclass with no constructor of its own.
+    Inherited,
+}
+
+/// When the value that a class gives to a field is computed.
+pub(super) enum FieldValues {
+    PerInstance,
+    OncePerClass,
+}
+
+/// How to tell that no base type, derive or macro can have provided a function too.
+pub struct OwnFunctions {
+    /// Whether nothing outside the repository is likely to use the name. `source` is the whole file.
+    pub is_own_name: fn(name: &str, kind: SymbolKind, source: &str) -> bool,
+    pub decorators: Decorators,
+}
+
+pub enum Decorators {
+    /// One may make the function something else.
+    Replace,
+    /// They only say something of it, such as that it overrides another.
+    Annotate { override_mark: &'static str },
+}
+
+impl OwnFunctions {
+    /// Without a compiler nothing marks an override, so only a private name is surely its own.
+    pub(super) const UNDERSCORED: Self = Self {
+        is_own_name: |name, _, _| name.starts_with('_') && !name.ends_with('_'),
+        decorators: Decorators::Replace,
+    };
+}
+
+impl Behaviour {
+    pub(super) const DEFAULT: Self = Self {
+        typing: Typing::Static,
+        packaging: Packaging::Grouped,
+        conformance: Conformance::Declared,
+        base_constructor: BaseConstructor::Always,
+        field_values: FieldValues::PerInstance,
+        is_public_unmarked: |_| false,
+        passes_on: |_, _| false,
+        own_functions: None,
+    };
+
+    /// Whether members are looked up only when the code runs. An assignment then creates one, a base
+    /// class can call what only its subclasses declare, and a module is passed around as a value.
+    pub fn binds_members_late(&self) -> bool {
+        matches!(self.typing, Typing::Dynamic)
+    }
+
+    /// Whether it takes an ambient declaration to use a name of another file without importing it.
+    pub fn must_import_names(&self) -> bool {
+        matches!(self.packaging, Packaging::Exporting)
+    }
+
+    /// Whether a package is a project. Otherwise it is a folder.
+    pub fn packages_are_projects(&self) -> bool {
+        matches!(self.packaging, Packaging::Exporting | Packaging::Tree)
+    }
+
+    /// In a tree of modules a child always names its parent, and no harm comes of it.
+    pub fn import_cycles_matter(&self) -> bool {
+        !matches!(self.packaging, Packaging::Tree)
+    }
+
+    /// Whether users name a declaration by its folder, whichever file there holds it.
+    pub fn addresses_by_folder(&self) -> bool {
+        matches!(self.packaging, Packaging::Folders)
+    }
+
+    /// Whether a method can be declared outside the body of its type.
+    pub fn has_detached_members(&self) -> bool {
+        !matches!(self.conformance, Conformance::Declared)
+    }
+
+    /// Whether another file can say that a type implements an interface.
+    pub fn adds_bases_elsewhere(&self) -> bool {
+        matches!(self.conformance, Conformance::Reopened | Conformance::Traits)
+    }
+
+    /// Whether a type implements an interface by having its methods.
+    pub fn implements_implicitly(&self) -> bool {
+        matches!(self.conformance, Conformance::Structural)
+    }
+
+    /// Whether an import can give methods to a type that it does not name.
+    pub fn imports_bring_methods(&self) -> bool {
+        matches!(self.conformance, Conformance::Traits)
+    }
+
+    /// Whether a constructor runs even for a subclass that has one of its own.
+    pub fn always_runs_base_constructor(&self) -> bool {
+        matches!(self.base_constructor, BaseConstructor::Always)
+    }
+
+    /// Whether the initialiser of a field runs whenever its class is constructed.
+    pub fn initialises_fields_per_instance(&self) -> bool {
+        matches!(self.field_values, FieldValues::PerInstance)
+    }
+
+    /// Whether a member of that name is public though nothing says so.
+    pub fn is_public_unmarked(&self, member: &str) -> bool {
+        (self.is_public_unmarked)(member)
+    }
+
+    /// Whether the file at `path` offers its users the names that it imports from `specifier`.
+    pub fn passes_on(&self, path: &str, specifier: &str) -> bool {
+        (self.passes_on)(path, specifier)
+    }
+}
+
+/// The questions that the linker has too, and that its policies answer for both.
+impl Language {
+    /// Whether code in one can name declarations of the other.
+    pub fn links_with(&self, other: &Self) -> bool {
+        self.semantics.links_with(other.semantics)
+    }
+
+    /// Whether a bare name can mean a member of the class around it.
+    pub fn names_members_bare(&self) -> bool {
+        self.semantics.members_are_in_scope
+    }
+
+    /// Whether calling an instance runs its member of that name.
+    pub fn is_call_operator(&self, member: &str) -> bool {
+        self.semantics.call_member == member
+    }
+}
