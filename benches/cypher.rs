@@ -1,8 +1,8 @@
 //! Compares Cypher's answers and times with Ladybug's, on a repository of your choice. Both have the
 //! graph loaded, and each time is the best of several runs.
 
-#[path = "../tests/open/oracle.rs"]
-mod oracle;
+#[path = "../tests/cypher/ladybug/mod.rs"]
+mod ladybug;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,8 +23,8 @@ struct Arguments {
     /// The commit to work at
     #[arg(long, default_value = "HEAD")]
     rev: String,
-    /// A Python that has Ladybug, as .ci/setup-open installs it
-    #[arg(long, default_value = "target/ci-tools/open/python/bin/python")]
+    /// A Python that has Ladybug, as .ci/install/graph-readers installs it
+    #[arg(long, default_value = "target/ci-tools/graph-readers/bin/python")]
     python: PathBuf,
     /// cargo passes this
     #[arg(long, hide = true)]
@@ -44,12 +44,12 @@ fn main() -> ExitCode {
     project.export_csv(Some(&rev), csv.path()).unwrap();
     let timed = |query: &str| {
         let start = Instant::now();
-        (oracle::ours(&project, &rev, query), start.elapsed().as_secs_f64())
+        (ladybug::ours(&project, &rev, query), start.elapsed().as_secs_f64())
     };
     let (edges, loading) = timed("MATCH ()-->() RETURN count(*)");
     println!("{} edges loaded and counted in {:.0} ms", edges[0][0], loading * 1e3);
     if names.is_empty() {
-        let report = oracle::compare(&project, &rev, &python, csv.path());
+        let report = ladybug::compare(&project, &rev, &python, csv.path());
         report.disagreements.iter().for_each(|line| println!("{line}"));
         let agreed = report.queries - report.disagreements.len();
         println!("{agreed} of {} queries agree; {} have rows", report.queries, report.with_rows);
@@ -68,7 +68,7 @@ fn main() -> ExitCode {
         }
     }
     // Ladybug is timed on its default, which lets a walk repeat an edge and is its faster way.
-    let (theirs, mut slower) = (oracle::ladybug(&python, csv.path(), &queries, RUNS), 0);
+    let (theirs, mut slower) = (ladybug::ladybug(&python, csv.path(), &queries, RUNS), 0);
     println!("revgraph ms  Ladybug ms  counts, and query");
     for (query, theirs) in queries.iter().zip(theirs) {
         let (rows, seconds) =

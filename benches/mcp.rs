@@ -1,6 +1,6 @@
 //! Times the MCP server as a client sees it, on a scratch clone of a repository of your choice.
 
-#[path = "../tests/live/client.rs"]
+#[path = "../tests/server/mcp/client.rs"]
 mod client;
 
 use std::fs;

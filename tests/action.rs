@@ -8,8 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::change;
-use crate::support::{Repo, Run, has_programs};
+use crate::support::{Repo, Run, change, has_programs};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -247,7 +246,7 @@ fn a_force_push_is_compared_with_what_it_replaced() {
 
 #[test]
 fn the_gitlab_recipe_judges_what_is_checked_out() {
-    let (_, recipe) = include_str!("../../docs/reports.md").split_once("  script:\n").unwrap();
+    let (_, recipe) = include_str!("../docs/reports.md").split_once("  script:\n").unwrap();
     let steps: Vec<_> = recipe.lines().map_while(|line| line.strip_prefix("    - ")).collect();
     let script = format!("revgraph() {{ \"$BINARY\" \"$@\"; }}\n{}", steps.join("\n"));
     let (repo, [start, main, _]) = moved_base(("lib.py", ""));
@@ -278,8 +277,8 @@ fn the_cache_key_is_a_hash_of_the_sources() {
 fn the_action_passes_actionlint() {
     if has_programs(&["actionlint"]) {
         let repo = Repo::with(&[
-            ("action.yml", include_str!("../../action.yml")),
-            (".github/workflows/review.yml", include_str!("../../fixtures/action/workflow.yml")),
+            ("action.yml", include_str!("../action.yml")),
+            (".github/workflows/review.yml", include_str!("../fixtures/action/workflow.yml")),
         ]);
         let run = Run::from(repo.command("actionlint").output().unwrap());
         assert_eq!(run.status, 0, "{}{}", run.stdout, run.stderr);

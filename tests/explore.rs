@@ -1,7 +1,9 @@
+//! `explore`: what it picks for a question, and its budget.
+
 use serde_json::json;
 
-use super::{fields, shop};
-use crate::support::Repo;
+use crate::support::samples::orders::shop;
+use crate::support::{Repo, fields};
 
 const QUESTION: &str = "How does a request reach the database?";
 

@@ -8,8 +8,9 @@ use revgraph::answers::CypherOptions;
 use scip::types::{Index, SymbolRole};
 use serde_json::{Value, json};
 
-use super::{SHOP, ask, installed, oracle};
-use crate::support::{Repo, Run, export};
+use crate::cypher::{ask, ladybug};
+use crate::support::samples::web_shop::SHOP;
+use crate::support::{Repo, Run, export, installed};
 
 const AWKWARD: &[(&str, &str)] = &[
     (
@@ -65,11 +66,11 @@ fn cypher_sees_the_graph_of_the_json_lines() {
 
 #[test]
 fn ladybug_loads_the_csv_without_loss() {
-    let Some(python) = installed("python/bin/python") else { return };
+    let Some(python) = installed("graph-readers/bin/python") else { return };
     let repo = awkward();
     repo.text(&["export", "--format", "csv", "--output", "../new/csv"]);
     let queries = [SYMBOLS, EDGES].map(String::from);
-    let answers = oracle::ladybug(&python, &repo.beside("new/csv"), &queries, 1);
+    let answers = ladybug::ladybug(&python, &repo.beside("new/csv"), &queries, 1);
     assert_eq!(sorted(answers[0].rows.clone()), records(&repo, "symbol", SYMBOL_FIELDS));
     assert_eq!(sorted(answers[1].rows.clone()), records(&repo, "edge", EDGE_FIELDS));
 }
@@ -112,7 +113,7 @@ fn no_cell_starts_a_formula_and_the_script_for_neo4j_restores_each() {
 
 #[test]
 fn ladybug_gives_the_same_answers_on_real_code() {
-    let Some(python) = installed("python/bin/python") else { return };
+    let Some(python) = installed("graph-readers/bin/python") else { return };
     let (repo, source) = (Repo::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")));
     let mut pending = Vec::from(
         ["src/lib.rs", "src/error.rs", "src/store", "src/git", "src/syntax", "src/facts"]
@@ -130,7 +131,7 @@ fn ladybug_gives_the_same_answers_on_real_code() {
     repo.commit(&[SHOP, &[("Cargo.toml", "[package]\nname = \"sample\"\n")]].concat());
     let project = repo.project("store");
     project.export_csv(Some("HEAD"), repo.beside("csv")).unwrap();
-    let report = oracle::compare(&project, "HEAD", &python, &repo.beside("csv"));
+    let report = ladybug::compare(&project, "HEAD", &python, &repo.beside("csv"));
     assert_eq!(report.disagreements, Vec::<String>::new());
     assert!(
         report.with_rows >= 60,
@@ -142,7 +143,7 @@ fn ladybug_gives_the_same_answers_on_real_code() {
 
 #[test]
 fn networkx_reads_the_graphml_without_loss() {
-    let Some(python) = installed("python/bin/python") else { return };
+    let Some(python) = installed("graph-readers/bin/python") else { return };
     let repo = awkward();
     repo.text(&["export", "--format", "graphml", "-o", "../graph.xml"]);
     let script = "import json, networkx\n\

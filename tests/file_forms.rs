@@ -4,8 +4,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::Value;
 
-use super::shell;
-use crate::support::{Repo, column};
+use crate::support::{Repo, column, shell};
 
 /// An extension; a file's start and end; a function with `NAME` and `BODY`; and what one that is
 /// still being typed may look like.

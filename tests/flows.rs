@@ -1,7 +1,9 @@
+//! `flows`: the entry points, and what runs from each.
+
 use serde_json::json;
 
-use super::{fields, shop};
-use crate::support::Repo;
+use crate::support::samples::orders::shop;
+use crate::support::{Repo, fields};
 
 fn entries(repo: &Repo) -> Vec<String> {
     let [kinds, names] =

@@ -1,14 +1,29 @@
-//! Every integration test, in one binary so that linking stays quick.
+//! Every integration test, in one binary so that linking stays quick. A module has the name of the
+//! command or of the part of `src/` that it tests, so `cargo test diff::` runs those of `diff`.
 
+#[cfg(unix)]
+mod action;
 mod affected;
 mod cases;
-mod commands;
+mod cli;
+mod cypher;
+mod diff;
+mod explore;
+mod export;
+#[cfg(unix)]
+mod file_forms;
+mod flows;
+mod git;
+mod history;
 mod hostile;
 mod incremental;
-mod live;
-mod manual;
-mod open;
-mod reliability;
-mod review;
+mod install;
+mod lookup;
+mod map;
+mod merge_check;
+mod search;
+mod server;
+mod settings;
+#[cfg(unix)]
+mod store;
 mod support;
-mod understand;

@@ -1,7 +1,8 @@
+//! `map`: clusters, layers and cycles.
+
 use serde_json::json;
 
-use super::fields;
-use crate::support::Repo;
+use crate::support::{Repo, fields};
 
 /// Three folders of files in a ring. Each folder uses the next, and `store` uses `web` once.
 fn layered(last: &str) -> Repo {

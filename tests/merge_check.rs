@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::fork;
-use crate::support::{Repo, column};
+use crate::support::{Repo, column, fork};
 
 const LIBRARY: &str =
     "def fee(grams):\n    return grams // 20 + 1\n\n\ndef zone():\n    return 1\n";

@@ -1,7 +1,9 @@
+//! `search`: what is found, in which order, and how the text index is kept.
+
 use serde_json::json;
 
-use super::{fields, shop};
-use crate::support::Repo;
+use crate::support::samples::orders::{STORAGE, shop};
+use crate::support::{Repo, fields, names};
 
 fn found(repo: &Repo, arguments: &[&str]) -> Vec<String> {
     fields(repo, &[&["search"], arguments].concat(), "/results", "/symbol/qualified_name")
@@ -145,6 +147,22 @@ fn a_text_that_cannot_be_read_is_said_and_tried_again() {
     repo.delete("shop/storage.py");
     let answer = repo.json(&["search", "executes", "--rev", "HEAD"]);
     assert_eq!(json!([answer["complete"], answer["results"]]), json!([false, []]));
-    repo.write("shop/storage.py", super::STORAGE);
+    repo.write("shop/storage.py", STORAGE);
     assert_eq!(found(&repo, &["executes", "--rev", "HEAD"]), ["Storage.write_row"]);
+}
+
+#[test]
+fn search_ranks_names_then_parts_and_words() {
+    let source =
+        "def parse_header(): ...\ndef reparse(): ...\ndef parse(): ...\nclass HeaderParser: ...\n";
+    let repo = Repo::with(&[("wire.py", source)]);
+    assert_eq!(
+        names(&repo, &["search", "parse"]),
+        ["parse", "parse_header", "HeaderParser", "reparse"]
+    );
+    assert_eq!(
+        names(&repo, &["search", "header", "parse", "--kind", "function"]),
+        ["parse_header"]
+    );
+    assert_eq!(repo.json(&["search", "parse", "--limit", "1"])["omitted"], 3);
 }

@@ -1,8 +1,6 @@
 //! Code that the graph leaves out still carries a change to the tests.
 
-use crate::support::{Repo, column};
-
-type Files<'a> = &'a [(&'a str, &'a str)];
+use crate::support::{Files, Repo, column};
 
 const TAX: (&str, &str) = ("shop/tax.py", "def levy(x):\n    return x * 2\n");
 const CART: &str = "from shop.tax import levy\n\ndef settle(x):\n    return levy(x)\n";

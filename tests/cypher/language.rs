@@ -3,8 +3,9 @@
 use revgraph::answers::CypherOptions;
 use serde_json::{Value, json};
 
-use super::{ask, shop};
+use super::ask;
 use crate::support::Repo;
+use crate::support::samples::web_shop::shop;
 
 #[test]
 fn expressions_have_the_values_of_opencypher() {

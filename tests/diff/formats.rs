@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::{LAST_COMMIT, change};
-use crate::support::{Repo, Run, column, has_programs, skip_without};
+use crate::support::{LAST_COMMIT, Repo, Run, change, column, has_programs, skip_without};
 
 const ADDRESS: &str = "https://example.com/team/app";
 

@@ -1,7 +1,6 @@
 //! A gate that passes has seen the code: it refuses a change that it could not read or link.
 
-use super::{LAST_COMMIT, change, fork};
-use crate::support::{Repo, column};
+use crate::support::{LAST_COMMIT, Repo, change, column, fork};
 
 const LIBRARY: (&str, &str) = ("lib.py", "def fee(grams):\n    return grams // 20 + 1\n");
 const USER: (&str, &str) = ("app.py", "import lib\n\ndef send():\n    return lib.fee(15)\n");

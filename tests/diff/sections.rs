@@ -1,9 +1,8 @@
-//! The sections and gates of `diff`. What it pairs and finds broken is in `fixtures/cases/diff`.
+//! The sections and gates of `diff`.
 
 use serde_json::{Value, json};
 
-use super::{LAST_COMMIT, change};
-use crate::support::{Repo, column};
+use crate::support::{LAST_COMMIT, Repo, change, column};
 
 const LIBRARY: (&str, &str) = ("lib.py", "def fee(grams):\n    return grams // 20 + 1\n");
 const USER: (&str, &str) = ("app.py", "import lib\n\ndef send():\n    return lib.fee(15)\n");

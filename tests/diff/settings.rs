@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Files, LAST_COMMIT, change, fork};
-use crate::support::{Repo, column};
+use crate::support::{Files, LAST_COMMIT, Repo, change, column, fork};
 
 const SETTINGS: &str = ".revgraph.toml";
 const TAX: &str = "def levy(x):\n    return x * 2\n";

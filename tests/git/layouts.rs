@@ -2,8 +2,7 @@
 
 use std::process::Command;
 
-use super::{is_root, json, say_skipped, shell, succeed};
-use crate::support::{Repo, Run, column};
+use crate::support::{Repo, Run, column, is_root, json, say_skipped, shell, succeed};
 
 /// Two commits. The second adds the caller `second`, and a test of it.
 const HISTORY: &str = r#"

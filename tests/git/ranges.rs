@@ -7,7 +7,7 @@ use std::process::Stdio;
 use revgraph::{ErrorKind, Range};
 use serde_json::Value;
 
-use crate::support::{Repo, Run, column};
+use crate::support::{Repo, Run, change, column};
 
 /// Each commit adds a file and a tag of its name. `merge` joins `side` to `main`, and the working
 /// tree is dirty, so no two ranges differ in the same files.
@@ -211,7 +211,7 @@ fn paths_narrow_a_range_as_for_git() {
 
 #[test]
 fn a_narrowed_report_has_what_its_paths_break_anywhere() {
-    let repo = super::change(
+    let repo = change(
         &[
             ("a.ts", "export function one() {}\n"),
             ("b.ts", "export function two() {}\n"),

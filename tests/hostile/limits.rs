@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::shell;
-use crate::support::{Repo, column};
+use crate::support::{Repo, column, shell};
 
 const MOST_KILOBYTES: u64 = 1_000_000;
 /// CPU time, which does not depend on what else the machine is doing, in hundredths of a second.

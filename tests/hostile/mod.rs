@@ -1,5 +1,8 @@
 //! What a repository can hold never stops an index, and never becomes anything but text.
 
+#[cfg(target_os = "linux")]
+mod limits;
+
 use crate::support::{Repo, column};
 
 #[test]

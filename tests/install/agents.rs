@@ -6,8 +6,9 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Client, Repo, assert_holds, shop};
-use crate::support::Run;
+use crate::server::mcp::Client;
+use crate::support::samples::cart::shop;
+use crate::support::{Repo, Run, assert_holds};
 
 const ALL: &str = "claude,cursor,codex,gemini,vscode";
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{CART, Repo, assert_holds, shop};
-use crate::support::column;
+use crate::support::samples::cart::{CART, shop};
+use crate::support::{Repo, assert_holds, column};
 
 struct Watch {
     process: Child,

@@ -4,8 +4,8 @@ use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 use std::path::Path;
 
-use super::{database, files_below, is_root, shell};
-use crate::support::Repo;
+use super::{database, files_below};
+use crate::support::{Repo, is_root, say_skipped, shell};
 
 const EARLIER: &str = "store-0123456789abcdef.redb";
 
@@ -107,7 +107,7 @@ fn a_store_elsewhere_is_as_closed_as_the_git_directory() {
 fn the_group_is_that_of_the_git_directory() {
     let repo = project();
     if !is_root(&repo) {
-        return super::say_skipped("changing a folder's group, which takes root");
+        return say_skipped("changing a folder's group, which takes root");
     }
     chown(repo.root().join(".git"), None, Some(4321)).unwrap();
     run(&repo, "chmod 750 .git; REVGRAPH_STORE=../store revgraph index");

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::sample::{Sample, assert_right};
-use super::{database, files_below, is_root, rounds, say_skipped, shell, succeed};
-use crate::support::Run;
+use super::{database, files_below, rounds};
+use crate::support::samples::shapes::floor;
+use crate::support::{Run, is_root, say_skipped, shell, succeed};
 
 /// Starts a command that writes to the store, and returns at a random point of its run. Every
 /// other time that is just after it has begun to write, which is too short a time to hit by luck.
@@ -208,5 +209,57 @@ fn sixteen_processes_index_and_ask_at_once() {
             }
         });
         succeed(&mut sample.on(store, &["verify"]));
+    }
+}
+
+#[test]
+fn many_processes_share_one_store() {
+    let repo = floor();
+    let commits: Vec<_> = (0..4)
+        .map(|number| {
+            repo.commit(&[(
+                "src/more.ts",
+                &format!(
+                    "import {{ cover }} from './floor';\nfunction f{number}() {{ cover(); }}\n"
+                ),
+            )])
+        })
+        .collect();
+    let start = |number: usize| {
+        repo.revgraph()
+            .args(["callers", "cover", "--rev", &commits[number % 4]])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    for (number, child) in (0..12).map(start).collect::<Vec<_>>().into_iter().enumerate() {
+        let run = Run::from(child.wait_with_output().unwrap());
+        assert!(
+            run.status == 0 && run.stdout.contains(&format!(" f{}", number % 4)),
+            "{}{}",
+            run.stdout,
+            run.stderr
+        );
+    }
+}
+
+#[test]
+fn a_damaged_store_costs_time_and_never_a_wrong_answer() {
+    let repo = floor();
+    let expected = repo.text(&["export"]);
+    for seed in 0..8 {
+        repo.text(&["index"]);
+        let file = std::fs::read_dir(repo.root().join(".git/revgraph"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .max_by_key(|path| path.metadata().unwrap().len())
+            .unwrap();
+        let (mut bytes, mut random) =
+            (std::fs::read(&file).unwrap(), fastrand::Rng::with_seed(seed));
+        let used: Vec<_> = (0..bytes.len()).filter(|&offset| bytes[offset] != 0).collect();
+        (0..1 << seed).for_each(|_| bytes[*random.choice(&used).unwrap()] ^= 0x10);
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!(repo.text(&["export"]), expected, "seed {seed}");
     }
 }

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
 use super::sample::{FILES, Sample};
-use super::{database, flip_a_bit, json, shell, succeed};
-use crate::support::{Run, export};
+use super::{database, flip_a_bit};
+use crate::support::{Run, export, json, say_skipped, shell, succeed};
 
 #[test]
 fn verify_passes_a_sound_store_and_removes_a_damaged_one() {
@@ -55,7 +55,7 @@ fn gc_keeps_what_references_and_recent_use_need() {
         if format != "files"
             && !sample.repo.command("git").args(migrate).status().unwrap().success()
         {
-            return super::say_skipped("gc with reftable, which this git lacks");
+            return say_skipped("gc with reftable, which this git lacks");
         }
         shell(&sample.repo, "git tag -am v1 v1 HEAD~3; git worktree add -q --detach ../w HEAD~2");
         sample.work("store", "HEAD~4");

@@ -3,8 +3,7 @@
 use std::process::Command;
 use std::sync::OnceLock;
 
-use super::{json, succeed};
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, json, succeed};
 
 pub const FILES: u64 = MODULES as u64 + 1;
 const MODULES: usize = 24;

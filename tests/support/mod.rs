@@ -1,7 +1,11 @@
 //! Real git repositories in temporary folders, with a sealed configuration and a fixed clock, so
 //! that commit ids repeat.
 
+mod changes;
 mod history;
+#[cfg(unix)]
+mod processes;
+pub mod samples;
 mod skipping;
 
 use std::fs;
@@ -12,8 +16,11 @@ use revgraph::Project;
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use changes::{Files, LAST_COMMIT, change, fork};
 pub use history::{Commit, fixtures};
-pub use skipping::{has_programs, program, say_skipped, skip_without};
+#[cfg(unix)]
+pub use processes::{is_root, json, shell, succeed};
+pub use skipping::{has_programs, installed, program, say_skipped, skip_without};
 
 pub struct Repo {
     scratch: TempDir,
@@ -145,5 +152,27 @@ pub fn column<'v>(rows: &'v Value, pointer: &str) -> Vec<&'v str> {
         .unwrap()
         .iter()
         .map(|row| row.pointer(pointer).and_then(Value::as_str).unwrap())
+        .collect()
+}
+
+/// One string field of each row of a list in a command's JSON.
+pub fn fields(repo: &Repo, arguments: &[&str], list: &str, field: &str) -> Vec<String> {
+    let answer = repo.json(arguments);
+    let texts = column(answer.pointer(list).unwrap(), field);
+    texts.into_iter().map(str::to_owned).collect()
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
+
+/// The qualified names of the symbols that a command lists.
+pub fn names(repo: &Repo, arguments: &[&str]) -> Vec<String> {
+    column(&repo.json(arguments)["results"], "/symbol/qualified_name")
+        .into_iter()
+        .map(String::from)
         .collect()
 }

@@ -1,7 +1,7 @@
 //! Tests that need what a machine may lack.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// For what no machine can be made to have. The harness would hide what `eprintln!` prints.
 pub fn say_skipped(what: &str) {
@@ -11,7 +11,7 @@ pub fn say_skipped(what: &str) {
 /// For what `.ci/run` installs. With `REVGRAPH_TEST_ALL` set, the test fails instead.
 pub fn skip_without(tool: &str) {
     let is_optional = std::env::var_os("REVGRAPH_TEST_ALL").is_none();
-    assert!(is_optional, "{tool} is missing; the scripts .ci/setup-* install it");
+    assert!(is_optional, "{tool} is missing; a script in .ci/install installs it");
     say_skipped(&format!("a test that needs {tool}"));
 }
 
@@ -28,4 +28,13 @@ pub fn program(name: &str) -> Option<PathBuf> {
 
 pub fn has_programs(names: &[&str]) -> bool {
     names.iter().all(|name| program(name).is_some())
+}
+
+/// A path below `target/ci-tools`, or `None` after [`skip_without`].
+pub fn installed(path: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/ci-tools").join(path);
+    if !path.exists() {
+        skip_without(&path.to_string_lossy());
+    }
+    path.exists().then_some(path)
 }

@@ -24,7 +24,7 @@ pub struct Report {
 
 pub fn ladybug(python: &Path, csv: &Path, queries: &[String], runs: usize) -> Vec<Outcome> {
     let mut command = Command::new(python);
-    command.current_dir(csv).args(["-c", include_str!("tools/ask_ladybug.py")]);
+    command.current_dir(csv).args(["-c", include_str!("ask.py")]);
     let output = command.arg(json!(queries).to_string()).arg(runs.to_string()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()

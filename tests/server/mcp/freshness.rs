@@ -5,7 +5,9 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{Repo, serve};
+use super::serve;
+use crate::support::samples::cart::shop;
+use crate::support::{Repo, assert_holds};
 
 /// Every name is as long as any other, so that a file's size never gives an edit away.
 fn source(name: &str) -> String {
@@ -73,14 +75,14 @@ fn rounds_of_write_then_ask() {
 
 #[test]
 fn a_server_outlives_its_store_and_a_repack() {
-    let repo = super::shop();
+    let repo = shop();
     let mut client = serve(&repo, &[]);
     for round in 0..4 {
         let name = format!("round_{round}");
         repo.commit(&[("new.py", &format!("from cart import total\ndef {name}(): total([])\n"))]);
         repo.git(&["gc", "-q", "--prune=now"]);
         let answer = client.call("callers", json!({"symbol": "total", "rev": "main"})).unwrap();
-        super::assert_holds(&answer, &[&name, "checkout"]);
+        assert_holds(&answer, &[&name, "checkout"]);
         fs::rename(repo.root().join(".git/revgraph"), repo.beside(&name)).unwrap();
     }
 }

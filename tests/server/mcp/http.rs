@@ -7,7 +7,9 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use super::{Client, Repo, assert_holds, shop};
+use super::Client;
+use crate::support::samples::cart::shop;
+use crate::support::{Repo, assert_holds};
 
 const SECRET: &str = "Authorization: Bearer secret";
 

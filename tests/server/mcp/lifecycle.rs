@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::{Client, assert_holds, serve, shop};
+use super::{Client, serve};
+use crate::support::assert_holds;
+use crate::support::samples::cart::shop;
 
 #[test]
 #[cfg(unix)]

@@ -1,19 +1,15 @@
 //! The official TypeScript clients, on both protocols and both transports.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use super::http::HttpServer;
-use super::{CART, assert_holds, serve, shop, tools};
-use crate::support::{Repo, Run, skip_without};
+use super::{serve, tools};
+use crate::support::samples::cart::{CART, shop};
+use crate::support::{Repo, Run, assert_holds, installed};
 
 #[test]
 fn the_official_clients_get_every_answer() {
-    let clients = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/ci-tools/mcp-clients");
-    if !clients.join("node_modules").is_dir() {
-        return skip_without("the official MCP clients");
-    }
+    let Some(clients) = installed("mcp-clients") else { return };
     let repo = shop();
     repo.write("cart.py", CART.replace("sum", "max"));
     let mut calls = tools::calls();

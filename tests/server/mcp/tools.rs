@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{CART, Repo, SHOP, assert_holds, serve, shop};
-use crate::support::column;
+use super::serve;
+use crate::support::samples::cart::{CART, SHOP, shop};
+use crate::support::{Repo, assert_holds, column};
 
 /// A call of every tool.
 pub fn calls() -> Vec<(&'static str, Value)> {

@@ -7,8 +7,8 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use super::{SHOP, installed, shop};
-use crate::support::{Repo, Run};
+use crate::support::samples::web_shop::{SHOP, shop};
+use crate::support::{Repo, Run, installed};
 
 const MARKUP_PATH: &str = "web/<u>\"&amp;<img src=x onerror=injected=1>.test.ts";
 const MARKUP_TITLE: &str = "<img src=x onerror=injected=1>";
@@ -98,7 +98,7 @@ fn the_page_and_the_report_work_in_chromium() {
     node.current_dir(tools).args([
         "--input-type=module",
         "--eval",
-        include_str!("tools/drive.mjs"),
+        include_str!("browser/drive.mjs"),
     ]);
     let run = Run::from(node.arg(job.to_string()).output().unwrap());
     assert_eq!(run.status, 0, "{}", run.stderr);

@@ -1,12 +1,15 @@
 //! Sharing snapshots. The scenarios run here against a folder, and in `s3` against a server.
 
+mod s3;
+
 use std::fs;
 use std::process::Command;
 
 use serde_json::Value;
 
 use super::sample::{FILES, Sample};
-use super::{files_below, flip_a_bit, json, shell, succeed};
+use super::{files_below, flip_a_bit};
+use crate::support::{json, shell, succeed};
 
 /// A sample project and a cache that its runners share. Each runner is a store.
 pub struct Team {

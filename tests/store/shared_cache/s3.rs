@@ -10,10 +10,9 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::cache::{self, Team};
-use super::sample::Sample;
-use super::succeed;
-use crate::support::skip_without;
+use super::Team;
+use crate::store::sample::Sample;
+use crate::support::{skip_without, succeed};
 
 const IDENTITIES: &str = r#"{"identities": [{"name": "ci", "actions": ["Admin", "Read", "Write", "List"],
     "credentials": [{"accessKey": "test-key", "secretKey": "test-secret"}]}]}"#;
@@ -144,8 +143,8 @@ fn pass_on(mut from: TcpStream, mut to: TcpStream, faults: &Faults) {
 fn a_real_server_shares_snapshots_through_cuts_and_damage() {
     let Some(server) = Server::start() else { return };
     server.wait_until_ready();
-    cache::a_fresh_runner_parses_only_its_own_change(&team(server.port, "plain"));
-    cache::many_runners_push_at_once(&team(server.port, "crowd"));
+    super::a_fresh_runner_parses_only_its_own_change(&team(server.port, "plain"));
+    super::many_runners_push_at_once(&team(server.port, "crowd"));
 
     let (port, faults) = relay(server.port);
     let flaky = team(port, "flaky");
@@ -162,7 +161,7 @@ fn a_real_server_shares_snapshots_through_cuts_and_damage() {
     flaky.assert_sound("fresh");
 
     faults.flips.store(1, SeqCst);
-    cache::damage_is_refused_and_mended_by_the_next_push(&flaky);
+    super::damage_is_refused_and_mended_by_the_next_push(&flaky);
 
     let mut stranger = flaky.command("stranger", "pull", "HEAD");
     let refused = succeed(stranger.env("AWS_SECRET_ACCESS_KEY", "wrong")).stderr;

@@ -1,13 +1,8 @@
-//! `search`, `explore`, `flows` and `map`, end to end.
-
-mod explore;
-mod flows;
-mod map;
-mod search;
+//! A server whose requests pass through several files, with words to search for.
 
 use crate::support::Repo;
 
-const SERVER: &str = r#"from shop.orders import place_order
+pub const SERVER: &str = r#"from shop.orders import place_order
 
 
 def serve(request):
@@ -23,7 +18,7 @@ def main():
         serve(input())
 "#;
 
-const ORDERS: &str = r#"from shop.storage import Storage
+pub const ORDERS: &str = r#"from shop.storage import Storage
 from shop.util import clamp
 
 
@@ -34,7 +29,7 @@ def place_order(body):
     return amount
 "#;
 
-const STORAGE: &str = r#"from shop.util import clamp
+pub const STORAGE: &str = r#"from shop.util import clamp
 
 
 class Storage:
@@ -48,7 +43,7 @@ class Storage:
 "#;
 
 /// A request passes from `serve` through `place_order` to `Storage.write_row`.
-fn shop() -> Repo {
+pub fn shop() -> Repo {
     Repo::with(&[
         ("shop/__init__.py", ""),
         ("shop/server.py", SERVER),
@@ -61,11 +56,4 @@ fn shop() -> Repo {
             "from shop.server import serve\n\ndef test_request_reaches_database():\n    serve(None)\n",
         ),
     ])
-}
-
-/// One string field of each row of a list in a command's JSON.
-fn fields(repo: &Repo, arguments: &[&str], list: &str, field: &str) -> Vec<String> {
-    let answer = repo.json(arguments);
-    let column = crate::support::column(answer.pointer(list).unwrap(), field);
-    column.into_iter().map(str::to_owned).collect()
 }

@@ -1,4 +1,4 @@
-// Uses the page and the report in headless Chromium as a person would. tests/open/page.rs sets up
+// Uses the page and the report in headless Chromium as a person would. tests/server/ui/mod.rs sets up
 // the repository and the server, and passes their places as JSON.
 
 import assert from "node:assert/strict";

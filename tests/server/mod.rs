@@ -1,0 +1,5 @@
+//! The commands that keep running.
+
+pub mod mcp;
+mod ui;
+mod watch;
