@@ -49,6 +49,6 @@ fn write_pages(definition: clap::Command, folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder)
         .and_then(|()| clap_mangen::generate_to(definition, folder))
         .map_err(|error| {
-            Error::new(ErrorKind::Io, format!("cannot write to {}: {error}", folder.display()))
+            Error::caused(ErrorKind::Io, format!("cannot write to {}", folder.display()), error)
         })
 }

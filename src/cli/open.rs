@@ -84,9 +84,8 @@ pub fn execute(project: &Project, folder: &Path, command: &Command, output: &Out
 
 fn cypher(project: &Project, arguments: &CypherArguments, output: &Output) -> Result<()> {
     let query = match arguments.query.as_str() {
-        "-" => io::read_to_string(io::stdin()).map_err(|cause| {
-            Error::new(ErrorKind::Io, format!("cannot read the query: {cause}"))
-        })?,
+        "-" => io::read_to_string(io::stdin())
+            .map_err(|cause| Error::caused(ErrorKind::Io, "cannot read the query", cause))?,
         query => query.to_owned(),
     };
     let parameters = arguments.parameters.iter().cloned().collect();

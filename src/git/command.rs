@@ -57,8 +57,7 @@ impl Repository {
     /// What git prints, unless it fails.
     pub(super) fn ask_git(&self, arguments: &[&str]) -> Result<Option<Vec<u8>>> {
         let output = self.git()?.args(arguments).output().map_err(|cause| {
-            Error::new(ErrorKind::Io, format!("cannot run git: {cause}"))
-                .with_hint("put git on the PATH")
+            Error::caused(ErrorKind::Io, "cannot run git", cause).with_hint("put git on the PATH")
         })?;
         Ok(output.status.success().then_some(output.stdout))
     }

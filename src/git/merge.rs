@@ -25,9 +25,10 @@ pub(crate) struct Merge {
 impl Repository {
     pub(crate) fn merge(&self, ours: CommitId, theirs: CommitId) -> Result<Merge> {
         let failed = |cause| {
-            Error::new(
+            Error::caused(
                 ErrorKind::Repository,
-                format!("cannot merge {ours:.12} and {theirs:.12}: {cause}"),
+                format!("cannot merge {ours:.12} and {theirs:.12}"),
+                cause,
             )
             .with_hint("see what `git merge-tree` makes of them")
         };

@@ -52,13 +52,13 @@ pub(crate) use revisions::Revision;
 pub(crate) use sharing::Sharing;
 pub(crate) use trees::FileChange;
 
-use crate::base::error::{Error, ErrorKind};
+use crate::base::error::{Cause, Error, ErrorKind};
 
 /// No larger file is indexed, whatever the settings say, so its contents need not be read.
 pub(crate) const LARGEST_FILE: u64 = 64 << 20;
 
 /// The error for a part of the repository that should be readable and is not.
-fn cannot_read(what: impl std::fmt::Display, cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Repository, format!("cannot read {what}: {cause}"))
+fn cannot_read(what: impl std::fmt::Display, cause: impl Into<Cause>) -> Error {
+    Error::caused(ErrorKind::Repository, format!("cannot read {what}"), cause)
         .with_hint("check the repository with `git status` and `git fsck`")
 }

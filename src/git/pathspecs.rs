@@ -6,7 +6,7 @@ use gix::bstr::{BStr, ByteSlice};
 use gix::pathspec::{Defaults, Search};
 
 use super::{Repository, paths};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Cause, Error, ErrorKind, Result};
 
 /// One pathspec, such as `*.py` or `:!docs`.
 pub(crate) struct Pathspec {
@@ -17,12 +17,12 @@ pub(crate) struct Pathspec {
 impl Repository {
     /// `text` is relative to the start folder.
     pub(crate) fn pathspec(&self, text: &str) -> Result<Pathspec> {
-        let invalid = |cause: String| {
-            Error::new(ErrorKind::Usage, format!("cannot read the pathspec `{text}`: {cause}"))
+        let invalid = |cause: Cause| {
+            Error::caused(ErrorKind::Usage, format!("cannot read the pathspec `{text}`"), cause)
                 .with_hint("give a path, a glob, or `:!GLOB` to leave files out")
         };
         let mut pattern = gix::pathspec::parse(&paths::unescape(text), Defaults::default())
-            .map_err(|cause| invalid(cause.to_string()))?;
+            .map_err(|cause| invalid(cause.into()))?;
         if !pattern.attributes.is_empty() {
             return Err(invalid("attributes are not supported".into()));
         }
@@ -30,7 +30,7 @@ impl Repository {
         pattern.signature.remove(gix::pathspec::MagicSignature::EXCLUDE);
         let root = self.work_dir().unwrap_or(self.common_dir());
         let search = Search::from_specs([pattern], Some(Path::new(self.prefix())), root)
-            .map_err(|cause| invalid(cause.to_string()))?;
+            .map_err(|cause| invalid(cause.into()))?;
         Ok(Pathspec { search, is_exclusion })
     }
 }

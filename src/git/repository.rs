@@ -40,8 +40,8 @@ impl Repository {
 
     pub(super) fn open_at(dir: &Path, honour_environment: bool) -> Result<Self> {
         let dir = dir.canonicalize().map_err(|cause| {
-            let message = format!("cannot enter {}: {cause}", dir.display());
-            Error::new(ErrorKind::Repository, message).with_hint("name a folder that exists")
+            Error::caused(ErrorKind::Repository, format!("cannot enter {}", dir.display()), cause)
+                .with_hint("name a folder that exists")
         })?;
         let mut repo = open_as_git_would(&dir, honour_environment)?.to_thread_local();
         repo.make_paths_absolute().map_err(|cause| cannot_read("the repository", cause))?;
@@ -177,8 +177,8 @@ fn open(
         ThreadSafeRepository::discover_opts(dir, search.apply_environment(), options)
     };
     found.map_err(|cause| {
-        let message = format!("cannot open a git repository at {}: {cause}", dir.display());
-        Error::new(ErrorKind::Repository, message)
+        let failure = format!("cannot open a git repository at {}", dir.display());
+        Error::caused(ErrorKind::Repository, failure, cause)
             .with_hint("run inside a git repository, or name one with `-C DIR`")
     })
 }

@@ -11,7 +11,7 @@ use object_store::prefix::PrefixStore;
 use object_store::{ClientConfigKey, ObjectStore, RetryConfig};
 use reqwest::Url;
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Cause, Error, ErrorKind, Result};
 
 const RETRIES: usize = 3;
 /// The client knows many more, which a job may have set for another tool: they can leave the
@@ -33,7 +33,7 @@ const VARIABLES: [&str; 13] = [
 ];
 
 /// An error says why the cache cannot be used.
-type Outcome<T> = std::result::Result<T, String>;
+type Outcome<T> = std::result::Result<T, Cause>;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Address {
@@ -72,12 +72,11 @@ impl Address {
         match self {
             Self::Folder(folder) => {
                 if for_writing {
-                    std::fs::create_dir_all(folder).map_err(|cause| cause.to_string())?;
+                    std::fs::create_dir_all(folder)?;
                 } else if !folder.exists() {
                     return Err("there is no such folder".into());
                 }
-                let files = LocalFileSystem::new_with_prefix(folder);
-                Ok(Arc::new(files.map_err(|cause| cause.to_string())?))
+                Ok(Arc::new(LocalFileSystem::new_with_prefix(folder)?))
             }
             Self::S3 { bucket, prefix } => {
                 let text = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
@@ -87,8 +86,7 @@ impl Address {
                 // It fails only if the program around this library has chosen a provider.
                 #[allow(deprecated, reason = "the other provider needs a large C library")]
                 let _ = rustls::crypto::ring::default_provider().install_default();
-                let files = client.with_bucket_name(bucket).build();
-                let files = files.map_err(|cause| cause.to_string())?;
+                let files = client.with_bucket_name(bucket).build()?;
                 Ok(Arc::new(PrefixStore::new(files, object_store::path::Path::from(&prefix[..]))))
             }
         }
@@ -105,7 +103,7 @@ fn s3_client(variables: impl Iterator<Item = (String, String)>) -> Outcome<Amazo
             && let Ok(key) = name.to_ascii_lowercase().parse()
         {
             if value.trim().chars().any(char::is_control) {
-                return Err(format!("{name} has a control character in it"));
+                return Err(format!("{name} has a control character in it").into());
             }
             client = client.with_config(key, value.trim());
         }
@@ -163,7 +161,8 @@ mod tests {
     #[test]
     fn a_server_and_credentials_are_never_assumed() {
         let problem = |variables: &[(&str, &str)]| {
-            s3_client(variables.iter().map(|&(name, value)| (name.into(), value.into()))).err()
+            let variables = variables.iter().map(|&(name, value)| (name.into(), value.into()));
+            s3_client(variables).err().map(|cause| cause.to_string())
         };
         let server = ("AWS_ENDPOINT_URL", "http://127.0.0.1:9");
         let (id, secret) = (("AWS_ACCESS_KEY_ID", "id"), ("AWS_SECRET_ACCESS_KEY", "secret\n"));

@@ -13,7 +13,7 @@ use tokio::runtime::Runtime;
 
 pub(crate) use address::Address;
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Cause, Error, ErrorKind, Result};
 
 /// A server that takes longer over a small request is taken to be unreachable.
 const SMALL_REQUEST: Duration = Duration::from_secs(10);
@@ -32,9 +32,9 @@ impl Remote {
     /// With `for_writing`, a folder that is not there is made.
     pub(crate) fn open(address: &Address, for_writing: bool, timeout: Duration) -> Result<Self> {
         let url = address.to_string();
-        let files = address.connect(for_writing).map_err(|cause| unusable(&url, &cause))?;
+        let files = address.connect(for_writing).map_err(|cause| unusable(&url, cause))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|cause| unusable(&url, &cause.to_string()))?;
+        let runtime = runtime.map_err(|cause| unusable(&url, cause))?;
         Ok(Self { url, files, runtime: Some(runtime), patience: Cell::new(timeout) })
     }
 
@@ -96,7 +96,7 @@ impl Remote {
         self.patience.set(self.patience.get().saturating_sub(start.elapsed()));
         outcome
             .map_err(|_| unusable(&self.url, "it did not answer in time"))?
-            .map_err(|cause| unusable(&self.url, &describe(&cause)))
+            .map_err(|cause| unusable(&self.url, describe(&cause)))
     }
 }
 
@@ -114,7 +114,7 @@ async fn read(files: Arc<dyn ObjectStore>, path: Path) -> object_store::Result<V
 }
 
 /// The innermost cause says the most. Of an S3 error, which may echo the request, only its
-/// message is kept.
+/// message is kept, so the error itself is no source.
 fn describe(error: &dyn std::error::Error) -> String {
     let innermost = std::iter::successors(Some(error), |error| error.source()).last();
     let text = innermost.unwrap_or(error).to_string();
@@ -123,6 +123,6 @@ fn describe(error: &dyn std::error::Error) -> String {
     format!("{status}{}", message.map_or("", |(message, _)| message))
 }
 
-fn unusable(url: &str, cause: &str) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot use the cache at {url}: {cause}"))
+fn unusable(url: &str, cause: impl Into<Cause>) -> Error {
+    Error::caused(ErrorKind::Io, format!("cannot use the cache at {url}"), cause)
 }

@@ -100,7 +100,7 @@ impl TestCommand {
 
     fn run_as_it_is(&self, root: &Path) -> Result<ExitStatus> {
         let cannot_start = |cause| {
-            Error::new(ErrorKind::Io, format!("cannot start `{}`: {cause}", self.program()))
+            Error::caused(ErrorKind::Io, format!("cannot start `{}`", self.program()), cause)
                 .with_hint("put it on the PATH, or give the command under [[tests.suite]]")
         };
         if !root.join(&self.folder).is_dir() {

@@ -18,8 +18,8 @@ pub(crate) fn serve_until_stopped(
     close: impl FnOnce(),
 ) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime
-        .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start the server: {cause}")))?;
+    let runtime =
+        runtime.map_err(|cause| Error::caused(ErrorKind::Io, "cannot start the server", cause))?;
     let outcome = runtime.block_on(async {
         tokio::select! {
             biased;

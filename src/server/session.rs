@@ -12,7 +12,7 @@ use std::time::{Duration, Instant, SystemTime};
 use rustc_hash::FxHashSet;
 
 use super::{Warn, Watcher};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::project::Project;
 use crate::snapshot::Progress;
 
@@ -100,8 +100,9 @@ impl Desk {
         // Nothing that a panic has passed through is used again.
         *slot = outcome.is_ok().then_some(opened);
         outcome.unwrap_or_else(|_| {
-            Err(Error::new(ErrorKind::Io, "this request ran into a bug in revgraph")
-                .with_hint("other requests still work; the server's log has the details"))
+            Err(Error::bug("this request ran into a bug in revgraph").with_hint(
+                "other requests still work; please report it, with the details in the server's log",
+            ))
         })
     }
 
@@ -239,6 +240,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 mod tests {
     use super::super::testing::repository;
     use super::*;
+    use crate::base::error::ErrorKind;
     use crate::project::Range;
 
     fn desk(folder: &Path) -> Desk {
@@ -250,7 +252,7 @@ mod tests {
         let folder = repository(&[("a.py", "def f(): pass\n")]);
         let (desk, never) = (desk(folder.path()), Cancellation::default());
         let broken = desk.ask(&never, |project| project.ask::<()>(None, |_| panic!("a test")));
-        assert!(broken.unwrap_err().to_string().contains("a bug in revgraph"));
+        assert_eq!(broken.unwrap_err().kind(), ErrorKind::Bug);
         assert!(desk.ask(&never, |project| project.show("f", None)).is_ok());
     }
 

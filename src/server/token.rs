@@ -14,7 +14,7 @@ impl Token {
     pub fn random() -> Result<Self> {
         let mut bytes = [0; size_of::<u128>()];
         getrandom::fill(&mut bytes)
-            .map_err(|cause| Error::new(ErrorKind::Io, format!("cannot make a token: {cause}")))?;
+            .map_err(|cause| Error::caused(ErrorKind::Io, "cannot make a token", cause))?;
         Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes))))
     }
 
@@ -45,7 +45,7 @@ impl PrivateFile {
         beside.flatten().map(Ok).unwrap_or_else(|| {
             let path = std::env::temp_dir().join(name);
             Self::at(path.clone(), text).map_err(|cause| {
-                Error::new(ErrorKind::Io, format!("cannot write {}: {cause}", path.display()))
+                Error::caused(ErrorKind::Io, format!("cannot write {}", path.display()), cause)
                     .with_hint("name a folder of your own in TMPDIR")
             })
         })

@@ -16,7 +16,7 @@ use super::folder::{self, Part};
 use super::tables::View;
 use super::usage::{self, Usage};
 use super::{Hash, Packed, Store, codec, lock};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Cause, Error, ErrorKind, Result};
 
 /// What reading every object and row has shown.
 #[derive(Clone, Copy, Default)]
@@ -135,8 +135,9 @@ impl Store {
     ) -> Result<T> {
         self.try_read(look).map_err(|cause| {
             let kind = if is_damage(&cause) { ErrorKind::DamagedStore } else { ErrorKind::Io };
-            let message = format!("cannot read the store at {}: {cause}", self.folder().display());
-            Error::new(kind, message).with_hint("try again, or delete that folder: it is a cache")
+            let failure = format!("cannot read the store at {}", self.folder().display());
+            Error::caused(kind, failure, cause)
+                .with_hint("try again, or delete that folder: it is a cache")
         })
     }
 }
@@ -171,7 +172,7 @@ impl Drop for Successor {
     }
 }
 
-fn cannot_collect(folder: &Path, cause: impl std::fmt::Display) -> Error {
-    let message = format!("cannot shrink the store at {}: {cause}", folder.display());
-    Error::new(ErrorKind::Io, message).with_hint("delete that folder instead: it is a cache")
+fn cannot_collect(folder: &Path, cause: impl Into<Cause>) -> Error {
+    Error::caused(ErrorKind::Io, format!("cannot shrink the store at {}", folder.display()), cause)
+        .with_hint("delete that folder instead: it is a cache")
 }

@@ -63,9 +63,9 @@ fn is_like_a_file(word: &str) -> bool {
 
 fn standard_input() -> Result<Vec<String>> {
     let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes).map_err(|cause| {
-        Error::new(ErrorKind::Io, format!("cannot read standard input: {cause}"))
-    })?;
+    std::io::stdin()
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::caused(ErrorKind::Io, "cannot read standard input", cause))?;
     // Paths are bytes, but PowerShell hands a list on as text with a byte order mark.
     Ok(match encoding_rs::Encoding::for_bom(&bytes) {
         Some((encoding, _)) => listed_paths(encoding.decode(&bytes).0.as_bytes()),

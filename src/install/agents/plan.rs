@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{Edited, Scope};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Cause, Error, ErrorKind, Result};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -42,18 +42,18 @@ impl Plan {
 
     /// A file that is absent is edited as an empty one.
     pub(super) fn edit(&mut self, path: &Path, editor: impl FnOnce(&str) -> Edited) -> Result<()> {
-        let refusal = |cause: &dyn std::fmt::Display| {
-            Error::new(ErrorKind::Settings, format!("cannot edit {}: {cause}", path.display()))
+        let refusal = |cause: Cause| {
+            Error::caused(ErrorKind::Settings, format!("cannot edit {}", path.display()), cause)
                 .with_hint("mend that file and run again; nothing has been changed")
         };
-        let real_path = resolve(path).map_err(|cause| refusal(&cause))?;
+        let real_path = resolve(path).map_err(|cause| refusal(cause.into()))?;
         let position = self.files.iter().position(|file| file.real_path == real_path);
         let mut file = match position {
             Some(position) => self.files.remove(position),
             None => {
                 let old = match fs::read_to_string(&real_path) {
                     Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
-                    read => Some(read.map_err(|cause| refusal(&cause))?),
+                    read => Some(read.map_err(|cause| refusal(cause.into()))?),
                 };
                 FileEdit { path: path.into(), real_path, new: old.clone().unwrap_or_default(), old }
             }
@@ -62,14 +62,14 @@ impl Plan {
             Some(text) => (BYTE_ORDER_MARK, text),
             None => ("", file.new.as_str()),
         };
-        file.new = [mark, &editor(text).map_err(|cause| refusal(&cause))?].concat();
+        file.new = [mark, &editor(text).map_err(|cause| refusal(cause.into()))?].concat();
         if file.action().is_some() {
             let inside = file.real_path.strip_prefix(&self.root).ok();
             if self.is_confined && inside.is_none_or(|path| path.iter().any(|name| name == ".git"))
             {
-                return Err(refusal(&"a symlink leads out of the working tree"));
+                return Err(refusal("a symlink leads out of the working tree".into()));
             } else if file.real_path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-                return Err(refusal(&"it is read-only"));
+                return Err(refusal("it is read-only".into()));
             }
         }
         self.files.push(file);
@@ -84,7 +84,7 @@ impl Plan {
         for (action, file) in self.changes() {
             let done = if action == Action::Remove { self.remove(file) } else { file.write() };
             done.map_err(|cause| {
-                Error::new(ErrorKind::Io, format!("cannot write {}: {cause}", file.path.display()))
+                Error::caused(ErrorKind::Io, format!("cannot write {}", file.path.display()), cause)
                     .with_hint(
                         "run again once that is mended; files that are done stay as they are",
                     )

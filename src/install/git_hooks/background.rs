@@ -16,7 +16,7 @@ const WAITING: &str = "revgraph-waiting";
 pub fn index_head(project: &Project) -> Result<()> {
     let git_dir = project.catalog.repository.git_dir();
     let sharing = project.catalog.repository.sharing(&git_dir);
-    let open = |path: &Path| sharing.open(path).map_err(|cause| cannot("open", path, &cause));
+    let open = |path: &Path| sharing.open(path).map_err(|cause| cannot("open", path, cause));
     let (running_path, waiting) = (git_dir.join(RUNNING), open(&git_dir.join(WAITING))?);
     // The process that waits reads HEAD when its turn comes, and so does this one's work too.
     if matches!(waiting.try_lock(), Err(TryLockError::WouldBlock)) {
@@ -29,7 +29,7 @@ pub fn index_head(project: &Project) -> Result<()> {
     let outcome = project.index(&[]).map(drop);
     let error = outcome.as_ref().err().map(ToString::to_string).unwrap_or_default();
     let noted = running.set_len(0).and_then(|()| running.write_all(error.as_bytes()));
-    outcome.and(noted.map_err(|cause| cannot("write", &running_path, &cause)))
+    outcome.and(noted.map_err(|cause| cannot("write", &running_path, cause)))
 }
 
 pub fn last_error(repository: &Repository) -> Option<String> {

@@ -29,7 +29,7 @@ impl Folder {
         match fs::symlink_metadata(&path) {
             Ok(metadata) if metadata.is_file() => fs::read(&path)
                 .map(|bytes| script::state_of(&bytes))
-                .map_err(|cause| cannot("read", &path, &cause)),
+                .map_err(|cause| cannot("read", &path, cause)),
             Ok(_) => Ok(State::Other),
             Err(cause)
                 if matches!(
@@ -39,7 +39,7 @@ impl Folder {
             {
                 Ok(State::Absent)
             }
-            Err(cause) => Err(cannot("read", &path, &cause)),
+            Err(cause) => Err(cannot("read", &path, cause)),
         }
     }
 
@@ -53,19 +53,19 @@ impl Folder {
             return Err(not_a_folder(&self.path));
         }
         self.check()?;
-        fs::create_dir_all(&self.path).map_err(|cause| cannot("create", &self.path, &cause))?;
+        fs::create_dir_all(&self.path).map_err(|cause| cannot("create", &self.path, cause))?;
         let text = script::text(program, &self.aside_name);
         for hook in HOOKS {
             // The script is whole before anything moves, so a full disk leaves the old hook running.
             let (path, draft) =
                 (self.path.join(hook), self.path.join(format!("{hook}.revgraph-new")));
             let placed = write_executable(&draft, &text)
-                .map_err(|cause| cannot("write", &draft, &cause))
+                .map_err(|cause| cannot("write", &draft, cause))
                 .and_then(|()| {
                     if self.state(hook)? == State::Other {
                         let aside = self.aside();
                         fs::create_dir_all(&aside)
-                            .map_err(|cause| cannot("create", &aside, &cause))?;
+                            .map_err(|cause| cannot("create", &aside, cause))?;
                         rename(&path, &aside.join(hook))?;
                     }
                     rename(&draft, &path)
@@ -83,7 +83,7 @@ impl Folder {
             match self.previous(hook) {
                 Some(previous) => rename(&previous, &path)?,
                 None if self.state(hook)? == State::Installed => {
-                    fs::remove_file(&path).map_err(|cause| cannot("remove", &path, &cause))?
+                    fs::remove_file(&path).map_err(|cause| cannot("remove", &path, cause))?
                 }
                 None => {}
             }
@@ -150,7 +150,7 @@ fn not_a_folder(path: &Path) -> Error {
 }
 
 fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).map_err(|cause| cannot("move", from, &cause))
+    fs::rename(from, to).map_err(|cause| cannot("move", from, cause))
 }
 
 fn write_executable(path: &Path, text: &str) -> io::Result<()> {

@@ -126,7 +126,7 @@ fn manager(repository: &Repository, folder: &Path) -> Result<Option<PathBuf>> {
     Ok(LEFTHOOK_FILES.iter().filter_map(|name| Some(root?.join(name))).find(|file| file.is_file()))
 }
 
-fn cannot(action: &str, path: &Path, cause: &io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot {action} {}: {cause}", path.display()))
+fn cannot(action: &str, path: &Path, cause: io::Error) -> Error {
+    Error::caused(ErrorKind::Io, format!("cannot {action} {}", path.display()), cause)
         .with_hint("check the permissions there, and run the command again")
 }

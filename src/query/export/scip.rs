@@ -12,7 +12,7 @@ use scip::types::{
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::write_each;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::lazy::{File, SymbolRef};
 use crate::graph::whole::{Matrix, Site};
@@ -60,8 +60,9 @@ pub fn write(graph: &Graph, matrix: &Matrix, out: &mut impl Write) -> Result<()>
 }
 
 fn encode(index: &Index) -> Result<Vec<u8>> {
-    let failed = |cause| Error::new(ErrorKind::Io, format!("cannot encode the index: {cause}"));
-    index.write_to_bytes().map_err(failed)
+    index
+        .write_to_bytes()
+        .map_err(|cause| Error::bug(format!("cannot encode the index: {cause}")).with_source(cause))
 }
 
 impl Indexer<'_> {

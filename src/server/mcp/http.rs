@@ -61,7 +61,7 @@ pub(super) async fn serve(
     announce: impl FnOnce(&str, Option<&Path>) -> Result<()>,
 ) -> Result<()> {
     let failed = |cause: std::io::Error| {
-        Error::new(ErrorKind::Io, format!("cannot listen on {}: {cause}", options.address))
+        Error::caused(ErrorKind::Io, format!("cannot listen on {}", options.address), cause)
             .with_hint("name another port, or port 0 for any free one")
     };
     let listener = tokio::net::TcpListener::bind(options.address).await.map_err(failed)?;

@@ -113,7 +113,7 @@ impl Server {
         loop {
             tokio::select! {
                 outcome = &mut work => {
-                    return outcome.map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))?;
+                    return outcome.map_err(Error::unexpected)?;
                 }
                 () = context.ct.cancelled() => {
                     return Err(Error::cancelled());

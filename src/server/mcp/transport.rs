@@ -11,15 +11,15 @@ use crate::base::error::{Error, ErrorKind, Result};
 pub(crate) fn serve_stdio(server: Server) -> Result<()> {
     let server = &server.following_client();
     run(server, async {
-        let failed = |cause: &dyn std::error::Error| {
-            Error::new(ErrorKind::Io, format!("the MCP connection failed: {cause}")).with_hint(
+        let failed = |cause| {
+            Error::caused(ErrorKind::Io, "the MCP connection failed", cause).with_hint(
                 "this command is for an MCP client to start; `revgraph install` sets one up",
             )
         };
         match server.clone().serve(rmcp::transport::io::stdio_pipes()).await {
-            Ok(session) => session.waiting().await.map(drop).map_err(|cause| failed(&cause)),
+            Ok(session) => session.waiting().await.map(drop).map_err(Error::unexpected),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            Err(cause) => Err(failed(&cause)),
+            Err(cause) => Err(failed(cause)),
         }
     })
 }

@@ -100,9 +100,10 @@ impl Site {
         announce: impl FnOnce(&str, &Path) -> Result<()>,
     ) -> Result<()> {
         let failed = |cause: std::io::Error| {
-            Error::new(
+            Error::caused(
                 ErrorKind::Io,
-                format!("cannot listen on port {}: {cause}", port.unwrap_or(0)),
+                format!("cannot listen on port {}", port.unwrap_or(0)),
+                cause,
             )
             .with_hint("name another port, or leave `--port` out")
         };
@@ -203,12 +204,11 @@ async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {
     let waiting = CancelOnDrop::default();
     let cancellation = waiting.0.clone();
     let work = tokio::task::spawn_blocking(move || {
-        let question: Question = serde_json::from_slice(&body).map_err(|cause| {
-            Error::new(ErrorKind::Usage, format!("this is no question: {cause}"))
-        })?;
+        let question: Question = serde_json::from_slice(&body)
+            .map_err(|cause| Error::caused(ErrorKind::Usage, "this is no question", cause))?;
         site.desk.ask(&cancellation, |project| question.answer(project))
     });
-    reply(work.await.unwrap_or_else(|_| Err(Error::cancelled())))
+    reply(work.await.unwrap_or_else(|cause| Err(Error::unexpected(cause))))
 }
 
 /// A mistake in a question is an answer like any other, which the page shows.

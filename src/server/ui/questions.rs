@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::git::{Repository, Revision, Sides};
 use crate::project::{Project, Range};
 use crate::query::{self, abbreviate};
@@ -97,5 +97,5 @@ fn repository(project: &Project) -> Result<serde_json::Value> {
 }
 
 fn encode(answer: &impl Serialize) -> Result<String> {
-    serde_json::to_string(answer).map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))
+    serde_json::to_string(answer).map_err(Error::unexpected)
 }

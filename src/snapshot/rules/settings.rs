@@ -96,11 +96,8 @@ impl Settings {
             })
         };
         let written: Written = toml::from_str(&text).map_err(|error| {
-            invalid(format!(
-                "{}: {}",
-                line_of(error.span().map(|span| span.start)),
-                error.message()
-            ))
+            let line = line_of(error.span().map(|span| span.start));
+            invalid(format!("{line}: {}", error.message())).with_source(error)
         })?;
         let at = |span: std::ops::Range<usize>, problem: String| {
             invalid(format!("{}: {problem}", line_of(Some(span.start))))
@@ -123,7 +120,7 @@ impl Settings {
             };
             glob_set(&plain).map_err(|error| {
                 let pattern = patterns.iter().find(is_at_fault).or(patterns.first());
-                at(pattern.map_or(0..0, Spanned::span), error.to_string())
+                at(pattern.map_or(0..0, Spanned::span), error.to_string()).with_source(error)
             })
         };
         let max_file_size =
@@ -195,6 +192,7 @@ impl Settings {
     pub fn globs(patterns: &[String]) -> Result<GlobSet> {
         glob_set(patterns).map_err(|error| {
             Error::new(ErrorKind::Usage, error.to_string())
+                .with_source(error)
                 .with_hint("write it as in .gitignore, such as 'e2e/**/*.spec.ts'")
         })
     }
