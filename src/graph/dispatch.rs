@@ -4,11 +4,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::edges::Edge;
-use super::lazy::SymbolRef;
+use super::{Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::link::{Confidence, EdgeKind};
-use crate::query::Graph;
 
 /// One edge that a walk took.
 #[derive(Clone, Copy)]

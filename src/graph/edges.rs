@@ -2,12 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::lazy::{File, SymbolRef};
+use super::{File, Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
 use crate::facts::SymbolKind;
 use crate::link::{Confidence, EdgeKind, Key, Link, Links};
-use crate::query::Graph;
 
 /// An edge seen from one of its ends.
 #[derive(Clone, Copy)]

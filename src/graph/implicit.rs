@@ -3,12 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::edges::{Edge, LinkIndex};
-use super::lazy::{File, SymbolRef};
+use super::{File, Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
 use crate::facts::SymbolKind;
 use crate::link::{Confidence, EdgeKind, Key, MethodSet};
-use crate::query::Graph;
 
 #[derive(Clone, Copy)]
 struct Set<'g> {

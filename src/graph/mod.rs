@@ -1,7 +1,20 @@
 //! A snapshot as symbols and edges.
 
-pub mod dispatch;
-pub mod edges;
-pub mod implicit;
-pub mod lazy;
-pub mod whole;
+mod dispatch;
+mod edges;
+mod file;
+mod implicit;
+mod label;
+mod lazy;
+mod symbol;
+mod whole;
+
+pub(crate) use dispatch::{Step, Walk, walk};
+pub(crate) use edges::{Edge, may_be_guessed};
+pub(crate) use file::File;
+pub(crate) use label::{Label, Overlay, abbreviate};
+pub(crate) use lazy::Graph;
+pub(crate) use symbol::{SymbolRef, id_of};
+pub(crate) use whole::{
+    Cell, EDGE_KINDS, EdgeKinds, LastWholeGraph, Property, Site, WholeGraph, label_of, type_of,
+};

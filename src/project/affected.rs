@@ -2,8 +2,9 @@
 
 use super::{Project, Range};
 use crate::base::error::Result;
+use crate::graph::Graph;
+use crate::query::Answer;
 use crate::query::affected::{self, answers};
-use crate::query::{Answer, Graph};
 
 impl Project {
     /// The tests that the changes in a range can break.

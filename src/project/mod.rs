@@ -14,9 +14,9 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::threads::Workers;
 use crate::facts::SymbolKind;
 use crate::git::{CommitId, Repository, Sides, range_words};
-use crate::graph::whole::LastMatrix;
+use crate::graph::{Graph, LastWholeGraph};
 use crate::query::answers::{Definitions, Files, Indexed, Matches, Reach, Route, Status};
-use crate::query::{self, Answer, Direction, Graph};
+use crate::query::{self, Answer, Direction};
 use crate::snapshot::{Catalog, Progress};
 use crate::store::Store;
 
@@ -31,7 +31,7 @@ pub struct Project {
     pub(crate) catalog: Catalog,
     /// Questions share it. It is held alone to replace the store under them.
     turn: RwLock<()>,
-    matrix: LastMatrix,
+    whole: LastWholeGraph,
     workers: Workers,
 }
 
@@ -81,7 +81,7 @@ impl Project {
         Ok(Self {
             catalog,
             turn: RwLock::default(),
-            matrix: LastMatrix::default(),
+            whole: LastWholeGraph::default(),
             workers: Workers::default(),
         })
     }

@@ -30,7 +30,7 @@ impl Project {
             // A mistake in the query should not wait for an index.
             let program = cypher::compile(query, &options.parameters)?;
             let graph = self.graph(rev)?;
-            cypher::cypher(&graph, &*self.matrix.of(&graph)?, &program, options)
+            cypher::cypher(&graph, &*self.whole.of(&graph)?, &program, options)
         })
     }
 

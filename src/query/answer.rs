@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::Graph;
 use crate::facts::SymbolKind;
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Graph, Label, SymbolRef};
 
 const SCHEMA: u32 = 1;
 
@@ -16,6 +15,9 @@ pub struct Answer<T> {
     pub schema: u32,
     /// A commit id, `<commit>+worktree` or `<commit>+index`; for a comparison, two of them joined by `..`.
     pub revision: String,
+    /// What `revision` spells.
+    #[serde(skip)]
+    pub(crate) subject: Subject,
     /// False if rows were left out, or if some source file could not be analysed.
     pub complete: bool,
     /// How many rows were left out.
@@ -27,14 +29,47 @@ pub struct Answer<T> {
     pub body: T,
 }
 
+/// The revision that an answer describes, or the two that it compares.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Subject {
+    pub old: Option<Label>,
+    pub new: Label,
+}
+
+impl Subject {
+    pub fn abbreviated(self) -> String {
+        self.spelled(Label::abbreviated)
+    }
+
+    fn spelled(self, spell: fn(Label) -> String) -> String {
+        self.old.into_iter().chain([self.new]).map(spell).collect::<Vec<_>>().join("..")
+    }
+}
+
+impl From<Label> for Subject {
+    fn from(label: Label) -> Self {
+        Self { old: None, new: label }
+    }
+}
+
 impl<T> Answer<T> {
     /// For an answer that rests on no graph.
-    pub(crate) fn about(revision: String, body: T) -> Self {
-        Self { schema: SCHEMA, revision, complete: true, omitted: 0, notes: Vec::new(), body }
+    pub(crate) fn about(subject: impl Into<Subject>, body: T) -> Self {
+        let subject = subject.into();
+        let revision = subject.spelled(|label| label.to_string());
+        Self {
+            schema: SCHEMA,
+            revision,
+            subject,
+            complete: true,
+            omitted: 0,
+            notes: Vec::new(),
+            body,
+        }
     }
 
     pub(super) fn of(graph: &Graph, body: T) -> Self {
-        let mut answer = Self::about(graph.label.clone(), body);
+        let mut answer = Self::about(graph.label, body);
         match graph.snapshot.counts.gaps + graph.unreadable.len() {
             0 => {}
             1 => answer.note("1 file could not be analysed; `revgraph status` names it".into()),
@@ -45,7 +80,13 @@ impl<T> Answer<T> {
     }
 
     pub(super) fn comparing(old: &Graph, new: &Graph, body: T) -> Self {
-        Self { revision: format!("{}..{}", old.label, new.label), ..Self::of(new, body) }
+        let mut answer = Self::of(new, body);
+        answer.set_subject(Subject { old: Some(old.label), new: new.label });
+        answer
+    }
+
+    pub(super) fn set_subject(&mut self, subject: Subject) {
+        (self.subject, self.revision) = (subject, subject.spelled(|label| label.to_string()));
     }
 
     pub(super) fn note(&mut self, why: String) {
@@ -97,13 +138,4 @@ impl From<SymbolRef<'_>> for Symbol {
             end_line: *symbol.outline().lines().end(),
         }
     }
-}
-
-/// A revision's label with each id cut to the length that people read.
-pub fn abbreviate(label: &str) -> String {
-    let shorten = |end: &str| {
-        let (id, suffix) = end.split_at(end.find('+').unwrap_or(end.len()));
-        [id.get(..10).unwrap_or(id), suffix].concat()
-    };
-    label.split("..").map(shorten).collect::<Vec<_>>().join("..")
 }

@@ -1,7 +1,6 @@
 //! Answers questions from snapshots, as plain values. It knows nothing of terminals or protocols.
 //!
-//! A [`Graph`] is one snapshot, whose files are read as a question reaches them. [`edges`] gives a
-//! symbol's neighbours, and [`walk`] follows them the way that calls are dispatched.
+//! Each question takes a graph, or two that it compares, and returns an [`Answer`].
 
 pub mod affected;
 mod answer;
@@ -16,8 +15,7 @@ mod search;
 mod settings_change;
 pub mod store;
 
-pub(crate) use crate::graph::lazy::Graph;
-pub use answer::{Answer, Symbol, abbreviate};
+pub use answer::{Answer, Symbol};
 pub use explore::explore;
 pub use export::{export, export_csv};
 pub use flows::{flow, flows};

@@ -3,10 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Graph;
 use super::lookup::inventory::Problem;
 use crate::base::error::Result;
 use crate::base::paths;
+use crate::graph::Graph;
 use crate::snapshot::{Rules, SETTINGS_PATH};
 
 pub struct Judgements<T> {

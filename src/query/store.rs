@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Answer, Graph};
+use super::Answer;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Revision;
-use crate::graph::lazy::label;
+use crate::graph::{Graph, Label};
 use crate::remote::{Address, Remote};
 use crate::snapshot::Catalog;
 use crate::snapshot::shared_cache::Transfer;
@@ -64,7 +64,7 @@ pub fn verify<'c>(
     revision: &Revision,
     graph: impl FnOnce() -> Result<Graph<'c>>,
 ) -> Result<Answer<Verified>> {
-    let mut answer = Answer::about(label(revision), Verified::default());
+    let mut answer = Answer::about(Label::of(*revision), Verified::default());
     match inspect(catalog, graph, &mut answer) {
         Err(error) if error.kind() == ErrorKind::DamagedStore => {
             answer.body.problems.push(error.to_string());
@@ -97,7 +97,8 @@ fn inspect<'c>(
         return Ok(());
     }
     let graph = graph()?;
-    answer.revision.clone_from(&graph.label);
+    answer.set_subject(graph.label.into());
+    let found = &mut answer.body;
     match catalog.compare_with_fresh(&graph.snapshot, &graph.state)? {
         Some((true, _)) => {}
         Some((false, paths)) => {
@@ -125,7 +126,7 @@ pub fn gc(catalog: &Catalog, keep_for: Duration) -> Result<Answer<Collected>> {
     };
     let (kept, removed) = (collection.kept, collection.removed);
     let body = Collected { kept, removed, bytes_before, bytes_after: store.size_on_disk() };
-    Ok(Answer::about(label(&head), body))
+    Ok(Answer::about(Label::of(head), body))
 }
 
 pub fn push(
@@ -164,7 +165,7 @@ fn report(
     };
     let (url, tree) = (address.to_string(), tree.map(|tree| tree.to_string()));
     let body = Transferred { direction, url, tree, packs, bytes };
-    let mut answer = Answer::about(label(revision), body);
+    let mut answer = Answer::about(Label::of(*revision), body);
     if let Some(error) = failure {
         catalog.store.warn(error.to_string());
         answer.note(format!("the {direction} failed, and the warning says why"));

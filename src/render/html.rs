@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use crate::query::Answer;
 use crate::query::answers::Diff;
 use crate::query::diff::Patch;
-use crate::query::{Answer, abbreviate};
 
 /// The files of the page that the report shares, each after those that it imports.
 pub const STYLE: &str = concat!(include_str!("web/base.css"), include_str!("web/views.css"));
@@ -37,7 +37,7 @@ pub fn report(answer: &Answer<Diff>, patches: &[Patch]) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;");
     let script: String =
         MODULES.iter().map(|module| module.1).chain([MAIN]).map(without_imports).collect();
-    let revision = abbreviate(&answer.revision);
+    let revision = answer.subject.abbreviated();
     format!(
         r#"<!doctype html>
 <html lang="en">

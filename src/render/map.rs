@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::diff::mermaid::label;
 use super::page::{FAINT, PLACE, PLAIN, Page, STRONG};
 use super::{Render, count, place};
+use crate::query::Answer;
 use crate::query::answers::{Cluster, ClusterDependency, Map};
-use crate::query::{Answer, abbreviate};
 
 /// The dependencies of one cluster that are drawn, and named in text without `--all`.
 const MAIN_DEPENDENCIES: usize = 3;
@@ -100,7 +100,7 @@ impl Map {
 /// Draws the main dependencies of each cluster, dotted where one closes a cycle.
 pub fn mermaid(answer: &Answer<Map>) -> String {
     let map = &answer.body;
-    let mut text = format!("flowchart TD\n  %% {}\n", abbreviate(&answer.revision));
+    let mut text = format!("flowchart TD\n  %% {}\n", answer.subject.abbreviated());
     for (cluster, number) in map.clusters.iter().zip(1..) {
         let parts: Vec<_> = cluster.name.split(", ").map(label).collect();
         let files = count(cluster.files.len(), "file");

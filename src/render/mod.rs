@@ -29,7 +29,7 @@ pub trait Render {
 /// The text of an answer, with ANSI styles. A list longer than `max_rows` is cut and counted.
 pub fn text<T: Render>(answer: &Answer<T>, max_rows: usize) -> String {
     let mut page = Page::new(max_rows);
-    answer.body.render(&crate::query::abbreviate(&answer.revision), &mut page);
+    answer.body.render(&answer.subject.abbreviated(), &mut page);
     if !answer.notes.is_empty() {
         page.blank();
     }

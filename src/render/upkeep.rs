@@ -3,7 +3,7 @@
 use super::inventory::megabytes;
 use super::page::{BAD, FAINT, GOOD, PLACE, PLAIN, Page, STRONG};
 use super::{Render, count};
-use crate::query::abbreviate;
+use crate::graph::abbreviate;
 use crate::query::answers::{Collected, Transferred, Verified};
 
 impl Render for Verified {

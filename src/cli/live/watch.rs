@@ -95,7 +95,7 @@ impl Session<'_> {
             let affected = Answer {
                 complete: diff.complete,
                 notes: diff.notes.clone(),
-                ..Answer::about(diff.revision.clone(), diff.body.affected.clone())
+                ..Answer::about(diff.subject, diff.body.affected.clone())
             };
             if !self.output.is_json {
                 // The tests are listed once, with their reasons.

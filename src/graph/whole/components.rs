@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, PoisonError};
 
-use super::{EdgeKinds, Matrix};
+use super::{EdgeKinds, WholeGraph};
 
 const UNPLACED: u32 = u32::MAX;
 
-impl Matrix {
+impl WholeGraph {
     /// A number for each symbol. Two share one if each reaches the other by edges of these kinds.
     pub fn components(&self, kinds: EdgeKinds) -> Arc<[u32]> {
         let mut known = self.components.lock().unwrap_or_else(PoisonError::into_inner);

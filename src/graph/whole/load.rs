@@ -5,18 +5,17 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Bundle, FileRow, Matrix, Node, Rows, Site};
+use super::{Bundle, FileRow, Node, Rows, Site, WholeGraph};
 use crate::base::error::Result;
 use crate::facts::DeclFlags;
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::link::{Confidence, EdgeKind, Links};
-use crate::query::Graph;
 use crate::query::diff::is_test_code;
 
 /// Each file by its path, with the number of its own symbol.
 type Numbering<'g> = FxHashMap<&'g str, (&'g File, u32)>;
 
-impl Matrix {
+impl WholeGraph {
     pub fn of(graph: &Graph) -> Result<Self> {
         let files = graph.all_files()?;
         let (mut numbering, mut count) = (Numbering::default(), 0);

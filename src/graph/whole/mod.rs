@@ -2,7 +2,7 @@
 //!
 //! Symbols are numbered in the order of `Graph::all_files` and `File::symbols`. Each resolved edge
 //! is a [`Site`], and the sites of one kind between two symbols form a [`Bundle`]. Guesses have no
-//! target, so they are not here. A [`Matrix`] borrows nothing, so that a server can keep it.
+//! target, so they are not here. A [`WholeGraph`] borrows nothing, so that a server can keep it.
 
 mod components;
 mod load;
@@ -15,12 +15,12 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::facts::SymbolKind;
+use crate::graph::Graph;
 use crate::link::{Confidence, EdgeKind};
-use crate::query::Graph;
 use crate::snapshot::Snapshot;
 pub(crate) use properties::{Cell, EDGE_KINDS, Property, label_of, type_of};
 
-pub(crate) struct Matrix {
+pub(crate) struct WholeGraph {
     files: Vec<FileRow>,
     nodes: Vec<Node>,
     /// Sorted by source, kind, target and place.
@@ -70,7 +70,7 @@ pub(crate) struct Site {
 pub(crate) struct Bundle {
     pub other: u32,
     pub kind: EdgeKind,
-    /// Indexes into [`Matrix::sites`].
+    /// Indexes into [`WholeGraph::sites`].
     pub sites: Range<u32>,
 }
 
@@ -90,7 +90,7 @@ impl EdgeKinds {
     }
 }
 
-impl Matrix {
+impl WholeGraph {
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
@@ -132,20 +132,20 @@ impl Rows {
     }
 }
 
-/// The matrix that was last asked for.
+/// The whole that was last asked for.
 #[derive(Default)]
-pub(crate) struct LastMatrix(Mutex<Option<(Snapshot, Arc<Matrix>)>>);
+pub(crate) struct LastWholeGraph(Mutex<Option<(Snapshot, Arc<WholeGraph>)>>);
 
-impl LastMatrix {
-    pub fn of(&self, graph: &Graph) -> Result<Arc<Matrix>> {
+impl LastWholeGraph {
+    pub fn of(&self, graph: &Graph) -> Result<Arc<WholeGraph>> {
         // The lock is not held while loading: a thread that waits for others takes on other work.
         let slot = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = slot().take().filter(|(snapshot, _)| *snapshot == graph.snapshot);
-        let matrix = match kept {
-            Some((_, matrix)) => matrix,
-            None => Arc::new(Matrix::of(graph)?),
+        let whole = match kept {
+            Some((_, whole)) => whole,
+            None => Arc::new(WholeGraph::of(graph)?),
         };
-        *slot() = Some((graph.snapshot.clone(), matrix.clone()));
-        Ok(matrix)
+        *slot() = Some((graph.snapshot.clone(), whole.clone()));
+        Ok(whole)
     }
 }

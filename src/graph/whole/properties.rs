@@ -1,4 +1,4 @@
-//! The matrix as a property graph: the labels, types and properties that Cypher and the exports share.
+//! The whole as a property graph: the labels, types and properties that Cypher and the exports share.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Matrix, Site};
+use super::{Site, WholeGraph};
 use crate::facts::SymbolKind;
-use crate::graph::lazy::id_of;
+use crate::graph::id_of;
 use crate::link::{Confidence, EdgeKind};
 
 /// In the order of their declaration.
@@ -145,7 +145,7 @@ impl Property {
     }
 }
 
-impl Matrix {
+impl WholeGraph {
     pub fn id(&self, number: u32) -> String {
         let node = self.node(number);
         let key = if node.parent == number { "" } else { self.text(node.file, &node.key) };

@@ -7,8 +7,8 @@ use super::answers::AffectedOptions;
 use super::tree::Listing;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::{FileChange, Pathspec, Revision, TreeId};
+use crate::graph::{Graph, Overlay};
 use crate::lang::testing::Tree;
-use crate::query::Graph;
 use crate::snapshot::{Rules, SETTINGS_PATH};
 
 /// How far back to look for the former name of a path that comes without a range.
@@ -104,7 +104,9 @@ pub fn with_former_files<'g>(
         former.extend(former_settings(base, new, &earlier)?);
     }
     former.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-    (!former.is_empty()).then(|| Graph::over(new.catalog, base, former, "former")).transpose()
+    (!former.is_empty())
+        .then(|| Graph::over(new.catalog, base, former, Overlay::Former))
+        .transpose()
 }
 
 /// The settings before their last change, unless `base` has those. Invalid ones count as none.

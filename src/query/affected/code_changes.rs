@@ -9,9 +9,8 @@ use crate::base::error::Result;
 use crate::facts::{
     DeclFlags, DeclKind, Expr, ExprId, Facts, NameId, STAR, SiteRole, SymbolKind, UNNAMED_IMPORT,
 };
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::link::{EdgeKind, Outcome};
-use crate::query::Graph;
 use crate::query::diff::changes::{Comparison, SymbolChange};
 
 pub struct CodeChanges<'a, 'g> {

@@ -13,9 +13,9 @@ use super::network::{Edge, Why};
 use super::program::{Module, Program};
 use super::tree::Listing;
 use crate::base::error::Result;
+use crate::graph::Graph;
 use crate::lang::testing::{Tree, words};
 use crate::link::Links;
-use crate::query::Graph;
 use crate::snapshot::{Extent, FileEntry, Filter, Origin, Rules, Skip};
 
 /// Both sides with the code that they leave out, or `None` if the new one leaves out none.

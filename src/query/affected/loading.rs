@@ -10,7 +10,7 @@ use super::network::{Edge, Network, Why};
 use super::program::{Module, Program};
 use super::seeds::{Cause, Seeds};
 use crate::facts::{DeclFlags, OutlineSymbol, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 
 const WRAPPING: &[&str] = &["wraps(", "update_wrapper("];
 const STORING: &[&str] = &[

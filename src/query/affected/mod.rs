@@ -37,8 +37,9 @@ use rayon::prelude::*;
 
 use super::diff::changes::Comparison;
 use super::settings_change::{Judgements, under_each_settings};
-use super::{Answer, Graph, Symbol};
+use super::{Answer, Symbol};
 use crate::base::error::Result;
+use crate::graph::Graph;
 use crate::snapshot::{SETTINGS_PATH, Settings};
 use answers::{Affected, AffectedOptions, AffectedTest};
 use changed_paths::changed_paths;

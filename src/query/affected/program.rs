@@ -14,10 +14,9 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::threads::checkpoint;
 use crate::facts::{DeclId, Facts, OutlineSymbol, SiteRole};
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Tree, Wiring, files};
 use crate::link::{EdgeKind, Links};
-use crate::query::Graph;
 use crate::runners::{EXAMPLES_CASE, TestFile};
 use crate::snapshot::{FileEntry, Filter};
 

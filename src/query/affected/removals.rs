@@ -8,9 +8,8 @@ use super::structure::{enclosing, is_detached, is_plain_field, is_test};
 use super::uses::runs_on_load;
 use crate::base::error::Result;
 use crate::facts::{Site, SiteRole, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Graph, SymbolRef};
 use crate::lang::testing::implements_trait;
-use crate::query::Graph;
 
 /// Whether a test can have depended on it in a way that left no link to lose.
 pub fn leaves_no_trace(removed: &SymbolRef) -> bool {

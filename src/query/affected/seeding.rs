@@ -10,7 +10,7 @@ use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use super::unseen::{self, Edit};
 use crate::base::error::Result;
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 use crate::lang::testing::{Ecosystem, files};
 use crate::snapshot::Settings;
 

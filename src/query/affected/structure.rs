@@ -12,7 +12,7 @@ use super::uses::{Uses, uses_of};
 use super::{fixtures, left_out, loading, plugins, unread};
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 use crate::lang::testing::implements_trait;
 
 type Nodes = SmallVec<[Node; 2]>;

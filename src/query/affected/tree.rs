@@ -7,8 +7,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use crate::base::error::{Error, Result};
 use crate::base::threads::checkpoint;
 use crate::git::{BlobId, BlobReader, Repository};
+use crate::graph::Graph;
 use crate::lang::testing::Tree;
-use crate::query::Graph;
 use crate::syntax::decode;
 
 pub struct Listing<'g> {

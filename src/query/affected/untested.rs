@@ -4,7 +4,7 @@ use super::network::Network;
 use super::program::{Aspect, Program};
 use super::structure;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 use crate::query::Symbol;
 use crate::query::diff::changes::Comparison;
 use crate::query::diff::is_test_code;

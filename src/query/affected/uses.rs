@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::facts::{
     DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, STAR, Site, SiteRole, Space, SymbolKind,
 };
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 use crate::lang::testing::has_literal_argument;
 use crate::link::{EdgeKind, Link, Outcome};
 

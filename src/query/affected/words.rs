@@ -8,7 +8,7 @@ use super::program::{Module, Program};
 use super::structure::{is_scope, owner_name};
 use super::uses::Uses;
 use crate::facts::{SiteRole, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 use crate::lang::testing::words;
 use crate::link::{Confidence, EdgeKind, Link};
 

@@ -1,4 +1,4 @@
-//! `cypher`: read-only openCypher over the [`Matrix`].
+//! `cypher`: read-only openCypher over the [`WholeGraph`].
 //!
 //! [`compile`] checks the parser's tree and turns it into a [`program`], in which every variable is
 //! a slot of one row. [`plan`] orders each `MATCH` and chooses how to walk it. [`run`] pushes the row
@@ -14,9 +14,9 @@ mod value;
 
 use serde::Serialize;
 
-use super::{Answer, Graph};
+use super::Answer;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::graph::whole::Matrix;
+use crate::graph::{Graph, WholeGraph};
 pub(crate) use compile::compile;
 use program::Program;
 
@@ -64,11 +64,11 @@ pub struct Table {
 
 pub(crate) fn cypher(
     graph: &Graph,
-    matrix: &Matrix,
+    whole: &WholeGraph,
     program: &Program,
     options: &CypherOptions,
 ) -> Result<Answer<Table>> {
-    Ok(Answer::of(graph, run::table(matrix, program, options)?))
+    Ok(Answer::of(graph, run::table(whole, program, options)?))
 }
 
 fn mistake(cause: impl Into<String>) -> Error {

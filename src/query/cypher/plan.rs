@@ -6,7 +6,7 @@ use open_cypher::ast::BinaryOperator;
 
 use super::program::*;
 use super::value::Value;
-use crate::graph::whole::{Matrix, Property};
+use crate::graph::{Property, WholeGraph};
 
 /// What is made of a clause's rows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +87,7 @@ pub struct Leg<'a> {
 }
 
 struct Planner<'a> {
-    matrix: &'a Matrix,
+    whole: &'a WholeGraph,
     matching: &'a Match,
     mentions: &'a [u32],
     legs: Vec<Leg<'a>>,
@@ -98,13 +98,13 @@ struct Planner<'a> {
 }
 
 pub fn plan<'a>(
-    matrix: &'a Matrix,
+    whole: &'a WholeGraph,
     matching: &'a Match,
     mentions: &'a [u32],
     demand: Demand,
 ) -> Vec<Step<'a>> {
     let mut planner = Planner {
-        matrix,
+        whole,
         matching,
         mentions,
         legs: Vec::new(),
@@ -265,7 +265,7 @@ impl<'a> Planner<'a> {
         });
         let size = |seek| match seek {
             Seek::Property(key, Expr::Constant(Value::Text(text))) => {
-                self.matrix.candidates(key, text).count()
+                self.whole.candidates(key, text).count()
             }
             Seek::Property(_, Expr::Constant(Value::List(items))) => items.len() * NAMESAKES,
             _ => NAMESAKES,
@@ -276,7 +276,7 @@ impl<'a> Planner<'a> {
                     && it.reads.iter().all(|&read| read == slot || !self.unbound.contains(&read))
             };
             let filters = self.filters.iter().filter(is_own).count().min(3) as u32;
-            (self.matrix.count_of(self.labels(slot)).div_ceil(SELECTIVITY.pow(filters)), None)
+            (self.whole.count_of(self.labels(slot)).div_ceil(SELECTIVITY.pow(filters)), None)
         })
     }
 }

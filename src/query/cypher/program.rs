@@ -3,7 +3,7 @@
 use open_cypher::ast::{BinaryOperator, QuantifiedPredicateKind, SubqueryExpressionKind};
 
 use super::value::Value;
-use crate::graph::whole::{EdgeKinds, Property};
+use crate::graph::{EdgeKinds, Property};
 
 /// A place in the row. Every declaration has its own, in subqueries too.
 pub type Slot = usize;

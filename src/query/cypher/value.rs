@@ -11,7 +11,7 @@ use std::rc::Rc;
 use serde_json::{Value as Json, json};
 
 use super::memory::Counted;
-use crate::graph::whole::{Cell, Matrix, Property};
+use crate::graph::{Cell, Property, WholeGraph};
 
 #[derive(Clone)]
 pub enum Value<'a> {
@@ -28,7 +28,7 @@ pub enum Value<'a> {
     Null,
 }
 
-/// Most text is the matrix's own, and is not copied.
+/// Most text is the whole's own, and is not copied.
 #[derive(Clone)]
 pub enum Text<'a> {
     Borrowed(&'a str),
@@ -135,27 +135,27 @@ impl<'a> Value<'a> {
     }
 
     /// The entries of a map, or the properties of a node or an edge in their usual order.
-    pub fn entries(&self, matrix: &'a Matrix) -> Option<Vec<(String, Self)>> {
+    pub fn entries(&self, whole: &'a WholeGraph) -> Option<Vec<(String, Self)>> {
         let all = |properties: &[Property], get: &dyn Fn(Property) -> Option<Cell<'a>>| {
             let entry = |&key: &Property| Some((key.name().to_owned(), get(key)?.into()));
             properties.iter().filter_map(entry).collect()
         };
         Some(match *self {
             Self::Map(ref entries) => BTreeMap::clone(entries).into_iter().collect(),
-            Self::Node(node) => all(Property::OF_SYMBOLS, &|key| matrix.of_symbol(node, key)),
-            Self::Edge(edge) => all(Property::OF_EDGES, &|key| matrix.of_edge(edge, key)),
+            Self::Node(node) => all(Property::OF_SYMBOLS, &|key| whole.of_symbol(node, key)),
+            Self::Edge(edge) => all(Property::OF_EDGES, &|key| whole.of_edge(edge, key)),
             _ => return None,
         })
     }
 
-    pub fn to_json(&self, matrix: &'a Matrix) -> Json {
+    pub fn to_json(&self, whole: &'a WholeGraph) -> Json {
         let all = |items: &[Self], step: usize| -> Json {
-            items.iter().step_by(step).map(|item| item.to_json(matrix)).collect()
+            items.iter().step_by(step).map(|item| item.to_json(whole)).collect()
         };
         match self {
             Self::Map(_) | Self::Node(_) | Self::Edge(_) => {
-                let entries = self.entries(matrix).into_iter().flatten();
-                entries.map(|(key, value)| (key, value.to_json(matrix))).collect()
+                let entries = self.entries(whole).into_iter().flatten();
+                entries.map(|(key, value)| (key, value.to_json(whole))).collect()
             }
             Self::List(items) => all(items, 1),
             Self::Path(items) => {

@@ -7,8 +7,7 @@ use super::pairing::owner_name;
 use super::{ApiChange, ChangeKind, is_test_code};
 use crate::base::error::Result;
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, STAR, SymbolKind};
-use crate::graph::lazy::{File, SymbolRef};
-use crate::query::Graph;
+use crate::graph::{File, Graph, SymbolRef};
 
 /// By convention, nobody builds on what lies in these.
 const PRIVATE_FOLDERS: [&str; 7] =

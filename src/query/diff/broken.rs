@@ -13,9 +13,8 @@ use super::pairing::text_of;
 use super::{Breakage, Broken, ChangeKind, Symbol};
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, Site, SiteRole};
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::link::{EdgeKind, Link, Outcome};
-use crate::query::Graph;
 use crate::query::affected::with_left_out;
 
 /// A broken site of the new graph.

@@ -6,9 +6,8 @@ use super::ChangeKind;
 use super::pairing::Pairing;
 use super::texts::Texts;
 use crate::base::error::Result;
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Graph, SymbolRef};
 use crate::link::EdgeKind;
-use crate::query::Graph;
 use crate::snapshot::FileEntry;
 
 pub struct SymbolChange<'g> {

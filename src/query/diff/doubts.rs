@@ -11,10 +11,9 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::SymbolKind;
 use crate::git::{BlobId, IgnoreRules};
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::lang::testing::{ECOSYSTEMS, implements_trait};
 use crate::link::{EdgeKind, Link};
-use crate::query::Graph;
 
 const IGNORE_FILE: &str = ".gitignore";
 const SUBMODULES_FILE: &str = ".gitmodules";
@@ -179,7 +178,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
     }
 
     fn is_working_tree(&self) -> bool {
-        self.comparison.new.label.ends_with("+worktree")
+        self.comparison.new.label.is_working_tree()
     }
 }
 

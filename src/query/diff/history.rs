@@ -15,9 +15,9 @@ use super::renames::member_hashes;
 use super::texts::{Texts, words};
 use crate::base::error::Result;
 use crate::git::{BlobId, Commit, CommitId, FileChange, Log};
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, Label, Overlay, SymbolRef};
 use crate::query::lookup::find::MAX_ANSWERED;
-use crate::query::{Answer, Graph, Symbol};
+use crate::query::{Answer, Symbol};
 use crate::snapshot::{Catalog, FileKind, Filter, SETTINGS_PATH, State};
 
 /// A file that has less than this percentage of a symbol's words cannot be where it came from.
@@ -95,8 +95,7 @@ pub fn history(
         texts: Texts::new(repository),
         files: FrozenMap::new(),
     };
-    let label = head.commit.map_or_else(|| head.tree.to_string(), |commit| commit.to_string());
-    let label = if is_working_tree { label + "+worktree" } else { label };
+    let label = Label { revision: head, overlay: is_working_tree.then_some(Overlay::WorkingTree) };
     let mut answer =
         Answer::about(label, History { results: Vec::new(), candidates: Vec::new(), parsed: 0 });
     if found.len() > MAX_ANSWERED {
@@ -128,7 +127,7 @@ fn graph_of_named_file<'c>(catalog: &'c Catalog, state: &State, spec: &str) -> R
         files.extend(blob.map(|_| FileChange { path: path.to_owned(), blob }));
     }
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    Graph::over(catalog, &repository.empty_revision(), files, "history")
+    Graph::over(catalog, &repository.empty_revision(), files, Overlay::History)
 }
 
 struct Tracer<'c> {

@@ -10,10 +10,9 @@ use super::changes::Comparison;
 use super::{Cycle, Dependency, is_test_code};
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::graph::lazy::File;
+use crate::graph::{File, Graph};
 use crate::lang::testing::ECOSYSTEMS;
 use crate::link::EdgeKind;
-use crate::query::Graph;
 use crate::snapshot::FileEntry;
 
 pub struct Import<'g> {

@@ -10,8 +10,10 @@ use super::unread::unread;
 use super::{Broken, Problem, api, note_unanalysed};
 use crate::base::error::Result;
 use crate::git::CommitId;
+use crate::graph::{Graph, Overlay};
+use crate::query::Answer;
+use crate::query::answer::Subject;
 use crate::query::settings_change::{Judgements, under_each_settings};
-use crate::query::{Answer, Graph};
 use crate::snapshot::{Catalog, SETTINGS_PATH};
 
 /// What merging two commits would break.
@@ -54,7 +56,7 @@ pub fn merge_check(
         merge.conflicts.iter().map(|(path, _)| path.as_str()).collect();
     let mut changes = merge.changes.clone();
     changes.retain(|change| change.path != SETTINGS_PATH || !conflicted.contains(SETTINGS_PATH));
-    let merged = Graph::over(catalog, &our_revision, changes, "merge")?;
+    let merged = Graph::over(catalog, &our_revision, changes, Overlay::Merge)?;
 
     let sides = [&ours, &theirs, &merged];
     let Judgements { latest: (mut broken, mut unanalysed), earlier, settings } =
@@ -70,7 +72,7 @@ pub fn merge_check(
         .map(|(path, reason)| Conflict { path: path.clone(), reason: (*reason).to_owned() });
     let body = MergeCheck { conflicts: conflicts.collect(), broken, unanalysed, settings };
     let mut answer = Answer::of(&merged, body);
-    answer.revision = format!("{}..{}", ours.label, theirs.label);
+    answer.set_subject(Subject { old: Some(ours.label), new: theirs.label });
     note_unanalysed(&mut answer, |check| &check.unanalysed);
     if !conflicted.is_empty() {
         answer.note("references in and to the files that conflict were not checked".into());

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::ChangeKind;
 use super::changes::{Comparison, SymbolChange};
 use crate::base::error::Result;
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, SymbolRef};
 
 impl<'g> Comparison<'g> {
     /// Tests are selected before this, since for them a doubtful change must count.

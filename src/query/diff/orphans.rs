@@ -6,7 +6,7 @@ use super::changes::Comparison;
 use super::texts::words;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 use crate::lang::behaviour::Decorators;
 use crate::lang::testing::implements_trait;
 

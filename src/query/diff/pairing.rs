@@ -10,7 +10,7 @@ use super::texts::Texts;
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::DeclFlags;
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, SymbolRef};
 
 /// A name that more new files than this declare says nothing about where an old one went.
 const MAX_NAMESAKES: usize = 32;

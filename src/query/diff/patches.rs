@@ -6,8 +6,9 @@ use super::texts::Texts;
 use super::{Change, Diff};
 use crate::base::error::Result;
 use crate::git::changed_lines;
+use crate::graph::Graph;
+use crate::query::Symbol;
 use crate::query::settings_change::{Judgements, under_each_settings};
-use crate::query::{Graph, Symbol};
 
 const CONTEXT: usize = 3;
 const MAX_LINES: usize = 300;

@@ -15,7 +15,7 @@ use super::texts::{Fingerprint, Texts};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::SymbolRef;
 
 /// A group of candidates that would give more pairs than this is not compared.
 const MAX_PAIRS: usize = 20_000;

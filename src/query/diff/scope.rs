@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::broken::Fault;
 use super::changes::Comparison;
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, SymbolRef};
 
 /// The changed paths that were asked about.
 pub struct Scope(pub BTreeSet<String>);

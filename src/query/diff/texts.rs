@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::base::error::Result;
 use crate::git::{BlobId, Repository};
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, SymbolRef};
 pub use crate::lang::testing::words;
 use crate::syntax::decode;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Broken, ChangeKind, Diff, Problem};
 use crate::base::error::Result;
-use crate::query::Graph;
+use crate::graph::Graph;
 use crate::snapshot::FileKind;
 
 impl Diff {

@@ -5,8 +5,7 @@ use rayon::prelude::*;
 use super::answers::Dependents;
 use super::neighbourhood::{Neighbourhood, is_everywhere};
 use crate::base::error::Result;
-use crate::graph::lazy::SymbolRef;
-use crate::query::Graph;
+use crate::graph::{Graph, SymbolRef};
 use crate::query::flows::answers::Flow;
 use crate::query::flows::role_of;
 

@@ -2,8 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::graph::lazy::SymbolRef;
-use crate::query::Graph;
+use crate::graph::{Graph, SymbolRef};
 use crate::query::search::is_filler;
 use crate::snapshot::text::TextIndex;
 use crate::text::{stem, terms_of, words};

@@ -21,9 +21,10 @@ use self::literals::Literals;
 use self::neighbourhood::Neighbourhood;
 use self::order::Order;
 use self::packing::Packer;
+use super::Answer;
 use super::search::{Question, Scores, text_answer, typos};
-use super::{Answer, Graph};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::graph::Graph;
 use crate::snapshot::text::TextIndex;
 use crate::text::stem;
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::neighbourhood::Neighbourhood;
 use super::ranking;
-use crate::graph::lazy::File;
+use crate::graph::File;
 
 /// The best files have a symbol shown even if it is not among the best.
 pub const FILES_SHOWN: usize = 3;

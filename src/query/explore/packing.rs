@@ -9,10 +9,10 @@ use super::answers::{Exploration, ExploredEdge, ExploredFile, SourceRange};
 use super::excerpt::{Excerpt, Source};
 use super::neighbourhood::Neighbourhood;
 use super::order::Order;
-use crate::graph::lazy::File;
+use crate::graph::{File, Graph};
+use crate::query::Answer;
 use crate::query::flows::hops::Hop;
 use crate::query::search::{LineScores, Scores};
-use crate::query::{Answer, Graph};
 
 /// A symbol is shown whole if it takes no more than this many times its share, or is this small.
 const STRETCH: f32 = 1.5;

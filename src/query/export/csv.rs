@@ -12,7 +12,7 @@ use clap::ValueEnum;
 
 use crate::base::error::{Cause, Error, ErrorKind, Result};
 use crate::facts::SymbolKind;
-use crate::graph::whole::{Cell, EDGE_KINDS, Matrix, Property, label_of, type_of};
+use crate::graph::{Cell, EDGE_KINDS, Property, WholeGraph, label_of, type_of};
 
 /// What begins a formula, also in its full-width form.
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
@@ -22,20 +22,20 @@ const CELL_BREAKS: [char; 4] = [';', '\t', '\r', '\n'];
 const LADYBUG_TEXT: &str = r#"regexp_replace($, "(^|[;\\t\\r\\n])'", "\\1", "g")"#;
 const NEO4J_TEXT: &str = r#"substring(reduce(text = ";" + $, sign IN [";", "\t", "\r", "\n"] | replace(text, sign + "'", sign)), 1)"#;
 
-pub fn write(matrix: &Matrix, folder: &Path) -> Result<()> {
+pub fn write(whole: &WholeGraph, folder: &Path) -> Result<()> {
     let failed = |path: &Path, cause: Cause| {
         Error::caused(ErrorKind::Io, format!("cannot write {}", path.display()), cause)
             .with_hint("name a folder that you can write to")
     };
     fs::create_dir_all(folder).map_err(|cause| failed(folder, cause.into()))?;
     let path = folder.join("symbols.csv");
-    let symbols = 0..matrix.nodes().len() as u32;
-    table(&path, Property::OF_SYMBOLS, symbols, |node, key| matrix.of_symbol(node, key))
+    let symbols = 0..whole.nodes().len() as u32;
+    table(&path, Property::OF_SYMBOLS, symbols, |node, key| whole.of_symbol(node, key))
         .map_err(|cause| failed(&path, cause.into()))?;
     for &kind in EDGE_KINDS {
         let path = folder.join(format!("{kind}.csv"));
-        let edges = (0..matrix.sites().len() as u32).filter(|&edge| matrix.site(edge).kind == kind);
-        table(&path, Property::OF_EDGES, edges, |edge, key| matrix.of_edge(edge, key))
+        let edges = (0..whole.sites().len() as u32).filter(|&edge| whole.site(edge).kind == kind);
+        table(&path, Property::OF_EDGES, edges, |edge, key| whole.of_edge(edge, key))
             .map_err(|cause| failed(&path, cause.into()))?;
     }
     for (name, script) in [("ladybug.cypher", ladybug()), ("neo4j.cypher", neo4j())] {

@@ -2,9 +2,9 @@
 
 use std::io::{Result, Write};
 
-use crate::graph::whole::{Cell, Matrix, Property};
+use crate::graph::{Cell, Property, WholeGraph};
 
-pub fn write(matrix: &Matrix, out: &mut impl Write) -> Result<()> {
+pub fn write(whole: &WholeGraph, out: &mut impl Write) -> Result<()> {
     let edge_properties = &Property::OF_EDGES[2..];
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
@@ -20,18 +20,18 @@ pub fn write(matrix: &Matrix, out: &mut impl Write) -> Result<()> {
         }
     }
     writeln!(out, r#"<graph edgedefault="directed">"#)?;
-    for node in 0..matrix.nodes().len() as u32 {
+    for node in 0..whole.nodes().len() as u32 {
         write!(out, r#"<node id="n{node}">"#)?;
-        data(out, "node", "label", matrix.of_symbol(node, Property::QualifiedName))?;
+        data(out, "node", "label", whole.of_symbol(node, Property::QualifiedName))?;
         for &key in Property::OF_SYMBOLS {
-            data(out, "node", key.name(), matrix.of_symbol(node, key))?;
+            data(out, "node", key.name(), whole.of_symbol(node, key))?;
         }
         writeln!(out, "</node>")?;
     }
-    for (site, edge) in matrix.sites().iter().zip(0..) {
+    for (site, edge) in whole.sites().iter().zip(0..) {
         write!(out, r#"<edge id="e{edge}" source="n{}" target="n{}">"#, site.from, site.to)?;
         for &key in edge_properties {
-            data(out, "edge", key.name(), matrix.of_edge(edge, key))?;
+            data(out, "edge", key.name(), whole.of_edge(edge, key))?;
         }
         writeln!(out, "</edge>")?;
     }

@@ -8,10 +8,9 @@ use serde::Serialize;
 
 use super::write_each;
 use crate::base::error::{Error, Result};
-use crate::graph::edges::may_be_guessed;
-use crate::graph::lazy::{File, id_of};
+use crate::graph::{File, Graph, id_of, may_be_guessed};
 use crate::link::{Confidence, EdgeKind};
-use crate::query::{Graph, Symbol};
+use crate::query::Symbol;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]

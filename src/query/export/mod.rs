@@ -13,9 +13,9 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Answer, Graph};
+use super::Answer;
 use crate::base::error::{Error, Result};
-use crate::graph::whole::Matrix;
+use crate::graph::{Graph, WholeGraph};
 
 /// Files are encoded in parallel, this many at a time.
 const BATCH: usize = 256;
@@ -36,16 +36,16 @@ pub fn export(graph: &Graph, format: ExportFormat, out: &mut impl Write) -> Resu
     match format {
         ExportFormat::Jsonl => jsonl::write(graph, out)?,
         ExportFormat::Graphml => {
-            graphml::write(&Matrix::of(graph)?, out).map_err(Error::from_output)?
+            graphml::write(&WholeGraph::of(graph)?, out).map_err(Error::from_output)?
         }
-        ExportFormat::Scip => scip::write(graph, &Matrix::of(graph)?, out)?,
+        ExportFormat::Scip => scip::write(graph, &WholeGraph::of(graph)?, out)?,
     }
     out.flush().map_err(Error::from_output)?;
     Ok(Answer::of(graph, ()))
 }
 
 pub fn export_csv(graph: &Graph, folder: &Path) -> Result<Answer<()>> {
-    csv::write(&Matrix::of(graph)?, folder)?;
+    csv::write(&WholeGraph::of(graph)?, folder)?;
     Ok(Answer::of(graph, ()))
 }
 

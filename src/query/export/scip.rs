@@ -14,14 +14,12 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::write_each;
 use crate::base::error::{Error, Result};
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::{File, SymbolRef};
-use crate::graph::whole::{Matrix, Site};
+use crate::graph::{File, Graph, Site, SymbolRef, WholeGraph};
 use crate::link::EdgeKind;
-use crate::query::Graph;
 use crate::query::lookup::show::{documentation, signature_text};
 
 struct Indexer<'g> {
-    matrix: &'g Matrix,
+    whole: &'g WholeGraph,
     /// For each node.
     names: Vec<String>,
 }
@@ -29,13 +27,13 @@ struct Indexer<'g> {
 /// A file, the number of its own node, and the sites in it.
 type Source<'g> = (&'g File, u32, Vec<&'g Site>);
 
-pub fn write(graph: &Graph, matrix: &Matrix, out: &mut impl Write) -> Result<()> {
+pub fn write(graph: &Graph, whole: &WholeGraph, out: &mut impl Write) -> Result<()> {
     let (mut sources, mut names) = (Vec::<Source>::new(), Vec::new());
     for file in graph.all_files()? {
         sources.push((file, names.len() as u32, Vec::new()));
         names.extend(file.symbols().map(name_of));
     }
-    matrix.sites().iter().for_each(|site| sources[site.file as usize].2.push(site));
+    whole.sites().iter().for_each(|site| sources[site.file as usize].2.push(site));
     let repository = &graph.catalog.repository;
     repository.fetch_missing(&sources.iter().map(|source| source.0.blob).collect::<Vec<_>>());
 
@@ -51,7 +49,7 @@ pub fn write(graph: &Graph, matrix: &Matrix, out: &mut impl Write) -> Result<()>
     // Messages that follow each other read as one, so the index is never in memory as a whole.
     let head = encode(&Index { metadata: Some(metadata).into(), ..Default::default() })?;
     out.write_all(&head).map_err(Error::from_output)?;
-    let indexer = Indexer { matrix, names };
+    let indexer = Indexer { whole, names };
     write_each(out, &sources, |source| {
         let text =
             if source.0.links_hash.is_some() { graph.source(source.0)? } else { String::new() };
@@ -69,8 +67,7 @@ impl Indexer<'_> {
     fn document(&self, &(file, first, ref sites): &Source, text: &str) -> Document {
         let lines: Vec<_> = text.lines().collect();
         let occurrence = |range, node: u32, role: SymbolRole| {
-            let in_tests =
-                if self.matrix.node(first).is_test { SymbolRole::Test as i32 } else { 0 };
+            let in_tests = if self.whole.node(first).is_test { SymbolRole::Test as i32 } else { 0 };
             let symbol = self.names[node as usize].clone();
             Occurrence { range, symbol, symbol_roles: role as i32 | in_tests, ..Default::default() }
         };
@@ -100,7 +97,7 @@ impl Indexer<'_> {
                 _ => SymbolRole::UnspecifiedSymbolRole,
             };
             occurrence(
-                range_of(&lines, site.line, site.column, self.matrix.written(site)),
+                range_of(&lines, site.line, site.column, self.whole.written(site)),
                 site.to,
                 role,
             )
@@ -122,7 +119,7 @@ impl Indexer<'_> {
     }
 
     fn information(&self, symbol: SymbolRef, node: u32, text: &str) -> SymbolInformation {
-        let bases = self.matrix.leaving(node).iter().filter(|bundle| {
+        let bases = self.whole.leaving(node).iter().filter(|bundle| {
             matches!(bundle.kind, EdgeKind::Extends | EdgeKind::Implements | EdgeKind::Overrides)
         });
         let relationships = bases.map(|base| Relationship {

@@ -6,9 +6,8 @@ use super::answers::{EntryKind, EntryPoint};
 use super::hops::{hops, is_scope};
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Graph, SymbolRef};
 use crate::link::EdgeKind;
-use crate::query::Graph;
 use crate::query::diff::is_public;
 use crate::text::{Role, words};
 

@@ -5,9 +5,8 @@ use rustc_hash::FxHashMap;
 use super::answers::FlowStep;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Graph, SymbolRef};
 use crate::link::{Confidence, EdgeKind};
-use crate::query::Graph;
 
 /// A method with more overrides is a convention, and says nothing of which of them runs.
 pub const MAX_OVERRIDES: usize = 12;

@@ -13,10 +13,11 @@ mod tree;
 use rustc_hash::FxHashMap;
 
 use self::answers::{EntryKind, Flow, Flows};
+use super::Answer;
 use super::lookup::find::MAX_ANSWERED;
 use super::lookup::reach::too_many;
-use super::{Answer, Graph};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::graph::Graph;
 use crate::text::Role;
 pub(super) use entries::{role_of, touched_flows};
 pub(super) use network::{Entry, Network};

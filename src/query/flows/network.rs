@@ -8,9 +8,8 @@ use super::entries::{counts_as_use, entry_kind, is_main};
 use super::hops::{Hop, MAX_OVERRIDES, code_lines, hops, is_scope, members, what_runs};
 use crate::base::error::Result;
 use crate::facts::DeclFlags;
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::link::EdgeKind;
-use crate::query::Graph;
 use crate::text::Role;
 
 /// The share of a callee's weight that its callers get between them.

@@ -3,8 +3,7 @@
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::paths;
 use crate::facts::DeclFlags;
-use crate::graph::lazy::{File, SymbolRef};
-use crate::query::Graph;
+use crate::graph::{File, Graph, SymbolRef};
 
 const SUGGESTIONS: usize = 5;
 /// More matches than this are listed, not answered one by one.
@@ -163,7 +162,7 @@ impl Graph<'_> {
         };
         Ok(Error::new(
             ErrorKind::Symbol,
-            format!("no symbol `{spec}` at {}", crate::query::answer::abbreviate(&self.label)),
+            format!("no symbol `{spec}` at {}", self.label.abbreviated()),
         )
         .with_hint(hint))
     }

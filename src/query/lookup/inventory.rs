@@ -7,7 +7,8 @@ use serde::Serialize;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::paths;
 use crate::git::Revision;
-use crate::query::{Answer, Graph};
+use crate::graph::Graph;
+use crate::query::Answer;
 use crate::snapshot::{Catalog, Exclusion, FileEntry, FileKind, Filter, SETTINGS_PATH};
 
 /// Between the commits of a long range, results go to disk once this much has gathered.

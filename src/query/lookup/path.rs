@@ -7,11 +7,10 @@ use serde::Serialize;
 
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::edges::Edge;
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Edge, Graph, SymbolRef};
 use crate::link::{Confidence, EdgeKind};
 use crate::query::diff::is_test_code;
-use crate::query::{Answer, Graph, Symbol};
+use crate::query::{Answer, Symbol};
 
 /// How one symbol leads to another.
 #[derive(Clone, Debug, Serialize)]

@@ -5,13 +5,11 @@ use serde::Serialize;
 
 use super::find::MAX_ANSWERED;
 use crate::base::error::Result;
-use crate::graph::dispatch::{Step, Walk, walk};
-use crate::graph::edges::{Edge, may_be_guessed};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Edge, Graph, Step, SymbolRef, Walk, may_be_guessed, walk};
 use crate::link::{Confidence, EdgeKind};
 use crate::query::flows::answers::EntryPoint;
 use crate::query::flows::touched_flows;
-use crate::query::{Answer, Graph, Symbol};
+use crate::query::{Answer, Symbol};
 
 /// A guess that leads out lists at most this many of the symbols that it may mean.
 const CANDIDATES: usize = 5;

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::find::MAX_ANSWERED;
 use super::reach::too_many;
 use crate::base::error::Result;
-use crate::graph::lazy::SymbolRef;
-use crate::query::{Answer, Graph, Symbol};
+use crate::graph::{Graph, SymbolRef};
+use crate::query::{Answer, Symbol};
 
 const MAX_SIGNATURE: usize = 240;
 

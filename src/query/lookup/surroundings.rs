@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use crate::base::error::Result;
+use crate::graph::{Graph, id_of};
 use crate::link::EdgeKind;
 use crate::query::answers::{Definition, Reach};
 use crate::query::reach;
-use crate::query::{Answer, Direction, Graph, Symbol};
+use crate::query::{Answer, Direction, Symbol};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -49,12 +50,7 @@ pub(crate) fn surroundings(graph: &Graph, spec: &str) -> Result<Answer<Surroundi
     });
     let links = inside.map(|link| {
         let (path, key) = index.place(link.to, symbol.path());
-        (
-            link.line,
-            link.column,
-            index.links.names.get(link.name).to_owned(),
-            crate::graph::lazy::id_of(path, key),
-        )
+        (link.line, link.column, index.links.names.get(link.name).to_owned(), id_of(path, key))
     });
     let is_base = |kind| {
         matches!(

@@ -18,11 +18,11 @@ use self::answers::{Cluster, ClusterCycle, ClusterDependency, Map};
 use self::uses::Uses;
 use super::flows::Network;
 use super::flows::answers::{EntryKind, EntryPoint};
-use super::{Answer, Graph, Symbol};
+use super::{Answer, Symbol};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::paths;
 use crate::facts::SymbolKind;
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::text::Role;
 
 const ENTRY_POINTS: usize = 3;

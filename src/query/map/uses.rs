@@ -7,9 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::error::Result;
 use crate::facts::SymbolKind;
-use crate::graph::lazy::{File, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::link::EdgeKind;
-use crate::query::Graph;
 use crate::query::flows::Network;
 use crate::text::Role;
 

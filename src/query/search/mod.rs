@@ -14,10 +14,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::lookup::show::signature_text;
-use super::{Answer, Graph, Symbol};
+use super::{Answer, Symbol};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::lazy::SymbolRef;
+use crate::graph::{Graph, SymbolRef};
 use crate::snapshot::text::{TextId, TextIndex};
 use crate::text::{Hit, stem, words};
 pub(super) use question::{Question, is_filler};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::symbol_of;
 use crate::base::error::Result;
-use crate::query::Graph;
+use crate::graph::Graph;
 use crate::snapshot::text::TextIndex;
 use crate::text::{Role, words};
 

@@ -7,8 +7,9 @@ use std::fmt::Write;
 
 use super::digest::{self, Row, Section};
 use super::{mermaid, percent_encode};
+use crate::graph::Label;
+use crate::query::Answer;
 use crate::query::answers::Diff;
-use crate::query::{Answer, abbreviate};
 use crate::render::plain;
 
 /// The first line, by which a job finds the comment that it posted before.
@@ -21,9 +22,8 @@ const MAX_SPAN: usize = 300;
 
 /// Places link to `web_address`, such as `https://example.com/team/app`, where they are in a commit.
 pub fn markdown(answer: &Answer<Diff>, web_address: Option<&str>) -> String {
-    let (old, new) = answer.revision.split_once("..").unwrap_or_default();
-    let base = |commit: &str| {
-        let address = web_address.filter(|_| !commit.contains('+'))?;
+    let base = |Label { revision: commit, overlay }| {
+        let address = web_address.filter(|_| overlay.is_none())?;
         let (scheme, rest) = address.trim_end_matches('/').split_once("://")?;
         Some(format!(
             "{}://{}/blob/{commit}",
@@ -34,8 +34,8 @@ pub fn markdown(answer: &Answer<Diff>, web_address: Option<&str>) -> String {
     let report = Report {
         answer,
         sections: digest::sections(&answer.body, false),
-        old: base(old),
-        new: base(new),
+        old: answer.subject.old.and_then(base),
+        new: base(answer.subject.new),
     };
     let mut most_rows = MOST_ROWS;
     loop {
@@ -63,7 +63,7 @@ impl Report<'_> {
             let _ = writeln!(text, "- {reason}");
         }
         let _ =
-            writeln!(text, "\n`{}`: {}.", abbreviate(&self.answer.revision), digest::summary(diff));
+            writeln!(text, "\n`{}`: {}.", self.answer.subject.abbreviated(), digest::summary(diff));
         for note in &self.answer.notes {
             let _ = writeln!(text, "\nIncomplete: {note}.");
         }

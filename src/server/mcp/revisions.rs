@@ -3,8 +3,8 @@
 use super::mistake;
 use crate::base::error::{Error, Result};
 use crate::git::{Revision, Sides, range_words};
+use crate::graph::abbreviate;
 use crate::project::Project;
-use crate::query::abbreviate;
 
 /// The commit that a server was pinned to at its start. Moving a branch does not move it.
 #[derive(Clone)]

@@ -17,7 +17,7 @@ use super::text;
 use super::tools::{Call, TOOLS, Tool};
 use super::workspace::Workspace;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::query::abbreviate;
+use crate::graph::abbreviate;
 use crate::server::{Activity, CancelOnDrop};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);

@@ -5,8 +5,9 @@ use serde_json::json;
 
 use crate::base::error::{Error, Result};
 use crate::git::{Repository, Revision, Sides};
+use crate::graph::abbreviate;
 use crate::project::{Project, Range};
-use crate::query::{self, abbreviate};
+use crate::query::{self};
 use crate::render::html::Patched;
 
 const REFERENCES: usize = 100;
@@ -83,8 +84,7 @@ fn repository(project: &Project) -> Result<serde_json::Value> {
     let head = repository.head()?.commit;
     let earlier = head.map(|head| repository.ancestors(head, COMMITS)).unwrap_or_default();
     let commits = head.into_iter().chain(earlier.iter().filter_map(|revision| revision.commit));
-    let commits =
-        commits.filter_map(|id| Some((abbreviate(&id.to_string()), log.commit(id).ok()?.subject)));
+    let commits = commits.filter_map(|id| Some((abbreviate(id), log.commit(id).ok()?.subject)));
     let names =
         repository.reference_names(REFERENCES).into_iter().map(|name| (name, String::new()));
     let root = repository.work_dir().unwrap_or(repository.common_dir());

@@ -7,7 +7,7 @@ use open_cypher::ast::{self, BinaryOperator as Operator, ExprKind, QuantifiedPre
 
 use super::Compiler;
 use crate::base::error::Result;
-use crate::graph::whole::Property;
+use crate::graph::Property;
 use crate::query::cypher::program::{Expr, Filter, Hop, Match, Slot, Test};
 use crate::query::cypher::value::Value;
 

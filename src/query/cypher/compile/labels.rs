@@ -6,7 +6,7 @@ use open_cypher::ast::{self, LabelExpressionKind};
 use super::Compiler;
 use crate::base::error::Result;
 use crate::facts::SymbolKind;
-use crate::graph::whole::{EDGE_KINDS, EdgeKinds, label_of, type_of};
+use crate::graph::{EDGE_KINDS, EdgeKinds, label_of, type_of};
 use crate::query::cypher::program::{ANY_LABEL, Expr};
 
 impl Compiler<'_> {

@@ -9,7 +9,7 @@ use super::Compiler;
 use super::conditions::Inline;
 use super::labels::{labels, types};
 use crate::base::error::Result;
-use crate::graph::whole::EdgeKinds;
+use crate::graph::EdgeKinds;
 use crate::query::cypher::program::*;
 
 /// The planner compares every hop with every other.

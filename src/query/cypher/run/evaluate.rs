@@ -6,7 +6,7 @@ use open_cypher::ast::{BinaryOperator, QuantifiedPredicateKind, SubqueryExpressi
 
 use super::aggregates::{Collected, whole};
 use super::{Halt, Machine, Run, SLOT_BYTES, fail};
-use crate::graph::whole::Property;
+use crate::graph::Property;
 use crate::query::cypher::memory::{Claim, Counted};
 use crate::query::cypher::mistake;
 use crate::query::cypher::plan::Demand;
@@ -46,9 +46,9 @@ impl<'a> Machine<'a> {
             Expr::IsNull(inner) => Value::Bool(self.evaluate(inner)?.is_null()),
             Expr::Has(subject, labels, kinds) => match self.evaluate(subject)? {
                 Value::Node(node) => {
-                    Value::Bool(labels & (1 << self.matrix.node(node).kind as u32) != 0)
+                    Value::Bool(labels & (1 << self.whole.node(node).kind as u32) != 0)
                 }
-                Value::Edge(edge) => Value::Bool(kinds.has(self.matrix.site(edge).kind)),
+                Value::Edge(edge) => Value::Bool(kinds.has(self.whole.site(edge).kind)),
                 Value::Null => Value::Null,
                 other => return fail(format!("{} has no labels", other.noun())),
             },
@@ -121,10 +121,10 @@ impl<'a> Machine<'a> {
     fn property(&self, owner: &Value<'a>, key: Option<Property>, name: &str) -> Run<Value<'a>> {
         let (cell, known) = match *owner {
             Value::Node(node) => {
-                (key.and_then(|key| self.matrix.of_symbol(node, key)), Property::OF_SYMBOLS)
+                (key.and_then(|key| self.whole.of_symbol(node, key)), Property::OF_SYMBOLS)
             }
             Value::Edge(edge) => {
-                (key.and_then(|key| self.matrix.of_edge(edge, key)), Property::OF_EDGES)
+                (key.and_then(|key| self.whole.of_edge(edge, key)), Property::OF_EDGES)
             }
             Value::Map(ref entries) => {
                 return Ok(entries.get(name).cloned().unwrap_or(Value::Null));
@@ -141,7 +141,7 @@ impl<'a> Machine<'a> {
     fn map(&mut self, base: Option<&'a Expr>, entries: &'a [(String, Expr)]) -> Run<Value<'a>> {
         let base = base.map(|base| self.evaluate(base)).transpose()?;
         let mut map =
-            BTreeMap::from_iter(base.and_then(|it| it.entries(self.matrix)).unwrap_or_default());
+            BTreeMap::from_iter(base.and_then(|it| it.entries(self.whole)).unwrap_or_default());
         for (key, value) in entries {
             map.insert(key.clone(), self.evaluate(value)?);
         }

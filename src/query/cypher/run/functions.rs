@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::operators::spell;
 use super::{BYTES_PER_STEP, Machine, Run, SLOT_BYTES, fail};
-use crate::graph::whole::{label_of, type_of};
+use crate::graph::{label_of, type_of};
 use crate::query::cypher::value::Value::{
     self, Bool, Edge, Float, Int, List, Map, Node, Null, Path, Text,
 };
@@ -61,8 +61,8 @@ const STEPS_PER_ITEM: u64 = size_of::<Value>() as u64 / BYTES_PER_STEP;
 
 impl<'a> Machine<'a> {
     pub(super) fn call(&mut self, name: &str, arguments: &[Value<'a>]) -> Run<Value<'a>> {
-        let (matrix, first) =
-            (self.matrix, |item: Option<&Value<'a>>| Ok(item.cloned().unwrap_or(Null)));
+        let (whole, first) =
+            (self.whole, |item: Option<&Value<'a>>| Ok(item.cloned().unwrap_or(Null)));
         // What can be far larger than the arguments is paid for before it is made.
         let made = match (name, arguments) {
             ("coalesce", _) => return first(arguments.iter().find(|it| !it.is_null())),
@@ -74,8 +74,8 @@ impl<'a> Machine<'a> {
             ("isEmpty", [List(items)]) => return Ok(Bool(items.is_empty())),
             ("isEmpty", [Map(entries)]) => return Ok(Bool(entries.is_empty())),
             ("id", [Node(number) | Edge(number)]) => return Ok(Int((*number).into())),
-            ("startNode", [Edge(edge)]) => return Ok(Node(matrix.site(*edge).from)),
-            ("endNode", [Edge(edge)]) => return Ok(Node(matrix.site(*edge).to)),
+            ("startNode", [Edge(edge)]) => return Ok(Node(whole.site(*edge).from)),
+            ("endNode", [Edge(edge)]) => return Ok(Node(whole.site(*edge).to)),
             ("range", [Int(start), Int(end)]) => return self.range(*start, *end, 1),
             ("range", [Int(start), Int(end), Int(step)]) => return self.range(*start, *end, *step),
             ("tail" | "reverse", [List(items)]) => {
@@ -91,16 +91,16 @@ impl<'a> Machine<'a> {
             ("relationships", [Path(items)]) => {
                 Some(Value::list(items.iter().skip(1).step_by(2).cloned()))
             }
-            ("elementId", [Node(node)]) => Some(Value::text(matrix.id(*node))),
-            ("type", [Edge(edge)]) => Some(Value::text(type_of(matrix.site(*edge).kind))),
+            ("elementId", [Node(node)]) => Some(Value::text(whole.id(*node))),
+            ("type", [Edge(edge)]) => Some(Value::text(type_of(whole.site(*edge).kind))),
             ("labels", [Node(node)]) => Some(Value::list([
-                Value::text(label_of(matrix.node(*node).kind)),
+                Value::text(label_of(whole.node(*node).kind)),
                 Value::text("Symbol"),
             ])),
             ("keys", [owner]) => owner
-                .entries(matrix)
+                .entries(whole)
                 .map(|all| Value::list(all.into_iter().map(|it| Value::text(it.0)))),
-            ("properties", [owner]) => owner.entries(matrix).map(Value::map),
+            ("properties", [owner]) => owner.entries(whole).map(Value::map),
             ("toString", [value]) => spell(value).map(Value::text),
             ("toBoolean", [Bool(flag)]) => Some(Bool(*flag)),
             ("toInteger", [Bool(flag)]) => Some(Int((*flag).into())),

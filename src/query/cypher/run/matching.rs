@@ -25,7 +25,7 @@ impl<'a> Machine<'a> {
     ) -> Run {
         let steps = self.plans.entry(matching);
         let steps = steps
-            .or_insert_with(|| plan(self.matrix, matching, self.mentions, demand).into())
+            .or_insert_with(|| plan(self.whole, matching, self.mentions, demand).into())
             .clone();
         let (context, mut has_matched) = (Context { demand, first_used: self.used.len() }, false);
         self.steps(&steps, context, weight, &mut |machine, weight| {
@@ -87,7 +87,7 @@ impl<'a> Machine<'a> {
         };
         match sought {
             Some(nodes) => nodes.into_iter().try_for_each(|node| offer(self, node)),
-            None => (0..self.matrix.nodes().len() as u32).try_for_each(|node| offer(self, node)),
+            None => (0..self.whole.nodes().len() as u32).try_for_each(|node| offer(self, node)),
         }
     }
 
@@ -103,11 +103,11 @@ impl<'a> Machine<'a> {
             let before = nodes.len();
             match (seek, value) {
                 (Seek::Property(key, _), Value::Text(text)) => {
-                    nodes.extend(self.matrix.candidates(key, text))
+                    nodes.extend(self.whole.candidates(key, text))
                 }
                 (_, &Value::Node(node)) => nodes.push(node),
                 (_, &Value::Edge(edge)) => {
-                    nodes.extend([self.matrix.site(edge).from, self.matrix.site(edge).to])
+                    nodes.extend([self.whole.site(edge).from, self.whole.site(edge).to])
                 }
                 _ => {}
             }
@@ -120,7 +120,7 @@ impl<'a> Machine<'a> {
     }
 
     fn has_labels(&self, target: &Target, node: u32) -> bool {
-        target.labels & (1 << self.matrix.node(node).kind as u32) != 0
+        target.labels & (1 << self.whole.node(node).kind as u32) != 0
     }
 
     /// Puts the node in its slot if it fits there.
@@ -244,7 +244,7 @@ impl<'a> Machine<'a> {
             };
             for edge in edges {
                 let &Value::Edge(edge) = edge else { continue };
-                let site = self.matrix.site(edge);
+                let site = self.whole.site(edge);
                 node = if site.from == node { site.to } else { site.from };
                 items.extend([Value::Edge(edge), Value::Node(node)]);
             }

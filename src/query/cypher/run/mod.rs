@@ -20,7 +20,7 @@ use super::value::Value;
 use super::{CypherOptions, Table, mistake};
 use crate::base::error::{Error, Result};
 use crate::base::threads::checkpoint;
-use crate::graph::whole::Matrix;
+use crate::graph::WholeGraph;
 pub(super) use functions::FUNCTIONS;
 use projection::Projector;
 
@@ -50,7 +50,7 @@ type Sink<'s, 'a> = &'s mut dyn FnMut(&mut Machine<'a>, u64) -> Run;
 type RowSink<'s, 'a> = &'s mut dyn FnMut(&mut Machine<'a>, &[Slot], u64) -> Run;
 
 struct Machine<'a> {
-    matrix: &'a Matrix,
+    whole: &'a WholeGraph,
     mentions: &'a [u32],
     row: Vec<Value<'a>>,
     /// The edges of the matches under way, innermost last.
@@ -75,12 +75,12 @@ struct Seen<'a> {
 }
 
 pub(super) fn table<'a>(
-    matrix: &'a Matrix,
+    whole: &'a WholeGraph,
     program: &'a Program,
     options: &CypherOptions,
 ) -> Result<Table> {
     let mut machine = Machine {
-        matrix,
+        whole,
         mentions: &program.mentions,
         row: vec![Value::Null; program.mentions.len()],
         used: Vec::new(),
@@ -96,9 +96,9 @@ pub(super) fn table<'a>(
     let (mut rows, mut claim) = (Vec::new(), Claim::default());
     let outcome = machine.query(&program.query, Demand::Every, &mut |machine, columns, weight| {
         let values = machine.values(columns);
-        let bytes: u64 = values.iter().map(|value| written_size(matrix, value)).sum();
+        let bytes: u64 = values.iter().map(|value| written_size(whole, value)).sum();
         machine.keep(&mut claim, (bytes + SLOT_BYTES).saturating_mul(weight))?;
-        let row: Vec<_> = values.iter().map(|value| value.to_json(matrix)).collect();
+        let row: Vec<_> = values.iter().map(|value| value.to_json(whole)).collect();
         rows.extend(std::iter::repeat_n(row, weight as usize));
         Ok(())
     });
@@ -108,22 +108,22 @@ pub(super) fn table<'a>(
     }
 }
 
-fn written_size(matrix: &Matrix, value: &Value) -> u64 {
-    let id = |node| matrix.id(node).len() as u64;
+fn written_size(whole: &WholeGraph, value: &Value) -> u64 {
+    let id = |node| whole.id(node).len() as u64;
     let own = size_of::<serde_json::Value>() as u64;
     own + match value {
         // Its path, its names and its parent are all parts of its id.
         Value::Node(node) => ELEMENT_BYTES + 4 * id(*node),
         Value::Edge(edge) => {
-            let site = matrix.site(*edge);
-            ELEMENT_BYTES + 2 * id(site.from) + id(site.to) + matrix.written(site).len() as u64
+            let site = whole.site(*edge);
+            ELEMENT_BYTES + 2 * id(site.from) + id(site.to) + whole.written(site).len() as u64
         }
         Value::List(items) | Value::Path(items) => {
-            items.iter().map(|item| written_size(matrix, item)).sum()
+            items.iter().map(|item| written_size(whole, item)).sum()
         }
         Value::Map(entries) => {
             let entry = |(key, value): (&String, _)| {
-                KEY_BYTES + key.len() as u64 + written_size(matrix, value)
+                KEY_BYTES + key.len() as u64 + written_size(whole, value)
             };
             entries.iter().map(entry).sum()
         }

@@ -76,7 +76,7 @@ impl<'a> Machine<'a> {
             *sum = sum.saturating_add(trails);
         };
         let components =
-            (walk.direction != Direction::Either).then(|| self.matrix.components(walk.hop.kinds));
+            (walk.direction != Direction::Either).then(|| self.whole.components(walk.hop.kinds));
         let component = |node: u32| components.as_ref().map(|all| all[node as usize]);
         let mut entering =
             BTreeMap::from([(0, sources.iter().map(|&node| (node, 1)).collect::<Tally>())]);
@@ -238,9 +238,9 @@ impl<'a> Machine<'a> {
 
     /// Adds the steps that lead on from `node`.
     fn strides(&mut self, walk: Walk<'a>, node: u32, strides: &mut Vec<Stride>) -> Run {
-        let (hop, matrix) = (walk.hop, self.matrix);
-        let leaving = if walk.direction == Direction::Against { &[] } else { matrix.leaving(node) };
-        let arriving = if walk.direction == Direction::Along { &[] } else { matrix.arriving(node) };
+        let (hop, whole) = (walk.hop, self.whole);
+        let leaving = if walk.direction == Direction::Against { &[] } else { whole.leaving(node) };
+        let arriving = if walk.direction == Direction::Along { &[] } else { whole.arriving(node) };
         let in_use = (self.used.len() - walk.first_used) as u64;
         self.charge((1 + leaving.len() + arriving.len()) as u64 * (1 + in_use / 16))?;
         // A loop is in both rows, and is one edge.
