@@ -136,7 +136,7 @@ pub enum Command {
     #[command(flatten)]
     Review(super::review::Command),
     #[command(flatten)]
-    Affected(super::affected::Command),
+    Affected(super::commands::affected::Command),
     #[command(flatten)]
     Open(super::open::Command),
     #[command(flatten)]

@@ -1,8 +1,8 @@
 //! The command line: it parses arguments, asks a [`Project`], and prints. Only this module talks
 //! to the terminal. It is public for the binary's sake and is no part of the library's API.
 
-mod affected;
 mod arguments;
+mod commands;
 mod live;
 mod manual;
 mod open;
@@ -22,6 +22,7 @@ use crate::base::error::{ErrorKind, Result};
 use crate::project::Project;
 pub use crate::syntax::use_fast_allocator;
 use arguments::{Arguments, Command, Job};
+use commands::affected;
 use output::Output;
 
 pub(super) const EXIT_GATE: u8 = 1;

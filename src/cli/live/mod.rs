@@ -1,16 +1,12 @@
 //! The commands that stay running, and those that wire them in.
 
-mod install;
-mod mcp;
-mod ui;
-mod watch;
-
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Subcommand;
 
+use super::commands::{install, mcp, ui, watch};
 use super::output::Output;
 use crate::base::error::Result;
 use crate::server::Warn;
@@ -60,6 +56,6 @@ pub fn execute(folder: Option<&Path>, command: &Command, output: &Output) -> Res
     Ok(ExitCode::SUCCESS)
 }
 
-fn warn_on_stderr() -> Warn {
+pub fn warn_on_stderr() -> Warn {
     Arc::new(|warning| Output::new(false, false).warning(warning))
 }

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
-use super::output::Output;
 use crate::base::error::{Error, Result};
+use crate::cli::output::Output;
 use crate::project::Project;
 use crate::query::Answer;
 use crate::query::answers::{Affected, AffectedOptions, Granularity, Runner, Shard, TestCommand};

@@ -5,8 +5,8 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
-use super::Output;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::cli::output::Output;
 use crate::git::Repository;
 use crate::install::agents::{self, Action, Agent, Plan, Program, Scope};
 use crate::render::plain;

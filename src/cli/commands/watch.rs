@@ -6,8 +6,9 @@ use std::path::Path;
 use anstyle::Style;
 use clap::Args;
 
-use super::{Output, warn_on_stderr};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::cli::live::warn_on_stderr;
+use crate::cli::output::Output;
 use crate::git::range_words;
 use crate::project::{Project, Range};
 use crate::query::Answer;

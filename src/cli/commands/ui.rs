@@ -6,9 +6,10 @@ use std::process::{Command, Stdio};
 
 use clap::Args;
 
-use super::{Output, warn_on_stderr};
 use crate::base::error::Result;
 use crate::cli::arguments::At;
+use crate::cli::live::warn_on_stderr;
+use crate::cli::output::Output;
 use crate::server::ui::Site;
 
 #[derive(Args)]

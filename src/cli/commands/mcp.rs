@@ -6,8 +6,9 @@ use std::path::Path;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
-use super::{Output, warn_on_stderr};
 use crate::base::error::Result;
+use crate::cli::live::warn_on_stderr;
+use crate::cli::output::Output;
 use crate::render::plain;
 use crate::server::mcp::{self, HttpOptions, Repositories, Server};
 
