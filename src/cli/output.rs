@@ -1,6 +1,7 @@
 //! The answer goes to stdout and everything else to stderr. Styles reach only a terminal.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use anstyle::AnsiColor;
 use serde::Serialize;
@@ -8,6 +9,7 @@ use serde::Serialize;
 use crate::base::error::{Error, Result};
 use crate::query::Answer;
 use crate::render::{self, Render, plain};
+use crate::server::Warn;
 
 /// The rows of one list that text shows without `--all`.
 const MAX_ROWS: usize = 100;
@@ -60,6 +62,11 @@ impl Output {
         say(AnsiColor::Red, "error", &error.to_string());
         error.hint().into_iter().for_each(|hint| say(AnsiColor::Cyan, "hint", hint));
     }
+}
+
+/// For a server, whose warnings come up on other threads.
+pub fn warn_on_stderr() -> Warn {
+    Arc::new(|warning| say(AnsiColor::Yellow, "warning", warning))
 }
 
 /// There is nowhere left to report a failure of stderr.

@@ -1,136 +1,47 @@
-//! `revgraph install` and `revgraph uninstall`.
+//! `revgraph install`.
 
-use std::path::Path;
+use std::process::ExitCode;
 
-use clap::{Args, ValueEnum};
-use serde_json::json;
+use clap::Args;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::cli::output::Output;
-use crate::git::Repository;
-use crate::install::agents::{self, Action, Agent, Plan, Program, Scope};
-use crate::render::plain;
+use crate::cli::agent_settings::AgentSettings;
+use crate::cli::context::Context;
+use crate::install::agents::{self, Agent, Program};
 
+/// Add the MCP server to coding agents' settings and instructions
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  revgraph install\n  revgraph install claude codex --user --dry-run"
+)]
 pub struct Arguments {
-    /// Which agents [default: install takes those in use, and uninstall all]
-    #[arg(value_name = "AGENT", value_delimiter = ',')]
-    agents: Vec<Agent>,
-    /// Edit your own settings, for every project, instead of this project's
-    #[arg(long, alias = "global")]
-    user: bool,
-    /// Show the edits without making them
-    #[arg(long)]
-    dry_run: bool,
+    #[command(flatten)]
+    settings: AgentSettings,
+    /// The program that the agent starts [default: revgraph, or with --user its full path]
+    #[arg(long, value_name = "PROGRAM")]
+    command: Option<String>,
 }
 
-pub fn install(
-    folder: Option<&Path>,
-    arguments: &Arguments,
-    command: Option<&str>,
-    output: &Output,
-) -> Result<()> {
-    let scope = arguments.scope(folder)?;
-    let chosen = arguments.agents_or(Agent::in_use(&scope));
+pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
+    let (Arguments { settings, command }, output) = (arguments, &context.output);
+    let scope = settings.scope(context.folder)?;
+    let chosen = settings.agents_or(Agent::in_use(&scope));
     if chosen.is_empty() {
         return Err(Error::new(ErrorKind::Usage, "found no coding agent's settings")
             .with_hint("name one or more of claude, cursor, codex, gemini and vscode"));
     }
     let program = match command {
-        Some(command) => Program { command: command.to_owned(), is_chosen: true },
+        Some(command) => Program { command: command.clone(), is_chosen: true },
         None => Program::for_scope(&scope),
     };
     let plan = agents::install(&chosen, &scope, &program)?;
     let mut notes = vec!["Restart the agent to load the server."];
     notes.extend(chosen.iter().filter_map(|agent| agent.next_step(&scope)));
-    arguments.carry_out(&plan, &scope, &notes, output)?;
+    settings.carry_out(&plan, &scope, &notes, output)?;
     if !program.is_found() {
         let command = &program.command;
         output
             .warning(&format!("`{command}` is not on your PATH; put it there, or use `--command`"));
     }
-    Ok(())
-}
-
-pub fn uninstall(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Result<()> {
-    let scope = arguments.scope(folder)?;
-    let chosen = arguments.agents_or(Agent::value_variants().to_vec());
-    arguments.carry_out(&agents::uninstall(&chosen, &scope)?, &scope, &[], output)
-}
-
-impl Arguments {
-    fn agents_or(&self, default: Vec<Agent>) -> Vec<Agent> {
-        if self.agents.is_empty() { default } else { self.agents.clone() }
-    }
-
-    fn scope(&self, folder: Option<&Path>) -> Result<Scope> {
-        let lacking = |what, hint| Error::new(ErrorKind::Usage, what).with_hint(hint);
-        if self.user {
-            let home = std::env::home_dir().filter(|home| home.is_absolute());
-            return home
-                .map(Scope::User)
-                .ok_or_else(|| lacking("cannot find your home folder", "set HOME"));
-        }
-        let repository = Repository::discover(folder.unwrap_or(Path::new(".")), folder.is_none())?;
-        let root = repository.work_dir().map(|root| Scope::Project(root.to_owned()));
-        root.ok_or_else(|| {
-            lacking(
-                "a bare repository holds no settings",
-                "run this in a worktree, or add `--user`",
-            )
-        })
-    }
-
-    fn carry_out(&self, plan: &Plan, scope: &Scope, notes: &[&str], output: &Output) -> Result<()> {
-        if !self.dry_run {
-            plan.apply()?;
-        }
-        let shown = |path: &Path| {
-            let inside = path.strip_prefix(scope.root()).ok().filter(|_| !self.user);
-            inside.unwrap_or(path).display().to_string()
-        };
-        if output.is_json {
-            let files = plan
-                .changes()
-                .map(|(action, file)| json!({"path": shown(&file.path), "action": action}));
-            let answer = json!({
-                "schema": 1, "revision": null, "complete": true, "omitted": 0,
-                "dry_run": self.dry_run, "files": files.collect::<Vec<_>>(),
-            });
-            return output.raw(&format!("{answer}\n"));
-        }
-        let mut lines = Vec::new();
-        for (action, file) in plan.changes() {
-            let (would, did) = match action {
-                Action::Create => ("Would create", "Created"),
-                Action::Update => ("Would update", "Updated"),
-                Action::Remove => ("Would remove", "Removed"),
-            };
-            lines.push(format!("{} {}", if self.dry_run { would } else { did }, shown(&file.path)));
-            if self.dry_run {
-                lines.extend(difference(file.old.as_deref().unwrap_or_default(), &file.new));
-            }
-        }
-        if lines.is_empty() {
-            lines.push("Nothing to change.".into());
-        } else if !self.dry_run {
-            lines.extend(notes.iter().map(|&note| note.to_owned()));
-        }
-        output.raw(&lines.iter().map(|line| plain(line) + "\n").collect::<String>())
-    }
-}
-
-/// The lines that differ. An edit touches one place in a file, so they lie together.
-fn difference(old: &str, new: &str) -> Vec<String> {
-    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
-    let head = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-    let (old, new) = (&old[head..], &new[head..]);
-    let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-    let marked = |mark, lines: &[&str]| {
-        lines[..lines.len() - tail]
-            .iter()
-            .map(|line| format!("  {mark} {line}"))
-            .collect::<Vec<_>>()
-    };
-    [marked('-', old), marked('+', new)].concat()
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,18 +1,22 @@
 //! `revgraph mcp`.
 
 use std::net::SocketAddr;
-use std::path::Path;
+use std::process::ExitCode;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use crate::base::error::Result;
-use crate::cli::live::warn_on_stderr;
-use crate::cli::output::Output;
+use crate::cli::context::Context;
+use crate::cli::output::warn_on_stderr;
 use crate::render::plain;
 use crate::server::mcp::{self, HttpOptions, Repositories, Server};
 
+/// Serve the queries to a coding agent, over the Model Context Protocol
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  revgraph mcp\n  revgraph mcp --rev v1.2.0 --tools search,show,callers\n  revgraph mcp --http 7727 --repo api=../api"
+)]
 pub struct Arguments {
     /// Answer every call from this commit, whatever the working tree holds
     #[arg(long)]
@@ -34,7 +38,8 @@ pub struct Arguments {
     allow_host: Vec<String>,
 }
 
-pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Result<()> {
+pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
+    let (folder, output) = (context.folder, &context.output);
     let Arguments { rev, repos, tools, http, allow_host } = arguments;
     let repositories = Repositories::new(folder, repos, rev.as_deref(), warn_on_stderr())?;
     let Some(address) = *http else {
@@ -42,7 +47,7 @@ pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Res
         if let Err(error) = repositories.check() {
             output.warning(&error.to_string());
         }
-        return mcp::serve_stdio(Server::new(repositories, tools));
+        return mcp::serve_stdio(Server::new(repositories, tools)).map(|()| ExitCode::SUCCESS);
     };
     repositories.check()?;
     let token = std::env::var("REVGRAPH_MCP_TOKEN").ok();
@@ -61,5 +66,6 @@ pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Res
         let note =
             token_file.map(|path| format!("Clients send the bearer token in {}\n", plain(&path)));
         output.raw(&format!("Serving MCP at {url}\n{}", note.unwrap_or_default()))
-    })
+    })?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -2,17 +2,21 @@
 
 use std::io::IsTerminal;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 
 use clap::Args;
 
 use crate::base::error::Result;
 use crate::cli::arguments::At;
-use crate::cli::live::warn_on_stderr;
-use crate::cli::output::Output;
+use crate::cli::context::Context;
+use crate::cli::output::warn_on_stderr;
 use crate::server::ui::Site;
 
+/// Look at the map, a symbol, a flow or a diff in the browser
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  revgraph ui\n  revgraph ui --rev v1.2.0 --port 8000 --no-open"
+)]
 pub struct Arguments {
     /// The port on 127.0.0.1 [default: 7728, or any that is free]
     #[arg(long)]
@@ -24,7 +28,8 @@ pub struct Arguments {
     at: At,
 }
 
-pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Result<()> {
+pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
+    let (folder, output) = (context.folder, &context.output);
     let site = Site::open(folder, arguments.at.rev(), warn_on_stderr())?;
     site.serve(arguments.port, |url, launcher| {
         if !arguments.no_open && std::io::stdout().is_terminal() {
@@ -35,7 +40,8 @@ pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Res
             true => format!("{}\n", serde_json::json!({"schema": 1, "url": url, "file": launcher})),
             false => format!("Showing the graph at {url} (Ctrl-C stops)\n"),
         })
-    })
+    })?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// By way of a file, as every user can read a command line. If that fails, the address has been

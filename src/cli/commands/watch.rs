@@ -1,14 +1,14 @@
 //! `revgraph watch`.
 
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::process::ExitCode;
 
 use anstyle::Style;
 use clap::Args;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::cli::live::warn_on_stderr;
-use crate::cli::output::Output;
+use crate::cli::context::Context;
+use crate::cli::output::{Output, warn_on_stderr};
 use crate::git::range_words;
 use crate::project::{Project, Range};
 use crate::query::Answer;
@@ -21,7 +21,9 @@ use crate::server::{Sighting, Watcher};
 const MAX_ROWS: usize = 10;
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
+/// On each save, show what changed, what broke and which tests are affected
 #[derive(Args)]
+#[command(after_help = "Examples:\n  revgraph watch\n  revgraph watch main --run")]
 pub struct Arguments {
     /// The revision to compare the working tree with [default: HEAD]
     base: Option<String>,
@@ -50,12 +52,8 @@ struct Session<'a> {
     seen: Option<Sighting>,
 }
 
-pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Result<()> {
-    let (honour_environment, folder) = (folder.is_none(), folder.unwrap_or(Path::new(".")));
-    let mut project = Project::discover(folder, honour_environment, None)?;
-    if let Some(bar) = crate::cli::progress::on_terminal() {
-        project.report_progress_to(bar);
-    }
+pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
+    let (project, output) = (context.project()?, &context.output);
     project.stay_warm();
     if let Some(base) = &arguments.base {
         if project.catalog.repository.sides(&range_words(base))?.new.is_some() {
@@ -66,8 +64,8 @@ pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Res
         project.catalog.repository.resolve(base)?;
     }
     let start = if arguments.poll { Watcher::scanning } else { Watcher::start };
-    let mut watcher = start(folder, honour_environment, warn_on_stderr())?;
-    let mut session = Session { arguments, project: &project, output, seen: None };
+    let mut watcher = start(context.start(), context.folder.is_none(), warn_on_stderr())?;
+    let mut session = Session { arguments, project, output, seen: None };
     let mut last_error = None;
     loop {
         let error = session.look().err();
@@ -79,7 +77,7 @@ pub fn run(folder: Option<&Path>, arguments: &Arguments, output: &Output) -> Res
             _ => {}
         }
         last_error = message;
-        project.take_warnings().iter().for_each(|warning| output.warning(warning));
+        context.print_store_warnings();
         watcher.wait();
     }
 }

@@ -1,0 +1,220 @@
+//! `revgraph affected`.
+
+use std::io::Read;
+use std::process::{ExitCode, ExitStatus};
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::cli::EXIT_ERROR;
+use crate::cli::context::Context;
+use crate::cli::output::Output;
+use crate::cli::range::RangeArguments;
+use crate::git::{Sides, listed_paths};
+use crate::project::Project;
+use crate::query::Answer;
+use crate::query::answers::{Affected, AffectedOptions, Granularity, Runner, Shard, TestCommand};
+use crate::render::affected::not_run;
+use crate::render::plain;
+
+/// List, or run, the tests that a change can break
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  revgraph affected\n  revgraph affected origin/main...HEAD --run\n  revgraph affected main --runner pytest\n  git diff --name-only | revgraph affected --stdin --quiet"
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    changes: Changes,
+    /// Print only the paths of the test files
+    #[arg(long, short, conflicts_with = "json")]
+    quiet: bool,
+    /// The files that are tests, in place of the runners' conventions
+    #[arg(long, value_name = "GLOB")]
+    filter: Vec<String>,
+    /// Leave out tests more than N steps from a change, which may miss some [default: no limit]
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    /// What a test depends on
+    #[arg(long, default_value = "symbol")]
+    granularity: Granularity,
+    /// Keep only the tests of this suite, and run it even if it does not run by default
+    #[arg(long, value_name = "NAME")]
+    suite: Vec<String>,
+    /// Keep the I-th of N parts of the selection
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Print the commands that make this runner run the selection
+    #[arg(long, value_name = "NAME")]
+    runner: Option<Runner>,
+    /// One more argument for the runner
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    runner_arg: Vec<String>,
+    /// Run the selection, by default with each project's own runner, and exit as it does
+    #[arg(long, conflicts_with_all = ["json", "rev"])]
+    run: bool,
+}
+
+#[derive(Args)]
+struct Changes {
+    #[command(flatten)]
+    range: RangeArguments,
+    /// Look paths up at this revision instead of in the working tree
+    #[arg(long, conflicts_with = "staged")]
+    rev: Option<String>,
+    /// Read more paths from standard input, one a line or ended by NUL. Paths without a range
+    /// count as changed throughout
+    #[arg(long)]
+    stdin: bool,
+}
+
+#[derive(Serialize)]
+struct WithCommands<'a> {
+    #[serde(flatten)]
+    answer: &'a Answer<Affected>,
+    commands: &'a [TestCommand],
+}
+
+pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
+    let (project, output) = (context.project()?, &context.output);
+    let options = AffectedOptions {
+        filter: arguments.filter.clone(),
+        depth: arguments.depth,
+        granularity: arguments.granularity,
+        suites: arguments.suite.clone(),
+        shard: arguments.shard,
+        ..AffectedOptions::default()
+    };
+    let mut answer = ask(project, &arguments.changes, options)?;
+    let never_run = answer.body.not_run.len();
+    answer.body.not_run = answer.body.not_run_under(arguments.runner);
+    let (selection, runner) = (&answer.body, arguments.runner);
+    let commands = selection.commands(runner, &arguments.runner_arg);
+    if let Some(runner) = runner {
+        let others = selection.not_run.len() - never_run;
+        if others > 0 {
+            output.warning(&format!("{runner} cannot run {others} of the affected test files; --run without --runner runs those"));
+        }
+    }
+    if output.is_json {
+        let json = serde_json::to_string(&WithCommands { answer: &answer, commands: &commands });
+        output.raw(&(json.map_err(|error| Error::from_output(error.into()))? + "\n"))?;
+    } else if arguments.run || arguments.quiet || runner.is_some() {
+        answer.notes.iter().for_each(|note| output.warning(note));
+        if arguments.run || runner.is_some() {
+            not_run(selection).for_each(|line| output.warning(&line));
+        }
+        if arguments.run {
+            return run_tests(project, selection, &commands, arguments, output);
+        }
+        let lines: Vec<String> = match runner {
+            Some(_) => commands.iter().map(TestCommand::to_string).collect(),
+            None => selection.tests.iter().map(|test| test.path.clone()).collect(),
+        };
+        output.raw(&lines.iter().map(|line| format!("{}\n", plain(line))).collect::<String>())?;
+    } else {
+        output.answer(&answer)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Asks about a range, paths, or both.
+fn ask(
+    project: &Project,
+    arguments: &Changes,
+    options: AffectedOptions,
+) -> Result<Answer<Affected>> {
+    let repository = &project.catalog.repository;
+    let mut compared = arguments.range.read(repository, is_like_a_file)?;
+    let has_range = compared.revisions.is_some() || compared.staged;
+    let mut paths =
+        if has_range { compared.paths_from_here(repository) } else { compared.paths.clone() };
+    let has_paths = arguments.stdin || !paths.is_empty();
+    if arguments.stdin {
+        paths.extend(standard_input()?);
+    }
+    if let Some(rev) = &arguments.rev {
+        if has_range || !has_paths {
+            let message = "--rev goes with paths, and not with a range";
+            return Err(Error::new(ErrorKind::Usage, message)
+                .with_hint("for the tests of one commit, name the range REV^!"));
+        }
+        let revision = repository.resolve(rev)?;
+        compared.revisions = Some(Sides { old: revision, new: Some(revision) }.to_string());
+    }
+    let options = AffectedOptions {
+        paths: has_paths.then_some(paths),
+        assume_changed: has_paths && !has_range,
+        ..options
+    };
+    project.affected(compared.range(), &options)
+}
+
+/// `REV:file.py` is git's name of a blob.
+fn is_like_a_file(word: &str) -> bool {
+    let ending = word.rsplit_once('.').map(|(_, ending)| ending).filter(|_| !word.contains(':'));
+    ending.is_some_and(|ending| ending.starts_with(char::is_alphabetic) && !ending.contains('/'))
+}
+
+fn standard_input() -> Result<Vec<String>> {
+    let mut bytes = Vec::new();
+    std::io::stdin()
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::caused(ErrorKind::Io, "cannot read standard input", cause))?;
+    // Paths are bytes, but PowerShell hands a list on as text with a byte order mark.
+    Ok(match encoding_rs::Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => listed_paths(encoding.decode(&bytes).0.as_bytes()),
+        None => listed_paths(&bytes),
+    })
+}
+
+/// Runs every command, and exits as the first that failed did.
+fn run_tests(
+    project: &Project,
+    selection: &Affected,
+    commands: &[TestCommand],
+    arguments: &Arguments,
+    output: &Output,
+) -> Result<ExitCode> {
+    let root = project.catalog.repository.work_dir().ok_or_else(|| {
+        Error::new(ErrorKind::Usage, "a bare repository has no files to run tests in")
+            .with_hint("run this in a checkout")
+    })?;
+    if let Some(runner) = arguments.runner.filter(|&runner| selection.is_stranger(runner)) {
+        let problem = format!("none of the tests is written for {runner}");
+        return Err(Error::new(ErrorKind::Usage, problem)
+            .with_hint("leave out --runner, or name the runner under [[tests.suite]]"));
+    }
+    let say = |line: String| {
+        if arguments.quiet { Ok(()) } else { output.raw(&format!("{}\n", plain(&line))) }
+    };
+    let reason = selection.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
+    say(format!("{} of {} test files affected{reason}", selection.tests.len(), selection.total))?;
+    let mut failure = None;
+    for command in commands {
+        say(format!("$ {}", command.as_installed()))?;
+        let code = match command.run(root) {
+            Ok(status) => (!status.success()).then(|| exit_code(status)),
+            Err(error) => {
+                output.error(&error);
+                Some(ExitCode::from(EXIT_ERROR))
+            }
+        };
+        failure = failure.or(code);
+    }
+    match failure {
+        None if !selection.projects_without_tests.is_empty() && arguments.runner.is_none() => Err(
+            Error::new(ErrorKind::Usage, "the change is to a project in which no tests were recognised")
+                .with_hint("name the runner with --runner, or in .revgraph.toml describe the tests under [[tests.suite]] or list the project under `select_none`"),
+        ),
+        _ => Ok(failure.unwrap_or(ExitCode::SUCCESS)),
+    }
+}
+
+fn exit_code(status: ExitStatus) -> ExitCode {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return ExitCode::from(128 + signal as u8);
+    }
+    ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1))
+}

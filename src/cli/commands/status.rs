@@ -1,0 +1,21 @@
+//! `revgraph status`.
+
+use std::process::ExitCode;
+
+use clap::Args;
+
+use crate::base::error::Result;
+use crate::cli::arguments::At;
+use crate::cli::context::Context;
+
+/// Say what the graph holds and what it leaves out
+#[derive(Args)]
+#[command(after_help = "Example:\n  revgraph status")]
+pub struct Arguments {
+    #[command(flatten)]
+    at: At,
+}
+
+pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
+    context.answer(&context.project()?.status(arguments.at.rev())?)
+}
