@@ -108,7 +108,7 @@ fn assert_round_trip<T: Serialize + DeserializeOwned>(record: &T) {
 
 fn describe(ecosystem: &Ecosystem, tree: &OneFile, code: Code) {
     let conventions = (ecosystem.open)(tree);
-    let _ = (conventions.tests(code), conventions.whole(code), conventions.wiring(code));
+    let _ = (conventions.tests(code), conventions.whole(code), conventions.runtime_hints(code));
     conventions.examples(code.path, tree.text);
     conventions.modules_named(code.path, tree.text.lines().next().unwrap_or_default());
     ecosystem.directives_in(tree.text);

@@ -213,7 +213,10 @@ impl Compactor<'_> {
                 .chain([&mut decl.parent])
                 .for_each(|id| *id = decl_ids[id.index()]);
             let parameters = decl.parameters.iter_mut().map(|parameter| &mut parameter.name);
-            [&mut decl.name, &mut decl.key].into_iter().chain(parameters).for_each(&mut rename);
+            [&mut decl.name, &mut decl.key.text]
+                .into_iter()
+                .chain(parameters)
+                .for_each(&mut rename);
         }
         for expr in &mut exprs {
             expr.name_mut().into_iter().for_each(&mut rename);

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ExprId, NameId};
+use super::{ExprId, NameId, NamesBuilder, SymbolKey};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -29,9 +29,8 @@ pub struct Decl {
     pub kind: DeclKind,
     pub flags: DeclFlags,
     pub name: NameId,
-    /// Unique in the file and stable across edits. Empty unless the declaration is
-    /// [tracked](Self::is_tracked).
-    pub key: NameId,
+    /// Empty unless the declaration is [tracked](Self::is_tracked).
+    pub key: KeyId,
     pub parent: DeclId,
     pub generics: Vec<DeclId>,
     /// Without the receiver.
@@ -52,7 +51,20 @@ impl Decl {
 
     /// Whether other files depend on it by name. The rest count as a part of what refers to them.
     pub fn is_tracked(&self) -> bool {
-        self.key != NameId::EMPTY || self.kind == DeclKind::File
+        self.key.text != NameId::EMPTY || self.kind == DeclKind::File
+    }
+}
+
+/// A [`SymbolKey`] whose text is in the table of names. [`super::Facts::key`] reads it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct KeyId {
+    pub text: NameId,
+    pub(super) name_start: u32,
+}
+
+impl KeyId {
+    pub fn intern(key: SymbolKey, names: &mut NamesBuilder) -> Self {
+        Self { text: names.intern(key.as_str().to_owned()), name_start: key.name_start() }
     }
 }
 

@@ -10,15 +10,19 @@ mod names;
 mod outline;
 mod packing;
 mod routes;
+mod symbol_key;
 
 use serde::{Deserialize, Serialize};
 
-pub use decl::{Decl, DeclFlags, DeclId, DeclKind, Parameter, ParameterFlags};
+pub use decl::{Decl, DeclFlags, DeclId, DeclKind, KeyId, Parameter, ParameterFlags};
 pub use expr::{Expr, ExprId, Space};
 pub use names::{NameId, Names, NamesBuilder};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
-pub use packing::{Novelty, Steps};
+pub use packing::{DeltaCoder, IndexCoder};
 pub use routes::join_route;
+pub use symbol_key::{
+    KeyForm, KeyParts, Ordinals, SymbolKey, SymbolKeyBuf, id_of, short_name, without_ordinal,
+};
 
 /// The name of an import that brings in every name of its source.
 pub const STAR: &str = "*";
@@ -62,6 +66,10 @@ impl Facts {
 
     pub fn decl(&self, id: DeclId) -> &Decl {
         &self.decls[id.index()]
+    }
+
+    pub fn key(&self, decl: &Decl) -> SymbolKey<'_> {
+        SymbolKey::new(self.name(decl.key.text), decl.key.name_start, self.name(decl.name))
     }
 
     pub fn expr(&self, id: ExprId) -> &Expr {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::DeclFlags;
+use super::{DeclFlags, SymbolKey, SymbolKeyBuf};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
@@ -18,8 +18,7 @@ pub struct Outline {
 impl Outline {
     pub fn of_unread_file() -> Self {
         let file = OutlineSymbol {
-            key: String::new(),
-            name: 0..0,
+            key: SymbolKeyBuf::default(),
             kind: SymbolKind::File,
             flags: DeclFlags::SYMBOL,
             parent: 0,
@@ -38,10 +37,7 @@ impl Outline {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OutlineSymbol {
-    /// The qualified name, then whatever tells namesakes apart. Empty for the file.
-    pub key: String,
-    /// Where the name stands in the key.
-    pub name: Range<u32>,
+    pub key: SymbolKeyBuf,
     pub kind: SymbolKind,
     pub flags: DeclFlags,
     /// The index of the symbol around it.
@@ -64,12 +60,16 @@ pub struct OutlineSymbol {
 }
 
 impl OutlineSymbol {
+    pub fn key(&self) -> SymbolKey<'_> {
+        self.key.as_key()
+    }
+
     pub fn name(&self) -> &str {
-        self.key.get(self.name.start as usize..self.name.end as usize).unwrap_or("")
+        self.key().name()
     }
 
     pub fn qualified_name(&self) -> &str {
-        self.key.get(..self.name.end as usize).unwrap_or("")
+        self.key().qualified_name()
     }
 
     pub fn lines(&self) -> std::ops::RangeInclusive<u32> {

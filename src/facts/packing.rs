@@ -9,9 +9,9 @@ const NEAR: usize = 16;
 
 /// Codes each number by its distance from the one before.
 #[derive(Default)]
-pub struct Steps(u32);
+pub struct DeltaCoder(u32);
 
-impl Steps {
+impl DeltaCoder {
     pub fn encode(&mut self, number: u32) -> i32 {
         number.wrapping_sub(std::mem::replace(&mut self.0, number)) as i32
     }
@@ -25,9 +25,9 @@ impl Steps {
 /// Codes indexes into a table that was filled in the order of first use: a new one by its distance
 /// from the highest so far, which is nearly always the same, and an old one as it is.
 #[derive(Default)]
-pub struct Novelty(u32);
+pub struct IndexCoder(u32);
 
-impl Novelty {
+impl IndexCoder {
     pub fn encode(&mut self, index: u32) -> u32 {
         if index > self.0 {
             (index - std::mem::replace(&mut self.0, index)) << 1 | 1
@@ -79,7 +79,7 @@ impl<'de> Deserialize<'de> for Facts {
 }
 
 fn pack_exprs(exprs: &[Expr]) -> Vec<Expr> {
-    let (mut exprs, mut names) = (exprs.to_vec(), Novelty::default());
+    let (mut exprs, mut names) = (exprs.to_vec(), IndexCoder::default());
     for (position, expr) in exprs.iter_mut().enumerate() {
         expr.for_each_part(|part| {
             let distance = position.wrapping_sub(part.index());
@@ -97,7 +97,7 @@ fn pack_exprs(exprs: &[Expr]) -> Vec<Expr> {
 }
 
 fn unpack_exprs(mut exprs: Vec<Expr>) -> Vec<Expr> {
-    let mut names = Novelty::default();
+    let mut names = IndexCoder::default();
     for (position, expr) in exprs.iter_mut().enumerate() {
         expr.for_each_part(|part| {
             *part = ExprId::new(
@@ -126,7 +126,7 @@ impl SiteColumns {
     fn of(facts: &Facts) -> Self {
         let mut table = Self::default();
         let (mut owners, mut lines, mut exprs, mut names) =
-            <(Steps, Steps, Novelty, Novelty)>::default();
+            <(DeltaCoder, DeltaCoder, IndexCoder, IndexCoder)>::default();
         for site in &facts.sites {
             let is_implied = implied_name(facts, site.expr) == Some(site.name);
             table.roles.push((site.role, site.is_eager));
@@ -145,7 +145,7 @@ impl SiteColumns {
 
     fn sites(&self, facts: &Facts) -> Option<Vec<Site>> {
         let (mut owners, mut lines, mut exprs, mut names) =
-            <(Steps, Steps, Novelty, Novelty)>::default();
+            <(DeltaCoder, DeltaCoder, IndexCoder, IndexCoder)>::default();
         let sites = self.roles.iter().enumerate().map(|(row, &(role, is_eager))| {
             let expr = ExprId::new(exprs.decode(*self.exprs.get(row)?) as usize);
             let name = match self.names.get(row)?.checked_sub(1) {

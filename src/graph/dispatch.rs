@@ -201,8 +201,7 @@ impl Graph<'_> {
         let mut files: Vec<_> = self.incoming(owner)?.iter().map(|edge| edge.other.file).collect();
         files.dedup_by_key(|file| &file.path);
         let is_member = |symbol: &SymbolRef| {
-            !symbol.parent().kind().is_type()
-                && symbol.qualified_name().rsplit('.').nth(1) == Some(owner.name())
+            !symbol.parent().kind().is_type() && symbol.key().owner_name() == Some(owner.name())
         };
         for file in files {
             // A file that declares a type of the same name means its own.

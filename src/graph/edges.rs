@@ -53,10 +53,11 @@ impl LinkIndex {
     }
 
     pub fn end_of(&self, symbol: SymbolRef, own: &str) -> Option<u32> {
-        let first = self.ends_by_key.partition_point(|&end| self.place(end, own).1 < symbol.key());
+        let first =
+            self.ends_by_key.partition_point(|&end| self.place(end, own).1 < symbol.key().as_str());
         let namesakes = self.ends_by_key[first..]
             .iter()
-            .take_while(|&&end| self.place(end, own).1 == symbol.key());
+            .take_while(|&&end| self.place(end, own).1 == symbol.key().as_str());
         namesakes.copied().find(|&end| self.place(end, own).0 == symbol.path())
     }
 

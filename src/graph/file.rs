@@ -34,7 +34,7 @@ impl File {
             Content::Source(source) => {
                 let mut outline = store.get(source.outline)?;
                 if let Some(links) = source.links.filter(|_| source.has_routes) {
-                    store.get::<Links>(links)?.name_routes(&mut outline);
+                    store.get::<Links>(links)?.routes.apply_to(&mut outline);
                 }
                 (source.blob, outline, source.links)
             }
@@ -68,7 +68,7 @@ impl File {
     pub fn symbol(&self, key: &str) -> Option<SymbolRef<'_>> {
         let hash_of = |key: &str| xxh3_64(key.as_bytes()) as u32;
         let by_key = self.by_key.get_or_init(|| {
-            let hashes = self.outline.symbols.iter().map(|symbol| hash_of(&symbol.key));
+            let hashes = self.outline.symbols.iter().map(|symbol| hash_of(symbol.key().as_str()));
             let mut pairs: Vec<_> = hashes.zip(0..).collect();
             pairs.sort_unstable();
             pairs
@@ -77,6 +77,6 @@ impl File {
         let candidates = &by_key[by_key.partition_point(|pair| pair.0 < hash)..];
         (candidates.iter().take_while(|pair| pair.0 == hash))
             .map(|&(_, index)| SymbolRef { file: self, index })
-            .find(|symbol| symbol.key() == key)
+            .find(|symbol| symbol.key().as_str() == key)
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use edges::{Edge, may_be_guessed};
 pub(crate) use file::File;
 pub(crate) use label::{Label, Overlay, abbreviate};
 pub(crate) use lazy::Graph;
-pub(crate) use symbol::{SymbolRef, id_of};
+pub(crate) use symbol::SymbolRef;
 pub(crate) use whole::{
     Cell, EDGE_KINDS, EdgeKinds, LastWholeGraph, Property, Site, WholeGraph, label_of, type_of,
 };

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::File;
 use crate::base::threads::checkpoint;
-use crate::facts::{DeclFlags, OutlineSymbol, SymbolKind};
+use crate::facts::{DeclFlags, OutlineSymbol, SymbolKey, SymbolKind, id_of};
 
 /// Symbols are ordered by path and line. Those of two graphs may differ though their ids are equal.
 #[derive(Clone, Copy)]
@@ -33,12 +33,12 @@ impl<'g> SymbolRef<'g> {
         &self.file.path
     }
 
-    pub fn key(self) -> &'g str {
-        &self.outline().key
+    pub fn key(self) -> SymbolKey<'g> {
+        self.outline().key()
     }
 
     pub fn id(self) -> String {
-        id_of(self.path(), self.key())
+        id_of(self.path(), self.key().as_str())
     }
 
     pub fn name(self) -> &'g str {
@@ -81,10 +81,6 @@ impl<'g> SymbolRef<'g> {
         };
         self.file.symbols().skip(self.index as usize + 1).filter(is_inside)
     }
-}
-
-pub fn id_of(path: &str, key: &str) -> String {
-    if key.is_empty() { path.to_owned() } else { [path, "#", key].concat() }
 }
 
 impl PartialEq for SymbolRef<'_> {

@@ -29,6 +29,6 @@ pub use reads::key::Key;
 pub use reads::reader::Decls;
 pub use reads::reader::{Reader, Sources};
 pub use reads::source_file::{DeclRef, Resolution, SourceFile};
-pub use records::{Confidence, EdgeKind, End, Link, Links, MethodSet, Outcome, RouteNames};
+pub use records::{Confidence, EdgeKind, End, Link, Links, MethodSet, Outcome};
 pub use semantics::{Linearization, ModuleRules, Primitive, Semantics};
 pub use types::{Lookup, Ty};

@@ -52,8 +52,3 @@ fn count(number: usize, noun: &str) -> String {
 fn place(path: &str, line: u32) -> String {
     format!("{path}:{line}")
 }
-
-/// The part of an id that people know a symbol by.
-fn short_name(id: &str) -> &str {
-    id.split_once('#').map_or(id, |(_, key)| key)
-}

@@ -1,7 +1,8 @@
 //! The text of the answers about symbols.
 
 use super::page::{FAINT, PLACE, PLAIN, Page, Row, STRONG};
-use super::{Render, count, place, short_name};
+use super::{Render, count, place};
+use crate::facts::short_name;
 use crate::link::{Confidence, EdgeKind};
 use crate::query::Symbol;
 use crate::query::answers::{Definitions, Reach, Reached, Route};

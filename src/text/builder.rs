@@ -58,7 +58,7 @@ impl Builder {
             } else {
                 let outer = self.symbols.get(first + symbol.parent as usize);
                 let role = outer.map_or(Role::Product, |outer| outer.role).of_member(symbol);
-                (symbol.key.get(..symbol.name.start as usize).unwrap_or(""), symbol.name(), role)
+                (symbol.key().owner(), symbol.name(), role)
             };
             let length = lines.into_iter().map(|line| self.read(&source[line])).sum();
             identifiers(owner).for_each(|part| self.note(part, Hit::OWNER));

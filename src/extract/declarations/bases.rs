@@ -108,7 +108,7 @@ impl<'a> Lowering<'a> {
             (site.role, site.owner) = (SiteRole::Implements, id);
         }
         self.current().bases.push(base);
-        self.drafts[id.index()].distinction.extend(self.tree.text(node).split_whitespace());
+        self.drafts[id.index()].implemented.extend(self.tree.text(node).split_whitespace());
     }
 
     /// Each path in the list of a `derive` stands for an empty `impl` of that trait.

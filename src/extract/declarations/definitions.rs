@@ -23,15 +23,17 @@ pub struct Draft {
     pub extent: Range<u32>,
     pub signature: Range<u32>,
     pub doc: Range<u32>,
-    /// What tells it from its namesakes: parameter types, or the trait of an `impl`.
-    pub distinction: String,
+    /// What tells a function from its overloads, as it is written.
+    pub parameter_types: String,
+    /// The trait of an `impl`, as it is written.
+    pub implemented: String,
     pub signature_sinks: SmallVec<[SinkId; 2]>,
     pub body_sinks: SmallVec<[SinkId; 1]>,
     /// The symbol that it is a part of, as an overload signature or a second assignment.
     pub stands_for: Option<DeclId>,
     pub is_conditional: bool,
     /// The types around that of an `impl`, as they are written before its name.
-    pub qualifier: String,
+    pub outer_types: String,
     /// The hashes of a symbol that has no tokens to itself.
     pub fixed_hashes: Option<(u64, u64)>,
     pub expected_result: ExprId,

@@ -133,7 +133,7 @@ impl<'a> Lowering<'a> {
                 self.current().parameters.push(Parameter { annotation, ..Parameter::default() });
             } else {
                 if own.contains(ParameterFlags::REST) {
-                    self.drafts[id.index()].distinction.push_str("...");
+                    self.drafts[id.index()].parameter_types.push_str("...");
                 }
                 let (parameter, value) =
                     self.add_parameter(Some(node), ExprId::ABSENT, inherited | own, expected);
@@ -247,7 +247,7 @@ impl<'a> Lowering<'a> {
             .filter(|_| found.rule.parameter_flags.contains(ParameterFlags::KEYWORD_ONLY));
         let label = label.into_iter().flat_map(|label| [self.tree.text(label), ":"]);
         let words = label.chain(self.tree.text(node).split_whitespace()).chain([ending]);
-        self.drafts[self.frame.decl.index()].distinction.extend(words);
+        self.drafts[self.frame.decl.index()].parameter_types.extend(words);
     }
 
     /// Also returns what the context says of its type.

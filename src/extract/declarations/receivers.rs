@@ -39,7 +39,7 @@ impl<'a> Lowering<'a> {
         let outer = segments.iter().rev().skip(1).rev().map(|segment| self.tree.text(segment.0));
         let types = outer.skip_while(|word| !word.starts_with(char::is_uppercase));
         if self.conventions.has_open_types {
-            self.drafts[id.index()].qualifier = types.flat_map(|word| [word, "."]).collect();
+            self.drafts[id.index()].outer_types = types.collect::<Vec<_>>().join(".");
         }
     }
 
@@ -145,7 +145,7 @@ impl<'a> Lowering<'a> {
             self.current().bases = vec![receiver];
             let written = found.get(Part::Extended).map(|node| self.tree.text(node));
             let words = written.into_iter().flat_map(|text| text.split_whitespace().chain([":"]));
-            self.drafts[self.frame.decl.index()].distinction.extend(words);
+            self.drafts[self.frame.decl.index()].parameter_types.extend(words);
             self.enter_extension(self.frame.decl);
         }
     }

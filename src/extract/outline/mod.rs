@@ -2,14 +2,15 @@
 
 pub mod tokens;
 
-use std::fmt::Write;
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::lowering::Lowering;
 use crate::facts::{
-    Decl, DeclFlags, DeclId, DeclKind, NameId, Outline, OutlineSymbol, STAR, SymbolKind,
+    Decl, DeclFlags, DeclId, DeclKind, KeyForm, KeyId, KeyParts, NameId, Ordinals, Outline,
+    OutlineSymbol, STAR, SymbolKeyBuf, SymbolKind,
 };
 
 impl Lowering<'_> {
@@ -20,38 +21,37 @@ impl Lowering<'_> {
         self.apply_public_names();
         let hashes = self.sinks.hash(&self.tree, self.rules);
         let mut symbols = Vec::new();
-        // For each declaration: the prefix that it gives its children, and the symbol it is or is in.
-        let mut prefixes: Vec<NameId> = Vec::with_capacity(self.decls.len());
+        // For each declaration: the owner that it gives its children, and the symbol it is or is in.
+        let mut owners: Vec<NameId> = Vec::with_capacity(self.decls.len());
         let mut enclosing: Vec<u32> = Vec::with_capacity(self.decls.len());
-        let mut namesakes: FxHashMap<NameId, u32> = FxHashMap::default();
+        let mut ordinals = Ordinals::default();
         let mut is_parent = vec![false; self.decls.len()];
         self.decls.iter().for_each(|decl| is_parent[decl.parent.index()] = true);
         for (index, is_parent) in is_parent.into_iter().enumerate() {
             let decl = &self.decls[index];
             let parent = decl.parent.index();
-            let (prefix, parent_symbol) = (
-                prefixes.get(parent).copied().unwrap_or_default(),
+            let (owner, parent_symbol) = (
+                owners.get(parent).copied().unwrap_or_default(),
                 enclosing.get(parent).copied().unwrap_or(0),
             );
             let is_tracked = self.is_tracked(decl);
             if !is_tracked && decl.kind != DeclKind::Impl {
-                prefixes.push(self.drafts[index].stands_for.map_or(prefix, |symbol| {
-                    prefixes.get(symbol.index()).copied().unwrap_or(prefix)
-                }));
+                owners.push(
+                    self.drafts[index].stands_for.map_or(owner, |symbol| {
+                        owners.get(symbol.index()).copied().unwrap_or(owner)
+                    }),
+                );
                 enclosing.push(parent_symbol);
                 continue;
             }
-            let mut key = [self.names.get(prefix), &self.drafts[index].qualifier].concat();
-            let name_start = key.len() as u32;
-            key.push_str(self.names.get(decl.name));
-            let name = name_start..key.len() as u32;
-            let qualifies = !name.is_empty()
+            let key = self.spell_key(index, owner);
+            let qualifies = decl.name != NameId::EMPTY
                 && !decl.flags.contains(DeclFlags::UNQUALIFIED)
                 && !matches!(decl.kind, DeclKind::Test | DeclKind::Alias);
-            prefixes.push(if qualifies && is_parent {
-                self.names.intern(format!("{key}."))
+            owners.push(if qualifies && is_parent {
+                self.names.intern(key.as_key().qualified_name().to_owned())
             } else {
-                prefix
+                owner
             });
             enclosing.push(if self.decls[index].is_symbol() {
                 symbols.len() as u32
@@ -61,13 +61,8 @@ impl Lowering<'_> {
             if !is_tracked {
                 continue;
             }
-            self.distinguish(index, &mut key);
-            let count = namesakes.entry(self.names.intern(key.clone())).or_insert(0);
-            *count += 1;
-            if *count > 1 {
-                let _ = write!(key, "~{count}");
-            }
-            self.decls[index].key = self.names.intern(key.clone());
+            let key = ordinals.make_unique(key);
+            self.decls[index].key = KeyId::intern(key.as_key(), &mut self.names);
             if self.decls[index].is_symbol() {
                 let draft = &self.drafts[index];
                 let line_of = |offset: u32| self.tree.position(offset).0;
@@ -77,7 +72,6 @@ impl Lowering<'_> {
                 });
                 symbols.push(OutlineSymbol {
                     key,
-                    name,
                     kind: self.symbol_kind(&self.decls[index]),
                     flags: self.decls[index].flags,
                     parent: parent_symbol,
@@ -107,23 +101,27 @@ impl Lowering<'_> {
             || (in_module && decl.name != NameId::EMPTY && decl.kind != DeclKind::Impl)
     }
 
-    fn distinguish(&self, index: usize, key: &mut String) {
-        let decl = &self.decls[index];
-        if !decl.is_symbol() {
-            // No name holds a NUL, so what is hidden never takes a symbol's key.
-            key.push('\0');
-        } else if self.conventions.overloads
-            && decl.kind == DeclKind::Function
-            && !decl.flags.contains(DeclFlags::PROPERTY)
-        {
-            let _ = write!(key, "({})", self.drafts[index].distinction.trim_end_matches(','));
+    fn spell_key(&self, index: usize, owner: NameId) -> SymbolKeyBuf {
+        let (decl, draft) = (&self.decls[index], &self.drafts[index]);
+        let is_called =
+            decl.kind == DeclKind::Function && !decl.flags.contains(DeclFlags::PROPERTY);
+        let form = if !decl.is_symbol() {
+            KeyForm::Hidden
+        } else if self.conventions.overloads && is_called {
+            KeyForm::Overload(draft.parameter_types.trim_end_matches(','))
         } else if decl.flags.contains(DeclFlags::SETTER) {
-            key.push('=');
-        }
-        let implemented = &self.drafts[decl.parent.index()].distinction;
-        if self.decls[decl.parent.index()].kind == DeclKind::Impl && !implemented.is_empty() {
-            let _ = write!(key, "<{implemented}>");
-        }
+            KeyForm::Setter
+        } else {
+            KeyForm::Plain
+        };
+        let owner: Cow<str> = match (self.names.get(owner), draft.outer_types.as_str()) {
+            (only, "") | ("", only) => only.into(),
+            (owner, types) => [owner, types].join(".").into(),
+        };
+        let parent = decl.parent.index();
+        let is_in_impl = self.decls[parent].kind == DeclKind::Impl;
+        let implemented = if is_in_impl { &self.drafts[parent].implemented } else { "" };
+        KeyParts { owner: &owner, name: self.names.get(decl.name), form, implemented }.spell()
     }
 
     fn symbol_kind(&self, decl: &Decl) -> SymbolKind {

@@ -88,7 +88,8 @@ fn nodes_of(file: &File, place: u32, first: u32) -> (String, Vec<Node>) {
     let nodes = file.symbols().map(|symbol| {
         let outline = symbol.outline();
         // A file has no key, and its name stands in for one.
-        let key = append(&mut text, if symbol.is_file() { symbol.name() } else { symbol.key() });
+        let key =
+            append(&mut text, if symbol.is_file() { symbol.name() } else { symbol.key().as_str() });
         let name_end = key.start + symbol.qualified_name().len() as u32;
         Node {
             file: place,

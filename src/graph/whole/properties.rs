@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Site, WholeGraph};
 use crate::facts::SymbolKind;
-use crate::graph::id_of;
+use crate::facts::id_of;
 use crate::link::{Confidence, EdgeKind};
 
 /// In the order of their declaration.

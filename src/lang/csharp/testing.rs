@@ -95,7 +95,7 @@ impl Conventions for DotNet<'_> {
         // An abstract class can hold classes that are not.
         let has_inner = |name: &str| {
             code.symbols().any(|(_, inner)| {
-                inner.kind.is_type() && inner.key.starts_with(&format!("{name}."))
+                inner.kind.is_type() && inner.qualified_name().starts_with(&format!("{name}."))
             })
         };
         names.retain(|name| !classes::is_abstract(source, name) || has_inner(name));

@@ -24,7 +24,7 @@ pub fn holders<'a>(code: Code<'a>, is_test: impl Fn(&OutlineSymbol) -> bool) -> 
     if !names.is_empty() {
         let heirs = code.symbols().filter(|&(index, class)| {
             class.kind == SymbolKind::Class
-                && class.key == class.name()
+                && class.key().as_str() == class.name()
                 && bases(code, index).next().is_some()
         });
         names.extend(heirs.map(|(_, class)| class.name()));
@@ -48,11 +48,11 @@ fn may_inherit_tests(code: Code, index: u32) -> bool {
 }
 
 fn bases<'a>(code: Code<'a>, index: u32) -> impl Iterator<Item = &'a str> {
-    let (facts, key) = (code.facts, &code.outline.symbols[index as usize].key);
+    let (facts, key) = (code.facts, code.outline.symbols[index as usize].key());
     let is_class = code.outline.symbols[index as usize].kind.is_type();
     let sites = facts.sites.iter().take_while(move |_| is_class).filter(move |site| {
         matches!(site.role, SiteRole::Extends | SiteRole::Implements)
-            && facts.name(facts.decl(site.owner).key) == key
+            && facts.key(facts.decl(site.owner)) == key
     });
     sites.map(move |site| facts.name(site.name))
 }

@@ -2,7 +2,7 @@
 //!
 //! An [`Ecosystem`] is a table of what a family of languages does without the code saying so.
 //! Opened on a [`Tree`], it gives the [`Conventions`] that the project files there set, and those
-//! describe each source file: its [`TestFile`], and the [`Wiring`] that links lack.
+//! describe each source file: its [`TestFile`], and the [`RuntimeHints`] that links lack.
 
 pub(super) mod classes;
 pub(super) mod condition;
@@ -251,8 +251,8 @@ pub trait Conventions: Send + Sync {
         false
     }
 
-    fn wiring(&self, _code: Code) -> Wiring {
-        Wiring::default()
+    fn runtime_hints(&self, _code: Code) -> RuntimeHints {
+        RuntimeHints::default()
     }
 
     /// The modules that a string in the file `from` may name, each with the member that follows.
@@ -272,9 +272,10 @@ pub trait Conventions: Send + Sync {
     }
 }
 
-/// What a file depends on although no link says so, and the links that do not count.
+/// What happens to a file when it runs: what it depends on although no link says so, and the
+/// links that do not count.
 #[derive(Default)]
-pub struct Wiring {
+pub struct RuntimeHints {
     /// Files that are loaded whenever this one is.
     pub loads: Vec<String>,
     /// Files of which it may use anything.
@@ -297,9 +298,4 @@ pub struct Wiring {
     pub export_lines: Range<u32>,
     /// Whoever loads it may run all of it.
     pub is_one_unit: bool,
-}
-
-/// Whether it implements a trait, which its key then ends with.
-pub fn implements_trait(method: &OutlineSymbol) -> bool {
-    method.key.get(method.name.end as usize..).is_some_and(|rest| rest.starts_with('<'))
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
+use super::{Code, Conventions, Ecosystem, RuntimeHints, Tree, classes, files};
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::runners::{Runner, Suite, Target, TestFile, line};
@@ -209,9 +209,7 @@ impl Conventions for Native<'_> {
         let is_program = (is_run
             || (files::has_test_name(code.path) && !files::is_fixture(code.path)))
             && code.symbols().any(|(_, symbol)| {
-                symbol.kind == SymbolKind::Test
-                    || symbol.key == "main"
-                    || symbol.key.starts_with("main(")
+                symbol.kind == SymbolKind::Test || symbol.qualified_name() == "main"
             });
         (has_others || is_program || !names.is_empty())
             .then(|| self.whole(code).named(names.into_iter().filter(|_| !has_others)))
@@ -234,11 +232,11 @@ impl Conventions for Native<'_> {
         }
     }
 
-    fn wiring(&self, code: Code) -> Wiring {
+    fn runtime_hints(&self, code: Code) -> RuntimeHints {
         let is_header = HEADERS.contains(&files::extension(code.path));
-        Wiring {
+        RuntimeHints {
             only_declares: is_header && code.outline.syntax_error.is_none(),
-            ..Wiring::default()
+            ..RuntimeHints::default()
         }
     }
 }

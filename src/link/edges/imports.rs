@@ -16,7 +16,10 @@ impl<'a> Writer<'a> {
             Resolution::Package { name, .. } => name.hash(&mut hasher),
             Resolution::Module { path, decl } => (
                 path,
-                self.linker.reader.provider(path).map(|file| file.root().with_id(*decl).key()),
+                self.linker
+                    .reader
+                    .provider(path)
+                    .map(|file| file.root().with_id(*decl).key().as_str()),
             )
                 .hash(&mut hasher),
             other => other.hash(&mut hasher),

@@ -265,13 +265,15 @@ impl<'a> Writer<'a> {
         // Queries find the users of a symbol among the readers of its name.
         self.linker.reader.decl(symbol.file, symbol.id);
         if std::ptr::eq(symbol.file, self.file) {
-            return self
-                .end_at("", self.route_keys.get(&symbol.id).copied().unwrap_or(symbol.key()));
+            return self.end_at(
+                "",
+                self.route_keys.get(&symbol.id).copied().unwrap_or(symbol.key().as_str()),
+            );
         }
         if symbol.kind() == DeclKind::File || symbol.file.semantics.ignores_case {
             self.linker.reader.note(Key::name(&symbol.file.path, symbol.name()));
         }
-        self.end_at(&symbol.file.path, symbol.key())
+        self.end_at(&symbol.file.path, symbol.key().as_str())
     }
 
     pub fn end_at(&mut self, path: &'a str, key: &'a str) -> u32 {

@@ -6,27 +6,28 @@ pub mod routes;
 use rustc_hash::FxHashMap;
 
 use super::edges::Writer;
-use super::{EdgeKind, Link, Outcome, RouteNames};
-use crate::facts::{DeclKind, Expr, Site, SiteRole};
+use super::{EdgeKind, Link, Outcome};
+use crate::facts::{DeclKind, Expr, KeyParts, Ordinals, Site, SiteRole};
 
 impl Writer<'_> {
     pub fn name_routes(&mut self) {
-        let mut namesakes = FxHashMap::<String, u32>::default();
+        let mut ordinals = Ordinals::default();
         let mut key_of = |name: String| {
-            let count = namesakes.entry(name.clone()).or_default();
-            *count += 1;
-            if *count == 1 { name } else { format!("{name}~{count}") }
+            ordinals.make_unique(KeyParts { name: &name, ..Default::default() }.spell())
         };
         for route in self.file.decls().filter(|decl| decl.kind() == DeclKind::Route) {
             self.linker.start_site();
             let keys: Vec<_> =
                 self.linker.route_names(route).into_iter().map(&mut key_of).collect();
-            self.route_keys.extend(keys.first().map(|key| (route.id, self.linker.text(key))));
-            self.links.routes.push(RouteNames { written: route.key().to_owned(), keys });
+            self.route_keys.extend(
+                keys.first().map(|key| (route.id, self.linker.text(key.as_key().as_str()))),
+            );
+            self.links.routes.declared.push((route.key().as_str().to_owned(), keys));
         }
         for (name, handler) in self.file.semantics.modules.routes_by_path(self.file) {
             let key = key_of(name);
-            let (from, to) = (self.end_at("", self.linker.text(&key)), self.end(handler));
+            let (from, to) =
+                (self.end_at("", self.linker.text(key.as_key().as_str())), self.end(handler));
             let name = self.names.intern(handler.name());
             // What makes it a route is the file's path, which has no line.
             let link = Link {
@@ -40,9 +41,7 @@ impl Writer<'_> {
                 is_eager: false,
             };
             self.links.edges.push(link);
-            self.links
-                .routes
-                .push(RouteNames { written: handler.key().to_owned(), keys: vec![key] });
+            self.links.routes.by_path.push((handler.key().as_str().to_owned(), key));
         }
     }
 
@@ -65,9 +64,13 @@ impl Writer<'_> {
     /// A route's further names get the edges of its first.
     pub fn repeat_route_edges(&mut self) {
         let mut others = FxHashMap::<u32, Vec<u32>>::default();
-        for route in self.links.routes.clone().iter().filter(|route| route.keys.len() > 1) {
-            let ends: Vec<_> =
-                route.keys.iter().map(|key| self.end_at("", self.linker.text(key))).collect();
+        for (_, keys) in
+            self.links.routes.declared.clone().iter().filter(|(_, keys)| keys.len() > 1)
+        {
+            let ends: Vec<_> = keys
+                .iter()
+                .map(|key| self.end_at("", self.linker.text(key.as_key().as_str())))
+                .collect();
             others.insert(ends[0], ends[1..].to_vec());
         }
         if others.is_empty() {

@@ -18,7 +18,7 @@ impl<'a> Linker<'a> {
         one == other
             || (one.has(DeclFlags::PARTIAL)
                 && other.has(DeclFlags::PARTIAL)
-                && one.qualified_name() == other.qualified_name()
+                && one.key().qualified_name() == other.key().qualified_name()
                 && one.decl().generics.len() == other.decl().generics.len()
                 && self.namespace_of(one) == self.namespace_of(other))
     }

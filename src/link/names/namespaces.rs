@@ -251,7 +251,7 @@ impl<'a> Linker<'a> {
         let mut kept = Decls::new();
         for &(distance, decl) in &ranked {
             let is_new = |other: &DeclRef| match decl.kind() {
-                DeclKind::Function => other.distinction() != decl.distinction(),
+                DeclKind::Function => other.key().overload() != decl.key().overload(),
                 _ => other.decl().generics.len() != decl.decl().generics.len(),
             };
             let is_variant = distance == least && !decl.kind().is_class();
@@ -268,7 +268,7 @@ impl<'a> Linker<'a> {
         }
         self.keep_main_part(&mut kept);
         let variants = kept.iter().filter(|decl| {
-            decl.distinction() == first.distinction() && !std::ptr::eq(decl.file, first.file)
+            decl.key().overload() == first.key().overload() && !std::ptr::eq(decl.file, first.file)
         });
         if variants.count() >= MAX_VARIANTS { Lookup::Unknown } else { self.found(&kept) }
     }

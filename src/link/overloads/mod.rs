@@ -118,7 +118,7 @@ impl<'a> Linker<'a> {
             }
         });
         let decls: Decls = rated.iter().map(|candidate| candidate.0).collect();
-        let is_variant = |other: &DeclRef<'a>| other.distinction() == best.distinction();
+        let is_variant = |other: &DeclRef<'a>| other.key().overload() == best.key().overload();
         Chosen { is_ambiguous: !decls.iter().all(is_variant), decls }
     }
 

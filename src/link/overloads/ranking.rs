@@ -46,7 +46,7 @@ impl<'a> Linker<'a> {
             if first.has(DeclFlags::PROTOTYPE) {
                 this.has_same_parameters(first, other, &[])
             } else {
-                other.distinction() == first.distinction()
+                other.key().overload() == first.key().overload()
             }
         };
         let is_ambiguous = !best[1..].iter().all(|&other| is_variant(self, other));

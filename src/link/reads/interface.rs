@@ -126,7 +126,7 @@ impl<'a> Shapes<'a> {
     }
 
     fn of_key(&mut self, decl: DeclRef) -> u64 {
-        decl.key().hash(&mut self.bytes);
+        decl.key().as_str().hash(&mut self.bytes);
         self.finish()
     }
 
@@ -163,7 +163,7 @@ impl<'a> Shapes<'a> {
         (decl.kind, decl.flags, decl.generics.len(), decl.parameters.len(), decl.bases.len())
             .hash(&mut self.bytes);
         self.write_name(decl.name);
-        self.write_name(decl.key);
+        self.write_name(decl.key.text);
         let parent = facts.decl(decl.parent);
         parent.kind.hash(&mut self.bytes);
         self.write_name(parent.name);
@@ -222,7 +222,7 @@ impl<'a> Shapes<'a> {
     fn mention_decl(&mut self, id: DeclId) {
         let decl = self.file.facts.decl(id);
         if decl.is_tracked() {
-            return self.write_name(decl.key);
+            return self.write_name(decl.key.text);
         }
         let next = self.decls.len();
         let number = *self.decls.entry(id).or_insert(next);

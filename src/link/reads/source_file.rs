@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::key::{PathHash, fold};
-use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Facts, NameId};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Facts, NameId, SymbolKey};
 use crate::link::{Key, Semantics};
 
 pub struct SourceFile {
@@ -165,8 +165,8 @@ impl<'a> DeclRef<'a> {
         self.file.facts.name(self.decl().name)
     }
 
-    pub fn key(self) -> &'a str {
-        self.file.facts.name(self.decl().key)
+    pub fn key(self) -> SymbolKey<'a> {
+        self.file.facts.key(self.decl())
     }
 
     pub fn kind(self) -> DeclKind {
@@ -175,16 +175,6 @@ impl<'a> DeclRef<'a> {
 
     pub fn has(self, flags: DeclFlags) -> bool {
         self.decl().flags.intersects(flags)
-    }
-
-    /// With the names of the types around it.
-    pub(in crate::link) fn qualified_name(self) -> &'a str {
-        self.key().split(['~', '\0', '(']).next().unwrap_or_default()
-    }
-
-    /// What tells it from its overloads: its parameter types, or a trait.
-    pub(in crate::link) fn distinction(self) -> Option<&'a str> {
-        self.key().find(['(', '<']).and_then(|start| self.key()[start..].split('~').next())
     }
 
     /// The name of its parameter at `index`, in which a route and its like keep their text.

@@ -104,7 +104,7 @@ impl<'g> CodeChanges<'_, 'g> {
         }) {
             let holder = program
                 .module(symbol.path())
-                .and_then(|module| module.file.symbol(symbol.parent().key()));
+                .and_then(|module| module.file.symbol(symbol.parent().key().as_str()));
             let holder = holder
                 .filter(|holder| !holder.kind().is_type())
                 .and_then(|holder| program.node(holder));
@@ -142,7 +142,7 @@ impl<'g> CodeChanges<'_, 'g> {
         // Only a constant's place can be its value, so only there does a newcomer displace others.
         let in_order = |file: &'_ File, other: &File| -> Vec<u32> {
             let is_counted = |symbol: &SymbolRef| {
-                other.symbol(symbol.key()).is_some()
+                other.symbol(symbol.key().as_str()).is_some()
                     || (rules.has_folder_packages && symbol.kind() == SymbolKind::Constant)
             };
             file.symbols().filter(is_value).filter(is_counted).map(SymbolRef::index).collect()
@@ -153,7 +153,7 @@ impl<'g> CodeChanges<'_, 'g> {
         {
             if were
                 .get(position)
-                .is_none_or(|&was| old.outline.symbols[was as usize].key != symbol.key())
+                .is_none_or(|&was| old.outline.symbols[was as usize].key() != symbol.key())
             {
                 seed_symbol(program, symbol, false, &Cause::own("changed its place"), seeds);
             }
@@ -184,7 +184,7 @@ impl<'g> CodeChanges<'_, 'g> {
             .iter()
             .filter(|site| is_use(site.role) && changed.contains(after.name(site.name)))
         {
-            let owner = module.file.symbol(after.name(after.decl(site.owner).key));
+            let owner = module.file.symbol(after.key(after.decl(site.owner)).as_str());
             seeds.add(
                 module.node(owner.map_or(0, SymbolRef::index)),
                 &Cause::own("uses a changed import"),

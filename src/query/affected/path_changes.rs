@@ -298,7 +298,7 @@ impl<'p> PathChanges<'p> {
                 .specifiers
                 .iter()
                 .for_each(|&specifier| add(module.root(), module.facts.name(specifier), true));
-            module.wiring.embeds.iter().for_each(|embedded| add(module.root(), embedded, true));
+            module.hints.embeds.iter().for_each(|embedded| add(module.root(), embedded, true));
         }
         mentions
     }

@@ -15,7 +15,7 @@ use crate::base::paths;
 use crate::base::threads::checkpoint;
 use crate::facts::{DeclId, Facts, OutlineSymbol, SiteRole};
 use crate::graph::{File, Graph, SymbolRef};
-use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, Tree, Wiring, files};
+use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, RuntimeHints, Tree, files};
 use crate::link::{EdgeKind, Links};
 use crate::runners::{EXAMPLES_CASE, TestFile};
 use crate::snapshot::{FileEntry, Filter};
@@ -48,7 +48,7 @@ pub struct Module<'g> {
     pub facts: Facts,
     pub links: Links,
     pub tests: Option<TestFile>,
-    pub wiring: Wiring,
+    pub hints: RuntimeHints,
     /// It should have been analysed and was not.
     pub is_opaque: bool,
     pub is_minified: bool,
@@ -98,11 +98,11 @@ impl<'g> Module<'g> {
 
     /// The index of the symbol that a declaration is, or else that of the file.
     pub fn symbol_of(&self, decl: DeclId) -> u32 {
-        self.file.symbol(self.facts.name(self.facts.decl(decl).key)).map_or(0, SymbolRef::index)
+        self.file.symbol(self.facts.key(self.facts.decl(decl)).as_str()).map_or(0, SymbolRef::index)
     }
 
     pub fn is_script_line(&self, line: u32) -> bool {
-        self.wiring.script_lines.iter().any(|lines| lines.contains(&line))
+        self.hints.script_lines.iter().any(|lines| lines.contains(&line))
     }
 }
 
@@ -168,9 +168,9 @@ impl<'g> Program<'g> {
             let code = Code { path: &file.path, outline: &file.outline, facts: &facts };
             let mut links = file.links_hash.map_or(Ok(Links::default()), |hash| store.get(hash))?;
             left_out::unlink(&mut links, &idle);
-            let mut wiring = conventions.wiring(code);
+            let mut hints = conventions.runtime_hints(code);
             for specifier in unresolved_imports(&facts, &links) {
-                wiring.mapped.extend(conventions.modules_meant(&file.path, specifier));
+                hints.mapped.extend(conventions.modules_meant(&file.path, specifier));
             }
             Ok(Some(Module {
                 file,
@@ -181,7 +181,7 @@ impl<'g> Program<'g> {
                 tests: left_out::may_hold_tests(&filter, &file.path)
                     .then(|| recognition.tests(conventions.as_ref(), code))
                     .flatten(),
-                wiring,
+                hints,
                 is_opaque: entry.is_skipped(),
                 is_minified: entry.source().is_some_and(|source| source.is_minified),
                 facts,
@@ -307,9 +307,9 @@ impl<'g> Program<'g> {
     pub fn mentioned<'n>(&self, names: &FxHashSet<&'n str>) -> FxHashSet<&'n str> {
         let modules = self.modules.par_iter().filter(|_| !names.is_empty());
         modules
-            .flat_map_iter(|Module { links, wiring, .. }| {
-                let in_macros = wiring.mentions.iter().map(|mention| &mention.1);
-                let in_text = in_macros.chain(&wiring.example_mentions).map(String::as_str);
+            .flat_map_iter(|Module { links, hints, .. }| {
+                let in_macros = hints.mentions.iter().map(|mention| &mention.1);
+                let in_text = in_macros.chain(&hints.example_mentions).map(String::as_str);
                 links.names.iter().chain(in_text).filter_map(|name| names.get(name).copied())
             })
             .collect()

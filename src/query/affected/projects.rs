@@ -113,7 +113,7 @@ fn used_in<'g>(
     by_path: &FxHashMap<&str, Project<'g>>,
     module: &Module,
 ) -> BTreeSet<Project<'g>> {
-    let Module { links, wiring, tests, .. } = module;
+    let Module { links, hints, tests, .. } = module;
     let texts = links.edges.iter().filter(|link| link.outcome == Outcome::Text);
     let conventions = program.conventions(module);
     let named = texts.filter_map(|link| {
@@ -121,7 +121,7 @@ fn used_in<'g>(
     });
     let named: Vec<_> = named.flatten().map(|found| found.0).collect();
     let others =
-        named.iter().chain(&wiring.mapped).chain(tests.iter().flat_map(|tests| &tests.tools));
+        named.iter().chain(&hints.mapped).chain(tests.iter().flat_map(|tests| &tests.tools));
     let linked = links.files();
     linked.chain(others.map(String::as_str)).filter_map(|path| by_path.get(path).copied()).collect()
 }

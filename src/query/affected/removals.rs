@@ -9,7 +9,6 @@ use super::uses::runs_on_load;
 use crate::base::error::Result;
 use crate::facts::{Site, SiteRole, SymbolKind};
 use crate::graph::{Graph, SymbolRef};
-use crate::lang::testing::implements_trait;
 
 /// Whether a test can have depended on it in a way that left no link to lose.
 pub fn leaves_no_trace(removed: &SymbolRef) -> bool {
@@ -32,7 +31,7 @@ pub fn holders(program: &Program, old: &Graph, removed: &[SymbolRef]) -> Result<
         let effects: Vec<_> = facts.sites.iter().filter(is_effect).map(|site| site.line).collect();
         for &(module, symbol) in of_file {
             let class = enclosing(symbol.parent()).find(|outer| outer.kind().is_type());
-            let class = class.and_then(|class| module.file.symbol(class.key()));
+            let class = class.and_then(|class| module.file.symbol(class.key().as_str()));
             let has_no_holder = match module.goes_by_names {
                 true => class.is_none() || symbol.kind().is_type() || is_detached(module, symbol),
                 false => class.is_none() && !module.ecosystem.is_duck_typed,
@@ -58,7 +57,5 @@ pub fn holders(program: &Program, old: &Graph, removed: &[SymbolRef]) -> Result<
 
 /// Where traits stand for every call that is not written, any other function has to be named.
 fn runs_only_by_name(module: &Module, symbol: SymbolRef) -> bool {
-    module.ecosystem.has_macros
-        && symbol.kind().is_callable()
-        && !implements_trait(symbol.outline())
+    module.ecosystem.has_macros && symbol.kind().is_callable() && !symbol.key().implements_trait()
 }

@@ -13,7 +13,6 @@ use super::{fixtures, left_out, loading, plugins, unread};
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::SymbolRef;
-use crate::lang::testing::implements_trait;
 
 type Nodes = SmallVec<[Node; 2]>;
 
@@ -61,7 +60,7 @@ fn file_edges(program: &Program, module: &Module, granularity: Granularity, edge
     let mut add = |from, to, why| edges.push(Edge::new(from, to, why));
     add(whole, module.root(), Why::Same);
     add(script, whole, Why::Same);
-    if granularity == Granularity::File || module.wiring.is_one_unit {
+    if granularity == Granularity::File || module.hints.is_one_unit {
         add(module.root(), whole, Why::Same);
         (1..module.symbols().len() as u32)
             .for_each(|symbol| add(whole, module.node(symbol), Why::Same));
@@ -249,9 +248,7 @@ impl<'p, 'g> Structure<'p, 'g> {
             if is_plain_field(module, symbol) { module.root() } else { module.node(home.index()) };
         edges.push(Edge::new(node, home, Why::IsPartOf));
         let held = Edge::new(around, node, Why::Holds);
-        if let Some(first) =
-            symbol.key().rsplit_once('~').and_then(|(key, _)| module.file.symbol(key))
-        {
+        if let Some(first) = symbol.key().first_namesake().and_then(|key| module.file.symbol(key)) {
             // Which of several definitions is the real one may be decided by a condition.
             let first = module.node(first.index());
             edges.extend(
@@ -317,7 +314,7 @@ impl<'p, 'g> Structure<'p, 'g> {
         let (rules, node) = (module.ecosystem, module.node(symbol.index()));
         let is_namespace = symbol.kind() == SymbolKind::Module && !rules.is_duck_typed;
         let is_free = is_scope(symbol.parent())
-            && owner_name(symbol).is_none_or(|owner| owner == symbol.parent().name());
+            && symbol.key().owner_name().is_none_or(|owner| owner == symbol.parent().name());
         if symbol.kind().is_type() || (is_free && !is_namespace) {
             edges.push(Edge::new(any_name, node, Why::Same));
         }
@@ -387,9 +384,7 @@ impl<'p, 'g> Structure<'p, 'g> {
         let is_foreign = if module.goes_by_names {
             !symbol.parent().kind().is_type() && self.extensions.contains(&module.root())
         } else {
-            implements_trait(symbol.outline())
-                && rules.has_macros
-                && !self.overrides.contains(&node)
+            symbol.key().implements_trait() && rules.has_macros && !self.overrides.contains(&node)
         };
         if owners.is_empty() {
             // It extends a type from elsewhere, so only its name or its file can stand for it.
@@ -486,7 +481,7 @@ impl<'p, 'g> Structure<'p, 'g> {
 
     /// The types that a method which is declared apart from its type may belong to.
     fn owners(&self, module: &Module<'g>, method: SymbolRef<'g>) -> Nodes {
-        let name = owner_name(method).unwrap_or_default();
+        let name = method.key().owner_name().unwrap_or_default();
         let Some(namesakes) = self.declared.get(&(module.family, name)) else {
             let own = module.file.symbols().skip(1).filter(|symbol| symbol.name() == name);
             return own.map(|symbol| module.node(symbol.index())).collect();
@@ -518,16 +513,11 @@ impl<'p, 'g> Structure<'p, 'g> {
     }
 }
 
-pub fn owner_name<'g>(member: SymbolRef<'g>) -> Option<&'g str> {
-    let outline = member.outline();
-    outline.key[..outline.name.start as usize].strip_suffix('.')?.rsplit('.').next()
-}
-
 /// A member that is declared apart from its type.
 pub fn is_detached(module: &Module, symbol: SymbolRef) -> bool {
     let is_field = module.goes_by_names && symbol.kind() == SymbolKind::Field;
     (symbol.kind() == SymbolKind::Method || is_field)
-        && owner_name(symbol).is_some_and(|owner| owner != symbol.parent().name())
+        && symbol.key().owner_name().is_some_and(|owner| owner != symbol.parent().name())
 }
 
 pub fn is_scope(symbol: SymbolRef) -> bool {

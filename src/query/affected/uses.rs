@@ -51,7 +51,7 @@ pub fn uses_of<'p>(program: &'p Program, module: &'p Module) -> Uses<'p> {
     module.links.edges.iter().for_each(|link| reader.link(link));
     reader.sites();
     reader.exports();
-    reader.wiring();
+    reader.follow_hints();
     if module.goes_by_names {
         super::words::add_edges(program, module, &mut reader.uses);
     }
@@ -129,7 +129,7 @@ impl<'p> Reader<'p, '_> {
                                 .annotations
                                 .push(Edge::new(from, to, Why::Uses).at(line));
                         } else if owner.is_file()
-                            && module.wiring.export_lines.contains(&line)
+                            && module.hints.export_lines.contains(&line)
                             && self.is_listed(link, target)
                         {
                             return self.add(module.aspect(Aspect::Whole), to, Why::Uses, line);
@@ -152,8 +152,7 @@ impl<'p> Reader<'p, '_> {
                 let is_stand_in = target.parent().kind() == SymbolKind::Interface
                     || (rules.is_duck_typed
                         && !target.has(DeclFlags::CONSTRUCTOR | DeclFlags::STATIC))
-                    || (rules.has_macros
-                        && crate::lang::testing::implements_trait(target.outline()));
+                    || (rules.has_macros && target.key().implements_trait());
                 if is_member && is_stand_in {
                     targets[1] =
                         program.member_name(module, target.name()).map(|node| (node, Why::MayUse));
@@ -276,7 +275,7 @@ impl<'p> Reader<'p, '_> {
         let exporter = self
             .program
             .module_at(to)
-            .filter(|there| !link.is_eager && !there.wiring.export_lines.is_empty());
+            .filter(|there| !link.is_eager && !there.hints.export_lines.is_empty());
         let to = exporter.map_or(to, |there| there.aspect(Aspect::Whole));
         // The link of an import starts at the file, also if the import is inside a function.
         let is_around = |symbol: &SymbolRef| {
@@ -303,12 +302,12 @@ impl<'p> Reader<'p, '_> {
                 self.add(from, self.loose_name(part), Why::Names, line);
             }
         }
-        if module.wiring.loads.iter().any(|path| paths::file_name(path) == text) {
+        if module.hints.loads.iter().any(|path| paths::file_name(path) == text) {
             return;
         }
         for file in program.files_named(module.path(), text) {
             // A bare name that happens to be that of a library's module is seldom meant for it.
-            let is_chance = !text.contains('/') && file.wiring.needs_package;
+            let is_chance = !text.contains('/') && file.hints.needs_package;
             let why = if is_chance { Why::Unseen } else { Why::Names };
             self.add(from, file.aspect(Aspect::Script), why, line);
         }
@@ -471,7 +470,7 @@ impl<'p> Reader<'p, '_> {
                 continue;
             };
             let exports_object =
-                !target.wiring.export_lines.is_empty() || target.symbols().len() == 1;
+                !target.hints.export_lines.is_empty() || target.symbols().len() == 1;
             let is_whole = |value| match *facts.expr(value) {
                 Expr::Member { of, name, .. }
                     if exports_object && facts.name(name) == DEFAULT_EXPORT =>
@@ -523,26 +522,26 @@ impl<'p> Reader<'p, '_> {
         }
     }
 
-    fn wiring(&mut self) {
+    fn follow_hints(&mut self) {
         let (program, module) = (self.program, self.module);
-        let (wiring, root) = (&module.wiring, module.root());
+        let (hints, root) = (&module.hints, module.root());
         let modules =
             |paths: &'p [String]| paths.iter().filter_map(move |path| program.module(path));
         let files = self.ends.iter().flatten().filter(|(_, symbol)| symbol.is_file());
         let linked: Vec<_> = files.map(|(known, _)| known.root()).collect();
-        for target in modules(&wiring.mapped) {
+        for target in modules(&hints.mapped) {
             if !linked.contains(&target.root()) {
                 self.add(root, target.aspect(Aspect::Whole), Why::Imports, 0);
             }
         }
-        modules(&wiring.loads).for_each(|target| self.add(root, target.root(), Why::Imports, 0));
-        modules(&wiring.uses)
+        modules(&hints.loads).for_each(|target| self.add(root, target.root(), Why::Imports, 0));
+        modules(&hints.uses)
             .for_each(|target| self.add(root, target.aspect(Aspect::Whole), Why::MayUse, 0));
-        if wiring.mentions.is_empty() && wiring.example_mentions.is_empty() {
+        if hints.mentions.is_empty() && hints.example_mentions.is_empty() {
             return;
         }
         let examples =
-            wiring.example_mentions.iter().map(|name| (module.aspect(Aspect::Examples), name));
+            hints.example_mentions.iter().map(|name| (module.aspect(Aspect::Examples), name));
         let own: FxHashMap<_, _> = module
             .file
             .symbols()
@@ -550,11 +549,8 @@ impl<'p> Reader<'p, '_> {
             .filter(|symbol| symbol.kind() != SymbolKind::Method)
             .map(|symbol| (symbol.name(), symbol.index()))
             .collect();
-        for (from, name) in wiring
-            .mentions
-            .iter()
-            .map(|(symbol, name)| (module.node(*symbol), name))
-            .chain(examples)
+        for (from, name) in
+            hints.mentions.iter().map(|(symbol, name)| (module.node(*symbol), name)).chain(examples)
         {
             self.add(from, program.any_name(module, name), Why::MayUse, 0);
             self.add(

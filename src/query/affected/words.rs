@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::network::{Edge, Why};
 use super::program::{Module, Program};
-use super::structure::{is_scope, owner_name};
+use super::structure::is_scope;
 use super::uses::Uses;
 use crate::facts::{SiteRole, SymbolKind};
 use crate::graph::SymbolRef;
@@ -48,7 +48,7 @@ pub fn add_edges(program: &Program, module: &Module, uses: &mut Uses) {
     let mut left_by = vec![None; lines.len() + 1];
     let mut seen = FxHashSet::default();
     for (symbol, children) in module.file.symbols().zip(children) {
-        if module.wiring.only_declares && is_scope(symbol) {
+        if module.hints.only_declares && is_scope(symbol) {
             continue;
         }
         let (from, outline) = (module.node(symbol.index()), symbol.outline());
@@ -109,7 +109,7 @@ fn add_implicit_callers(
         return;
     }
     let node = module.node(symbol.index());
-    let names = match owner_name(symbol) {
+    let names = match symbol.key().owner_name() {
         Some(owner) if owner == symbol.parent().name() => {
             return uses.edges.push(Edge::new(
                 module.node(symbol.parent().index()),

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::changes::Comparison;
-use super::pairing::owner_name;
 use super::{ApiChange, ChangeKind, is_test_code};
 use crate::base::error::Result;
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, STAR, SymbolKind};
@@ -94,7 +93,7 @@ pub fn is_public(symbol: SymbolRef) -> bool {
         // A method with a receiver is as hidden as its type.
         SymbolKind::File => symbol
             .file
-            .symbol(owner_name(symbol))
+            .symbol(symbol.key().owner())
             .is_none_or(|owner| owner.is_file() || owner.has(DeclFlags::EXPORTED)),
         kind => (kind.is_type() || kind == SymbolKind::Module) && is_public(parent),
     };
@@ -106,7 +105,7 @@ fn changes_address(old: SymbolRef, new: SymbolRef) -> bool {
     use crate::base::paths::folder;
     let stays_in_package = old.file.language.behaviour.addresses_by_folder()
         && folder(old.path()) == folder(new.path());
-    owner_name(old) != owner_name(new) || (owner_name(new).is_empty() && !stays_in_package)
+    old.key().owner() != new.key().owner() || (new.key().owner().is_empty() && !stays_in_package)
 }
 
 /// The names that a file exports.

@@ -317,7 +317,7 @@ impl<'g> Finder<'_, 'g> {
                 let is_here = |link: &&Link| (link.line, link.column) == (site.line, site.column);
                 site.role == SiteRole::Call
                     && facts.name(site.name) == name
-                    && facts.name(facts.decl(site.owner).key) == owner.key()
+                    && facts.key(facts.decl(site.owner)) == owner.key()
                     && !links.iter().copied().filter(is_here).any(|link| link.outcome.is_resolved())
             };
             let sites: Vec<_> = facts.sites.iter().filter(is_dangling).collect();
@@ -446,9 +446,8 @@ impl<'g> Finder<'_, 'g> {
                 continue;
             };
             let name = old_links.links.names.get(link.name);
-            let is_own = |site: &&Site| {
-                !is_import(site) && facts.name(facts.decl(site.owner).key) == owner.key()
-            };
+            let is_own =
+                |site: &&Site| !is_import(site) && facts.key(facts.decl(site.owner)) == owner.key();
             for site in unresolved(name).filter(is_own) {
                 self.faults.push(fault_at(site, owner, name, Breakage::Missing, target));
             }

@@ -6,6 +6,7 @@ use super::ChangeKind;
 use super::pairing::Pairing;
 use super::texts::Texts;
 use crate::base::error::Result;
+use crate::facts::without_ordinal;
 use crate::graph::{Graph, SymbolRef};
 use crate::link::EdgeKind;
 use crate::snapshot::FileEntry;
@@ -138,11 +139,11 @@ impl<'g> Comparison<'g> {
         for site in &mut before {
             let target = self.old.file(site.target.0)?.and_then(|file| file.symbol(site.target.1));
             if let Some(successor) = target.and_then(|target| self.pairing.successor(target)) {
-                site.target = (successor.path(), successor.key());
+                site.target = (successor.path(), successor.key().as_str());
             }
         }
         // The number that tells namesakes apart changes when they are reordered.
-        let identity = |site: &Retarget<'g>| (site.target.0, site.target.1.split('~').next());
+        let identity = |site: &Retarget<'g>| (site.target.0, without_ordinal(site.target.1));
         let [old_targets, new_targets] =
             [&before, &after].map(|sites| sites.iter().map(identity).collect::<BTreeSet<_>>());
         let lost = || before.into_iter().find(|site| !new_targets.contains(&identity(site)));
@@ -153,5 +154,5 @@ impl<'g> Comparison<'g> {
 /// The same symbol in another graph, if its file has the same text there.
 fn in_same_blob<'g>(graph: &'g Graph, symbol: SymbolRef) -> Result<Option<SymbolRef<'g>>> {
     let file = graph.file(symbol.path())?.filter(|file| file.blob == symbol.file.blob);
-    Ok(file.and_then(|file| file.symbol(symbol.key())))
+    Ok(file.and_then(|file| file.symbol(symbol.key().as_str())))
 }

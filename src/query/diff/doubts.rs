@@ -12,7 +12,7 @@ use crate::base::paths;
 use crate::facts::SymbolKind;
 use crate::git::{BlobId, IgnoreRules};
 use crate::graph::{File, Graph, SymbolRef};
-use crate::lang::testing::{ECOSYSTEMS, implements_trait};
+use crate::lang::testing::ECOSYSTEMS;
 use crate::link::{EdgeKind, Link};
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -78,7 +78,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
         new: &'g File,
     ) -> Result<bool> {
         let is_of_trait =
-            target.parent().kind() == SymbolKind::Interface || implements_trait(target.outline());
+            target.parent().kind() == SymbolKind::Interface || target.key().implements_trait();
         if !new.language.behaviour.imports_bring_methods() || !is_of_trait {
             return Ok(false);
         }

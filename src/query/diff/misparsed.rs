@@ -17,7 +17,7 @@ impl<'g> Comparison<'g> {
             }
         }
         let places: FxHashSet<_> =
-            apparent.iter().map(|symbol| (symbol.path(), symbol.key())).collect();
+            apparent.iter().map(|symbol| (symbol.path(), symbol.key().as_str())).collect();
         self.changes.retain(|change| !apparent.contains(&change.symbol()));
         self.retargets.retain(|site| !places.contains(&site.target));
         self.pairing.removed.retain(|symbol| !apparent.contains(symbol));

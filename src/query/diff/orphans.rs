@@ -8,7 +8,6 @@ use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::SymbolRef;
 use crate::lang::behaviour::Decorators;
-use crate::lang::testing::implements_trait;
 
 impl<'g> Comparison<'g> {
     /// Whether a removed function only ever had its name from its own declaration, and the change
@@ -30,7 +29,7 @@ impl<'g> Comparison<'g> {
         let is_plain = removed.kind().is_callable()
             && !may_be_another
             && !removed.has(DeclFlags::CONSTRUCTOR)
-            && !implements_trait(removed.outline());
+            && !removed.key().implements_trait();
         let Some(home) = self.new.file(removed.path())?.filter(|_| is_own && is_plain) else {
             return Ok(false);
         };

@@ -83,7 +83,7 @@ impl<'g> Pairing<'g> {
 
     /// Whether both belong to the same type or function, whatever that is called now, or to none.
     pub(super) fn has_same_owner(&self, old: SymbolRef<'g>, new: SymbolRef<'g>) -> bool {
-        let owners = (owner_name(old), owner_name(new));
+        let owners = (old.key().owner(), new.key().owner());
         owners.0 == owners.1
             || self.renamed_types.contains(&owners)
             || (!old.parent().is_file() && self.successor(old.parent()) == Some(new.parent()))
@@ -135,12 +135,6 @@ impl<'g> Pairing<'g> {
 
 pub fn text_of(symbol: SymbolRef) -> (u64, u64) {
     (symbol.outline().signature_hash, symbol.outline().body_hash)
-}
-
-/// The qualified name of what it belongs to, which for a method with a receiver is not its parent.
-pub fn owner_name(symbol: SymbolRef<'_>) -> &str {
-    let outline = symbol.outline();
-    outline.key.get(..(outline.name.start as usize).saturating_sub(1)).unwrap_or_default()
 }
 
 /// Joins a deleted file with the added one that holds most of its symbols.

@@ -19,12 +19,14 @@ impl Scope {
             .into_iter()
             .partition(|change| change.old.iter().chain(&change.new).any(holds));
         let elsewhere = outside.iter().flat_map(|change| change.old.into_iter().chain(change.new));
-        let elsewhere: BTreeSet<_> = elsewhere.map(|it| (it.path(), it.key())).collect();
+        let elsewhere: BTreeSet<_> = elsewhere.map(|it| (it.path(), it.key().as_str())).collect();
         let is_kept = |owner: SymbolRef, target: Option<(&str, &str)>| {
             holds(&owner)
                 || !(self.0.is_empty() || target.is_some_and(|it| elsewhere.contains(&it)))
         };
-        faults.retain(|fault| is_kept(fault.owner, fault.target.map(|it| (it.path(), it.key()))));
+        faults.retain(|fault| {
+            is_kept(fault.owner, fault.target.map(|it| (it.path(), it.key().as_str())))
+        });
         comparison.retargets.retain(|site| is_kept(site.symbol, Some(site.target)));
         comparison.changes = inside;
         comparison.unanalysed.retain(|entry| has(&entry.path));

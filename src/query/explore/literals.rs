@@ -3,6 +3,7 @@
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::graph::{Graph, SymbolRef};
+use crate::query::lookup::find::last_name;
 use crate::query::search::is_filler;
 use crate::snapshot::text::TextIndex;
 use crate::text::{stem, terms_of, words};
@@ -56,7 +57,7 @@ impl<'g> Literals<'g> {
         if !found.is_empty() {
             self.names.push(found);
         } else if token.is_code && !token.text.contains('/') {
-            let member = token.text.rsplit(['.', ':', '#']).next().unwrap_or(token.text);
+            let member = last_name(token.text);
             let mut is_mentioned = true;
             for term in terms_of(&words(member)) {
                 is_mentioned &= !index.postings(&term)?.is_empty();

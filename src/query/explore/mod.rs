@@ -25,6 +25,7 @@ use super::Answer;
 use super::search::{Question, Scores, text_answer, typos};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::graph::Graph;
+use crate::query::lookup::find::last_name;
 use crate::snapshot::text::TextIndex;
 use crate::text::stem;
 
@@ -85,7 +86,7 @@ fn read(
     let scores = Scores::new(index, &question)?;
     let mut corrections = Vec::new();
     for name in literals.unknown.iter().take(MAX_CORRECTIONS) {
-        let member = name.rsplit(['.', ':', '#']).next().unwrap_or(name);
+        let member = last_name(name);
         let nearest = typos::nearest_names(graph, index, member)?;
         corrections.push(Correction { typed: name.clone(), nearest, is_applied: false });
     }

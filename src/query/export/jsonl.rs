@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::write_each;
 use crate::base::error::{Error, Result};
-use crate::graph::{File, Graph, id_of, may_be_guessed};
+use crate::facts::id_of;
+use crate::graph::{File, Graph, may_be_guessed};
 use crate::link::{Confidence, EdgeKind};
 use crate::query::Symbol;
 

@@ -179,8 +179,7 @@ fn descriptors_of(symbol: SymbolRef) -> Vec<Descriptor> {
     if symbol.is_file() {
         return symbol.path().split('/').map(|part| descriptor(part, Suffix::Namespace)).collect();
     }
-    let (parent, qualified) = (symbol.parent(), symbol.qualified_name());
-    let scope = qualified[..qualified.len() - symbol.name().len()].trim_end_matches('.');
+    let (parent, scope) = (symbol.parent(), symbol.key().owner());
     let mut descriptors;
     if !parent.is_file() && parent.qualified_name() == scope {
         descriptors = descriptors_of(parent);
@@ -188,7 +187,7 @@ fn descriptors_of(symbol: SymbolRef) -> Vec<Descriptor> {
         descriptors = descriptors_of(symbol.file.root());
         descriptors.extend(scope.split_terminator('.').map(|part| descriptor(part, Suffix::Type)));
     }
-    let (suffix, distinction) = (kind_of(symbol).1, &symbol.key()[qualified.len()..]);
+    let (suffix, distinction) = (kind_of(symbol).1, symbol.key().suffix());
     descriptors.push(match suffix {
         Suffix::Method if !distinction.is_empty() => Descriptor {
             disambiguator: format!("+{:08x}", xxh3_64(distinction.as_bytes()) >> 32),

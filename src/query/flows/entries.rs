@@ -104,7 +104,7 @@ fn is_command(symbol: SymbolRef) -> bool {
     let is_named =
         |word: Option<&String>| word.is_some_and(|word| word == "command" || word == "cmd");
     let own = words(symbol.name());
-    match symbol.qualified_name().rsplit('.').nth(1) {
+    match symbol.key().owner_name() {
         None => own.len() > 1 && (is_named(own.last()) || own[0] == "cmd"),
         Some(owner) => {
             matches!(own.concat().as_str(), "run" | "execute" | "handle" | "call" | "invoke")

@@ -130,7 +130,7 @@ impl Graph<'_> {
     }
 
     fn not_found(&self, spec: &str) -> Result<Error> {
-        let wanted = spec.rsplit(['#', '.', ':']).next().unwrap_or(spec).to_lowercase();
+        let wanted = last_name(spec).to_lowercase();
         let files = self.all_files()?;
         let is_path = spec.contains('/') && !spec.contains('#');
         let mut near: Vec<(usize, &str)> = Vec::new();
@@ -166,6 +166,11 @@ impl Graph<'_> {
         )
         .with_hint(hint))
     }
+}
+
+/// `total`, when a user has typed `Cart.total`, `Cart::total` or `cart.ts#total`.
+pub fn last_name(spec: &str) -> &str {
+    spec.rsplit(['#', '.', ':']).next().unwrap_or(spec)
 }
 
 /// Whether `name` is its qualified name or the last parts of that.

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::base::error::Result;
-use crate::graph::{Graph, id_of};
+use crate::facts::id_of;
+use crate::graph::Graph;
 use crate::link::EdgeKind;
 use crate::query::answers::{Definition, Reach};
 use crate::query::reach;

@@ -62,7 +62,7 @@ pub fn among<'g>(graph: &'g Graph, network: &Network, files: &[&'g File]) -> Res
 fn outermost(symbol: SymbolRef) -> SymbolRef {
     let is_top = matches!(symbol.parent().kind(), SymbolKind::File | SymbolKind::Module);
     // A method may stand beside its type.
-    let owner = || symbol.file.symbol(symbol.qualified_name().rsplit_once('.')?.0);
+    let owner = || symbol.key().owner_name().and_then(|_| symbol.file.symbol(symbol.key().owner()));
     if is_top {
         owner().filter(|owner| owner.kind().is_type()).unwrap_or(symbol)
     } else {

@@ -18,6 +18,7 @@ use super::{Answer, Symbol};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{Graph, SymbolRef};
+use crate::query::lookup::find::last_name;
 use crate::snapshot::text::{TextId, TextIndex};
 use crate::text::{Hit, stem, words};
 pub(super) use question::{Question, is_filler};
@@ -271,7 +272,7 @@ impl<'s> Search<'s> {
         if !found_nothing && !self.question.words.iter().any(is_unknown) {
             return Ok(Vec::new());
         }
-        let member = self.query.rsplit(['.', ':', '#']).next().unwrap_or(self.query);
+        let member = last_name(self.query);
         let names = typos::nearest_names(self.graph, self.index, member)?;
         if !names.is_empty() {
             return Ok(names);

@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::SymbolKind;
+use crate::facts::short_name;
 use crate::query::Symbol;
 use crate::query::answers::{
     Affected, Broken, Change, ChangeKind, Diff, Impacted, Problem, no_tests_in,
 };
-use crate::render::{count, place, short_name};
+use crate::render::{count, place};
 
 /// A longer chain is shown by its two ends.
 const MAX_CHAIN: usize = 4;

@@ -125,7 +125,7 @@ fn gather(catalog: &Catalog, entries: &[&FileEntry]) -> Result<(Builder, usize)>
                 let text = bytes.as_deref().ok().and_then(decode).unwrap_or_default();
                 let mut outline = catalog.store.get(source.outline)?;
                 if let Some(links) = route_links(source) {
-                    catalog.store.get::<Links>(links)?.name_routes(&mut outline);
+                    catalog.store.get::<Links>(links)?.routes.apply_to(&mut outline);
                 }
                 builder.add(&entry.path, &text, &outline);
             }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::facts::{OutlineSymbol, SymbolKind};
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, Wiring, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
 use crate::runners::{Case, TestFile};
 use module::{Build, Module};
 
@@ -234,7 +234,7 @@ impl Conventions for Go<'_> {
     }
 
     /// A package is initialised as one. Its first file stands for it, to keep the edges few.
-    fn wiring(&self, code: Code) -> Wiring {
+    fn runtime_hints(&self, code: Code) -> RuntimeHints {
         let files = |of_tests| {
             self.packages.get(&(paths::folder(code.path), of_tests)).map_or(&[][..], Vec::as_slice)
         };
@@ -244,7 +244,7 @@ impl Conventions for Go<'_> {
         let embeds_files = code.specifiers().any(|specifier| specifier == "embed");
         let source = embeds_files.then(|| self.tree.read(code.path)).flatten().unwrap_or("");
         let patterns = source.lines().filter_map(|line| line.trim().strip_prefix("//go:embed "));
-        Wiring {
+        RuntimeHints {
             loads: peers.iter().chain(files(false).first()).map(|&path| path.to_owned()).collect(),
             embeds: patterns
                 .flat_map(str::split_whitespace)
@@ -252,7 +252,7 @@ impl Conventions for Go<'_> {
                     pattern.trim_matches(['"', '`']).trim_start_matches("all:").to_owned()
                 })
                 .collect(),
-            ..Wiring::default()
+            ..RuntimeHints::default()
         }
     }
 }

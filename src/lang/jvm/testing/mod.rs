@@ -172,7 +172,7 @@ impl Conventions for Jvm<'_> {
         let own = facts
             .decls
             .iter()
-            .find(|decl| decl.kind == DeclKind::Class && facts.name(decl.key) == name);
+            .find(|decl| decl.kind == DeclKind::Class && facts.key(decl).as_str() == name);
         // Tests can be inherited, gathered by a suite, or marked by an annotation of the project's own.
         let inherits = own.is_some_and(|class| !class.bases.is_empty());
         let is_annotated =
@@ -182,11 +182,11 @@ impl Conventions for Jvm<'_> {
         if tests.is_empty() && !(has_test_name && may_have_others) {
             return None;
         }
-        let is_nested = |parent: u32| code.outline.symbols[parent as usize].key != name;
+        let is_nested = |parent: u32| code.outline.symbols[parent as usize].key().as_str() != name;
         let has_nested = tests.iter().any(|(_, test)| is_nested(test.parent));
         let is_abstract = code
             .symbols()
-            .any(|(_, class)| class.key == name && class.kind == SymbolKind::Interface)
+            .any(|(_, class)| class.key().as_str() == name && class.kind == SymbolKind::Interface)
             || self.tree.read(code.path).is_some_and(|source| {
                 occurrences(source, ABSTRACT)
                     .filter_map(|from| from[ABSTRACT.len()..].strip_prefix(name))

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::facts::SymbolKind;
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, classes, files};
 use crate::runners::TestFile;
 use settings::Project;
 
@@ -111,11 +111,13 @@ impl Conventions for Php<'_> {
         .named(names)
     }
 
-    fn wiring(&self, code: Code) -> Wiring {
-        let Some(root) = code.path.strip_suffix(APPLICATION) else { return Wiring::default() };
-        Wiring {
+    fn runtime_hints(&self, code: Code) -> RuntimeHints {
+        let Some(root) = code.path.strip_suffix(APPLICATION) else {
+            return RuntimeHints::default();
+        };
+        RuntimeHints {
             uses: self.tree.within(root.trim_end_matches('/'), APPLICATION_FOLDERS),
-            ..Wiring::default()
+            ..RuntimeHints::default()
         }
     }
 }

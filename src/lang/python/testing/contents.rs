@@ -28,7 +28,10 @@ impl Contents {
             sites.map(|site| facts.name(site.name)).filter(|&base| base != "object")
         };
         let has_base = |class: &str| {
-            facts.decls.iter().any(|decl| !decl.bases.is_empty() && facts.name(decl.key) == class)
+            facts
+                .decls
+                .iter()
+                .any(|decl| !decl.bases.is_empty() && facts.key(decl).as_str() == class)
         };
         let has_test_methods = |class: u32| {
             code.symbols()
@@ -43,7 +46,7 @@ impl Contents {
         for (index, symbol) in code.symbols().filter(|(_, symbol)| symbol.parent == 0) {
             let (name, is_class) = (symbol.name(), symbol.kind == SymbolKind::Class);
             let is_test_case = is_class
-                && has_base(&symbol.key)
+                && has_base(symbol.key().as_str())
                 && (has_test_methods(index)
                     || bases_at(symbol.line).any(|base| base.contains("Test")));
             let is_plain = has_pytest_name

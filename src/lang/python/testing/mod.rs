@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::base::paths;
 use crate::facts::{DeclKind, STAR, SiteRole};
 use crate::lang::testing::text::identifiers;
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, Wiring, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
 use crate::runners::{Runner, Target, TestFile};
 use contents::Contents;
 use project::{Project, Projects};
@@ -370,19 +370,19 @@ impl Conventions for Python<'_> {
             .collect()
     }
 
-    fn wiring(&self, code: Code) -> Wiring {
+    fn runtime_hints(&self, code: Code) -> RuntimeHints {
         let mut names = code.facts.sites.iter().map(|site| code.facts.name(site.name));
         let has_guard = names.any(|name| matches!(name, "__main__" | "TYPE_CHECKING" | "typing"));
         let runs_doctests = self.runs_doctests(code.path);
         let source =
             (has_guard || runs_doctests).then(|| self.tree.read(code.path)).flatten().unwrap_or("");
-        Wiring {
+        RuntimeHints {
             loads: self.tree.above(code.path, &["__init__.py"]),
             script_lines: guarded_lines(source),
             needs_package: (code.facts.specifiers.iter())
                 .any(|&specifier| code.facts.name(specifier).starts_with('.')),
             example_mentions: identifiers(self.examples(code.path, source), &["def", "class"]),
-            ..Wiring::default()
+            ..RuntimeHints::default()
         }
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::base::paths;
 use crate::facts::SymbolKind;
 use crate::lang::testing::scope::Claim;
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, Wiring, classes, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, classes, files};
 use crate::runners::{Runner, Suite, TestFile};
 use project::{Project, RAKEFILES, Run};
 
@@ -242,11 +242,13 @@ impl Conventions for Ruby<'_> {
         })
     }
 
-    fn wiring(&self, code: Code) -> Wiring {
-        let Some(root) = code.path.strip_suffix(APPLICATION) else { return Wiring::default() };
-        Wiring {
+    fn runtime_hints(&self, code: Code) -> RuntimeHints {
+        let Some(root) = code.path.strip_suffix(APPLICATION) else {
+            return RuntimeHints::default();
+        };
+        RuntimeHints {
             uses: self.tree.within(root.trim_end_matches('/'), APPLICATION_FOLDERS),
-            ..Wiring::default()
+            ..RuntimeHints::default()
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::base::paths;
 use crate::facts::SymbolKind;
 use crate::lang::testing::condition::Condition;
 use crate::lang::testing::text::{bracketed, identifiers, occurrences, words};
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, Wiring};
+use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree};
 use crate::runners::{Runner, Suite, TestFile};
 use features::Crate;
 use items::{Items, Kind};
@@ -182,7 +182,7 @@ impl Conventions for Rust<'_> {
         self.file(code, true).unwrap_or_else(|| TestFile::whole(Suite::new(Runner::Cargo, "")))
     }
 
-    fn wiring(&self, code: Code) -> Wiring {
+    fn runtime_hints(&self, code: Code) -> RuntimeHints {
         let source = self.tree.read(code.path).unwrap_or("");
         let package = self.package_of(code.path);
         let home = package.map(|package| package.folder.as_str());
@@ -211,13 +211,13 @@ impl Conventions for Rust<'_> {
             .filter(|rest| rest.starts_with("include_str!") || rest.starts_with("include_bytes!"))
             .filter_map(|rest| bracketed(rest).rsplit('"').nth(1));
         let examples = [self.examples(code.path, source), self.page_examples(code.path, source)];
-        Wiring {
+        RuntimeHints {
             loads: parents.filter(|parent| self.tree.has(parent)).collect(),
             uses: self.generators(source),
             mentions,
             example_mentions: identifiers(examples.concat(), DECLARING),
             embeds: embeds.map(str::to_owned).collect(),
-            ..Wiring::default()
+            ..RuntimeHints::default()
         }
     }
 

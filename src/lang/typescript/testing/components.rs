@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::lang::testing::{Tree, Wiring, files};
+use crate::lang::testing::{RuntimeHints, Tree, files};
 
 const NUXT_SETTINGS: &[&str] = &["nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs"];
 const AUTO_IMPORTED: &[&str] = &["composables", "utils", "app/composables", "app/utils"];
@@ -30,13 +30,13 @@ impl<'t> Components<'t> {
         Self(tags)
     }
 
-    pub fn add_wiring(&self, tree: &dyn Tree, path: &str, wiring: &mut Wiring) {
-        wiring.is_one_unit = matches!(files::extension(path), "vue" | "svelte");
+    pub fn add_hints(&self, tree: &dyn Tree, path: &str, hints: &mut RuntimeHints) {
+        hints.is_one_unit = matches!(files::extension(path), "vue" | "svelte");
         if self.0.is_empty() {
             return;
         }
         if let Some(root) = tree.nearest(path, NUXT_SETTINGS) {
-            wiring.loads.extend(tree.within(root, AUTO_IMPORTED));
+            hints.loads.extend(tree.within(root, AUTO_IMPORTED));
         }
         let source = path.ends_with(".vue").then(|| tree.read(path)).flatten().unwrap_or("");
         for rest in source.split('<').skip(1) {
@@ -45,7 +45,7 @@ impl<'t> Components<'t> {
             if is_component && !source.contains(&format!("import {tag} ")) {
                 let meant =
                     self.0.get(tag_of(tag).trim_start_matches("lazy")).into_iter().flatten();
-                wiring.loads.extend(meant.map(|&path| path.to_owned()));
+                hints.loads.extend(meant.map(|&path| path.to_owned()));
             }
         }
     }

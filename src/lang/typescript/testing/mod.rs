@@ -18,7 +18,7 @@ use suites::{Signs, Suites};
 
 use crate::base::paths;
 use crate::facts::{DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, SiteRole, SymbolKind};
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, Wiring, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
 use crate::runners::{Runner, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
@@ -275,7 +275,7 @@ impl Conventions for JavaScript<'_> {
         self.suites.has_own_runner(folder)
     }
 
-    fn wiring(&self, code: Code) -> Wiring {
+    fn runtime_hints(&self, code: Code) -> RuntimeHints {
         let mut mapped = Vec::new();
         for (pattern, target) in self.configs_of(code.path).flat_map(|found| &found.1.mappers) {
             for specifier in code.specifiers().filter(|specifier| pattern.is_match(specifier)) {
@@ -290,14 +290,14 @@ impl Conventions for JavaScript<'_> {
         uses.extend(
             Some(paths::join(paths::folder(code.path), &mock)).filter(|mock| self.tree.has(mock)),
         );
-        let mut wiring = Wiring {
+        let mut hints = RuntimeHints {
             uses,
             mapped,
             export_lines: self.export_lines(code).unwrap_or_default(),
-            ..Wiring::default()
+            ..RuntimeHints::default()
         };
-        self.components.add_wiring(self.tree, code.path, &mut wiring);
-        wiring
+        self.components.add_hints(self.tree, code.path, &mut hints);
+        hints
     }
 
     /// A relative path, as mocks and workers take it, or a glob, as `import.meta.glob` does.

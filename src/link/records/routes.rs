@@ -1,0 +1,60 @@
+//! The routes of a file under their full names, which its outline cannot know.
+
+use serde::{Deserialize, Serialize};
+
+use crate::facts::{DeclFlags, Outline, OutlineSymbol, SymbolKeyBuf, SymbolKind};
+
+/// Each list starts from a symbol of the outline, by its key as it was extracted.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct LinkedRoutes {
+    /// A route, and its keys once the prefixes from other files are joined: one for each method
+    /// and each place at which it is mounted.
+    pub declared: Vec<(String, Vec<SymbolKeyBuf>)>,
+    /// A handler, and the route that the path of its file gives it.
+    pub by_path: Vec<(String, SymbolKeyBuf)>,
+}
+
+impl LinkedRoutes {
+    pub fn is_empty(&self) -> bool {
+        self.declared.is_empty() && self.by_path.is_empty()
+    }
+
+    /// How many symbols [`Self::apply_to`] adds.
+    pub fn added(&self) -> usize {
+        let further = self.declared.iter().map(|(_, keys)| keys.len().saturating_sub(1));
+        further.sum::<usize>() + self.by_path.len()
+    }
+
+    /// Gives each route its first key, and adds a symbol for every other.
+    pub fn apply_to(self, outline: &mut Outline) {
+        let symbols = &mut outline.symbols;
+        // One route may come to have the key that another was extracted with.
+        let find = |key: &str| symbols.iter().position(|symbol| symbol.key().as_str() == key);
+        let declared: Vec<_> =
+            self.declared.into_iter().filter_map(|(old, keys)| Some((find(&old)?, keys))).collect();
+        let by_path: Vec<_> =
+            self.by_path.into_iter().filter_map(|(old, key)| Some((find(&old)?, key))).collect();
+        for (route, keys) in declared {
+            for (index, key) in keys.into_iter().enumerate() {
+                match index {
+                    0 => symbols[route].key = key,
+                    _ => symbols.push(OutlineSymbol { key, ..symbols[route].clone() }),
+                }
+            }
+        }
+        for (handler, key) in by_path {
+            symbols.push(OutlineSymbol {
+                key,
+                kind: SymbolKind::Route,
+                flags: DeclFlags::SYMBOL,
+                parent: 0,
+                lines_above: 0,
+                lines_below: 0,
+                // It has no tokens, so an edit of its handler leaves it the same.
+                signature_hash: 0,
+                body_hash: 1,
+                ..symbols[handler].clone()
+            });
+        }
+    }
+}
