@@ -7,7 +7,7 @@ use std::sync::PoisonError;
 use rayon::prelude::*;
 
 use super::filters::{Contents, Filters};
-use super::scan::{Sign, scan};
+use super::scan::{OnDisk, scan};
 use super::trees::Listings;
 use super::{BlobId, FileChange, LARGEST_FILE, Repository, TreeId, paths};
 use crate::base::error::Result;
@@ -29,7 +29,7 @@ struct Candidate {
     head: Option<BlobId>,
     staged: Option<BlobId>,
     /// `None` when the disk agrees with the index.
-    sign: Option<Sign>,
+    on_disk: Option<OnDisk>,
 }
 
 enum Verdict {
@@ -56,21 +56,21 @@ impl Repository {
         let mut candidates = BTreeMap::new();
         let staged = self.compare_index(&index, head)?;
         for difference in staged.into_iter().filter(|difference| !difference.is_link()) {
-            let (head, staged, sign) = (difference.old, difference.new, None);
-            candidates.insert(difference.path, Candidate { head, staged, sign });
+            let (head, staged, on_disk) = (difference.old, difference.new, None);
+            candidates.insert(difference.path, Candidate { head, staged, on_disk });
         }
         let (trees, mut listings) = (self.trees(), Listings::default());
-        for suspect in findings.suspects {
+        for file in findings.maybe_dirty {
             // A sparse index has no entries for the files in the folders that it leaves out.
-            let head = match suspect.sign {
-                Sign::Untracked if index.is_sparse() => {
-                    trees.blob_at(head, &suspect.path, &mut listings)?
+            let head = match file.on_disk {
+                OnDisk::Untracked if index.is_sparse() => {
+                    trees.blob_at(head, &file.path, &mut listings)?
                 }
-                _ => suspect.staged,
+                _ => file.staged,
             };
-            let (staged, sign) = (suspect.staged, None);
-            let candidate = candidates.entry(suspect.path);
-            candidate.or_insert(Candidate { head, staged, sign }).sign = Some(suspect.sign);
+            let (staged, on_disk) = (file.staged, None);
+            let candidate = candidates.entry(file.path);
+            candidate.or_insert(Candidate { head, staged, on_disk }).on_disk = Some(file.on_disk);
         }
 
         let hash = |filters: &mut Option<Filters>, path: &[u8], is_new: bool| {
@@ -93,7 +93,8 @@ impl Repository {
                 |filters, (bytes, candidate)| {
                     checkpoint();
                     let path = paths::escape(&bytes);
-                    let is_new = candidate.head.is_none() || candidate.sign == Some(Sign::Resized);
+                    let is_new =
+                        candidate.head.is_none() || candidate.on_disk == Some(OnDisk::Resized);
                     candidate.judge(wanted(&path), path, || hash(filters, &bytes, is_new))
                 },
             )
@@ -124,11 +125,11 @@ impl Candidate {
         path: String,
         hash: impl FnOnce() -> io::Result<BlobId>,
     ) -> Verdict {
-        let blob = match self.sign {
+        let blob = match self.on_disk {
             None => self.staged,
-            Some(Sign::Gone) => None,
+            Some(OnDisk::Gone) => None,
             Some(_) if !wanted && self.head.is_none() => return Verdict::Other(path),
-            Some(Sign::Resized) if !wanted && self.staged == self.head => {
+            Some(OnDisk::Resized) if !wanted && self.staged == self.head => {
                 return Verdict::Other(path);
             }
             // An unwanted file gets here when nothing else tells an edit from a `touch`.

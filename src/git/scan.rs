@@ -19,14 +19,14 @@ use crate::base::error::Result;
 use crate::base::threads::checkpoint;
 
 /// A path whose file may not be what the index says.
-pub(super) struct Suspect {
+pub(super) struct MaybeDirty {
     pub(super) path: Vec<u8>,
     pub(super) staged: Option<BlobId>,
-    pub(super) sign: Sign,
+    pub(super) on_disk: OnDisk,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sign {
+pub(super) enum OnDisk {
     /// No regular file is there.
     Gone,
     /// The size differs from the one in the index.
@@ -39,7 +39,7 @@ pub(super) enum Sign {
 
 #[derive(Default)]
 pub(super) struct Findings {
-    pub(super) suspects: Vec<Suspect>,
+    pub(super) maybe_dirty: Vec<MaybeDirty>,
     /// Folders that could not be listed, with the reason.
     pub(super) unreadable: Vec<(String, String)>,
     /// What the index does not know, before the ignore rules are applied.
@@ -67,7 +67,7 @@ pub(super) fn scan(repo: &gix::Repository, root: &Path, index: &State) -> Result
     while !level.is_empty() {
         let visits: Vec<_> = level.par_drain(..).map(|folder| scanner.visit(folder)).collect();
         for (findings, subfolders) in visits {
-            all.suspects.extend(findings.suspects);
+            all.maybe_dirty.extend(findings.maybe_dirty);
             all.unreadable.extend(findings.unreadable);
             all.unknown.extend(findings.unknown);
             level.extend(subfolders);
@@ -110,8 +110,8 @@ impl<'a> Scanner<'a> {
                 self.add_missing(child.entries, &mut findings);
             } else if child.is_folder {
                 subfolders.push(([&folder, child.name, b"/"].concat(), child.entries));
-            } else if !wants_folder && let Some(sign) = self.examine(&child) {
-                findings.suspects.push(self.suspect(child.entries, sign));
+            } else if !wants_folder && let Some(on_disk) = self.examine(&child) {
+                findings.maybe_dirty.push(self.maybe_dirty(child.entries, on_disk));
             }
         }
         add_unknown(&folder, names, &mut findings);
@@ -136,17 +136,21 @@ impl<'a> Scanner<'a> {
     fn add_missing(&self, entries: &[Entry], findings: &mut Findings) {
         for stages in entries.chunk_by(|a, b| a.path(self.index) == b.path(self.index)) {
             if !stages[0].flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID) {
-                findings.suspects.push(self.suspect(stages, Sign::Gone));
+                findings.maybe_dirty.push(self.maybe_dirty(stages, OnDisk::Gone));
             }
         }
     }
 
-    fn suspect(&self, stages: &[Entry], sign: Sign) -> Suspect {
-        Suspect { path: stages[0].path(self.index).to_vec(), staged: staged_blob(stages), sign }
+    fn maybe_dirty(&self, stages: &[Entry], on_disk: OnDisk) -> MaybeDirty {
+        MaybeDirty {
+            path: stages[0].path(self.index).to_vec(),
+            staged: staged_blob(stages),
+            on_disk,
+        }
     }
 
     /// Why a file that is on disk may differ from its entry.
-    fn examine(&self, file: &Child<'_>) -> Option<Sign> {
+    fn examine(&self, file: &Child<'_>) -> Option<OnDisk> {
         let entry = &file.entries[0];
         // In a sparse checkout, git looks at a skipped file once it exists.
         let hidden = entry.flags.contains(Flags::ASSUME_VALID)
@@ -159,19 +163,19 @@ impl<'a> Scanner<'a> {
             .and_then(|path| gix::index::fs::Metadata::from_path_no_follow(&self.root.join(path)));
         let metadata = match metadata {
             Ok(metadata) if metadata.is_file() => metadata,
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Some(Sign::Touched),
-            _ => return Some(Sign::Gone),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Some(OnDisk::Touched),
+            _ => return Some(OnDisk::Gone),
         };
         let Ok(stat) = Stat::from_fs(&metadata) else {
-            return Some(Sign::Touched);
+            return Some(OnDisk::Touched);
         };
         // git sets the size to zero in an entry whose times it cannot trust.
         let smudged = entry.stat.size == 0 && !entry.id.is_empty_blob();
         if smudged || entry.stage() != Stage::Unconflicted || staged_blob(file.entries).is_none() {
-            return Some(Sign::Touched);
+            return Some(OnDisk::Touched);
         }
         if stat.size != entry.stat.size {
-            return Some(Sign::Resized);
+            return Some(OnDisk::Resized);
         }
         // With whole seconds, most of a fresh checkout would be as new as the index, and be
         // hashed by every query.
@@ -181,7 +185,7 @@ impl<'a> Scanner<'a> {
         };
         let clean =
             stat.matches(&entry.stat, options) && !stat.is_racy(self.index.timestamp(), options);
-        (!clean).then_some(Sign::Touched)
+        (!clean).then_some(OnDisk::Touched)
     }
 
     /// Applies the ignore rules to what the index does not know, entering new folders.
@@ -203,8 +207,8 @@ impl<'a> Scanner<'a> {
                 }
             }
             if kind.is_file() {
-                let (staged, sign) = (None, Sign::Untracked);
-                findings.suspects.push(Suspect { path, staged, sign });
+                let (staged, on_disk) = (None, OnDisk::Untracked);
+                findings.maybe_dirty.push(MaybeDirty { path, staged, on_disk });
                 continue;
             }
             let folder = [&path[..], b"/"].concat();

@@ -25,7 +25,7 @@ pub(crate) struct Remote {
     /// Only `drop` takes it.
     runtime: Option<Runtime>,
     /// What is left of the time that all calls together may wait.
-    patience: Cell<Duration>,
+    time_left: Cell<Duration>,
 }
 
 impl Remote {
@@ -35,7 +35,7 @@ impl Remote {
         let files = address.connect(for_writing).map_err(|cause| unusable(&url, cause))?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(|cause| unusable(&url, cause))?;
-        Ok(Self { url, files, runtime: Some(runtime), patience: Cell::new(timeout) })
+        Ok(Self { url, files, runtime: Some(runtime), time_left: Cell::new(timeout) })
     }
 
     pub(crate) fn url(&self) -> &str {
@@ -91,9 +91,9 @@ impl Remote {
         work: impl Future<Output = object_store::Result<T>>,
     ) -> Result<T> {
         let runtime = self.runtime.as_ref().expect("it has not been dropped");
-        let (start, limit) = (Instant::now(), limit.min(self.patience.get()));
+        let (start, limit) = (Instant::now(), limit.min(self.time_left.get()));
         let outcome = runtime.block_on(async { tokio::time::timeout(limit, work).await });
-        self.patience.set(self.patience.get().saturating_sub(start.elapsed()));
+        self.time_left.set(self.time_left.get().saturating_sub(start.elapsed()));
         outcome
             .map_err(|_| unusable(&self.url, "it did not answer in time"))?
             .map_err(|cause| unusable(&self.url, describe(&cause)))

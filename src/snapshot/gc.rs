@@ -29,7 +29,7 @@ pub struct Collection {
 
 /// Why a snapshot is wanted, best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
+enum Priority {
     /// It is kept even if it does not fit.
     Current,
     Referenced,
@@ -89,12 +89,12 @@ impl Catalog {
         Ok(self.repository.configured_size(LIMIT_KEY)?.unwrap_or(DEFAULT_LIMIT))
     }
 
-    /// Best claim first, and then most recently used.
+    /// Best priority first, and then most recently used.
     fn wanted(
         &self,
         roots: Vec<(Vec<u8>, Root)>,
         keep_for: Duration,
-    ) -> Result<Vec<(Claim, Vec<u8>, Root)>> {
+    ) -> Result<Vec<(Priority, Vec<u8>, Root)>> {
         let referenced: FxHashSet<_> =
             self.repository.referenced_trees()?.into_iter().map(tree_row).collect();
         let head = self.repository.head().ok().map(|head| tree_row(head.tree));
@@ -105,29 +105,29 @@ impl Catalog {
         for (key, root) in roots {
             let idle = SystemTime::now().duration_since(last_use(&key, &root)).unwrap_or_default();
             let is_referenced = referenced.contains(&key[..]);
-            let claim = match () {
-                () if head.is_some_and(|head| head == key[..]) => Claim::Current,
+            let priority = match () {
+                () if head.is_some_and(|head| head == key[..]) => Priority::Current,
                 () if !is_referenced && idle >= keep_for => continue,
-                () if Some(root.made) == newest => Claim::Current,
-                () if is_referenced => Claim::Referenced,
-                () => Claim::Recent,
+                () if Some(root.made) == newest => Priority::Current,
+                () if is_referenced => Priority::Referenced,
+                () => Priority::Recent,
             };
-            wanted.push((claim, key, root));
+            wanted.push((priority, key, root));
         }
-        wanted.sort_by_key(|(claim, key, root)| (*claim, Reverse(last_use(key, root))));
+        wanted.sort_by_key(|(priority, key, root)| (*priority, Reverse(last_use(key, root))));
         Ok(wanted)
     }
 
     /// Stops once `budget` is spent, and returns the number of snapshots copied.
     fn copy(
         &self,
-        wanted: Vec<(Claim, Vec<u8>, Root)>,
+        wanted: Vec<(Priority, Vec<u8>, Root)>,
         budget: u64,
         successor: &Successor,
     ) -> Result<usize> {
         let (mut marks, mut trees, mut copied, mut bytes) = (Marks::default(), Vec::new(), 0, 0);
-        for (claim, key, root) in wanted {
-            if bytes >= budget && claim != Claim::Current {
+        for (priority, key, root) in wanted {
+            if bytes >= budget && priority != Priority::Current {
                 break;
             }
             let stored = self.mark(root.hash, &mut marks)?;

@@ -12,7 +12,7 @@ use redb::backends::FileBackend;
 use redb::{BackendError, StorageBackend};
 
 /// How long to wait for another process, which may have been stopped while it held a lock.
-const PATIENCE: Duration = Duration::from_millis(if cfg!(test) { 1000 } else { 3000 });
+const LOCK_TIMEOUT: Duration = Duration::from_millis(if cfg!(test) { 1000 } else { 3000 });
 
 type Outcome<T> = Result<T, BackendError>;
 
@@ -29,7 +29,7 @@ fn wait_for(mut try_lock: impl FnMut() -> Outcome<bool>) -> Outcome<()> {
     let start = Instant::now();
     while !try_lock()? {
         let waited = start.elapsed();
-        if waited > PATIENCE {
+        if waited > LOCK_TIMEOUT {
             return Err(io::Error::new(io::ErrorKind::TimedOut, "another process holds it").into());
         }
         std::thread::sleep((waited / 4).clamp(Duration::from_micros(50), Duration::from_millis(5)));

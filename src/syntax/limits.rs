@@ -21,14 +21,14 @@ thread_local! {
     static ALLOCATED: Cell<usize> = const { Cell::new(0) };
 }
 
-pub struct Allowance {
+pub struct ParseLimits {
     bytes: usize,
     allocated_before: usize,
     start: Instant,
     cpu_start: Option<Duration>,
 }
 
-impl Allowance {
+impl ParseLimits {
     pub fn for_text(length: usize) -> Self {
         Self {
             bytes: length.saturating_mul(BYTES_PER_BYTE).max(LEAST_BYTES),

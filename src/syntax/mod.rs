@@ -19,4 +19,4 @@ pub use matcher::Captures;
 pub use mending::Mending;
 pub use pattern::{Pattern, parse_patterns};
 pub use translation::Translation;
-pub use tree::{Grammar, NodeId, ParseFailure, Reading, Repair, SourceTree, Trial};
+pub use tree::{Grammar, NodeId, ParseFailure, Reading, Repair, SourceTree, TrialParse};

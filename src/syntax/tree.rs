@@ -8,7 +8,7 @@ use tree_sitter::{Language, ParseOptions, ParseState, Parser};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Translation;
-use super::limits::Allowance;
+use super::limits::ParseLimits;
 
 /// Deeper code is refused, so that recursive walks stay within their stack.
 const MAX_DEPTH: usize = 2_000;
@@ -64,10 +64,11 @@ pub enum Reading {
 
 /// Given a text and its tree, another way to write what the grammar has rejected or misread. It is
 /// taken if it parses as far.
-pub type Repair = fn(&str, tree_sitter::Node, Trial) -> Result<Option<Translation>, ParseFailure>;
+pub type Repair =
+    fn(&str, tree_sitter::Node, TrialParse) -> Result<Option<Translation>, ParseFailure>;
 
 /// Parses a text within the limits of the file.
-pub type Trial<'a> = &'a mut dyn FnMut(&str) -> Result<tree_sitter::Tree, ParseFailure>;
+pub type TrialParse<'a> = &'a mut dyn FnMut(&str) -> Result<tree_sitter::Tree, ParseFailure>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParseFailure {
@@ -108,7 +109,7 @@ pub struct SourceTree<'a> {
     line_starts: Vec<u32>,
     first_error: Option<u32>,
     ticks_left: usize,
-    allowance: Allowance,
+    limits: ParseLimits,
 }
 
 impl<'a> SourceTree<'a> {
@@ -127,7 +128,7 @@ impl<'a> SourceTree<'a> {
             line_starts: std::iter::once(0).chain(breaks).collect(),
             first_error: None,
             ticks_left: source.len() / BYTES_PER_TICK + SPARE_TICKS,
-            allowance: Allowance::for_text(source.len()),
+            limits: ParseLimits::for_text(source.len()),
         };
         let end = source.len() as u32;
         let mut translation = None;
@@ -207,7 +208,7 @@ impl<'a> SourceTree<'a> {
         let mut on_progress = |_: &ParseState| {
             self.ticks_left = self.ticks_left.saturating_sub(1);
             if self.ticks_left % 64 == 1
-                && let Err(exceeded) = self.allowance.check()
+                && let Err(exceeded) = self.limits.check()
             {
                 failure = exceeded;
                 return ControlFlow::Break(());

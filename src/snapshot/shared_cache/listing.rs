@@ -26,27 +26,28 @@ pub struct Transfer {
     pub bytes: u64,
 }
 
-pub(super) struct Shelf<'a> {
+/// The folder of a shared cache that belongs to builds with this fingerprint.
+pub(super) struct CacheFolder<'a> {
     pub remote: &'a Remote,
     store: &'a Store,
-    folder: String,
+    name: String,
 }
 
 /// The listings of some trees in their order, and then the one that was pushed last.
 pub(super) struct Search<'a> {
-    shelf: &'a Shelf<'a>,
+    folder: &'a CacheFolder<'a>,
     unasked: &'a [TreeId],
     found: VecDeque<Listing>,
     pub latest: Option<Listing>,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> CacheFolder<'a> {
     pub fn new(remote: &'a Remote, store: &'a Store) -> Self {
-        Self { remote, store, folder: format!("{:.16}", Hash::of(&*FINGERPRINT)) }
+        Self { remote, store, name: format!("{:.16}", Hash::of(&*FINGERPRINT)) }
     }
 
     pub fn pack_file(&self, pack: &PackName) -> String {
-        format!("{}/packs/{}", self.folder, pack.hash)
+        format!("{}/packs/{}", self.name, pack.hash)
     }
 
     pub fn search(&'a self, trees: &'a [TreeId]) -> Result<Search<'a>> {
@@ -55,7 +56,7 @@ impl<'a> Shelf<'a> {
         // Every push writes that file, so without it there is nothing to ask for.
         let unasked = if bytes.is_some() { trees } else { &[] };
         let latest = bytes.and_then(|bytes| self.decode(&file, &bytes));
-        Ok(Search { shelf: self, unasked, found: VecDeque::new(), latest })
+        Ok(Search { folder: self, unasked, found: VecDeque::new(), latest })
     }
 
     pub fn publish(&self, listing: &Listing) -> Result<()> {
@@ -82,11 +83,11 @@ impl<'a> Shelf<'a> {
     }
 
     pub fn listing_file(&self, tree: TreeId) -> String {
-        format!("{}/trees/{tree}", self.folder)
+        format!("{}/trees/{tree}", self.name)
     }
 
     fn latest_file(&self) -> String {
-        format!("{}/latest", self.folder)
+        format!("{}/latest", self.name)
     }
 
     fn decode(&self, file: &str, bytes: &[u8]) -> Option<Listing> {
@@ -103,9 +104,9 @@ impl Search<'_> {
         while self.found.is_empty() && !self.unasked.is_empty() {
             let (trees, rest) = self.unasked.split_at(ASKED_AT_ONCE.min(self.unasked.len()));
             self.unasked = rest;
-            let files: Vec<_> = trees.iter().map(|&tree| self.shelf.listing_file(tree)).collect();
-            for (file, bytes) in files.iter().zip(self.shelf.remote.look_up(&files)?) {
-                self.found.extend(bytes.and_then(|bytes| self.shelf.decode(file, &bytes)));
+            let files: Vec<_> = trees.iter().map(|&tree| self.folder.listing_file(tree)).collect();
+            for (file, bytes) in files.iter().zip(self.folder.remote.look_up(&files)?) {
+                self.found.extend(bytes.and_then(|bytes| self.folder.decode(file, &bytes)));
             }
         }
         Ok(self.found.pop_front().or_else(|| self.latest.take()))

@@ -1,7 +1,7 @@
 //! `cache pull`: brings the snapshot that is nearest to a revision.
 
 use super::Transfer;
-use super::listing::Shelf;
+use super::listing::CacheFolder;
 use super::pack::{Listing, Pack, PackName};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::{Revision, TreeId};
@@ -17,7 +17,7 @@ const PACKS_AT_ONCE: usize = 8;
 
 struct Pull<'a> {
     catalog: &'a Catalog,
-    shelf: &'a Shelf<'a>,
+    folder: &'a CacheFolder<'a>,
     /// The packs that have been asked for, and whether each arrived intact.
     tried: Vec<(PackName, bool)>,
     /// Held back until the objects that they refer to are known to be there.
@@ -34,11 +34,11 @@ impl Catalog {
         if local == Some(0) {
             return Ok(Transfer { tree, ..Transfer::default() });
         }
-        let shelf = Shelf::new(remote, &self.store);
-        let mut search = shelf.search(&lineage[..local.unwrap_or(lineage.len())])?;
+        let folder = CacheFolder::new(remote, &self.store);
+        let mut search = folder.search(&lineage[..local.unwrap_or(lineage.len())])?;
         search.latest.take_if(|_| local.is_some());
 
-        let mut pull = Pull { catalog: self, shelf: &shelf, tried: Vec::new(), rows: Vec::new() };
+        let mut pull = Pull { catalog: self, folder: &folder, tried: Vec::new(), rows: Vec::new() };
         let mut failures = 0;
         while failures < ATTEMPTS
             && let Some(listing) = search.next()?
@@ -86,8 +86,8 @@ impl Pull<'_> {
             add_recent(store, listing.root);
             return Ok(true);
         }
-        self.shelf.warn_of(&self.shelf.listing_file(listing.tree));
-        listing.packs().for_each(|pack| self.shelf.set_damaged(pack, true));
+        self.folder.warn_of(&self.folder.listing_file(listing.tree));
+        listing.packs().for_each(|pack| self.folder.set_damaged(pack, true));
         Ok(false)
     }
 
@@ -100,14 +100,14 @@ impl Pull<'_> {
             if has_failed(&self.tried) {
                 break;
             }
-            let files: Vec<_> = batch.iter().map(|pack| self.shelf.pack_file(pack)).collect();
-            for (&&name, bytes) in batch.iter().zip(self.shelf.remote.download(&files)?) {
+            let files: Vec<_> = batch.iter().map(|pack| self.folder.pack_file(pack)).collect();
+            for (&&name, bytes) in batch.iter().zip(self.folder.remote.download(&files)?) {
                 let intact = bytes.filter(|bytes| PackName::of(bytes) == name);
                 let pack = intact.and_then(|bytes| Pack::decode(&bytes));
                 self.tried.push((name, pack.is_some()));
-                self.shelf.set_damaged(&name, pack.is_none());
+                self.folder.set_damaged(&name, pack.is_none());
                 let Some(Pack { objects, rows }) = pack else {
-                    self.shelf.warn_of(&self.shelf.pack_file(&name));
+                    self.folder.warn_of(&self.folder.pack_file(&name));
                     continue;
                 };
                 objects.into_iter().for_each(|object| self.catalog.store.put_packed(object));

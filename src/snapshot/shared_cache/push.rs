@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Transfer;
-use super::listing::Shelf;
+use super::listing::CacheFolder;
 use super::pack::{Listing, Pack, PackName};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Revision;
@@ -24,14 +24,14 @@ impl Catalog {
         let Root { hash: root, .. } = self.store.row(&tree_row(tree)).ok_or_else(|| {
             Error::new(ErrorKind::Io, "a snapshot with files that could not be read is not shared")
         })?;
-        let shelf = Shelf::new(remote, &self.store);
-        let nearest = match shelf.search(&self.lineage(revision))?.next()? {
-            Some(listing) if is_sound(&shelf, &listing)? => Some(listing),
+        let folder = CacheFolder::new(remote, &self.store);
+        let nearest = match folder.search(&self.lineage(revision))?.next()? {
+            Some(listing) if is_sound(&folder, &listing)? => Some(listing),
             _ => None,
         };
         if let Some(same) = nearest.as_ref().filter(|near| (near.tree, near.root) == (tree, root)) {
             // One of its two copies may be damaged.
-            shelf.publish(same)?;
+            folder.publish(same)?;
             return Ok(Transfer { tree: Some(tree), ..Transfer::default() });
         }
 
@@ -45,18 +45,18 @@ impl Catalog {
             marks = Marks::default();
         }
         self.mark(root, &mut marks)?;
-        let packs = self.send(&shelf, &marks.take_fresh(), &marks)?;
+        let packs = self.send(&folder, &marks.take_fresh(), &marks)?;
         let bytes = packs.iter().map(|pack| pack.size).sum();
         let transfer = Transfer { tree: Some(tree), packs: packs.len(), bytes };
         let (base, additions) = match earlier {
             Some(earlier) => (earlier.base, [earlier.additions, packs].concat()),
             None => (packs, Vec::new()),
         };
-        shelf.publish(&Listing { tree, root, base, additions })?;
+        folder.publish(&Listing { tree, root, base, additions })?;
         Ok(transfer)
     }
 
-    fn send(&self, shelf: &Shelf, objects: &[Hash], marks: &Marks) -> Result<Vec<PackName>> {
+    fn send(&self, folder: &CacheFolder, objects: &[Hash], marks: &Marks) -> Result<Vec<PackName>> {
         let sent: FxHashSet<_> = objects.iter().copied().collect();
         let mut rows = self.blob_rows()?;
         rows.retain(|row @ (_, (_, content))| {
@@ -71,8 +71,8 @@ impl Catalog {
             if size >= PACK_BYTES || batches.peek().is_none() {
                 let bytes = std::mem::take(&mut pack).encode();
                 let name = PackName::of(&bytes);
-                shelf.remote.upload(&shelf.pack_file(&name), bytes)?;
-                shelf.set_damaged(&name, false);
+                folder.remote.upload(&folder.pack_file(&name), bytes)?;
+                folder.set_damaged(&name, false);
                 names.push(name);
                 size = 0;
             }
@@ -82,8 +82,8 @@ impl Catalog {
 }
 
 /// Packs may have expired since the listing was written.
-fn is_sound(shelf: &Shelf, listing: &Listing) -> Result<bool> {
-    let files: Vec<_> = listing.packs().map(|pack| shelf.pack_file(pack)).collect();
-    let mut found = listing.packs().zip(shelf.remote.sizes(&files)?);
-    Ok(found.all(|(pack, size)| size == Some(pack.size) && !shelf.is_damaged(pack)))
+fn is_sound(folder: &CacheFolder, listing: &Listing) -> Result<bool> {
+    let files: Vec<_> = listing.packs().map(|pack| folder.pack_file(pack)).collect();
+    let mut found = listing.packs().zip(folder.remote.sizes(&files)?);
+    Ok(found.all(|(pack, size)| size == Some(pack.size) && !folder.is_damaged(pack)))
 }

@@ -12,14 +12,18 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tree_sitter::Node;
 
-use crate::syntax::{ParseFailure, Translation, Trial};
+use crate::syntax::{ParseFailure, Translation, TrialParse};
 
 /// An ampersand, with the character reference that it starts if the grammar takes it for one.
 static AMPERSAND: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("&(?:(?:#[xX][0-9a-fA-F]{1,6}|#[0-9]{1,5}|[A-Za-z]{1,30});)?").expect("it is valid")
 });
 
-pub fn repair(source: &str, root: Node, parse: Trial) -> Result<Option<Translation>, ParseFailure> {
+pub fn repair(
+    source: &str,
+    root: Node,
+    parse: TrialParse,
+) -> Result<Option<Translation>, ParseFailure> {
     let tags = tags::type_arguments(source, root);
     if !root.has_error() {
         let templates = tags::templates(&tags, root);
