@@ -145,14 +145,6 @@ impl Syntax {
         Ok((compact::compact(lowering), outline))
     }
 
-    /// Changes with any change to the grammar, which has no version of its own to ask for.
-    pub fn grammar_version(&self) -> u64 {
-        let language = (self.grammar)();
-        (language.parse_state_count() as u64) << 32
-            | (language.node_kind_count() as u64) << 8
-            | language.abi_version() as u64
-    }
-
     fn rules(&self) -> &Rules {
         self.rules
             .get_or_init(|| Rules::compile(self).expect("a test compiles every built-in query"))

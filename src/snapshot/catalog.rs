@@ -1,7 +1,7 @@
 //! Finds the snapshot of a tree, or builds it from the nearest one in the store.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
@@ -15,8 +15,7 @@ use super::{
 };
 use crate::base::error::{Error, Result};
 use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
-use crate::lang::LANGUAGES;
-use crate::store::{Hash, Store};
+use crate::store::{FINGERPRINT, Hash, Store};
 
 /// How far back to look for an ancestor that has a snapshot.
 const ANCESTORS_TRIED: usize = 64;
@@ -27,21 +26,10 @@ const RECENT_KEPT: usize = 6;
 pub(super) const SNAPSHOT_ROWS: u8 = 1;
 pub(super) const BLOB_ROWS: u8 = 2;
 
-/// Tells this build's rows from those of a build that extracts or links differently.
-pub(super) static FINGERPRINT: LazyLock<[u8; 32]> = LazyLock::new(|| {
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(env!("REVGRAPH_SOURCE_HASH").as_bytes());
-    for language in LANGUAGES {
-        hasher
-            .update(language.name.as_bytes())
-            .update(&language.syntax.grammar_version().to_le_bytes());
-    }
-    hasher.finalize().into()
-});
-
 pub(super) fn row_key(purpose: &str, id: &[u8]) -> [u8; 16] {
     let mut key = [0; 16];
-    blake3::Hasher::new_keyed(&FINGERPRINT)
+    blake3::Hasher::new()
+        .update(FINGERPRINT.as_bytes())
         .update(purpose.as_bytes())
         .update(id)
         .finalize_xof()

@@ -7,7 +7,8 @@ use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-const VERSION: &str = env!("REVGRAPH_SOURCE_HASH");
+use super::FINGERPRINT;
+
 /// Another version may still be in use, say by a server that has not been restarted.
 const OTHER_VERSIONS_KEPT: usize = 2;
 const OTHER_VERSIONS_KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -27,7 +28,7 @@ impl Part {
     const ALL: [Self; 4] = [Self::Database, Self::Successor, Self::Usage, Self::Lock];
 
     pub(super) fn path(self, folder: &Path) -> PathBuf {
-        folder.join(format!("store-{VERSION}.{}", self.extension()))
+        folder.join(format!("store-{FINGERPRINT}.{}", self.extension()))
     }
 
     fn extension(self) -> &'static str {
@@ -51,7 +52,7 @@ pub(super) fn files_of_any_version(folder: &Path) -> Vec<PathBuf> {
 
 /// Lines of an ignore file that match the files of any version.
 pub(super) fn patterns() -> String {
-    let version = "?".repeat(VERSION.len());
+    let version = "?".repeat(FINGERPRINT.len());
     Part::ALL.iter().map(|part| format!("store-{version}.{}\n", part.extension())).collect()
 }
 
@@ -79,7 +80,7 @@ fn other_versions(folder: &Path) -> Vec<(SystemTime, Vec<(PathBuf, u64)>)> {
     let mut versions = BTreeMap::new();
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if let Some(version) = entry.file_name().to_str().and_then(version_of)
-            && version != VERSION
+            && version != FINGERPRINT
             && let Ok(metadata) = entry.metadata()
         {
             let (last_use, files) =
@@ -96,8 +97,8 @@ fn other_versions(folder: &Path) -> Vec<(SystemTime, Vec<(PathBuf, u64)>)> {
 /// `None` for a file that is not ours: `REVGRAPH_STORE` may name a folder with other things in it.
 fn version_of(file_name: &str) -> Option<&str> {
     let (version, extension) = file_name.strip_prefix("store-")?.split_once('.')?;
-    let is_hash =
-        version.len() == VERSION.len() && version.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let is_hash = version.len() == FINGERPRINT.len()
+        && version.bytes().all(|digit| digit.is_ascii_hexdigit());
     (is_hash && Part::ALL.iter().any(|part| part.extension() == extension)).then_some(version)
 }
 

@@ -22,6 +22,8 @@ mod tables;
 mod trie;
 mod usage;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub(crate) use cache::Store;
 pub(crate) use codec::Packed;
 pub(crate) use hash::Hash;
@@ -29,7 +31,8 @@ pub(crate) use maintenance::{Audit, Successor};
 pub(crate) use marks::Marks;
 pub(crate) use trie::{Entry, Trie, TrieReader};
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+/// Tells this build's store from that of a build that extracts or links differently. See `build.rs`.
+pub(crate) const FINGERPRINT: &str = env!("REVGRAPH_FINGERPRINT");
 
 /// Locks a mutex even after a panic: nothing here is believed without being checked.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

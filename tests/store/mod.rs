@@ -4,6 +4,7 @@
 
 mod access;
 mod faults;
+mod fingerprint;
 mod maintenance;
 mod sample;
 mod shared_cache;

@@ -10,8 +10,8 @@ use crate::base::error::Result;
 use crate::git::{Revision, TreeId};
 use crate::remote::Remote;
 use crate::snapshot::Catalog;
-use crate::snapshot::catalog::{FINGERPRINT, row_key};
-use crate::store::{Hash, Store};
+use crate::snapshot::catalog::row_key;
+use crate::store::{FINGERPRINT, Store};
 
 /// How far back to look for an ancestor that the cache has.
 const ANCESTORS_TRIED: usize = 256;
@@ -30,7 +30,6 @@ pub struct Transfer {
 pub(super) struct CacheFolder<'a> {
     pub remote: &'a Remote,
     store: &'a Store,
-    name: String,
 }
 
 /// The listings of some trees in their order, and then the one that was pushed last.
@@ -43,11 +42,11 @@ pub(super) struct Search<'a> {
 
 impl<'a> CacheFolder<'a> {
     pub fn new(remote: &'a Remote, store: &'a Store) -> Self {
-        Self { remote, store, name: format!("{:.16}", Hash::of(&*FINGERPRINT)) }
+        Self { remote, store }
     }
 
     pub fn pack_file(&self, pack: &PackName) -> String {
-        format!("{}/packs/{}", self.name, pack.hash)
+        format!("{FINGERPRINT}/packs/{}", pack.hash)
     }
 
     pub fn search(&'a self, trees: &'a [TreeId]) -> Result<Search<'a>> {
@@ -83,11 +82,11 @@ impl<'a> CacheFolder<'a> {
     }
 
     pub fn listing_file(&self, tree: TreeId) -> String {
-        format!("{}/trees/{tree}", self.name)
+        format!("{FINGERPRINT}/trees/{tree}")
     }
 
     fn latest_file(&self) -> String {
-        format!("{}/latest", self.name)
+        format!("{FINGERPRINT}/latest")
     }
 
     fn decode(&self, file: &str, bytes: &[u8]) -> Option<Listing> {
