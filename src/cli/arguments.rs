@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser};
+use clap::{ArgAction, Args, Parser};
 
 use super::commands::Command;
 
@@ -25,6 +25,9 @@ pub struct CommandLine {
     /// Do not cut long lists in the text
     #[arg(long, global = true, help_heading = "Global options")]
     pub all: bool,
+    /// Log phases, counts and times to stderr; twice, each file too [env: REVGRAPH_LOG]
+    #[arg(short, long, action = ArgAction::Count, global = true, help_heading = "Global options")]
+    pub verbose: u8,
     #[command(subcommand)]
     pub command: Command,
 }

@@ -10,6 +10,7 @@ mod arguments;
 mod commands;
 mod context;
 mod gate;
+mod log;
 mod output;
 mod progress;
 mod range;
@@ -30,7 +31,10 @@ const EXIT_ERROR: u8 = 2;
 pub fn run() -> ExitCode {
     let command_line = CommandLine::parse();
     let context = Context::new(&command_line);
-    let outcome = commands::run(&context, &command_line.command);
+    let outcome = log::start(command_line.verbose).and_then(|()| {
+        let _phase = tracing::info_span!("run").entered();
+        commands::run(&context, &command_line.command)
+    });
     context.print_store_warnings();
     match outcome {
         Ok(code) => code,

@@ -25,7 +25,9 @@ pub fn on_terminal() -> Option<Arc<dyn Progress>> {
         started: Instant::now(),
         shown: OnceLock::new(),
     };
-    std::io::stderr().is_terminal().then(|| Arc::new(bar()) as Arc<dyn Progress>)
+    // The lines of the log would tear the bar.
+    let is_wanted = std::io::stderr().is_terminal() && !super::log::is_on();
+    is_wanted.then(|| Arc::new(bar()) as Arc<dyn Progress>)
 }
 
 impl Progress for Bar {

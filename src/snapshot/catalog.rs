@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use tracing::field::Empty;
+use tracing::{info, info_span};
 
 use super::extraction::{Extraction, Request, extract_all};
 use super::rules::vendoring::Evidence;
@@ -115,6 +117,7 @@ impl Catalog {
     pub fn of_revision(&self, revision: &Revision) -> Result<Snapshot> {
         let row = tree_row(revision.tree);
         if let Some(stored) = self.stored(&row)? {
+            info!(tree = %revision.tree, "the snapshot is in the store");
             self.store.note_use(&row);
             return Ok(stored.snapshot);
         }
@@ -142,6 +145,7 @@ impl Catalog {
         let (row, state) = (row_key("overlay", &name), State { tree: head.tree, overlay });
         let last = self.stored(&row)?;
         if let Some(last) = last.as_ref().filter(|last| last.state == state) {
+            info!(slot, "the snapshot is in the store");
             self.store.note_use(&row);
             return Ok(last.snapshot.clone());
         }
@@ -162,6 +166,7 @@ impl Catalog {
     /// The uncommitted changes to the files that may be indexed or decide which are, and the names
     /// of the other dirty files.
     pub fn dirty_files(&self, head: TreeId) -> Result<DirtyFiles> {
+        let phase = info_span!("scan working tree", dirty = Empty).entered();
         let dirty_under = |settings: Settings| {
             // The evidence may itself be dirty, so it cannot narrow the search.
             let filter = Filter::new(settings, &Rules::default());
@@ -178,6 +183,7 @@ impl Catalog {
             Some(edited) => dirty_under(self.settings(edited.blob)?)?,
             None => dirty,
         };
+        phase.record("dirty", dirty.changes.len());
         self.guard_store_for(&dirty);
         Ok(dirty)
     }
@@ -357,6 +363,13 @@ impl Catalog {
             (None, Some(base)) => (self.changes_from(base, start.changes, &filter)?, base),
             (None, None) => (start.changes, &nothing),
         };
+        info!(
+            tree = %state.tree,
+            uncommitted = state.overlay.len(),
+            files_in_base = base.counts.files,
+            changed = changes.len(),
+            "building a snapshot"
+        );
         let updated = update(self, base, &changes, &filter);
         self.progress.iter().for_each(|progress| progress.finish());
         let (snapshot, work) = updated?;

@@ -16,6 +16,7 @@ pub mod text;
 mod update;
 pub mod verify;
 mod view;
+mod wakes;
 
 pub use catalog::{Catalog, State};
 pub use gc::KEEP_UNUSED_FOR;

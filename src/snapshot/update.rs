@@ -10,10 +10,13 @@ use std::mem::take;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use tracing::field::Empty;
+use tracing::{Level, debug, enabled, info, info_span};
 
 use super::extraction::{Extracted, Extraction, Request, extract_all};
 use super::records::{Reads, file_number, pair};
 use super::view::{Changed, Loaded, Overlay, View};
+use super::wakes::Wakes;
 use super::{Catalog, Content, FileEntry, Filter, IndexReader, Snapshot, Work};
 use crate::base::error::Result;
 use crate::git::FileChange;
@@ -83,6 +86,10 @@ pub fn update(
     let index = IndexReader::new(base, store);
     let is_first = base.files == Snapshot::default().files;
     let (mut transitions, parsed) = read_changes(catalog, &index, changes, filter, is_first)?;
+    let linking = info_span!("link", files = Empty).entered();
+    if enabled!(Level::INFO) {
+        log_wakes(store, &index, &transitions)?;
+    }
 
     let mut providers: Vec<_> =
         transitions.iter_mut().map(|transition| take(&mut transition.providers)).collect();
@@ -139,6 +146,7 @@ pub fn update(
             let relink = |path: &String| {
                 catalog.check_cancelled()?;
                 catalog.advance();
+                debug!(path, "linking");
                 relink(store, &view, path, entries[path].0.as_ref(), entries[path].1.as_ref())
             };
             let done: Vec<_> = taken.par_bridge().map(|path| (path, relink(path))).collect();
@@ -146,7 +154,10 @@ pub fn update(
                 let (relinked, edits) = relinked?;
                 readers.push(edits);
                 if let (Some(relinked), Some(slot)) = (relinked, entries.get_mut(path)) {
-                    woken.extend(relinked.has_moved_imports.then(|| Key::imports(path)));
+                    if relinked.has_moved_imports {
+                        info!(path, "an import leads elsewhere, so its followers are linked again");
+                        woken.push(Key::imports(path));
+                    }
                     slot.1 = Some(relinked.entry);
                     linked += 1;
                 }
@@ -157,6 +168,9 @@ pub fn update(
     }
     drop(view);
     drop(overlay);
+    linking.record("files", linked);
+    drop(linking);
+    let _phase = info_span!("update tries").entered();
     for namesake in namesakes(&index, entries.keys())? {
         let entry = entries.get(&namesake.path).map_or(Some(&namesake), |(_, new)| new.as_ref());
         readers.push(Edits::between(&[], &reads_of(store, entry)?.keys(), &namesake.path));
@@ -196,6 +210,24 @@ pub fn update(
     ))
 }
 
+fn log_wakes(store: &Store, index: &IndexReader, transitions: &[Transition]) -> Result<()> {
+    let mut wakes = Wakes::default();
+    for Transition { path, old, new, woken, .. } in transitions {
+        if let Some(reason) = new.as_ref().and_then(FileEntry::skip) {
+            info!(path, reason = reason.to_string(), "skipped");
+        }
+        if !woken.is_empty() {
+            let [old, new] = [old, new].map(|entry| Loaded::new(entry.as_ref(), None, store));
+            let versions = [old?, new?];
+            let versions: Vec<_> = versions.iter().filter_map(Loaded::source).collect();
+            wakes.add(index, path, woken, &versions)?;
+        }
+    }
+    let changed: FxHashSet<_> = transitions.iter().map(|transition| &*transition.path).collect();
+    wakes.log(|path| !changed.contains(path));
+    Ok(())
+}
+
 fn read_changes(
     catalog: &Catalog,
     index: &IndexReader,
@@ -209,7 +241,9 @@ fn read_changes(
             Some(Request { path, blob: (*blob)?, kind: filter.indexed_kind(path)? })
         })
         .collect();
+    let phase = info_span!("extract", files = requests.len(), parsed = Empty).entered();
     let Extraction { results, parsed, fits } = extract_all(catalog, filter, &requests)?;
+    phase.record("parsed", parsed);
     let gone = changes.iter().filter(|change| change.blob.is_none());
     let paths = requests.iter().map(|request| request.path).chain(gone.map(|gone| &*gone.path));
     let outcomes: Vec<_> =

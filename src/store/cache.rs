@@ -172,6 +172,7 @@ impl Store {
         let Some(batch) = lock(&self.buffer).next_batch() else {
             return;
         };
+        let _phase = tracing::info_span!("write store").entered();
         match disk.write(&batch) {
             Ok(true) => {
                 lock(&self.buffer).forget(&batch);

@@ -2,8 +2,11 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::link::SourceFile;
 
 /// A short hash of a look-up. Two look-ups that share a key cause extra work, never a wrong result:
 /// whoever finds a file by key checks that it has what was asked for.
@@ -113,6 +116,29 @@ impl Key {
     /// Counts as read by the files with a [`crate::link::MethodSet`] that holds a method of this name.
     pub fn method_set(name: &str) -> Self {
         Self::new(Topic::MethodSet, 0, name)
+    }
+
+    /// The keys that stand for something in these versions of one file, in words.
+    pub fn meanings(path: &str, versions: &[&SourceFile]) -> FxHashMap<Self, String> {
+        let mut meanings = FxHashMap::default();
+        for decl in versions.iter().flat_map(|file| file.decls()) {
+            let (file, name) = (decl.file.path_hash, decl.name());
+            meanings.extend([
+                (Self::name_in(file, name), format!("the declaration of `{name}`")),
+                (Self::value(file, name), format!("the value or inferred result of `{name}`")),
+                (Self::members(file, name), format!("the members of `{name}`")),
+                (Self::impls(file, name), format!("what `{name}` implements")),
+                (Self::name_anywhere(name), format!("whether it declares `{name}`")),
+            ]);
+        }
+        let of_file = [
+            (Self::name(path, ""), "its package, or whether it is there"),
+            (Self::path(path), "whether it is there"),
+            (Self::manifests(path), "its settings"),
+            (Self::imports(path), "where its imports lead"),
+        ];
+        meanings.extend(of_file.map(|(key, meaning)| (key, meaning.to_owned())));
+        meanings
     }
 
     fn in_file(topic: Topic, file: PathHash, name: &str) -> Self {
