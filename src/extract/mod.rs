@@ -124,19 +124,14 @@ impl Syntax {
         Self { grammar, code_queries, type_query, conventions, rules: OnceLock::new() }
     }
 
+    pub fn parse<'a>(&'a self, source: &'a str) -> Result<SourceTree<'a>, ParseFailure> {
+        let Conventions { reading, repair, .. } = self.conventions;
+        SourceTree::parse(&self.rules().grammar, source, reading, repair)
+    }
+
     /// Needs a stack of [`crate::base::threads::STACK_SIZE`] for deeply nested code.
     pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
-        let rules = self.rules();
-        let mut lowering = Lowering::new(
-            SourceTree::parse(
-                &rules.grammar,
-                source,
-                self.conventions.reading,
-                self.conventions.repair,
-            )?,
-            rules,
-            self.conventions,
-        );
+        let mut lowering = Lowering::new(self.parse(source)?, self.rules(), self.conventions);
         lowering.lower_file()?;
         lowering.resolve_locals();
         lowering.apply_assignments();

@@ -8,17 +8,18 @@ use super::members::inheritance::Ancestor;
 use super::names::includes::Includes;
 use super::names::stars::StarSource;
 use super::types::{Bindings, Found};
-use super::{DeclRef, Lookup, Reader, Semantics, SourceFile, Sources, Ty};
+use super::{DeclRef, Limit, Lookup, Reader, Semantics, SourceFile, Sources, Ty};
 use crate::base::threads::checkpoint;
 use crate::facts::{Expr, Space};
 
 /// A chain of inference longer than this ends in "unknown".
-const MAX_DEPTH: u32 = 400;
+const MAX_DEPTH: Limit = Limit::new(400, "steps of inference inside one another");
 /// The steps that one site may take, which stops types that grow without end.
 const STEPS_PER_SITE: u32 = 20_000;
+const MAX_STEPS: Limit = Limit::new(STEPS_PER_SITE as usize, "steps for one site");
 /// The work that one file may take, as the reader counts it.
-const WORK_PER_FILE: usize = 40_000_000;
-const MAX_ALTERNATIVES: usize = 16;
+const WORK_PER_FILE: Limit = Limit::new(40_000_000, "steps for one file");
+const MAX_ALTERNATIVES: Limit = Limit::new(16, "alternatives of a union");
 
 /// Results, each with the depth at which it is still being worked out, if it is.
 pub type Memo<K, V> = FxHashMap<K, (V, Option<u32>)>;
@@ -41,7 +42,8 @@ pub struct Linker<'a> {
     /// The shallowest unfinished result that the work in hand has run into.
     cycle_head: u32,
     steps_left: u32,
-    has_given_up: bool,
+    /// The first limit that some inference has hit.
+    given_up_at: Option<Limit>,
 }
 
 impl<'a> Linker<'a> {
@@ -62,7 +64,7 @@ impl<'a> Linker<'a> {
             depth: 0,
             cycle_head: u32::MAX,
             steps_left: STEPS_PER_SITE,
-            has_given_up: false,
+            given_up_at: None,
         }
     }
 
@@ -79,19 +81,19 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn is_out_of_work(&self) -> bool {
-        self.reader.work > WORK_PER_FILE
+        !self.reader.allows(WORK_PER_FILE, self.reader.work)
     }
 
     /// Whether some inference has hit a limit, after which a miss proves nothing.
     pub(super) fn is_exhausted(&self) -> bool {
-        self.has_given_up
+        self.given_up_at.inspect(|&limit| self.reader.cut_short(limit)).is_some()
     }
 
     /// Every recursion goes through here, so none can overflow the stack or run for ever.
     pub(super) fn guarded<T>(&mut self, fallback: T, work: impl FnOnce(&mut Self) -> T) -> T {
         checkpoint();
-        if self.depth >= MAX_DEPTH || self.steps_left == 0 || self.is_out_of_work() {
-            self.has_given_up = true;
+        if self.depth as usize >= MAX_DEPTH.most || self.steps_left == 0 || self.is_out_of_work() {
+            self.give_up();
             return fallback;
         }
         (self.depth, self.steps_left) = (self.depth + 1, self.steps_left - 1);
@@ -99,6 +101,17 @@ impl<'a> Linker<'a> {
         let result = work(self);
         self.depth -= 1;
         result
+    }
+
+    #[cold]
+    fn give_up(&mut self) {
+        let limit = match self.steps_left {
+            _ if self.is_out_of_work() => WORK_PER_FILE,
+            0 => MAX_STEPS,
+            _ => MAX_DEPTH,
+        };
+        self.reader.cut_short(limit);
+        self.given_up_at.get_or_insert(limit);
     }
 
     /// Works a result out once. A cycle meets `fallback`, and what was worked out from that is not
@@ -189,8 +202,8 @@ impl<'a> Linker<'a> {
                 if alternative == Ty::Unknown {
                     fallback = Ty::Unknown;
                 } else if alternative.is_known()
-                    && known.len() < MAX_ALTERNATIVES
                     && !known.iter().any(|&seen| is_same(seen, alternative, 3))
+                    && self.reader.allows(MAX_ALTERNATIVES, known.len() + 1)
                 {
                     known.push(alternative);
                 }

@@ -12,6 +12,7 @@
 
 mod edges;
 mod frameworks;
+mod limit;
 mod linker;
 mod members;
 mod names;
@@ -19,9 +20,11 @@ mod overloads;
 mod reads;
 mod records;
 mod semantics;
+pub mod trace;
 mod types;
 
-pub use edges::link_file;
+pub use edges::{link_file, trace_line};
+pub use limit::Limit;
 pub use linker::Linker;
 pub use names::includes::Inclusion;
 pub use reads::interface::{contributions, interface};

@@ -169,6 +169,16 @@ impl Project {
         self.ask(rev, |graph| query::route(graph, from, to))
     }
 
+    /// What each name on a line resolves to and by which steps, or why it does not.
+    pub fn explain(
+        &self,
+        path: &str,
+        line: u32,
+        rev: Option<&str>,
+    ) -> Result<Answer<query::answers::Explanation>> {
+        self.ask(rev, |graph| query::explain(graph, path, line))
+    }
+
     pub(crate) fn ask<T: Send>(
         &self,
         rev: Option<&str>,

@@ -6,6 +6,7 @@ pub mod affected;
 mod answer;
 pub mod cypher;
 pub mod diff;
+mod explain;
 mod explore;
 mod export;
 mod flows;
@@ -16,6 +17,7 @@ mod settings_change;
 pub mod store;
 
 pub use answer::{Answer, Symbol};
+pub use explain::explain;
 pub use explore::explore;
 pub use export::{export, export_csv};
 pub use flows::{flow, flows};
@@ -31,6 +33,7 @@ pub mod answers {
     pub use super::affected::answers::*;
     pub use super::cypher::{CypherOptions, Table};
     pub use super::diff::answers::*;
+    pub use super::explain::answers::*;
     pub use super::explore::answers::*;
     pub use super::export::ExportFormat;
     pub use super::flows::answers::*;

@@ -6,6 +6,7 @@
 pub mod affected;
 mod cypher;
 pub mod diff;
+mod explain;
 pub mod explore;
 mod flows;
 pub mod html;

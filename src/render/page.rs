@@ -36,6 +36,10 @@ impl Page {
         self.max_rows
     }
 
+    pub fn shows_all(&self) -> bool {
+        self.max_rows == usize::MAX
+    }
+
     pub fn line(&mut self, style: Style, text: &str) {
         let _ = writeln!(self.text, "{style}{}{style:#}", plain(text));
     }

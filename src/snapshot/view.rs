@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 use super::records::{file_number, pair};
-use super::{Content, FileEntry, IndexReader};
+use super::{Content, FileEntry, IndexReader, Snapshot};
 use crate::base::error::{Error, Result};
 use crate::facts::Facts;
 use crate::lang::ManifestFormat;
@@ -62,6 +62,21 @@ impl Loaded {
                 .collect(),
             Self::Absent => Vec::new(),
         }
+    }
+}
+
+impl Snapshot {
+    /// Its files, as a link sees them.
+    pub fn with_sources<T>(
+        &self,
+        store: &Store,
+        work: impl FnOnce(&dyn Sources) -> T,
+    ) -> Result<T> {
+        let index = IndexReader::new(self, store);
+        let unchanged = Overlay::new(FxHashMap::default(), &[], &[]);
+        let view = View::new(store, Some(&index), &unchanged);
+        let result = work(&view);
+        view.check().map(|()| result)
     }
 }
 

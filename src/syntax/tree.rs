@@ -298,6 +298,10 @@ impl<'a> SourceTree<'a> {
         self.nodes[node.index()].field
     }
 
+    pub fn field_name(&self, node: NodeId) -> Option<&str> {
+        self.grammar.language.field_name_for_id(self.field(node))
+    }
+
     pub fn parent(&self, node: NodeId) -> NodeId {
         NodeId(self.nodes[node.index()].parent)
     }
@@ -369,6 +373,22 @@ impl<'a> SourceTree<'a> {
     /// The node and all below it, in the order of the source.
     pub fn descendants(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<> {
         (node.0..self.nodes[node.index()].after).map(NodeId)
+    }
+
+    /// The named nodes that touch a line, each with its depth, in the order of the source.
+    pub fn nodes_on_line(&self, line: u32) -> Vec<(NodeId, usize)> {
+        let touches = |&node: &NodeId| {
+            let Range { start, end } = self.range(node);
+            (self.position(start).0..=self.position(end.saturating_sub(1)).0).contains(&line)
+        };
+        let (mut found, mut waiting) = (Vec::new(), vec![(NodeId::ROOT, 0)]);
+        while let Some((node, depth)) = waiting.pop() {
+            found.push((node, depth));
+            let first = waiting.len();
+            waiting.extend(self.named_children(node).filter(touches).map(|it| (it, depth + 1)));
+            waiting[first..].reverse();
+        }
+        found
     }
 
     /// The 1-based line and byte column of an offset.

@@ -8,6 +8,7 @@ mod callers;
 mod completions;
 mod cypher;
 mod diff;
+mod explain;
 mod explore;
 mod export;
 mod files;
@@ -50,6 +51,7 @@ pub enum Command {
     Callees(callees::Arguments),
     Impact(impact::Arguments),
     Path(path::Arguments),
+    Explain(explain::Arguments),
     Explore(explore::Arguments),
     Flows(flows::Arguments),
     Map(map::Arguments),
@@ -85,6 +87,7 @@ pub fn run(context: &Context, command: &Command) -> Result<ExitCode> {
         Command::Callees(arguments) => callees::run(context, arguments),
         Command::Impact(arguments) => impact::run(context, arguments),
         Command::Path(arguments) => path::run(context, arguments),
+        Command::Explain(arguments) => explain::run(context, arguments),
         Command::Explore(arguments) => explore::run(context, arguments),
         Command::Flows(arguments) => flows::run(context, arguments),
         Command::Map(arguments) => map::run(context, arguments),

@@ -4,9 +4,12 @@ pub mod imports;
 pub mod signatures;
 pub mod targets;
 
+use std::cell::RefCell;
+
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+use super::trace::{Finding, Question, Trace, TracedEdge, TracedSite};
 use super::types::calls::Arguments;
 use super::{
     DeclRef, EdgeKind, End, Key, Link, Linker, Links, Lookup, MethodSet, Outcome, SourceFile,
@@ -26,17 +29,8 @@ pub struct Linked {
 
 pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
     let arena = Bump::new();
-    let mut writer = Writer {
-        linker: Linker::new(sources, file, &arena),
-        file,
-        names: NamesBuilder::default(),
-        ends: FxHashMap::default(),
-        links: Links::default(),
-        route_keys: FxHashMap::default(),
-    };
-    let imports =
-        (0..file.facts.specifiers.len()).map(|index| writer.import_hashes(index)).collect();
-    writer.name_routes();
+    let mut writer = Writer::new(Linker::new(sources, file, &arena));
+    let imports = writer.prepare();
     for site in &file.facts.sites {
         if !writer.linker.start_site() {
             break;
@@ -57,6 +51,32 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
     }
 }
 
+/// Links a file as far as one line, and keeps the steps of that line's sites.
+pub fn trace_line<'a>(
+    sources: &'a dyn Sources,
+    file: &'a SourceFile,
+    line: u32,
+    arena: &'a Bump,
+    trace: &'a RefCell<Trace<'a>>,
+) {
+    let mut writer = Writer::new(Linker::new(sources, file, arena));
+    writer.linker.reader.tracer = Some(trace);
+    writer.prepare();
+    let sites = &file.facts.sites;
+    for site in &sites[..sites.iter().rposition(|site| site.line == line).map_or(0, |at| at + 1)] {
+        let earlier = writer.links.edges.len();
+        trace.borrow_mut().begin(Question::Site);
+        if writer.linker.start_site() {
+            writer.site(site);
+        }
+        let step = trace.borrow_mut().end();
+        if let Some(step) = step.filter(|_| site.line == line) {
+            let edges = writer.links.edges[earlier..].iter().map(|link| writer.traced(link));
+            trace.borrow_mut().sites.push(TracedSite { site: *site, step, edges: edges.collect() });
+        }
+    }
+}
+
 pub(super) struct Writer<'a> {
     pub linker: Linker<'a>,
     pub file: &'a SourceFile,
@@ -68,6 +88,34 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
+    fn new(linker: Linker<'a>) -> Self {
+        Self {
+            file: linker.file,
+            linker,
+            names: NamesBuilder::default(),
+            ends: FxHashMap::default(),
+            links: Links::default(),
+            route_keys: FxHashMap::default(),
+        }
+    }
+
+    /// Works out what the sites rest on. Returns [`Linked::imports`].
+    fn prepare(&mut self) -> Vec<(u64, u64)> {
+        let specifiers = 0..self.file.facts.specifiers.len();
+        let imports = specifiers.map(|index| self.import_hashes(index)).collect();
+        self.name_routes();
+        imports
+    }
+
+    fn traced(&self, link: &Link) -> TracedEdge {
+        let target = link.outcome.is_resolved().then(|| {
+            let end = self.links.ends[link.to as usize];
+            let path = Some(self.names.get(end.path)).filter(|path| !path.is_empty());
+            (path.unwrap_or(&self.file.path).to_owned(), self.names.get(end.key).to_owned())
+        });
+        TracedEdge { kind: link.kind, outcome: link.outcome, target }
+    }
+
     fn site(&mut self, site: &Site) {
         let file = self.file;
         let kind = match site.role {
@@ -82,6 +130,7 @@ impl<'a> Writer<'a> {
             SiteRole::Implements => EdgeKind::Implements,
         };
         let lookup = self.linker.lookup(file, site.expr);
+        self.linker.reader.trace(|trace| trace.find(Finding::Lookup(lookup)));
         let is_value = matches!(
             file.facts.expr(site.expr),
             Expr::Name { space: Space::Value, .. }
@@ -150,6 +199,7 @@ impl<'a> Writer<'a> {
             .and_then(|arguments| self.linker.implementation_for(callee, arguments))
             .unwrap_or(lookup);
         let lookup = self.linker.with_type_arguments(lookup, type_arguments);
+        self.linker.reader.trace(|trace| trace.find(Finding::Lookup(lookup)));
         self.report(site, callee, EdgeKind::Calls, lookup, arguments);
     }
 

@@ -5,11 +5,12 @@ use smallvec::SmallVec;
 use super::Request;
 use crate::facts::{DeclFlags, DeclKind, Expr, Space};
 use crate::link::reads::reader::Decls;
+use crate::link::trace::{Finding, Question};
 use crate::link::types::Bindings;
 use crate::link::types::generics::BindingList;
-use crate::link::{DeclRef, Linearization, Linker, Lookup, Ty};
+use crate::link::{DeclRef, Limit, Linearization, Linker, Lookup, Ty};
 
-const MAX_ANCESTORS: usize = 128;
+const MAX_ANCESTORS: Limit = Limit::new(128, "ancestors of a type");
 /// The steps that it is worth to hash and keep one entry of a method set.
 const WORK_PER_METHOD: usize = 32;
 
@@ -41,7 +42,11 @@ impl<'a> Linker<'a> {
         {
             return &[];
         }
-        self.memoized(|this| &mut this.lineages, class, &[], |this| this.linearize(class))
+        self.reader.begin_step(|| Question::Ancestors(class));
+        let lineage =
+            self.memoized(|this| &mut this.lineages, class, &[][..], |this| this.linearize(class));
+        self.reader.end_step(|| Finding::Types(lineage.iter().map(|base| base.ty).collect()));
+        lineage
     }
 
     fn linearize(&mut self, class: DeclRef<'a>) -> &'a [Ancestor<'a>] {
@@ -89,7 +94,9 @@ impl<'a> Linker<'a> {
                 distinct
             }
         };
-        lineage.truncate(MAX_ANCESTORS);
+        if !self.reader.allows(MAX_ANCESTORS, lineage.len()) {
+            lineage.truncate(MAX_ANCESTORS.most);
+        }
         self.slice(&lineage)
     }
 
@@ -368,7 +375,7 @@ fn is_interface(ty: Ty) -> bool {
 fn merge_c3<'a>(mut chains: Vec<Vec<Ancestor<'a>>>) -> Vec<Ancestor<'a>> {
     let mut merged = Vec::new();
     chains.retain(|chain| !chain.is_empty());
-    while !chains.is_empty() && merged.len() < MAX_ANCESTORS {
+    while !chains.is_empty() && merged.len() <= MAX_ANCESTORS.most {
         let is_free = |head: &Ancestor<'a>| {
             !chains.iter().any(|chain| chain[1..].iter().any(|later| later.is(head)))
         };

@@ -12,8 +12,10 @@ use smallvec::SmallVec;
 use super::reads::reader::Decls;
 use super::types::generics::BindingList;
 use super::types::{Bindings, Found};
-use super::{DeclRef, Linker, Lookup, SourceFile, Ty};
+use super::{DeclRef, Limit, Linker, Lookup, SourceFile, Ty};
 use crate::facts::{DeclFlags, DeclKind, Space};
+
+const MAX_VALUES: Limit = Limit::new(8, "values of a literal that is indexed");
 
 /// What is wanted of a type.
 #[derive(Clone, Copy)]
@@ -303,9 +305,8 @@ impl<'a> Linker<'a> {
             .file
             .decls()
             .skip(record.id.index())
-            .filter(|decl| decl.is_child_of(record) && !decl.name().is_empty())
-            .take(8);
-        let values = members.map(|member| {
+            .filter(|decl| decl.is_child_of(record) && !decl.name().is_empty());
+        let values = self.reader.first(MAX_VALUES, members).into_iter().map(|member| {
             let member = self.reader.decl(member.file, member.id);
             self.value_of(self.found_member(&[member], bindings), Space::Value)
         });

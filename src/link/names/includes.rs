@@ -5,14 +5,15 @@
 use rustc_hash::FxHashSet;
 
 use crate::facts::{Expr, INCLUDE};
-use crate::link::{Linker, Resolution, SourceFile};
+use crate::link::{Limit, Linker, Resolution, SourceFile};
 
 /// Each header that is followed costs two recorded look-ups, and a kernel's file has hundreds.
-const MAX_FOLLOWED: usize = 48;
+const MAX_FOLLOWED: Limit = Limit::new(48, "headers followed from one file");
 
 pub struct Includes<'a> {
     seen: FxHashSet<&'a str>,
-    is_whole: bool,
+    /// Some header that is followed includes one that is missing.
+    has_gap: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +31,11 @@ impl<'a> Linker<'a> {
         }
         match &self.includes {
             Some(includes) if includes.seen.contains(path) => Inclusion::Included,
-            Some(includes) if includes.is_whole => Inclusion::Not,
+            Some(includes)
+                if self.reader.allows(MAX_FOLLOWED, includes.seen.len()) && !includes.has_gap =>
+            {
+                Inclusion::Not
+            }
             _ => Inclusion::Perhaps,
         }
     }
@@ -43,7 +48,7 @@ impl<'a> Linker<'a> {
         let mut seen = FxHashSet::from_iter([self.file.path.as_str()]);
         let mut order = vec![self.file.path.as_str()];
         let mut has_gap = false;
-        for next in 0..MAX_FOLLOWED {
+        for next in 0..MAX_FOLLOWED.most {
             let Some(&path) = order.get(next) else { break };
             let Some(file) = self.reader.provider(path) else { continue };
             for include in self.reader.named(file, INCLUDE) {
@@ -56,6 +61,6 @@ impl<'a> Linker<'a> {
                 }
             }
         }
-        Includes { seen, is_whole: order.len() <= MAX_FOLLOWED && !has_gap }
+        Includes { seen, has_gap }
     }
 }

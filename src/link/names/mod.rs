@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::members::Request;
 use super::reads::reader::{Decls, drop_repeats};
+use super::trace::{ExprRef, Finding, Question};
 use super::types::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, Space, WHOLE_MODULE};
@@ -68,8 +69,9 @@ impl<'a> Linker<'a> {
         expr: ExprId,
         space: Space,
     ) -> Lookup<'a> {
+        self.reader.begin_step(|| Question::Lookup(ExprRef::new(file, expr), space));
         let expr = file.facts.expr(expr);
-        self.memoized(
+        let lookup = self.memoized(
             |this| &mut this.lookups,
             (std::ptr::from_ref(expr), space),
             Lookup::Missing,
@@ -96,7 +98,9 @@ impl<'a> Linker<'a> {
                     this.with_arity(lookup, usize::from(arity))
                 }
             },
-        )
+        );
+        self.reader.end_step(|| Finding::Lookup(lookup));
+        lookup
     }
 
     /// Of several types of one name, the one with that many type parameters.

@@ -7,13 +7,14 @@ use smallvec::SmallVec;
 
 use super::suits;
 use crate::facts::{DeclFlags, DeclKind, STAR, Space};
+use crate::link::Limit;
 use crate::link::reads::reader::Decls;
 use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
 
 /// Of more files that declare one name, the likeliest are read.
-const MAX_PROVIDERS: usize = 24;
+const MAX_PROVIDERS: Limit = Limit::new(24, "files that declare one name");
 /// More equally near definitions than this are not variants for platforms.
-const MAX_VARIANTS: usize = 4;
+const MAX_VARIANTS: Limit = Limit::new(4, "variants of one declaration");
 
 pub fn provide_globals(file: &SourceFile, add: &mut dyn FnMut(Key)) {
     let semantics = file.semantics;
@@ -63,7 +64,7 @@ impl<'a> Linker<'a> {
         name: &str,
     ) -> SmallVec<[&'a SourceFile; 2]> {
         let mut paths: SmallVec<[&String; 4]> = self.reader.provider_paths(key).iter().collect();
-        if paths.len() > MAX_PROVIDERS {
+        if !self.reader.allows(MAX_PROVIDERS, paths.len()) {
             let own = &self.file.path;
             let shared = |path: &str| {
                 own.split('/').zip(path.split('/')).take_while(|(a, b)| a == b).count()
@@ -71,7 +72,7 @@ impl<'a> Linker<'a> {
             paths.sort_by_cached_key(|path| {
                 (!is_named_after(path, name), std::cmp::Reverse(shared(path)))
             });
-            paths.truncate(MAX_PROVIDERS);
+            paths.truncate(MAX_PROVIDERS.most);
         }
         paths.into_iter().filter_map(|path| self.reader.provider(path)).collect()
     }
@@ -270,7 +271,11 @@ impl<'a> Linker<'a> {
         let variants = kept.iter().filter(|decl| {
             decl.key().overload() == first.key().overload() && !std::ptr::eq(decl.file, first.file)
         });
-        if variants.count() >= MAX_VARIANTS { Lookup::Unknown } else { self.found(&kept) }
+        if self.reader.allows(MAX_VARIANTS, 1 + variants.count()) {
+            self.found(&kept)
+        } else {
+            Lookup::Unknown
+        }
     }
 }
 

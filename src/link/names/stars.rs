@@ -2,11 +2,12 @@
 
 use crate::facts::{DeclFlags, STAR, Space};
 use crate::link::reads::reader::{Decls, drop_repeats};
-use crate::link::{DeclRef, Linker, Lookup, Ty};
+use crate::link::trace::{Finding, Question};
+use crate::link::{DeclRef, Limit, Linker, Lookup, Ty};
 
 /// A module with more star imports than this is a barrel, whose many misses share one key.
 const BARREL_SIZE: usize = 4;
-const MAX_STAR_SOURCES: usize = 4_096;
+const MAX_STAR_SOURCES: Limit = Limit::new(4_096, "modules behind star imports");
 
 /// What one star import brings in.
 #[derive(Clone, Copy)]
@@ -90,12 +91,15 @@ impl<'a> Linker<'a> {
 
     /// Each source with the scope that imports it, nearest first. A later import comes first.
     fn star_sources(&mut self, scope: DeclRef<'a>) -> &'a [StarSource<'a>] {
-        self.memoized(
+        self.reader.begin_step(|| Question::Stars(scope));
+        let sources = self.memoized(
             |this| &mut this.star_sources,
             scope,
-            &[],
+            &[][..],
             |this| this.collect_star_sources(scope),
-        )
+        );
+        self.reader.end_step(|| Finding::Types(sources.iter().map(|star| star.source).collect()));
+        sources
     }
 
     fn collect_star_sources(&mut self, scope: DeclRef<'a>) -> &'a [StarSource<'a>] {
@@ -104,7 +108,7 @@ impl<'a> Linker<'a> {
         let (mut current, mut next) = (scope, 0);
         let mut way =
             StarSource { importer: scope, source: Ty::Unknown, filter: None, is_part: true };
-        while sources.len() < MAX_STAR_SOURCES {
+        while self.reader.allows(MAX_STAR_SOURCES, sources.len() + 1) {
             let stars = if sources.len() > BARREL_SIZE {
                 self.reader.probe(current, STAR)
             } else {

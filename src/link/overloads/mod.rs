@@ -5,6 +5,7 @@ pub mod ranking;
 use smallvec::SmallVec;
 
 use super::reads::reader::Decls;
+use super::trace::{Finding, Question};
 use super::types::Found;
 use super::types::calls::Arguments;
 use super::{DeclRef, Linker, Lookup, Primitive, Ty};
@@ -72,10 +73,18 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn choose(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Chosen<'a> {
-        let mut decls = Decls::from_slice(function.decls);
-        if decls.len() == 1 {
-            return Chosen { decls, is_ambiguous: false };
+        if function.decls.len() == 1 {
+            return Chosen { decls: function.decls.into(), is_ambiguous: false };
         }
+        self.reader.begin_step(|| Question::Overload(function.decls[0]));
+        let chosen = self.weigh(function, arguments);
+        let finding = if chosen.is_ambiguous { Finding::Ambiguous } else { Finding::Chosen };
+        self.reader.end_step(|| finding(chosen.decls.to_vec()));
+        chosen
+    }
+
+    fn weigh(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Chosen<'a> {
+        let mut decls = Decls::from_slice(function.decls);
         // The candidates and their types are looked up once, but weighed anew for each call.
         self.spend(WORK_PER_FIT * decls.len() * (1 + arguments.exprs.len()));
         if decls.iter().any(|decl| decl.has(DeclFlags::OVERLOAD)) {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::key::PathHash;
 use crate::facts::{DeclFlags, DeclId, DeclKind, ExprId};
+use crate::link::trace::{Finding, Note, Question, Tracer};
 use crate::link::{DeclRef, Key, Resolution, Semantics, SourceFile};
 
 pub type Decls<'a> = SmallVec<[DeclRef<'a>; 2]>;
@@ -36,6 +37,7 @@ pub struct Reader<'a> {
     /// Steps taken and declarations looked at. Only what a key covers may count, or an update
     /// could give up where a fresh build does not.
     pub(in crate::link) work: usize,
+    pub(in crate::link) tracer: Tracer<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -46,6 +48,7 @@ impl<'a> Reader<'a> {
             semantics: own.semantics,
             keys: FxHashSet::default(),
             work: 0,
+            tracer: None,
         }
     }
 
@@ -83,7 +86,11 @@ impl<'a> Reader<'a> {
     /// A source file that follows the same module rules as the one being linked.
     pub fn file(&mut self, path: &str) -> Option<&'a SourceFile> {
         self.note(Key::path(path));
-        self.provider(path)
+        let file = self.provider(path);
+        if file.is_none() {
+            self.remark(|| Note::Tried(path.into()));
+        }
+        file
     }
 
     /// A file whose existence has been recorded in some other way.
@@ -93,7 +100,7 @@ impl<'a> Reader<'a> {
 
     pub fn manifest(&mut self, path: &str) -> Option<&'a Value> {
         self.note(Key::manifests(path));
-        self.sources.manifest(path)
+        self.sources.manifest(path).inspect(|_| self.remark(|| Note::ReadProjectFile(path.into())))
     }
 
     /// Keys are short, so the caller checks that a path really provides what it asked for.
@@ -113,6 +120,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn children_named(&mut self, parent: DeclRef<'a>, name: &str) -> Decls<'a> {
+        self.trace(|trace| trace.looked_in(parent, name));
         let mut decls = self.named(parent.file, name);
         decls.retain(|decl| decl.is_child_of(parent));
         decls
@@ -127,6 +135,7 @@ impl<'a> Reader<'a> {
         {
             return self.children_named(module, name);
         }
+        self.trace(|trace| trace.looked_in(module, name));
         self.note(Key::name_anywhere(name));
         Decls::new()
     }
@@ -217,6 +226,7 @@ impl<'a> Reader<'a> {
         file: &'a SourceFile,
         specifier: usize,
     ) -> &'a Resolution {
+        self.begin_step(|| Question::Import(file.root(), specifier));
         let (resolution, keys) = file.resolutions[specifier].get_or_init(|| {
             let mut reader = Reader {
                 sources: self.sources,
@@ -224,10 +234,12 @@ impl<'a> Reader<'a> {
                 semantics: file.semantics,
                 keys: FxHashSet::default(),
                 work: 0,
+                tracer: self.tracer,
             };
             let text = file.facts.name(file.facts.specifiers[specifier]);
             (file.semantics.modules.resolve(&mut reader, file, text), reader.into_keys().into())
         });
+        self.end_step(|| Finding::Import(resolution));
         if self.is_own(file) {
             self.keys.extend(keys);
         } else {

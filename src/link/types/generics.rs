@@ -5,13 +5,16 @@ use smallvec::SmallVec;
 use super::calls::Arguments;
 use super::{Bindings, Found};
 use crate::facts::{DeclKind, Expr, Space};
+use crate::link::Limit;
 use crate::link::{DeclRef, Linker, Ty};
 
 pub type BindingList<'a> = SmallVec<[(DeclRef<'a>, Ty<'a>); 4]>;
 
 /// Below this depth a type is left as it is, so recursive types stay finite.
 const MAX_TYPE_DEPTH: u32 = 6;
-const MAX_BINDINGS: usize = 24;
+const MAX_NESTING: Limit = Limit::new(MAX_TYPE_DEPTH as usize, "types inside one another");
+const MAX_BINDINGS: Limit = Limit::new(24, "type arguments in force at once");
+const MAX_FIELDS: Limit = Limit::new(8, "fields from which type arguments are inferred");
 
 /// The first known binding. One to "unknown" counts only if there is no better.
 pub fn bound<'a>(bindings: &[(DeclRef<'a>, Ty<'a>)], generic: DeclRef<'a>) -> Option<Ty<'a>> {
@@ -96,7 +99,10 @@ impl<'a> Linker<'a> {
     }
 
     fn substitute_within(&mut self, ty: Ty<'a>, bindings: Bindings<'a>, depth: u32) -> Ty<'a> {
-        let Some(depth) = depth.checked_sub(1) else { return ty };
+        let Some(depth) = depth.checked_sub(1) else {
+            self.reader.cut_short(MAX_NESTING);
+            return ty;
+        };
         match ty {
             Ty::Generic(generic) => bound(bindings, generic).unwrap_or(ty),
             Ty::Class(&instance) => {
@@ -147,8 +153,9 @@ impl<'a> Linker<'a> {
                 outer
                     .iter()
                     .filter(|binding| bound(own, binding.0).is_none())
-                    .take(MAX_BINDINGS.saturating_sub(own.len()))
-                    .copied(),
+                    .zip(own.len() + 1..)
+                    .take_while(|&(_, count)| self.reader.allows(MAX_BINDINGS, count))
+                    .map(|(&binding, _)| binding),
             );
         }
         self.slice(&all)
@@ -185,7 +192,7 @@ impl<'a> Linker<'a> {
         actual: Ty<'a>,
         bindings: &mut BindingList<'a>,
     ) {
-        if !actual.is_known() || bindings.len() > MAX_BINDINGS {
+        if !actual.is_known() || !self.reader.allows(MAX_BINDINGS, bindings.len()) {
             return;
         }
         self.guarded((), |this| match (pattern, actual) {
@@ -253,13 +260,12 @@ impl<'a> Linker<'a> {
 
     fn unify_members(&mut self, pattern: Ty<'a>, actual: Ty<'a>, bindings: &mut BindingList<'a>) {
         let Ty::Instance(record, own) = pattern else { return };
-        for member in record
+        let fields = record
             .file
             .decls()
             .skip(record.id.index())
-            .filter(|decl| decl.is_child_of(record) && decl.kind() == DeclKind::Variable)
-            .take(8)
-        {
+            .filter(|decl| decl.is_child_of(record) && decl.kind() == DeclKind::Variable);
+        for member in self.reader.first(MAX_FIELDS, fields) {
             let member = self.reader.decl(member.file, member.id);
             let expected = self.declared_type(member);
             let expected = self.substitute(expected, own);

@@ -8,6 +8,7 @@ use super::generics::BindingList;
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
 use crate::link::overloads::takes;
 use crate::link::reads::reader::Decls;
+use crate::link::trace::{ExprRef, Finding, Question};
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
 
 type Types<'a> = SmallVec<[Ty<'a>; 4]>;
@@ -19,12 +20,15 @@ impl<'a> Linker<'a> {
         if !id.is_known() {
             return Ty::Unknown;
         }
-        self.memoized(
+        self.reader.begin_step(|| Question::Type(ExprRef::new(file, id)));
+        let ty = self.memoized(
             |this| &mut this.types,
             std::ptr::from_ref(file.facts.expr(id)),
             Ty::Unknown,
             |this| this.evaluate(file, id),
-        )
+        );
+        self.reader.end_step(|| Finding::Type(ty));
+        ty
     }
 
     fn types_of(&mut self, file: &'a SourceFile, ids: &[ExprId]) -> Types<'a> {
@@ -324,6 +328,13 @@ impl<'a> Linker<'a> {
 
     /// The written type of a variable or a result, or else the inferred one.
     pub(in crate::link) fn declared_type(&mut self, decl: DeclRef<'a>) -> Ty<'a> {
+        self.reader.begin_step(|| Question::Declared(decl));
+        let ty = self.written_or_inferred(decl);
+        self.reader.end_step(|| Finding::Type(ty));
+        ty
+    }
+
+    fn written_or_inferred(&mut self, decl: DeclRef<'a>) -> Ty<'a> {
         let written = decl.decl().annotation;
         let expr = if written.is_present() { written } else { self.reader.value(decl) };
         if !written.is_present()

@@ -32,7 +32,7 @@ impl Graph<'_> {
 
     /// A path is from the root or, failing that, from the current folder. With `by_suffix`, its
     /// last parts will do if only one file ends so.
-    fn file_named(&self, path: &str, by_suffix: bool) -> Result<Option<&File>> {
+    pub fn file_named(&self, path: &str, by_suffix: bool) -> Result<Option<&File>> {
         for candidate in self.readings_of(path) {
             if let Some(file) = self.file(&candidate)? {
                 return Ok(Some(file));

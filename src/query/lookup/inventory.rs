@@ -218,15 +218,9 @@ fn excluded(graph: &Graph, filter: &Filter) -> Result<Vec<LeftOut>> {
             .into_iter()
             .for_each(|exclusion| *counts.entry(exclusion).or_default() += 1);
     }
-    let describe = |exclusion| match exclusion {
-        Exclusion::Settings => "excluded by .revgraph.toml".to_owned(),
-        Exclusion::Dependencies(folder) => format!("dependencies in {folder}/"),
-        Exclusion::Marked => "marked `linguist-vendored`".to_owned(),
-        Exclusion::Minified => "minified".to_owned(),
-    };
     Ok(counts
         .into_iter()
-        .map(|(exclusion, files)| LeftOut { reason: describe(exclusion), files })
+        .map(|(exclusion, files)| LeftOut { reason: exclusion.to_string(), files })
         .collect())
 }
 

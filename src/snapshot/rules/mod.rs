@@ -9,6 +9,7 @@ pub mod variants;
 pub mod vendoring;
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +59,17 @@ pub enum Exclusion<'p> {
     /// An attribute says that it is vendored.
     Marked,
     Minified,
+}
+
+impl fmt::Display for Exclusion<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Settings => formatter.write_str("excluded by .revgraph.toml"),
+            Self::Dependencies(folder) => write!(formatter, "dependencies in {folder}/"),
+            Self::Marked => formatter.write_str("marked `linguist-vendored`"),
+            Self::Minified => formatter.write_str("minified"),
+        }
+    }
 }
 
 #[derive(Default)]

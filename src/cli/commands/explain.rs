@@ -1,0 +1,33 @@
+//! `revgraph explain`.
+
+use std::process::ExitCode;
+
+use clap::Args;
+
+use crate::base::error::Result;
+use crate::cli::arguments::At;
+use crate::cli::context::Context;
+
+/// Say what each name on a line resolves to and by which steps, or why it does not
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  revgraph explain src/shop.py:12\n  revgraph explain src/shop.py:12 --all"
+)]
+pub struct Arguments {
+    /// The line that has the wrong edge, or lacks one
+    #[arg(value_name = "PATH:LINE", value_parser = path_and_line)]
+    place: (String, u32),
+    #[command(flatten)]
+    at: At,
+}
+
+pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
+    let Arguments { place: (path, line), at } = arguments;
+    context.answer(&context.project()?.explain(path, *line, at.rev())?)
+}
+
+fn path_and_line(text: &str) -> std::result::Result<(String, u32), &'static str> {
+    let place =
+        text.rsplit_once(':').and_then(|(path, line)| Some((path.into(), line.parse().ok()?)));
+    place.ok_or("a file and a line in it are needed, as in src/shop.py:12")
+}
