@@ -1,19 +1,21 @@
-; ASP.NET's controllers, then its minimal APIs. `static` marks a path that takes no prefix.
+; ASP.NET's controllers, then its minimal APIs.
 
-((attribute name: (_) @_name (attribute_argument_list . (attribute_argument . (string_literal) @source))) @route.mount
+((attribute name: (_) @_name (attribute_argument_list . (attribute_argument . (string_literal) @path))) @route.mount
   (#eq? @_name "Route"))
-((attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal . (_) @check.path) @source))) @route
+((attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal . (_) @check.path) @path))) @route
   (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions")
-  (#starts-with? @check.path "/" "~/") (#set! static))
-((attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal) @source))?) @route
-  (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions"))
+  (#starts-with? @check.path "/" "~/") (#set! absolute "~")
+  (#set! class_placeholder "[controller] Controller") (#set! method_placeholder "[action] Async"))
+((attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal) @path))?) @route
+  (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions")
+  (#set! class_placeholder "[controller] Controller") (#set! method_placeholder "[action] Async"))
 ((invocation_expression
   function: (member_access_expression expression: (_) @object name: (_) @name)
-  arguments: (argument_list . (argument (string_literal) @source) . (argument (_) @value .)))
+  arguments: (argument_list . (argument (string_literal) @path) . (argument (_) @value .)))
   @route (#any-of? @name "MapGet" "MapPost" "MapPut" "MapPatch" "MapDelete"))
 ((invocation_expression
   function: (member_access_expression expression: (_) @object name: (_) @_name)
-  arguments: (argument_list . (argument (string_literal) @source)))
+  arguments: (argument_list . (argument (string_literal) @path)))
   @route.router (#eq? @_name "MapGroup"))
 
 ; MediatR's requests and notifications, which go to the handlers of their type

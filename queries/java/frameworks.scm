@@ -4,9 +4,9 @@
   name: (_) @_name
   arguments: (annotation_argument_list
     [
-      (string_literal) @source
-      (element_value_array_initializer . (string_literal) @source)
-      (element_value_pair key: (_) @_key value: [(string_literal) @source (element_value_array_initializer . (string_literal) @source)])
+      (string_literal) @path
+      (element_value_array_initializer . (string_literal) @path)
+      (element_value_pair key: (_) @_key value: [(string_literal) @path (element_value_array_initializer . (string_literal) @path)])
     ]?))
   @route.mount (#eq? @_name "RequestMapping") (#any-of? @_key "value" "path")
   (#inside? @route.mount "modifiers/class_declaration" "modifiers/interface_declaration"))
@@ -14,11 +14,11 @@
   name: (_) @name
   arguments: (annotation_argument_list
     [
-      (string_literal) @source
-      (element_value_array_initializer . (string_literal) @source)
-      (element_value_pair key: (_) @_key value: [(string_literal) @source (element_value_array_initializer . (string_literal) @source)])
+      (string_literal) @path
+      (element_value_array_initializer . (string_literal) @path)
+      (element_value_pair key: (_) @_key value: [(string_literal) @path (element_value_array_initializer . (string_literal) @path)])
     ]?
-    (element_value_pair key: (_) @_method value: [(element_value_array_initializer (_)+ @item) (_) @item])?))
+    (element_value_pair key: (_) @_method value: [(element_value_array_initializer (_)+ @method) (_) @method])?))
   @route (#any-of? @name "GetMapping" "PostMapping" "PutMapping" "PatchMapping" "DeleteMapping" "RequestMapping")
   (#any-of? @_key "value" "path") (#eq? @_method "method"))
 ((marker_annotation name: (_) @name) @route

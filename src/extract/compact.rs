@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::lowering::Lowering;
 use crate::facts::{
-    Decl, DeclId, DeclKind, Expr, ExprId, Facts, NameId, NamesBuilder, Site, SiteRole,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, IdMut, NameId, NamesBuilder, Site,
+    SiteRole,
 };
 
 /// Past this many steps from local to local, a value counts as unknown.
@@ -25,6 +26,7 @@ pub fn compact(mut raw: Lowering) -> Facts {
         members,
         exprs: vec![Expr::Unknown, Expr::Unknown],
         ids: FxHashMap::default(),
+        details: Vec::new(),
         waiting: Vec::new(),
     };
     for index in 0..compactor.raw.decls.len() {
@@ -49,6 +51,7 @@ struct Compactor<'a> {
     moved: Vec<Option<ExprId>>,
     exprs: Vec<Expr>,
     ids: FxHashMap<Expr, ExprId>,
+    details: Vec<(DeclId, Detail)>,
     is_kept: Vec<bool>,
     waiting: Vec<DeclId>,
 }
@@ -71,6 +74,14 @@ impl Compactor<'_> {
             *expr = self.move_expr(*expr, 0);
         }
         self.raw.decls[id.index()] = decl;
+        if let Some(mut detail) = self.raw.details.remove(&id) {
+            detail.for_each_id(|part| match part {
+                IdMut::Expr(expr) => *expr = self.move_expr(*expr, 0),
+                IdMut::Decl(decl) => self.keep(*decl),
+                IdMut::Name(_) => {}
+            });
+            self.details.push((id, detail));
+        }
     }
 
     fn move_site(&mut self, site: &mut Site) -> bool {
@@ -186,7 +197,7 @@ impl Compactor<'_> {
 
     /// Closes the gaps that dropped declarations and names have left.
     fn renumber(self, mut sites: Vec<Site>) -> Facts {
-        let Self { raw, mut exprs, is_kept, .. } = self;
+        let Self { raw, mut exprs, mut details, is_kept, .. } = self;
         let mut count = 0;
         let next_id = |&kept: &bool| {
             count += usize::from(kept);
@@ -218,6 +229,15 @@ impl Compactor<'_> {
                 .chain(parameters)
                 .for_each(&mut rename);
         }
+        details.sort_unstable_by_key(|entry| entry.0);
+        for (id, detail) in &mut details {
+            *id = decl_ids[id.index()];
+            detail.for_each_id(|part| match part {
+                IdMut::Name(name) => rename(name),
+                IdMut::Decl(decl) => *decl = decl_ids[decl.index()],
+                IdMut::Expr(_) => {}
+            });
+        }
         for expr in &mut exprs {
             expr.name_mut().into_iter().for_each(&mut rename);
             expr.decl_mut().into_iter().for_each(|id| *id = decl_ids[id.index()]);
@@ -230,6 +250,6 @@ impl Compactor<'_> {
         raw.specifiers.into_iter().for_each(|(name, index)| specifiers[index as usize] = name);
         let mut package = raw.package;
         specifiers.iter_mut().chain([&mut package]).for_each(rename);
-        Facts { names: names.finish(), package, decls, exprs, specifiers, sites }
+        Facts { names: names.finish(), package, decls, details, exprs, specifiers, sites }
     }
 }

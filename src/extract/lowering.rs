@@ -9,11 +9,11 @@ use super::declarations::definitions::Draft;
 use super::declarations::modifiers::Modifiers;
 use super::expressions::assignments::Assignment;
 use super::expressions::scopes::{ScopeKind, Scopes};
-use super::frameworks::Wirings;
+use super::frameworks::FrameworkState;
 use super::outline::tokens::TokenSinks;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
 use crate::facts::{
-    Decl, DeclFlags, DeclId, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space,
+    Decl, DeclFlags, DeclId, Detail, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space,
 };
 use crate::syntax::{NodeId, ParseFailure, SourceTree};
 
@@ -34,6 +34,7 @@ pub struct Lowering<'a> {
     pub decls: Vec<Decl>,
     /// Beside each declaration, what only the outline needs.
     pub drafts: Vec<Draft>,
+    pub details: FxHashMap<DeclId, Detail>,
     /// One entry for each occurrence. Compaction merges equal ones.
     pub exprs: Vec<Expr>,
     pub specifiers: FxHashMap<NameId, u32>,
@@ -58,7 +59,7 @@ pub struct Lowering<'a> {
     pub placeholder: (ExprId, bool),
     /// The member of its expected type that the argument being read starts with, if it does.
     pub implicit_member: Option<NameId>,
-    pub wirings: Wirings<'a>,
+    pub frameworks: FrameworkState<'a>,
     embedding: u32,
     /// The node whose rule is being applied, and how many of the rules around that are its own.
     reentries: (NodeId, u8),
@@ -125,6 +126,7 @@ impl<'a> Lowering<'a> {
             package: NameId::EMPTY,
             decls: Vec::new(),
             drafts: Vec::new(),
+            details: FxHashMap::default(),
             exprs,
             specifiers: FxHashMap::default(),
             sites: Vec::new(),
@@ -140,7 +142,7 @@ impl<'a> Lowering<'a> {
             last_constant_type: ExprId::ABSENT,
             placeholder: (ExprId::ABSENT, false),
             implicit_member: None,
-            wirings: Wirings::default(),
+            frameworks: FrameworkState::default(),
             embedding: 0,
             reentries: (NodeId::ROOT, 0),
             failure: None,
@@ -176,11 +178,11 @@ impl<'a> Lowering<'a> {
 
     #[inline]
     fn lower_found(&mut self, node: NodeId, found: Option<Match<'a>>, want: Want) -> ExprId {
-        let wiring = self.rules.find(Table::Wiring, &self.tree, node);
-        if wiring.is_none() && self.wirings.is_idle() {
+        let meaning = self.rules.find(Table::Framework, &self.tree, node);
+        if meaning.is_none() && self.frameworks.is_idle() {
             return self.lower_code(node, found, want);
         }
-        self.lower_wired(node, found, wiring, want)
+        self.lower_in_framework(node, found, meaning, want)
     }
 
     pub fn lower_code(&mut self, node: NodeId, found: Option<Match<'a>>, want: Want) -> ExprId {
@@ -269,7 +271,7 @@ impl<'a> Lowering<'a> {
             Role::Narrow => self.narrow(found),
             Role::Yield => return self.yield_to_block(found),
             Role::Return => self.return_value(found),
-            Role::Skip | Role::Test(_) | Role::Bind(_) | Role::Layout(_) | Role::Wiring(_) => {}
+            Role::Skip | Role::Test(_) | Role::Bind(_) | Role::Layout(_) | Role::Framework(_) => {}
         }
         ExprId::ABSENT
     }

@@ -18,6 +18,7 @@ use std::sync::OnceLock;
 use crate::facts::{Facts, Outline};
 use crate::syntax::{ParseFailure, Reading, Repair, SourceTree};
 pub use expressions::pascal_case;
+pub use frameworks::SpelledHandler;
 use lowering::Lowering;
 use rules::Rules;
 
@@ -78,8 +79,8 @@ pub struct Conventions {
     pub result_name: Option<&'static str>,
     /// Comments give types with `@var`, `@param` and `@return`. An array is this prelude type.
     pub documented_array: Option<&'static str>,
-    /// From a string that names the handler of a route to its dotted path.
-    pub handler_path: fn(&str) -> Option<String>,
+    /// From the strings that name the handler of a route to its dotted path.
+    pub handler_path: fn(&SpelledHandler) -> Option<String>,
     /// Which declarations are public by their name alone.
     pub is_public_name: fn(&str) -> bool,
 }

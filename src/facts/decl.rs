@@ -91,15 +91,10 @@ pub enum DeclKind {
     Test,
     /// An import or an export: another name for something that is declared elsewhere.
     Alias,
-    /// Its parameters are its path and its methods, and its annotation is its router. Its bases
-    /// are the symbols around it, innermost first.
+    /// This and the kinds below are described by their [`super::Detail`].
     Route,
-    /// What a call such as `Router()` makes. Its parameter is its prefix, and its annotation the
-    /// router that it is a part of.
     Router,
-    /// Puts its value below the router that is its annotation. Its parameter is the prefix.
     Mount,
-    /// Its value runs on an event, which is its parameter. Its annotation is the emitter.
     Listener,
 }
 

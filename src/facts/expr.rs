@@ -147,6 +147,17 @@ pub enum Expr {
         of: ExprId,
         decl: DeclId,
     },
+    /// What a route runs. A call of the method `adapter` in it stands for that method's object.
+    Handler {
+        of: ExprId,
+        adapter: NameId,
+    },
+    NamedEvent {
+        name: NameId,
+        emitter: ExprId,
+    },
+    /// An object that is sent to whoever takes its type.
+    TypedEvent(ExprId),
 }
 
 impl Expr {
@@ -165,6 +176,9 @@ impl Expr {
             Member { of, .. }
             | ClassOf(of)
             | Router { of, .. }
+            | Handler { of, .. }
+            | NamedEvent { emitter: of, .. }
+            | TypedEvent(of)
             | Constructor(of)
             | Keyword { value: of, .. }
             | Spread(of)
@@ -197,6 +211,8 @@ impl Expr {
             | Member { name, .. }
             | Builtin { name, .. }
             | Keyword { name, .. }
+            | Handler { adapter: name, .. }
+            | NamedEvent { name, .. }
             | Unwrap { name, .. }
             | Payload { field: name, .. }
             | Injected { name, .. } => Some(name),

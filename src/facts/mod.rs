@@ -5,21 +5,26 @@
 //! is what queries show: the symbols, their lines and their token hashes.
 
 mod decl;
+mod detail;
 mod expr;
+mod frameworks;
 mod names;
 mod outline;
 mod packing;
-mod routes;
 mod symbol_key;
 
 use serde::{Deserialize, Serialize};
 
 pub use decl::{Decl, DeclFlags, DeclId, DeclKind, KeyId, Parameter, ParameterFlags};
+pub use detail::{Detail, IdMut};
 pub use expr::{Expr, ExprId, Space};
+pub use frameworks::{
+    ANY_METHOD, FinalSlash, Listener, Mount, Placement, Route, Router, RouterPrefix, is_route_name,
+    join_path, join_prefix, route_name,
+};
 pub use names::{NameId, Names, NamesBuilder};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
 pub use packing::{DeltaCoder, IndexCoder};
-pub use routes::join_route;
 pub use symbol_key::{
     KeyForm, KeyParts, Ordinals, SymbolKey, SymbolKeyBuf, id_of, short_name, without_ordinal,
 };
@@ -51,6 +56,8 @@ pub struct Facts {
     pub package: NameId,
     /// The file itself comes first, and a parent before its children.
     pub decls: Vec<Decl>,
+    /// Sorted by their declarations.
+    pub details: Vec<(DeclId, Detail)>,
     /// An expression comes after those it is made of.
     pub exprs: Vec<Expr>,
     /// The module specifiers that [`Expr::Module`] counts into.
@@ -66,6 +73,11 @@ impl Facts {
 
     pub fn decl(&self, id: DeclId) -> &Decl {
         &self.decls[id.index()]
+    }
+
+    pub fn detail(&self, id: DeclId) -> Option<&Detail> {
+        let index = self.details.binary_search_by_key(&id, |entry| entry.0).ok()?;
+        Some(&self.details[index].1)
     }
 
     pub fn key(&self, decl: &Decl) -> SymbolKey<'_> {
@@ -119,8 +131,8 @@ pub enum SiteRole {
     Method,
     /// A string that could be the name of a member, a module or a file.
     Text,
-    /// The handler of a route, as the value of a keyword.
+    /// Where a route names its [`Expr::Handler`].
     Handler,
-    /// An event's name as a keyword for its emitter, or no name and the event itself.
+    /// Where an [`Expr::NamedEvent`] or an [`Expr::TypedEvent`] is sent.
     Emit,
 }

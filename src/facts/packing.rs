@@ -51,6 +51,7 @@ impl Serialize for Facts {
             &self.names,
             self.package,
             &self.decls,
+            &self.details,
             &self.specifiers,
             pack_exprs(&self.exprs),
             SiteColumns::of(self),
@@ -61,12 +62,20 @@ impl Serialize for Facts {
 
 impl<'de> Deserialize<'de> for Facts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (names, package, decls, specifiers, exprs, columns): (_, _, _, _, _, SiteColumns) =
-            Deserialize::deserialize(deserializer)?;
+        let (names, package, decls, details, specifiers, exprs, columns): (
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            SiteColumns,
+        ) = Deserialize::deserialize(deserializer)?;
         let mut facts = Self {
             names,
             package,
             decls,
+            details,
             specifiers,
             exprs: unpack_exprs(exprs),
             sites: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile};
+use super::{DeclRef, Frameworks, Key, Linker, Lookup, Reader, Resolution, SourceFile};
 use crate::facts::{DeclFlags, Space};
 
 pub struct Semantics {
@@ -11,6 +11,7 @@ pub struct Semantics {
     pub prelude: fn() -> &'static SourceFile,
     /// Languages with the same one here can name each other's declarations. Empty for none.
     pub family: &'static str,
+    pub frameworks: Frameworks,
     pub linearization: Linearization,
     /// The prelude type whose members everything has.
     pub root_type: Option<&'static str>,
@@ -104,6 +105,7 @@ impl Semantics {
             modules,
             prelude,
             family: "",
+            frameworks: Frameworks::NONE,
             linearization: Linearization::ClassesFirst,
             root_type: None,
             sequence_type: "",
@@ -320,11 +322,6 @@ pub trait ModuleRules: Sync {
     /// Whether using the file as a whole renders it.
     fn is_component(&self, _file: &SourceFile) -> bool {
         false
-    }
-
-    /// The routes that a file has by where it stands, each with its handler.
-    fn routes_by_path<'a>(&self, _file: &'a SourceFile) -> Vec<(String, DeclRef<'a>)> {
-        Vec::new()
     }
 
     /// The part of the repository in which other files can add methods to this file's types.

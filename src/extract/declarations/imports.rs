@@ -4,7 +4,7 @@ use crate::extract::expressions::scopes::ScopeKind;
 use crate::extract::lowering::{Lowering, Mode, Want};
 use crate::extract::rules::{ImportRole, Match, Options, Part, Role, Table};
 use crate::facts::{
-    Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, STAR, SiteRole, Space,
+    DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, STAR, SiteRole, Space,
 };
 use crate::syntax::NodeId;
 
@@ -102,11 +102,12 @@ impl<'a> Lowering<'a> {
                 } else {
                     found.rule.name
                 });
-                let hidden = found
-                    .all(Part::Except)
-                    .map(|name| Parameter { name: self.intern(name), ..Parameter::default() })
-                    .collect();
-                self.alias(star, source).parameters = hidden;
+                let id = self.alias(star, source);
+                let excluded: Vec<_> =
+                    found.all(Part::Except).map(|name| self.intern(name)).collect();
+                if !excluded.is_empty() {
+                    self.details.insert(id, Detail::Excluded(excluded));
+                }
                 // A unit can also be named before one of its members.
                 if let Some(name) = found.has(Options::EACH).then(|| self.intern(found.node)) {
                     self.alias(name, source);
@@ -152,10 +153,10 @@ impl<'a> Lowering<'a> {
             *space = Space::Any;
         }
         self.add_site(SiteRole::ImportedName, node, name, source);
-        let decl = self.alias(if alias == NameId::EMPTY { name } else { alias }, source);
+        let id = self.alias(if alias == NameId::EMPTY { name } else { alias }, source);
         // `a as a` is how Python marks a re-export.
         if alias == name {
-            decl.flags.remove(DeclFlags::PLAIN_IMPORT);
+            self.decls[id.index()].flags.remove(DeclFlags::PLAIN_IMPORT);
         }
     }
 
@@ -184,9 +185,9 @@ impl<'a> Lowering<'a> {
         self.add_site(SiteRole::Import, path, specifier, module);
         let name = self.intern(alias.or(self.tree.first_child(path)).unwrap_or(path));
         let value = if alias.is_some() { module } else { self.module(name) };
-        let decl = self.alias(name, value);
+        let id = self.alias(name, value);
         if alias.is_some() && name == specifier {
-            decl.flags.remove(DeclFlags::PLAIN_IMPORT);
+            self.decls[id.index()].flags.remove(DeclFlags::PLAIN_IMPORT);
         }
     }
 
@@ -225,13 +226,12 @@ impl<'a> Lowering<'a> {
         last
     }
 
-    fn alias(&mut self, name: NameId, value: ExprId) -> &mut Decl {
+    fn alias(&mut self, name: NameId, value: ExprId) -> DeclId {
         let mut flags = self.modifiers.flags;
         flags.set(DeclFlags::PLAIN_IMPORT, !flags.contains(DeclFlags::EXPORTED));
         let id = self.declare(DeclKind::Alias, name, flags);
-        let decl = &mut self.decls[id.index()];
-        decl.value = value;
-        decl
+        self.decls[id.index()].value = value;
+        id
     }
 
     pub fn export_as(&mut self, name: &'static str, decl: DeclId) {

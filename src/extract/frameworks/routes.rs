@@ -1,26 +1,26 @@
-//! Declares routes: their methods, their paths and the handlers that they spell out.
+//! Declares routes, singly or as those of a resource, and makes symbols of them.
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Open;
+use super::OpenNode;
+use super::paths::fill_template;
 use crate::extract::lowering::Lowering;
-use crate::extract::rules::{Match, Options, Part, Role, Wiring};
+use crate::extract::rules::{FrameworkProperties, Match, Part, Role};
 use crate::facts::{
-    DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, SiteRole, Space, join_route,
+    ANY_METHOD, DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, Route, SiteRole,
+    join_path, route_name,
 };
 
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"];
 
-/// Stands for the method of a route that takes all of them.
-const ANY_METHOD: &str = "ANY";
-
 impl<'a> Lowering<'a> {
-    pub fn declare_route(&mut self, found: &Match<'a>) -> DeclId {
+    /// Comes before the node's code is lowered, so that the route can own its handler's.
+    pub(super) fn declare_route(&mut self, found: &Match<'a>) -> DeclId {
         let mut path = self.own_path(found);
         let method = |word: &str| {
             METHODS.iter().copied().find(|method| word.to_ascii_uppercase().contains(method))
         };
-        let listed = found.all(Part::Item).filter_map(|node| method(self.tree.text(node)));
+        let listed = found.all(Part::Method).filter_map(|node| method(self.tree.text(node)));
         let mut methods: Vec<_> = listed.collect();
         if let Some((word, rest)) = path.split_once(' ').filter(|(word, _)| METHODS.contains(word))
         {
@@ -29,34 +29,96 @@ impl<'a> Lowering<'a> {
         }
         if methods.is_empty() {
             let named = found.get(Part::Name).and_then(|node| method(self.tree.text(node)));
-            methods.push(named.or_else(|| method(found.rule.via)).unwrap_or(ANY_METHOD));
+            let implied = || method(found.rule.framework.method);
+            methods.push(named.or_else(implied).unwrap_or(ANY_METHOD));
         }
         self.add_route(found, &methods, &path)
     }
 
-    fn add_route(&mut self, found: &Match<'a>, methods: &[&'static str], path: &str) -> DeclId {
-        let keeps_slash = found.rule.flags.contains(DeclFlags::CONSTANT);
-        let path = join_route(&self.prefix_at(found.node), path, keeps_slash);
-        let name =
-            self.names.intern([methods[0], " ", &join_route("/", &path, keeps_slash)].concat());
-        let around: Vec<_> =
-            self.enclosing().filter(|id| self.decls[id.index()].is_symbol()).collect();
-        let id = self.add_decl(DeclId::FILE, DeclKind::Route, name, found.rule.flags);
-        let words = [self.names.intern(path)]
-            .into_iter()
-            .chain(methods.iter().map(|&method| self.names.intern(method)))
-            .collect::<Vec<_>>();
-        let bases = around.into_iter().map(|symbol| self.push(Expr::Decl(symbol))).collect();
-        let decl = &mut self.decls[id.index()];
-        (decl.flags, decl.bases) = (found.rule.flags | DeclFlags::SYMBOL, bases);
-        decl.parameters =
-            words.into_iter().map(|name| Parameter { name, ..Parameter::default() }).collect();
+    pub(super) fn close_route(&mut self, open: &OpenNode<'a>, router: ExprId, subject: ExprId) {
+        let Some(route) = open.route else { return };
+        let handler = self.spelled_handler(open).unwrap_or(subject);
+        self.set_router(route, router);
+        self.add_handler(&open.found, route, handler);
+    }
 
+    pub(super) fn resource(&mut self, open: &OpenNode<'a>, router: ExprId) {
+        let found = &open.found;
+        let written = self.literal_of(found, Part::Path);
+        for entry in &found.rule.framework.routes {
+            let lists = |part| {
+                let texts = found.all(part).map(|node| self.tree.text(node));
+                let mut words = texts.flat_map(|text| text.split(|it: char| !it.is_alphabetic()));
+                words.any(|word| word == entry.action)
+            };
+            if lists(Part::Except) || (found.get(Part::Only).is_some() && !lists(Part::Only)) {
+                continue;
+            }
+            let path = fill_template(entry.template, written);
+            let route = self.add_route(found, &[entry.method], &path);
+            let handler = self.action_of(open, entry.action);
+            self.set_router(route, router);
+            self.add_handler(found, route, handler);
+        }
+    }
+
+    fn add_route(&mut self, found: &Match<'a>, methods: &[&'static str], path: &str) -> DeclId {
+        let properties = &found.rule.framework;
+        let final_slash = properties.final_slash;
+        let path = join_path(&self.prefix_at(found.node), path, final_slash);
+        let name = self.names.intern(route_name(methods[0], &path, final_slash));
+        let placement = self.placement(ExprId::ABSENT);
+        let path = properties.absolute.map_or(&*path, |sign| path.trim_start_matches(sign));
+        let route = Route {
+            methods: methods.iter().map(|&method| self.names.intern(method)).collect(),
+            path: self.names.intern(path.to_owned()),
+            final_slash,
+            placeholders: self.placeholders(properties, &placement.symbols),
+            placement: properties.absolute.is_none().then_some(placement),
+        };
+        let id = self.add_decl(DeclId::FILE, DeclKind::Route, name, DeclFlags::empty());
+        // Neither its name nor a section around it makes it public.
+        self.decls[id.index()].flags = DeclFlags::SYMBOL;
+        self.details.insert(id, Detail::Route(route));
+        self.describe_route(found, id);
+        id
+    }
+
+    fn set_router(&mut self, route: DeclId, router: ExprId) {
+        if let Some(Detail::Route(Route { placement: Some(placement), .. })) =
+            self.details.get_mut(&route)
+        {
+            placement.router = router;
+        }
+    }
+
+    /// Only a route on a method of a class has any.
+    fn placeholders(
+        &mut self,
+        properties: &FrameworkProperties,
+        symbols: &[DeclId],
+    ) -> Vec<(NameId, NameId)> {
+        let &[method, class, ..] = symbols else { return Vec::new() };
+        if !self.decls[class.index()].kind.is_class() {
+            return Vec::new();
+        }
+        [(properties.class_placeholder, class), (properties.method_placeholder, method)]
+            .into_iter()
+            .filter_map(|(placeholder, symbol)| {
+                let (placeholder, name) = (placeholder?, self.decls[symbol.index()].name);
+                let text = self.names.get(name).trim_end_matches(placeholder.suffix).to_owned();
+                Some((self.names.intern(placeholder.word), self.names.intern(text)))
+            })
+            .collect()
+    }
+
+    /// Notes where the route stands, and what makes it count as changed.
+    fn describe_route(&mut self, found: &Match<'a>, id: DeclId) {
         let handler = found.get(Part::Value);
         let is_in_place = handler.is_some_and(|node| {
             self.rules.role_of(&self.tree, node) == Some(Role::Define(DeclKind::Function))
         });
-        let anchor = found.get(Part::Source).or(found.get(Part::Name));
+        let anchor = found.get(Part::Path).or(found.get(Part::Name));
         self.locate(id, found.node, anchor, handler.filter(|_| is_in_place), &Default::default());
         // The tokens stay with the symbol around it, whose code runs them.
         let tokens = handler.into_iter().flat_map(|node| self.tree.descendants(node));
@@ -77,111 +139,8 @@ impl<'a> Lowering<'a> {
             (draft.extent.start, draft.signature.start, draft.first) = (start, start, None);
         }
         if is_in_place {
-            let route = self.push(Expr::Decl(id));
+            let (name, route) = (self.decls[id.index()].name, self.push(Expr::Decl(id)));
             self.add_site(SiteRole::Reference, anchor.unwrap_or(found.node), name, route);
         }
-        id
     }
-
-    pub fn finish_route(&mut self, found: &Match, route: DeclId, router: ExprId, handler: ExprId) {
-        self.decls[route.index()].annotation = router;
-        let node = found
-            .get(Part::Value)
-            .or(found.get(Part::Source))
-            .or(found.get(Part::Name))
-            .unwrap_or(found.node);
-        let name = match self.exprs[self.named_part(handler).index()] {
-            Expr::Name { name, .. } | Expr::Member { name, .. } => name,
-            Expr::Decl(id) => self.decls[id.index()].name,
-            _ => NameId::EMPTY,
-        };
-        let expr = self.push(Expr::Keyword { name: NameId::EMPTY, value: handler });
-        let owner = std::mem::replace(&mut self.frame.owner, route);
-        self.add_site(SiteRole::Handler, node, name, expr);
-        self.frame.owner = owner;
-    }
-
-    /// A handler that strings name: an `@alias` of a `@type`, or one in the language's own spelling.
-    pub fn spelled_handler(&mut self, open: &Open<'a>) -> Option<ExprId> {
-        // With no handler named, a route inside a resource goes to the action of its own name.
-        let is_bare = open.found.has(Options::NESTED) && open.found.get(Part::Value).is_none();
-        let action = self.literal(
-            open.found.get(Part::Alias).or(open.found.get(Part::Source).filter(|_| is_bare))?,
-        );
-        Some(self.action_of(open, action))
-    }
-
-    fn action_of(&mut self, open: &Open<'a>, action: &str) -> ExprId {
-        let groups: Vec<_> = self.groups(open.found.node).chain([open]).collect();
-        let named = groups.iter().rev().find_map(|group| group.found.get(Part::Type));
-        // A group's `@path` is a namespace of controllers, and a resource is a controller.
-        let folders = groups.iter().filter_map(|group| {
-            group.found.get(Part::Path).or(group
-                .found
-                .get(Part::Source)
-                .filter(|_| group.found.rule.flags.contains(DeclFlags::NAMESPACE)))
-        });
-        let mut spelled: String = folders.flat_map(|folder| [self.literal(folder), "/"]).collect();
-        let resource = groups
-            .iter()
-            .rev()
-            .find(|group| group.found.rule.role == Role::Wiring(Wiring::Resource));
-        if let Some(resource) = resource.filter(|_| !action.contains('#')) {
-            spelled.extend([
-                resource.found.get(Part::Source).map_or("", |node| self.literal(node)),
-                resource.found.rule.implicit,
-                "#",
-            ]);
-        }
-        spelled.push_str(action);
-        let (class, action) = match named {
-            Some(node) => (self.tree.text(node).replace('\\', "."), action.to_owned()),
-            None => {
-                let path = (self.conventions.handler_path)(&spelled).unwrap_or_default();
-                let (class, action) = path.rsplit_once('.').unwrap_or_default();
-                (class.to_owned(), action.to_owned())
-            }
-        };
-        let (of, name) = (self.spelled_path(&class).or(ExprId::UNKNOWN), self.names.intern(action));
-        let of = self.push(Expr::Instance { of, arguments: Box::default() });
-        self.push(Expr::Member { of, name, space: Space::Callee })
-    }
-
-    /// `via` lists the routes, each as `METHOD path action;`.
-    pub fn resource(&mut self, open: &Open<'a>, router: ExprId) {
-        let found = &open.found;
-        let written = found.get(Part::Source).map_or("", |node| self.literal(node));
-        for entry in found.rule.via.split(';') {
-            let [method, path, action] = entry.split_whitespace().collect::<Vec<_>>()[..] else {
-                continue;
-            };
-            let lists = |part| {
-                found.all(part).any(|node| {
-                    self.tree
-                        .text(node)
-                        .split(|letter: char| !letter.is_alphabetic())
-                        .any(|word| word == action)
-                })
-            };
-            if lists(Part::Except) || (found.get(Part::Item).is_some() && !lists(Part::Item)) {
-                continue;
-            }
-            let route = self.add_route(
-                found,
-                &[method],
-                &path.replace('*', written).replace('?', &singular(written)),
-            );
-            let handler = self.action_of(open, action);
-            self.finish_route(found, route, router, handler);
-        }
-    }
-}
-
-pub fn singular(plural: &str) -> String {
-    let plural = plural.rsplit('/').next().unwrap_or(plural);
-    let endings =
-        [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("uses", "us"), ("s", "")];
-    let cut =
-        endings.iter().find_map(|(ending, own)| Some([plural.strip_suffix(ending)?, own].concat()));
-    cut.unwrap_or_else(|| plural.to_owned())
 }

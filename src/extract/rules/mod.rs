@@ -1,13 +1,15 @@
 //! The compiled patterns of `queries/`, and the tables that find a node's rule by its kind.
 
 #[cfg(test)]
-pub mod conformance;
-pub mod vocabulary;
+mod conformance;
+mod frameworks;
+mod vocabulary;
 
 use super::Syntax;
 use crate::facts::{DeclFlags, ParameterFlags};
 use crate::syntax::{Captures, Grammar, NodeId, Pattern, SourceTree, parse_patterns};
-pub use vocabulary::{BindRole, ImportRole, Layout, Options, Part, Role, TestRole, Wiring};
+pub use frameworks::{FrameworkProperties, FrameworkRole};
+pub use vocabulary::{BindRole, ImportRole, Layout, Options, Part, Role, TestRole};
 use vocabulary::{part_named, role_named};
 
 pub struct Rule {
@@ -24,32 +26,48 @@ pub struct Rule {
     pub via: &'static str,
     /// The names, with spaces between them, of the parameters of a lambda that lists none.
     pub implicit: &'static str,
+    pub framework: FrameworkProperties,
 }
 
 impl Rule {
-    fn new(pattern: Pattern<Part>, is_type: bool) -> Result<Self, String> {
+    fn new(mut pattern: Pattern<Part>, is_type: bool) -> Result<Self, String> {
         let role = role_named(pattern.label).ok_or(format!("unknown role @{}", pattern.label))?;
-        let (mut flags, mut parameter_flags, mut options) =
-            <(DeclFlags, ParameterFlags, Options)>::default();
-        let (mut name, mut via, mut implicit) = ("", "", "");
-        for &(key, value) in &pattern.properties {
-            let constant = key.to_ascii_uppercase();
-            if let Some(flag) = DeclFlags::from_name(&constant) {
-                flags |= flag;
-            } else if let Some(flag) = ParameterFlags::from_name(&constant) {
-                parameter_flags |= flag;
-            } else if let Some(option) = Options::from_name(&constant) {
-                options |= option;
-            } else {
-                match key {
-                    "name" => name = value,
-                    "via" => via = value,
-                    "implicit" => implicit = value,
-                    _ => return Err(format!("unknown property {key}")),
-                }
+        let properties = std::mem::take(&mut pattern.properties);
+        let mut rule = Self {
+            pattern,
+            role,
+            is_type,
+            flags: DeclFlags::empty(),
+            parameter_flags: ParameterFlags::empty(),
+            options: Options::empty(),
+            name: "",
+            via: "",
+            implicit: "",
+            framework: FrameworkProperties::default(),
+        };
+        for (key, value) in properties {
+            match role {
+                Role::Framework(_) => rule.framework.set(key, value)?,
+                _ => rule.set(key, value)?,
             }
         }
-        Ok(Self { pattern, role, is_type, flags, parameter_flags, options, name, via, implicit })
+        Ok(rule)
+    }
+
+    fn set(&mut self, key: &str, value: &'static str) -> Result<(), String> {
+        let constant = key.to_ascii_uppercase();
+        match key {
+            "name" => self.name = value,
+            "via" => self.via = value,
+            "implicit" => self.implicit = value,
+            _ if let Some(flag) = DeclFlags::from_name(&constant) => self.flags |= flag,
+            _ if let Some(flag) = ParameterFlags::from_name(&constant) => {
+                self.parameter_flags |= flag
+            }
+            _ if let Some(option) = Options::from_name(&constant) => self.options |= option,
+            _ => return Err(format!("unknown property {key}")),
+        }
+        Ok(())
     }
 }
 
@@ -91,7 +109,7 @@ pub enum Table {
     Bindings,
     Tests,
     Layout,
-    Wiring,
+    Framework,
 }
 
 pub struct Rules {
@@ -114,7 +132,7 @@ impl Rules {
                     Role::Test(_) => Table::Tests,
                     Role::Bind(_) => Table::Bindings,
                     Role::Layout(_) => Table::Layout,
-                    Role::Wiring(_) => Table::Wiring,
+                    Role::Framework(_) => Table::Framework,
                     _ if is_type => Table::Types,
                     _ => Table::Code,
                 };

@@ -1,5 +1,6 @@
 //! The words that `queries/` may use: roles, parts and options.
 
+use super::FrameworkRole;
 use crate::facts::{DeclKind, SiteRole};
 
 /// What a node is: the capture on a pattern's root.
@@ -57,21 +58,7 @@ pub enum Role {
     Import(ImportRole),
     Bind(BindRole),
     Layout(Layout),
-    Wiring(Wiring),
-}
-
-/// What a node means to a framework, beside its role as code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wiring {
-    Route,
-    /// The routes of a REST resource, which the rule's `via` lists.
-    Resource,
-    /// The routes in its `@body` get its prefix and its router.
-    Group,
-    Router,
-    Mount,
-    Listener,
-    Emit,
+    Framework(FrameworkRole),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -213,13 +200,13 @@ pub fn role_named(label: &str) -> Option<Role> {
         "bind.member" => Bind(BindRole::Member),
         "bind.variant" => Bind(BindRole::Variant),
         "bind.wrapped" => Bind(BindRole::Wrapped),
-        "route" => Wiring(self::Wiring::Route),
-        "route.resource" => Wiring(self::Wiring::Resource),
-        "route.group" => Wiring(self::Wiring::Group),
-        "route.router" => Wiring(self::Wiring::Router),
-        "route.mount" => Wiring(self::Wiring::Mount),
-        "event.listener" => Wiring(self::Wiring::Listener),
-        "event.emit" => Wiring(self::Wiring::Emit),
+        "route" => Framework(FrameworkRole::Route),
+        "route.resource" => Framework(FrameworkRole::Resource),
+        "route.group" => Framework(FrameworkRole::Group),
+        "route.router" => Framework(FrameworkRole::Router),
+        "route.mount" => Framework(FrameworkRole::Mount),
+        "event.listener" => Framework(FrameworkRole::Listener),
+        "event.emit" => Framework(FrameworkRole::Emit),
         "layout.ignore" => Layout(self::Layout::Ignore),
         "layout.transparent" => Layout(self::Layout::Transparent),
         "layout.verbatim" => Layout(self::Layout::Verbatim),
@@ -261,6 +248,17 @@ pub enum Part {
     Extended,
     /// What is left out: of an import, or of a resource's routes.
     Except,
+    /// The only actions that a resource has.
+    Only,
+    /// An HTTP method.
+    Method,
+    /// A string that names a handler, and the class that has it.
+    Action,
+    Controller,
+    /// A string that names a module of routes, or a namespace of controllers.
+    Module,
+    /// The name of an event.
+    Event,
     /// `@_anything`: not walked.
     Ignored,
     /// `@check.anything`: only there for a predicate, and walked as usual.
@@ -293,6 +291,12 @@ pub fn part_named(name: &str) -> Option<Part> {
         "trailing" => Trailing,
         "extended" => Extended,
         "except" => Except,
+        "only" => Only,
+        "method" => Method,
+        "action" => Action,
+        "controller" => Controller,
+        "module" => Module,
+        "event" => Event,
         _ if name.starts_with('_') => Ignored,
         _ if name.starts_with("check") => Checked,
         _ => return None,
@@ -374,7 +378,7 @@ bitflags::bitflags! {
         const RECEIVES = 1 << 32;
         /// The member is assigned, and so has `=` after its name.
         const WRITES = 1 << 33;
-        /// The route counts only inside a group; the package is a part of the one before.
+        /// The package is a part of the one before.
         const NESTED = 1 << 34;
         /// Declarations in its header, such as nested routines, see its parameters.
         const PARAMETERS_FIRST = 1 << 35;

@@ -5,7 +5,7 @@ pub mod testing;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Conventions, SpelledHandler, Syntax};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Typing};
 use crate::link::{Linearization, ModuleRules, Reader, Resolution, Semantics, SourceFile};
 
@@ -26,13 +26,16 @@ static SYNTAX: Syntax = Syntax::new(
         calls_skip_locals: true,
         infers_results: true,
         documented_array: Some("Array"),
-        handler_path: |text| {
-            Some(format!("App.Http.Controllers.{}", text.replace(['@', '/', '\\'], ".")))
-        },
+        handler_path,
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },
 );
+
+/// Laravel: `App.Http.Controllers.UserController.show` for `UserController@show`.
+fn handler_path(handler: &SpelledHandler) -> Option<String> {
+    Some(format!("App.Http.Controllers.{}", handler.action.replace(['@', '/', '\\'], ".")))
+}
 
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
     prelude_in(&typescript::PLAIN, &SEMANTICS, include_str!("../../../queries/php/prelude.d.ts"))

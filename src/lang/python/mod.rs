@@ -16,8 +16,8 @@ use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, FieldValues, OwnFunctions, Typing};
 use crate::link::{
-    DeclRef, Key, Linearization, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics,
-    SourceFile, Ty,
+    DeclRef, Frameworks, Key, Linearization, Linker, Lookup, ModuleRules, Reader, Resolution,
+    Semantics, SourceFile, Ty,
 };
 
 pub static PYTHON: Language =
@@ -45,6 +45,11 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&PYTHON, include_str!("../../../queries/python/prelude.pyi")));
 
 static SEMANTICS: Semantics = Semantics {
+    // As Flask and Django call them.
+    frameworks: Frameworks {
+        router_names: &["bp", "blueprint", "urlpatterns"],
+        ..Frameworks::NONE
+    },
     linearization: Linearization::C3,
     root_type: Some("object"),
     sequence_type: "list",

@@ -6,7 +6,7 @@ pub mod testing;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax, pascal_case};
+use crate::extract::{Conventions, SpelledHandler, Syntax, pascal_case};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance, Typing};
 use crate::link::{
     DeclRef, Key, Linearization, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
@@ -67,10 +67,12 @@ static BEHAVIOUR: Behaviour = Behaviour {
 /// The folders that gems and test runners put on the load path.
 const LOAD_PATH: &[&str] = &["", "lib", "test", "spec", "app"];
 
-/// `Admin.UsersController.show` for `admin/users#show`.
-fn handler_path(text: &str) -> Option<String> {
-    let (controller, action) = text.split_once('#')?;
-    let modules: Vec<_> = controller.split('/').map(pascal_case).collect();
+/// Rails: `Admin.UsersController.show` for `admin/users#show`.
+fn handler_path(handler: &SpelledHandler) -> Option<String> {
+    let of_resource = || Some((handler.resource.as_deref()?, handler.action));
+    let (controller, action) = handler.action.split_once('#').or_else(of_resource)?;
+    let folders = handler.modules.iter().chain([&controller]).flat_map(|path| path.split('/'));
+    let modules: Vec<_> = folders.map(pascal_case).collect();
     Some(format!("{}Controller.{action}", modules.join(".")))
 }
 

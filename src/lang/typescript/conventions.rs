@@ -2,8 +2,8 @@
 
 use crate::base::paths;
 use crate::extract::pascal_case;
-use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, Space};
-use crate::link::{DeclRef, Decls, Key, Linker, Lookup, SourceFile, Ty};
+use crate::facts::{ANY_METHOD, DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, Space};
+use crate::link::{DeclRef, Decls, Frameworks, Key, Linker, Lookup, RouteByPath, SourceFile, Ty};
 
 const AUTO_IMPORT: &str = "auto import";
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
@@ -81,8 +81,11 @@ pub fn auto_import<'a>(
     }
 }
 
-/// The routes of Next.js's two routers and of SvelteKit, each with its handler.
-pub fn routes(file: &SourceFile) -> Vec<(String, DeclRef<'_>)> {
+pub const FRAMEWORKS: Frameworks =
+    Frameworks { routes_by_path, import_extensions: &["js", "ts", "mjs"], ..Frameworks::NONE };
+
+/// The routes of Next.js's two routers and of SvelteKit.
+fn routes_by_path(file: &SourceFile) -> Vec<RouteByPath<'_>> {
     let stem = paths::file_name(&file.path).rsplit_once('.').map_or("", |(stem, _)| stem);
     let (inside, wanted): (_, &[&str]) = match stem {
         "+server" => (below(&file.path, "routes").map(paths::folder), METHODS),
@@ -107,11 +110,11 @@ pub fn routes(file: &SourceFile) -> Vec<(String, DeclRef<'_>)> {
     let route = |name: &str, handler| {
         let method = match name {
             "actions" => "POST",
-            _ if METHODS.contains(&name) => name,
-            _ if inside.starts_with("api/") && !stem.contains("page") => "ANY",
+            _ if let Some(&method) = METHODS.iter().find(|&&method| method == name) => method,
+            _ if inside.starts_with("api/") && !stem.contains("page") => ANY_METHOD,
             _ => "GET",
         };
-        (format!("{method} /{}", segments.join("/")), handler)
+        RouteByPath { method, path: format!("/{}", segments.join("/")), handler }
     };
     if is_component(&file.path) {
         return Vec::from_iter((stem == "+page").then(|| route("", file.root())));

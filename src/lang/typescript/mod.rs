@@ -78,6 +78,7 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
 });
 
 static SEMANTICS: Semantics = Semantics {
+    frameworks: conventions::FRAMEWORKS,
     sequence_type: "Array",
     builtins: include_str!("../../../queries/typescript/builtins.txt"),
     element_member: Some("__index"),
@@ -156,10 +157,6 @@ impl ModuleRules for Modules {
 
     fn is_component(&self, file: &SourceFile) -> bool {
         conventions::is_component(&file.path)
-    }
-
-    fn routes_by_path<'a>(&self, file: &'a SourceFile) -> Vec<(String, DeclRef<'a>)> {
-        conventions::routes(file)
     }
 
     fn checks_arity(&self, file: &SourceFile) -> bool {

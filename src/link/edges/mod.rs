@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),
             SiteRole::Text => return self.unresolved(site, EdgeKind::References, Outcome::Text),
-            SiteRole::Handler | SiteRole::Emit => return self.hop(site),
+            SiteRole::Handler | SiteRole::Emit => return self.framework_site(site),
             SiteRole::Reference => EdgeKind::References,
             SiteRole::Extends => EdgeKind::Extends,
             SiteRole::Implements => EdgeKind::Implements,

@@ -1,18 +1,23 @@
-//! The listeners that an emitted event reaches.
+//! The listeners that a sent event reaches, by its name and emitter or by its type.
 
-use smallvec::SmallVec;
+use crate::facts::{DeclKind, Detail, Expr, ExprId, Facts, LISTENER, Listener};
+use crate::link::{DeclRef, Decls, Key, Linker, SourceFile, Ty};
 
-use super::routes::MAX_STEPS;
-use crate::facts::{DeclKind, Expr, ExprId, LISTENER};
-use crate::link::reads::reader::Decls;
-use crate::link::{DeclRef, Key, Linker, SourceFile, Ty};
+/// A listener is found by the name of its event.
+pub fn provide_listeners(file: &SourceFile, add: &mut dyn FnMut(Key)) {
+    for (_, detail) in &file.facts.details {
+        if let Detail::Listener(listener) = detail {
+            add(Key::provided(LISTENER, event_name(&file.facts, listener)));
+        }
+    }
+}
 
-/// A listener without a named event takes events of the type of its handler's first parameter.
-pub(in crate::link) fn event_name(listener: DeclRef<'_>) -> &str {
-    let facts = &listener.file.facts;
-    let (Expr::Decl(handler), "") = (facts.expr(listener.decl().value), listener.word(0)) else {
-        return listener.word(0);
-    };
+/// That of the event, or of its type.
+fn event_name<'a>(facts: &'a Facts, listener: &Listener) -> &'a str {
+    if let Some(name) = listener.event {
+        return facts.name(name);
+    }
+    let Expr::Decl(handler) = facts.expr(listener.handler) else { return "" };
     let mut expr = facts.expr(
         facts.decl(*handler).parameters.first().map_or(ExprId::UNKNOWN, |first| first.annotation),
     );
@@ -29,57 +34,73 @@ fn top_folder(file: &SourceFile) -> &str {
     file.path.split_once('/').map_or("", |(folder, _)| folder)
 }
 
+/// A handler, with the emitter that it listens to and the file where that is written.
+struct Subscription<'a> {
+    handler: DeclRef<'a>,
+    emitter: (&'a SourceFile, ExprId),
+}
+
 impl<'a> Linker<'a> {
-    /// The handlers of a named event on that emitter, or those that take an event of that type.
-    pub(in crate::link) fn listeners(
+    pub(super) fn listeners_by_name(
         &mut self,
         file: &'a SourceFile,
-        event: &'a str,
-        subject: ExprId,
+        event: &str,
+        emitter: ExprId,
     ) -> Decls<'a> {
-        let mut names: SmallVec<[(&str, Option<DeclRef>); 2]> = [(event, None)][..].into();
-        if event.is_empty() {
-            let Ty::Instance(class, _) = self.type_of(file, subject) else { return Decls::new() };
-            let bases = self.lineage(class).iter().filter_map(|base| {
-                if let Ty::Instance(base, _) = base.ty { Some(base) } else { None }
-            });
-            names = [class]
-                .into_iter()
-                .chain(bases)
-                .filter(|class| !class.file.is_prelude())
-                .map(|class| (class.name(), Some(class)))
-                .collect();
-        }
         let mut handlers = Decls::new();
-        for (index, (name, class)) in names.into_iter().enumerate() {
-            let mut files = self.reader.providers(Key::provided(LISTENER, name));
+        for Subscription { handler, emitter: heard } in self.subscriptions(event, |_| true) {
+            if self.is_same_emitter((file, emitter), heard) && !handlers.contains(&handler) {
+                handlers.push(handler);
+            }
+        }
+        handlers
+    }
+
+    /// The handlers that take the class of the event, or one of its bases.
+    pub(super) fn listeners_by_type(&mut self, file: &'a SourceFile, event: ExprId) -> Decls<'a> {
+        let mut handlers = Decls::new();
+        let Ty::Instance(own, _) = self.type_of(file, event) else { return handlers };
+        let bases = self.lineage(own).iter().filter_map(|base| match base.ty {
+            Ty::Instance(base, _) => Some(base),
+            _ => None,
+        });
+        let classes = [own].into_iter().chain(bases).filter(|class| !class.file.is_prelude());
+        for (index, class) in classes.enumerate() {
             // Whoever takes every event of a base type may belong to another program.
-            files.retain(|other| index == 0 || top_folder(other) == top_folder(file));
-            let listeners: Decls =
-                files.into_iter().flat_map(|other| self.reader.named(other, LISTENER)).collect();
-            for listener in listeners {
-                let value = self.reader.value(listener);
-                let own = if event_name(listener) == name {
-                    self.handlers(listener.file, value)
-                } else {
-                    Decls::new()
-                };
-                for handler in own {
-                    let is_heard = match (class, handler.decl().parameters.first()) {
-                        (Some(class), Some(first)) => {
-                            matches!(self.type_of(handler.file, first.annotation), Ty::Instance(taken, _) if taken == class)
-                        }
-                        (Some(_), None) => false,
-                        (None, _) => self.is_same_emitter(
-                            (file, subject),
-                            (listener.file, listener.decl().annotation),
-                        ),
-                    };
-                    handlers.extend((is_heard && !handlers.contains(&handler)).then_some(handler));
+            let is_near = |other: &SourceFile| index == 0 || top_folder(other) == top_folder(file);
+            for Subscription { handler, .. } in self.subscriptions(class.name(), is_near) {
+                let Some(first) = handler.decl().parameters.first() else { continue };
+                let taken = self.type_of(handler.file, first.annotation);
+                if matches!(taken, Ty::Instance(taken, _) if taken == class)
+                    && !handlers.contains(&handler)
+                {
+                    handlers.push(handler);
                 }
             }
         }
         handlers
+    }
+
+    fn subscriptions(
+        &mut self,
+        event: &str,
+        is_near: impl Fn(&SourceFile) -> bool,
+    ) -> Vec<Subscription<'a>> {
+        let mut files = self.reader.providers(Key::provided(LISTENER, event));
+        files.retain(|file| is_near(file));
+        let mut subscriptions = Vec::new();
+        for file in files {
+            for decl in self.reader.named(file, LISTENER) {
+                if let Some(Detail::Listener(listener)) = decl.detail()
+                    && event_name(&file.facts, listener) == event
+                {
+                    let emitter = (file, listener.emitter);
+                    let handlers = self.handlers(file, listener.handler, "").into_iter();
+                    subscriptions.extend(handlers.map(|handler| Subscription { handler, emitter }));
+                }
+            }
+        }
+        subscriptions
     }
 
     /// One variable, or instances of one class of the repository. A decorator listens to any.
@@ -92,7 +113,7 @@ impl<'a> Linker<'a> {
             return true;
         }
         let [ours, theirs] = [one, other].map(|(file, expr)| {
-            self.origin(file, expr, MAX_STEPS).filter(|decl| decl.kind() == DeclKind::Variable)
+            self.origin(file, expr).filter(|decl| decl.kind() == DeclKind::Variable)
         });
         let is_global =
             |decl: Option<DeclRef>| decl.is_some_and(|decl| decl.parent().kind().is_module());

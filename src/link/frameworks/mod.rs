@@ -1,96 +1,70 @@
-//! Writes the edges of routes and events, and the full names of routes.
+//! The edges that frameworks make, by mechanisms that know no framework's name.
+//!
+//! [`routes`] gives each route its full names, with the prefixes that [`routers`] finds above it.
+//! A route has an edge to what [`handlers`] makes of its handler, and a sent event one to each
+//! listener that [`events`] finds. Routers and emitters are told apart by their [`origins`].
+//!
+//! A framework is patterns in `queries/<language>/frameworks.scm`. What no pattern can say, its
+//! language puts in [`Frameworks`].
 
-pub mod events;
-pub mod routes;
-
-use rustc_hash::FxHashMap;
+mod events;
+mod handlers;
+mod origins;
+mod routers;
+mod routes;
 
 use super::edges::Writer;
-use super::{EdgeKind, Link, Outcome};
-use crate::facts::{DeclKind, Expr, KeyParts, Ordinals, Site, SiteRole};
+use super::{DeclRef, EdgeKind, Key, Outcome, SourceFile};
+use crate::facts::{Expr, Site};
+
+/// What a language tells the linker about its frameworks.
+pub struct Frameworks {
+    /// The routes that a file has by where it stands.
+    pub routes_by_path: for<'a> fn(&'a SourceFile) -> Vec<RouteByPath<'a>>,
+    /// What its frameworks call nearly every router, which tells nothing of where one comes from.
+    pub router_names: &'static [&'static str],
+    /// The extensions that an import may spell out, which tell as little.
+    pub import_extensions: &'static [&'static str],
+}
+
+impl Frameworks {
+    pub const NONE: Self =
+        Self { routes_by_path: |_| Vec::new(), router_names: &[], import_extensions: &[] };
+}
+
+pub struct RouteByPath<'a> {
+    pub method: &'static str,
+    pub path: String,
+    pub handler: DeclRef<'a>,
+}
+
+/// The keys by which others find the file's mounts, listeners and routes.
+pub(super) fn provide_frameworks(file: &SourceFile, add: &mut dyn FnMut(Key)) {
+    routers::provide_mounts(file, add);
+    events::provide_listeners(file, add);
+    if !(file.semantics.frameworks.routes_by_path)(file).is_empty() {
+        add(Key::routes());
+    }
+}
 
 impl Writer<'_> {
-    pub fn name_routes(&mut self) {
-        let mut ordinals = Ordinals::default();
-        let mut key_of = |name: String| {
-            ordinals.make_unique(KeyParts { name: &name, ..Default::default() }.spell())
-        };
-        for route in self.file.decls().filter(|decl| decl.kind() == DeclKind::Route) {
-            self.linker.start_site();
-            let keys: Vec<_> =
-                self.linker.route_names(route).into_iter().map(&mut key_of).collect();
-            self.route_keys.extend(
-                keys.first().map(|key| (route.id, self.linker.text(key.as_key().as_str()))),
-            );
-            self.links.routes.declared.push((route.key().as_str().to_owned(), keys));
-        }
-        for (name, handler) in self.file.semantics.modules.routes_by_path(self.file) {
-            let key = key_of(name);
-            let (from, to) =
-                (self.end_at("", self.linker.text(key.as_key().as_str())), self.end(handler));
-            let name = self.names.intern(handler.name());
-            // What makes it a route is the file's path, which has no line.
-            let link = Link {
-                kind: EdgeKind::Handles,
-                outcome: Outcome::Inferred,
-                from,
-                to,
-                line: 1,
-                column: 1,
-                name,
-                is_eager: false,
-            };
-            self.links.edges.push(link);
-            self.links.routes.by_path.push((handler.key().as_str().to_owned(), key));
-        }
-    }
-
-    pub fn hop(&mut self, site: &Site) {
-        let Expr::Keyword { name, value } = *self.file.facts.expr(site.expr) else { return };
-        let (kind, targets) = match site.role {
-            SiteRole::Emit => (
-                EdgeKind::Calls,
-                self.linker.listeners(self.file, self.file.facts.name(name), value),
-            ),
-            _ => (EdgeKind::Handles, self.linker.handlers(self.file, value)),
+    /// Writes the edges of a route's handler or of a sent event.
+    pub fn framework_site(&mut self, site: &Site) {
+        let (file, linker) = (self.file, &mut self.linker);
+        let (kind, targets) = match *file.facts.expr(site.expr) {
+            Expr::Handler { of, adapter } => {
+                (EdgeKind::Handles, linker.handlers(file, of, file.facts.name(adapter)))
+            }
+            Expr::NamedEvent { name, emitter } => {
+                (EdgeKind::Calls, linker.listeners_by_name(file, file.facts.name(name), emitter))
+            }
+            Expr::TypedEvent(event) => (EdgeKind::Calls, linker.listeners_by_type(file, event)),
+            _ => return,
         };
         for target in targets {
-            if target != self.file.root().with_id(site.owner) {
+            if target != file.root().with_id(site.owner) {
                 self.edge(site, kind, Outcome::Inferred, target);
             }
         }
-    }
-
-    /// A route's further names get the edges of its first.
-    pub fn repeat_route_edges(&mut self) {
-        let mut others = FxHashMap::<u32, Vec<u32>>::default();
-        for (_, keys) in
-            self.links.routes.declared.clone().iter().filter(|(_, keys)| keys.len() > 1)
-        {
-            let ends: Vec<_> = keys
-                .iter()
-                .map(|key| self.end_at("", self.linker.text(key.as_key().as_str())))
-                .collect();
-            others.insert(ends[0], ends[1..].to_vec());
-        }
-        if others.is_empty() {
-            return;
-        }
-        let with_repeats = |link: Link| {
-            let from = others
-                .get(&link.from)
-                .into_iter()
-                .flatten()
-                .map(move |&from| Link { from, ..link });
-            let to = others
-                .get(&link.to)
-                .filter(|_| link.outcome.is_resolved())
-                .into_iter()
-                .flatten()
-                .map(move |&to| Link { to, ..link });
-            [link].into_iter().chain(from).chain(to)
-        };
-        self.links.edges =
-            std::mem::take(&mut self.links.edges).into_iter().flat_map(with_repeats).collect();
     }
 }

@@ -1,6 +1,6 @@
 //! Star imports: `export *`, `from x import *`, `use x::*` and their like.
 
-use crate::facts::{DeclFlags, STAR, Space};
+use crate::facts::{DeclFlags, Detail, STAR, Space};
 use crate::link::reads::reader::{Decls, drop_repeats};
 use crate::link::trace::{Finding, Question};
 use crate::link::{DeclRef, Limit, Linker, Lookup, Ty};
@@ -20,6 +20,10 @@ pub struct StarSource<'a> {
     is_part: bool,
 }
 
+fn excludes(star: DeclRef, name: &str) -> bool {
+    matches!(star.detail(), Some(Detail::Excluded(names)) if names.iter().any(|&own| star.file.facts.name(own) == name))
+}
+
 impl<'a> Linker<'a> {
     /// Looks in everything that the star imports of `scope` bring in.
     pub fn through_stars(&mut self, scope: DeclRef<'a>, name: &str, space: Space) -> Lookup<'a> {
@@ -27,9 +31,7 @@ impl<'a> Linker<'a> {
         let mut result = Lookup::Missing;
         let mut variants = Decls::new();
         for &StarSource { importer, source, filter, is_part } in sources {
-            if filter.is_some_and(|star| {
-                (0..star.decl().parameters.len()).any(|index| star.word(index) == name)
-            }) {
+            if filter.is_some_and(|star| excludes(star, name)) {
                 continue;
             }
             let lookup = match source {
@@ -121,8 +123,7 @@ impl<'a> Linker<'a> {
             {
                 let source = self.type_of(star.file, star.decl().value);
                 let is_new = |source: &&Ty<'a>| !matches!(source, Ty::Module(module) if !seen.insert(*module));
-                let filter =
-                    Some(star).filter(|star| !star.decl().parameters.is_empty()).or(way.filter);
+                let filter = Some(star).filter(|star| star.detail().is_some()).or(way.filter);
                 let is_part = way.is_part && star.has(DeclFlags::EMBEDDED);
                 let new = source.alternatives().iter().filter(is_new);
                 sources.extend(new.map(|&source| StarSource {

@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId};
-use crate::link::frameworks::routes::provide_wiring;
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, IdMut, NameId};
+use crate::link::frameworks::provide_frameworks;
 use crate::link::members::extensions::provide_extensions;
 use crate::link::names::namespaces::provide_globals;
 use crate::link::{DeclRef, Key, SourceFile};
@@ -31,7 +31,7 @@ fn provide(file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
     let add = &mut |key| add(key, 0);
     provide_extensions(file, add);
     provide_globals(file, add);
-    provide_wiring(file, add);
+    provide_frameworks(file, add);
 }
 
 /// Where two versions of a file differ in this map, the readers of the key must be linked again.
@@ -187,6 +187,14 @@ impl<'a> Shapes<'a> {
         decl.bases.iter().chain([&decl.annotation]).for_each(|&expr| self.mention_expr(expr));
         if !decl.is_tracked() || decl.kind == DeclKind::Alias {
             self.mention_expr(decl.value);
+        }
+        if let Some(mut detail) = facts.detail(id).cloned() {
+            detail.for_each_id(|part| match part {
+                IdMut::Name(name) => self.write_name(std::mem::take(name)),
+                IdMut::Expr(expr) => self.mention_expr(std::mem::take(expr)),
+                IdMut::Decl(decl) => self.mention_decl(std::mem::take(decl)),
+            });
+            detail.hash(&mut self.bytes);
         }
         for member in self.members.get(&id).cloned().unwrap_or_default() {
             self.mention_decl(member);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::facts::is_route_name;
 use crate::link::SourceFile;
 
 /// A short hash of a look-up. Two look-ups that share a key cause extra work, never a wrong result:
@@ -29,6 +30,7 @@ enum Topic {
     Symbol,
     Guess,
     MethodSet,
+    Routes,
 }
 
 impl Key {
@@ -102,10 +104,14 @@ impl Key {
         Self::new(Topic::Implementation, hash_path(scope), type_name)
     }
 
-    /// The files with a symbol of that name. All routes share a key, since other files have a say
-    /// in their names.
+    /// The files with a symbol of that name.
     pub fn symbol(name: &str) -> Self {
-        Self::new(Topic::Symbol, 0, if name.contains(" /") { " /" } else { name })
+        if is_route_name(name) { Self::routes() } else { Self::new(Topic::Symbol, 0, name) }
+    }
+
+    /// The files with routes. They share a key, since other files have a say in their names.
+    pub(in crate::link) fn routes() -> Self {
+        Self::new(Topic::Routes, 0, "")
     }
 
     /// Counts as read by the files that use this name on a receiver of unknown type.

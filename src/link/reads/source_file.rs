@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::key::{PathHash, fold};
-use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Facts, NameId, SymbolKey};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Detail, Facts, NameId, SymbolKey};
 use crate::link::{Key, Semantics};
 
 pub struct SourceFile {
@@ -177,9 +177,15 @@ impl<'a> DeclRef<'a> {
         self.decl().flags.intersects(flags)
     }
 
-    /// The name of its parameter at `index`, in which a route and its like keep their text.
-    pub(in crate::link) fn word(self, index: usize) -> &'a str {
-        self.decl().parameters.get(index).map_or("", |word| self.file.facts.name(word.name))
+    pub(in crate::link) fn detail(self) -> Option<&'a Detail> {
+        self.file.facts.detail(self.id)
+    }
+
+    pub(in crate::link) fn parameter_name(self, index: usize) -> &'a str {
+        self.decl()
+            .parameters
+            .get(index)
+            .map_or("", |parameter| self.file.facts.name(parameter.name))
     }
 
     /// Only its kind and name are a part of what was read of the child. For more, ask the reader.

@@ -119,7 +119,7 @@ impl<'a> Linker<'a> {
         };
         // A position in the pattern of a class is that of a parameter.
         let position = field.parse().ok().filter(|_| variant.kind() == DeclKind::Class);
-        let field = position.map_or(field, |position| variant.word(position));
+        let field = position.map_or(field, |position| variant.parameter_name(position));
         let Some(&member) = self.reader.children_named(variant, field).first() else {
             return Ty::Unknown;
         };

@@ -38,7 +38,10 @@ impl<'a> Linker<'a> {
     fn evaluate(&mut self, file: &'a SourceFile, id: ExprId) -> Ty<'a> {
         let text = |name| file.facts.name(name);
         match *file.facts.expr(id) {
-            Expr::Unknown => Ty::Unknown,
+            Expr::Unknown
+            | Expr::Handler { .. }
+            | Expr::NamedEvent { .. }
+            | Expr::TypedEvent(_) => Ty::Unknown,
             Expr::Nothing => Ty::Nothing,
             Expr::Name { name, space, .. } => match self.lookup(file, id) {
                 Lookup::Missing

@@ -208,6 +208,9 @@ pub fn expression(expr: ExprRef) -> String {
                 .filter(|name| !name.is_empty())
                 .unwrap_or("{…}")
                 .into(),
+            Expr::NamedEvent { name, emitter } => {
+                format!("the event {} of {}", facts.name(name), part(emitter))
+            }
             Expr::This(_) => "this".into(),
             Expr::Super(_) => "super".into(),
             Expr::Module(index) => facts.name(facts.specifiers[index as usize]).into(),
@@ -225,6 +228,8 @@ pub fn expression(expr: ExprRef) -> String {
             | Expr::Spread(of)
             | Expr::Without { of, .. }
             | Expr::Either { outer: of, .. }
+            | Expr::Handler { of, .. }
+            | Expr::TypedEvent(of)
             | Expr::Router { of, .. } => spell(expr.with_id(of), depth + 1),
         }
     }

@@ -1,0 +1,39 @@
+//! Paths and other strings, as a node writes them.
+
+use crate::extract::lowering::Lowering;
+use crate::extract::rules::{Match, Part};
+use crate::syntax::NodeId;
+
+impl<'a> Lowering<'a> {
+    /// The text of a string, without its quotes and the letters before them.
+    pub(super) fn literal(&self, node: NodeId) -> &'a str {
+        let text = self.name_text(node);
+        let quoted = text.find(['"', '\'']).filter(|&start| start < 3).map(|start| &text[start..]);
+        quoted.map_or(text, |quoted| quoted.trim_matches(['"', '\'', '#']))
+    }
+
+    /// Empty if there is no such part.
+    pub(super) fn literal_of(&self, found: &Match, part: Part) -> &'a str {
+        found.get(part).map_or("", |node| self.literal(node))
+    }
+
+    /// Its path or its prefix, without those of the groups around it.
+    pub(super) fn own_path(&self, found: &Match) -> String {
+        let written = self.literal_of(found, Part::Path);
+        let template = found.rule.framework.template;
+        template.map_or_else(|| written.to_owned(), |template| fill_template(template, written))
+    }
+}
+
+pub fn fill_template(template: &str, written: &str) -> String {
+    template.replace('*', written).replace('?', &singular(written))
+}
+
+fn singular(plural: &str) -> String {
+    let plural = plural.rsplit('/').next().unwrap_or(plural);
+    let endings =
+        [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("uses", "us"), ("s", "")];
+    let cut =
+        endings.iter().find_map(|(ending, own)| Some([plural.strip_suffix(ending)?, own].concat()));
+    cut.unwrap_or_else(|| plural.to_owned())
+}

@@ -1,0 +1,70 @@
+//! Declares routers, and the mounts that put one below another.
+
+use crate::extract::lowering::Lowering;
+use crate::extract::rules::{Match, Part};
+use crate::facts::{
+    DeclKind, Detail, Expr, ExprId, MOUNT, Mount, NameId, Router, RouterPrefix, join_prefix,
+};
+
+/// An argument is followed through this many locals and tuples to see whether it is a router.
+const MAX_WRAPPERS: u32 = 4;
+
+impl Lowering<'_> {
+    /// Returns the value of the call, marked as that router.
+    pub(super) fn router(&mut self, found: &Match, outer: ExprId, call: ExprId) -> ExprId {
+        let router = Router { prefix: self.full_prefix(found), placement: self.placement(outer) };
+        self.frameworks.has_prefixed_routers |= router.prefix != NameId::EMPTY;
+        let decl = self.add_hidden(DeclKind::Router, "", Detail::Router(router));
+        self.push(Expr::Router { of: call.or(ExprId::UNKNOWN), decl })
+    }
+
+    pub(super) fn mount(&mut self, found: &Match, router: ExprId, subject: ExprId) {
+        let mounted = found.get(Part::Module).map_or(subject, |node| {
+            let specifier = self.intern(node);
+            self.module(specifier)
+        });
+        let mount = Mount {
+            prefix: self.full_prefix(found),
+            placement: self.placement(router),
+            mounted,
+            router_prefix: found.rule.framework.router_prefix,
+        };
+        self.add_hidden(DeclKind::Mount, MOUNT, Detail::Mount(mount));
+    }
+
+    /// A function that is given a router with a prefix adds its routes below that prefix.
+    pub fn mount_passed_routers(&mut self) {
+        if !self.frameworks.has_prefixed_routers {
+            return;
+        }
+        for index in 0..self.exprs.len() {
+            let Expr::Call { callee, ref arguments } = self.exprs[index] else { continue };
+            let is_router = |&&argument: &&ExprId| self.is_router(argument, MAX_WRAPPERS);
+            let Some(&router) = arguments.iter().find(is_router) else { continue };
+            let mount = Mount {
+                prefix: NameId::EMPTY,
+                placement: self.placement(router),
+                mounted: callee,
+                router_prefix: RouterPrefix::Kept,
+            };
+            self.add_hidden(DeclKind::Mount, MOUNT, Detail::Mount(mount));
+        }
+    }
+
+    fn full_prefix(&mut self, found: &Match) -> NameId {
+        let prefix = join_prefix(&self.prefix_at(found.node), &self.own_path(found));
+        self.names.intern(prefix)
+    }
+
+    fn is_router(&self, expr: ExprId, depth: u32) -> bool {
+        match self.exprs[expr.index()] {
+            Expr::Router { .. } => true,
+            _ if depth == 0 => false,
+            Expr::FirstKnown(ref values) | Expr::Tuple(ref values) => {
+                values.first().is_some_and(|&first| self.is_router(first, depth - 1))
+            }
+            Expr::Element { of, index: 0 } => self.is_router(of, depth - 1),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What only a few kinds of declaration have, kept beside them so that the rest do not pay for it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DeclId, ExprId, Listener, Mount, NameId, Placement, Route, Router};
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub enum Detail {
+    Route(Route),
+    Router(Router),
+    Mount(Mount),
+    Listener(Listener),
+    /// The names that a star import leaves out.
+    Excluded(Vec<NameId>),
+}
+
+/// A reference into one of the tables of [`super::Facts`].
+pub enum IdMut<'a> {
+    Name(&'a mut NameId),
+    Expr(&'a mut ExprId),
+    Decl(&'a mut DeclId),
+}
+
+impl Detail {
+    /// Visits all that it refers to, for whoever renumbers or hashes that.
+    pub fn for_each_id(&mut self, mut visit: impl FnMut(IdMut)) {
+        use IdMut::{Expr, Name};
+        match self {
+            Self::Route(Route { methods, path, final_slash: _, placement, placeholders }) => {
+                let words = placeholders.iter_mut().flat_map(|(word, text)| [word, text]);
+                methods.iter_mut().chain([path]).chain(words).map(Name).for_each(&mut visit);
+                placement.iter_mut().flat_map(Placement::ids).for_each(visit);
+            }
+            Self::Router(Router { prefix, placement }) => {
+                placement.ids().chain([Name(prefix)]).for_each(visit);
+            }
+            Self::Mount(Mount { prefix, placement, mounted, router_prefix: _ }) => {
+                placement.ids().chain([Name(prefix), Expr(mounted)]).for_each(visit);
+            }
+            Self::Listener(Listener { event, emitter, handler }) => {
+                event.iter_mut().map(Name).chain([Expr(emitter), Expr(handler)]).for_each(visit);
+            }
+            Self::Excluded(names) => names.iter_mut().map(Name).for_each(visit),
+        }
+    }
+}
+
+impl Placement {
+    fn ids(&mut self) -> impl Iterator<Item = IdMut<'_>> {
+        self.symbols.iter_mut().map(IdMut::Decl).chain([IdMut::Expr(&mut self.router)])
+    }
+}

@@ -1,0 +1,116 @@
+//! What code declares to a framework: routes, the routers and mounts above them, and listeners.
+//!
+//! A [`Route`] has a path of its own. Its [`Placement`] leads to a [`Router`] or a symbol, which a
+//! [`Mount`] in any file can put below a prefix and another router. The linker joins these paths.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DeclId, ExprId, NameId};
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Route {
+    pub methods: Vec<NameId>,
+    /// With the prefixes of the groups that it is written in.
+    pub path: NameId,
+    pub final_slash: FinalSlash,
+    /// `None` if its path takes no prefix.
+    pub placement: Option<Placement>,
+    /// Words that its path or a prefix may hold, each with the text that takes its place.
+    pub placeholders: Vec<(NameId, NameId)>,
+}
+
+/// What a call such as `Router()` makes.
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Router {
+    pub prefix: NameId,
+    pub placement: Placement,
+}
+
+/// Puts a router, or a symbol with routes in it, below a prefix.
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Mount {
+    pub prefix: NameId,
+    pub placement: Placement,
+    pub mounted: ExprId,
+    pub router_prefix: RouterPrefix,
+}
+
+/// What holds a route, a router or a mount.
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Placement {
+    /// The router that it is added to, if one is written.
+    pub router: ExprId,
+    /// The symbols around it, innermost first.
+    pub symbols: Vec<DeclId>,
+}
+
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Listener {
+    /// `None` if it takes the events of the type of its handler's first parameter.
+    pub event: Option<NameId>,
+    /// Absent if it listens to any.
+    pub emitter: ExprId,
+    pub handler: ExprId,
+}
+
+/// What the path `/` makes below the prefix `/a`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum FinalSlash {
+    /// `/a`
+    #[default]
+    Dropped,
+    /// `/a/`
+    Kept,
+}
+
+/// What becomes of a router's own prefix below that of a mount.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum RouterPrefix {
+    #[default]
+    Kept,
+    Replaced,
+}
+
+/// The method of a route that takes all of them.
+pub const ANY_METHOD: &str = "ANY";
+
+/// The name of a route's symbol: `GET /users/:id`.
+pub fn route_name(method: &str, path: &str, final_slash: FinalSlash) -> String {
+    [method, " ", &join_path("/", path, final_slash)].concat()
+}
+
+pub fn is_route_name(name: &str) -> bool {
+    name.contains(" /")
+}
+
+/// One prefix below another.
+pub fn join_prefix(outer: &str, inner: &str) -> String {
+    join_path(outer, inner, FinalSlash::Dropped)
+}
+
+/// A path below a prefix. A leading `..` takes the last segment off the prefix, and the `^` of a
+/// regular expression is dropped.
+pub fn join_path(prefix: &str, path: &str, final_slash: FinalSlash) -> String {
+    if let Some(rest) = path.strip_prefix("..") {
+        let outer = prefix.rsplit_once('/').map_or("", |(outer, _)| outer);
+        return join_path(outer, rest, final_slash);
+    }
+    match (prefix, path.trim_start_matches(['/', '^'])) {
+        ("", _) => path.to_owned(),
+        (_, "") if path.is_empty() || final_slash == FinalSlash::Dropped => prefix.to_owned(),
+        (_, rest) => [prefix.trim_end_matches('/'), "/", rest].concat(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_slash_stands_between_a_prefix_and_a_path() {
+        assert_eq!(join_prefix("/api/", "/users"), "/api/users");
+        assert_eq!(join_path("/api", "/", FinalSlash::Dropped), "/api");
+        assert_eq!(join_path("/api", "/", FinalSlash::Kept), "/api/");
+        assert_eq!(join_prefix("/users/:user_id", "../:id"), "/users/:id");
+    }
+}
