@@ -5,6 +5,7 @@
 
 use super::Language;
 use crate::facts::SymbolKind;
+use crate::link::policy::Scope;
 
 pub struct Behaviour {
     pub(super) typing: Typing,
@@ -172,11 +173,11 @@ impl Language {
 
     /// Whether a bare name can mean a member of the class around it.
     pub fn names_members_bare(&self) -> bool {
-        self.semantics.members_are_in_scope
+        self.semantics.scope != Scope::Lexical
     }
 
     /// Whether calling an instance runs its member of that name.
     pub fn is_call_operator(&self, member: &str) -> bool {
-        self.semantics.call_member == member
+        self.semantics.calls.callable.member() == Some(member)
     }
 }

@@ -40,7 +40,8 @@ use serde_json::Value;
 use crate::base::paths;
 use crate::extract::Syntax;
 use crate::facts::Facts;
-use crate::link::{Key, Semantics, SourceFile};
+use crate::link::policy::Semantics;
+use crate::link::{Key, SourceFile};
 use behaviour::Behaviour;
 pub use detect::{by_content, is_told_by_content};
 
@@ -172,7 +173,7 @@ fn prelude_in(syntax: &Syntax, semantics: &'static Semantics, source: &str) -> S
     SourceFile::new(String::new(), Arc::new(facts), semantics)
 }
 
-/// A distance for [`crate::link::ModuleRules`] by which the product does not see its tests.
+/// A distance for [`crate::link::policy::ModuleRules`] by which the product does not see its tests.
 fn distance_outside_tests(from: &SourceFile, to: &SourceFile) -> Option<u32> {
     let is_hidden = paths::is_beside_product(&to.path) && !paths::is_beside_product(&from.path);
     (!is_hidden).then(|| from.distance_to(to))

@@ -8,9 +8,10 @@ use super::members::inheritance::Ancestor;
 use super::names::includes::Includes;
 use super::names::stars::StarSource;
 use super::types::{Bindings, Found};
-use super::{DeclRef, Limit, Lookup, Reader, Semantics, SourceFile, Sources, Ty};
+use super::{DeclRef, Limit, Lookup, Reader, SourceFile, Sources, Ty};
 use crate::base::threads::checkpoint;
 use crate::facts::{Expr, Space};
+use crate::link::policy::{Branches, Semantics};
 
 /// A chain of inference longer than this ends in "unknown".
 const MAX_DEPTH: Limit = Limit::new(400, "steps of inference inside one another");
@@ -188,7 +189,7 @@ impl<'a> Linker<'a> {
         match instance {
             Ty::Unknown | Ty::External { .. } => instance,
             // In a class method, the class of `self` is that class.
-            Ty::Class(_) if self.semantics.calls_by_name => instance,
+            Ty::Class(_) if self.semantics.class_name.is_object() => instance,
             _ => Ty::Class(self.arena.alloc(instance)),
         }
     }
@@ -216,7 +217,7 @@ impl<'a> Linker<'a> {
         };
         if fallback == Ty::Unknown
             && !known.is_empty()
-            && !self.semantics.has_separate_namespaces
+            && self.semantics.types.branches == Branches::Union
             && known.iter().all(is_foreign)
         {
             known.push(Ty::Unknown);
@@ -226,6 +227,11 @@ impl<'a> Linker<'a> {
             [only] => only,
             _ => Ty::Union(self.slice(&known)),
         }
+    }
+
+    /// An instance of a type in the table of standard names, if the language has it.
+    pub(super) fn standard(&mut self, name: Option<&'a str>, arguments: &[Ty<'a>]) -> Ty<'a> {
+        name.map_or(Ty::OPAQUE, |name| self.builtin(name, arguments))
     }
 
     /// An instance of a prelude type, or an external type of that name.

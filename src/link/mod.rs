@@ -7,8 +7,8 @@
 //! Nothing that one file's link works out is shared with another's, except where its imports lead.
 //! So the order of files, and the entry point into a cycle, cannot change a result.
 //!
-//! A language supplies [`Semantics`]: its module rules, a few switches, and a prelude of standard
-//! types that is written in the language itself.
+//! A language supplies [`policy::Semantics`]: its module rules, a policy for each question on which
+//! languages differ, and a prelude of standard types that is written in the language itself.
 
 mod edges;
 mod frameworks;
@@ -17,7 +17,7 @@ mod linker;
 mod members;
 mod names;
 mod overloads;
-mod policy;
+pub mod policy;
 mod reads;
 mod records;
 pub mod trace;
@@ -28,7 +28,7 @@ pub use frameworks::{Frameworks, RouteByPath};
 pub use limit::Limit;
 pub use linker::Linker;
 pub use names::includes::Inclusion;
-pub use policy::{Linearization, ModuleRules, Primitive, Semantics};
+
 pub use reads::interface::{contributions, interface};
 pub use reads::key::Key;
 pub use reads::reader::Decls;

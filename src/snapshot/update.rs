@@ -284,9 +284,9 @@ fn transition(
             providers.added.iter().chain(&providers.removed).map(|&pair| Key((pair >> 32) as u32)),
         );
         woken.extend((before.manifest() != loaded.manifest()).then(|| Key::manifests(path)));
-        woken.extend(
-            (before.source().is_some() != loaded.source().is_some()).then(|| Key::path(path)),
-        );
+        if let (Some(file), None) | (None, Some(file)) = (before.source(), loaded.source()) {
+            woken.push(file.presence_key());
+        }
         // Whoever reads a new file was woken by its path or by what it provides.
         if let Some(before) = before.source() {
             let is_edit = loaded.source().is_some();

@@ -5,7 +5,12 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::{Language, load_prelude};
-use crate::link::{Semantics, SourceFile};
+use crate::link::SourceFile;
+use crate::link::policy::{
+    BaseList, Callable, Calls, EnumValues, Externals, Imports, Inheritance, Members, Namespaces,
+    Overloads, Overriding, Parts, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames,
+    Types,
+};
 use crate::syntax::Reading;
 
 use super::{CODE, Modules, macros};
@@ -39,23 +44,32 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&CPP, include_str!("../../../queries/cpp/prelude.hpp")));
 
 static SEMANTICS: Semantics = Semantics {
-    family: "c",
-    sequence_type: "vector",
-    call_member: "operator()",
-    scalars: &[
-        &["string"],
-        &[
-            "bool", "char", "int", "long", "size_t", "uint8_t", "uint32_t", "uint64_t", "int32_t",
-            "int64_t", "float", "double",
+    standard: Standard { sequence: Some("vector"), ..Standard::NONE },
+    top_level: TopLevel::Global { family: "c", imports: Imports::Containers },
+    scope: Scope::Members,
+    namespaces: Namespaces::Overlapping(TypeNames::Declared),
+    members: Members::Open(Parts::Definitions),
+    overloads: Overloads::Ranked {
+        scalars: &[
+            &["string"],
+            &[
+                "bool", "char", "int", "long", "size_t", "uint8_t", "uint32_t", "uint64_t",
+                "int32_t", "int64_t", "float", "double",
+            ],
         ],
-    ],
-    members_are_in_scope: true,
-    has_overloads: true,
-    ranks_overloads: true,
-    has_namespaces: true,
-    has_includes: true,
-    has_open_types: true,
-    capitalises_methods: true,
+        type_arguments: TypeArguments::Leading,
+    },
+    inheritance: Inheritance {
+        bases: BaseList::Mixed,
+        overriding: Overriding::Unrestricted,
+        ..Inheritance::DEFAULT
+    },
+    calls: Calls { callable: Callable::Operator("operator()"), ..Calls::DEFAULT },
+    types: Types {
+        enum_values: EnumValues::Cases,
+        externals: Externals::CapitalisedMembers,
+        ..Types::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -33,10 +33,8 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
         })
     };
     // `<Kit/Header.h>` is a header anywhere in a framework.
-    let framework = wanted
-        .split_once('/')
-        .map(|(name, _)| name)
-        .filter(|_| is_angled && from.semantics.has_categories);
+    let framework =
+        wanted.split_once('/').map(|(name, _)| name).filter(|_| is_angled && super::is_objc(from));
     let is_in_framework = |path: &&String| {
         paths::file_name(path) == paths::file_name(wanted)
             && framework.is_some_and(|name| path.split('/').any(|folder| folder == name))

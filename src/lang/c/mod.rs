@@ -18,9 +18,8 @@ use rustc_hash::FxHashSet;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind};
 use crate::lang::behaviour::Behaviour;
-use crate::link::{
-    DeclRef, Inclusion, Key, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
-};
+use crate::link::policy::{Imports, ModuleRules, Semantics, StandIn, TopLevel};
+use crate::link::{DeclRef, Inclusion, Key, Linker, Reader, Resolution, SourceFile};
 use crate::syntax::Reading;
 
 use super::{Language, distance_outside_tests, load_prelude};
@@ -46,9 +45,7 @@ static SYNTAX: Syntax = Syntax::new(
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| load_prelude(&C, ""));
 
 static SEMANTICS: Semantics = Semantics {
-    family: "c",
-    has_namespaces: true,
-    has_includes: true,
+    top_level: TopLevel::Global { family: "c", imports: Imports::Containers },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -61,6 +58,16 @@ fn is_header(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| {
         ending.starts_with(['h', 'H']) || ["inl", "ipp", "tpp"].contains(&ending)
     })
+}
+
+#[cfg(feature = "objc")]
+fn is_objc(file: &SourceFile) -> bool {
+    file.follows(&objc::SEMANTICS)
+}
+
+#[cfg(not(feature = "objc"))]
+fn is_objc(_file: &SourceFile) -> bool {
+    false
 }
 
 struct Modules;
@@ -115,7 +122,7 @@ impl ModuleRules for Modules {
                 .map(|distance| tier + distance);
         }
         // A header can rely on what its includer has seen, and Objective-C on a prefix header.
-        let may_be_seen = is_header(&unit.path) || unit.semantics.has_categories;
+        let may_be_seen = is_header(&unit.path) || is_objc(unit);
         match linker.inclusion(&home.path) {
             Inclusion::Included => Some(unit.distance_to(home)),
             Inclusion::Not if !may_be_seen => None,
@@ -124,22 +131,22 @@ impl ModuleRules for Modules {
     }
 
     /// Objective-C's setters and instance variables stand for properties, and each `init` gives the object.
-    fn other_spelling(&self, class: DeclRef, name: &str) -> Option<String> {
-        let name = Some(name).filter(|_| class.file.semantics.has_categories)?;
+    fn stand_in(&self, class: DeclRef, name: &str) -> Option<StandIn> {
+        let name = Some(name).filter(|_| is_objc(class.file))?;
         if let Some(property) = name.strip_prefix("set").and_then(|rest| rest.strip_suffix(':')) {
             let mut letters = property.chars();
-            return Some(format!("{}{}", letters.next()?.to_lowercase(), letters.as_str()));
+            return Some(StandIn::Member(format!(
+                "{}{}",
+                letters.next()?.to_lowercase(),
+                letters.as_str()
+            )));
         }
         name.strip_prefix('_')
             .or(name.starts_with("init").then_some("__initialise"))
-            .map(str::to_owned)
+            .map(|name| StandIn::Member(name.to_owned()))
     }
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
         matches!(module, "std" | "absl" | "boost").then_some(name.into())
-    }
-
-    fn checks_arity(&self, _file: &SourceFile) -> bool {
-        false
     }
 }

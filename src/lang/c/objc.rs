@@ -5,7 +5,11 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::{Language, load_prelude};
-use crate::link::{Semantics, SourceFile};
+use crate::link::SourceFile;
+use crate::link::policy::{
+    BaseList, Calls, ClassName, EnumValues, Imports, Inheritance, Members, Namespaces, Naming,
+    Overriding, Parts, Root, Scope, Semantics, Standard, TopLevel, TypeNames, Types,
+};
 use crate::syntax::Reading;
 
 use super::{CODE, Modules, macros};
@@ -30,17 +34,25 @@ static SYNTAX: Syntax = Syntax::new(
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&OBJC, include_str!("../../../queries/objc/prelude.m")));
 
-static SEMANTICS: Semantics = Semantics {
-    family: "c",
-    root_type: Some("NSObject"),
-    sequence_type: "NSArray",
-    any_types: &["id", "Class"],
-    members_are_in_scope: true,
-    has_namespaces: true,
-    has_includes: true,
-    has_open_types: true,
-    calls_by_name: true,
-    has_categories: true,
+pub(super) static SEMANTICS: Semantics = Semantics {
+    standard: Standard {
+        root: Some(Root::OfAll("NSObject")),
+        sequence: Some("NSArray"),
+        any_types: &["id", "Class"],
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Global { family: "c", imports: Imports::Containers },
+    scope: Scope::Members,
+    namespaces: Namespaces::Overlapping(TypeNames::ProtocolsApart),
+    members: Members::Open(Parts::Categories),
+    class_name: ClassName::Object,
+    inheritance: Inheritance {
+        bases: BaseList::Mixed,
+        overriding: Overriding::Unrestricted,
+        ..Inheritance::DEFAULT
+    },
+    calls: Calls { naming: Naming::CallsGetter, ..Calls::DEFAULT },
+    types: Types { enum_values: EnumValues::Cases, ..Types::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

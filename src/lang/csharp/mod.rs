@@ -7,7 +7,12 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind};
 use crate::lang::behaviour::{Behaviour, Conformance};
-use crate::link::{DeclRef, Key, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile};
+use crate::link::policy::{
+    Arity, BaseList, Callable, Calls, EnumValues, ExtensionFunctions, Externals, Imports,
+    Inheritance, Members, ModuleRules, Namespaces, Overloads, Overriding, Parts, Root, Scope,
+    Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
+};
+use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile};
 
 use serde_json::json;
 
@@ -36,25 +41,43 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&CSHARP, include_str!("../../../queries/csharp/prelude.cs")));
 
 static SEMANTICS: Semantics = Semantics {
-    family: "csharp",
-    root_type: Some("Object"),
-    sequence_type: "__Array",
-    call_member: "Invoke",
-    scalars: &[
-        &["String"],
-        &["bool"],
-        &["char"],
-        &["int", "long", "short", "byte", "uint", "ulong", "double", "float", "decimal"],
-    ],
-    any_types: &["dynamic"],
-    members_are_in_scope: true,
-    has_overloads: true,
-    counts_type_arguments: true,
-    ranks_overloads: true,
-    has_namespaces: true,
-    has_open_types: true,
-    has_extension_functions: true,
-    capitalises_methods: true,
+    standard: Standard {
+        root: Some(Root::OfAll("Object")),
+        sequence: Some("__Array"),
+        any_types: &["dynamic"],
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Global { family: "csharp", imports: Imports::Containers },
+    scope: Scope::Members,
+    namespaces: Namespaces::Overlapping(TypeNames::Declared),
+    members: Members::Open(Parts::Extensions),
+    extension_functions: ExtensionFunctions::InSight(|linker, file, decl| {
+        linker.sees_namespace_of(file, decl)
+    }),
+    overloads: Overloads::Ranked {
+        scalars: &[
+            &["String"],
+            &["bool"],
+            &["char"],
+            &["int", "long", "short", "byte", "uint", "ulong", "double", "float", "decimal"],
+        ],
+        type_arguments: TypeArguments::All,
+    },
+    inheritance: Inheritance {
+        bases: BaseList::Mixed,
+        overriding: Overriding::OfVisible,
+        ..Inheritance::DEFAULT
+    },
+    calls: Calls {
+        callable: Callable::Operator("Invoke"),
+        arity: Arity::Checked,
+        ..Calls::DEFAULT
+    },
+    types: Types {
+        enum_values: EnumValues::Cases,
+        externals: Externals::CapitalisedMembers,
+        ..Types::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -7,9 +7,11 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::Space;
 use crate::lang::behaviour::Behaviour;
-use crate::link::{
-    DeclRef, Key, Linearization, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
+use crate::link::policy::{
+    Arity, BaseList, Callable, Calls, ExtensionFunctions, Inheritance, Linearization, ModuleRules,
+    Namespaces, Root, Scope, Semantics, Standard, TypeNames,
 };
+use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile};
 
 use serde_json::json;
 
@@ -33,13 +35,26 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&DART, include_str!("../../../queries/dart/prelude.dart")));
 
 static SEMANTICS: Semantics = Semantics {
-    linearization: Linearization::LastFirst,
-    root_type: Some("Object"),
-    sequence_type: "List",
-    call_member: "call",
-    any_types: &["dynamic"],
-    members_are_in_scope: true,
-    has_extension_functions: true,
+    standard: Standard {
+        root: Some(Root::OfDeclared("Object")),
+        sequence: Some("List"),
+        enumeration: Some("Enum"),
+        any_types: &["dynamic"],
+        ..Standard::NONE
+    },
+    scope: Scope::Members,
+    namespaces: Namespaces::Overlapping(TypeNames::Declared),
+    extension_functions: ExtensionFunctions::InSight(sees_extension),
+    inheritance: Inheritance {
+        order: Linearization::LastFirst,
+        bases: BaseList::Mixed,
+        ..Inheritance::DEFAULT
+    },
+    calls: Calls {
+        callable: Callable::Operator("call"),
+        arity: Arity::Undecorated,
+        ..Calls::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -106,16 +121,12 @@ impl ModuleRules for Modules {
             add(Key::provided(BY_NAME, library), 0);
         }
     }
+}
 
-    fn sees_extension<'a>(
-        &self,
-        linker: &mut Linker<'a>,
-        file: &'a SourceFile,
-        decl: DeclRef<'a>,
-    ) -> bool {
-        linker
-            .lookup_name(file.root(), decl.parent().name(), Space::Type)
-            .decls()
-            .contains(&decl.parent())
-    }
+/// An extension is in sight where its name is.
+fn sees_extension<'a>(linker: &mut Linker<'a>, file: &'a SourceFile, decl: DeclRef<'a>) -> bool {
+    linker
+        .lookup_name(file.root(), decl.parent().name(), Space::Type)
+        .decls()
+        .contains(&decl.parent())
 }

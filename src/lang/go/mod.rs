@@ -13,10 +13,11 @@ use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclKind, Space, SymbolKind, UNNAMED_IMPORT};
 use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
-use crate::link::{
-    DeclRef, Key, Linearization, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics,
-    SourceFile, Ty,
+use crate::link::policy::{
+    Arity, Calls, Construction, Externals, Inheritance, Linearization, Members, ModuleRules,
+    Semantics, Standard, Types,
 };
+use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
 pub static GO: Language = Language::new("go", &["go"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
@@ -38,11 +39,16 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&GO, include_str!("../../../queries/go/prelude.go")));
 
 static SEMANTICS: Semantics = Semantics {
-    linearization: Linearization::Shallowest,
-    sequence_type: "slice",
-    builtins: include_str!("../../../queries/go/builtins.txt"),
-    has_implicit_interfaces: true,
-    converts_by_call: true,
+    standard: Standard {
+        sequence: Some("slice"),
+        builtins: Some(include_str!("../../../queries/go/builtins.txt")),
+        ..Standard::NONE
+    },
+    members: Members::Receivers,
+    construction: Construction::Explicit,
+    inheritance: Inheritance { order: Linearization::Shallowest, ..Inheritance::DEFAULT },
+    calls: Calls { arity: Arity::Undecorated, ..Calls::DEFAULT },
+    types: Types { externals: Externals::CapitalisedExports, ..Types::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -193,10 +199,6 @@ impl ModuleRules for Modules {
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
         (!module.contains('.')).then(|| [paths::file_name(module), "_", name].concat().into())
-    }
-
-    fn extension_scope<'a>(&self, file: &'a SourceFile) -> Option<&'a str> {
-        (!file.is_prelude()).then(|| paths::folder(&file.path))
     }
 }
 

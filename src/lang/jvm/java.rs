@@ -6,7 +6,11 @@ use super::Packages;
 use crate::extract::{Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
 use crate::lang::{Language, load_prelude};
-use crate::link::{Primitive, Semantics, SourceFile};
+use crate::link::SourceFile;
+use crate::link::policy::{
+    Arity, Branches, Callable, Calls, Externals, Inheritance, Namespaces, Overloads, Overriding,
+    Primitive, Root, Scope, Semantics, Standard, TopLevel, Types,
+};
 
 pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
@@ -28,36 +32,38 @@ static SYNTAX: Syntax = Syntax::new(
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&JAVA, include_str!("../../../queries/java/prelude.java")));
 
-static SEMANTICS: Semantics = Semantics {
-    family: "jvm",
-    root_type: Some("Object"),
-    sequence_type: "__Array",
-    builtins: include_str!("../../../queries/java/builtins.txt"),
-    primitives: &[
-        Primitive { name: "boolean", boxed: "Boolean", widens_to: &[] },
-        Primitive {
-            name: "char",
-            boxed: "Character",
-            widens_to: &["int", "long", "float", "double"],
-        },
-        Primitive {
-            name: "byte",
-            boxed: "Byte",
-            widens_to: &["short", "int", "long", "float", "double"],
-        },
-        Primitive { name: "short", boxed: "Short", widens_to: &["int", "long", "float", "double"] },
-        Primitive { name: "int", boxed: "Integer", widens_to: &["long", "float", "double"] },
-        Primitive { name: "long", boxed: "Long", widens_to: &["float", "double"] },
-        Primitive { name: "float", boxed: "Float", widens_to: &["double"] },
-        Primitive { name: "double", boxed: "Double", widens_to: &[] },
-    ],
-    members_are_in_scope: true,
-    has_separate_namespaces: true,
-    has_overloads: true,
-    has_functional_interfaces: true,
-    imports_by_name: true,
+pub(super) static SEMANTICS: Semantics = Semantics {
+    standard: Standard {
+        root: Some(Root::OfAll("Object")),
+        sequence: Some("__Array"),
+        enumeration: Some("Enum"),
+        builtins: Some(include_str!("../../../queries/java/builtins.txt")),
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Packages { family: "jvm" },
+    scope: Scope::Members,
+    namespaces: Namespaces::Separate,
+    overloads: Overloads::ByConversion { primitives: PRIMITIVES },
+    inheritance: Inheritance { overriding: Overriding::AmongVisible, ..Inheritance::DEFAULT },
+    calls: Calls { callable: Callable::SingleMethod, arity: Arity::Checked, ..Calls::DEFAULT },
+    types: Types { branches: Branches::Alike, externals: Externals::Classes, ..Types::DEFAULT },
     ..Semantics::new(&Packages::Java, || &PRELUDE)
 };
+
+const PRIMITIVES: &[Primitive] = &[
+    Primitive { name: "boolean", boxed: "Boolean", widens_to: &[] },
+    Primitive { name: "char", boxed: "Character", widens_to: &["int", "long", "float", "double"] },
+    Primitive {
+        name: "byte",
+        boxed: "Byte",
+        widens_to: &["short", "int", "long", "float", "double"],
+    },
+    Primitive { name: "short", boxed: "Short", widens_to: &["int", "long", "float", "double"] },
+    Primitive { name: "int", boxed: "Integer", widens_to: &["long", "float", "double"] },
+    Primitive { name: "long", boxed: "Long", widens_to: &["float", "double"] },
+    Primitive { name: "float", boxed: "Float", widens_to: &["double"] },
+    Primitive { name: "double", boxed: "Double", widens_to: &[] },
+];
 
 const OVERRIDE: &str = "@Override";
 

@@ -5,7 +5,12 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
-use crate::link::{Semantics, SourceFile};
+use crate::link::SourceFile;
+use crate::link::policy::{
+    BaseList, Callable, Calls, Construction, ExtensionFunctions, Externals, Inheritance,
+    Namespaces, Overloads, Overriding, Root, Scope, Semantics, Standard, TopLevel, TypeArguments,
+    TypeNames, Types,
+};
 
 use super::Packages;
 
@@ -33,25 +38,36 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&KOTLIN, include_str!("../../../queries/kotlin/prelude.kt")));
 
 static SEMANTICS: Semantics = Semantics {
-    family: "jvm",
-    root_type: Some("Any"),
-    sequence_type: "Array",
-    element_member: Some("__component"),
-    call_member: "invoke",
-    constructor_keyword: "constructor",
-    scalars: &[
-        &["String"],
-        &["Boolean"],
-        &["Char"],
-        &["Int", "Long", "Short", "Byte", "Double", "Float"],
-    ],
-    members_are_in_scope: true,
-    has_overloads: true,
-    counts_type_arguments: true,
-    ranks_overloads: true,
-    has_extension_functions: true,
-    has_functional_interfaces: true,
-    imports_by_name: true,
+    standard: Standard {
+        root: Some(Root::OfAll("Any")),
+        sequence: Some("Array"),
+        enumeration: Some("Enum"),
+        element_member: Some("__component"),
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Packages { family: "jvm" },
+    scope: Scope::Members,
+    namespaces: Namespaces::Overlapping(TypeNames::Declared),
+    extension_functions: ExtensionFunctions::InSight(|linker, file, decl| {
+        Packages::Kotlin.sees_extension(linker, file, decl)
+    }),
+    overloads: Overloads::Ranked {
+        scalars: &[
+            &["String"],
+            &["Boolean"],
+            &["Char"],
+            &["Int", "Long", "Short", "Byte", "Double", "Float"],
+        ],
+        type_arguments: TypeArguments::All,
+    },
+    construction: Construction::Constructors { keyword: Some("constructor") },
+    inheritance: Inheritance {
+        bases: BaseList::Mixed,
+        overriding: Overriding::AmongVisible,
+        ..Inheritance::DEFAULT
+    },
+    calls: Calls { callable: Callable::SingleMethodOr("invoke"), ..Calls::DEFAULT },
+    types: Types { externals: Externals::Classes, ..Types::DEFAULT },
     ..Semantics::new(&Packages::Kotlin, || &PRELUDE)
 };
 

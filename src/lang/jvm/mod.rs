@@ -11,10 +11,9 @@ pub mod scala;
 pub mod testing;
 
 use crate::base::paths;
-use crate::facts::{DeclFlags, DeclKind, STAR, Space};
-use crate::link::{
-    DeclRef, Decls, Key, Linker, Lookup, ModuleRules, Reader, Resolution, SourceFile, Ty,
-};
+use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::link::policy::{ModuleRules, StandIn};
+use crate::link::{DeclRef, Decls, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
 /// What is imported from these may be declared in a prelude.
 const PRELUDE_PACKAGES: &[&str] = &[
@@ -134,8 +133,36 @@ impl ModuleRules for Packages {
         })
     }
 
+    /// Kotlin reads Java's getters as properties, and Java reads Kotlin's properties with getters.
+    fn stand_in(&self, class: DeclRef, name: &str) -> Option<StandIn> {
+        let is_java = class.file.follows(&java::SEMANTICS);
+        let mut letters = name.chars();
+        match self {
+            _ if matches!(name, "Companion" | "INSTANCE" | "MODULE$") && !is_java => {
+                Some(StandIn::Instance)
+            }
+            Self::Kotlin if is_java => Some(StandIn::Member(format!(
+                "get{}{}",
+                letters.next()?.to_uppercase(),
+                letters.as_str()
+            ))),
+            Self::Java if !is_java => {
+                letters = name.strip_prefix("get").or(name.strip_prefix("set"))?.chars();
+                Some(StandIn::Member(format!(
+                    "{}{}",
+                    letters.next()?.to_lowercase(),
+                    letters.as_str()
+                )))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Packages {
+    #[cfg(any(feature = "kotlin", feature = "scala"))]
     fn sees_extension<'a>(
-        &self,
+        self,
         linker: &mut Linker<'a>,
         file: &'a SourceFile,
         decl: DeclRef<'a>,
@@ -143,14 +170,18 @@ impl ModuleRules for Packages {
         let (home, own) = (linker.reader.package(decl.file), linker.reader.package(file));
         let mut imports = linker.reader.named(file, decl.name());
         imports.extend(linker.reader.named(file, decl.parent().name()));
-        imports.extend(linker.reader.named(file, STAR));
+        imports.extend(linker.reader.named(file, crate::facts::STAR));
         imports.retain(|import| import.kind() == DeclKind::Alias);
         home == own
-            || (*self == Self::Scala
+            || (self == Self::Scala
                 && own.strip_prefix(home).is_some_and(|rest| rest.starts_with('.')))
             || imports.into_iter().any(|import| {
                 let source = match *file.facts.expr(import.decl().value) {
-                    crate::facts::Expr::Member { of, .. } if import.name() != STAR => of,
+                    crate::facts::Expr::Member { of, .. }
+                        if import.name() != crate::facts::STAR =>
+                    {
+                        of
+                    }
                     _ => import.decl().value,
                 };
                 match linker.type_of(file, source) {
@@ -164,31 +195,6 @@ impl ModuleRules for Packages {
             })
     }
 
-    /// Kotlin reads Java's getters as properties, and Java reads Kotlin's properties with getters.
-    fn other_spelling(&self, class: DeclRef, name: &str) -> Option<String> {
-        let is_java = class.file.semantics.has_separate_namespaces;
-        let mut letters = name.chars();
-        match self {
-            _ if matches!(name, "Companion" | "INSTANCE" | "MODULE$") && !is_java => {
-                Some(String::new())
-            }
-            Self::Kotlin if is_java => {
-                Some(format!("get{}{}", letters.next()?.to_uppercase(), letters.as_str()))
-            }
-            Self::Java if !is_java => {
-                letters = name.strip_prefix("get").or(name.strip_prefix("set"))?.chars();
-                Some(format!("{}{}", letters.next()?.to_lowercase(), letters.as_str()))
-            }
-            _ => None,
-        }
-    }
-
-    fn checks_arity(&self, _file: &SourceFile) -> bool {
-        *self == Self::Java
-    }
-}
-
-impl Packages {
     fn find<'a>(
         self,
         linker: &mut Linker<'a>,

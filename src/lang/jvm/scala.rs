@@ -5,7 +5,12 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
-use crate::link::{Linearization, Semantics, SourceFile};
+use crate::link::SourceFile;
+use crate::link::policy::{
+    BaseList, Callable, Calls, ClassName, Construction, ExtensionFunctions, Externals, Inheritance,
+    Linearization, Namespaces, Naming, Overloads, Overriding, Root, Scope, Semantics, Standard,
+    TopLevel, TypeArguments, TypeNames, Types,
+};
 
 use super::Packages;
 
@@ -30,25 +35,35 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&SCALA, include_str!("../../../queries/scala/prelude.scala")));
 
 static SEMANTICS: Semantics = Semantics {
-    family: "jvm",
-    linearization: Linearization::LastFirst,
-    root_type: Some("Any"),
-    sequence_type: "Seq",
-    call_member: "apply",
-    constructor_keyword: "this",
-    scalars: &[
-        &["String"],
-        &["Boolean"],
-        &["Char"],
-        &["Int", "Long", "Short", "Byte", "Double", "Float"],
-    ],
-    members_are_in_scope: true,
-    has_overloads: true,
-    ranks_overloads: true,
-    has_extension_functions: true,
-    calls_by_name: true,
-    imports_by_name: true,
-    imports_anywhere: true,
+    standard: Standard { root: Some(Root::OfAll("Any")), sequence: Some("Seq"), ..Standard::NONE },
+    top_level: TopLevel::Packages { family: "jvm" },
+    scope: Scope::MembersAndImports,
+    namespaces: Namespaces::Overlapping(TypeNames::Declared),
+    extension_functions: ExtensionFunctions::InSight(|linker, file, decl| {
+        Packages::Scala.sees_extension(linker, file, decl)
+    }),
+    class_name: ClassName::Companion,
+    overloads: Overloads::Ranked {
+        scalars: &[
+            &["String"],
+            &["Boolean"],
+            &["Char"],
+            &["Int", "Long", "Short", "Byte", "Double", "Float"],
+        ],
+        type_arguments: TypeArguments::Leading,
+    },
+    construction: Construction::Constructors { keyword: Some("this") },
+    inheritance: Inheritance {
+        order: Linearization::LastFirst,
+        bases: BaseList::Mixed,
+        overriding: Overriding::AmongVisible,
+    },
+    calls: Calls {
+        naming: Naming::CallsNullary,
+        callable: Callable::Operator("apply"),
+        ..Calls::DEFAULT
+    },
+    types: Types { externals: Externals::Classes, ..Types::DEFAULT },
     ..Semantics::new(&Packages::Scala, || &PRELUDE)
 };
 

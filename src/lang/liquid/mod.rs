@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
 use crate::lang::behaviour::Behaviour;
-use crate::link::{ModuleRules, Reader, Resolution, Semantics, SourceFile};
+use crate::link::policy::{ModuleRules, Semantics};
+use crate::link::{Reader, Resolution, SourceFile};
 use crate::syntax::Reading;
 
 use super::{Language, load_prelude};
@@ -26,7 +27,7 @@ static SYNTAX: Syntax = Syntax::new(
 
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| load_prelude(&LIQUID, ""));
 
-static SEMANTICS: Semantics = Semantics { ..Semantics::new(&Modules, || &PRELUDE) };
+static SEMANTICS: Semantics = Semantics::new(&Modules, || &PRELUDE);
 
 static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
 

@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Packaging, Typing};
-use crate::link::{
-    DeclRef, Decls, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
+use crate::link::policy::{
+    Callable, Calls, Construction, Members, ModuleRules, Semantics, Standard, TopLevel,
 };
+use crate::link::{DeclRef, Decls, Key, Linker, Lookup, Reader, Resolution, SourceFile};
 
 use super::{Language, prelude_in, typescript};
 use crate::base::paths;
@@ -33,12 +34,16 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
 });
 
 static SEMANTICS: Semantics = Semantics {
-    sequence_type: "Array",
-    constructor: "new",
-    catch_all_member: Some("__index"),
-    builtins: include_str!("../../../queries/lua/builtins.txt"),
-    has_explicit_exports: true,
-    has_expandos: true,
+    standard: Standard {
+        sequence: Some("Array"),
+        catch_all_member: Some("__index"),
+        builtins: Some(include_str!("../../../queries/lua/builtins.txt")),
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Exports { declaration_suffix: None },
+    members: Members::Assigned,
+    construction: Construction::Initialiser("new"),
+    calls: Calls { callable: Callable::Operator("__call"), ..Calls::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -99,6 +104,10 @@ impl ModuleRules for Modules {
             .map_or_else(|| Resolution::External(specifier.into()), Resolution::file)
     }
 
+    fn folder_entry(&self) -> Option<&'static str> {
+        Some("init")
+    }
+
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
         add(module_key(stem_of(&file.path)), 0);
         file.decls()
@@ -118,9 +127,5 @@ impl ModuleRules for Modules {
         let nearest = paths::nearest(&file.path, providers, |provider| &provider.path);
         let named = nearest.map(|provider| linker.reader.named(provider, name)).unwrap_or_default();
         linker.follow(&named.into_iter().filter(|&decl| is_global(decl)).collect::<Decls>(), space)
-    }
-
-    fn checks_arity(&self, _file: &SourceFile) -> bool {
-        false
     }
 }

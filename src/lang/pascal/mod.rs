@@ -3,12 +3,17 @@
 mod respelling;
 pub mod testing;
 
+use crate::link::policy::{
+    BaseList, Calls, Case, ClassName, Construction, EnumValues, Externals, Inheritance, Members,
+    ModuleRules, Namespaces, Naming, Overloads, Overriding, Parts, Root, Scope, Semantics,
+    Standard, TypeArguments, TypeNames, Types,
+};
 use crate::syntax::Reading;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
-use crate::link::{Key, ModuleRules, Reader, Resolution, Semantics, SourceFile};
+use crate::link::{Key, Reader, Resolution, SourceFile};
 
 use super::{Language, load_prelude};
 use crate::base::paths;
@@ -35,21 +40,39 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&PASCAL, include_str!("../../../queries/pascal/prelude.pas")));
 
 static SEMANTICS: Semantics = Semantics {
-    root_type: Some("TObject"),
-    sequence_type: "TArray",
-    scalars: &[
-        &["string", "AnsiString", "UnicodeString", "WideString", "Char"],
-        &["Boolean"],
-        &["Integer", "Cardinal", "Int32", "Int64", "UInt32", "UInt64", "Byte", "Word", "Double"],
-    ],
-    members_are_in_scope: true,
-    has_overloads: true,
-    ranks_overloads: true,
-    has_open_types: true,
-    calls_by_name: true,
-    capitalises_methods: true,
-    ignores_case: true,
-    converts_by_call: true,
+    standard: Standard {
+        root: Some(Root::OfAll("TObject")),
+        sequence: Some("TArray"),
+        ..Standard::NONE
+    },
+    scope: Scope::Members,
+    namespaces: Namespaces::Overlapping(TypeNames::Declared),
+    case: Case::Ignored,
+    members: Members::Open(Parts::Extensions),
+    class_name: ClassName::Object,
+    overloads: Overloads::Ranked {
+        scalars: &[
+            &["string", "AnsiString", "UnicodeString", "WideString", "Char"],
+            &["Boolean"],
+            &[
+                "Integer", "Cardinal", "Int32", "Int64", "UInt32", "UInt64", "Byte", "Word",
+                "Double",
+            ],
+        ],
+        type_arguments: TypeArguments::Leading,
+    },
+    construction: Construction::Explicit,
+    inheritance: Inheritance {
+        bases: BaseList::Mixed,
+        overriding: Overriding::OfVisible,
+        ..Inheritance::DEFAULT
+    },
+    calls: Calls { naming: Naming::CallsNullary, ..Calls::DEFAULT },
+    types: Types {
+        enum_values: EnumValues::Cases,
+        externals: Externals::CapitalisedMembers,
+        ..Types::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -84,9 +107,5 @@ impl ModuleRules for Modules {
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
         add(unit_key(unit_of(&file.path)), 0);
-    }
-
-    fn checks_arity(&self, _file: &SourceFile) -> bool {
-        false
     }
 }

@@ -7,7 +7,11 @@ use std::sync::LazyLock;
 
 use crate::extract::{Conventions, SpelledHandler, Syntax};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Typing};
-use crate::link::{Linearization, ModuleRules, Reader, Resolution, Semantics, SourceFile};
+use crate::link::policy::{
+    Branches, Callable, Calls, ClassName, Construction, Imports, Inheritance, Linearization,
+    ModuleRules, Namespaces, Semantics, Standard, TopLevel, Types,
+};
+use crate::link::{Reader, Resolution, SourceFile};
 
 use super::{Language, prelude_in, typescript};
 use crate::base::paths;
@@ -42,17 +46,20 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
 });
 
 static SEMANTICS: Semantics = Semantics {
-    family: "php",
-    linearization: Linearization::LastFirst,
-    sequence_type: "Array",
-    element_member: Some("__item"),
-    call_member: "__invoke",
-    constructor: "__construct",
-    catch_all_member: Some("__call"),
-    any_types: &["mixed", "object"],
-    has_separate_namespaces: true,
-    has_namespaces: true,
-    imports_by_name: true,
+    standard: Standard {
+        sequence: Some("Array"),
+        element_member: Some("__item"),
+        catch_all_member: Some("__call"),
+        any_types: &["mixed", "object"],
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Global { family: "php", imports: Imports::Declarations },
+    namespaces: Namespaces::Separate,
+    class_name: ClassName::StaticsOrNamespace,
+    construction: Construction::Initialiser("__construct"),
+    inheritance: Inheritance { order: Linearization::LastFirst, ..Inheritance::DEFAULT },
+    calls: Calls { callable: Callable::Operator("__invoke"), ..Calls::DEFAULT },
+    types: Types { branches: Branches::Alike, ..Types::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -87,9 +94,5 @@ impl ModuleRules for Modules {
             }
             _ => None,
         }
-    }
-
-    fn checks_arity(&self, _file: &SourceFile) -> bool {
-        false
     }
 }

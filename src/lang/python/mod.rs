@@ -15,10 +15,11 @@ use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, FieldValues, OwnFunctions, Typing};
-use crate::link::{
-    DeclRef, Frameworks, Key, Linearization, Linker, Lookup, ModuleRules, Reader, Resolution,
-    Semantics, SourceFile, Ty,
+use crate::link::policy::{
+    Arity, Callable, Calls, Construction, Containers, Generics, Inheritance, Linearization,
+    ModuleRules, Overloads, Root, Semantics, Standard, Types,
 };
+use crate::link::{DeclRef, Frameworks, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
 pub static PYTHON: Language =
     Language::new("python", &["py", "pyi", "pyw"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
@@ -45,26 +46,43 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&PYTHON, include_str!("../../../queries/python/prelude.pyi")));
 
 static SEMANTICS: Semantics = Semantics {
+    standard: Standard {
+        root: Some(Root::OfDeclared("object")),
+        sequence: Some("list"),
+        containers: Some(Containers {
+            types: &["Iterable", "list", "dict", "defaultdict"],
+            members: include_str!("../../../queries/python/container_members.txt"),
+        }),
+        element_member: Some("__getitem__"),
+        catch_all_member: Some("__getattr__"),
+        builtins: Some(include_str!("../../../queries/python/builtins.txt")),
+        any_types: &["Any"],
+        enum_bases: &[
+            "Enum",
+            "IntEnum",
+            "StrEnum",
+            "Flag",
+            "IntFlag",
+            "TextChoices",
+            "IntegerChoices",
+        ],
+        tuple_bases: &["NamedTuple"],
+        ..Standard::NONE
+    },
+    overloads: Overloads::InOrder { scalars: &[&["str"], &["number", "int", "float", "bool"]] },
+    construction: Construction::Initialiser("__init__"),
+    inheritance: Inheritance { order: Linearization::C3, ..Inheritance::DEFAULT },
+    calls: Calls {
+        callable: Callable::Method("__call__"),
+        arity: Arity::Undecorated,
+        ..Calls::DEFAULT
+    },
+    types: Types { generics: Generics::Mentioned, ..Types::DEFAULT },
     // As Flask and Django call them.
     frameworks: Frameworks {
         router_names: &["bp", "blueprint", "urlpatterns"],
         ..Frameworks::NONE
     },
-    linearization: Linearization::C3,
-    root_type: Some("object"),
-    sequence_type: "list",
-    builtins: include_str!("../../../queries/python/builtins.txt"),
-    containers: &["Iterable", "list", "dict", "defaultdict"],
-    container_members: include_str!("../../../queries/python/container_members.txt"),
-    element_member: Some("__getitem__"),
-    call_member: "__call__",
-    constructor: "__init__",
-    catch_all_member: Some("__getattr__"),
-    scalars: &[&["str"], &["number", "int", "float", "bool"]],
-    any_types: &["Any"],
-    enum_bases: &["Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "TextChoices", "IntegerChoices"],
-    tuple_bases: &["NamedTuple"],
-    has_free_generics: true,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -130,6 +148,10 @@ impl ModuleRules for Modules {
         specifier: &str,
     ) -> Resolution {
         resolver::resolve(reader, from, specifier)
+    }
+
+    fn folder_entry(&self) -> Option<&'static str> {
+        Some("__init__")
     }
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {

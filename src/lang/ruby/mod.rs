@@ -7,10 +7,14 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, SpelledHandler, Syntax, pascal_case};
+use crate::facts::{DeclFlags, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance, Typing};
-use crate::link::{
-    DeclRef, Key, Linearization, Linker, ModuleRules, Reader, Resolution, Semantics, SourceFile,
+use crate::link::policy::{
+    BaseList, Callable, Calls, ClassName, Construction, Imports, Inheritance, Linearization,
+    Members, ModuleRules, Namespaces, Naming, Overriding, Parts, Root, Scope, Semantics, StandIn,
+    Standard, TopLevel, TypeNames,
 };
+use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile, Ty};
 
 use super::{Language, distance_outside_tests, prelude_in, typescript};
 use crate::base::paths;
@@ -40,20 +44,30 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
 });
 
 static SEMANTICS: Semantics = Semantics {
-    family: "ruby",
-    linearization: Linearization::LastFirst,
-    root_type: Some("Object"),
-    sequence_type: "Array",
-    element_member: Some("[]"),
-    call_member: "call",
-    constructor: "initialize",
-    catch_all_member: Some("method_missing"),
-    builtins: include_str!("../../../queries/ruby/builtins.txt"),
-    members_are_in_scope: true,
-    has_namespaces: true,
-    has_open_types: true,
-    calls_by_name: true,
-    has_class_objects: true,
+    standard: Standard {
+        root: Some(Root::OfAll("Object")),
+        sequence: Some("Array"),
+        element_member: Some("[]"),
+        catch_all_member: Some("method_missing"),
+        builtins: Some(include_str!("../../../queries/ruby/builtins.txt")),
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Global { family: "ruby", imports: Imports::Containers },
+    scope: Scope::Messages,
+    namespaces: Namespaces::Overlapping(TypeNames::Values),
+    members: Members::Open(Parts::Extensions),
+    class_name: ClassName::Object,
+    construction: Construction::Initialiser("initialize"),
+    inheritance: Inheritance {
+        order: Linearization::LastFirst,
+        bases: BaseList::Mixed,
+        overriding: Overriding::Unrestricted,
+    },
+    calls: Calls {
+        naming: Naming::CallsAlways,
+        callable: Callable::Operator("call"),
+        ..Calls::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -120,10 +134,24 @@ impl ModuleRules for Modules {
     }
 
     /// An attribute is written under the name that it is read by.
-    fn other_spelling(&self, _class: DeclRef, name: &str) -> Option<String> {
+    fn stand_in(&self, _class: DeclRef, name: &str) -> Option<StandIn> {
         name.strip_suffix('=')
             .filter(|name| name.ends_with(char::is_alphanumeric))
-            .map(str::to_owned)
+            .map(|name| StandIn::Member(name.to_owned()))
+    }
+
+    /// By custom, a module that is included extends the class with its `ClassMethods`.
+    fn implied_base<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        base: Ty<'a>,
+    ) -> Option<Ty<'a>> {
+        if !matches!(base, Ty::Instance(module, _) if module.has(DeclFlags::NAMESPACE)) {
+            return None;
+        }
+        let &methods = linker.member(file, base, "ClassMethods", Space::Type).decls().first()?;
+        Some(Ty::Instance(methods, &[]))
     }
 
     fn distance<'a>(
@@ -137,9 +165,5 @@ impl ModuleRules for Modules {
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
         (module == "ActiveRecord").then(|| [module, name].concat().into())
-    }
-
-    fn checks_arity(&self, _file: &SourceFile) -> bool {
-        false
     }
 }

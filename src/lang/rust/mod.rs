@@ -12,9 +12,11 @@ use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
-use crate::link::{
-    DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile, Ty,
+use crate::link::policy::{
+    Arity, Branches, Calls, Construction, Members, ModuleRules, Namespaces, Overloads, Root,
+    Semantics, Standard, TopLevel, Types,
 };
+use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 pub use cargo::MANIFESTS;
 
 pub static RUST: Language = Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
@@ -47,15 +49,22 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&RUST, include_str!("../../../queries/rust/prelude.rs")));
 
 static SEMANTICS: Semantics = Semantics {
-    root_type: Some("__Any"),
-    sequence_type: "Vec",
-    builtins: include_str!("../../../queries/rust/builtins.txt"),
-    generated_type: Some("__Generated"),
-    element_member: Some("index"),
-    modules_are_closed: true,
-    has_separate_namespaces: true,
-    has_traits: true,
-    imports_by_name: true,
+    standard: Standard {
+        root: Some(Root::OfDeclared("__Any")),
+        sequence: Some("Vec"),
+        deref: Some("Deref"),
+        generated: Some("__Generated"),
+        element_member: Some("index"),
+        builtins: Some(include_str!("../../../queries/rust/builtins.txt")),
+        ..Standard::NONE
+    },
+    top_level: TopLevel::ModuleTree,
+    namespaces: Namespaces::Separate,
+    members: Members::Traits,
+    overloads: Overloads::ByImplementation,
+    construction: Construction::Literals,
+    calls: Calls { arity: Arity::Undecorated, ..Calls::DEFAULT },
+    types: Types { branches: Branches::Alike, ..Types::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -108,6 +117,10 @@ impl ModuleRules for Modules {
             _ => module_tree::child(reader, from, specifier)
                 .map_or(Resolution::Missing, Resolution::file),
         }
+    }
+
+    fn folder_entry(&self) -> Option<&'static str> {
+        Some("mod")
     }
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
@@ -200,10 +213,6 @@ impl ModuleRules for Modules {
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
         let is_module = !module.rsplit('.').next()?.starts_with(char::is_uppercase);
         (is_module && PRELUDE_CRATES.contains(&module.split('.').next()?)).then_some(name.into())
-    }
-
-    fn extension_scope<'a>(&self, _file: &'a SourceFile) -> Option<&'a str> {
-        Some("")
     }
 }
 

@@ -6,9 +6,12 @@ use std::sync::LazyLock;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance};
-use crate::link::{
-    DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile, Ty,
+use crate::link::policy::{
+    BaseList, Callable, Calls, Construction, EnumValues, Externals, Imports, Inheritance, Members,
+    ModuleRules, Namespaces, Overloads, Overriding, Parts, Root, Scope, Semantics, Standard,
+    TopLevel, TypeArguments, TypeNames, Types,
 };
+use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
 use crate::syntax::Translation;
 use std::borrow::Cow;
@@ -42,21 +45,35 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&SWIFT, include_str!("../../../queries/swift/prelude.swift")));
 
 static SEMANTICS: Semantics = Semantics {
-    family: "swift",
-    root_type: Some("Any"),
-    sequence_type: "Array",
-    call_member: "callAsFunction",
-    constructor: "init",
-    scalars: &[
-        &["String"],
-        &["Bool"],
-        &["Int", "UInt", "Int64", "Double", "Float", "CGFloat", "TimeInterval"],
-    ],
-    members_are_in_scope: true,
-    has_overloads: true,
-    ranks_overloads: true,
-    has_namespaces: true,
-    has_open_types: true,
+    standard: Standard {
+        root: Some(Root::OfAll("Any")),
+        sequence: Some("Array"),
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Global { family: "swift", imports: Imports::Containers },
+    scope: Scope::Members,
+    namespaces: Namespaces::Overlapping(TypeNames::Declared),
+    members: Members::Open(Parts::Extensions),
+    overloads: Overloads::Ranked {
+        scalars: &[
+            &["String"],
+            &["Bool"],
+            &["Int", "UInt", "Int64", "Double", "Float", "CGFloat", "TimeInterval"],
+        ],
+        type_arguments: TypeArguments::Leading,
+    },
+    construction: Construction::Inherited("init"),
+    inheritance: Inheritance {
+        bases: BaseList::Mixed,
+        overriding: Overriding::OfVisible,
+        ..Inheritance::DEFAULT
+    },
+    calls: Calls { callable: Callable::Operator("callAsFunction"), ..Calls::DEFAULT },
+    types: Types {
+        enum_values: EnumValues::Cases,
+        externals: Externals::Classes,
+        ..Types::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -147,9 +164,5 @@ impl ModuleRules for Modules {
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
         (module == "Swift").then_some(name.into())
-    }
-
-    fn checks_arity(&self, _file: &SourceFile) -> bool {
-        false
     }
 }

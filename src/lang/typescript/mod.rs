@@ -21,9 +21,11 @@ use crate::base::paths;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, OwnFunctions, Packaging, Typing};
-use crate::link::{
-    DeclRef, Key, Linker, Lookup, ModuleRules, Reader, Resolution, Semantics, SourceFile,
+use crate::link::policy::{
+    Arity, Awaiting, Callable, Calls, Construction, Members, ModuleRules, Overloads, Semantics,
+    Standard, TopLevel, Types,
 };
+use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile};
 pub use manifests::MANIFESTS;
 
 pub static TYPESCRIPT: Language = Language {
@@ -78,16 +80,26 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
 });
 
 static SEMANTICS: Semantics = Semantics {
+    standard: Standard {
+        sequence: Some("Array"),
+        function: Some("Function"),
+        record: Some("Record"),
+        element_member: Some("__index"),
+        catch_all_member: Some("__index"),
+        builtins: Some(include_str!("../../../queries/typescript/builtins.txt")),
+        ..Standard::NONE
+    },
+    top_level: TopLevel::Exports { declaration_suffix: Some(".d.ts") },
+    members: Members::Assigned,
+    overloads: Overloads::InOrder { scalars: &[&["String"], &["primitive"]] },
+    construction: Construction::Initialiser("constructor"),
+    calls: Calls {
+        callable: Callable::Operator("__call"),
+        arity: Arity::UndecoratedIn(is_typed),
+        ..Calls::DEFAULT
+    },
+    types: Types { awaiting: Awaiting::Repeatedly, ..Types::DEFAULT },
     frameworks: conventions::FRAMEWORKS,
-    sequence_type: "Array",
-    builtins: include_str!("../../../queries/typescript/builtins.txt"),
-    element_member: Some("__index"),
-    constructor: "constructor",
-    catch_all_member: Some("__index"),
-    has_explicit_exports: true,
-    has_expandos: true,
-    scalars: &[&["String"], &["primitive"]],
-    declaration_suffix: Some(".d.ts"),
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -110,6 +122,10 @@ impl ModuleRules for Modules {
         specifier: &str,
     ) -> Resolution {
         resolver::resolve(reader, from, specifier)
+    }
+
+    fn folder_entry(&self) -> Option<&'static str> {
+        Some("index")
     }
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
@@ -150,7 +166,7 @@ impl ModuleRules for Modules {
         _space: Space,
     ) -> Lookup<'a> {
         let is_interop = name == "default"
-            && !is_typed(module.file)
+            && !is_typed(&module.file.path)
             && linker.reader.children_named(module, crate::facts::WHOLE_MODULE).is_empty();
         if is_interop { Lookup::Value(crate::link::Ty::Module(module)) } else { Lookup::Missing }
     }
@@ -159,24 +175,16 @@ impl ModuleRules for Modules {
         conventions::is_component(&file.path)
     }
 
-    fn checks_arity(&self, file: &SourceFile) -> bool {
-        is_typed(file)
-    }
-
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
         let is_react = matches!(module, "react" | "react.default" | "React");
         let is_known =
             is_react && name != "Ref" || matches!(module, "preact/hooks" | "preact/compat" | "vue");
         is_known.then_some(name.into())
     }
-
-    fn extension_scope<'a>(&self, _file: &'a SourceFile) -> Option<&'a str> {
-        Some("")
-    }
 }
 
-fn is_typed(file: &SourceFile) -> bool {
-    [".ts", ".tsx", ".mts", ".cts"].iter().any(|extension| file.path.ends_with(extension))
+fn is_typed(path: &str) -> bool {
+    [".ts", ".tsx", ".mts", ".cts"].iter().any(|extension| path.ends_with(extension))
 }
 
 /// A declaration file with no import or export declares into the global scope.

@@ -80,7 +80,7 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn file(&mut self, path: &str) -> Option<&'a SourceFile> {
-        let is_typed = is_typed(self.from);
+        let is_typed = is_typed(&self.from.path);
         let (stem, sources): (_, &[&str]) = match path.rsplit_once('.') {
             Some((stem, "js" | "jsx")) => (stem, &[".ts", ".tsx", ".jsx"]),
             Some((stem, "mjs")) => (stem, &[".mts"]),

@@ -6,6 +6,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::Writer;
 use crate::facts::{Expr, Site};
+use crate::link::policy::{Imports, TopLevel};
 use crate::link::{EdgeKind, Key, Lookup, Outcome, Resolution, Ty};
 
 impl<'a> Writer<'a> {
@@ -48,13 +49,18 @@ impl<'a> Writer<'a> {
             Expr::Member { of, .. } => self.linker.type_of(file, of),
             _ => Ty::Unknown,
         };
+        let names_declarations = match file.semantics.top_level {
+            TopLevel::ModuleTree | TopLevel::Packages { .. } => true,
+            TopLevel::Global { imports, .. } => matches!(imports, Imports::Declarations),
+            TopLevel::Files | TopLevel::Exports { .. } => false,
+        };
         match (self.linker.lookup(file, site.expr), source) {
             (Lookup::Missing, _) => self.unresolved(site, EdgeKind::Imports, Outcome::Missing),
             (Lookup::Value(Ty::Module(module)), _) => self.import_edge(site, &module.file.path),
-            (Lookup::Found(_), Ty::Module(module)) if file.semantics.imports_by_name => {
+            (Lookup::Found(_), Ty::Module(module)) if names_declarations => {
                 self.import_edge(site, &module.file.path)
             }
-            (Lookup::Found(found), _) if file.semantics.imports_by_name => {
+            (Lookup::Found(found), _) if names_declarations => {
                 self.import_edge(site, &found.decls[0].file.path)
             }
             _ => {}

@@ -16,6 +16,7 @@ use super::{
     Sources, Ty,
 };
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space};
+use crate::link::policy::{Case, Members};
 
 pub struct Linked {
     pub links: Links,
@@ -38,7 +39,7 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
         writer.site(site);
     }
     writer.repeat_route_edges();
-    if file.semantics.has_implicit_interfaces {
+    if file.semantics.members == Members::Receivers {
         writer.method_sets();
     }
     let is_too_costly = writer.linker.is_out_of_work();
@@ -237,8 +238,7 @@ impl<'a> Writer<'a> {
             // A method that a class lacks may be one of whatever includes it.
             Lookup::Missing | Lookup::Unknown
                 if is_name
-                    && self.file.semantics.has_class_objects
-                    && !self.file.facts.name(site.name).starts_with(char::is_uppercase) =>
+                    && self.file.semantics.scope.is_message(self.file.facts.name(site.name)) =>
             {
                 self.unresolved(site, kind, Outcome::MissingMember)
             }
@@ -320,7 +320,7 @@ impl<'a> Writer<'a> {
                 self.route_keys.get(&symbol.id).copied().unwrap_or(symbol.key().as_str()),
             );
         }
-        if symbol.kind() == DeclKind::File || symbol.file.semantics.ignores_case {
+        if symbol.kind() == DeclKind::File || symbol.file.semantics.case == Case::Ignored {
             self.linker.reader.note(Key::name(&symbol.file.path, symbol.name()));
         }
         self.end_at(&symbol.file.path, symbol.key().as_str())

@@ -3,10 +3,11 @@
 use super::Writer;
 use crate::facts::{DeclFlags, DeclKind, Site, Space};
 use crate::link::overloads::takes;
+use crate::link::policy::{Arity, BaseList, Callable, Construction, Overloads};
 use crate::link::reads::reader::Decls;
 use crate::link::types::Found;
 use crate::link::types::calls::Arguments;
-use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, Ty};
+use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, SourceFile, Ty};
 
 impl<'a> Writer<'a> {
     pub(in crate::link) fn found(
@@ -19,7 +20,7 @@ impl<'a> Writer<'a> {
         let mut targets = Decls::from_slice(found.decls);
         let semantics = self.file.semantics;
         if let Some(arguments) = arguments.filter(|_| {
-            (semantics.has_overloads || semantics.has_traits)
+            !matches!(semantics.overloads, Overloads::InOrder { .. })
                 && targets[0].kind() == DeclKind::Function
         }) {
             let chosen = self.linker.choose(found, arguments);
@@ -27,10 +28,14 @@ impl<'a> Writer<'a> {
                 .decls
                 .iter()
                 .all(|decl| decl.file.is_prelude() && !decl.has(DeclFlags::CONSTRUCTOR));
-            if is_standard
-                || self.is_inherited_from_elsewhere(found, arguments)
-                || self.is_conversion_from_elsewhere(found, arguments)
-            {
+            let is_elsewhere = is_standard
+                || match semantics.overloads {
+                    Overloads::ByImplementation => {
+                        self.is_conversion_from_elsewhere(found, arguments)
+                    }
+                    _ => self.is_inherited_from_elsewhere(found, arguments),
+                };
+            if is_elsewhere {
                 return;
             }
             if chosen.is_ambiguous {
@@ -38,7 +43,7 @@ impl<'a> Writer<'a> {
             }
             targets = chosen.decls;
         }
-        if kind == EdgeKind::Calls && semantics.has_soft_namespaces() {
+        if kind == EdgeKind::Calls && semantics.namespaces.overlap() {
             self.add_constructed(&mut targets, found, arguments);
         }
         targets = self.linker.definitions(&targets);
@@ -47,7 +52,7 @@ impl<'a> Writer<'a> {
         }
         let owner = self.file.facts.decl(site.owner);
         if kind == EdgeKind::Extends
-            && semantics.has_soft_namespaces()
+            && semantics.inheritance.bases == BaseList::Mixed
             && targets[0].kind() == DeclKind::Interface
             && owner.kind != DeclKind::Interface
         {
@@ -74,11 +79,13 @@ impl<'a> Writer<'a> {
             }
             return;
         };
-        if first.kind() == DeclKind::Variable && arguments.is_some() && semantics.has_free_generics
+        if first.kind() == DeclKind::Variable
+            && arguments.is_some()
+            && matches!(semantics.calls.callable, Callable::Method(_))
         {
             self.note_callable_instance(site, found);
         }
-        let is_conversion = semantics.converts_by_call
+        let is_conversion = matches!(semantics.construction, Construction::Explicit)
             && arguments.is_some()
             && first.kind().names_a_type()
             && !found.decls[0].has(DeclFlags::CONSTRUCTOR);
@@ -131,7 +138,7 @@ impl<'a> Writer<'a> {
                 }
             }
         } else if first.kind().is_class()
-            && semantics.has_open_types
+            && semantics.members.are_open()
             && let Lookup::Found(constructors) = self.linker.constructors(first, &[])
         {
             // A class leads to the constructors in its body, but not to those outside it.
@@ -148,7 +155,7 @@ impl<'a> Writer<'a> {
         module.kind() == DeclKind::File && module.file.semantics.modules.is_component(module.file)
     }
 
-    /// The call of a variable is an edge to the variable, and it also uses its class's `__call__`.
+    /// The call of a variable is an edge to the variable, and it also uses the method that its value runs.
     fn note_callable_instance(&mut self, site: &Site, variable: Found<'a>) {
         let value @ Ty::Instance(..) = self.linker.value_of(Lookup::Found(variable), Space::Callee)
         else {
@@ -165,11 +172,7 @@ impl<'a> Writer<'a> {
     /// A call that no overload here takes goes to one in a base class from outside.
     fn is_inherited_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
         let is_foreign = |ty: Ty| !matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
-        self.file.semantics.has_overloads
-            && !found
-                .decls
-                .iter()
-                .any(|&decl| takes(decl, arguments.for_callee(decl, found.is_unbound)))
+        !found.decls.iter().any(|&decl| takes(decl, arguments.for_callee(decl, found.is_unbound)))
             && (found.decls[0].has(DeclFlags::EXTENSION)
                 || match self.linker.owner_of(found.decls[0]) {
                     Ty::Generic(class) => {
@@ -187,10 +190,7 @@ impl<'a> Writer<'a> {
     /// `Type::from(x)` and the like also have implementations that the repository does not hold.
     fn is_conversion_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
         let block = found.decls[0].parent();
-        if block.kind() != DeclKind::Impl
-            || block.decl().bases.is_empty()
-            || !self.file.semantics.has_traits
-        {
+        if block.kind() != DeclKind::Impl || block.decl().bases.is_empty() {
             return false;
         }
         let is_foreign = |ty: Ty| !matches!(ty.alternatives()[0], Ty::Instance(class, _) if !class.file.is_prelude());
@@ -207,7 +207,7 @@ impl<'a> Writer<'a> {
 
     /// Whether the call certainly passes arguments that its callee does not take.
     fn is_misfit(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
-        if !self.file.semantics.modules.checks_arity(self.file) {
+        if !checks_arity(self.file) {
             return false;
         }
         let first = found.decls[0];
@@ -226,13 +226,10 @@ impl<'a> Writer<'a> {
             }
             _ => return false,
         };
-        let is_decorated = |callee: DeclRef| {
-            callee.has(DeclFlags::DECORATED) && !callee.file.semantics.has_overloads
-        };
         let is_sure = |callee: DeclRef| {
-            !is_decorated(callee)
-                && callee.file.semantics.modules.checks_arity(callee.file)
-                && !callee.file.is_prelude()
+            let may_be_replaced = callee.has(DeclFlags::DECORATED)
+                && !matches!(callee.file.semantics.calls.arity, Arity::Checked);
+            !may_be_replaced && checks_arity(callee.file) && !callee.file.is_prelude()
         };
         callees.decls.iter().all(|&callee| {
             is_sure(callee) && !takes(callee, arguments.for_callee(callee, callees.is_unbound))
@@ -246,6 +243,11 @@ impl<'a> Writer<'a> {
         value: Ty<'a>,
         arguments: Option<Arguments<'a>>,
     ) {
+        // Calling what may be a lambda is no call of the method that it stands for.
+        let takes_lambdas = matches!(
+            self.file.semantics.calls.callable,
+            Callable::SingleMethod | Callable::SingleMethodOr(_)
+        );
         for &value in value.alternatives() {
             let decls = match value {
                 Ty::Function(found) => found.decls,
@@ -257,9 +259,7 @@ impl<'a> Writer<'a> {
                     continue;
                 }
                 Ty::Module(module) => self.linker.whole_module(module, true).decls(),
-                Ty::Instance(..) | Ty::Generic(_)
-                    if arguments.is_some() && !self.file.semantics.has_functional_interfaces =>
-                {
+                Ty::Instance(..) | Ty::Generic(_) if arguments.is_some() && !takes_lambdas => {
                     self.linker.as_function(value).map_or(&[][..], |found| found.decls)
                 }
                 _ => &[],
@@ -270,5 +270,13 @@ impl<'a> Writer<'a> {
                 self.edge(site, EdgeKind::Calls, Outcome::Inferred, target);
             }
         }
+    }
+}
+
+fn checks_arity(file: &SourceFile) -> bool {
+    match file.semantics.calls.arity {
+        Arity::Unchecked => false,
+        Arity::Checked | Arity::Undecorated => true,
+        Arity::UndecoratedIn(is_checked) => is_checked(&file.path),
     }
 }

@@ -4,10 +4,11 @@ use super::Request;
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::names::keep_prototypes;
 use crate::link::names::namespaces::prefer;
+use crate::link::policy::{Containers, Members, Namespaces, Naming, Overriding, Parts, TypeNames};
 use crate::link::reads::reader::Decls;
 use crate::link::types::generics::BindingList;
 use crate::link::types::{Bindings, Found};
-use crate::link::{DeclRef, Linker, Lookup, Semantics, Ty};
+use crate::link::{DeclRef, Linker, Lookup, Ty};
 
 impl<'a> Linker<'a> {
     pub(in crate::link) fn instance_member(
@@ -22,8 +23,8 @@ impl<'a> Linker<'a> {
         if is_super {
             request.receiver = Ty::Generic(class);
         }
-        let is_adding_up = self.semantics.has_overloads && request.space == Space::Callee;
-        let is_soft = self.semantics.has_soft_namespaces();
+        let is_adding_up = self.semantics.overloads.add_up() && request.space == Space::Callee;
+
         let (mut decls, mut gathered) = (Decls::new(), BindingList::new());
         if !is_super {
             self.add_own_members(class, bindings, request, &mut decls, &mut gathered);
@@ -56,7 +57,7 @@ impl<'a> Linker<'a> {
                         }
                     }
                     Ty::External { carries, .. } => {
-                        if self.semantics.has_open_types && (decls.is_empty() || is_adding_up) {
+                        if self.semantics.members.are_open() && (decls.is_empty() || is_adding_up) {
                             self.add_extensions(base, request, false, &mut decls, &mut gathered);
                         }
                         doubt = doubt.or_doubt(Lookup::Value(Ty::External { path: "", carries }))
@@ -80,7 +81,7 @@ impl<'a> Linker<'a> {
         if decls.first().is_some_and(|decl| decl.kind() == DeclKind::Alias) {
             return self.follow(&decls, request.space);
         }
-        if is_soft {
+        if self.semantics.namespaces.overlap() {
             self.prefer_members(&mut decls, request.space);
         }
         if !decls.is_empty() {
@@ -94,37 +95,35 @@ impl<'a> Linker<'a> {
             return Lookup::Found(found);
         }
         let owner = Ty::Instance(class, bindings);
-        if self.semantics.has_traits
+        if self.semantics.members == Members::Traits
             && let lookup = self.member_through_traits(owner, request)
             && !lookup.is_missing()
         {
             return lookup;
         }
         self.root_member(request)
-            .or_else(|| self.common_member(self.semantics.generated_type, request))
+            .or_else(|| self.common_member(self.semantics.standard.generated, request))
             .or_else(|| self.absent_member(owner, class, doubt, request))
     }
 
     /// The prelude lists only the members that carry types.
     fn may_have_unlisted(&self, base: DeclRef<'a>, name: &str) -> bool {
-        let Semantics { containers, container_members, .. } = self.semantics;
+        let is_ruled_out = |containers: &Containers| {
+            containers.types.contains(&base.name())
+                && !name.starts_with('_')
+                && containers.members.split_ascii_whitespace().all(|member| member != name)
+        };
         base.file.is_prelude()
             && !base.has(DeclFlags::MARKER)
-            && (!containers.contains(&base.name())
-                || name.starts_with('_')
-                || container_members.split_ascii_whitespace().any(|member| member == name))
+            && !self.semantics.standard.containers.as_ref().is_some_and(is_ruled_out)
     }
 
     /// Where a property has a getter of its own, that is what a read runs.
     pub(in crate::link) fn prefer_members(&self, decls: &mut Decls<'a>, space: Space) {
-        prefer(
-            decls,
-            if self.semantics.has_categories && space == Space::Value {
-                Space::Callee
-            } else {
-                space
-            },
-        );
+        match (self.semantics.calls.naming, space) {
+            (Naming::CallsGetter, Space::Value) => prefer(decls, Space::Callee),
+            _ => prefer(decls, space),
+        }
     }
 
     /// A subclass that only assigns to a field has not declared it anew.
@@ -144,12 +143,13 @@ impl<'a> Linker<'a> {
         }
         if request.name.starts_with("__") && !request.name.ends_with("__") {
             // Indexing an object literal gives any of its values.
-            let is_index = self.semantics.element_member == Some(request.name)
+            let is_index = self.semantics.standard.element_member == Some(request.name)
                 && class.kind() == DeclKind::Record;
             return if is_index { Lookup::Value(self.any_member(owner)) } else { doubt };
         }
         if let Some(hook) = self
             .semantics
+            .standard
             .catch_all_member
             .filter(|&hook| hook != request.name && !request.is_static)
             && let lookup @ Lookup::Found(found) =
@@ -186,9 +186,10 @@ impl<'a> Linker<'a> {
         table: DeclRef<'a>,
         request: Request<'a>,
     ) -> Option<Lookup<'a>> {
-        let name = self.semantics.constructor;
+        let name = self.semantics.construction.member()?;
         // Looking for the constructor falls back on the catch-all, which must not lead back here.
-        let is_hook = request.name == name || Some(request.name) == self.semantics.catch_all_member;
+        let is_hook =
+            request.name == name || Some(request.name) == self.semantics.standard.catch_all_member;
         if table.kind() != DeclKind::Variable || is_hook {
             return None;
         }
@@ -214,20 +215,20 @@ impl<'a> Linker<'a> {
             Decls::new()
         };
         let is_out_of_reach = |decl: DeclRef| {
-            self.semantics.has_overloads
-                && !self.semantics.has_open_types
+            self.semantics.inheritance.overriding == Overriding::AmongVisible
                 && decl.has(DeclFlags::PRIVATE)
                 && !std::ptr::eq(decl.file, request.file)
         };
         own.retain(|decl| self.suits_member(*decl, request) && !is_out_of_reach(*decl));
-        let is_announced = own.iter().any(|decl| {
-            decl.has(DeclFlags::PROTOTYPE)
-                && (self.semantics.has_overloads
-                    || decl.has(DeclFlags::STATIC) == request.is_static)
-        });
-        let may_have_more = self.semantics.has_open_types
-            && !is_announced
-            && !(self.semantics.has_includes && self.semantics.has_overloads);
+        // Static and other methods that overload each other are left to the arguments to tell apart.
+        let are_sides_joined = self.semantics.overloads.add_up();
+        let is_on_side = |decl: &DeclRef| decl.has(DeclFlags::STATIC) == request.is_static;
+        let may_have_more = match self.semantics.members {
+            Members::Open(Parts::Extensions | Parts::Categories) => !own.iter().any(|decl| {
+                decl.has(DeclFlags::PROTOTYPE) && (are_sides_joined || is_on_side(decl))
+            }),
+            _ => false,
+        };
         if own.is_empty() || may_have_more {
             let declared = own.len();
             self.add_extensions(Ty::Instance(class, bindings), request, false, &mut own, gathered);
@@ -241,13 +242,12 @@ impl<'a> Linker<'a> {
                 own.extend((!is_default && !required.contains(&decl)).then_some(decl));
             }
         }
-        let is_wanted = |decl: &DeclRef| decl.has(DeclFlags::STATIC) == request.is_static;
-        if own.iter().any(is_wanted)
-            && (!self.semantics.has_overloads || self.semantics.has_open_types && request.is_static)
-        {
-            own.retain(|decl| is_wanted(decl));
+        // Another part may give the instances a namesake of what the class is asked for.
+        let is_open = self.semantics.members.are_open();
+        if (!are_sides_joined || (is_open && request.is_static)) && own.iter().any(is_on_side) {
+            own.retain(|decl| is_on_side(decl));
         }
-        if self.semantics.has_open_types {
+        if is_open {
             keep_prototypes(&mut own);
             self.keep_main_part(&mut own);
         }
@@ -269,31 +269,41 @@ impl<'a> Linker<'a> {
     }
 
     pub(in crate::link) fn suits_member(&self, decl: DeclRef<'a>, request: Request<'a>) -> bool {
-        let is_function = decl.kind() == DeclKind::Function;
-        if self.semantics.has_soft_namespaces() {
-            let is_type = decl.kind().names_a_type()
-                || decl.kind() == DeclKind::Alias
-                || self.semantics.has_class_objects;
-            let is_constructor =
-                decl.has(DeclFlags::CONSTRUCTOR) && decl.name() == decl.parent().name();
-            let is_for_another = decl.has(DeclFlags::EXTENSION) && !decl.has(DeclFlags::RECEIVER);
-            return decl.kind() != DeclKind::Test
-                && (is_type || request.space != Space::Type)
-                && !is_constructor
-                && !is_for_another;
-        } else if !self.semantics.has_separate_namespaces {
-            return decl.kind() != DeclKind::Test;
+        match self.semantics.namespaces {
+            Namespaces::Single => decl.kind() != DeclKind::Test,
+            Namespaces::Separate => self.is_in_space(decl, request),
+            Namespaces::Overlapping(type_names) => {
+                let is_type = decl.kind().names_a_type()
+                    || decl.kind() == DeclKind::Alias
+                    || type_names == TypeNames::Values;
+                let is_constructor =
+                    decl.has(DeclFlags::CONSTRUCTOR) && decl.name() == decl.parent().name();
+                let is_for_another =
+                    decl.has(DeclFlags::EXTENSION) && !decl.has(DeclFlags::RECEIVER);
+                decl.kind() != DeclKind::Test
+                    && (is_type || request.space != Space::Type)
+                    && !is_constructor
+                    && !is_for_another
+            }
         }
+    }
+
+    fn is_in_space(&self, decl: DeclRef<'a>, request: Request<'a>) -> bool {
+        let is_function = decl.kind() == DeclKind::Function;
         match request.space {
-            _ if decl.has(DeclFlags::CONSTRUCTOR) && self.semantics.constructor.is_empty() => false,
+            _ if decl.has(DeclFlags::CONSTRUCTOR)
+                && self.semantics.construction.member().is_none() =>
+            {
+                false
+            }
             Space::Any => true,
             Space::Macro => false,
             Space::Type | Space::Generic(_) => decl.kind().names_a_type(),
             Space::Value => !is_function,
-            Space::Callee if !self.semantics.has_traits => {
+            Space::Callee if self.semantics.members != Members::Traits => {
                 is_function
                     || decl.has(DeclFlags::PROPERTY)
-                    || decl.file.semantics.has_soft_namespaces()
+                    || decl.file.semantics.namespaces.overlap()
             }
             Space::Callee => {
                 decl.has(DeclFlags::RECEIVER)

@@ -3,6 +3,7 @@
 use super::Request;
 use super::extensions::ANY_TYPE;
 use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::link::policy::{ExtensionFunctions, Scope};
 use crate::link::reads::reader::Decls;
 use crate::link::types::generics::BindingList;
 use crate::link::{DeclRef, Key, Linker, Lookup, Ty};
@@ -15,8 +16,12 @@ impl<'a> Linker<'a> {
         owner: Ty<'a>,
         request: Request<'a>,
     ) -> Lookup<'a> {
+        let ExtensionFunctions::InSight(is_in_sight) = request.file.semantics.extension_functions
+        else {
+            return own;
+        };
         let may_overload = request.space == Space::Callee
-            && self.semantics.has_overloads
+            && self.semantics.overloads.add_up()
             && matches!(own, Lookup::Found(found) if found.decls[0].kind() == DeclKind::Function);
         if matches!(request.space, Space::Type | Space::Generic(_))
             || request.name.starts_with("__")
@@ -50,10 +55,7 @@ impl<'a> Linker<'a> {
                     None if !file.is_prelude() && !own.is_found() => &mut likely,
                     _ => continue,
                 };
-                if file.is_prelude()
-                    || is_here
-                    || request.file.semantics.modules.sees_extension(self, request.file, decl)
-                {
+                if file.is_prelude() || is_here || is_in_sight(self, request.file, decl) {
                     list.push(decl);
                     self.unify(extended, owner, &mut bindings);
                 }
@@ -90,7 +92,7 @@ impl<'a> Linker<'a> {
                 .first()
                 .map_or(Some(false), |&bound| this.is_extended(extended, bound)),
             (Ty::Function(_), Ty::Function(_)) => Some(true),
-            _ if Some(extended.name()) == this.semantics.root_type => Some(true),
+            _ if Some(extended.name()) == this.semantics.standard.root_name() => Some(true),
             (Ty::Instance(class, _), _) if this.upcast(owner, class).is_some() => Some(true),
             _ if is_ours(extended) => {
                 (owner != Ty::External { path: "", carries: true }).then_some(false)
@@ -117,7 +119,7 @@ impl<'a> Linker<'a> {
         space: Space,
     ) -> Option<Ty<'a>> {
         if scope.kind().has_members() {
-            return scope.file.semantics.members_are_in_scope.then(|| self.own_type(scope));
+            return (scope.file.semantics.scope != Scope::Lexical).then(|| self.own_type(scope));
         }
         let extends = scope.has(DeclFlags::EXTENSION)
             && !scope.has(DeclFlags::RECEIVER)

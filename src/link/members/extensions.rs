@@ -1,4 +1,4 @@
-//! Members that are declared apart from their type: `impl` blocks and Go's methods.
+//! Members that are declared apart from their type: in `impl` blocks, or with a receiver.
 //!
 //! Such a member is found by its name and the name of its type, and then checked: the `impl` must
 //! really be for this type and not for a namesake.
@@ -10,8 +10,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Request;
+use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Expr, GLOBAL_MODULE, Space};
-use crate::link::reads::key::fold;
+use crate::link::policy::{Members, Parts};
+
 use crate::link::reads::reader::Decls;
 use crate::link::types::generics::{BindingList, bound};
 use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
@@ -20,47 +22,69 @@ use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
 pub const ANY_TYPE: &str = "*";
 
 pub fn provide_extensions(file: &SourceFile, add: &mut dyn FnMut(Key)) {
-    let semantics = file.semantics;
     for decl in
         file.decls().filter(|decl| decl.has(DeclFlags::EXTENSION) && decl.decl().is_symbol())
     {
         add(Key::extension("", ANY_TYPE, decl.name()));
     }
-    let Some(scope) = semantics.modules.extension_scope(file) else { return };
-    let fold = |name| fold(name, semantics.ignores_case);
-    let aliases = LazyCell::new(|| original_names(file));
-    let original_name = |name| aliases.get(&fold(name)).copied().unwrap_or(name);
+    let Some(scope) = extension_scope(file) else { return };
+    match file.semantics.members {
+        Members::Open(parts) => provide_parts(file, scope, parts, add),
+        members => provide_blocks(file, scope, members, add),
+    }
+}
+
+/// The part of the repository in which other files can add members to this file's types.
+fn extension_scope(file: &SourceFile) -> Option<&str> {
+    match file.semantics.members {
+        Members::Declared => None,
+        Members::Receivers => (!file.is_prelude()).then(|| paths::folder(&file.path)),
+        Members::Assigned | Members::Traits | Members::Open(_) => Some(""),
+    }
+}
+
+fn provide_parts(file: &SourceFile, scope: &str, parts: Parts, add: &mut dyn FnMut(Key)) {
+    let fold = |name| file.semantics.case.fold(name);
+    let is_detached =
+        |block: DeclRef| block.kind() == DeclKind::Impl || block.has(DeclFlags::PARTIAL);
     for decl in file.decls().skip(1) {
         let parent = decl.parent();
-        if semantics.has_open_types {
-            let is_detached =
-                |block: DeclRef| block.kind() == DeclKind::Impl || block.has(DeclFlags::PARTIAL);
-            if is_detached(decl) && !decl.decl().bases.is_empty() {
-                add(Key::implementation(scope, &fold(decl.name())));
-            }
-            if semantics.has_categories
-                && parent.kind() == DeclKind::Impl
-                && is_prefixed(decl.name())
-            {
-                add(Key::extension(scope, ANY_TYPE, decl.name()));
-            }
-            if is_detached(parent) && decl.decl().is_tracked() {
-                add(Key::extension(scope, &fold(parent.name()), &fold(decl.name())));
-            }
-        } else if decl.kind() == DeclKind::Impl
-            && (!decl.decl().bases.is_empty() || file.semantics.has_implicit_interfaces)
+        if is_detached(decl) && !decl.decl().bases.is_empty() {
+            add(Key::implementation(scope, &fold(decl.name())));
+        }
+        if parts == Parts::Categories && parent.kind() == DeclKind::Impl && is_prefixed(decl.name())
         {
-            add(Key::implementation(
-                scope,
-                &blanket_name(decl).unwrap_or_else(|| original_name(decl.name()).into()),
-            ));
-        } else if !decl.decl().is_symbol() {
-        } else if (parent.kind() == DeclKind::Impl && !file.semantics.has_expandos)
-            || is_global_augmentation(parent)
-        {
-            add(Key::extension(scope, original_name(parent.name()), decl.name()));
-        } else if parent.kind() == DeclKind::Interface && file.semantics.has_traits {
             add(Key::extension(scope, ANY_TYPE, decl.name()));
+        }
+        if is_detached(parent) && decl.decl().is_tracked() {
+            add(Key::extension(scope, &fold(parent.name()), &fold(decl.name())));
+        }
+    }
+}
+
+fn provide_blocks(file: &SourceFile, scope: &str, members: Members, add: &mut dyn FnMut(Key)) {
+    let aliases = LazyCell::new(|| original_names(file));
+    let original_name =
+        |name| aliases.get(&file.semantics.case.fold(name)).copied().unwrap_or(name);
+    for decl in file.decls().skip(1) {
+        if decl.kind() == DeclKind::Impl
+            && (!decl.decl().bases.is_empty() || members == Members::Receivers)
+        {
+            let name = blanket_name(decl).unwrap_or_else(|| original_name(decl.name()).into());
+            add(Key::implementation(scope, &name));
+        } else if decl.decl().is_symbol() {
+            let parent = decl.parent();
+            let type_name = match (members, parent.kind()) {
+                (Members::Assigned, _) if is_global_augmentation(parent) => {
+                    original_name(parent.name())
+                }
+                (Members::Receivers | Members::Traits, DeclKind::Impl) => {
+                    original_name(parent.name())
+                }
+                (Members::Traits, DeclKind::Interface) => ANY_TYPE,
+                _ => continue,
+            };
+            add(Key::extension(scope, type_name, decl.name()));
         }
     }
 }
@@ -78,7 +102,7 @@ fn original_names(file: &SourceFile) -> FxHashMap<Cow<'_, str>, &str> {
             Expr::Member { name, .. } if !alias.name().is_empty() => file.facts.name(name),
             _ => alias.name(),
         };
-        names.entry(fold(alias.name(), file.semantics.ignores_case)).or_insert(original);
+        names.entry(file.semantics.case.fold(alias.name())).or_insert(original);
     }
     names
 }
@@ -106,6 +130,11 @@ fn is_global_augmentation(decl: DeclRef) -> bool {
 }
 
 impl<'a> Linker<'a> {
+    /// Whether assignments in its file make a function or a variable a type with members.
+    pub(in crate::link) fn has_assigned_members(&mut self, decl: DeclRef<'a>) -> bool {
+        self.semantics.members == Members::Assigned && self.reader.has_impl(decl.file, decl.name())
+    }
+
     /// The files that may hold something for `owner` under a key.
     fn extending_files(
         &mut self,
@@ -114,14 +143,12 @@ impl<'a> Linker<'a> {
         key: impl FnOnce(&str) -> Key,
     ) -> SmallVec<[&'a SourceFile; 2]> {
         let home = if let Ty::Instance(class, _) = owner { class.file } else { from };
-        let is_local = self.semantics.has_expandos && !home.is_prelude();
+        let is_local = self.semantics.members == Members::Assigned && !home.is_prelude();
         let mut files = SmallVec::new();
         if home.is_prelude() || is_local {
             files.push(home);
         }
-        if let Some(scope) =
-            self.semantics.modules.extension_scope(home).filter(|_| !is_local && !from.is_prelude())
-        {
+        if let Some(scope) = extension_scope(home).filter(|_| !is_local && !from.is_prelude()) {
             files.extend(self.reader.providers(key(scope)));
         }
         files
@@ -138,13 +165,13 @@ impl<'a> Linker<'a> {
     ) {
         let type_name = owner.name();
         let is_operator = request.name.starts_with("__")
-            && !(self.semantics.has_expandos
+            && !(self.semantics.members == Members::Assigned
                 && matches!(owner, Ty::Instance(table, _) if !table.kind().is_class()))
             && !matches!(owner, Ty::Instance(class, _) if class.file.is_prelude());
         if type_name.is_empty() || is_operator {
             return;
         }
-        if self.semantics.has_open_types {
+        if self.semantics.members.are_open() {
             return self.add_detached(owner, request, decls, gathered);
         }
         for file in self.extending_files(owner, request.file, |scope| {
@@ -163,7 +190,7 @@ impl<'a> Linker<'a> {
                     }
                 } else if block.name() == type_name
                     && !file.is_prelude()
-                    && self.semantics.has_expandos
+                    && self.semantics.members == Members::Assigned
                     && is_global_augmentation(self.reader.parent(decl))
                 {
                     decls.push(decl);
@@ -208,7 +235,7 @@ impl<'a> Linker<'a> {
         gathered: &mut BindingList<'a>,
     ) {
         let [type_name, name] =
-            [owner.name(), request.name].map(|name| fold(name, self.semantics.ignores_case));
+            [owner.name(), request.name].map(|name| self.semantics.case.fold(name));
         let mut found: SmallVec<[(u32, DeclRef<'a>); 2]> = SmallVec::new();
         for file in self.likeliest_providers(Key::extension("", &type_name, &name), request.name) {
             for decl in self.reader.named(file, request.name) {
@@ -255,7 +282,7 @@ impl<'a> Linker<'a> {
         owner: Ty<'a>,
         bindings: &mut BindingList<'a>,
     ) -> bool {
-        if self.semantics.has_expandos {
+        if self.semantics.members == Members::Assigned {
             return block.name() == owner.name();
         }
         let target = self.type_of(block.file, block.decl().annotation);

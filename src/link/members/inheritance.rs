@@ -4,11 +4,12 @@ use smallvec::SmallVec;
 
 use super::Request;
 use crate::facts::{DeclFlags, DeclKind, Expr, Space};
+use crate::link::policy::{Construction, Linearization, Members, Namespaces};
 use crate::link::reads::reader::Decls;
 use crate::link::trace::{Finding, Question};
 use crate::link::types::Bindings;
 use crate::link::types::generics::BindingList;
-use crate::link::{DeclRef, Limit, Linearization, Linker, Lookup, Ty};
+use crate::link::{DeclRef, Limit, Linker, Lookup, Ty};
 
 const MAX_ANCESTORS: Limit = Limit::new(128, "ancestors of a type");
 /// The steps that it is worth to hash and keep one entry of a method set.
@@ -36,7 +37,7 @@ impl<'a> Linker<'a> {
     /// All the ancestors of a class, without the class itself.
     pub(in crate::link) fn lineage(&mut self, class: DeclRef<'a>) -> &'a [Ancestor<'a>] {
         if class.decl().bases.is_empty()
-            && !self.semantics.has_open_types
+            && !self.semantics.members.are_open()
             && !matches!(class.kind(), DeclKind::NewType | DeclKind::Variable | DeclKind::Enum)
             && !class.has(DeclFlags::VARIANT)
         {
@@ -64,7 +65,7 @@ impl<'a> Linker<'a> {
             chain.retain(|ancestor| !matches!(ancestor.ty, Ty::Instance(decl, _) if decl == class));
             chains.push(chain);
         }
-        let mut lineage = match self.semantics.linearization {
+        let mut lineage = match self.semantics.inheritance.order {
             Linearization::C3 => merge_c3(chains),
             Linearization::LastFirst => {
                 let mut distinct: Vec<Ancestor> = Vec::new();
@@ -101,7 +102,7 @@ impl<'a> Linker<'a> {
     }
 
     fn direct_bases(&mut self, class: DeclRef<'a>) -> SmallVec<[Ty<'a>; 4]> {
-        let (facts, root) = (&class.file.facts, self.semantics.root_type);
+        let (facts, root) = (&class.file.facts, self.semantics.standard.root_name());
         let mut bases = SmallVec::<[Ty<'a>; 4]>::new();
         for &base in &class.decl().bases {
             let named = if let Expr::Instance { of, .. } = *facts.expr(base) { of } else { base };
@@ -112,17 +113,12 @@ impl<'a> Linker<'a> {
                 ty => bases.push(ty),
             }
         }
-        if self.semantics.has_open_types && class.kind().is_class() {
+        if self.semantics.members.are_open() && class.kind().is_class() {
             bases.extend(self.added_bases(class));
         }
-        // By custom, a module that is included extends the class with its `ClassMethods`.
-        for base in bases.clone().into_iter().filter(|_| self.semantics.has_class_objects) {
-            if let Ty::Instance(module, _) = base
-                && module.has(DeclFlags::NAMESPACE)
-                && let Some(&methods) =
-                    self.member(class.file, base, "ClassMethods", Space::Type).decls().first()
-            {
-                bases.insert(0, Ty::Instance(methods, &[]));
+        for base in bases.clone() {
+            if let Some(implied) = self.semantics.modules.implied_base(self, class.file, base) {
+                bases.insert(0, implied);
             }
         }
         match class.kind() {
@@ -131,11 +127,8 @@ impl<'a> Linker<'a> {
                 bases.push(self.own_instance(owner));
             }
             DeclKind::NewType | DeclKind::Variable => bases.push(self.declared_type(class)),
-            DeclKind::Enum
-                if self.prelude.named("Enum").next().is_some()
-                    && self.semantics.members_are_in_scope =>
-            {
-                bases.push(self.builtin("Enum", &[Ty::Instance(class, &[])]))
+            DeclKind::Enum if let Some(base) = self.semantics.standard.enumeration => {
+                bases.push(self.builtin(base, &[Ty::Instance(class, &[])]))
             }
             _ => {}
         }
@@ -185,7 +178,7 @@ impl<'a> Linker<'a> {
     /// The nearest methods that `method` overrides or implements, on each line of descent.
     pub(in crate::link) fn overridden(&mut self, method: DeclRef<'a>) -> Decls<'a> {
         let (mut class, mut nearest) = (method.parent(), Decls::new());
-        if self.semantics.has_open_types {
+        if self.semantics.members.are_open() {
             let Ty::Generic(owner) = self.owner_of(method) else { return nearest };
             // An extension can define a default for a requirement, or the getter of a property.
             if class.kind() == DeclKind::Impl {
@@ -197,12 +190,10 @@ impl<'a> Linker<'a> {
             }
             class = owner;
         }
-        let is_fixed = method.has(DeclFlags::CONSTRUCTOR)
-            || (method.has(DeclFlags::PRIVATE) && !self.semantics.has_open_types)
-            || (self.semantics.has_overloads
-                && !self.semantics.has_open_types
-                && method.has(DeclFlags::STATIC));
-        if is_fixed || self.semantics.has_implicit_interfaces {
+        let may_override = self.semantics.members != Members::Receivers
+            && !method.has(DeclFlags::CONSTRUCTOR)
+            && self.semantics.inheritance.overriding.may_override(method);
+        if !may_override {
             return Decls::new();
         } else if class.kind() == DeclKind::Record && class.decl().annotation.is_present() {
             return self.expected_members(method);
@@ -233,7 +224,7 @@ impl<'a> Linker<'a> {
     ) {
         let mut candidates = self.reader.children_named(base, method.name());
         if candidates.is_empty()
-            && self.semantics.has_open_types
+            && self.semantics.members.are_open()
             && base.kind() != DeclKind::Interface
         {
             let receiver = Ty::Instance(base, bindings);
@@ -249,18 +240,18 @@ impl<'a> Linker<'a> {
         let is_function =
             |decl: DeclRef| decl.kind() == DeclKind::Function && !decl.has(DeclFlags::PROPERTY);
         for candidate in candidates {
-            let is_match = !self.semantics.has_overloads
-                || ((!candidate.has(DeclFlags::PRIVATE) || self.semantics.has_includes)
-                    && is_function(candidate) == is_function(method)
-                    && self.has_same_parameters(method, candidate, bindings));
-            let is_method =
-                candidate.kind() == DeclKind::Function || !self.semantics.has_separate_namespaces;
+            let is_match = self.semantics.inheritance.overriding.may_be_overridden(candidate)
+                && (!self.semantics.overloads.add_up()
+                    || (is_function(candidate) == is_function(method)
+                        && self.has_same_parameters(method, candidate, bindings)));
+            let is_method = candidate.kind() == DeclKind::Function
+                || self.semantics.namespaces != Namespaces::Separate;
             let is_alike = |flag| candidate.has(flag) == method.has(flag);
             if is_match
                 && is_method
                 && candidate.has(DeclFlags::SYMBOL | DeclFlags::PROTOTYPE)
                 && is_alike(DeclFlags::SETTER)
-                && (is_alike(DeclFlags::STATIC) || !self.semantics.calls_by_name)
+                && (is_alike(DeclFlags::STATIC) || !self.semantics.class_name.is_object())
             {
                 nearest.push(candidate);
             }
@@ -288,25 +279,18 @@ impl<'a> Linker<'a> {
         class: DeclRef<'a>,
         bindings: Bindings<'a>,
     ) -> Lookup<'a> {
-        if self.semantics.constructor.is_empty() {
-            let mut decls = self.reader.children_named(class, class.name());
-            decls.extend(
-                self.reader.children_named(class, class.file.semantics.constructor_keyword),
-            );
-            decls.retain(|decl| decl.has(DeclFlags::CONSTRUCTOR));
-            decls.extend((!class.decl().parameters.is_empty()).then_some(class));
-            return if decls.is_empty() {
-                Lookup::Missing
-            } else {
-                self.found_member(&decls, bindings)
-            };
+        if let Some(name) = self.semantics.construction.member() {
+            return self.member(class.file, Ty::Instance(class, bindings), name, Space::Callee);
         }
-        self.member(
-            class.file,
-            Ty::Instance(class, bindings),
-            self.semantics.constructor,
-            Space::Callee,
-        )
+        let mut decls = self.reader.children_named(class, class.name());
+        if let Construction::Constructors { keyword: Some(keyword) } =
+            class.file.semantics.construction
+        {
+            decls.extend(self.reader.children_named(class, keyword));
+        }
+        decls.retain(|decl| decl.has(DeclFlags::CONSTRUCTOR));
+        decls.extend((!class.decl().parameters.is_empty()).then_some(class));
+        if decls.is_empty() { Lookup::Missing } else { self.found_member(&decls, bindings) }
     }
 
     /// What `this(...)` or `super(...)` runs. Without a constructor that is the class itself.

@@ -14,6 +14,9 @@ use super::types::generics::BindingList;
 use super::types::{Bindings, Found};
 use super::{DeclRef, Limit, Linker, Lookup, SourceFile, Ty};
 use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::link::policy::{
+    ClassName, Externals, Members, Namespaces, Parts, Root, StandIn, TopLevel,
+};
 
 const MAX_VALUES: Limit = Limit::new(8, "values of a literal that is indexed");
 
@@ -46,32 +49,30 @@ impl<'a> Linker<'a> {
     /// A member, or what else the language lets stand for one.
     pub(super) fn extended_member(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
         let mut lookup = self.member_of(owner, request);
+        let has_categories = self.semantics.members == Members::Open(Parts::Categories);
         let class = match owner {
             Ty::Instance(class, _)
             | Ty::Generic(class)
             | Ty::Class(&(Ty::Instance(class, _) | Ty::Generic(class))) => Some(class),
-            Ty::External { .. } if self.semantics.has_categories => {
-                self.semantics.root_type.and_then(|root| self.prelude.named(root).next())
+            Ty::External { .. } if has_categories => {
+                self.semantics.standard.root_name().and_then(|root| self.prelude.named(root).next())
             }
             _ => None,
         };
         if let Some(class) = class.filter(|_| !lookup.is_found()) {
-            let spelling = request.file.semantics.modules.other_spelling(class, request.name);
-            let other = match (spelling.as_deref(), owner) {
-                // It is another name for the one instance, or for the class itself.
-                (Some(""), _) => Lookup::Value(Ty::Instance(class, &[])),
-                (Some(name), _) => {
-                    let space = if self.semantics.has_separate_namespaces {
-                        Space::Any
-                    } else {
-                        request.space
+            let other = match (request.file.semantics.modules.stand_in(class, request.name), owner)
+            {
+                (Some(StandIn::Instance), _) => Lookup::Value(Ty::Instance(class, &[])),
+                (Some(StandIn::Member(name)), _) => {
+                    let space = match self.semantics.namespaces {
+                        Namespaces::Separate => Space::Any,
+                        _ => request.space,
                     };
-                    self.member_of(owner, Request { name: self.text(name), space, ..request })
+                    self.member_of(owner, Request { name: self.text(&name), space, ..request })
                 }
-                // A namespace can have the name of a class.
+
                 (None, Ty::Class(_))
-                    if self.semantics.has_namespaces
-                        && self.semantics.has_separate_namespaces
+                    if self.semantics.class_name == ClassName::StaticsOrNamespace
                         && matches!(request.space, Space::Type | Space::Any) =>
                 {
                     let path = [self.namespace_of(class), ".", class.name()].concat();
@@ -81,7 +82,7 @@ impl<'a> Linker<'a> {
                         request,
                     );
                 }
-                (None, Ty::Class(_)) if class.file.semantics.imports_anywhere => {
+                (None, Ty::Class(_)) if class.file.semantics.class_name == ClassName::Companion => {
                     self.companion(class).map_or(Lookup::Missing, |object| {
                         self.member(
                             request.file,
@@ -95,17 +96,16 @@ impl<'a> Linker<'a> {
             };
             lookup = if other.is_found() { other } else { lookup };
         }
-        if self.semantics.has_categories
+        if has_categories
             && matches!(lookup, Lookup::Value(Ty::External { .. }) | Lookup::Unknown)
             && owner.is_known()
         {
             lookup = self.prefixed_category(request).or_else(|| lookup);
         }
-        let has_instances = !matches!(owner, Ty::Module(_) | Ty::Package(_) | Ty::Class(_));
-        if has_instances && request.file.semantics.has_extension_functions {
-            lookup = self.with_extension_functions(lookup, owner, request);
+        match owner {
+            Ty::Module(_) | Ty::Package(_) | Ty::Class(_) => lookup,
+            _ => self.with_extension_functions(lookup, owner, request),
         }
-        lookup
     }
 
     pub(super) fn member_of(&mut self, owner: Ty<'a>, request: Request<'a>) -> Lookup<'a> {
@@ -143,8 +143,8 @@ impl<'a> Linker<'a> {
 
     pub(super) fn sequence_of(&mut self, items: &[Ty<'a>]) -> Ty<'a> {
         let item = self.union(items.iter().copied());
-        self.builtin(
-            self.semantics.sequence_type,
+        self.standard(
+            self.semantics.standard.sequence,
             &[if item.is_known() { item } else { Ty::Unknown }],
         )
     }
@@ -182,30 +182,20 @@ impl<'a> Linker<'a> {
             return standard;
         }
         let owner = Ty::External { path, carries };
-        if request.file.semantics.has_namespaces && !path.is_empty() && !carries {
+        if matches!(request.file.semantics.top_level, TopLevel::Global { .. })
+            && !path.is_empty()
+            && !carries
+        {
             let inner = self.namespace_member(request.file, path, request.name, request.space);
             if !inner.is_missing() {
                 return inner;
             }
         }
-        if self.semantics.has_traits && request.space != Space::Type {
-            let extension =
-                self.trait_member(owner, request).or_else(|| self.blanket_member(owner, request));
-            if extension.is_found() {
-                return extension;
-            }
+        let added = self.added_to_external(owner, path, request);
+        if added.is_found() {
+            return added;
         }
-        if self.semantics.has_open_types || (self.semantics.has_expandos && !path.contains('.')) {
-            let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
-            self.add_extensions(owner, request, false, &mut decls, &mut bindings);
-            if self.semantics.has_open_types {
-                self.prefer_members(&mut decls, request.space);
-            }
-            if !decls.is_empty() {
-                return self.found_member(&decls, &bindings);
-            }
-        }
-        if (self.semantics.has_overloads || self.semantics.has_open_types)
+        if let Some(Root::OfAll(_)) = self.semantics.standard.root
             && request.space == Space::Callee
             && let root @ Lookup::Found(_) = self.root_member(request)
         {
@@ -215,15 +205,7 @@ impl<'a> Linker<'a> {
         if carries && request.space == Space::Value {
             return Lookup::Value(Ty::Unknown);
         }
-        let names_a_type = request.name.starts_with(char::is_uppercase)
-            && if self.semantics.capitalises_methods {
-                request.space != Space::Callee
-            } else {
-                request.name.contains(char::is_lowercase) || request.space == Space::Type
-            };
-        let is_value = request.space == Space::Callee
-            || (self.semantics.has_overloads && request.space == Space::Value);
-        let path = if path.is_empty() || (is_value && !names_a_type) {
+        let path = if path.is_empty() || !self.may_name_external_type(request) {
             ""
         } else {
             self.text(&[path, ".", request.name].concat())
@@ -231,20 +213,50 @@ impl<'a> Linker<'a> {
         Lookup::Value(Ty::External { path, carries })
     }
 
+    /// A member that the repository gives to a type from outside.
+    fn added_to_external(&mut self, owner: Ty<'a>, path: &str, request: Request<'a>) -> Lookup<'a> {
+        let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
+        match self.semantics.members {
+            Members::Traits if request.space != Space::Type => {
+                return self
+                    .trait_member(owner, request)
+                    .or_else(|| self.blanket_member(owner, request));
+            }
+            Members::Assigned if !path.contains('.') => {
+                self.add_extensions(owner, request, false, &mut decls, &mut bindings);
+            }
+            Members::Open(_) => {
+                self.add_extensions(owner, request, false, &mut decls, &mut bindings);
+                self.prefer_members(&mut decls, request.space);
+            }
+            _ => {}
+        }
+        if decls.is_empty() { Lookup::Missing } else { self.found_member(&decls, &bindings) }
+    }
+
+    /// Whether a member of something external may be a type or lead to one, so that its path counts.
+    fn may_name_external_type(&self, Request { name, space, .. }: Request<'a>) -> bool {
+        let has_capital = name.starts_with(char::is_uppercase);
+        let is_like_a_type = || has_capital && name.contains(char::is_lowercase);
+        match (self.semantics.types.externals, space) {
+            (Externals::CapitalisedMembers, Space::Callee) => false,
+            (Externals::CapitalisedMembers, Space::Value) => has_capital,
+            (Externals::Classes, Space::Value) | (_, Space::Callee) => is_like_a_type(),
+            _ => true,
+        }
+    }
+
     fn function_member(&mut self, function: DeclRef<'a>, request: Request<'a>) -> Lookup<'a> {
-        if self.semantics.has_expandos
-            && function.decl().is_symbol()
-            && self.reader.has_impl(function.file, function.name())
-        {
+        if function.decl().is_symbol() && self.has_assigned_members(function) {
             return self.instance_member(function, &[], request);
         }
         // A decorator may have turned the function into any object.
         if function.has(DeclFlags::DECORATED) {
             return Lookup::Unknown;
         }
-        match self.builtin("Function", &[]) {
+        match self.standard(self.semantics.standard.function, &[]) {
             // What no function has must have been mixed into this one.
-            standard @ Ty::Instance(..) if self.semantics.has_expandos => {
+            standard @ Ty::Instance(..) => {
                 let member = self.member_of(standard, request);
                 let is_standard = member.is_found()
                     || function.file.is_prelude()
@@ -274,7 +286,7 @@ impl<'a> Linker<'a> {
             .root_member(request)
             .or_else(|| self.blanket_member(Ty::Generic(generic), request));
         other
-            .or_else(|| self.common_member(self.semantics.generated_type, request))
+            .or_else(|| self.common_member(self.semantics.standard.generated, request))
             .or_else(|| Lookup::Unknown)
     }
 
@@ -315,7 +327,7 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn root_member(&mut self, request: Request<'a>) -> Lookup<'a> {
-        self.common_member(self.semantics.root_type, request)
+        self.common_member(self.semantics.standard.root_name(), request)
     }
 
     /// A member of a prelude type that stands for every type.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Request;
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::names::namespaces::is_named_after;
-use crate::link::reads::key::fold;
+
 use crate::link::reads::reader::{Decls, drop_repeats};
 use crate::link::types::generics::BindingList;
 use crate::link::{DeclRef, Key, Linker, Ty};
@@ -58,7 +58,7 @@ impl<'a> Linker<'a> {
         }
         match self.type_of(scope.file, scope.decl().annotation) {
             Ty::Instance(class, _)
-                if scope.file.semantics.has_open_types && class.kind().is_class() =>
+                if scope.file.semantics.members.are_open() && class.kind().is_class() =>
             {
                 Ty::Generic(class)
             }
@@ -69,7 +69,7 @@ impl<'a> Linker<'a> {
     /// The bases that other parts and extensions give a type.
     pub(in crate::link) fn added_bases(&mut self, class: DeclRef<'a>) -> SmallVec<[Ty<'a>; 2]> {
         let mut bases = SmallVec::new();
-        let name = fold(class.name(), self.semantics.ignores_case);
+        let name = self.semantics.case.fold(class.name());
         for file in self.reader.providers(Key::implementation("", &name)) {
             for block in self.reader.adding_bases(file, class.name()) {
                 let is_for_class = match self.own_type(block) {

@@ -5,11 +5,15 @@ use smallvec::SmallVec;
 use super::Request;
 use super::extensions::ANY_TYPE;
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, STAR, Space};
+use crate::link::policy::Members;
 use crate::link::reads::reader::Decls;
 use crate::link::types::calls::Arguments;
 use crate::link::types::generics::BindingList;
 use crate::link::types::{Bindings, Found};
 use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
+
+/// The name of an import that only brings a trait's methods into sight.
+const UNNAMED: &str = "_";
 
 impl<'a> Linker<'a> {
     /// False only if the type surely lacks a trait of the repository that the generic asks for.
@@ -101,7 +105,7 @@ impl<'a> Linker<'a> {
         ty: Ty<'a>,
         target: DeclRef<'a>,
     ) -> Option<Bindings<'a>> {
-        if !self.semantics.has_traits
+        if self.semantics.members != Members::Traits
             || target.kind() != DeclKind::Interface
             || matches!(ty, Ty::Instance(class, _) if class.kind() == DeclKind::Interface)
         {
@@ -164,7 +168,9 @@ impl<'a> Linker<'a> {
     ) -> Option<Lookup<'a>> {
         let file = arguments.file;
         let Expr::Member { of, name, .. } = *file.facts.expr(callee) else { return None };
-        let named = match self.semantics.has_traits.then(|| self.type_of(file, of))? {
+        let named = match (self.semantics.members == Members::Traits)
+            .then(|| self.type_of(file, of))?
+        {
             Ty::Class(&named @ Ty::Instance(class, _)) if class.kind() == DeclKind::Interface => {
                 named
             }
@@ -196,7 +202,7 @@ impl<'a> Linker<'a> {
         (!decls.is_empty()).then_some(Lookup::Found(found))
     }
 
-    /// The rest of Rust's method look-up, once the type's own members have failed.
+    /// The rest of a method's look-up, once the type's own members have failed.
     pub(in crate::link) fn member_through_traits(
         &mut self,
         owner: Ty<'a>,
@@ -227,7 +233,8 @@ impl<'a> Linker<'a> {
     }
 
     pub(in crate::link) fn deref(&mut self, ty: Ty<'a>) -> Option<Ty<'a>> {
-        let deref = self.prelude.named("Deref").find(|decl| decl.kind() == DeclKind::Interface)?;
+        let name = self.semantics.standard.deref?;
+        let deref = self.prelude.named(name).find(|decl| decl.kind() == DeclKind::Interface)?;
         self.upcast(ty, deref)?.first().map(|binding| binding.1)
     }
 
@@ -237,7 +244,7 @@ impl<'a> Linker<'a> {
         owner: Ty<'a>,
         request: Request<'a>,
     ) -> Lookup<'a> {
-        if !self.semantics.has_traits
+        if self.semantics.members != Members::Traits
             || request.space != Space::Callee
             || request.name.starts_with("__")
         {
@@ -322,7 +329,7 @@ impl<'a> Linker<'a> {
     /// Which part of the file it is imported into is not looked at.
     fn is_in_sight(&mut self, decl: DeclRef<'a>, file: &'a SourceFile) -> bool {
         let mut entries = self.reader.named(file, decl.name());
-        entries.extend(self.reader.named(file, "_"));
+        entries.extend(self.reader.named(file, UNNAMED));
         let stars = self.reader.named(file, STAR);
         entries.iter().any(|&entry| self.follow(&[entry], Space::Type).decls().contains(&decl))
             || stars.iter().any(|star| {
@@ -334,6 +341,6 @@ impl<'a> Linker<'a> {
     /// A prelude module passes a trait on with `pub use Trait as _`.
     fn reexports_unnamed(&mut self, star: DeclRef<'a>, decl: DeclRef<'a>) -> bool {
         let Ty::Module(module) = self.type_of(star.file, star.decl().value) else { return false };
-        self.scope_member(module, "_", Space::Type).decls().contains(&decl)
+        self.scope_member(module, UNNAMED, Space::Type).decls().contains(&decl)
     }
 }

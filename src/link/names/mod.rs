@@ -12,6 +12,9 @@ use super::trace::{ExprRef, Finding, Question};
 use super::types::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, Space, WHOLE_MODULE};
+use crate::link::policy::{
+    ExtensionFunctions, Externals, Members, Namespaces, Parts, Scope, TopLevel,
+};
 use namespaces::prefer;
 
 impl<'a> Linker<'a> {
@@ -109,9 +112,11 @@ impl<'a> Linker<'a> {
             return lookup;
         };
         let wanted = found.decls.iter().position(|decl| decl.decl().generics.len() == arity);
-        match wanted.filter(|_| first.kind().names_a_type() && self.semantics.has_namespaces) {
-            Some(index) => Lookup::Found(Found { decls: &found.decls[index..=index], ..found }),
-            None => lookup,
+        match (wanted, self.semantics.top_level) {
+            (Some(index), TopLevel::Global { .. }) if first.kind().names_a_type() => {
+                Lookup::Found(Found { decls: &found.decls[index..=index], ..found })
+            }
+            _ => lookup,
         }
     }
 
@@ -135,14 +140,17 @@ impl<'a> Linker<'a> {
     ) -> Lookup<'a> {
         let (file, semantics) = (scope.file, scope.file.semantics);
         let rules = semantics.modules;
-        let is_static = semantics.has_class_objects
+        let is_static = semantics.scope == Scope::Messages
             && (scope.kind().has_members() || scope.has(DeclFlags::STATIC));
-        let is_lexical = !semantics.has_class_objects || name.starts_with(char::is_uppercase);
+        let is_message = semantics.scope.is_message(name);
+        let is_global = matches!(semantics.top_level, TopLevel::Global { .. });
         let (mut doubt, mut has_left_class, mut home) = (Lookup::Missing, false, None);
         loop {
-            let is_last = scope.kind() == DeclKind::File
-                || (scope.kind().is_module() && semantics.modules_are_closed);
-            if scope.kind().is_module() && semantics.has_namespaces && !file.is_prelude() {
+            let is_last = match semantics.top_level {
+                TopLevel::ModuleTree => scope.kind().is_module(),
+                _ => scope.kind() == DeclKind::File,
+            };
+            if scope.kind().is_module() && is_global && !file.is_prelude() {
                 // A member that is defined outside its class also sees what the class does.
                 let from_home = |this: &mut Self| {
                     home.filter(|&home| home != scope).map_or(Lookup::Missing, |home| {
@@ -158,14 +166,13 @@ impl<'a> Linker<'a> {
                 let mut decls = self.reader.children_named(scope, name);
                 decls.retain(|decl| {
                     !decl.has(DeclFlags::EXPORT_ONLY)
-                        && (!decl.has(DeclFlags::EXTENSION) || !semantics.has_extension_functions)
+                        && (!decl.has(DeclFlags::EXTENSION)
+                            || matches!(semantics.extension_functions, ExtensionFunctions::None))
                 });
                 let own = self.follow(&decls, space);
                 // An import that leads nowhere still hides what is further out.
                 if !own.is_missing()
-                    || (!decls.is_empty()
-                        && !semantics.has_separate_namespaces
-                        && !semantics.members_are_in_scope)
+                    || (!decls.is_empty() && semantics.namespaces == Namespaces::Single)
                 {
                     return own;
                 }
@@ -177,7 +184,7 @@ impl<'a> Linker<'a> {
                 }
             }
             let receiver =
-                self.implicit_receiver(scope, space).filter(|_| is_lexical || !has_left_class);
+                self.implicit_receiver(scope, space).filter(|_| !(is_message && has_left_class));
             let mut inherited = Lookup::Missing;
             if let Some(receiver) = receiver {
                 has_left_class |= scope.kind().has_members();
@@ -189,14 +196,21 @@ impl<'a> Linker<'a> {
                     }
                     member => member,
                 };
-                if let (DeclKind::Impl, Ty::Generic(class), true) =
-                    (scope.kind(), receiver, semantics.has_includes)
+                if let (
+                    DeclKind::Impl,
+                    Ty::Generic(class),
+                    Members::Open(Parts::Definitions | Parts::Categories),
+                ) = (scope.kind(), receiver, semantics.members)
                 {
                     home = Some(self.reader.parent(class));
                 }
             }
-            let may_import = !scope.kind().has_members() || semantics.imports_anywhere;
-            if may_import && !semantics.has_explicit_exports && !inherited.is_found() {
+            let has_stars = match semantics.top_level {
+                // There a star only passes names on.
+                TopLevel::Exports { .. } => false,
+                _ => !scope.kind().has_members() || semantics.scope == Scope::MembersAndImports,
+            };
+            if has_stars && !inherited.is_found() {
                 let starred = self.through_stars(scope, name, space);
                 inherited = if starred.is_found() { starred } else { inherited.or_doubt(starred) };
             }
@@ -236,8 +250,8 @@ impl<'a> Linker<'a> {
             (Lookup::Missing, Lookup::Value(_)) => Lookup::Value(Ty::external(name)),
             // No receiver of unknown type has a member that is written like a type.
             (Lookup::Missing, Lookup::Unknown)
-                if semantics.has_soft_namespaces()
-                    && !semantics.capitalises_methods
+                if semantics.namespaces.overlap()
+                    && semantics.types.externals != Externals::CapitalisedMembers
                     && name.starts_with(char::is_uppercase) =>
             {
                 Lookup::Value(Ty::external(name))
@@ -248,7 +262,7 @@ impl<'a> Linker<'a> {
     }
 
     fn is_builtin(&self, name: &str) -> bool {
-        let words = self.semantics.builtins;
+        let Some(words) = self.semantics.standard.builtins else { return false };
         let is_gap = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
         words.match_indices(name).any(|(start, _)| {
             is_gap(words.as_bytes()[..start].last())
@@ -269,15 +283,15 @@ impl<'a> Linker<'a> {
         space: Space,
     ) -> Lookup<'a> {
         let mut decls = self.reader.children_named(module, name);
-        let is_ambient = module.kind() == DeclKind::Module || module.file.only_declares();
-        decls.retain(|decl| {
-            !self.semantics.has_explicit_exports || is_ambient || decl.has(DeclFlags::EXPORTED)
-        });
+        let has_exports = matches!(self.semantics.top_level, TopLevel::Exports { .. });
+        if has_exports && module.kind() != DeclKind::Module && !module.file.only_declares() {
+            decls.retain(|decl| decl.has(DeclFlags::EXPORTED));
+        }
         let own = self.follow(&decls, space);
         if !own.is_missing() {
             return own;
         }
-        let starred = if name == DEFAULT_EXPORT && self.semantics.has_explicit_exports {
+        let starred = if name == DEFAULT_EXPORT && has_exports {
             Lookup::Missing
         } else {
             self.through_stars(module, name, space)
@@ -290,6 +304,7 @@ impl<'a> Linker<'a> {
             implicit.or_else(|| starred).or_else(|| self.member_of_whole(module, name, space));
         let has_catch_all = |this: &mut Self| {
             this.semantics
+                .standard
                 .catch_all_member
                 .is_some_and(|hook| !this.reader.children_named(module, hook).is_empty())
         };
@@ -302,9 +317,7 @@ impl<'a> Linker<'a> {
 
     /// The one value that a CommonJS module exports, or a module's default export.
     pub(super) fn whole_module(&mut self, module: DeclRef<'a>, or_default: bool) -> Lookup<'a> {
-        if !self.semantics.has_explicit_exports {
-            return Lookup::Missing;
-        }
+        let TopLevel::Exports { .. } = self.semantics.top_level else { return Lookup::Missing };
         let mut decls = self.reader.children_named(module, WHOLE_MODULE);
         if decls.is_empty() && or_default {
             decls = self.reader.children_named(module, DEFAULT_EXPORT);
@@ -359,16 +372,16 @@ impl<'a> Linker<'a> {
         if suited.is_empty() && !modules.is_empty() {
             return Lookup::Value(self.union(modules));
         }
-        let is_soft = self.semantics.has_soft_namespaces();
-        if suited.is_empty()
-            && other.is_missing()
-            && !self.semantics.has_separate_namespaces
-            && !(is_soft && space == Space::Type)
-        {
+        let takes_another_kind = match self.semantics.namespaces {
+            Namespaces::Single => true,
+            Namespaces::Separate => false,
+            Namespaces::Overlapping(_) => space != Space::Type,
+        };
+        if suited.is_empty() && other.is_missing() && takes_another_kind {
             suited = unsuited;
         }
         drop_repeats(&mut suited);
-        if is_soft {
+        if self.semantics.namespaces.overlap() {
             prefer(&mut suited, space);
             keep_prototypes(&mut suited);
         }
@@ -377,8 +390,8 @@ impl<'a> Linker<'a> {
 
     fn follow_alias(&mut self, alias: DeclRef<'a>, space: Space) -> Lookup<'a> {
         let (file, value) = (alias.file, alias.decl().value);
-        let is_strict =
-            self.semantics.has_separate_namespaces && !matches!(space, Space::Type | Space::Any);
+        let is_strict = self.semantics.namespaces == Namespaces::Separate
+            && !matches!(space, Space::Type | Space::Any);
         let target = match file.facts.expr(value) {
             Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. }
                 if is_strict =>

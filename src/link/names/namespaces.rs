@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::suits;
 use crate::facts::{DeclFlags, DeclKind, STAR, Space};
 use crate::link::Limit;
+use crate::link::policy::{Namespaces, TopLevel, TypeNames};
 use crate::link::reads::reader::Decls;
 use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
 
@@ -18,9 +19,10 @@ const MAX_VARIANTS: Limit = Limit::new(4, "variants of one declaration");
 
 pub fn provide_globals(file: &SourceFile, add: &mut dyn FnMut(Key)) {
     let semantics = file.semantics;
-    for decl in file.decls().skip(1).filter(|_| semantics.has_namespaces) {
+    let TopLevel::Global { family, .. } = semantics.top_level else { return };
+    for decl in file.decls().skip(1) {
         if is_top_level(decl) && semantics.modules.is_shared(decl) {
-            add(Key::provided(semantics.family, decl.name()));
+            add(Key::provided(family, decl.name()));
         }
     }
 }
@@ -78,8 +80,9 @@ impl<'a> Linker<'a> {
     }
 
     fn globals(&mut self, from: &'a SourceFile, name: &str, space: Space) -> Decls<'a> {
+        let TopLevel::Global { family, .. } = from.semantics.top_level else { return Decls::new() };
         let mut decls = self.reader.named(from, name);
-        for file in self.likeliest_providers(Key::provided(from.semantics.family, name), name) {
+        for file in self.likeliest_providers(Key::provided(family, name), name) {
             if !std::ptr::eq(file, from) {
                 let named = self.reader.named(file, name).into_iter();
                 decls.extend(named.filter(|&decl| file.semantics.modules.is_shared(decl)));
@@ -89,7 +92,7 @@ impl<'a> Linker<'a> {
             Space::Type => {
                 suits(decl.kind(), space)
                     || decl.kind() == DeclKind::Macro
-                    || from.semantics.has_class_objects
+                    || from.semantics.namespaces == Namespaces::Overlapping(TypeNames::Values)
             }
             _ => true,
         };
@@ -256,7 +259,7 @@ impl<'a> Linker<'a> {
                 _ => other.decl().generics.len() != decl.decl().generics.len(),
             };
             let is_variant = distance == least && !decl.kind().is_class();
-            let may_be_overload = from.semantics.has_overloads
+            let may_be_overload = from.semantics.overloads.add_up()
                 && (decl.kind() == first.kind()
                     || decl.kind().is_class() && first.kind().is_class());
             if decl == first
@@ -297,7 +300,8 @@ pub fn prefer(decls: &mut Decls, space: Space) {
         let is_function = decl.kind() == DeclKind::Function && !decl.has(DeclFlags::PROPERTY);
         let is_type = decl.kind().names_a_type() && !decl.has(DeclFlags::SINGLETON);
         // A class and a protocol may share a name. Only a list of protocols asks for any space.
-        let is_protocol = decl.file.semantics.has_categories && decl.kind() == DeclKind::Interface;
+        let is_protocol = decl.kind() == DeclKind::Interface
+            && decl.file.semantics.namespaces == Namespaces::Overlapping(TypeNames::ProtocolsApart);
         let by_kind = match space {
             Space::Type | Space::Generic(_) => {
                 u8::from(!is_type) + u8::from(!decl.kind().names_a_type())

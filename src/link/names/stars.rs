@@ -1,6 +1,7 @@
 //! Star imports: `export *`, `from x import *`, `use x::*` and their like.
 
 use crate::facts::{DeclFlags, Detail, STAR, Space};
+use crate::link::policy::TopLevel;
 use crate::link::reads::reader::{Decls, drop_repeats};
 use crate::link::trace::{Finding, Question};
 use crate::link::{DeclRef, Limit, Linker, Lookup, Ty};
@@ -71,7 +72,7 @@ impl<'a> Linker<'a> {
             match lookup {
                 // Under `#[cfg]`, each of several sibling globs may provide the name.
                 Lookup::Found(found)
-                    if self.semantics.has_traits
+                    if matches!(self.semantics.top_level, TopLevel::ModuleTree)
                         && variants
                             .first()
                             .is_none_or(|first| first.file.path != scope.file.path) =>
@@ -133,7 +134,7 @@ impl<'a> Linker<'a> {
                     is_part,
                 }));
                 // A later glob may start from a name that an earlier one brings in.
-                if current == scope && self.semantics.has_traits {
+                if current == scope && matches!(self.semantics.top_level, TopLevel::ModuleTree) {
                     let so_far = self.slice(&sources);
                     self.star_sources.entry(scope).and_modify(|entry| entry.0 = so_far);
                 }

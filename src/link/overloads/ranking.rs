@@ -99,7 +99,8 @@ impl<'a> Linker<'a> {
         let is_ours = |ty: Ty| matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
         let group = |this: &Self, ty: Ty| {
             this.semantics
-                .scalars
+                .overloads
+                .scalars()
                 .iter()
                 .position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(ty.name())))
         };
@@ -119,7 +120,7 @@ impl<'a> Linker<'a> {
                 .map_or(TO_ANY / 2, |&bound| this.conversion(actual, bound) + PER_BASE),
             (_, Ty::Generic(class)) => this.conversion(actual, Ty::Instance(class, &[])),
             (_, Ty::Unknown) => TO_ANY,
-            _ if Some(expected.name()) == this.semantics.root_type => {
+            _ if Some(expected.name()) == this.semantics.standard.root_name() => {
                 TO_ANY * u32::from(actual.name() != expected.name())
             }
             (Ty::Generic(generic), _) => this

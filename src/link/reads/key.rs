@@ -1,13 +1,12 @@
 //! Names for the things that a link can look up.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::facts::is_route_name;
 use crate::link::SourceFile;
+use crate::link::policy::Case;
 
 /// A short hash of a look-up. Two look-ups that share a key cause extra work, never a wrong result:
 /// whoever finds a file by key checks that it has what was asked for.
@@ -36,7 +35,7 @@ enum Topic {
 impl Key {
     /// The declarations of that name in one file. Whoever has an edge to one has read this key.
     pub fn name(path: &str, name: &str) -> Self {
-        Self::name_in(PathHash::new(path, false), name)
+        Self::name_in(PathHash::new(path, Case::Sensitive), name)
     }
 
     pub(in crate::link) fn name_in(file: PathHash, name: &str) -> Self {
@@ -71,11 +70,11 @@ impl Key {
 
     /// Whether a source file exists. The candidates for one import share a key: it leaves out the
     /// extension, and the name of a folder's entry file.
-    pub fn path(path: &str) -> Self {
+    pub(in crate::link) fn path(path: &str, folder_entry: Option<&str>) -> Self {
         let (folder, file) = path.rsplit_once('/').unwrap_or(("", path));
         let stem = file.split('.').next().unwrap_or(file);
-        if matches!(stem, "index" | "__init__" | "mod") && !folder.is_empty() {
-            return Self::path(folder);
+        if Some(stem) == folder_entry && !folder.is_empty() {
+            return Self::path(folder, folder_entry);
         }
         Self::new(Topic::Path, hash_path(folder), stem)
     }
@@ -137,9 +136,11 @@ impl Key {
                 (Self::name_anywhere(name), format!("whether it declares `{name}`")),
             ]);
         }
+        meanings.extend(
+            versions.iter().map(|file| (file.presence_key(), "whether it is there".to_owned())),
+        );
         let of_file = [
             (Self::name(path, ""), "its package, or whether it is there"),
-            (Self::path(path), "whether it is there"),
             (Self::manifests(path), "its settings"),
             (Self::imports(path), "where its imports lead"),
         ];
@@ -148,7 +149,7 @@ impl Key {
     }
 
     fn in_file(topic: Topic, file: PathHash, name: &str) -> Self {
-        Self::new(topic, file.hash, &fold(name, file.ignores_case))
+        Self::new(topic, file.hash, &file.case.fold(name))
     }
 
     fn new(topic: Topic, context: u64, text: &str) -> Self {
@@ -160,18 +161,13 @@ impl Key {
 #[derive(Clone, Copy)]
 pub struct PathHash {
     hash: u64,
-    ignores_case: bool,
+    case: Case,
 }
 
 impl PathHash {
-    pub fn new(path: &str, ignores_case: bool) -> Self {
-        Self { hash: hash_path(path), ignores_case }
+    pub fn new(path: &str, case: Case) -> Self {
+        Self { hash: hash_path(path), case }
     }
-}
-
-/// The spelling that stands for all those of a name.
-pub fn fold(name: &str, ignores_case: bool) -> Cow<'_, str> {
-    if ignores_case { name.to_ascii_lowercase().into() } else { name.into() }
 }
 
 fn hash_path(path: &str) -> u64 {

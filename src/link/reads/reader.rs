@@ -6,8 +6,9 @@ use smallvec::SmallVec;
 
 use super::key::PathHash;
 use crate::facts::{DeclFlags, DeclId, DeclKind, ExprId};
+use crate::link::policy::Semantics;
 use crate::link::trace::{Finding, Note, Question, Tracer};
-use crate::link::{DeclRef, Key, Resolution, Semantics, SourceFile};
+use crate::link::{DeclRef, Key, Resolution, SourceFile};
 
 pub type Decls<'a> = SmallVec<[DeclRef<'a>; 2]>;
 
@@ -85,7 +86,7 @@ impl<'a> Reader<'a> {
 
     /// A source file that follows the same module rules as the one being linked.
     pub fn file(&mut self, path: &str) -> Option<&'a SourceFile> {
-        self.note(Key::path(path));
+        self.note(Key::path(path, self.semantics.modules.folder_entry()));
         let file = self.provider(path);
         if file.is_none() {
             self.remark(|| Note::Tried(path.into()));

@@ -5,15 +5,16 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::key::{PathHash, fold};
+use super::key::PathHash;
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Detail, Facts, NameId, SymbolKey};
-use crate::link::{Key, Semantics};
+use crate::link::Key;
+use crate::link::policy::{Case, Semantics, TopLevel};
 
 pub struct SourceFile {
     /// Empty for a prelude.
     pub path: String,
     pub facts: Arc<Facts>,
-    pub semantics: &'static Semantics,
+    pub(in crate::link) semantics: &'static Semantics,
     pub(in crate::link) path_hash: PathHash,
     /// One for each specifier.
     pub(in crate::link) resolutions: Box<[OnceLock<Resolved>]>,
@@ -63,7 +64,7 @@ impl SourceFile {
     pub fn new(path: String, facts: Arc<Facts>, semantics: &'static Semantics) -> Self {
         let resolutions = facts.specifiers.iter().map(|_| OnceLock::new()).collect();
         Self {
-            path_hash: PathHash::new(&path, semantics.ignores_case),
+            path_hash: PathHash::new(&path, semantics.case),
             path,
             facts,
             semantics,
@@ -84,7 +85,20 @@ impl SourceFile {
     }
 
     pub fn only_declares(&self) -> bool {
-        self.semantics.declaration_suffix.is_some_and(|suffix| self.path.ends_with(suffix))
+        let TopLevel::Exports { declaration_suffix } = self.semantics.top_level else {
+            return false;
+        };
+        declaration_suffix.is_some_and(|suffix| self.path.ends_with(suffix))
+    }
+
+    /// For a language that treats the files of another in its family in a way of their own.
+    pub fn follows(&self, semantics: &Semantics) -> bool {
+        std::ptr::eq(self.semantics, semantics)
+    }
+
+    /// Whoever has asked whether a file is at this path has read this key.
+    pub fn presence_key(&self) -> Key {
+        Key::path(&self.path, self.semantics.modules.folder_entry())
     }
 
     pub fn root(&self) -> DeclRef<'_> {
@@ -122,7 +136,7 @@ impl SourceFile {
         let chain = std::iter::successors(index.first.get(&self.hash_name(name)).copied(), next);
         chain.map(|id| DeclRef { file: self, id }).filter(move |decl| {
             decl.name() == name
-                || (self.semantics.ignores_case && decl.name().eq_ignore_ascii_case(name))
+                || (self.semantics.case == Case::Ignored && decl.name().eq_ignore_ascii_case(name))
         })
     }
 
@@ -138,7 +152,7 @@ impl SourceFile {
     }
 
     fn hash_name(&self, name: &str) -> u64 {
-        std::hash::BuildHasher::hash_one(&FxBuildHasher, fold(name, self.semantics.ignores_case))
+        std::hash::BuildHasher::hash_one(&FxBuildHasher, self.semantics.case.fold(name))
     }
 
     /// Zero for the file itself, and the less the more folders the two share.

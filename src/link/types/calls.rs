@@ -7,6 +7,7 @@ use super::{Bindings, Found};
 use crate::facts::{
     DeclFlags, DeclKind, Expr, ExprId, Parameter, ParameterFlags, RECEIVER_INDEX, Space, TRAILING,
 };
+use crate::link::policy::{Callable, EnumValues, Externals, Generics, Members};
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
 
 #[derive(Clone, Copy)]
@@ -77,8 +78,9 @@ impl<'a> Linker<'a> {
                 this.each(instance, |this, instance| this.construct(instance, arguments))
             }
             Ty::External { path, carries } => {
-                let is_class = callee.name().starts_with(char::is_uppercase)
-                    && !this.semantics.has_implicit_interfaces;
+                let externals = this.semantics.types.externals;
+                let is_class = externals != Externals::CapitalisedExports
+                    && callee.name().starts_with(char::is_uppercase);
                 if !is_class && carries {
                     return Ty::Unknown;
                 }
@@ -89,7 +91,7 @@ impl<'a> Linker<'a> {
                     });
                 match (is_class, carries) {
                     (true, _) => {
-                        Ty::External { path, carries: carries && !this.semantics.has_overloads }
+                        Ty::External { path, carries: carries && externals == Externals::Modules }
                     }
                     (false, true) => Ty::Unknown,
                     (false, false) => Ty::OPAQUE,
@@ -97,7 +99,8 @@ impl<'a> Linker<'a> {
             }
             // A case of an enum is made like an instance.
             Ty::Instance(class, _)
-                if class.kind() == DeclKind::Enum && this.semantics.has_open_types =>
+                if class.kind() == DeclKind::Enum
+                    && this.semantics.types.enum_values == EnumValues::Cases =>
             {
                 callee
             }
@@ -117,11 +120,7 @@ impl<'a> Linker<'a> {
         {
             return Ty::Unknown;
         }
-        if !declared.is_known()
-            && self.semantics.has_expandos
-            && callee.decl().is_symbol()
-            && self.reader.has_impl(callee.file, callee.name())
-        {
+        if !declared.is_known() && callee.decl().is_symbol() && self.has_assigned_members(callee) {
             return Ty::Instance(callee, &[]);
         }
         let bindings = if self.is_generic(declared, 6) {
@@ -234,20 +233,13 @@ impl<'a> Linker<'a> {
                 is_exact: false,
             });
         }
-        if self.semantics.has_functional_interfaces
-            && (class.kind() == DeclKind::Interface || self.semantics.has_separate_namespaces)
-        {
-            let methods = self.method_set(class);
-            let &(method, inherited) = methods
-                .iter()
-                .find(|(method, _)| !method.has(DeclFlags::HAS_BODY | DeclFlags::STATIC))
-                .filter(|_| class.kind() == DeclKind::Interface)?;
-            let Ty::Function(found) =
-                self.substitute(self.function(&[method], inherited), bindings)
-            else {
-                return None;
-            };
-            return Some(*found);
+        let callable = self.semantics.calls.callable;
+        match (callable, class.kind()) {
+            (Callable::SingleMethod | Callable::SingleMethodOr(_), DeclKind::Interface) => {
+                return self.single_method(class, bindings);
+            }
+            (Callable::SingleMethod, _) => return None,
+            _ => {}
         }
         if let Some(ancestor) =
             self.lineage(class).iter().find(|ancestor| matches!(ancestor.ty, Ty::Function(_)))
@@ -255,20 +247,36 @@ impl<'a> Linker<'a> {
             let underlying = self.substitute(ancestor.ty, bindings);
             return self.as_function(underlying);
         }
+        let operator = callable
+            .member()
+            .map_or(Lookup::Missing, |name| self.member(class.file, instance, name, Space::Callee));
         if class.has(DeclFlags::SINGLETON)
-            && !self
-                .member(class.file, instance, self.semantics.call_member, Space::Callee)
-                .is_found()
+            && !operator.is_found()
             && let Some(companion) = self.companion(class)
         {
             let class = self.class(Ty::Instance(companion, &[]));
             return self.as_function(class);
         }
-        if self.semantics.has_traits {
+        if self.semantics.members == Members::Traits {
             return self.deref(instance).and_then(|target| self.as_function(target));
         }
-        match self.member(class.file, instance, self.semantics.call_member, Space::Callee) {
+        match operator {
             Lookup::Found(found) if found.decls[0].kind() == DeclKind::Function => Some(found),
+            _ => None,
+        }
+    }
+
+    /// The method of an interface that a lambda stands for.
+    fn single_method(
+        &mut self,
+        interface: DeclRef<'a>,
+        bindings: Bindings<'a>,
+    ) -> Option<Found<'a>> {
+        let is_abstract = |method: DeclRef| !method.has(DeclFlags::HAS_BODY | DeclFlags::STATIC);
+        let (method, inherited) =
+            self.method_set(interface).into_iter().find(|&(method, _)| is_abstract(method))?;
+        match self.substitute(self.function(&[method], inherited), bindings) {
+            Ty::Function(found) => Some(*found),
             _ => None,
         }
     }
@@ -327,9 +335,9 @@ impl<'a> Linker<'a> {
         self.substitute(expected, bindings)
     }
 
-    /// Python's generics are not declared on the function, and a constructor binds its class's.
+    /// A function may have generics that it does not list, and a constructor binds its class's.
     fn may_be_inferred(&self, function: Found<'a>) -> bool {
-        self.semantics.has_free_generics
+        self.semantics.types.generics == Generics::Mentioned
             || function.is_unbound
             || function.decls[0].has(DeclFlags::CONSTRUCTOR)
     }

@@ -6,6 +6,7 @@ use super::calls::Arguments;
 use super::{Bindings, Found};
 use crate::facts::{DeclKind, Expr, Space};
 use crate::link::Limit;
+use crate::link::policy::{Generics, intrinsic};
 use crate::link::{DeclRef, Linker, Ty};
 
 pub type BindingList<'a> = SmallVec<[(DeclRef<'a>, Ty<'a>); 4]>;
@@ -24,10 +25,12 @@ pub fn bound<'a>(bindings: &[(DeclRef<'a>, Ty<'a>)], generic: DeclRef<'a>) -> Op
 }
 
 impl<'a> Linker<'a> {
-    /// The generics of a declaration. A Python class has those that its bases mention.
+    /// The generics of a declaration. A class that lists none may have those that its bases mention.
     pub(in crate::link) fn generics_of(&mut self, decl: DeclRef<'a>) -> SmallVec<[DeclRef<'a>; 2]> {
         let mut generics: SmallVec<[_; 2]> = decl.generics().collect();
-        if generics.is_empty() && decl.kind() == DeclKind::Class && self.semantics.has_free_generics
+        if generics.is_empty()
+            && decl.kind() == DeclKind::Class
+            && self.semantics.types.generics == Generics::Mentioned
         {
             for &base in decl.decl().bases.iter().rev() {
                 let Expr::Instance { arguments, .. } = decl.file.facts.expr(base) else {
@@ -164,11 +167,11 @@ impl<'a> Linker<'a> {
     /// Works out the one prelude type that is a function of its argument: each item awaited.
     fn reduce(&mut self, class: DeclRef<'a>, bindings: Bindings<'a>) -> Ty<'a> {
         let &[(_, items)] = bindings else { return Ty::Instance(class, bindings) };
-        if !class.file.is_prelude() || class.name() != "__Settled" {
+        if !class.file.is_prelude() || class.name() != intrinsic::SETTLED {
             return Ty::Instance(class, bindings);
         }
         let awaited = |this: &mut Self, item: Ty<'a>| {
-            this.each(item, |this, item| this.unwrap(class.file, item, "__awaited"))
+            this.each(item, |this, item| this.unwrap(class.file, item, intrinsic::AWAITED))
         };
         match items {
             Ty::Generic(_) => Ty::Instance(class, bindings),
@@ -178,7 +181,8 @@ impl<'a> Linker<'a> {
                 Ty::Tuple(self.slice(&items))
             }
             _ => {
-                let item = self.read_or_call(class.file, items, "__item").unwrap_or(Ty::Unknown);
+                let item =
+                    self.read_or_call(class.file, items, intrinsic::ITEM).unwrap_or(Ty::Unknown);
                 let item = awaited(self, item);
                 self.sequence_of(&[item])
             }
@@ -235,9 +239,13 @@ impl<'a> Linker<'a> {
                         None if !this.may_carry(actual) => {
                             Some(Ty::OPAQUE).filter(|_| matches!(actual, Ty::External { .. }))
                         }
-                        // `Record<K, V>` takes the values of an object literal.
-                        None => Some(this.any_member(actual))
-                            .filter(|_| class.name() == "Record" && generic.name() == "V"),
+                        // A record takes the values of an object literal.
+                        None if Some(class.name()) == this.semantics.standard.record
+                            && class.generics().last() == Some(generic) =>
+                        {
+                            Some(this.any_member(actual))
+                        }
+                        None => None,
                     };
                     actual.into_iter().for_each(|actual| this.unify(pattern, actual, bindings));
                 }

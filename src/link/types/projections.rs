@@ -3,6 +3,7 @@
 use super::calls::Arguments;
 use super::generics::BindingList;
 use crate::facts::{DeclFlags, DeclKind, ExprId, Space};
+use crate::link::policy::{Awaiting, intrinsic};
 use crate::link::{Linker, Lookup, SourceFile, Ty};
 
 impl<'a> Linker<'a> {
@@ -12,11 +13,11 @@ impl<'a> Linker<'a> {
         whole: Ty<'a>,
         index: usize,
     ) -> Ty<'a> {
-        match (whole, self.semantics.element_member) {
+        match (whole, self.semantics.standard.element_member) {
             (Ty::Tuple(items), _) if index < items.len() => items[index],
             (Ty::Nothing, _) => Ty::Nothing,
             (Ty::Instance(class, bindings), _)
-                if self.derives_from(class, self.semantics.tuple_bases) =>
+                if self.derives_from(class, self.semantics.standard.tuple_bases) =>
             {
                 let members = self.reader.members(class.file, class.name());
                 let field = members
@@ -50,8 +51,8 @@ impl<'a> Linker<'a> {
                             || !name.ends_with(char::is_alphabetic) =>
                     {
                         let inner = self.read_or_call(file, whole, name).unwrap_or(whole);
-                        // A promise of a promise is awaited in one step.
-                        if self.semantics.has_expandos {
+
+                        if self.semantics.types.awaiting == Awaiting::Repeatedly {
                             self.guarded(inner, |this| {
                                 this.each(inner, |this, inner| this.unwrap(file, inner, name))
                             })
@@ -143,9 +144,9 @@ impl<'a> Linker<'a> {
         match self.declared_type(fixture) {
             generator @ Ty::Instance(class, _)
                 if class.file.is_prelude()
-                    && self.reader.children_named(class, "__yielded").len() == 1 =>
+                    && self.reader.children_named(class, intrinsic::YIELDED).len() == 1 =>
             {
-                self.read_or_call(file, generator, "__yielded").unwrap_or(Ty::Unknown)
+                self.read_or_call(file, generator, intrinsic::YIELDED).unwrap_or(Ty::Unknown)
             }
             result => result,
         }

@@ -7,6 +7,7 @@ use super::calls::Arguments;
 use super::generics::BindingList;
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
 use crate::link::overloads::takes;
+use crate::link::policy::{Construction, Members, Namespaces, Naming, Parts, TopLevel};
 use crate::link::reads::reader::Decls;
 use crate::link::trace::{ExprRef, Finding, Question};
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
@@ -44,12 +45,7 @@ impl<'a> Linker<'a> {
             | Expr::TypedEvent(_) => Ty::Unknown,
             Expr::Nothing => Ty::Nothing,
             Expr::Name { name, space, .. } => match self.lookup(file, id) {
-                Lookup::Missing
-                    if self.semantics.has_class_objects
-                        && !text(name).starts_with(char::is_uppercase) =>
-                {
-                    Ty::Unknown
-                }
+                Lookup::Missing if self.semantics.scope.is_message(text(name)) => Ty::Unknown,
                 // A name that nothing declares is built in.
                 Lookup::Missing => Ty::external(text(name)),
                 lookup => self.value_of(lookup, space),
@@ -239,18 +235,14 @@ impl<'a> Linker<'a> {
             {
                 return self.function(&[decl], found.bindings);
             }
-            DeclKind::Variable
-                if self.semantics.has_expandos
-                    && decl.decl().is_symbol()
-                    && self.reader.has_impl(decl.file, decl.name()) =>
-            {
+            DeclKind::Variable if decl.decl().is_symbol() && self.has_assigned_members(decl) => {
                 Ty::Instance(decl, &[])
             }
             DeclKind::Variable => self.variable_type(decl),
             DeclKind::Struct
                 if !decl.has(DeclFlags::HAS_BODY)
                     && space != Space::Type
-                    && self.semantics.has_traits =>
+                    && matches!(self.semantics.construction, Construction::Literals) =>
             {
                 Ty::Instance(decl, &[])
             }
@@ -261,14 +253,16 @@ impl<'a> Linker<'a> {
             DeclKind::Generic => self.class(Ty::Generic(decl)),
             // It may stand for a type of the platform, which others extend by this name.
             DeclKind::Macro
-                if self.semantics.has_categories && decl.decl().parameters.is_empty() =>
+                if self.semantics.members == Members::Open(Parts::Categories)
+                    && decl.decl().parameters.is_empty() =>
             {
                 Ty::external(decl.name())
             }
             kind if kind.is_class() => {
                 let variants = found.decls.iter().filter(|other| {
                     other.kind() == kind
-                        && (self.semantics.has_traits || kind == DeclKind::Interface)
+                        && (matches!(self.semantics.top_level, TopLevel::ModuleTree)
+                            || kind == DeclKind::Interface)
                 });
                 let classes = [&decl]
                     .into_iter()
@@ -277,7 +271,7 @@ impl<'a> Linker<'a> {
                 // A namespace of the same name adds static members.
                 let namespaces = found.decls.iter().filter(|other| {
                     other.kind() == DeclKind::Module
-                        && self.semantics.has_expandos
+                        && self.semantics.members == Members::Assigned
                         && space != Space::Type
                 });
                 return self.union(
@@ -292,17 +286,21 @@ impl<'a> Linker<'a> {
     /// Whether naming one of these functions calls it.
     pub(in crate::link) fn is_called_by_name(&self, functions: &[DeclRef<'a>]) -> bool {
         let none = Arguments { file: self.prelude, exprs: &[] };
-        let is_called = |&decl: &DeclRef<'a>| {
-            decl.kind() == DeclKind::Function
-                && (takes(decl, none) || self.semantics.has_class_objects)
-                && (decl.parent().kind().has_members() || !self.semantics.has_includes)
-        };
-        self.semantics.calls_by_name && functions.iter().any(is_called)
+        let mut functions = functions.iter().filter(|decl| decl.kind() == DeclKind::Function);
+        match self.semantics.calls.naming {
+            Naming::Refers => false,
+            Naming::CallsNullary => functions.any(|&decl| takes(decl, none)),
+            Naming::CallsGetter => {
+                functions.any(|&decl| decl.parent().kind().has_members() && takes(decl, none))
+            }
+            Naming::CallsAlways => functions.next().is_some(),
+        }
     }
 
     /// A property that the linked language reads with a call.
     fn is_foreign_property(&self, variable: DeclRef<'a>) -> bool {
-        self.semantics.has_separate_namespaces && variable.file.semantics.has_soft_namespaces()
+        self.semantics.namespaces == Namespaces::Separate
+            && variable.file.semantics.namespaces.overlap()
     }
 
     fn variable_type(&mut self, variable: DeclRef<'a>) -> Ty<'a> {
@@ -311,7 +309,7 @@ impl<'a> Linker<'a> {
             && !variable.decl().annotation.is_present()
         {
             let class = self.reader.parent(variable);
-            if self.derives_from(class, self.semantics.enum_bases) {
+            if self.derives_from(class, self.semantics.standard.enum_bases) {
                 return Ty::Instance(class, &[]);
             }
         }
@@ -342,13 +340,12 @@ impl<'a> Linker<'a> {
         let expr = if written.is_present() { written } else { self.reader.value(decl) };
         if !written.is_present()
             && decl.has(DeclFlags::CONSTRUCTOR)
-            && self.semantics.has_soft_namespaces()
-            && !self.semantics.has_class_objects
+            && !matches!(self.semantics.construction, Construction::Initialiser(_))
         {
             self.owner_of(decl)
         } else if decl.kind().is_class()
             && !written.is_present()
-            && self.semantics.has_soft_namespaces()
+            && self.semantics.namespaces.overlap()
         {
             self.own_instance(decl)
         } else if expr.is_present() || decl.kind() != DeclKind::Function {
@@ -373,10 +370,7 @@ impl<'a> Linker<'a> {
                     bindings.extend_from_slice(found.bindings);
                     return self.substitute(aliased, self.slice(&bindings));
                 }
-                DeclKind::Function | DeclKind::Variable
-                    if self.semantics.has_expandos
-                        && self.reader.has_impl(decl.file, decl.name()) =>
-                {
+                DeclKind::Function | DeclKind::Variable if self.has_assigned_members(decl) => {
                     return Ty::Instance(decl, &[]);
                 }
                 _ if decl.has(DeclFlags::VARIANT) => return Ty::Instance(decl, &[]),
@@ -392,7 +386,9 @@ impl<'a> Linker<'a> {
             Ty::Class(&instance) => instance,
             // An object is its own type.
             Ty::Instance(object, _) if object.has(DeclFlags::SINGLETON) => class,
-            Ty::External { .. } if self.semantics.any_types.contains(&class.name()) => Ty::Unknown,
+            Ty::External { .. } if self.semantics.standard.any_types.contains(&class.name()) => {
+                Ty::Unknown
+            }
             Ty::External { path, carries } => Ty::External {
                 path,
                 carries: carries || arguments.iter().any(|argument| this.may_carry(argument.1)),
@@ -402,10 +398,10 @@ impl<'a> Linker<'a> {
         })
     }
 
-    /// The root type says nothing of what an object is.
+    /// The root type says nothing of what an object is, and is kept only to tell overloads apart.
     fn settle(&self, instance: Ty<'a>) -> Ty<'a> {
-        let is_root = matches!(instance, Ty::Instance(decl, _) if decl.file.is_prelude() && Some(decl.name()) == self.semantics.root_type);
-        if is_root && !self.semantics.has_overloads { Ty::Unknown } else { instance }
+        let is_root = matches!(instance, Ty::Instance(decl, _) if decl.file.is_prelude() && Some(decl.name()) == self.semantics.standard.root_name());
+        if is_root && !self.semantics.overloads.add_up() { Ty::Unknown } else { instance }
     }
 
     fn apply(&mut self, callee: Ty<'a>, arguments: &[(&'a str, Ty<'a>)]) -> Ty<'a> {
