@@ -1,10 +1,10 @@
 //! The library's front door: one method for each question, at any revision.
 
 mod affected;
+mod maintenance;
 mod open;
 mod review;
 mod understand;
-mod upkeep;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;

@@ -5,8 +5,8 @@
 //! watcher only gets that work done early.
 
 pub mod mcp;
+mod served_project;
 mod serving;
-mod session;
 #[cfg(test)]
 mod testing;
 mod token;
@@ -16,8 +16,8 @@ mod watcher;
 
 use std::sync::Arc;
 
+pub(crate) use served_project::{Activity, CancelOnDrop, Cancellation, Desk};
 pub(crate) use serving::{accept_http, serve_until_stopped};
-pub(crate) use session::{Activity, CancelOnDrop, Cancellation, Desk};
 pub(crate) use token::{PrivateFile, Token};
 pub(crate) use tree_state::Sighting;
 pub(crate) use watcher::Watcher;

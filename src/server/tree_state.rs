@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use super::session::stamp;
+use super::served_project::stamp;
 use crate::base::error::Result;
 use crate::git::{FileChange, Revision};
 use crate::project::Project;
