@@ -12,8 +12,72 @@
 //! # Ok::<(), revgraph::Error>(())
 //! ```
 //!
+//! # Several questions about the same files
+//!
+//! A [`Snapshot`] is a revision, the index or the working tree as it was when you took it. A later
+//! edit or commit does not change its answers. A [`Comparison`] is the same for the two sides of a
+//! change.
+//!
+//! ```no_run
+//! use revgraph::{At, Project, Range};
+//!
+//! let project = Project::open(".")?;
+//! let snapshot = project.snapshot(At::WorkingTree)?;
+//! for caller in &snapshot.callers("Cart.total", 1)?.body.results {
+//!     println!("{:?}", snapshot.show(&caller.symbol.id)?.body);
+//! }
+//!
+//! let branch = project.compare(Range::Revisions("main...HEAD"))?;
+//! let changes = branch.diff()?.body.changes;
+//! let tests = branch.affected(&Default::default())?.body.tests;
+//! println!("{} changes reach {} test files", changes.len(), tests.len());
+//! # Ok::<(), revgraph::Error>(())
+//! ```
+//!
+//! # Progress and cancellation
+//!
+//! The first question about a large repository takes a while. `with_progress` and
+//! `with_cancellation` give a cheap clone of a project, a snapshot or a comparison, for one
+//! question or for many.
+//!
+//! ```no_run
+//! use std::sync::Arc;
+//! use std::time::Duration;
+//!
+//! use revgraph::{At, Cancellation, ErrorKind, Progress, Project, Stage};
+//!
+//! struct Dots;
+//!
+//! impl Progress for Dots {
+//!     fn begin(&self, stage: Stage, total: usize) {
+//!         eprint!("\n{stage} {total} ");
+//!     }
+//!
+//!     fn advance(&self) {
+//!         eprint!(".");
+//!     }
+//! }
+//!
+//! let project = Project::open(".")?.with_progress(Arc::new(Dots));
+//! let snapshot = project.snapshot(At::Revision("main"))?;
+//!
+//! let cancellation = Cancellation::new();
+//! let impatient = snapshot.with_cancellation(&cancellation);
+//! std::thread::spawn(move || {
+//!     std::thread::sleep(Duration::from_secs(5));
+//!     cancellation.cancel();
+//! });
+//! match impatient.map(None) {
+//!     Err(error) if error.kind() == ErrorKind::Cancelled => println!("that took too long"),
+//!     answer => println!("{:?}", answer?.body),
+//! }
+//! # Ok::<(), revgraph::Error>(())
+//! ```
+//!
+//! # The source
+//!
 //! The data flows through the modules in one direction: `git`, `syntax`, `extract`, `link`,
-//! `snapshot`, `query`, `render`, `cli`. `docs/architecture.md` is the map.
+//! `snapshot`, `graph`, `query`, `render`, `cli`. `docs/architecture.md` is the map.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
@@ -45,7 +109,7 @@ mod text;
 pub use crate::base::error::{Error, ErrorKind, Result};
 pub use facts::SymbolKind;
 pub use link::{Confidence, EdgeKind};
-pub use project::{Project, Range};
+pub use project::{At, Cancellation, Comparison, Progress, Project, Range, Snapshot, Stage};
 pub use query::{Answer, Symbol};
 
 /// The bodies of [`Answer`]s. Each serialises to what its command prints with `--json`.

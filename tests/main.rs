@@ -18,6 +18,7 @@ mod history;
 mod hostile;
 mod incremental;
 mod install;
+mod library;
 mod lookup;
 mod map;
 mod merge_check;

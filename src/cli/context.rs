@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::arguments::CommandLine;
+use super::arguments::{At, CommandLine};
 use super::output::Output;
 use super::progress;
 use crate::base::error::Result;
-use crate::project::Project;
+use crate::project::{Project, Snapshot};
 use crate::query::Answer;
 use crate::render::Render;
 
@@ -48,9 +48,13 @@ impl<'a> Context<'a> {
         // `-C` may lead away from the repository that git's variables describe.
         let mut project = Project::discover(self.start(), self.folder.is_none(), None)?;
         if let Some(bar) = progress::on_terminal() {
-            project.report_progress_to(bar);
+            project = project.with_progress(bar);
         }
         Ok(self.project.get_or_init(|| project))
+    }
+
+    pub fn snapshot(&self, at: &At) -> Result<Snapshot> {
+        self.project()?.snapshot_without_copies(at.rev())
     }
 
     /// Prints the answer, which is all that most commands have to do.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::snapshot::Progress;
+use crate::project::{Progress, Stage};
 
 const PATIENCE: Duration = Duration::from_millis(250);
 
@@ -31,10 +31,10 @@ pub fn on_terminal() -> Option<Arc<dyn Progress>> {
 }
 
 impl Progress for Bar {
-    fn begin(&self, stage: &'static str, total: usize) {
+    fn begin(&self, stage: Stage, total: usize) {
         self.bar.reset();
         self.bar.set_length(total as u64);
-        self.bar.set_message(stage);
+        self.bar.set_message(stage.to_string());
     }
 
     fn advance(&self) {

@@ -2,7 +2,7 @@
 //! seen them yet.
 
 use std::io;
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError, Weak};
 
 use gix::index::State;
 use gix::objs::Kind;
@@ -38,13 +38,28 @@ impl Repository {
         let mut missing: Vec<_> = blobs
             .iter()
             .filter(|blob| !local.contains(blob) && !repo.has_object(blob.0))
-            .filter(|&&blob| self.merged_blob(blob).is_none())
+            .filter(|&&blob| self.kept_blob(blob).is_none())
             .map(|blob| blob.0)
             .collect();
         drop(local);
         missing.sort_unstable();
         missing.dedup();
         self.fetch_objects(&missing);
+    }
+
+    /// Lets every reader find a blob that git lacks, for as long as the result lives.
+    pub(super) fn keep_blob(&self, blob: BlobId, bytes: Vec<u8>) -> Arc<Vec<u8>> {
+        let mut kept = self.kept_blobs.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.len() == kept.capacity() {
+            kept.retain(|_, bytes| bytes.strong_count() > 0);
+        }
+        let bytes = kept.get(&blob).and_then(Weak::upgrade).unwrap_or_else(|| Arc::new(bytes));
+        kept.insert(blob, Arc::downgrade(&bytes));
+        bytes
+    }
+
+    fn kept_blob(&self, blob: BlobId) -> Option<Arc<Vec<u8>>> {
+        self.kept_blobs.lock().unwrap_or_else(PoisonError::into_inner).get(&blob)?.upgrade()
     }
 
     /// The error for an object that git should have and has not.
@@ -72,8 +87,8 @@ impl BlobReader<'_> {
     pub(crate) fn size(&mut self, path: &str, blob: BlobId) -> Option<u64> {
         match self.repo.try_find_header(blob.0) {
             Ok(Some(header)) => Some(header.size()),
-            _ => match self.repository.merged_blob(blob) {
-                Some(merged) => Some(merged.len() as u64),
+            _ => match self.repository.kept_blob(blob) {
+                Some(kept) => Some(kept.len() as u64),
                 None => self.open(path).ok().map(|contents| contents.size()),
             },
         }
@@ -89,8 +104,8 @@ impl BlobReader<'_> {
         };
         if blob.0.is_empty_blob() {
             return Ok(Vec::new());
-        } else if let Some(merged) = self.repository.merged_blob(blob) {
-            return Ok(merged.to_vec());
+        } else if let Some(kept) = self.repository.kept_blob(blob) {
+            return Ok(kept.to_vec());
         }
         let contents = self.open(path);
         if let Ok(Contents::TooLarge(size)) = contents {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::PoisonError;
 
+use gix::index::State;
 use rayon::prelude::*;
 
-use super::filters::{Contents, Filters};
+use super::filters::{Contents, Filters, hash_blob};
 use super::scan::{OnDisk, scan};
 use super::trees::Listings;
-use super::{BlobId, FileChange, LARGEST_FILE, Repository, TreeId, paths};
+use super::{BlobId, Copies, FileChange, LARGEST_FILE, Repository, TreeId, paths};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
 
@@ -22,9 +23,12 @@ pub(crate) struct DirtyFiles {
     pub(crate) unreadable: Vec<(String, String)>,
     /// The dirty paths that are not wanted.
     pub(crate) other: Vec<String>,
+    /// What the scan found out about each of `other`.
+    candidates: Vec<Candidate>,
 }
 
 /// What is known about one path before any file is opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Candidate {
     head: Option<BlobId>,
     staged: Option<BlobId>,
@@ -36,7 +40,17 @@ enum Verdict {
     Clean,
     Changed(FileChange),
     Unreadable(String, String),
-    Other(String),
+    Other(String, Candidate),
+}
+
+impl DirtyFiles {
+    pub(crate) fn only(changes: Vec<FileChange>) -> Self {
+        Self { changes, ..Self::default() }
+    }
+
+    fn blobs(&self) -> impl Iterator<Item = BlobId> {
+        self.changes.iter().filter_map(|change| change.blob)
+    }
 }
 
 impl Repository {
@@ -73,18 +87,58 @@ impl Repository {
             candidate.or_insert(Candidate { head, staged, on_disk }).on_disk = Some(file.on_disk);
         }
 
-        let hash = |filters: &mut Option<Filters>, path: &[u8], is_new: bool| {
+        let mut dirty = self.judge(&index, Vec::from_iter(candidates), wanted, &Copies::default());
+        dirty.unreadable.extend(findings.unreadable);
+        dirty.unreadable.sort();
+        *self.local_blobs.lock().unwrap_or_else(PoisonError::into_inner) = dirty.blobs().collect();
+        Ok(dirty)
+    }
+
+    /// What the scan that gave `dirty` would have given, had it also wanted these files.
+    pub(crate) fn with_more_wanted(
+        &self,
+        dirty: &DirtyFiles,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+        copies: &Copies,
+    ) -> Result<DirtyFiles> {
+        let others = dirty.other.iter().cloned().zip(dirty.candidates.iter().copied());
+        let (taken, left): (Vec<_>, Vec<_>) = others.partition(|(path, _)| wanted(path));
+        let as_bytes = taken.iter().map(|(path, it)| (paths::unescape(path), *it));
+        let mut more = self.judge(&self.read_index()?, as_bytes.collect(), wanted, copies);
+        taken.iter().try_for_each(|(path, _)| copies.check_unchanged(self, path))?;
+        self.local_blobs.lock().unwrap_or_else(PoisonError::into_inner).extend(more.blobs());
+        more.changes.extend_from_slice(&dirty.changes);
+        more.changes.sort_by(|a, b| a.path.cmp(&b.path));
+        more.unreadable.extend_from_slice(&dirty.unreadable);
+        more.unreadable.sort();
+        (more.other, more.candidates) = left.into_iter().unzip();
+        Ok(more)
+    }
+
+    fn judge(
+        &self,
+        index: &State,
+        candidates: Vec<(Vec<u8>, Candidate)>,
+        wanted: &(dyn Fn(&str) -> bool + Sync),
+        copies: &Copies,
+    ) -> DirtyFiles {
+        let kind = index.object_hash();
+        let hash_file = |filters: &mut Option<Filters>, path: &[u8], is_new: bool| {
+            let root = self.work_dir().ok_or(io::ErrorKind::NotFound)?;
             let size = root.join(paths::native(path)?).symlink_metadata()?.len();
             if is_new && size > LARGEST_FILE {
-                return Contents::TooLarge(size).hash(index.object_hash());
+                return Contents::TooLarge(size).hash(kind);
             }
-            let filters = match filters {
-                Some(filters) => filters,
-                None => filters.insert(Filters::new(self, &index)?),
-            };
-            filters.open(root, &index, path)?.hash(index.object_hash())
+            self.set_up(filters, index)?.open(root, index, path)?.hash(kind)
         };
-        let verdicts: Vec<_> = Vec::from_iter(candidates)
+        let hash_copy = |filters: &mut Option<Filters>, path: &[u8], copy: Option<&[u8]>| {
+            let copy = copy.ok_or(io::ErrorKind::NotFound)?;
+            let bytes = self.set_up(filters, index)?.apply(copy, index, path)?;
+            let blob = hash_blob(kind, &bytes[..], bytes.len() as u64)?;
+            copies.keep(self, blob, bytes);
+            Ok(blob)
+        };
+        let verdicts: Vec<_> = candidates
             .into_par_iter()
             // Setting up the filters costs more than hashing a few files.
             .with_min_len(8)
@@ -95,26 +149,37 @@ impl Repository {
                     let path = paths::escape(&bytes);
                     let is_new =
                         candidate.head.is_none() || candidate.on_disk == Some(OnDisk::Resized);
-                    candidate.judge(wanted(&path), path, || hash(filters, &bytes, is_new))
+                    let copy = copies.copy_of(&path);
+                    candidate.judge(wanted(&path), path, || match copy {
+                        Some(copy) => hash_copy(filters, &bytes, copy),
+                        None => hash_file(filters, &bytes, is_new),
+                    })
                 },
             )
             .collect();
 
-        let mut dirty = DirtyFiles { unreadable: findings.unreadable, ..DirtyFiles::default() };
+        let (mut dirty, mut others) = (DirtyFiles::default(), Vec::new());
         for verdict in verdicts {
             match verdict {
                 Verdict::Clean => {}
                 Verdict::Changed(change) => dirty.changes.push(change),
                 Verdict::Unreadable(path, reason) => dirty.unreadable.push((path, reason)),
-                Verdict::Other(path) => dirty.other.push(path),
+                Verdict::Other(path, candidate) => others.push((path, candidate)),
             }
         }
         dirty.changes.sort_by(|a, b| a.path.cmp(&b.path));
-        dirty.unreadable.sort();
-        dirty.other.sort();
-        *self.local_blobs.lock().unwrap_or_else(PoisonError::into_inner) =
-            dirty.changes.iter().filter_map(|change| change.blob).collect();
-        Ok(dirty)
+        others.sort_by(|a, b| a.0.cmp(&b.0));
+        (dirty.other, dirty.candidates) = others.into_iter().unzip();
+        dirty
+    }
+
+    fn set_up<'f>(
+        &self,
+        filters: &'f mut Option<Filters>,
+        index: &State,
+    ) -> io::Result<&'f mut Filters> {
+        let ready = filters.take().map_or_else(|| Filters::new(self, index), Ok)?;
+        Ok(filters.insert(ready))
     }
 }
 
@@ -128,16 +193,16 @@ impl Candidate {
         let blob = match self.on_disk {
             None => self.staged,
             Some(OnDisk::Gone) => None,
-            Some(_) if !wanted && self.head.is_none() => return Verdict::Other(path),
+            Some(_) if !wanted && self.head.is_none() => return Verdict::Other(path, self),
             Some(OnDisk::Resized) if !wanted && self.staged == self.head => {
-                return Verdict::Other(path);
+                return Verdict::Other(path, self);
             }
             // An unwanted file gets here when nothing else tells an edit from a `touch`.
             Some(_) => match hash() {
                 Ok(blob) => Some(blob),
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
                 Err(cause) if wanted => return Verdict::Unreadable(path, cause.to_string()),
-                Err(_) => return Verdict::Other(path),
+                Err(_) => return Verdict::Other(path, self),
             },
         };
         if blob == self.head {
@@ -145,7 +210,7 @@ impl Candidate {
         } else if wanted {
             Verdict::Changed(FileChange { path, blob })
         } else {
-            Verdict::Other(path)
+            Verdict::Other(path, self)
         }
     }
 }
@@ -208,6 +273,8 @@ mod tests {
                 repo.dirty_files(repo.head().unwrap().tree, &|path| path == "intent").unwrap();
             assert_eq!(describe(&repo, &some.changes), "intent=5");
             assert_eq!(some.other, ["d/edit", "d/staged", "gone/f", "new/deep/f", "out/kept"]);
+            let all = repo.with_more_wanted(&some, &|_| true, &Default::default()).unwrap();
+            assert_eq!(all, repo.dirty_files(repo.head().unwrap().tree, &|_| true).unwrap());
         }
     }
 

@@ -48,15 +48,34 @@ impl Filters {
 
     /// Opens the regular file at `path`. Anything else there is `NotFound`.
     pub(super) fn open(&mut self, root: &Path, index: &State, path: &[u8]) -> io::Result<Contents> {
-        let relative = paths::native(path)?;
-        let absolute = root.join(&relative);
+        let absolute = root.join(paths::native(path)?);
         if !absolute.symlink_metadata()?.is_file() {
             return Err(io::ErrorKind::NotFound.into());
         }
-        let objects = &self.repo.objects;
+        Ok(match self.convert(File::open(absolute)?, index, path)? {
+            ToGitOutcome::Unchanged(file) => {
+                let size = file.metadata()?.len();
+                Contents::OnDisk(file, size)
+            }
+            filtered => Contents::Filtered(read_all(filtered)?),
+        })
+    }
+
+    /// What the filters make of bytes that were at `path`.
+    pub(super) fn apply(&mut self, raw: &[u8], index: &State, path: &[u8]) -> io::Result<Vec<u8>> {
+        read_all(self.convert(raw, index, path)?)
+    }
+
+    fn convert<R: Read>(
+        &mut self,
+        raw: R,
+        index: &State,
+        path: &[u8],
+    ) -> io::Result<ToGitOutcome<'_, R>> {
+        let (relative, objects) = (paths::native(path)?, &self.repo.objects);
         let attributes = self.attributes.at_path(&*relative, None, objects)?;
         let outcome = self.pipeline.convert_to_git(
-            File::open(absolute)?,
+            raw,
             &relative,
             &mut |_, found| {
                 attributes.matching_attributes(found);
@@ -67,17 +86,7 @@ impl Filters {
                 None => Ok(None),
             },
         );
-        Ok(match outcome.map_err(io::Error::other)? {
-            ToGitOutcome::Unchanged(file) => {
-                let size = file.metadata()?.len();
-                Contents::OnDisk(file, size)
-            }
-            mut filtered => {
-                let mut bytes = Vec::new();
-                filtered.read_to_end(&mut bytes)?;
-                Contents::Filtered(bytes)
-            }
-        })
+        outcome.map_err(io::Error::other)
     }
 }
 
@@ -93,11 +102,7 @@ impl Contents {
         match self {
             Self::Filtered(bytes) => Ok(bytes),
             Self::TooLarge(_) => Err(io::ErrorKind::FileTooLarge.into()),
-            Self::OnDisk(mut file, _) => {
-                let mut bytes = Vec::new();
-                file.read_to_end(&mut bytes)?;
-                Ok(bytes)
-            }
+            Self::OnDisk(file, _) => read_all(file),
         }
     }
 
@@ -109,6 +114,12 @@ impl Contents {
             Self::TooLarge(size) => hash_blob(kind, &size.to_le_bytes()[..], 8),
         }
     }
+}
+
+fn read_all(mut reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The id that git gives to `contents`, which must be `size` bytes long.

@@ -5,13 +5,15 @@ use std::path::Path;
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
 
+pub(crate) const IGNORE_FILE: &str = ".gitignore";
+
 #[derive(Default)]
 pub(crate) struct IgnoreRules(Search);
 
 impl IgnoreRules {
     /// Add outer folders first.
     pub(crate) fn add(&mut self, folder: &str, text: &[u8]) {
-        let source = Path::new(folder).join(".gitignore");
+        let source = Path::new(folder).join(IGNORE_FILE);
         // A file that cannot be understood ignores nothing.
         let _ = self.0.add_patterns_buffer(text, source, Some(Path::new("")), Default::default());
     }

@@ -1,6 +1,6 @@
 //! Merges two commits in memory. No object, reference or file is written, and no program is run.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use gix::bstr::{BStr, BString};
 use gix::merge::tree::{Conflict, FileFavor, ResolutionFailure, TreatAsUnresolved};
@@ -19,7 +19,7 @@ pub(crate) struct Merge {
     pub(crate) conflicts: Vec<(String, &'static str)>,
     /// The paths that git would hand to a merge driver, sorted. They were merged as text.
     pub(crate) undriven: Vec<String>,
-    _blobs: Vec<Arc<[u8]>>,
+    _blobs: Vec<Arc<Vec<u8>>>,
 }
 
 impl Repository {
@@ -75,21 +75,9 @@ impl Repository {
         )?;
         let changes = sorted_changes(differences);
         let made = repo.objects.reset_object_memory().unwrap_or_default();
-        let mut shared = self.merged_blobs.lock().unwrap_or_else(PoisonError::into_inner);
-        shared.retain(|_, blob| blob.strong_count() > 0);
-        let mut share = |id: BlobId| {
-            let known = shared.get(&id).and_then(|blob| blob.upgrade());
-            let blob = known.or_else(|| made.get(&id.0).map(|(_, bytes)| Arc::from(&bytes[..])))?;
-            shared.insert(id, Arc::downgrade(&blob));
-            Some(blob)
-        };
-        let blobs = changes.iter().filter_map(|change| share(change.blob?)).collect();
+        let keep = |id: BlobId| Some(self.keep_blob(id, made.get(&id.0)?.1.clone()));
+        let blobs = changes.iter().filter_map(|change| keep(change.blob?)).collect();
         Ok(Merge { changes, conflicts, undriven, _blobs: blobs })
-    }
-
-    /// A blob that only a live [`Merge`] has.
-    pub(super) fn merged_blob(&self, id: BlobId) -> Option<Arc<[u8]>> {
-        self.merged_blobs.lock().unwrap_or_else(PoisonError::into_inner).get(&id)?.upgrade()
     }
 
     /// gix fetches nothing on demand, and one missing blob stops it.

@@ -1,7 +1,7 @@
 //! Finds and opens a repository as git would.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, Weak};
+use std::sync::{Mutex, Weak};
 
 use gix::ThreadSafeRepository;
 use gix::odb::store::init::Slots;
@@ -23,8 +23,8 @@ pub(crate) struct Repository {
     pub(super) honour_environment: bool,
     /// Blobs that were hashed from the working tree. Asking a remote for one would fail the batch.
     pub(super) local_blobs: Mutex<FxHashSet<BlobId>>,
-    /// Blobs that an in-memory merge made.
-    pub(super) merged_blobs: Mutex<FxHashMap<BlobId, Weak<[u8]>>>,
+    /// Blobs that git lacks, for as long as a merge or a copy of the working tree holds them.
+    pub(super) kept_blobs: Mutex<FxHashMap<BlobId, Weak<Vec<u8>>>>,
 }
 
 impl Repository {
@@ -79,26 +79,9 @@ impl Repository {
             index_path,
             honour_environment,
             local_blobs: Mutex::default(),
-            merged_blobs: Mutex::default(),
+            kept_blobs: Mutex::default(),
             shared: repo.into_sync(),
         })
-    }
-
-    /// Another handle, which knows the files that this one has hashed from the working tree.
-    pub(crate) fn fork(&self) -> Self {
-        let local_blobs = self.local_blobs.lock().unwrap_or_else(PoisonError::into_inner);
-        Self {
-            shared: self.shared.clone(),
-            common_dir: self.common_dir.clone(),
-            work_dir: self.work_dir.clone(),
-            start_dir: self.start_dir.clone(),
-            prefix: self.prefix.clone(),
-            distrust: self.distrust.clone(),
-            index_path: self.index_path.clone(),
-            honour_environment: self.honour_environment,
-            local_blobs: Mutex::new(local_blobs.clone()),
-            merged_blobs: Mutex::default(),
-        }
     }
 
     /// For a repository of another user that git would refuse, the way to have it accepted. Such

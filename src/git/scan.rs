@@ -25,7 +25,7 @@ pub(super) struct MaybeDirty {
     pub(super) on_disk: OnDisk,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum OnDisk {
     /// No regular file is there.
     Gone,

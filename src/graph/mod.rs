@@ -1,5 +1,6 @@
 //! A snapshot as symbols and edges.
 
+mod capture;
 mod dispatch;
 mod edges;
 mod file;
@@ -9,6 +10,7 @@ mod lazy;
 mod symbol;
 mod whole;
 
+pub(crate) use capture::Capture;
 pub(crate) use dispatch::{Step, Walk, walk};
 pub(crate) use edges::{Edge, may_be_guessed};
 pub(crate) use file::File;

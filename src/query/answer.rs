@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::facts::SymbolKind;
+use crate::git::Revision;
 use crate::graph::{Graph, Label, SymbolRef};
 
 const SCHEMA: u32 = 1;
@@ -49,6 +50,12 @@ impl Subject {
 impl From<Label> for Subject {
     fn from(label: Label) -> Self {
         Self { old: None, new: label }
+    }
+}
+
+impl From<Revision> for Subject {
+    fn from(revision: Revision) -> Self {
+        Label::of(revision).into()
     }
 }
 

@@ -16,6 +16,7 @@ mod search;
 mod settings_change;
 pub mod store;
 
+pub(crate) use crate::graph::abbreviate;
 pub use answer::{Answer, Symbol};
 pub use explain::explain;
 pub use explore::explore;
@@ -25,7 +26,7 @@ pub use lookup::inventory::{files, index, status};
 pub use lookup::path::route;
 pub use lookup::reach::{Direction, reach};
 pub use lookup::show::show;
-pub(crate) use lookup::surroundings::surroundings;
+pub(crate) use lookup::surroundings::{Surroundings, surroundings};
 pub use map::map;
 pub use search::search;
 

@@ -1,9 +1,11 @@
-//! What a process needs to stay running beside a working tree.
+//! The front ends that stay running: [`mcp`] for coding agents, and [`ui`] for the browser.
 //!
-//! A [`Desk`] keeps a repository open between questions, and a [`Watcher`] says when its files may
-//! have changed. No answer depends on the watcher: every question asks git what is dirty, and the
-//! watcher only gets that work done early.
+//! A [`ServedProject`] keeps a repository open between questions, a [`Watcher`] says when its files
+//! may have changed, and a [`TreeState`] tells whether they have. No answer depends on the watcher:
+//! every question asks git what is dirty, and the watcher only gets that work done early.
+//! [`serving`] and [`token`] are what the two need to speak HTTP safely.
 
+mod activity;
 pub mod mcp;
 mod served_project;
 mod serving;
@@ -14,13 +16,18 @@ mod tree_state;
 pub mod ui;
 mod watcher;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(crate) use served_project::{Activity, CancelOnDrop, Cancellation, Desk};
-pub(crate) use serving::{accept_http, serve_until_stopped};
-pub(crate) use token::{PrivateFile, Token};
-pub(crate) use tree_state::Sighting;
+use activity::Activity;
+use served_project::ServedProject;
+use serving::{CancelOnDrop, accept_http, serve_until_stopped};
+use token::{PrivateFile, Token};
+pub(crate) use tree_state::TreeState;
 pub(crate) use watcher::Watcher;
 
 /// Where a long-running process sends its warnings.
 pub(crate) type Warn = Arc<dyn Fn(&str) + Send + Sync>;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

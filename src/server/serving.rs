@@ -8,9 +8,20 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::project::Cancellation;
 
 /// How long a connection may stay open with no request under way.
 const IDLE_CONNECTION: Duration = Duration::from_secs(120);
+
+/// Cancels a question when the request that waits for it ends, as when its connection is dropped.
+#[derive(Default)]
+pub(crate) struct CancelOnDrop(pub Cancellation);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
 
 /// `close` is called however it ends.
 pub(crate) fn serve_until_stopped(

@@ -1,33 +1,28 @@
 //! What the working tree held at one moment, to tell a real change from a mere event.
 
-use std::time::SystemTime;
-
-use super::served_project::stamp;
 use crate::base::error::Result;
-use crate::git::{FileChange, Revision};
-use crate::project::Project;
+use crate::git::{FileChange, Revision, Stamp};
+use crate::project::{Project, Snapshot};
 
 #[derive(PartialEq)]
-pub(crate) struct Sighting {
+pub(crate) struct TreeState {
     head: Revision,
-    base: Option<Revision>,
     sources: Vec<FileChange>,
-    /// The other dirty files, such as a test's data, with their times and sizes.
-    others: Vec<(String, Option<(SystemTime, u64)>)>,
+    /// The other dirty files, such as a test's data.
+    others: Vec<(String, Option<Stamp>)>,
 }
 
-impl Sighting {
-    pub fn of(project: &Project, base: Option<&str>) -> Result<Self> {
-        let catalog = &project.catalog;
-        let head = catalog.repository.head()?;
-        let base = base.map(|base| catalog.repository.resolve(base)).transpose()?;
-        let dirty = project.run(|| catalog.dirty_files(head.tree))?;
-        let root = catalog.repository.work_dir();
-        let others = dirty.other.into_iter().filter(|path| !is_editors(path)).filter_map(|path| {
-            let file = root?.join(&path);
-            Some((path, stamp(&file)))
-        });
-        Ok(Self { head, base, sources: dirty.changes, others: others.collect() })
+impl TreeState {
+    pub fn now(project: &Project) -> Result<Self> {
+        Ok(Self::of(project, &project.snapshot_without_copies(None)?))
+    }
+
+    /// `working_tree` has just been taken.
+    pub fn of(project: &Project, working_tree: &Snapshot) -> Self {
+        let (dirty, root) = (working_tree.dirty_files(), project.repository().work_dir());
+        let stamped = |path: &String| Some((path.clone(), Stamp::of(&root?.join(path))));
+        let others = dirty.other.iter().filter(|path| !is_editors(path)).filter_map(stamped);
+        Self { head: working_tree.base(), sources: dirty.changes.clone(), others: others.collect() }
     }
 
     /// Takes as seen whatever is no source file. A test run that writes a report or a snapshot

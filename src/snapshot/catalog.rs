@@ -15,7 +15,8 @@ use super::{
     Content, Extent, FileEntry, Filter, IndexReader, Progress, Rules, SETTINGS_PATH, Settings,
     Snapshot, Work,
 };
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
+use crate::base::threads::checkpoint;
 use crate::git::{BlobId, DirtyFiles, FileChange, Repository, Revision, TreeId};
 use crate::store::{FINGERPRINT, Hash, Store};
 
@@ -78,15 +79,16 @@ pub(super) struct Root {
     pub made: SystemTime,
 }
 
+/// Each question has its own, over the same repository and store.
 pub struct Catalog {
-    pub repository: Repository,
-    pub store: Store,
-    pub progress: Option<Arc<dyn Progress>>,
+    pub repository: Arc<Repository>,
+    pub store: Arc<Store>,
+    pub(super) progress: Option<Arc<dyn Progress>>,
     work: Mutex<Work>,
 }
 
 impl Catalog {
-    pub fn new(repository: Repository, mut store: Store) -> Self {
+    pub fn new(repository: Arc<Repository>, mut store: Store) -> Self {
         // Its owner could have put anything there, and could not remove what we would.
         if let Some(remedy) = repository.distrust()
             && store.folder().starts_with(repository.common_dir())
@@ -96,7 +98,13 @@ impl Catalog {
                 "this repository belongs to another user, so nothing is stored; name a folder in REVGRAPH_STORE, or {remedy}"
             ));
         }
-        Self { repository, store, progress: None, work: Mutex::default() }
+        Self { repository, store: Arc::new(store), progress: None, work: Mutex::default() }
+    }
+
+    /// One that counts its own work, and tells `progress` of it.
+    pub fn for_question(&self, progress: Option<Arc<dyn Progress>>) -> Self {
+        let (repository, store) = (self.repository.clone(), self.store.clone());
+        Self { repository, store, progress, work: Mutex::default() }
     }
 
     /// The most symbols for which a report selects tests, which takes about 2 KB for each.
@@ -209,7 +217,6 @@ impl Catalog {
         let Some(kind) = filter.indexed_kind(path) else { return Ok(None) };
         let Extraction { mut results, parsed, .. } =
             extract_all(self, filter, &[Request { path, blob, kind }])?;
-        self.progress.iter().for_each(|progress| progress.finish());
         self.work.lock().unwrap_or_else(PoisonError::into_inner).parsed += parsed;
         let content = results.pop().and_then(|extracted| extracted.content);
         Ok(content.map(|content| FileEntry::new(path.to_owned(), content)))
@@ -297,7 +304,7 @@ impl Catalog {
 
     /// Under the state's own rules.
     pub(super) fn build(&self, state: &State, mut bases: Vec<Stored>) -> Result<Snapshot> {
-        self.check_cancelled()?;
+        checkpoint();
         let blob = match state.overlay.iter().find(|change| change.path == SETTINGS_PATH) {
             Some(edited) => edited.blob,
             None => self.repository.blob_at(state.tree, SETTINGS_PATH)?,
@@ -320,7 +327,7 @@ impl Catalog {
         rules: &Rules,
         bases: &[Stored],
     ) -> Result<Snapshot> {
-        self.check_cancelled()?;
+        checkpoint();
         let with_extent = |extent| {
             bases.iter().filter(move |Stored { snapshot, .. }| {
                 snapshot.rules.settings == rules.settings && snapshot.rules.extent == extent
@@ -370,25 +377,10 @@ impl Catalog {
             changed = changes.len(),
             "building a snapshot"
         );
-        let updated = update(self, base, &changes, &filter);
-        self.progress.iter().for_each(|progress| progress.finish());
-        let (snapshot, work) = updated?;
+        let (snapshot, work) = update(self, base, &changes, &filter)?;
         let mut total = self.work.lock().unwrap_or_else(PoisonError::into_inner);
         *total = Work { parsed: total.parsed + work.parsed, linked: total.linked + work.linked };
         Ok(Snapshot { rules, ..snapshot })
-    }
-
-    pub fn check_cancelled(&self) -> Result<()> {
-        let is_cancelled = self.progress.as_ref().is_some_and(|progress| progress.is_cancelled());
-        if is_cancelled { Err(Error::cancelled()) } else { Ok(()) }
-    }
-
-    pub(super) fn begin(&self, stage: &'static str, total: usize) {
-        self.progress.iter().for_each(|progress| progress.begin(stage, total));
-    }
-
-    pub(super) fn advance(&self) {
-        self.progress.iter().for_each(|progress| progress.advance());
     }
 }
 

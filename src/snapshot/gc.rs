@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::reachable::is_covered;
 use crate::base::error::{ErrorKind, Result};
-use crate::base::threads;
-use crate::snapshot::Catalog;
+use crate::base::threads::{self, Cancellation};
 use crate::snapshot::catalog::{Root, SNAPSHOT_ROWS, add_recent, row_key, tree_row};
+use crate::snapshot::{Catalog, Stage};
 use crate::store::{Marks, Successor};
 
 /// How long a snapshot that no reference names stays after its last use.
@@ -39,11 +39,13 @@ enum Priority {
 impl Catalog {
     /// Collects if what has just been written took the store past its limit. Trouble is worth
     /// only a warning, as the question has been answered.
-    pub fn collect_if_due(&self) {
+    pub fn collect_if_due(&self, cancellation: Option<&Cancellation>) {
         if !self.store.take_written() {
             return;
         }
-        let Err(error) = threads::run(|| self.collect_past_limit()) else { return };
+        let Err(error) = threads::run_until(cancellation, || self.collect_past_limit()) else {
+            return;
+        };
         match error.kind() {
             ErrorKind::Cancelled => {}
             ErrorKind::DamagedStore => self.store.discard(),
@@ -75,10 +77,9 @@ impl Catalog {
         let roots = self.store.rows_from::<Root>(SNAPSHOT_ROWS)?;
         let total = roots.len();
         let wanted = self.wanted(roots, keep_for)?;
-        self.begin("copying", wanted.len());
-        let kept = self.copy(wanted, if size > limit { limit / 2 } else { u64::MAX }, &successor);
-        self.progress.iter().for_each(|progress| progress.finish());
-        let kept = kept?;
+        let _stage = self.begin(Stage::Copying, wanted.len());
+        let kept =
+            self.copy(wanted, if size > limit { limit / 2 } else { u64::MAX }, &successor)?;
         successor.flush()?;
         successor.store.set_row(&floor_row(), &successor.store.size_on_disk());
         successor.take_over()?;

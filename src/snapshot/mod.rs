@@ -8,6 +8,7 @@
 mod catalog;
 mod extraction;
 pub mod gc;
+mod progress;
 mod reachable;
 mod records;
 mod rules;
@@ -20,6 +21,7 @@ mod wakes;
 
 pub use catalog::{Catalog, State};
 pub use gc::KEEP_UNUSED_FOR;
+pub use progress::{Progress, Stage};
 pub use records::{Content, FileEntry, IndexReader, Skip, Snapshot, Source};
 pub use rules::settings::{FileKind, SETTINGS_PATH, Settings};
 pub use rules::suites::SuiteSettings;
@@ -31,18 +33,4 @@ pub use rules::{Exclusion, Extent, Filter, Rules};
 pub struct Work {
     pub parsed: usize,
     pub linked: usize,
-}
-
-/// Told of long work as it goes, from any thread.
-pub trait Progress: Send + Sync {
-    /// A stage begins that has `total` steps.
-    fn begin(&self, stage: &'static str, total: usize);
-    /// One step of the current stage is done.
-    fn advance(&self);
-    /// The last stage is over.
-    fn finish(&self);
-    /// Whether whoever asked no longer wants the answer. What was parsed so far is kept.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
 }

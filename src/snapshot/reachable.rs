@@ -4,6 +4,7 @@
 use super::catalog::{BLOB_ROWS, Stored};
 use super::{Catalog, Content};
 use crate::base::error::{ErrorKind, Result};
+use crate::base::threads::checkpoint;
 use crate::store::{Hash, Marks};
 
 /// The key of a row that spares a blob from being parsed again, with the blob's size and outcome.
@@ -12,7 +13,7 @@ pub(super) type BlobRow = (Vec<u8>, (u64, Content));
 impl Catalog {
     /// Marks the objects of the snapshot that `root` names.
     pub(super) fn mark(&self, root: Hash, marks: &mut Marks) -> Result<Stored> {
-        self.check_cancelled()?;
+        checkpoint();
         let stored: Stored = self.store.get(root)?;
         marks.mark(root);
         stored.snapshot.mark(&self.store, marks)?;

@@ -19,8 +19,10 @@ use super::view::{Changed, Loaded, Overlay, View};
 use super::wakes::Wakes;
 use super::{Catalog, Content, FileEntry, Filter, IndexReader, Snapshot, Work};
 use crate::base::error::Result;
+use crate::base::threads::checkpoint;
 use crate::git::FileChange;
 use crate::link::{self, Key, Sources};
+use crate::snapshot::Stage;
 use crate::store::Store;
 
 /// An update waits for a file with more sites than this, so an idle thread reads ahead for it.
@@ -132,7 +134,7 @@ pub fn update(
         if round.is_empty() {
             break;
         }
-        catalog.begin("linking", round.len());
+        let _stage = catalog.begin(Stage::Linking, round.len());
         // The largest first, as far as they are at hand. The others keep their neighbours.
         let sites = |path: &String| overlay.at_hand(path).map(|file| file.facts.sites.len());
         round.sort_by_cached_key(|path| Reverse(sites(path)));
@@ -144,7 +146,7 @@ pub fn update(
             let has_room = || view.weight() <= memory;
             let taken = std::iter::from_fn(|| has_room().then(|| waiting.next())?);
             let relink = |path: &String| {
-                catalog.check_cancelled()?;
+                checkpoint();
                 catalog.advance();
                 debug!(path, "linking");
                 relink(store, &view, path, entries[path].0.as_ref(), entries[path].1.as_ref())

@@ -28,7 +28,7 @@ impl Catalog {
         snapshot: &Snapshot,
         state: &State,
     ) -> Result<Option<(bool, Vec<String>)>> {
-        let mut catalog = Self::new(self.repository.fork(), Store::in_memory(self.store.folder()));
+        let mut catalog = Self::new(self.repository.clone(), Store::in_memory(self.store.folder()));
         catalog.progress.clone_from(&self.progress);
         let fresh = catalog.build(state, Vec::new())?;
         if fresh.counts.provisional + snapshot.counts.provisional > 0 {

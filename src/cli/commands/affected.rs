@@ -124,7 +124,7 @@ fn ask(
     arguments: &Changes,
     options: AffectedOptions,
 ) -> Result<Answer<Affected>> {
-    let repository = &project.catalog.repository;
+    let repository = project.repository();
     let mut compared = arguments.range.read(repository, is_like_a_file)?;
     let has_range = compared.revisions.is_some() || compared.staged;
     let mut paths =
@@ -147,7 +147,7 @@ fn ask(
         assume_changed: has_paths && !has_range,
         ..options
     };
-    project.affected(compared.range(), &options)
+    project.compare_without_copies(compared.range())?.affected(&options)
 }
 
 /// `REV:file.py` is git's name of a blob.
@@ -176,7 +176,7 @@ fn run_tests(
     arguments: &Arguments,
     output: &Output,
 ) -> Result<ExitCode> {
-    let root = project.catalog.repository.work_dir().ok_or_else(|| {
+    let root = project.repository().work_dir().ok_or_else(|| {
         Error::new(ErrorKind::Usage, "a bare repository has no files to run tests in")
             .with_hint("run this in a checkout")
     })?;

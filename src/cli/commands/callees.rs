@@ -24,5 +24,5 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { symbol, depth, at } = arguments;
-    context.answer(&context.project()?.callees(symbol, at.rev(), depth.get())?)
+    context.answer(&context.snapshot(at)?.callees(symbol, depth.get())?)
 }

@@ -34,7 +34,6 @@ pub struct Arguments {
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
-    let project = context.project()?;
     let query = match arguments.query.as_str() {
         "-" => io::read_to_string(io::stdin())
             .map_err(|cause| Error::caused(ErrorKind::Io, "cannot read the query", cause))?,
@@ -43,11 +42,8 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let parameters = arguments.parameters.iter().cloned().collect();
     let memory = arguments.memory.saturating_mul(1 << 20);
     let options = CypherOptions { parameters, budget: arguments.budget, memory };
-    context.answer(&project.cypher(
-        query.trim_start_matches('\u{feff}'),
-        &options,
-        arguments.at.rev(),
-    )?)
+    let query = query.trim_start_matches('\u{feff}');
+    context.answer(&context.snapshot(&arguments.at)?.cypher(query, &options)?)
 }
 
 fn parse_parameter(text: &str) -> std::result::Result<(String, Value), &'static str> {

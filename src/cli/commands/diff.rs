@@ -69,12 +69,13 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
         return Err(Error::new(ErrorKind::Usage, "--repo-url is no web address")
             .with_hint("give one such as https://example.com/team/app"));
     }
-    let repository = &project.catalog.repository;
+    let repository = project.repository();
     let compared = arguments.range.read(repository, |_| false)?;
     let paths = compared.paths_from_here(repository);
+    let comparison = project.compare_without_copies(compared.range())?;
     let (answer, patches) = match arguments.format {
-        Format::Html => project.diff_with_patches(compared.range(), &paths)?,
-        _ => (project.diff_at(compared.range(), &paths)?, Vec::new()),
+        Format::Html => comparison.diff_with_patches(&paths)?,
+        _ => (comparison.diff_at(&paths)?, Vec::new()),
     };
     let written = match arguments.format {
         Format::Text => output.answer(&answer),
@@ -82,8 +83,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
         Format::Html => output.raw(&html::report(&answer, &patches)),
         Format::Sarif => output.raw(&sarif(&answer)),
         Format::Markdown => {
-            let address =
-                arguments.repo_url.clone().or_else(|| project.catalog.repository.web_address());
+            let address = arguments.repo_url.clone().or_else(|| repository.web_address());
             output.raw(&markdown(&answer, address.as_deref()))
         }
     };

@@ -23,7 +23,7 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { place: (path, line), at } = arguments;
-    context.answer(&context.project()?.explain(path, *line, at.rev())?)
+    context.answer(&context.snapshot(at)?.explain(path, *line)?)
 }
 
 fn path_and_line(text: &str) -> std::result::Result<(String, u32), &'static str> {

@@ -26,5 +26,5 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { question, budget, at } = arguments;
-    context.answer(&context.project()?.explore(&question.join(" "), *budget, at.rev())?)
+    context.answer(&context.snapshot(at)?.explore(&question.join(" "), *budget)?)
 }

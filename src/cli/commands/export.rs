@@ -40,7 +40,7 @@ enum Format {
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
-    let project = context.project()?;
+    let snapshot = context.snapshot(&arguments.at)?;
     let path = arguments.output.as_ref().map(|path| context.path(path));
     let format = match arguments.format {
         Format::Jsonl => Some(ExportFormat::Jsonl),
@@ -48,23 +48,22 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
         Format::Scip => Some(ExportFormat::Scip),
         Format::Csv => None,
     };
-    let rev = arguments.at.rev();
     let answer = match (format, path) {
-        (None, path) => project.export_csv(rev, path.unwrap_or_default()),
+        (None, path) => snapshot.export_csv(path.unwrap_or_default()),
         (Some(ExportFormat::Scip), None) if io::stdout().is_terminal() => {
             Err(Error::new(ErrorKind::Usage, "SCIP is not for a terminal to show")
                 .with_hint("add `--output index.scip`"))
         }
-        (Some(format), None) => project.export_as(format, rev, &mut BufWriter::new(io::stdout())),
+        (Some(format), None) => snapshot.export(format, &mut BufWriter::new(io::stdout())),
         (Some(format), Some(path)) => {
-            project.export_as(format, rev, &mut BufWriter::new(LateFile { path, file: None }))
+            snapshot.export(format, &mut BufWriter::new(LateFile { path, file: None }))
         }
     }?;
     answer.notes.iter().for_each(|note| context.output.warning(note));
     Ok(ExitCode::SUCCESS)
 }
 
-/// A file that is created by the first write, so that a wrong revision leaves the old one as it is.
+/// A file that is created by the first write, so that a graph that cannot be built leaves the old one as it is.
 struct LateFile {
     path: PathBuf,
     file: Option<File>,

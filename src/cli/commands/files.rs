@@ -20,5 +20,5 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { path, at } = arguments;
-    context.answer(&context.project()?.files(path.as_deref(), at.rev())?)
+    context.answer(&context.snapshot(at)?.files(path.as_deref())?)
 }

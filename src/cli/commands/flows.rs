@@ -29,9 +29,9 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { name, kind, limit, at } = arguments;
-    let (project, limit) = (context.project()?, context.output.limit(*limit));
+    let (snapshot, limit) = (context.snapshot(at)?, context.output.limit(*limit));
     context.answer(&match name {
-        Some(name) => project.flow(name, limit, at.rev())?,
-        None => project.flows(kind, limit, at.rev())?,
+        Some(name) => snapshot.flow(name, limit)?,
+        None => snapshot.flows(kind, limit)?,
     })
 }

@@ -24,5 +24,5 @@ pub struct Arguments {
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { symbol, limit, at } = arguments;
     let limit = context.output.limit(*limit);
-    context.answer(&context.project()?.history(symbol, at.rev(), limit)?)
+    context.answer(&context.snapshot(at)?.history(symbol, limit)?)
 }

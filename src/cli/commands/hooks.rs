@@ -34,5 +34,5 @@ pub fn run(context: &Context, command: &Command) -> Result<ExitCode> {
         Command::Status => Request::Status,
         Command::Run => return git_hooks::index_head(project).map(|()| ExitCode::SUCCESS),
     };
-    context.answer(&git_hooks::handle(&project.catalog.repository, request)?)
+    context.answer(&git_hooks::handle(project.repository(), request)?)
 }

@@ -24,5 +24,5 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { symbol, depth, at } = arguments;
-    context.answer(&context.project()?.impact(symbol, at.rev(), depth.map(usize::from))?)
+    context.answer(&context.snapshot(at)?.impact(symbol, depth.map(usize::from))?)
 }

@@ -35,12 +35,12 @@ enum Format {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { path, format, at } = arguments;
-    let (project, output) = (context.project()?, &context.output);
+    let output = &context.output;
     if output.is_json && *format == Format::Mermaid {
         return Err(Error::new(ErrorKind::Usage, "--json and --format ask for different maps")
             .with_hint("leave one of them out"));
     }
-    let answer = project.map(path.as_deref(), at.rev())?;
+    let answer = context.snapshot(at)?.map(path.as_deref())?;
     match format {
         Format::Text => output.answer(&answer),
         Format::Json => Output::new(true, true).answer(&answer),

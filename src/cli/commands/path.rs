@@ -22,5 +22,5 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { from, to, at } = arguments;
-    context.answer(&context.project()?.path(from, to, at.rev())?)
+    context.answer(&context.snapshot(at)?.path(from, to)?)
 }

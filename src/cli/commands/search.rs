@@ -31,5 +31,5 @@ pub struct Arguments {
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { query, kind, limit, at } = arguments;
     let limit = context.output.limit(*limit);
-    context.answer(&context.project()?.search(&query.join(" "), kind, limit, at.rev())?)
+    context.answer(&context.snapshot(at)?.search(&query.join(" "), kind, limit)?)
 }

@@ -20,5 +20,5 @@ pub struct Arguments {
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { symbol, at } = arguments;
-    context.answer(&context.project()?.show(symbol, at.rev())?)
+    context.answer(&context.snapshot(at)?.show(symbol)?)
 }

@@ -17,5 +17,5 @@ pub struct Arguments {
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
-    context.answer(&context.project()?.status(arguments.at.rev())?)
+    context.answer(&context.snapshot(&arguments.at)?.status()?)
 }

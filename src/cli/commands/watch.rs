@@ -9,13 +9,13 @@ use clap::Args;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::cli::context::Context;
 use crate::cli::output::{Output, warn_on_stderr};
-use crate::git::range_words;
+use crate::git::{Revision, range_words};
 use crate::project::{Project, Range};
 use crate::query::Answer;
 use crate::query::answers::{Affected, Diff, Runner};
 use crate::render::page::{BAD, FAINT, GOOD, STRONG};
 use crate::render::{self, plain};
-use crate::server::{Sighting, Watcher};
+use crate::server::{TreeState, Watcher};
 
 /// The rows of one list, so that a report fits on a screen.
 const MAX_ROWS: usize = 10;
@@ -44,31 +44,31 @@ pub struct Arguments {
     poll: bool,
 }
 
-struct Session<'a> {
+struct Reporter<'a> {
     arguments: &'a Arguments,
     project: &'a Project,
     output: &'a Output,
-    /// The working tree of the last report.
-    seen: Option<Sighting>,
+    /// The two sides of the last report.
+    seen: Option<(Revision, TreeState)>,
 }
 
 pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let (project, output) = (context.project()?, &context.output);
     project.stay_warm();
     if let Some(base) = &arguments.base {
-        if project.catalog.repository.sides(&range_words(base))?.new.is_some() {
+        if project.repository().sides(&range_words(base))?.new.is_some() {
             let cause = format!("`{base}` leaves out the working tree");
             return Err(Error::new(ErrorKind::Usage, cause)
                 .with_hint("name one revision to compare the working tree with"));
         }
-        project.catalog.repository.resolve(base)?;
+        project.repository().resolve(base)?;
     }
     let start = if arguments.poll { Watcher::scanning } else { Watcher::start };
     let mut watcher = start(context.start(), context.folder.is_none(), warn_on_stderr())?;
-    let mut session = Session { arguments, project, output, seen: None };
+    let mut reporter = Reporter { arguments, project, output, seen: None };
     let mut last_error = None;
     loop {
-        let error = session.look().err();
+        let error = reporter.look().err();
         let message = error.as_ref().map(Error::to_string);
         match error {
             Some(error) if error.kind() == ErrorKind::ClosedOutput => return Err(error),
@@ -82,15 +82,15 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     }
 }
 
-impl Session<'_> {
+impl Reporter<'_> {
     /// Reports, unless the working tree is as it was at the last report.
     fn look(&mut self) -> Result<()> {
-        let (project, base) = (self.project, self.arguments.base.as_deref());
+        let range = self.arguments.base.as_deref().map_or(Range::Uncommitted, Range::Revisions);
         let before = self.seen.take();
-        let mut now = Sighting::of(project, base)?;
+        let comparison = self.project.compare_without_copies(range)?;
+        let mut now = (comparison.before().base(), TreeState::of(self.project, comparison.after()));
         if before.as_ref() != Some(&now) {
-            let range = base.map_or(Range::Uncommitted, Range::Revisions);
-            let mut diff = project.diff(range)?;
+            let mut diff = comparison.diff()?;
             let affected = Answer {
                 complete: diff.complete,
                 notes: diff.notes.clone(),
@@ -103,7 +103,7 @@ impl Session<'_> {
             self.report(&diff, &affected)?;
             if self.arguments.run {
                 self.run_tests(&affected.body)?;
-                now.overlook_outputs(Sighting::of(project, base)?);
+                now.1.overlook_outputs(TreeState::now(self.project)?);
             }
             if !self.output.is_json {
                 // The top of a long report has scrolled away by now.
@@ -142,7 +142,7 @@ impl Session<'_> {
     fn run_tests(&self, selection: &Affected) -> Result<()> {
         let Arguments { runner, runner_arg, .. } = self.arguments;
         let commands = selection.commands(*runner, runner_arg);
-        let root = self.project.catalog.repository.work_dir();
+        let root = self.project.repository().work_dir();
         let Some(root) = root.filter(|_| !commands.is_empty()) else { return Ok(()) };
         let mut has_passed = true;
         for command in commands {

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use elsa::sync::FrozenMap;
 use rayon::prelude::*;
 
-use super::{File, Label};
+use super::{Capture, File, Label};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
 use crate::facts::Facts;
+use crate::git::DirtyFiles;
 use crate::snapshot::{Catalog, FileEntry, Filter, IndexReader, Snapshot, Source, State};
 use crate::syntax::decode;
 
@@ -19,6 +20,8 @@ pub(crate) struct Graph<'c> {
     pub snapshot: Snapshot,
     pub state: State,
     pub label: Label,
+    /// What it is of. Under other rules than its own, it may index more of the dirty files.
+    pub capture: Arc<Capture>,
     /// Paths of the working tree that could not be read, with the reason.
     pub unreadable: Vec<(String, String)>,
     /// Paths that differ in the working tree and are not indexed, so that `state` lacks them.
@@ -28,15 +31,22 @@ pub(crate) struct Graph<'c> {
 }
 
 impl<'c> Graph<'c> {
-    fn new(catalog: &'c Catalog, snapshot: Snapshot, state: State, label: Label) -> Self {
+    /// `dirty` is the capture's, as the snapshot's rules divide it.
+    fn new(
+        catalog: &'c Catalog,
+        snapshot: Snapshot,
+        capture: &Arc<Capture>,
+        dirty: DirtyFiles,
+    ) -> Self {
         let index = IndexReader::new(&snapshot, &catalog.store);
         Self {
             catalog,
             snapshot,
-            state,
-            label,
-            unreadable: Vec::new(),
-            other_dirty: Vec::new(),
+            state: State { tree: capture.label.revision.tree, overlay: dirty.changes },
+            label: capture.label,
+            capture: capture.clone(),
+            unreadable: dirty.unreadable,
+            other_dirty: dirty.other,
             index,
             files: FrozenMap::new(),
         }

@@ -1,40 +1,33 @@
 //! The graph of a commit, of the working tree or the index, or of other files over a commit.
 
+use std::sync::Arc;
+
 use super::Graph;
 use crate::base::error::Result;
-use crate::git::{FileChange, Revision};
-use crate::graph::{Label, Overlay};
+use crate::git::{DirtyFiles, FileChange, Revision};
+use crate::graph::{Capture, Label, Overlay};
 use crate::snapshot::{Catalog, Rules, State};
 
 impl<'c> Graph<'c> {
+    pub fn of(catalog: &'c Catalog, capture: &Arc<Capture>) -> Result<Self> {
+        let (Label { revision, overlay }, dirty) = (capture.label, &capture.dirty);
+        let snapshot = match overlay {
+            Some(overlay) => {
+                catalog.of_overlay(&revision, dirty.changes.clone(), overlay.name())?
+            }
+            None => catalog.of_revision(&revision)?,
+        };
+        Ok(Self::new(catalog, snapshot, capture, dirty.clone()))
+    }
+
     pub fn at(catalog: &'c Catalog, revision: &Revision) -> Result<Self> {
-        Ok(Self::new(
-            catalog,
-            catalog.of_revision(revision)?,
-            State::of(revision.tree),
-            Label::of(*revision),
-        ))
+        Self::of(catalog, &Arc::new(Capture::of_revision(*revision)))
     }
 
     /// The old side of a change, which may be the one that mends its settings.
     pub fn before(catalog: &'c Catalog, revision: &Revision) -> Result<Self> {
-        let state = State::of(revision.tree);
-        Ok(Self::new(catalog, catalog.of_base(revision)?, state, Label::of(*revision)))
-    }
-
-    pub fn of_working_tree(catalog: &'c Catalog) -> Result<Self> {
-        let head = catalog.repository.head()?;
-        let dirty = catalog.dirty_files(head.tree)?;
-        Ok(Self {
-            unreadable: dirty.unreadable,
-            other_dirty: dirty.other,
-            ..Self::over(catalog, &head, dirty.changes, Overlay::WorkingTree)?
-        })
-    }
-
-    pub fn of_index(catalog: &'c Catalog) -> Result<Self> {
-        let head = catalog.repository.head()?;
-        Self::over(catalog, &head, catalog.repository.staged_files(head.tree)?, Overlay::Index)
+        let capture = Arc::new(Capture::of_revision(*revision));
+        Ok(Self::new(catalog, catalog.of_base(revision)?, &capture, DirtyFiles::default()))
     }
 
     /// `head` with changes over it.
@@ -44,13 +37,8 @@ impl<'c> Graph<'c> {
         changes: Vec<FileChange>,
         overlay: Overlay,
     ) -> Result<Self> {
-        let snapshot = catalog.of_overlay(head, changes.clone(), overlay.name())?;
-        Ok(Self::new(
-            catalog,
-            snapshot,
-            State { tree: head.tree, overlay: changes },
-            Label { revision: *head, overlay: Some(overlay) },
-        ))
+        let label = Label { revision: *head, overlay: Some(overlay) };
+        Self::of(catalog, &Arc::new(Capture::new(label, DirtyFiles::only(changes))))
     }
 
     /// The same files under other rules, or `None` if those are its own. `near` are graphs that
@@ -59,33 +47,25 @@ impl<'c> Graph<'c> {
         if *rules == self.snapshot.rules {
             return Ok(None);
         }
-        let (catalog, filter) = (self.catalog, self.catalog.filter(rules)?);
-        let (mut state, is_indexed) =
-            (self.state.clone(), |path: &str| filter.indexed_kind(path).is_some());
-        let (mut unreadable, mut other_dirty) = (self.unreadable.clone(), self.other_dirty.clone());
-        if other_dirty.iter().any(|path| is_indexed(path)) {
-            let was_other = |path: &str| other_dirty.binary_search_by(|o| (**o).cmp(path)).is_ok();
-            let wanted = |path: &str| is_indexed(path) || !was_other(path);
-            let dirty = catalog.repository.dirty_files(state.tree, &wanted)?;
-            catalog.guard_store_for(&dirty);
-            (state.overlay, unreadable, other_dirty) =
-                (dirty.changes, dirty.unreadable, dirty.other);
-        }
+        let (catalog, capture, filter) = (self.catalog, &self.capture, self.catalog.filter(rules)?);
+        let is_other =
+            |path: &str| self.other_dirty.binary_search_by(|it| (**it).cmp(path)).is_ok();
+        let wanted = |path: &str| filter.indexed_kind(path).is_some() || !is_other(path);
+        let dirty = if capture.dirty.other.iter().any(|path| wanted(path)) {
+            let more =
+                catalog.repository.with_more_wanted(&capture.dirty, &wanted, &capture.copies)?;
+            catalog.guard_store_for(&more);
+            more
+        } else {
+            capture.dirty.clone()
+        };
+        let state = State { tree: self.state.tree, overlay: dirty.changes.clone() };
         let near: Vec<_> = near.iter().map(|graph| (&graph.state, &graph.snapshot)).collect();
-        let snapshot = catalog.of_variant(&state, rules, &near)?;
-        let graph = Self::new(catalog, snapshot, state, self.label);
-        Ok(Some(Self { unreadable, other_dirty, ..graph }))
+        Ok(Some(Self::new(catalog, catalog.of_variant(&state, rules, &near)?, capture, dirty)))
     }
 
     /// The symlinks and submodules that differ from those of an older graph's tree.
     pub fn links_changed_since(&self, old: &Graph) -> Result<Vec<String>> {
-        let (repository, old) = (&self.catalog.repository, old.state.tree);
-        match self.label.overlay {
-            Some(Overlay::Index) => repository.changed_links(old, None),
-            Some(Overlay::WorkingTree) => {
-                Ok([repository.changed_links(old, None)?, repository.unstaged_links()?].concat())
-            }
-            _ => repository.changed_links(old, Some(self.state.tree)),
-        }
+        self.capture.links_changed_since(&self.catalog.repository, old.state.tree)
     }
 }

@@ -14,8 +14,8 @@ const RUNNING: &str = "revgraph-running";
 const WAITING: &str = "revgraph-waiting";
 
 pub fn index_head(project: &Project) -> Result<()> {
-    let git_dir = project.catalog.repository.git_dir();
-    let sharing = project.catalog.repository.sharing(&git_dir);
+    let git_dir = project.repository().git_dir();
+    let sharing = project.repository().sharing(&git_dir);
     let open = |path: &Path| sharing.open(path).map_err(|cause| cannot("open", path, cause));
     let (running_path, waiting) = (git_dir.join(RUNNING), open(&git_dir.join(WAITING))?);
     // The process that waits reads HEAD when its turn comes, and so does this one's work too.

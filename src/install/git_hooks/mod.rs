@@ -15,7 +15,6 @@ use serde::Serialize;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Repository;
-use crate::graph::Label;
 use crate::query::Answer;
 pub use background::index_head;
 use folder::Folder;
@@ -110,7 +109,7 @@ pub fn handle(repository: &Repository, request: Request) -> Result<Answer<Hooks>
         last_error: background::last_error(repository),
     };
     let head = repository.head()?;
-    Ok(Answer::about(Label::of(head), hooks))
+    Ok(Answer::about(head, hooks))
 }
 
 /// The tracked file or folder that the hooks come from.

@@ -1,18 +1,18 @@
 //! Every file of a revision, indexed or not, read when it is first asked for.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::base::error::{Error, Result};
 use crate::base::threads::checkpoint;
-use crate::git::{BlobId, BlobReader, Repository};
+use crate::git::{BlobId, BlobReader, Copies, Repository};
 use crate::graph::Graph;
 use crate::lang::testing::Tree;
 use crate::syntax::decode;
 
 pub struct Listing<'g> {
     repository: &'g Repository,
+    copies: &'g Copies,
     paths: Vec<String>,
     /// `None` for a file that is only known to differ on disk.
     blobs: Vec<Option<BlobId>>,
@@ -24,16 +24,12 @@ pub struct Listing<'g> {
 
 impl<'g> Listing<'g> {
     pub fn new(graph: &'g Graph) -> Result<Self> {
-        let repository = &graph.catalog.repository;
+        let (repository, copies) = (&graph.catalog.repository, &graph.capture.copies);
         let known = graph.catalog.changes(None, &graph.state)?.into_iter();
         let mut files: BTreeMap<_, _> =
             known.filter(|file| file.blob.is_some()).map(|file| (file.path, file.blob)).collect();
         for path in &graph.other_dirty {
-            // A symlink anywhere on the way makes it absent, as it does for indexed files.
-            let is_plain = |file: PathBuf| {
-                file.canonicalize().is_ok_and(|real| real == file && real.is_file())
-            };
-            if repository.work_dir().is_some_and(|root| is_plain(root.join(path))) {
+            if copies.is_file(repository, path) {
                 files.insert(path.clone(), None);
             } else {
                 files.remove(path);
@@ -43,6 +39,7 @@ impl<'g> Listing<'g> {
         let (paths, blobs) = files.into_iter().unzip();
         Ok(Self {
             repository,
+            copies,
             paths,
             blobs,
             texts,
@@ -64,7 +61,8 @@ impl<'g> Listing<'g> {
     fn bytes(&self, index: usize) -> Option<Vec<u8>> {
         let path = &self.paths[index];
         let Some(blob) = self.blobs[index] else {
-            return std::fs::read(self.repository.work_dir()?.join(path)).ok();
+            let bytes = self.copies.read(self.repository, path);
+            return bytes.map_err(|error| self.failure.get_or_init(|| error)).ok()?;
         };
         let readers = || self.readers.lock().unwrap_or_else(PoisonError::into_inner);
         let idle = readers().pop();

@@ -10,12 +10,11 @@ use super::texts::words;
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::SymbolKind;
-use crate::git::{BlobId, IgnoreRules};
+use crate::git::{BlobId, IGNORE_FILE, IgnoreRules};
 use crate::graph::{File, Graph, SymbolRef};
 use crate::lang::testing::ECOSYSTEMS;
 use crate::link::{EdgeKind, Link};
 
-const IGNORE_FILE: &str = ".gitignore";
 const SUBMODULES_FILE: &str = ".gitmodules";
 /// Code is not ported to, or generated from, files with these endings.
 const INERT_EXTENSIONS: [&str; 12] =
@@ -153,21 +152,16 @@ impl<'c, 'g> Doubts<'c, 'g> {
         for change in changes.filter(|change| change.blob.is_some()) {
             others.extend(new.file(&change.path)?.is_none().then_some(change.path));
         }
-        if self.is_working_tree() {
-            others.extend(new.catalog.dirty_files(new.state.tree)?.other);
-        }
+        others.extend_from_slice(&new.capture.dirty.other);
         Ok(self.other_changes.get_or_init(|| others))
     }
 
     /// A file of the new side that is not indexed.
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let (state, repository) =
-            (&self.comparison.new.state, &self.comparison.new.catalog.repository);
-        if let Some(root) = repository.work_dir().filter(|_| self.is_working_tree()) {
-            // Like git, follow no link.
-            let file = root.join(path);
-            let is_plain = file.canonicalize().is_ok_and(|real| real == file && real.is_file());
-            return Ok(is_plain.then(|| std::fs::read(file).ok()).flatten());
+        let Graph { state, catalog, capture, .. } = self.comparison.new;
+        let repository = &catalog.repository;
+        if capture.label.is_working_tree() {
+            return capture.copies.read(repository, path);
         }
         let blob: Option<BlobId> = match state.overlay.iter().find(|change| change.path == path) {
             Some(edited) => edited.blob,
@@ -175,10 +169,6 @@ impl<'c, 'g> Doubts<'c, 'g> {
         };
         repository.fetch_missing(blob.as_slice());
         blob.map(|blob| repository.reader().read(path, blob)).transpose()
-    }
-
-    fn is_working_tree(&self) -> bool {
-        self.comparison.new.label.is_working_tree()
     }
 }
 

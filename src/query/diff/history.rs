@@ -4,6 +4,7 @@
 //! into a tree, and other files are parsed only where the symbol first appears in its own.
 
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use elsa::FrozenMap;
 use rustc_hash::FxHashSet;
@@ -15,7 +16,7 @@ use super::renames::member_hashes;
 use super::texts::{Texts, words};
 use crate::base::error::Result;
 use crate::git::{BlobId, Commit, CommitId, FileChange, Log};
-use crate::graph::{File, Graph, Label, Overlay, SymbolRef};
+use crate::graph::{Capture, File, Graph, Overlay, SymbolRef};
 use crate::query::lookup::find::MAX_ANSWERED;
 use crate::query::{Answer, Symbol};
 use crate::snapshot::{Catalog, FileKind, Filter, SETTINGS_PATH, State};
@@ -65,28 +66,21 @@ pub struct HistoryEntry {
     pub before: Option<Symbol>,
 }
 
-/// Without `start`, starts from the working tree.
 pub fn history(
     catalog: &Catalog,
+    start: &Arc<Capture>,
     spec: &str,
-    start: Option<CommitId>,
     limit: usize,
 ) -> Result<Answer<History>> {
-    let repository = &catalog.repository;
-    let head = start.map_or_else(|| repository.head(), |start| repository.revision_of(start))?;
-    let is_working_tree = start.is_none() && repository.work_dir().is_some();
-    let overlay =
-        if is_working_tree { catalog.dirty_files(head.tree)?.changes } else { Vec::new() };
-    let state = State { tree: head.tree, overlay };
+    let (repository, head, state) = (&catalog.repository, start.label.revision, start.state());
+    if head != repository.empty_revision() {
+        head.as_commit()?;
+    }
     catalog.take_work();
 
     let mut graph = graph_of_named_file(catalog, &state, spec)?;
     if graph.find(spec).is_err() {
-        graph = if is_working_tree {
-            Graph::of_working_tree(catalog)?
-        } else {
-            Graph::at(catalog, &head)?
-        };
+        graph = Graph::of(catalog, start)?;
     }
     let found = graph.find(spec)?;
     let tracer = Tracer {
@@ -95,9 +89,10 @@ pub fn history(
         texts: Texts::new(repository),
         files: FrozenMap::new(),
     };
-    let label = Label { revision: head, overlay: is_working_tree.then_some(Overlay::WorkingTree) };
-    let mut answer =
-        Answer::about(label, History { results: Vec::new(), candidates: Vec::new(), parsed: 0 });
+    let mut answer = Answer::about(
+        start.label,
+        History { results: Vec::new(), candidates: Vec::new(), parsed: 0 },
+    );
     if found.len() > MAX_ANSWERED {
         answer.body.candidates = found.iter().map(|&symbol| symbol.into()).collect();
         answer.note(format!("{} symbols match; name one as path#name", found.len()));

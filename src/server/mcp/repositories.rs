@@ -11,7 +11,7 @@ use super::mistake;
 use super::revisions::Pin;
 use crate::base::error::Result;
 use crate::git::Repository;
-use crate::server::{Desk, Warn};
+use crate::server::{ServedProject, Warn};
 
 /// Agents make and remove worktrees all day, and each open one holds memory.
 const OPEN_WORKTREES: usize = 4;
@@ -19,17 +19,17 @@ const OPEN_WORKTREES: usize = 4;
 pub(crate) struct Repositories {
     folder: PathBuf,
     honour_environment: bool,
-    home: Place,
+    home: Target,
     named: Vec<Entry>,
     /// The most recently used comes last.
-    worktrees: Mutex<VecDeque<(PathBuf, Arc<Desk>)>>,
+    worktrees: Mutex<VecDeque<(PathBuf, Arc<ServedProject>)>>,
     warn: Warn,
 }
 
 /// Where a call is answered.
 #[derive(Clone)]
-pub(super) struct Place {
-    pub desk: Arc<Desk>,
+pub(super) struct Target {
+    pub served: Arc<ServedProject>,
     pub pin: Option<Pin>,
 }
 
@@ -39,7 +39,7 @@ struct Entry {
     /// With symlinks resolved.
     root: PathBuf,
     /// `None` for a worktree that is opened on demand.
-    place: Option<Place>,
+    target: Option<Target>,
 }
 
 impl Repositories {
@@ -53,8 +53,8 @@ impl Repositories {
         let (honour_environment, folder) = (folder.is_none(), folder.unwrap_or(Path::new(".")));
         let pin =
             |rev| Repository::discover(folder, honour_environment)?.resolve(rev).map(Pin::new);
-        let home = Place {
-            desk: Arc::new(Desk::new(folder, honour_environment, warn.clone())),
+        let home = Target {
+            served: Arc::new(ServedProject::new(folder, honour_environment, warn.clone())),
             pin: rev.map(pin).transpose()?,
         };
         let mut named = Vec::<Entry>::new();
@@ -68,11 +68,11 @@ impl Repositories {
                 let cause = format!("two repositories are named `{name}`");
                 return Err(mistake(cause, "tell them apart with `--repo NAME=PATH`"));
             }
-            let place = Place {
-                desk: Arc::new(Desk::new(&root, false, warn.clone())),
+            let target = Target {
+                served: Arc::new(ServedProject::new(&root, false, warn.clone())),
                 pin: rev.map(|_| repository.head().map(Pin::new)).transpose()?,
             };
-            named.push(Entry { name, root, place: Some(place) });
+            named.push(Entry { name, root, target: Some(target) });
         }
         let (folder, worktrees) = (folder.to_owned(), Mutex::default());
         Ok(Self { folder, honour_environment, home, named, worktrees, warn })
@@ -85,7 +85,7 @@ impl Repositories {
 
     /// Whether its folder says nothing of the project: it is in no repository, or is the home
     /// folder, which may be one for its dotfiles.
-    pub(super) fn is_adrift(&self) -> bool {
+    pub(super) fn knows_no_project(&self) -> bool {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         let is_home = |own: Repository| Some(own.start_dir()) == home.as_deref();
         self.pin().is_none() && self.own().map_or(true, is_home)
@@ -101,9 +101,9 @@ impl Repositories {
         moved.named.clone_from(&self.named);
         for root in roots {
             if root != own && moved.named.iter().all(|entry| entry.root != root) {
-                let desk = Arc::new(Desk::new(&root, false, self.warn.clone()));
-                let place = Some(Place { desk, pin: None });
-                moved.named.push(Entry { name: name_of(&root), root, place });
+                let served = Arc::new(ServedProject::new(&root, false, self.warn.clone()));
+                let target = Some(Target { served, pin: None });
+                moved.named.push(Entry { name: name_of(&root), root, target });
             }
         }
         Some(moved)
@@ -118,26 +118,26 @@ impl Repositories {
     }
 
     pub(super) fn keep_warm(&self) {
-        self.home.desk.keep_warm(self.pin().map(|pin| pin.id.clone()));
+        self.home.served.keep_warm(self.pin().map(|pin| pin.id.clone()));
     }
 
     pub(super) fn close(&self) {
-        let named = self.named.iter().filter_map(|entry| entry.place.as_ref());
-        named.chain([&self.home]).for_each(|place| place.desk.close());
+        let named = self.named.iter().filter_map(|entry| entry.target.as_ref());
+        named.chain([&self.home]).for_each(|target| target.served.close());
         let worktrees = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
-        worktrees.iter().for_each(|(_, desk)| desk.close());
+        worktrees.iter().for_each(|(_, served)| served.close());
     }
 
-    pub(super) fn find(&self, repo: Option<&str>) -> Result<Place> {
+    pub(super) fn find(&self, repo: Option<&str>) -> Result<Target> {
         let Some(repo) = repo else { return Ok(self.home.clone()) };
         if let Some(entry) = self.named.iter().find(|entry| entry.name == repo) {
-            return Ok(self.place_of(entry));
+            return Ok(self.target_of(entry));
         }
         let own = self.own().ok();
         let mut entries = own.as_ref().map(|own| self.worktrees_of(own)).unwrap_or_default();
         entries.extend(self.named.iter().cloned());
         let is_usable = |entry: &&Entry| {
-            entry.place.is_some() || own.as_ref().is_some_and(|own| is_worktree(own, &entry.root))
+            entry.target.is_some() || own.as_ref().is_some_and(|own| is_worktree(own, &entry.root))
         };
         let by_path = || {
             let base = own.as_ref().map_or(&*self.folder, root_of);
@@ -151,7 +151,7 @@ impl Repositories {
         let namesakes: Vec<_> =
             entries.iter().filter(|entry| entry.name == repo).filter(is_usable).collect();
         let found = if let [only] = namesakes[..] { Some(only) } else { by_path() };
-        found.map(|entry| self.place_of(entry)).ok_or_else(|| {
+        found.map(|entry| self.target_of(entry)).ok_or_else(|| {
             let shown = |entry: &Entry| format!("{} ({})", entry.name, entry.root.display());
             let known: Vec<_> = entries.iter().filter(is_usable).map(shown).collect();
             mistake(
@@ -174,28 +174,28 @@ impl Repositories {
             record.path().join(dot_git.trim_end_matches(['\r', '\n'])).parent()?.canonicalize().ok()
         });
         let others = common.parent().map(Path::to_owned).into_iter().chain(linked);
-        let entry = |root: PathBuf, place| Entry { name: name_of(&root), root, place };
+        let entry = |root: PathBuf, target| Entry { name: name_of(&root), root, target };
         std::iter::once(entry(root_of(own).to_owned(), Some(self.home.clone())))
             .chain(others.filter(|root| root != root_of(own)).map(|root| entry(root, None)))
             .collect()
     }
 
-    fn place_of(&self, entry: &Entry) -> Place {
+    fn target_of(&self, entry: &Entry) -> Target {
         // A pinned commit is the same in every worktree.
-        if let Some(place) = entry.place.as_ref().or(self.pin().map(|_| &self.home)) {
-            return place.clone();
+        if let Some(target) = entry.target.as_ref().or(self.pin().map(|_| &self.home)) {
+            return target.clone();
         }
         let mut open = self.worktrees.lock().unwrap_or_else(PoisonError::into_inner);
         let known = open.iter().position(|(root, _)| *root == entry.root);
-        let desk = known.and_then(|position| open.remove(position)).map_or_else(
-            || Arc::new(Desk::new(&entry.root, false, self.warn.clone())),
-            |(_, desk)| desk,
+        let served = known.and_then(|position| open.remove(position)).map_or_else(
+            || Arc::new(ServedProject::new(&entry.root, false, self.warn.clone())),
+            |(_, served)| served,
         );
         if open.len() == OPEN_WORKTREES {
             open.pop_front();
         }
-        open.push_back((entry.root.clone(), desk.clone()));
-        Place { desk, pin: None }
+        open.push_back((entry.root.clone(), served.clone()));
+        Target { served, pin: None }
     }
 }
 

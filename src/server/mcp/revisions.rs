@@ -3,8 +3,8 @@
 use super::mistake;
 use crate::base::error::{Error, Result};
 use crate::git::{Revision, Sides, range_words};
-use crate::graph::abbreviate;
 use crate::project::Project;
+use crate::query::abbreviate;
 
 /// The commit that a server was pinned to at its start. Moving a branch does not move it.
 #[derive(Clone)]
@@ -21,7 +21,7 @@ impl Pin {
     /// The pinned commit, unless `rev` names another.
     pub fn rev(&self, project: &Project, rev: Option<&str>) -> Result<&str> {
         match rev {
-            Some(rev) if project.catalog.repository.resolve(rev)? != self.revision => {
+            Some(rev) if project.repository().resolve(rev)? != self.revision => {
                 Err(self.refusal("leave out `rev`"))
             }
             _ => Ok(&self.id),
@@ -35,14 +35,14 @@ impl Pin {
         let id = &self.id;
         match range {
             _ if staged => Err(refusal()),
-            None if project.catalog.repository.resolve(&format!("{id}^")).is_err() => Err(mistake(
+            None if project.repository().resolve(&format!("{id}^")).is_err() => Err(mistake(
                 format!("the pinned commit {} has no parent to compare with", abbreviate(id)),
                 "give a base as `range`",
             )),
             None => Ok(format!("{id}^..{id}")),
             Some(range) => {
                 let range = [range, if range.ends_with("..") { id } else { "" }].concat();
-                let Sides { old, new } = project.catalog.repository.sides(&range_words(&range))?;
+                let Sides { old, new } = project.repository().sides(&range_words(&range))?;
                 let is_pinned = new.is_none_or(|new| new == self.revision);
                 is_pinned.then(|| format!("{old}..{id}")).ok_or_else(refusal)
             }

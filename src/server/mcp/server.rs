@@ -12,12 +12,12 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::repositories::{Place, Repositories};
+use super::repositories::{Repositories, Target};
 use super::text;
 use super::tools::{Call, TOOLS, Tool};
 use super::workspace::Workspace;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::graph::abbreviate;
+use crate::query::abbreviate;
 use crate::server::{Activity, CancelOnDrop};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);
@@ -44,7 +44,7 @@ impl Server {
 
     /// For the one client that has started it. It begins to index if it knows its repository.
     pub(super) fn following_client(mut self) -> Self {
-        match self.repositories.is_adrift() {
+        match self.repositories.knows_no_project() {
             true => self.workspace = Some(Arc::default()),
             false => self.repositories.keep_warm(),
         }
@@ -52,10 +52,10 @@ impl Server {
     }
 
     pub(super) fn close(&self) {
-        self.served().close();
+        self.repositories_in_use().close();
     }
 
-    fn served(&self) -> &Repositories {
+    fn repositories_in_use(&self) -> &Repositories {
         self.workspace.as_ref().and_then(|it| it.repositories()).unwrap_or(&self.repositories)
     }
 
@@ -95,10 +95,10 @@ impl Server {
         context: &RequestContext<RoleServer>,
     ) -> Result<String> {
         let arguments = tool.check(given)?;
-        let Place { desk, pin } = self.served().find(arguments.text("repo"))?;
+        let Target { served, pin } = self.repositories_in_use().find(arguments.text("repo"))?;
         let cancel_on_drop = CancelOnDrop::default();
-        let (worker, cancellation) = (desk.clone(), cancel_on_drop.0.clone());
-        let steps_before = desk.activity().steps;
+        let (worker, cancellation) = (served.clone(), cancel_on_drop.0.clone());
+        let steps_before = served.activity().steps;
         let mut work = tokio::task::spawn_blocking(move || {
             worker.ask(&cancellation, |project| {
                 let call = Call { project, pin: pin.as_ref(), arguments: &arguments };
@@ -123,7 +123,7 @@ impl Server {
             if let Some(token) = token.clone() {
                 // The protocol wants a number that rises with every report.
                 reports += 1;
-                let activity = desk.activity();
+                let activity = served.activity();
                 let report = progress(token, activity.steps - steps_before + reports, activity);
                 let _ = context.peer.notify_progress(report).await;
             }

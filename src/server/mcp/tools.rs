@@ -12,7 +12,7 @@ use super::revisions::Pin;
 use super::{mistake, text};
 use crate::base::error::Result;
 use crate::facts::SymbolKind;
-use crate::project::{Project, Range};
+use crate::project::{Comparison, Project, Range, Snapshot};
 use crate::query::Answer;
 use crate::query::answers::AffectedOptions;
 use crate::render::{Render, plain};
@@ -74,8 +74,7 @@ pub static TOOLS: &[Tool] = &[
         ],
         run: |call| {
             let budget = call.arguments.number("budget").unwrap_or(EXPLORE_BUDGET);
-            let answer =
-                call.project.explore(call.arguments.required("query"), budget, call.rev()?)?;
+            let answer = call.snapshot()?.explore(call.arguments.required("query"), budget)?;
             Ok(text::answer(&answer, budget * CHARACTERS_PER_TOKEN))
         },
     },
@@ -91,7 +90,7 @@ pub static TOOLS: &[Tool] = &[
         ],
         run: |call| {
             let query = call.arguments.required("query");
-            call.reply(call.project.search(query, &call.kinds()?, call.limit(), call.rev()?))
+            call.reply(call.snapshot()?.search(query, &call.kinds()?, call.limit()))
         },
     },
     Tool {
@@ -99,32 +98,28 @@ pub static TOOLS: &[Tool] = &[
         about: "A symbol's line-numbered source and docs. A long class or file gives its members.",
         purpose: "to read one without opening its file",
         parameters: &[SYMBOL, REV],
-        run: |call| call.reply(call.project.show(call.symbol(), call.rev()?)),
+        run: |call| call.reply(call.snapshot()?.show(call.symbol())),
     },
     Tool {
         name: "callers",
         about: "What calls or uses a symbol, resolved through imports and types, with each site.",
         purpose: "before changing a signature",
         parameters: &[SYMBOL, DEPTH, REV],
-        run: |call| {
-            call.reply(call.project.callers(call.symbol(), call.rev()?, call.depth().unwrap_or(1)))
-        },
+        run: |call| call.reply(call.snapshot()?.callers(call.symbol(), call.depth().unwrap_or(1))),
     },
     Tool {
         name: "callees",
         about: "What a symbol calls, and where each callee is defined.",
         purpose: "to see what a function relies on",
         parameters: &[SYMBOL, DEPTH, REV],
-        run: |call| {
-            call.reply(call.project.callees(call.symbol(), call.rev()?, call.depth().unwrap_or(1)))
-        },
+        run: |call| call.reply(call.snapshot()?.callees(call.symbol(), call.depth().unwrap_or(1))),
     },
     Tool {
         name: "impact",
         about: "Everything that a change to a symbol can reach, nearest first.",
         purpose: "before changing behaviour",
         parameters: &[SYMBOL, parameter("depth", COUNT, "Steps to follow; default all"), REV],
-        run: |call| call.reply(call.project.impact(call.symbol(), call.rev()?, call.depth())),
+        run: |call| call.reply(call.snapshot()?.impact(call.symbol(), call.depth())),
     },
     Tool {
         name: "path",
@@ -137,7 +132,7 @@ pub static TOOLS: &[Tool] = &[
         ],
         run: |call| {
             let [from, to] = ["from", "to"].map(|name| call.arguments.required(name));
-            call.reply(call.project.path(from, to, call.rev()?))
+            call.reply(call.snapshot()?.path(from, to))
         },
     },
     Tool {
@@ -145,7 +140,7 @@ pub static TOOLS: &[Tool] = &[
         about: "The symbols that a change touches, the references it breaks, and what it impacts.",
         purpose: "after editing, or to review a branch",
         parameters: &[RANGE, STAGED, parameter("paths", Shape::Texts, "Narrow the range")],
-        run: |call| call.reply(call.compare(|range| call.project.diff_at(range, &call.paths()?))),
+        run: |call| call.reply(call.comparison()?.diff_at(&call.paths()?)),
     },
     Tool {
         name: "affected",
@@ -163,7 +158,7 @@ pub static TOOLS: &[Tool] = &[
         about: "The commits that changed a symbol, newest first, through renames and moves.",
         purpose: "to learn when and why code changed",
         parameters: &[SYMBOL, LIMIT, REV],
-        run: |call| call.reply(call.project.history(call.symbol(), call.rev()?, call.limit())),
+        run: |call| call.reply(call.snapshot()?.history(call.symbol(), call.limit())),
     },
     Tool {
         name: "cypher",
@@ -182,11 +177,9 @@ pub static TOOLS: &[Tool] = &[
             REV,
         ],
         run: |call| {
-            call.reply(call.project.cypher(
-                call.arguments.required("query"),
-                &Default::default(),
-                call.rev()?,
-            ))
+            call.reply(
+                call.snapshot()?.cypher(call.arguments.required("query"), &Default::default()),
+            )
         },
     },
     Tool {
@@ -194,7 +187,7 @@ pub static TOOLS: &[Tool] = &[
         about: "What the graph holds, and which files it leaves out and why.",
         purpose: "when something seems to be missing",
         parameters: &[REV],
-        run: |call| call.reply(call.project.status(call.rev()?)),
+        run: |call| call.reply(call.snapshot()?.status()),
     },
 ];
 
@@ -210,11 +203,13 @@ fn affected(call: &Call) -> Result<String> {
         paths: (!paths.is_empty()).then_some(paths),
         ..AffectedOptions::default()
     };
-    let ask = |range: Range| call.project.affected(range, &options);
-    let answer = match call.pin.filter(|_| options.assume_changed) {
-        Some(Pin { id, .. }) => ask(Range::Revisions(&format!("{id}..{id}"))),
-        None => call.compare(ask),
-    }?;
+    let comparison = match call.pin.filter(|_| options.assume_changed) {
+        Some(Pin { id, .. }) => {
+            call.project.compare_without_copies(Range::Revisions(&format!("{id}..{id}")))
+        }
+        None => call.comparison(),
+    };
+    let answer = comparison?.affected(&options)?;
     let commands = answer.body.commands(None, &[]);
     let run: String =
         commands.iter().map(|command| format!("Run: {}\n", plain(&command.to_string()))).collect();
@@ -248,19 +243,20 @@ impl Call<'_> {
         self.arguments.number("budget").unwrap_or(DEFAULT_BUDGET) * CHARACTERS_PER_TOKEN
     }
 
-    fn compare<T>(&self, ask: impl FnOnce(Range) -> Result<T>) -> Result<T> {
-        let (range, staged) = (self.arguments.text("range"), self.arguments.flag("staged"));
-        match (self.pin, range) {
-            (Some(pin), _) => ask(Range::Revisions(&pin.range(self.project, range, staged)?)),
-            (None, _) if staged => ask(Range::Staged(range)),
-            (None, Some(range)) => ask(Range::Revisions(range)),
-            (None, None) => ask(Range::Uncommitted),
-        }
+    fn snapshot(&self) -> Result<Snapshot> {
+        let rev = self.arguments.text("rev");
+        let rev = self.pin.map_or(Ok(rev), |pin| pin.rev(self.project, rev).map(Some))?;
+        self.project.snapshot_without_copies(rev)
     }
 
-    fn rev(&self) -> Result<Option<&str>> {
-        let rev = self.arguments.text("rev");
-        self.pin.map_or(Ok(rev), |pin| pin.rev(self.project, rev).map(Some))
+    fn comparison(&self) -> Result<Comparison> {
+        let (range, staged) = (self.arguments.text("range"), self.arguments.flag("staged"));
+        let pinned = self.pin.map(|pin| pin.range(self.project, range, staged)).transpose()?;
+        self.project.compare_without_copies(match pinned.as_deref().or(range) {
+            base if staged => Range::Staged(base),
+            Some(range) => Range::Revisions(range),
+            None => Range::Uncommitted,
+        })
     }
 
     fn symbol(&self) -> &str {
@@ -276,7 +272,7 @@ impl Call<'_> {
     }
 
     fn paths(&self) -> Result<Vec<String>> {
-        let root = self.project.catalog.repository.work_dir();
+        let root = self.project.repository().work_dir();
         let checked = |given: &str| {
             let path = Path::new(given);
             let from_root = root.and_then(|root| path.strip_prefix(root).ok()).unwrap_or(path);

@@ -22,9 +22,10 @@ use serde_json::json;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Repository;
+use crate::project::Cancellation;
 use crate::render::html;
 use crate::server::{
-    self, CancelOnDrop, Cancellation, Desk, PrivateFile, Sighting, Token, Warn, Watcher,
+    self, CancelOnDrop, PrivateFile, ServedProject, Token, TreeState, Warn, Watcher,
 };
 use questions::Question;
 
@@ -42,7 +43,7 @@ const FILES: &[(&str, &str)] = &[
 ];
 
 pub(crate) struct Site {
-    desk: Desk,
+    served: ServedProject,
     repository: Repository,
     /// Where the page starts, as the fragment of its address.
     view: String,
@@ -54,7 +55,7 @@ impl Site {
     /// Fails if there is no repository, or no such revision.
     pub fn open(folder: Option<&Path>, rev: Option<&str>, warn: Warn) -> Result<Arc<Self>> {
         let (honour_environment, folder) = (folder.is_none(), folder.unwrap_or(Path::new(".")));
-        let desk = Desk::new(folder, honour_environment, warn.clone());
+        let served = ServedProject::new(folder, honour_environment, warn.clone());
         let repository = Repository::discover(folder, honour_environment)?;
         rev.map(|rev| repository.resolve(rev)).transpose()?;
         let encode = |byte: u8| match byte.is_ascii_alphanumeric() {
@@ -64,7 +65,7 @@ impl Site {
         let view =
             rev.map(|rev| format!("#map?rev={}", rev.bytes().map(encode).collect::<String>()));
         let site = Arc::new(Self {
-            desk,
+            served,
             repository,
             view: view.unwrap_or_default(),
             changes: AtomicU64::new(0),
@@ -82,8 +83,7 @@ impl Site {
     fn follow(&self, mut watcher: Watcher) {
         let mut seen = None;
         loop {
-            let now =
-                self.desk.ask(&Cancellation::default(), |project| Sighting::of(project, None)).ok();
+            let now = self.served.ask(&Cancellation::default(), TreeState::now).ok();
             if now != seen {
                 self.changes.fetch_add(1, Relaxed);
             }
@@ -126,7 +126,7 @@ impl Site {
             announce(&url, launcher.path())?;
             server::accept_http(listener, router).await
         };
-        server::serve_until_stopped(serving, || self.desk.close())
+        server::serve_until_stopped(serving, || self.served.close())
     }
 }
 
@@ -193,7 +193,7 @@ async fn file(uri: Uri) -> Response {
 }
 
 async fn pulse(State(site): State<Arc<Site>>) -> Response {
-    let activity = site.desk.activity();
+    let activity = site.served.activity();
     let progress =
         activity.stage.map(|stage| format!("{stage} {} of {}", activity.done, activity.total));
     reply(Ok(json!({"changes": site.changes.load(Relaxed), "progress": progress}).to_string()))
@@ -206,7 +206,7 @@ async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {
     let work = tokio::task::spawn_blocking(move || {
         let question: Question = serde_json::from_slice(&body)
             .map_err(|cause| Error::caused(ErrorKind::Usage, "this is no question", cause))?;
-        site.desk.ask(&cancellation, |project| question.answer(project))
+        site.served.ask(&cancellation, |project| question.answer(project))
     });
     reply(work.await.unwrap_or_else(|cause| Err(Error::unexpected(cause))))
 }

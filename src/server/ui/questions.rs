@@ -5,9 +5,8 @@ use serde_json::json;
 
 use crate::base::error::{Error, Result};
 use crate::git::{Repository, Revision, Sides};
-use crate::graph::abbreviate;
 use crate::project::{Project, Range};
-use crate::query::{self};
+use crate::query::abbreviate;
 use crate::render::html::Patched;
 
 const REFERENCES: usize = 100;
@@ -37,19 +36,18 @@ impl Question {
     /// As JSON.
     pub fn answer(&self, project: &Project) -> Result<String> {
         let rev = self.rev.as_deref();
+        let snapshot = || project.snapshot_without_copies(rev);
         match &self.topic {
-            Topic::Repository => encode(&repository(project)?),
-            Topic::Search { query, limit } => encode(&project.search(query, &[], *limit, rev)?),
-            Topic::Symbol { id } => {
-                encode(&project.ask(rev, |graph| query::surroundings(graph, id))?)
-            }
-            Topic::Map { path } => encode(&project.map(path.as_deref(), rev)?),
-            Topic::Flows { limit } => encode(&project.flows(&[], *limit, rev)?),
-            Topic::Flow { id, limit } => encode(&project.flow(id, *limit, rev)?),
+            Topic::Repository => encode(&repository(project.repository())?),
+            Topic::Search { query, limit } => encode(&snapshot()?.search(query, &[], *limit)?),
+            Topic::Symbol { id } => encode(&snapshot()?.surroundings(id)?),
+            Topic::Map { path } => encode(&snapshot()?.map(path.as_deref())?),
+            Topic::Flows { limit } => encode(&snapshot()?.flows(&[], *limit)?),
+            Topic::Flow { id, limit } => encode(&snapshot()?.flow(id, *limit)?),
             Topic::Diff { base, from_merge_base } => {
-                let range =
-                    range(&project.catalog.repository, base.as_deref(), rev, *from_merge_base)?;
-                let (answer, patches) = project.diff_with_patches(Range::Revisions(&range), &[])?;
+                let range = range(project.repository(), base.as_deref(), rev, *from_merge_base)?;
+                let comparison = project.compare_without_copies(Range::Revisions(&range))?;
+                let (answer, patches) = comparison.diff_with_patches(&[])?;
                 encode(&Patched { answer: &answer, patches: &patches })
             }
         }
@@ -79,8 +77,8 @@ fn range(
 }
 
 /// Its name, and the revisions to offer, each with a word on what it is.
-fn repository(project: &Project) -> Result<serde_json::Value> {
-    let (repository, log) = (&project.catalog.repository, project.catalog.repository.log());
+fn repository(repository: &Repository) -> Result<serde_json::Value> {
+    let log = repository.log();
     let head = repository.head()?.commit;
     let earlier = head.map(|head| repository.ancestors(head, COMMITS)).unwrap_or_default();
     let commits = head.into_iter().chain(earlier.iter().filter_map(|revision| revision.commit));

@@ -16,10 +16,12 @@ use rustc_hash::FxHashMap;
 use super::records::LanguageId;
 use super::{Catalog, Content, FileKind, Filter, Skip};
 use crate::base::error::Error;
+use crate::base::threads::checkpoint;
 use crate::facts::Facts;
 use crate::git::{BlobId, BlobReader, Repository};
 use crate::lang::Language;
 use crate::link::{self, Key};
+use crate::snapshot::Stage;
 use content::Extractor;
 use rows::BlobRows;
 
@@ -96,14 +98,14 @@ pub fn extract_all(
     let sizes = jobs.iter().map(|job| job.0).filter(|&size| size <= filter.max_file_size());
     let fits = sizes.chain(stored).sum::<u64>() * FACTS_PER_SOURCE_BYTE <= catalog.link_memory()?;
 
-    catalog.begin("parsing", jobs.len());
+    let stage = catalog.begin(Stage::Parsing, jobs.len());
     let extractor = Extractor::new(&catalog.store, filter);
     let next = AtomicUsize::new(0);
     let work = |_| {
         let mut reader = catalog.repository.reader();
         let taken = std::iter::from_fn(|| jobs.get(next.fetch_add(1, Ordering::Relaxed)));
-        let taken = taken.take_while(|_| catalog.check_cancelled().is_ok());
         let read = |&(size, index): &(u64, usize)| {
+            checkpoint();
             let request = &requests[index];
             let extracted = extractor.read(&mut reader, request, size);
             if let Some(content) = &extracted.content {
@@ -116,9 +118,7 @@ pub fn extract_all(
     };
     let workers = rayon::current_num_threads().min(jobs.len());
     let done: Vec<_> = (0..workers).into_par_iter().flat_map_iter(work).collect();
-    if done.len() < jobs.len() {
-        return Err(Error::cancelled());
-    }
+    drop(stage);
     for (index, extracted) in done {
         results[index] = Some(extracted);
     }

@@ -42,7 +42,6 @@ impl Catalog {
             Some(known) => known,
             None => {
                 let Some(places) = self.places_named(&isolated, &names) else {
-                    self.check_cancelled()?;
                     return Ok(true);
                 };
                 let places = places.into_iter().filter(|place| !filter.is_isolated(place));
@@ -82,7 +81,6 @@ impl Catalog {
         let quoted = Regex::new(&format!(r#"["'`]((?:\./)?\.\.[-\w@./]*){named}"#)).ok()?;
         self.repository.fetch_missing(&files.iter().map(|file| file.1).collect::<Vec<_>>());
         let search = |reader: &mut BlobReader, &(path, blob): &(&str, BlobId)| {
-            self.check_cancelled().ok()?;
             let bytes = reader.read(path, blob).ok()?;
             let places = quoted.captures_iter(&bytes).map(|found| {
                 let Some(relative) = found.get(1) else { return String::new() };

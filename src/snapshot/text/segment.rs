@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
+use crate::base::threads::checkpoint;
 use crate::facts::Outline;
 use crate::link::Links;
 use crate::snapshot::catalog::row_key;
@@ -118,7 +119,7 @@ fn gather(catalog: &Catalog, entries: &[&FileEntry]) -> Result<(Builder, usize)>
     let (mut builder, mut reader, mut unread) =
         (Builder::default(), catalog.repository.reader(), 0);
     for entry in entries {
-        catalog.check_cancelled()?;
+        checkpoint();
         match entry.source() {
             Some(source) => {
                 let bytes = reader.read(&entry.path, source.blob).inspect_err(|_| unread += 1);

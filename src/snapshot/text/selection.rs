@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::segment::{Segment, identity};
 use crate::base::error::Result;
+use crate::snapshot::Stage;
 use crate::snapshot::catalog::row_key;
 use crate::snapshot::{Catalog, FileEntry, IndexReader, Snapshot};
 use crate::store::{Hash, Store};
@@ -56,10 +57,8 @@ pub fn select(
     let mut entries = IndexReader::new(snapshot, store).all_files()?;
     entries.retain(|entry| entry.language().is_some());
     let (mut selected, missing) = reuse(store, &recent, &entries);
-    catalog.begin("indexing text", missing.len());
-    let built = build(catalog, &missing, &mut selected);
-    catalog.progress.iter().for_each(|progress| progress.finish());
-    let unread = built?;
+    let _stage = catalog.begin(Stage::IndexingText, missing.len());
+    let unread = build(catalog, &missing, &mut selected)?;
     if unread == 0 {
         let selection: Selection =
             selected.iter().map(|selected| (selected.hash, selected.dead.clone())).collect();
