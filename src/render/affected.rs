@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::page::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::lines::{FAINT, PLACE, PLAIN, Page, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Affected, AffectedTest, ChainStep};
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::page::{FAINT, PLAIN, Page, STRONG};
+use super::lines::{FAINT, PLAIN, Page, STRONG};
 use super::{Render, count};
 use crate::query::answers::Table;
 

@@ -1,6 +1,6 @@
 //! The text of `explain`.
 
-use super::page::{CAUTION, FAINT, GOOD, PLAIN, Page, STRONG};
+use super::lines::{CAUTION, FAINT, GOOD, PLAIN, Page, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Cause, ExplainedEdge, ExplainedSite, Explanation};
 

@@ -1,7 +1,7 @@
 //! The text of an exploration: the flow, the source, who depends on it, and what is left out.
 
 use super::flows::flow_rows;
-use super::page::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::lines::{FAINT, PLACE, PLAIN, Page, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Correction, Dependents, Exploration, ExploredFile};
 use crate::query::{Answer, Symbol};

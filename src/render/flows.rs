@@ -1,6 +1,6 @@
 //! The text of flows.
 
-use super::page::{FAINT, PLACE, PLAIN, Page, Row, STRONG};
+use super::lines::{FAINT, PLACE, PLAIN, Page, Row, STRONG};
 use super::{Render, count, place};
 use crate::link::EdgeKind;
 use crate::query::Symbol;

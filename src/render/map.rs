@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::diff::mermaid::label;
-use super::page::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::lines::{FAINT, PLACE, PLAIN, Page, STRONG};
 use super::{Render, count, place};
 use crate::query::Answer;
 use crate::query::answers::{Cluster, ClusterDependency, Map};

@@ -9,15 +9,14 @@ pub mod diff;
 mod explain;
 pub mod explore;
 mod flows;
-pub mod html;
-mod inventory;
+pub mod lines;
 pub mod map;
-pub mod page;
 mod search;
+mod status;
 mod symbols;
-mod upkeep;
+mod verify;
 
-pub use page::{Page, plain};
+pub use lines::{Page, plain};
 
 use crate::query::Answer;
 

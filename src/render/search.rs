@@ -1,6 +1,6 @@
 //! The text of a search.
 
-use super::page::{FAINT, PLAIN, Page, STRONG};
+use super::lines::{FAINT, PLAIN, Page, STRONG};
 use super::symbols::symbol_row;
 use super::{Render, count};
 use crate::query::answers::Matches;

@@ -1,6 +1,6 @@
 //! The text of the answers about symbols.
 
-use super::page::{FAINT, PLACE, PLAIN, Page, Row, STRONG};
+use super::lines::{FAINT, PLACE, PLAIN, Page, Row, STRONG};
 use super::{Render, count, place};
 use crate::facts::short_name;
 use crate::link::{Confidence, EdgeKind};

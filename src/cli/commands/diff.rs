@@ -9,8 +9,8 @@ use crate::cli::context::Context;
 use crate::cli::gate;
 use crate::cli::output::Output;
 use crate::cli::range::RangeArguments;
+use crate::render::diff::html;
 use crate::render::diff::{markdown, sarif};
-use crate::render::html;
 
 /// Say what a change does: what it edits, breaks and reaches
 #[derive(Args)]

@@ -13,7 +13,7 @@ use crate::git::{Revision, range_words};
 use crate::project::{Project, Range};
 use crate::query::Answer;
 use crate::query::answers::{Affected, Diff, Runner};
-use crate::render::page::{BAD, FAINT, GOOD, STRONG};
+use crate::render::lines::{BAD, FAINT, GOOD, STRONG};
 use crate::render::{self, plain};
 use crate::server::{TreeState, Watcher};
 

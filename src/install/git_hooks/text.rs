@@ -2,7 +2,7 @@
 
 use crate::install::git_hooks::{Hook, Hooks, State};
 use crate::render::Render;
-use crate::render::page::{CAUTION, FAINT, GOOD, PLAIN, Page, STRONG};
+use crate::render::lines::{CAUTION, FAINT, GOOD, PLAIN, Page, STRONG};
 
 impl Render for Hooks {
     fn render(&self, _revision: &str, page: &mut Page) {

@@ -3,6 +3,7 @@
 //! [`digest`] decides what a reader is shown of a diff. Text and Markdown only lay that out.
 
 mod digest;
+pub mod html;
 mod markdown;
 pub mod mermaid;
 mod sarif;

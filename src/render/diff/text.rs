@@ -2,7 +2,7 @@
 
 use super::digest::{self, Row, Section, Tone};
 use crate::query::answers::{Diff, History, MergeCheck, RiskLevel};
-use crate::render::page::{BAD, CAUTION, FAINT, GOOD, PLACE, PLAIN, Page, STRONG};
+use crate::render::lines::{BAD, CAUTION, FAINT, GOOD, PLACE, PLAIN, Page, STRONG};
 use crate::render::symbols::symbol_row;
 use crate::render::{Render, count, place};
 

@@ -7,7 +7,7 @@ use anstream::adapter::strip_str;
 
 use crate::base::error::Error;
 use crate::query::Answer;
-use crate::render::page::{FAINT, PLACE};
+use crate::render::lines::{FAINT, PLACE};
 use crate::render::{self, Render, plain};
 
 pub const NO_ROOM_FOR_COMMANDS: &str = "The commands that run them need a larger `budget`.\n";
@@ -152,7 +152,7 @@ fn cut_to(text: String, room: usize) -> String {
 mod tests {
     use super::*;
     use crate::render::Page;
-    use crate::render::page::PLAIN;
+    use crate::render::lines::PLAIN;
 
     #[test]
     fn hints_and_padding_change_but_source_and_paths_do_not() {

@@ -23,7 +23,7 @@ use serde_json::json;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Repository;
 use crate::project::Cancellation;
-use crate::render::html;
+use crate::render::diff::html;
 use crate::server::{
     self, CancelOnDrop, PrivateFile, ServedProject, Token, TreeState, Warn, Watcher,
 };

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::git::{Repository, Revision, Sides};
 use crate::project::{Project, Range};
 use crate::query::abbreviate;
-use crate::render::html::Patched;
+use crate::render::diff::html::Patched;
 
 const REFERENCES: usize = 100;
 const COMMITS: usize = 30;

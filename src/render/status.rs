@@ -1,6 +1,6 @@
 //! The text of `index`, `status` and `files`.
 
-use super::page::{CAUTION, FAINT, PLACE, PLAIN, Page, STRONG};
+use super::lines::{CAUTION, FAINT, PLACE, PLAIN, Page, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Files, Indexed, Problem, Status};
 

@@ -1,7 +1,7 @@
 //! The text of `verify`, `gc` and `cache`.
 
-use super::inventory::megabytes;
-use super::page::{BAD, FAINT, GOOD, PLACE, PLAIN, Page, STRONG};
+use super::lines::{BAD, FAINT, GOOD, PLACE, PLAIN, Page, STRONG};
+use super::status::megabytes;
 use super::{Render, count};
 use crate::graph::abbreviate;
 use crate::query::answers::{Collected, Transferred, Verified};

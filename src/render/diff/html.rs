@@ -7,15 +7,15 @@ use crate::query::answers::Diff;
 use crate::query::diff::Patch;
 
 /// The files of the page that the report shares, each after those that it imports.
-pub const STYLE: &str = concat!(include_str!("web/base.css"), include_str!("web/views.css"));
+pub const STYLE: &str = concat!(include_str!("../web/base.css"), include_str!("../web/views.css"));
 pub const MODULES: [(&str, &str); 5] = [
-    ("dom.js", include_str!("web/dom.js")),
-    ("keys.js", include_str!("web/keys.js")),
-    ("code.js", include_str!("web/code.js")),
-    ("forest.js", include_str!("web/forest.js")),
-    ("diff.js", include_str!("web/diff.js")),
+    ("dom.js", include_str!("../web/dom.js")),
+    ("keys.js", include_str!("../web/keys.js")),
+    ("code.js", include_str!("../web/code.js")),
+    ("forest.js", include_str!("../web/forest.js")),
+    ("diff.js", include_str!("../web/diff.js")),
 ];
-const MAIN: &str = include_str!("web/report.js");
+const MAIN: &str = include_str!("../web/report.js");
 
 /// The rows of each list in the text that stands in where scripts may not run.
 const TEXT_ROWS: usize = 100;
@@ -33,7 +33,7 @@ pub fn report(answer: &Answer<Diff>, patches: &[Patch]) -> String {
     let data = serde_json::to_string(&Patched { answer, patches })
         .unwrap_or_default()
         .replace('<', "\\u003c");
-    let text = anstream::adapter::strip_str(&super::text(answer, TEXT_ROWS)).to_string();
+    let text = anstream::adapter::strip_str(&crate::render::text(answer, TEXT_ROWS)).to_string();
     let text = text.replace('&', "&amp;").replace('<', "&lt;");
     let script: String =
         MODULES.iter().map(|module| module.1).chain([MAIN]).map(without_imports).collect();
