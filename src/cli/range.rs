@@ -21,7 +21,7 @@ pub struct RangeArguments {
 }
 
 /// What the arguments name.
-pub struct Compared {
+pub struct NamedRange {
     /// The range, in object ids.
     pub revisions: Option<String>,
     pub staged: bool,
@@ -35,7 +35,7 @@ impl RangeArguments {
         &self,
         repository: &Repository,
         is_lost_path: fn(&str) -> bool,
-    ) -> Result<Compared> {
+    ) -> Result<NamedRange> {
         // clap does not tell of a `--` with nothing after it.
         let is_separated =
             !self.paths.is_empty() || std::env::args_os().last().is_some_and(|last| last == "--");
@@ -64,7 +64,7 @@ impl RangeArguments {
         let (revisions, paths) = self.words.split_at(count);
         let words: Vec<_> = revisions.iter().flat_map(|text| range_words(text)).collect();
         let sides = (count > 0).then(|| repository.sides(&words)).transpose()?;
-        Ok(Compared {
+        Ok(NamedRange {
             revisions: sides.map(|sides| sides.to_string()),
             staged: self.staged,
             paths: [paths, &self.paths].concat(),
@@ -72,7 +72,7 @@ impl RangeArguments {
     }
 }
 
-impl Compared {
+impl NamedRange {
     pub fn range(&self) -> Range<'_> {
         match (self.revisions.as_deref(), self.staged) {
             (base, true) => Range::Staged(base),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lines::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::lines::{FAINT, Lines, PLACE, PLAIN, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Affected, AffectedTest, ChainStep};
 
@@ -10,26 +10,26 @@ use crate::query::answers::{Affected, AffectedTest, ChainStep};
 const MAX_STEPS: usize = 5;
 
 impl Render for Affected {
-    fn render(&self, revision: &str, page: &mut Page) {
+    fn render(&self, revision: &str, out: &mut Lines) {
         let total = count(self.total, "test file");
-        page.line(STRONG, &format!("{revision}: {} of {total} affected", self.tests.len()));
+        out.line(STRONG, &format!("{revision}: {} of {total} affected", self.tests.len()));
         if let Some(reason) = &self.reason {
             let lead = if self.all { "Everything must run: " } else { "" };
-            page.warning(&format!("{lead}{reason}."));
+            out.warning(&format!("{lead}{reason}."));
         }
         if self.total == 0 {
-            page.warning(
+            out.warning(
                 "No tests were recognised; --filter or `[tests]` in .revgraph.toml can name them.",
             );
         }
-        page.blank();
-        let is_abridged = page.max_rows() < usize::MAX;
-        page.table(self.tests.iter().map(|test| {
+        out.blank();
+        let is_abridged = out.max_rows() < usize::MAX;
+        out.table(self.tests.iter().map(|test| {
             let why = if self.all { String::new() } else { chain(&test.because, is_abridged) };
             let line = test.because.first().map_or(1, |step| step.line);
             vec![(PLACE, place(&test.path, line)), (PLAIN, extent(test)), (FAINT, why)]
         }));
-        not_run(self).for_each(|line| page.warning(&line));
+        not_run(self).for_each(|line| out.warning(&line));
     }
 }
 

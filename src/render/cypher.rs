@@ -2,24 +2,24 @@
 
 use serde_json::{Map, Value};
 
-use super::lines::{FAINT, PLAIN, Page, STRONG};
+use super::lines::{FAINT, Lines, PLAIN, STRONG};
 use super::{Render, count};
 use crate::query::answers::Table;
 
 impl Render for Table {
-    fn render(&self, revision: &str, page: &mut Page) {
-        page.line(STRONG, &format!("{} at {revision}", count(self.rows.len(), "row")));
+    fn render(&self, revision: &str, out: &mut Lines) {
+        out.line(STRONG, &format!("{} at {revision}", count(self.rows.len(), "row")));
         if self.rows.is_empty() {
             return;
         }
-        page.blank();
+        out.blank();
         let head = self
             .columns
             .iter()
             .map(|column| (FAINT, column.split_whitespace().collect::<Vec<_>>().join(" ")));
         let rows =
             self.rows.iter().map(|row| row.iter().map(|value| (PLAIN, spell(value))).collect());
-        page.table_of(page.max_rows().saturating_add(1), [head.collect()].into_iter().chain(rows));
+        out.table_of(out.max_rows().saturating_add(1), [head.collect()].into_iter().chain(rows));
     }
 }
 

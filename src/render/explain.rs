@@ -1,6 +1,6 @@
 //! The text of `explain`.
 
-use super::lines::{CAUTION, FAINT, GOOD, PLAIN, Page, STRONG};
+use super::lines::{CAUTION, FAINT, GOOD, Lines, PLAIN, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Cause, ExplainedEdge, ExplainedSite, Explanation};
 
@@ -8,54 +8,54 @@ use crate::query::answers::{Cause, ExplainedEdge, ExplainedSite, Explanation};
 const MAX_DEPTH: usize = 3;
 
 impl Render for Explanation {
-    fn render(&self, revision: &str, page: &mut Page) {
+    fn render(&self, revision: &str, out: &mut Lines) {
         let (place, sites) = (place(&self.path, self.line), count(self.sites.len(), "site"));
-        page.line(STRONG, &format!("{place} has {sites} at {revision}"));
-        page.source(self.line, &self.source);
-        self.causes.iter().for_each(|cause| page.warning(&spell(cause)));
-        self.sites.iter().for_each(|site| render_site(site, page));
+        out.line(STRONG, &format!("{place} has {sites} at {revision}"));
+        out.source(self.line, &self.source);
+        self.causes.iter().for_each(|cause| out.warning(&spell(cause)));
+        self.sites.iter().for_each(|site| render_site(site, out));
         if self.syntax.is_empty() {
             return;
         }
-        if !page.shows_all() && !self.sites.is_empty() {
-            page.blank();
+        if !out.shows_all() && !self.sites.is_empty() {
+            out.blank();
             let hint = "A name that is not listed is a local, a declaration, or matched by no pattern; --all shows the syntax.";
-            return page.line(FAINT, hint);
+            return out.line(FAINT, hint);
         }
-        page.heading("Syntax");
+        out.heading("Syntax");
         for node in &self.syntax {
             let field = node.field.as_ref().map_or(String::new(), |field| format!("{field}: "));
             let text = node.text.as_ref().map_or(String::new(), |text| format!("  {text}"));
-            page.line(PLAIN, &format!("{}{field}({}){text}", indent(node.depth), node.kind));
+            out.line(PLAIN, &format!("{}{field}({}){text}", indent(node.depth), node.kind));
         }
     }
 }
 
-fn render_site(site: &ExplainedSite, page: &mut Page) {
-    page.heading(&format!("Column {}, {} `{}`", site.column, site.role, site.name));
+fn render_site(site: &ExplainedSite, out: &mut Lines) {
+    out.heading(&format!("Column {}, {} `{}`", site.column, site.role, site.name));
     if site.edges.is_empty() {
-        page.line(CAUTION, "  no edge");
+        out.line(CAUTION, "  no edge");
     }
     for edge in &site.edges {
-        page.line(if edge.to.is_some() { GOOD } else { CAUTION }, &format!("  {}", target(edge)));
+        out.line(if edge.to.is_some() { GOOD } else { CAUTION }, &format!("  {}", target(edge)));
     }
-    site.cause.iter().for_each(|cause| page.warning(&spell(cause)));
+    site.cause.iter().for_each(|cause| out.warning(&spell(cause)));
     for limit in &site.limits {
-        page.warning(&format!("  a look-up was cut short at {limit}"));
+        out.warning(&format!("  a look-up was cut short at {limit}"));
     }
-    let shows_all = page.shows_all();
+    let shows_all = out.shows_all();
     let shown = site.steps.iter().filter(|it| shows_all || it.decisive || it.depth < MAX_DEPTH);
     for step in shown.clone() {
         let mark = if step.decisive { "  ✗" } else { "   " };
         let margin = indent(step.depth);
         let style = if step.decisive || site.cause.is_none() { PLAIN } else { FAINT };
-        page.line(style, &format!("{mark}{margin}{} → {}", step.question, step.finding));
-        step.notes.iter().for_each(|note| page.line(FAINT, &format!("     {margin}[{note}]")));
+        out.line(style, &format!("{mark}{margin}{} → {}", step.question, step.finding));
+        step.notes.iter().for_each(|note| out.line(FAINT, &format!("     {margin}[{note}]")));
     }
-    page.cut(site.steps.len() - shown.count());
+    out.cut(site.steps.len() - shown.count());
     for symbol in &site.namesakes {
         let place = place(&symbol.path, symbol.line);
-        page.line(
+        out.line(
             FAINT,
             &format!("  same name: {} ({}, {place})", symbol.qualified_name, symbol.kind),
         );

@@ -1,7 +1,7 @@
 //! The text of an exploration: the flow, the source, who depends on it, and what is left out.
 
 use super::flows::flow_rows;
-use super::lines::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::lines::{FAINT, Lines, PLACE, PLAIN, STRONG};
 use super::{Render, count, place};
 use crate::query::answers::{Correction, Dependents, Exploration, ExploredFile};
 use crate::query::{Answer, Symbol};
@@ -12,7 +12,7 @@ pub fn size(answer: &Answer<Exploration>) -> usize {
 }
 
 impl Render for Exploration {
-    fn render(&self, revision: &str, page: &mut Page) {
+    fn render(&self, revision: &str, out: &mut Lines) {
         let found = match self.symbols.len() + self.left_out.len() {
             0 => "No code shown".to_owned(),
             _ => format!(
@@ -21,27 +21,27 @@ impl Render for Exploration {
                 count(self.files.len(), "file")
             ),
         };
-        page.line(STRONG, &format!("{found} at {revision}"));
-        self.corrections.iter().for_each(|correction| page.warning(&corrected(correction)));
+        out.line(STRONG, &format!("{found} at {revision}"));
+        self.corrections.iter().for_each(|correction| out.warning(&corrected(correction)));
         if !self.flows.is_empty() {
-            page.heading("Flow");
+            out.heading("Flow");
             for row in self.flows.iter().flat_map(flow_rows) {
                 // Aligning the columns would spend the budget on spaces.
-                page.table([row]);
+                out.table([row]);
             }
         }
-        self.files.iter().for_each(|file| source(file, &self.symbols, page));
+        self.files.iter().for_each(|file| source(file, &self.symbols, out));
         if !self.dependents.is_empty() {
-            page.heading("Used by");
-            self.dependents.iter().for_each(|dependents| used_by(dependents, page));
+            out.heading("Used by");
+            self.dependents.iter().for_each(|dependents| used_by(dependents, out));
         }
         if !self.left_out.is_empty() {
-            page.heading("Left out");
+            out.heading("Left out");
             let mut rest: Vec<_> = self.left_out.iter().collect();
             while let Some(path) = rest.first().map(|symbol| symbol.path.clone()) {
                 let own = rest.extract_if(.., |symbol| symbol.path == path);
                 let names: Vec<_> = own.map(|own| place(&own.qualified_name, own.line)).collect();
-                page.table([vec![(PLACE, path), (PLAIN, names.join(", "))]]);
+                out.table([vec![(PLACE, path), (PLAIN, names.join(", "))]]);
             }
         }
     }
@@ -56,9 +56,9 @@ fn corrected(Correction { typed, nearest, is_applied }: &Correction) -> String {
 }
 
 /// Above each run of lines stands the symbol that starts there with all its lines, or else a gap.
-fn source(file: &ExploredFile, symbols: &[Symbol], page: &mut Page) {
-    page.blank();
-    page.line(PLACE.bold(), &file.path);
+fn source(file: &ExploredFile, symbols: &[Symbol], out: &mut Lines) {
+    out.blank();
+    out.line(PLACE.bold(), &file.path);
     let mut own: Vec<_> = symbols.iter().filter(|symbol| symbol.path == file.path).collect();
     own.sort_by_key(|symbol| symbol.line);
     for range in &file.ranges {
@@ -75,16 +75,16 @@ fn source(file: &ExploredFile, symbols: &[Symbol], page: &mut Page) {
         };
         match starts.filter(|symbol| !is_plain(symbol)) {
             Some(Symbol { qualified_name, line, end_line, .. }) => {
-                page.line(FAINT, &format!("  … {qualified_name} {line}-{end_line}"));
+                out.line(FAINT, &format!("  … {qualified_name} {line}-{end_line}"));
             }
-            None if range.line > 1 => page.line(FAINT, "  …"),
+            None if range.line > 1 => out.line(FAINT, "  …"),
             None => {}
         }
-        page.source(range.line, &range.text);
+        out.source(range.line, &range.text);
     }
 }
 
-fn used_by(dependents: &Dependents, page: &mut Page) {
+fn used_by(dependents: &Dependents, out: &mut Lines) {
     let names = dependents.results.iter();
     let mut names: Vec<_> = names
         .map(|user| format!("{} {}", user.qualified_name, place(&user.path, user.line)))
@@ -95,5 +95,5 @@ fn used_by(dependents: &Dependents, page: &mut Page) {
         None => names.push("many files; `callers` lists them".into()),
     }
     let name = &dependents.symbol.qualified_name;
-    page.table([vec![(STRONG, format!("{name}:")), (PLAIN, names.join(", "))]]);
+    out.table([vec![(STRONG, format!("{name}:")), (PLAIN, names.join(", "))]]);
 }

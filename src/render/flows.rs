@@ -1,6 +1,6 @@
 //! The text of flows.
 
-use super::lines::{FAINT, PLACE, PLAIN, Page, Row, STRONG};
+use super::lines::{FAINT, Lines, PLACE, PLAIN, Row, STRONG};
 use super::{Render, count, place};
 use crate::link::EdgeKind;
 use crate::query::Symbol;
@@ -11,27 +11,27 @@ const FOLDED_NAMES: usize = 3;
 const MAX_INDENT: usize = 24;
 
 impl Render for Flows {
-    fn render(&self, revision: &str, page: &mut Page) {
+    fn render(&self, revision: &str, out: &mut Lines) {
         if !self.is_list {
             for flow in &self.flows {
                 let kind = flow.kind.map_or(String::new(), |kind| format!(" ({kind})"));
                 let (name, steps) = (&flow.symbol.qualified_name, count(flow.steps.len(), "step"));
-                page.heading(&format!("{name}{kind} takes {steps} at {revision}"));
-                page.table_of(usize::MAX, flow_rows(flow));
+                out.heading(&format!("{name}{kind} takes {steps} at {revision}"));
+                out.table_of(usize::MAX, flow_rows(flow));
             }
             return;
         }
-        page.line(STRONG, &format!("{} at {revision}", count(self.flows.len(), "flow")));
+        out.line(STRONG, &format!("{} at {revision}", count(self.flows.len(), "flow")));
         for group in self.flows.chunk_by(|a, b| title(a) == title(b)) {
-            page.heading(title(&group[0]));
+            out.heading(title(&group[0]));
             for Flow { symbol, steps, .. } in group {
-                page.table([vec![
+                out.table([vec![
                     (STRONG, symbol.qualified_name.clone()),
                     (PLACE, place(&symbol.path, symbol.line)),
                 ]]);
                 let names: Vec<_> = steps.iter().map(|step| &*step.symbol.qualified_name).collect();
                 if !names.is_empty() {
-                    page.line(PLAIN, &format!("    → {}", names.join(" → ")));
+                    out.line(PLAIN, &format!("    → {}", names.join(" → ")));
                 }
             }
         }
@@ -76,9 +76,9 @@ fn row(symbol: &Symbol, depth: usize, how: &str, folded: &[String]) -> Row {
 }
 
 /// The section of a report that names the routes and flows which a change touches.
-pub fn touched_flows(entries: &[EntryPoint], page: &mut Page) {
+pub fn touched_flows(entries: &[EntryPoint], out: &mut Lines) {
     if !entries.is_empty() {
-        page.heading(&format!("Touches {}", count(entries.len(), "flow")));
+        out.heading(&format!("Touches {}", count(entries.len(), "flow")));
         let row = |EntryPoint { symbol, kind }: &EntryPoint| {
             vec![
                 (PLACE, place(&symbol.path, symbol.line)),
@@ -86,6 +86,6 @@ pub fn touched_flows(entries: &[EntryPoint], page: &mut Page) {
                 (PLAIN, symbol.qualified_name.clone()),
             ]
         };
-        page.table_of(page.max_rows().div_ceil(4), entries.iter().map(row));
+        out.table_of(out.max_rows().div_ceil(4), entries.iter().map(row));
     }
 }

@@ -18,12 +18,12 @@ const MAX_COLUMN: usize = 64;
 
 pub type Row = Vec<(Style, String)>;
 
-pub struct Page {
+pub struct Lines {
     text: String,
     max_rows: usize,
 }
 
-impl Page {
+impl Lines {
     pub fn new(max_rows: usize) -> Self {
         Self { text: String::new(), max_rows }
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::diff::mermaid::label;
-use super::lines::{FAINT, PLACE, PLAIN, Page, STRONG};
+use super::lines::{FAINT, Lines, PLACE, PLAIN, STRONG};
 use super::{Render, count, place};
 use crate::query::Answer;
 use crate::query::answers::{Cluster, ClusterDependency, Map};
@@ -12,24 +12,24 @@ use crate::query::answers::{Cluster, ClusterDependency, Map};
 const MAIN_DEPENDENCIES: usize = 3;
 
 impl Render for Map {
-    fn render(&self, revision: &str, page: &mut Page) {
+    fn render(&self, revision: &str, out: &mut Lines) {
         let files = self.clusters.iter().map(|cluster| cluster.files.len()).sum();
         let (clusters, files) = (count(self.clusters.len(), "cluster"), count(files, "file"));
-        page.line(
+        out.line(
             STRONG,
             &format!("{files} in {clusters} at {revision}, users before what they use"),
         );
         if self.other_files > 0 {
             let others = count(self.other_files, "file");
-            page.line(
+            out.line(
                 FAINT,
                 &format!("Not shown: {others} of tests, examples, generated or vendored code"),
             );
         }
-        let most = if page.max_rows() == usize::MAX { usize::MAX } else { MAIN_DEPENDENCIES };
-        self.clusters.iter().for_each(|cluster| self.cluster(cluster, most, page));
+        let most = if out.max_rows() == usize::MAX { usize::MAX } else { MAIN_DEPENDENCIES };
+        self.clusters.iter().for_each(|cluster| self.cluster(cluster, most, out));
         if !self.cycles.is_empty() {
-            page.heading(&format!(
+            out.heading(&format!(
                 "{}, each closed by the uses that run upwards",
                 count(self.cycles.len(), "cycle")
             ));
@@ -42,15 +42,15 @@ impl Render for Map {
                     (PLACE, place(path, *line)),
                 ]
             });
-            page.table_of(most.saturating_mul(2), rows);
+            out.table_of(most.saturating_mul(2), rows);
         }
     }
 }
 
 impl Map {
-    fn cluster(&self, cluster: &Cluster, most: usize, page: &mut Page) {
+    fn cluster(&self, cluster: &Cluster, most: usize, out: &mut Lines) {
         let (files, lines) = (count(cluster.files.len(), "file"), count(cluster.lines, "line"));
-        page.heading(&format!(
+        out.heading(&format!(
             "{}. {} ({files}, {lines})",
             self.number(&cluster.name),
             cluster.name
@@ -75,7 +75,7 @@ impl Map {
             ("uses", PLAIN, used),
         ];
         let rows = rows.into_iter().filter(|(.., cells)| !cells.is_empty());
-        page.table_of(
+        out.table_of(
             usize::MAX,
             rows.map(|(title, style, cells)| {
                 vec![(FAINT, title.to_owned()), (style, cells.join(", "))]

@@ -1,40 +1,54 @@
-//! Turns answers into text for people. JSON needs no code here: an answer serialises itself.
+//! Turns answers into text and reports for people. JSON needs no code here: an answer serialises
+//! itself.
 //!
-//! Everything that comes from a repository goes through [`Page`], which keeps it from being read
-//! as a terminal escape or as a line of the report.
+//! Each command has a module of its name, where the body of its answer implements [`Render`]. That
+//! writes to [`Lines`], which keeps what comes from a repository from being read as a terminal
+//! escape or as a line of the report. [`symbols`] and [`problems`] are rows that several commands
+//! share, and [`web`] is the page for browsers.
 
 pub mod affected;
+mod cache;
+mod callers;
 mod cypher;
 pub mod diff;
 mod explain;
 pub mod explore;
+mod files;
 mod flows;
+mod gc;
+mod history;
+mod index;
 pub mod lines;
 pub mod map;
+mod merge_check;
+mod path;
+mod problems;
 mod search;
+mod show;
 mod status;
 mod symbols;
 mod verify;
+pub mod web;
 
-pub use lines::{Page, plain};
+pub use lines::{Lines, plain};
 
 use crate::query::Answer;
 
 /// The body of an answer that has a text form.
 pub trait Render {
     /// Starts with a summary that names `revision`.
-    fn render(&self, revision: &str, page: &mut Page);
+    fn render(&self, revision: &str, out: &mut Lines);
 }
 
 /// The text of an answer, with ANSI styles. A list longer than `max_rows` is cut and counted.
 pub fn text<T: Render>(answer: &Answer<T>, max_rows: usize) -> String {
-    let mut page = Page::new(max_rows);
-    answer.body.render(&answer.subject.abbreviated(), &mut page);
+    let mut out = Lines::new(max_rows);
+    answer.body.render(&answer.subject.abbreviated(), &mut out);
     if !answer.notes.is_empty() {
-        page.blank();
+        out.blank();
     }
-    answer.notes.iter().for_each(|note| page.warning(&format!("Incomplete: {note}.")));
-    page.finish()
+    answer.notes.iter().for_each(|note| out.warning(&format!("Incomplete: {note}.")));
+    out.finish()
 }
 
 /// `1 file`, `2,048 files`.
@@ -51,4 +65,8 @@ fn count(number: usize, noun: &str) -> String {
 
 fn place(path: &str, line: u32) -> String {
     format!("{path}:{line}")
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
 }

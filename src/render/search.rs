@@ -1,6 +1,6 @@
 //! The text of a search.
 
-use super::lines::{FAINT, PLAIN, Page, STRONG};
+use super::lines::{FAINT, Lines, PLAIN, STRONG};
 use super::symbols::symbol_row;
 use super::{Render, count};
 use crate::query::answers::Matches;
@@ -8,10 +8,10 @@ use crate::query::answers::Matches;
 const MAX_DETAIL: usize = 100;
 
 impl Render for Matches {
-    fn render(&self, revision: &str, page: &mut Page) {
-        page.line(STRONG, &format!("{} at {revision}", count(self.results.len(), "match")));
+    fn render(&self, revision: &str, out: &mut Lines) {
+        out.line(STRONG, &format!("{} at {revision}", count(self.results.len(), "match")));
         if !self.suggestions.is_empty() {
-            page.line(PLAIN, &format!("Did you mean {}?", self.suggestions.join(", ")));
+            out.line(PLAIN, &format!("Did you mean {}?", self.suggestions.join(", ")));
         }
         let rows = self.results.iter().map(|found| {
             let detail = match &found.excerpt {
@@ -22,6 +22,6 @@ impl Render for Matches {
             row.push((FAINT, detail.chars().take(MAX_DETAIL).collect()));
             row
         });
-        page.table_of(usize::MAX, rows);
+        out.table_of(usize::MAX, rows);
     }
 }

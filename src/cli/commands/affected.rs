@@ -125,10 +125,9 @@ fn ask(
     options: AffectedOptions,
 ) -> Result<Answer<Affected>> {
     let repository = project.repository();
-    let mut compared = arguments.range.read(repository, is_like_a_file)?;
-    let has_range = compared.revisions.is_some() || compared.staged;
-    let mut paths =
-        if has_range { compared.paths_from_here(repository) } else { compared.paths.clone() };
+    let mut named = arguments.range.read(repository, is_like_a_file)?;
+    let has_range = named.revisions.is_some() || named.staged;
+    let mut paths = if has_range { named.paths_from_here(repository) } else { named.paths.clone() };
     let has_paths = arguments.stdin || !paths.is_empty();
     if arguments.stdin {
         paths.extend(standard_input()?);
@@ -140,14 +139,14 @@ fn ask(
                 .with_hint("for the tests of one commit, name the range REV^!"));
         }
         let revision = repository.resolve(rev)?;
-        compared.revisions = Some(Sides { old: revision, new: Some(revision) }.to_string());
+        named.revisions = Some(Sides { old: revision, new: Some(revision) }.to_string());
     }
     let options = AffectedOptions {
         paths: has_paths.then_some(paths),
         assume_changed: has_paths && !has_range,
         ..options
     };
-    project.compare_without_copies(compared.range())?.affected(&options)
+    project.compare_without_copies(named.range())?.affected(&options)
 }
 
 /// `REV:file.py` is git's name of a blob.

@@ -70,9 +70,9 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
             .with_hint("give one such as https://example.com/team/app"));
     }
     let repository = project.repository();
-    let compared = arguments.range.read(repository, |_| false)?;
-    let paths = compared.paths_from_here(repository);
-    let comparison = project.compare_without_copies(compared.range())?;
+    let named = arguments.range.read(repository, |_| false)?;
+    let paths = named.paths_from_here(repository);
+    let comparison = project.compare_without_copies(named.range())?;
     let (answer, patches) = match arguments.format {
         Format::Html => comparison.diff_with_patches(&paths)?,
         _ => (comparison.diff_at(&paths)?, Vec::new()),

@@ -2,16 +2,16 @@
 
 use crate::install::git_hooks::{Hook, Hooks, State};
 use crate::render::Render;
-use crate::render::lines::{CAUTION, FAINT, GOOD, PLAIN, Page, STRONG};
+use crate::render::lines::{CAUTION, FAINT, GOOD, Lines, PLAIN, STRONG};
 
 impl Render for Hooks {
-    fn render(&self, _revision: &str, page: &mut Page) {
+    fn render(&self, _revision: &str, out: &mut Lines) {
         let installed = self.hooks.iter().filter(|hook| hook.state == State::Installed).count();
-        page.line(
+        out.line(
             STRONG,
             &format!("{installed} of {} hooks installed in {}", self.hooks.len(), self.folder),
         );
-        page.table(self.hooks.iter().map(|hook| {
+        out.table(self.hooks.iter().map(|hook| {
             let (style, state) = match hook.state {
                 State::Installed => (GOOD, "installed"),
                 State::Edited => (CAUTION, "installed, and edited since"),
@@ -29,18 +29,18 @@ impl Render for Hooks {
             |hook: &Hook| Some(vec![(FAINT, hook.name.to_owned()), (PLAIN, hook.line.clone()?)]);
         let lines: Vec<_> = self.hooks.iter().filter_map(paste).collect();
         if let Some(manager) = self.managed_by.as_ref().filter(|_| !lines.is_empty()) {
-            page.heading(&format!("The hooks come from {manager}, which revgraph leaves alone. Add this line to each there:"));
-            page.table(lines);
+            out.heading(&format!("The hooks come from {manager}, which revgraph leaves alone. Add this line to each there:"));
+            out.table(lines);
         }
         if self.is_shared && installed > 0 {
-            page.blank();
-            page.warning(
+            out.blank();
+            out.warning(
                 "That folder is outside this repository: any other that uses it is indexed too.",
             );
         }
         if let Some(error) = &self.last_error {
-            page.blank();
-            page.warning(&format!("The last indexing in the background failed: {error}"));
+            out.blank();
+            out.warning(&format!("The last indexing in the background failed: {error}"));
         }
     }
 }

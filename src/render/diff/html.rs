@@ -1,21 +1,11 @@
-//! The page's view of a diff, as one file that needs neither a server nor a network.
+//! The web page's view of a diff, as one file that needs neither a server nor a network.
 
 use serde::Serialize;
 
 use crate::query::Answer;
 use crate::query::answers::Diff;
 use crate::query::diff::Patch;
-
-/// The files of the page that the report shares, each after those that it imports.
-pub const STYLE: &str = concat!(include_str!("../web/base.css"), include_str!("../web/views.css"));
-pub const MODULES: [(&str, &str); 5] = [
-    ("dom.js", include_str!("../web/dom.js")),
-    ("keys.js", include_str!("../web/keys.js")),
-    ("code.js", include_str!("../web/code.js")),
-    ("forest.js", include_str!("../web/forest.js")),
-    ("diff.js", include_str!("../web/diff.js")),
-];
-const MAIN: &str = include_str!("../web/report.js");
+use crate::render::web::{MODULES, REPORT, STYLE};
 
 /// The rows of each list in the text that stands in where scripts may not run.
 const TEXT_ROWS: usize = 100;
@@ -36,7 +26,7 @@ pub fn report(answer: &Answer<Diff>, patches: &[Patch]) -> String {
     let text = anstream::adapter::strip_str(&crate::render::text(answer, TEXT_ROWS)).to_string();
     let text = text.replace('&', "&amp;").replace('<', "&lt;");
     let script: String =
-        MODULES.iter().map(|module| module.1).chain([MAIN]).map(without_imports).collect();
+        MODULES.iter().map(|module| module.1).chain([REPORT]).map(without_imports).collect();
     let revision = answer.subject.abbreviated();
     format!(
         r#"<!doctype html>

@@ -1,8 +1,8 @@
-//! The forms of `diff`, `merge-check`, `history` and `hooks`.
+//! The forms of `diff`.
 //!
 //! [`digest`] decides what a reader is shown of a diff. Text and Markdown only lay that out.
 
-mod digest;
+pub(super) mod digest;
 pub mod html;
 mod markdown;
 pub mod mermaid;
@@ -11,6 +11,7 @@ mod text;
 
 pub use markdown::markdown;
 pub use sarif::sarif;
+pub(super) use text::lay_out;
 
 /// A path as a part of an address.
 fn percent_encode(path: &str) -> String {

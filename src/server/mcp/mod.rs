@@ -1,10 +1,11 @@
 //! The Model Context Protocol server: the query commands as tools for a coding agent.
 //!
 //! A call goes from a [`transport`] to the [`server`], which checks its [`arguments`], finds its
-//! repository among the [`repositories`] and runs one of the [`tools`] there. The tool asks a
-//! `Project`, as the command line does, and the answer becomes compact [`text`].
+//! repository among the [`repositories`] and runs one of the [`tools`] there. The tool asks the
+//! library about what the [`call`] names, and the answer becomes compact [`text`].
 
 mod arguments;
+mod call;
 mod http;
 mod repositories;
 mod revisions;

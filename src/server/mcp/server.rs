@@ -12,9 +12,10 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use super::call::Call;
 use super::repositories::{Repositories, Target};
 use super::text;
-use super::tools::{Call, TOOLS, Tool};
+use super::tools::{TOOLS, Tool};
 use super::workspace::Workspace;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::query::abbreviate;

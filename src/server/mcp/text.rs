@@ -151,17 +151,17 @@ fn cut_to(text: String, room: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::render::Page;
+    use crate::render::Lines;
     use crate::render::lines::PLAIN;
 
     #[test]
     fn hints_and_padding_change_but_source_and_paths_do_not() {
-        let mut page = Page::new(2);
+        let mut out = Lines::new(2);
         let row = |path: &str| vec![(PLACE, path.into()), (PLAIN, "f".into()), (FAINT, "x".into())];
-        page.table([row("a   (--all shows ).py:1"), row("b.py:2"), row("c.py:3")]);
-        page.source(9, "say(\"--all shows\",   1)\n\n  third");
+        out.table([row("a   (--all shows ).py:1"), row("b.py:2"), row("c.py:3")]);
+        out.source(9, "say(\"--all shows\",   1)\n\n  third");
         assert_eq!(
-            compact(&page.finish(), 2),
+            compact(&out.finish(), 2),
             "  a   (--all shows ).py:1  f  x\n  b.py:2  f  x\n  … and 1 more (a larger `budget` shows them)\n\
              9\tsay(\"--all shows\",   1)\n10\t\n… and 1 more line (a larger `budget` shows them)\n"
         );

@@ -1,10 +1,11 @@
 //! `revgraph ui`: a page for looking at the graph, and the local server behind it.
 //!
-//! The page in `page/` is plain modules that are built into the binary. It posts a [`Question`] and
+//! The page in `render/web/` is plain modules that are built into the binary. It posts a [`Question`] and
 //! draws the answer. It hands out source code, so the server listens on loopback only, answers no
 //! other site that the user's browser has open, and serves everything below `/TOKEN/`. A cookie
 //! would be sent to every other port of the machine too.
 
+mod guard;
 mod questions;
 
 use std::net::{Ipv4Addr, TcpListener};
@@ -13,9 +14,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use axum::body::Bytes;
-use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
-use axum::middleware::{self, Next};
+use axum::extract::State;
+use axum::http::{StatusCode, Uri, header};
+use axum::middleware;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use serde_json::json;
@@ -23,24 +24,14 @@ use serde_json::json;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Repository;
 use crate::project::Cancellation;
-use crate::render::diff::html;
+use crate::render::web;
 use crate::server::{
     self, CancelOnDrop, PrivateFile, ServedProject, Token, TreeState, Warn, Watcher,
 };
+use guard::{guard, split_address};
 use questions::Question;
 
 const USUAL_PORT: u16 = 7728;
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-const FILES: &[(&str, &str)] = &[
-    ("", include_str!("../../render/web/index.html")),
-    ("style.css", html::STYLE),
-    ("app.js", include_str!("../../render/web/app.js")),
-    ("map.js", include_str!("../../render/web/map.js")),
-    ("flows.js", include_str!("../../render/web/flows.js")),
-    ("symbol.js", include_str!("../../render/web/symbol.js")),
-];
 
 pub(crate) struct Site {
     served: ServedProject,
@@ -138,49 +129,9 @@ fn redirection(url: &str) -> String {
     )
 }
 
-/// The token that an address shows, and the file that it names.
-fn split_address(uri: &Uri) -> (&str, &str) {
-    uri.path().trim_start_matches('/').split_once('/').unwrap_or_default()
-}
-
-/// The port is not checked, so that a forwarded one works.
-fn is_from_own_page(headers: &HeaderMap) -> bool {
-    let value = |name| headers.get(name).map(|it| it.to_str().unwrap_or_default());
-    let host = value(header::HOST).unwrap_or_default();
-    let name = host
-        .rsplit_once(':')
-        .filter(|(_, port)| port.parse::<u16>().is_ok())
-        .map_or(host, |it| it.0);
-    let is_local = matches!(name, "127.0.0.1" | "localhost" | "[::1]");
-    let is_own =
-        value(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host));
-    is_local && is_own
-}
-
-async fn guard(State(token): State<Token>, request: Request, next: Next) -> Response {
-    let refuse = |message: &'static str| (StatusCode::FORBIDDEN, message).into_response();
-    let mut response = if !is_from_own_page(request.headers()) {
-        refuse("this page is only for localhost\n")
-    } else if !token.is(split_address(request.uri()).0) {
-        refuse("open the address that `revgraph ui` has printed; it changes with each start\n")
-    } else {
-        next.run(request).await
-    };
-    for (name, value) in [
-        ("content-security-policy", POLICY),
-        ("cross-origin-resource-policy", "same-origin"),
-        ("referrer-policy", "same-origin"),
-        ("x-content-type-options", "nosniff"),
-        ("cache-control", "no-store"),
-    ] {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
-    response
-}
-
 async fn file(uri: Uri) -> Response {
     let (_, wanted) = split_address(&uri);
-    let Some(&(name, text)) = FILES.iter().chain(&html::MODULES).find(|file| file.0 == wanted)
+    let Some(&(name, text)) = web::SERVED.iter().chain(&web::MODULES).find(|file| file.0 == wanted)
     else {
         return StatusCode::NOT_FOUND.into_response();
     };
