@@ -1,7 +1,7 @@
 ; These patterns also serve C++ and Objective-C, after their own.
 
 ((preproc_include path: (string_literal) @source) @import.all (#set! name "<include>") (#set! local))
-((preproc_include path: (system_lib_string) @source) @import.all (#set! name "<include>") (#set! via "<") (#set! local))
+((preproc_include path: (system_lib_string) @source) @import.all (#set! name "<include>") (#set! prefix "<") (#set! local))
 [(preproc_include) (preproc_call) (attribute_specifier) (attribute_declaration) (ms_declspec_modifier) (gnu_asm_expression)] @skip
 [(preproc_if condition: (_) @_condition) (preproc_elif condition: (_) @_condition) (preproc_ifdef name: (_) @_condition)] @section
 
@@ -9,7 +9,8 @@
 ((preproc_def name: (_) @name value: (_) @value) @define.macro (#set! hoisted))
 (preproc_def) @skip
 ((preproc_function_def name: (_) @name parameters: (_) @parameters value: (_)? @value) @define.macro (#set! hoisted))
-(preproc_arg) @words
+((preproc_arg) @words
+  (#set! ignored "if else for while do switch case return break sizeof typeof struct union enum const static inline unsigned void char int long"))
 
 ; Types
 
@@ -70,7 +71,7 @@
   (array_declarator declarator: (_) @pattern)
   (function_declarator declarator: (_) @pattern parameters: (_) @_parameters)
   (parenthesized_declarator (_) @pattern .)
-] @bind.wrapped (#set! inline))
+] @bind.wrapped (#set! declarator))
 
 ; Expressions. A pointer and an array count as what they hold.
 

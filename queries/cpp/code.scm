@@ -9,6 +9,7 @@
 
 (class_specifier name: [(template_type name: (_) @name) (_) @name] body: (_) @body) @define.class
 (struct_specifier name: (template_type name: (_) @name) body: (_) @body) @define.struct
+([(struct_specifier !name body: (_) @body) (union_specifier !name body: (_) @body)] @define.record (#set! anonymous_class))
 (class_specifier name: (_) @item) @forward
 (enum_specifier ["class" "struct"] name: (_) @name body: (_) @body) @define.enum
 (alias_declaration name: (_) @name type: (_) @type) @define.type
@@ -92,7 +93,7 @@
 ((for_range_loop type: (_) @type declarator: (_) @pattern right: (_) @value) @variable (#set! scoped) (#set! via "*"))
 ((parameter_declaration type: (_) @type declarator: (_)? @pattern) @variable (#inside? @variable "parameter_list/catch_clause"))
 
-((reference_declarator (_) @pattern) @bind.wrapped (#set! inline))
+((reference_declarator (_) @pattern) @bind.wrapped (#set! declarator))
 (structured_binding_declarator) @bind.sequence
 
 ; Expressions

@@ -63,7 +63,7 @@
 
 ((parameter (modifier) @_this type: (_) @type name: (_) @pattern) @parameter (#eq? @_this "this") (#set! receiver) (#set! extension))
 ((parameter type: (_) @type name: (_) @pattern (_)? @value) @parameter
-  (#inside? @parameter "parameter_list/record_declaration") (#set! field) (#set! exported))
+  (#inside? @parameter "parameter_list/record_declaration") (#set! declares_field) (#set! exported))
 (parameter type: (_)? @type name: (_) @pattern (_)? @value) @parameter
 ; The grammar puts the parts of a `params` parameter straight into the list.
 ([(array_type) (generic_name) (nullable_type)] @modifier (#inside? @modifier "parameter_list") (#set! rest))

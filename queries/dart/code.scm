@@ -8,7 +8,7 @@
 (configuration_uri (uri_test) @_test (uri) @source) @import
 ((part_directive uri: (_) @source) @import.all (#set! exported) (#set! embedded))
 ((part_of_directive (uri) @source) @import.all (#set! embedded) (#set! local))
-((part_of_directive (dotted_identifier_list) @source) @import.all (#set! via "library:") (#set! embedded) (#set! local))
+((part_of_directive (dotted_identifier_list) @source) @import.all (#set! prefix "library:") (#set! embedded) (#set! local))
 
 ; Types
 
@@ -20,7 +20,7 @@
 ((enum_entry name: (_) @name) @define.variable (#set! variant) (#set! static))
 (extension_declaration name: (_)? @name class: (_) @extended body: (_) @body) @define.class
 (extension_type_declaration name: (extension_type_name (identifier) @name) representation: (_) @pattern body: (_) @body) @define.class
-((extension_type_representation type: (_) @type name: (_) @pattern) @parameter (#set! field))
+((extension_type_representation type: (_) @type name: (_) @pattern) @parameter (#set! declares_field))
 (type_alias (type_identifier) @name "=" (_) @type) @define.type
 ((type_alias (type)? @type (type_identifier) @name (formal_parameter_list) @parameters) @define.class (#set! delegate))
 [(superclass type: (_) @type) (mixins (type)+ @type)] @extends
@@ -107,7 +107,7 @@
 ] @member
 ([(index_expression object: (_) @value) (null_aware_index_expression object: (_) @value)] @forward (#set! via "[]()"))
 (instantiation_expression function: (_) @item type_arguments: (_) @type_arguments) @applied
-((cascade . (_) @value (cascade_section)* @item) @match (#set! subject))
+((cascade . (_) @value (cascade_section)* @item) @match (#set! cascade))
 ((cascade_call_expression !function property: (_) @name arguments: (_) @arguments) @call (#set! subject))
 ((cascade_selector (identifier) @name) @member (#set! subject))
 

@@ -47,8 +47,8 @@
 ; Variables
 
 [(var_declaration . (var_spec) .) (const_declaration . (const_spec) .)] @declaration
-((var_spec name: (_)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! each))
-((const_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! each) (#set! constant)
+((var_spec name: (_)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! unpacks))
+((const_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! unpacks) (#set! constant)
   (#set! repeats))
 [
   (short_var_declaration left: (_) @pattern right: (_) @value)

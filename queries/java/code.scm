@@ -13,7 +13,7 @@
 ] @define.interface
 (enum_declaration name: (_) @name body: (_) @body) @define.enum
 ((enum_constant name: (_) @name) @define.variable (#set! variant) (#set! exported))
-(class_body) @define.record
+((class_body) @define.record (#set! anonymous_class))
 [(superclass (_) @type) (extends_interfaces (type_list (_)+ @type))] @extends
 (super_interfaces (type_list (_)+ @type)) @implements
 (type_parameter (type_identifier) @name (type_bound (_)+ @type)?) @define.generic
@@ -43,7 +43,7 @@
 ] @define.function (#set! constructor))
 (lambda_expression parameters: [(identifier) @pattern (_) @parameters] body: (_) @body) @define.function
 ((formal_parameter type: (_) @type name: (_) @pattern) @parameter
-  (#inside? @parameter "formal_parameters/record_declaration") (#set! field) (#set! property) (#set! exported))
+  (#inside? @parameter "formal_parameters/record_declaration") (#set! declares_field) (#set! property) (#set! exported))
 (formal_parameter type: (_) @type name: (_) @pattern) @parameter
 ((spread_parameter (modifiers)? . (_) @type (variable_declarator name: (_) @pattern)) @parameter
   (#set! rest) (#set! name "__Array"))

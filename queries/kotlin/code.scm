@@ -11,9 +11,9 @@
 (class_declaration (type_identifier) @name (primary_constructor)? @parameters (class_body)? @body) @define.class
 ((object_declaration (type_identifier) @name (class_body)? @body) @define.class (#set! singleton))
 ((companion_object (type_identifier)? @_name (delegation_specifier)* @_base (class_body)? @body) @section (#set! static))
-(object_literal (class_body) @body) @define.record
+((object_literal (class_body) @body) @define.record (#set! anonymous_class))
 ((enum_entry (simple_identifier) @name) @define.variable (#set! variant) (#set! static))
-(class_body) @define.record
+((class_body) @define.record (#set! anonymous_class))
 (type_alias (type_identifier) @name "=" (_) @type) @define.type
 (delegation_specifier [(constructor_invocation (user_type) @type) (explicit_delegation . (_) @type) (user_type) @type])
   @extends
@@ -45,7 +45,7 @@
 (anonymous_function (function_value_parameters) @parameters (function_body)? @body) @define.function
 ((lambda_literal (lambda_parameters)? @parameters (statements)? @body) @define.function (#set! implicit "it") (#set! receives))
 
-((class_parameter (binding_pattern_kind) (simple_identifier) @pattern . (_) @type (_)? @value) @parameter (#set! field))
+((class_parameter (binding_pattern_kind) (simple_identifier) @pattern . (_) @type (_)? @value) @parameter (#set! declares_field))
 ((class_parameter (modifiers) @check.modifiers (simple_identifier) @pattern . (_) @type) @parameter
   (#contains? @check.modifiers "vararg") (#set! rest) (#set! name "Array"))
 (class_parameter (simple_identifier) @pattern . (_) @type (_)? @value) @parameter

@@ -40,11 +40,11 @@
   @define.variable (#inside? @define.variable "chunk") (#not-starts-with? @name "__") (#not-starts-with? @receiver "vim" "_G"))
 ((assignment_statement (variable_list . (identifier) @name .) (expression_list . (_) @value .)) @define.variable
   (#inside? @define.variable "chunk") (#capitalised? @name) (#set! exported))
-((variable_declaration (assignment_statement (variable_list name: (_)+ @pattern) (expression_list) @value)) @variable (#set! each))
+((variable_declaration (assignment_statement (variable_list name: (_)+ @pattern) (expression_list) @value)) @variable (#set! unpacks))
 ((variable_declaration (variable_list name: (_)+ @pattern)) @variable (#set! hidden))
-((assignment_statement (variable_list . (_) @pattern .) (expression_list) @value) @assign (#set! field))
+((assignment_statement (variable_list . (_) @pattern .) (expression_list) @value) @assign (#set! declares_field))
 ((for_statement clause: (for_generic_clause (variable_list name: (_)+ @pattern) (expression_list) @value)) @variable
-  (#set! scoped) (#set! each))
+  (#set! scoped) (#set! unpacks))
 ((for_statement clause: (for_numeric_clause name: (_) @pattern)) @variable (#set! scoped))
 (identifier) @bind.name
 

@@ -5,12 +5,12 @@
 ([
   (class_interface . (identifier) @type "(" category: (_)? @_category (parameterized_arguments (type_name)+ @item)?)
   (class_implementation . (identifier) @type category: (_)? @_category superclass: (_)? @_base)
-] @define.impl (#set! inline))
+] @define.impl (#set! bodiless))
 ((class_interface
   . (identifier) @name (parameterized_arguments (type_name (type_identifier) @generic)+)? ":"
-  superclass: (_) @item (parameterized_arguments (type_name)+ @item)?) @define.class (#set! inline))
-((class_interface . (identifier) @name) @define.class (#set! inline))
-((protocol_declaration . (identifier) @name (protocol_reference_list (identifier)+ @item)?) @define.interface (#set! inline))
+  superclass: (_) @item (parameterized_arguments (type_name)+ @item)?) @define.class (#set! bodiless))
+((class_interface . (identifier) @name) @define.class (#set! bodiless))
+((protocol_declaration . (identifier) @name (protocol_reference_list (identifier)+ @item)?) @define.interface (#set! bodiless))
 
 (property_declaration
   (struct_declaration
@@ -49,7 +49,7 @@
 ((message_expression receiver: (_) @object method: (identifier)+ @name) @call (#set! selector))
 ((for_statement type: (_) @type . (_) @pattern "in") @variable (#set! scoped))
 ((catch_clause (type_name . (_) @type (pointer_declarator) @pattern)) @variable (#set! scoped))
-((block_pointer_declarator declarator: (_) @pattern) @bind.wrapped (#set! inline))
+((block_pointer_declarator declarator: (_) @pattern) @bind.wrapped (#set! declarator))
 ((subscript_expression argument: (_) @value) @forward (#set! via "objectAtIndex:?"))
 ((string_literal "@") @builtin (#set! name "NSString") (#set! text))
 ((array_literal . (_)? @item) @builtin (#set! name "NSArray"))

@@ -1,14 +1,14 @@
-((moduleName) @import.all (#inside? @import.all "declUses") (#set! each) (#set! local))
+((moduleName) @import.all (#inside? @import.all "declUses") (#set! bare) (#set! local))
 [(moduleName) (procAttribute) (procExternal) (declLabels) (label) (goto) (guid) (asm) (rttiAttributes)] @skip
 ((interface) @section (#set! exported))
 
 ; Types. Their members stand beside their headers.
 
 (declType type: [(declClass . (_) .) (declIntf . (_) .)]) @skip
-((declType name: [(genericTpl entity: (_) @name) (_) @name] type: (declClass (kRecord))) @define.struct (#set! inline))
-((declType name: [(genericTpl entity: (_) @name) (_) @name] type: (declClass parent: (typeref)* @item)) @define.class (#set! inline))
-((declType name: [(genericTpl entity: (_) @name) (_) @name] type: (declIntf parent: (typeref)* @item)) @define.interface (#set! inline))
-((declType name: (_) @_name type: (declHelper (kFor) . (typeref) @type)) @define.impl (#set! inline))
+((declType name: [(genericTpl entity: (_) @name) (_) @name] type: (declClass (kRecord))) @define.struct (#set! bodiless))
+((declType name: [(genericTpl entity: (_) @name) (_) @name] type: (declClass parent: (typeref)* @item)) @define.class (#set! bodiless))
+((declType name: [(genericTpl entity: (_) @name) (_) @name] type: (declIntf parent: (typeref)* @item)) @define.interface (#set! bodiless))
+((declType name: (_) @_name type: (declHelper (kFor) . (typeref) @type)) @define.impl (#set! bodiless))
 ((declType name: (_) @name type: (type (declEnum) @body)) @define.enum (#set! embedded))
 ((declEnumValue name: (_) @name) @define.variable (#set! constant) (#set! static))
 ((declType name: [(genericTpl entity: (_) @name) (_) @name] type: (type (declProcRef args: (_)? @parameters type: (_)? @type))) @define.class (#set! delegate))
@@ -52,7 +52,7 @@
 (genericDot) @qualified
 ((genericArgs) @type_list (#not-inside? @type_list "genericTpl/declType" "genericTpl/declProc"))
 (kNil) @nothing
-((inherited (identifier) @name) @member (#set! chained))
+((inherited (identifier) @name) @member (#set! of_super))
 ((inherited) @call (#set! props))
 (exprDot lhs: (_) @object rhs: (identifier) @name) @member
 (exprTpl entity: (_) @item args: (_)+ @type) @applied

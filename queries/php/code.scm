@@ -44,7 +44,7 @@
   arguments: (arguments . (argument [(string) (encapsed_string)] @name) (argument [(anonymous_function) (arrow_function)] @definition)))
   @define.test (#any-of? @check.runner "it" "test"))
 (simple_parameter type: (_)? @type name: (variable_name (name) @pattern) default_value: (_)? @value) @parameter
-((property_promotion_parameter type: (_)? @type name: (variable_name (name) @pattern) default_value: (_)? @value) @parameter (#set! field))
+((property_promotion_parameter type: (_)? @type name: (variable_name (name) @pattern) default_value: (_)? @value) @parameter (#set! declares_field))
 ((variadic_parameter type: (_)? @type name: (variable_name (name) @pattern)) @parameter (#set! rest) (#set! name "Array"))
 
 ; Variables
@@ -65,7 +65,7 @@
 ; Expressions
 
 ((variable_name) @this (#eq? @this "$this"))
-((variable_name (name) @name) @use (#set! sigil))
+((variable_name (name) @name) @use (#set! local))
 ((relative_scope) @super (#eq? @super "parent"))
 (relative_scope) @class_of
 (name) @use

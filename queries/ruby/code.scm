@@ -1,12 +1,12 @@
 ((call !receiver method: (identifier) @_require arguments: (argument_list . (string . (string_content) .) @source)) @import
-  (#eq? @_require "require_relative") (#set! via "./"))
+  (#eq? @_require "require_relative") (#set! prefix "./"))
 ((call !receiver method: (identifier) @_require arguments: (argument_list (string . (string_content) .) @source)) @import
   (#any-of? @_require "require" "autoload"))
 
 ; Classes and modules
 
 ((class name: (_) @name body: (_)? @body) @define.class (#set! partial))
-((module name: (_) @name body: (_)? @body) @define.class (#set! partial) (#set! namespace))
+((module name: (_) @name body: (_)? @body) @define.class (#set! partial) (#set! mixin))
 ((singleton_class value: (self) body: (_)? @body) @section (#set! static))
 ((call !receiver method: (identifier) @_name block: (do_block body: (_) @body)) @section (#eq? @_name "class_methods") (#set! static))
 (superclass (_) @type) @extends
@@ -15,7 +15,7 @@
 ((call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) (scope_resolution)]+ @type)) @implements
   (#eq? @_mixin "extend") (#set! fallback))
 ((call !receiver method: (identifier) @_attribute arguments: (argument_list (simple_symbol)+ @pattern)) @variable
-  (#any-of? @_attribute "attr_reader" "attr_writer" "attr_accessor") (#set! of_this))
+  (#any-of? @_attribute "attr_reader" "attr_writer" "attr_accessor") (#set! readers) (#set! prefix "@"))
 ((identifier) @modifier (#eq? @modifier "private") (#inside? @modifier "body_statement") (#set! sticky) (#set! private))
 ((identifier) @modifier (#any-of? @modifier "public" "protected") (#inside? @modifier "body_statement") (#set! sticky))
 
@@ -38,7 +38,7 @@
 ((call !receiver method: (identifier) @_association arguments: (argument_list . (simple_symbol) @name .)) @define.variable
   (#any-of? @_association "belongs_to" "has_one") (#set! named_after_type))
 ; What a class's body names by a symbol is one of its methods, if it has one: `before_save :tidy`.
-((simple_symbol) @member (#inside? @member "argument_list/call/body_statement/class") (#set! text) (#set! sigil))
+((simple_symbol) @member (#inside? @member "argument_list/call/body_statement/class") (#set! text) (#set! of_instances))
 [(block parameters: (_)? @parameters body: (_)? @body) (do_block parameters: (_)? @parameters body: (_)? @body)] @define.function
 (lambda parameters: (_)? @parameters body: (_ body: (_)? @body)) @define.function
 

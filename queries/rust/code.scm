@@ -1,7 +1,7 @@
 ; Modules and imports
 
 (mod_item name: (_) @name body: (_) @body) @define.module
-(mod_item name: (_) @name) @import.submodule
+((mod_item name: (_) @name) @import.submodule (#set! prefix "mod:"))
 ((extern_crate_declaration name: (_) @path alias: (_)? @alias) @import.name (#set! rooted))
 (use_declaration argument: (_) @item) @import.paths
 (scoped_use_list path: (_)? @path list: (_) @item) @import.paths
@@ -9,14 +9,15 @@
 (use_as_clause path: (_) @path alias: (_) @alias) @import.name
 (use_wildcard (_)? @path) @import.all
 ((crate) @import (#set! name "crate"))
-(super) @module.parent
-(self) @module.current
+((super) @module.parent (#set! name "super"))
+((self) @module.current (#set! path_only))
 
 ; Attributes. Any but the language's own may be a macro that changes the item.
 
 ((attribute_item (attribute (identifier) @_name value: (_) @source)) @decorator (#eq? @_name "path"))
 ((attribute_item (attribute (identifier) @_name) @_all) @decorator (#eq? @_name "macro_export") (#set! exported))
-((attribute_item (attribute . (identifier) @_name arguments: (_) @trait)) @decorator (#eq? @_name "derive"))
+((attribute_item (attribute . (identifier) @_name arguments: (_) @trait)) @decorator (#eq? @_name "derive")
+  (#set! ignored "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd"))
 ((attribute_item (attribute . (_) @_name) @_all) @decorator
   (#last-name? @_name "test" "rstest" "test_case" "proptest" "quickcheck" "wasm_bindgen_test") (#set! test))
 ((attribute_item (attribute . (identifier) @_name) @_all) @decorator

@@ -55,8 +55,8 @@
 ((parameter name: (_) @pattern type: (repeated_parameter_type type: (_) @type)) @parameter (#set! rest) (#set! name "Seq"))
 (parameter name: (_) @pattern type: (_) @type default_value: (_)? @value) @parameter
 ((class_parameter name: (_) @pattern type: (repeated_parameter_type type: (_) @type)) @parameter
-  (#set! rest) (#set! name "Seq") (#set! field))
-((class_parameter name: (_) @pattern type: (_) @type default_value: (_)? @value) @parameter (#set! field))
+  (#set! rest) (#set! name "Seq") (#set! declares_field))
+((class_parameter name: (_) @pattern type: (_) @type default_value: (_)? @value) @parameter (#set! declares_field))
 (binding name: (_)? @pattern type: (_)? @type) @parameter
 
 ; ScalaTest, MUnit and uTest
@@ -82,7 +82,7 @@
 ((enumerator . (_) @pattern "<-" (_) @value) @variable (#set! local) (#set! via "*"))
 ((enumerator . (_) @pattern "=" (_) @value) @variable (#set! local))
 (match_expression value: (_) @value body: (_ (case_clause)* @item)) @match
-((case_block (case_clause)* @item) @match (#not-inside? @match "catch_clause") (#set! contextual))
+((case_block (case_clause)* @item) @match (#not-inside? @match "catch_clause") (#set! lambda))
 ((case_clause pattern: (_) @pattern body: (_)? @item .) @variable (#set! scoped) (#set! subject))
 ((assignment_expression left: (identifier) @name right: (_) @item) @keyword (#inside? @keyword "arguments"))
 (assignment_expression left: (_) @pattern right: (_) @value) @assign
@@ -108,7 +108,7 @@
 ((call_expression function: (identifier) @name arguments: (arguments) @arguments) @call (#eq? @name "this") (#set! chained))
 (call_expression function: (_) @callee arguments: (arguments) @arguments) @call
 (call_expression function: (_) @callee arguments: (_) @item) @call
-(instance_expression . (template_body) @body) @define.record
+((instance_expression . (template_body) @body) @define.record (#set! anonymous_class))
 (instance_expression . (_) @type arguments: (_)? @arguments (template_body)? @body) @call
 ((infix_expression operator: (_) @_operator) @builtin
   (#any-of? @_operator "==" "!=" "&&" "||" "<" ">" "<=" ">=") (#set! name "Boolean"))

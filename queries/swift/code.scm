@@ -73,7 +73,7 @@
 ((switch_entry (switch_pattern)* @pattern) @variable (#set! scoped) (#set! subject))
 ((catch_block error: (_)? @pattern) @variable (#set! scoped))
 ([(assignment target: (_) @item result: (_) @value) (equality_expression lhs: (_) @item rhs: (prefix_expression) @value)] @forward
-  (#set! contextual))
+  (#set! like_item))
 
 (simple_identifier) @bind.name
 (pattern (pattern) @pattern "as" (_) @type) @bind.wrapped
@@ -92,7 +92,7 @@
 (nil_literal) @nothing
 ((navigation_expression target: (_) @item suffix: (_) @_suffix) @forward (#eq? @_suffix ".self"))
 (navigation_expression target: (key_path_expression (type_identifier) @object) suffix: (navigation_suffix suffix: (_) @name)) @member
-(navigation_expression target: (_) @object suffix: (navigation_suffix suffix: (_) @name)) @member
+((navigation_expression target: (_) @object suffix: (navigation_suffix suffix: (_) @name)) @member (#set! passes_context))
 ((prefix_expression operation: "." target: (simple_identifier) @name) @member (#set! contextual))
 
 ((call_expression . (_) @value (call_suffix (value_arguments "["))) @forward (#set! via "subscript()"))
@@ -102,9 +102,9 @@
 ((call_expression . (array_literal . (_) @type .) (call_suffix (value_arguments) @_none)) @builtin (#eq? @_none "()") (#set! name "Array"))
 ((call_expression . (dictionary_literal . (_) @type (_) @type .) (call_suffix (value_arguments) @_none)) @builtin
   (#eq? @_none "()") (#set! name "Dictionary") (#set! each))
-(call_expression . (prefix_expression operation: ".") @callee (call_suffix (value_arguments)? @arguments (lambda_literal)* @trailing)) @call
+((call_expression . (prefix_expression operation: ".") @callee (call_suffix (value_arguments)? @arguments (lambda_literal)* @trailing)) @call (#set! passes_context))
 ; The grammar reads `!f()` and `a + b.f()` as calls of `!f` and of `a + b.f`.
-(call_expression
+((call_expression
   . [
     (prefix_expression target: (_) @callee)
     (additive_expression rhs: (_) @callee)
@@ -118,7 +118,7 @@
     (await_expression expr: (_) @callee)
     (_) @callee
   ]
-  (call_suffix (value_arguments)? @arguments (lambda_literal)* @trailing)) @call
+  (call_suffix (value_arguments)? @arguments (lambda_literal)* @trailing)) @call (#set! passes_context))
 (constructor_expression constructed_type: (_) @type (constructor_suffix (value_arguments)? @arguments (lambda_literal)* @trailing)) @call
 (value_argument name: (value_argument_label) @name value: (_) @item) @keyword
 (value_argument_label) @skip

@@ -45,9 +45,9 @@
 ((required_parameter pattern: (rest_pattern (_) @pattern) type: (_)? @type) @parameter (#set! rest) (#set! via "*"))
 ([
   (required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @pattern type: (_)? @type value: (_)? @value)
-] @parameter (#set! field))
+] @parameter (#set! declares_field))
 ((optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @pattern type: (_)? @type) @parameter
-  (#set! field) (#set! optional))
+  (#set! declares_field) (#set! optional))
 (required_parameter pattern: (_) @pattern type: (_)? @type value: (_)? @value) @parameter
 ((optional_parameter pattern: (_) @pattern type: (_)? @type value: (_)? @value) @parameter (#set! optional))
 (type_parameter name: (_) @name constraint: (_)? @type value: (_)? @value) @define.generic

@@ -1,5 +1,5 @@
 ((identifier) @nothing (#eq? @nothing "undefined"))
-([(identifier) (member_expression)] @module.current (#any-of? @module.current "exports" "module.exports") (#set! exported))
+([(identifier) (member_expression)] @module.current (#any-of? @module.current "exports" "module.exports"))
 (identifier) @use
 (this) @this
 (super) @super

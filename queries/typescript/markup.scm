@@ -3,7 +3,7 @@
 
 ((unary_expression "~" argument: (_) @callee) @call (#capitalised? @callee) (#set! props))
 ((unary_expression "~" argument: (_) @callee) @call (#contains? @callee "-" ".") (#set! props))
-((identifier) @use (#inside? @use "unary_expression") (#contains? @use "-") (#set! props))
+((identifier) @use (#inside? @use "unary_expression") (#contains? @use "-") (#set! pascal_case))
 ((unary_expression "+" argument: (parenthesized_expression) @value) @intrinsic (#inside? @intrinsic "for_in_statement") (#set! name "__pairs"))
 ((with_statement object: (_) @value) @with (#set! via "<component>"))
 

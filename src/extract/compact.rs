@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::conventions::Arguments;
 use super::lowering::Lowering;
 use crate::facts::{
     Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, IdMut, NameId, NamesBuilder, Site,
@@ -89,9 +90,12 @@ impl Compactor<'_> {
         self.keep(site.owner);
         site.expr = match self.raw.exprs[site.expr.index()] {
             // Only the number and the names of the arguments matter to the edge.
-            Expr::Call { callee, ref arguments } if !self.raw.conventions.keeps_arguments => {
+            Expr::Call { callee, ref arguments }
+                if self.raw.conventions.arguments != Arguments::Typed =>
+            {
                 let mut arguments = arguments.clone();
-                let may_spread = self.raw.conventions.spreads_results && arguments.len() == 1;
+                let may_spread = self.raw.conventions.arguments == Arguments::CountedOrSpread
+                    && arguments.len() == 1;
                 for argument in &mut arguments {
                     *argument = match self.raw.exprs[argument.index()] {
                         Expr::Keyword { name, .. } => {

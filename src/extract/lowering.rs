@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::Conventions;
+
 use super::declarations::definitions::Draft;
 use super::declarations::modifiers::Modifiers;
 use super::expressions::assignments::Assignment;
@@ -12,6 +13,7 @@ use super::expressions::scopes::{ScopeKind, Scopes};
 use super::frameworks::FrameworkState;
 use super::outline::tokens::TokenSinks;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
+use crate::facts::Case;
 use crate::facts::{
     Decl, DeclFlags, DeclId, Detail, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space,
 };
@@ -445,7 +447,7 @@ impl<'a> Lowering<'a> {
 
     /// Where case does not count, one spelling stands for all.
     pub fn local_name(&mut self, name: NameId) -> NameId {
-        if self.conventions.ignores_case {
+        if self.conventions.case == Case::Ignored {
             self.names.intern(self.names.get(name).to_ascii_lowercase())
         } else {
             name

@@ -183,12 +183,16 @@ bitflags::bitflags! {
         const EXTENSION = 1 << 33;
         /// A type whose name also stands for its one instance.
         const SINGLETON = 1 << 34;
-        /// A module that many files add to, named in full; or a type that is called a module.
+        /// A module that many files add to, named in full.
         const NAMESPACE = 1 << 35;
         /// A type whose parameters and annotation are those of a call of its instances.
         const DELEGATE = 1 << 36;
         /// An import that is not written as an export, even if other files can reach it.
         const PLAIN_IMPORT = 1 << 37;
+        /// A type that is called a module: it lends its instance methods and keeps its own.
+        const MIXIN = 1 << 38;
+        /// A lambda that lists no parameters, and uses them by fixed names or as placeholders.
+        const IMPLICIT_PARAMETERS = 1 << 39;
     }
 }
 

@@ -22,7 +22,7 @@ pub use frameworks::{
     ANY_METHOD, FinalSlash, Listener, Mount, Placement, Route, Router, RouterPrefix, is_route_name,
     join_path, join_prefix, route_name,
 };
-pub use names::{NameId, Names, NamesBuilder};
+pub use names::{Case, NameId, Names, NamesBuilder};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
 pub use packing::{DeltaCoder, IndexCoder};
 pub use symbol_key::{

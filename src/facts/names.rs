@@ -56,6 +56,23 @@ impl Default for Names {
     }
 }
 
+/// Whether names that differ in case differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Case {
+    Sensitive,
+    Ignored,
+}
+
+impl Case {
+    /// The spelling that stands for all those of a name.
+    pub fn fold(self, name: &str) -> Cow<'_, str> {
+        match self {
+            Self::Sensitive => name.into(),
+            Self::Ignored => name.to_ascii_lowercase().into(),
+        }
+    }
+}
+
 /// Lengths take one byte each where offsets would take three.
 #[derive(Serialize, Deserialize)]
 struct StoredNames(String, Vec<u32>);

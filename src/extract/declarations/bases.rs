@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Each path in the list of a `derive` stands for an empty `impl` of that trait.
-    pub fn derived_traits(&mut self, list: NodeId) {
+    pub fn derived_traits(&mut self, found: &Match, list: NodeId) {
         let (class, tokens) = (self.frame.decl, self.tree.children(list).collect::<Vec<_>>());
         let paths: Vec<_> = tokens.split(|&token| self.tree.text(token) == ",").collect();
         for path in paths
@@ -130,9 +130,9 @@ impl<'a> Lowering<'a> {
                 };
                 last = Some((expr, node, name));
             }
-            let Some((of, node, name)) = last.filter(|&(.., name)| {
-                !self.conventions.plain_derives.contains(&self.names.get(name))
-            }) else {
+            let Some((of, node, name)) =
+                last.filter(|&(.., name)| !found.rule.ignored.contains(&self.names.get(name)))
+            else {
                 continue;
             };
             self.add_site(SiteRole::Implements, node, name, of);

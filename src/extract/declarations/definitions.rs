@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::documented::Documented;
 use super::modifiers::Modifiers;
+use crate::extract::conventions::{AddedMembers, Locals, Overridable, Results};
 use crate::extract::expressions::scopes::{BindingKind, ScopeKind};
 use crate::extract::lowering::{Frame, Lowering, Mode, Want};
 use crate::extract::outline::tokens::SinkId;
@@ -59,7 +61,7 @@ impl<'a> Lowering<'a> {
         let name = self.local_name(name);
         let is_lexical = match self.scopes.kind() {
             ScopeKind::Module => false,
-            ScopeKind::Members => self.conventions.classes_are_code,
+            ScopeKind::Members => self.conventions.locals == Locals::Dynamic,
             ScopeKind::FunctionBody | ScopeKind::Block => true,
         };
         let space = match kind {
@@ -137,7 +139,7 @@ impl<'a> Lowering<'a> {
                 && !flags.contains(DeclFlags::PROTOTYPE),
         );
         if kind == DeclKind::Function
-            && self.conventions.has_open_types
+            && self.conventions.added_members == AddedMembers::InScope
             && self.names_its_class(name, qualifier.as_ref())
         {
             flags |= DeclFlags::CONSTRUCTOR;
@@ -245,15 +247,16 @@ impl<'a> Lowering<'a> {
         if starts_with_parameters {
             // A constructor's parameters can be of the types inside its class.
             let outer = self.frame.lookup_scope;
-            self.frame.lookup_scope =
-                if kind.is_class() && self.conventions.overloads { id } else { outer };
+            if kind.is_class() && !self.current().flags.contains(DeclFlags::DELEGATE) {
+                self.frame.lookup_scope = id;
+            }
             self.parameters(found, expected);
             self.frame.lookup_scope = outer;
         }
         if matches!(kind, DeclKind::Function | DeclKind::Variable | DeclKind::Test) {
             self.set_receiver(found, expected);
         }
-        if found.has(Options::INLINE) {
+        if found.has(Options::BODILESS) {
             found.all(Part::Item).for_each(|node| self.add_base(node, SiteRole::Extends, false));
             for name in found.all(Part::Generic) {
                 self.declare_generic(name, DeclFlags::empty());
@@ -279,7 +282,7 @@ impl<'a> Lowering<'a> {
             (None, inner_type) => inner_type,
         };
         let documented = if kind == DeclKind::Function {
-            self.documented_type(found.node, "@return", None)
+            self.documented_type(found.node, Documented::Result)
         } else {
             ExprId::ABSENT
         };
@@ -317,14 +320,16 @@ impl<'a> Lowering<'a> {
         };
         self.drafts[id.index()].expected_result = expected_result;
         self.frame.in_body = true;
-        let outer_scope = self.scopes.enter_body(self.conventions.classes_are_code);
-        if let Some(name) = self.conventions.result_name.map(|name| self.names.intern(name)) {
+        let outer_scope = self.scopes.enter_body(self.conventions.locals == Locals::Dynamic);
+        if let Results::InLocal(name) = self.conventions.results {
+            let name = self.names.intern(name);
             self.bind_parameter(name, written);
         }
         let tail = self.lower(body, Want::expecting(expected_result));
         self.scopes.leave(outer_scope);
 
-        let is_inferred = self.conventions.infers_results || self.current().name == NameId::EMPTY;
+        let is_inferred =
+            self.conventions.results.are_inferred() || self.current().name == NameId::EMPTY;
         if written.is_present() || !is_inferred || self.current().kind == DeclKind::Test {
             return;
         }
@@ -333,8 +338,8 @@ impl<'a> Lowering<'a> {
         let mut value = self.union_of(returned.into_iter().chain([tail]));
         if let Some((generator, item)) = yielded {
             value = self.builtin(generator, [item].into());
-        } else if let Some(promise) =
-            self.conventions.promise.filter(|_| self.current().flags.contains(DeclFlags::ASYNC))
+        } else if let Results::InferredOrPromised(promise) = self.conventions.results
+            && self.current().flags.contains(DeclFlags::ASYNC)
         {
             let awaited = self.follow_steps(value, "__awaited?");
             value = self.builtin(promise, [awaited].into());
@@ -359,7 +364,7 @@ impl<'a> Lowering<'a> {
         self.drafts[id.index()].expected_result = expected;
         let Some(body) = found
             .get(Part::Body)
-            .or((kind == DeclKind::Record || found.has(Options::INLINE)).then_some(found.node))
+            .or((kind == DeclKind::Record || found.has(Options::BODILESS)).then_some(found.node))
         else {
             return;
         };
@@ -371,7 +376,13 @@ impl<'a> Lowering<'a> {
             return;
         }
         self.frame.extended = self.lower_part(found, Part::Extended, Want::TYPE);
-        self.enter_container(id);
+        // In a literal, `this` and bare names mean what they do around it.
+        let is_literal = kind == DeclKind::Record
+            && self.current().bases.is_empty()
+            && !found.has(Options::ANONYMOUS_CLASS);
+        if !is_literal {
+            self.enter_container(id);
+        }
         let outer_scope = self.scopes.enter(if kind == DeclKind::Module {
             ScopeKind::Module
         } else {
@@ -379,7 +390,7 @@ impl<'a> Lowering<'a> {
         });
         match self.rules.find(Table::Code, &self.tree, body) {
             // The members stand beside the header, whose parts are captured.
-            _ if body == found.node && found.rule.options.contains(Options::INLINE) => {
+            _ if body == found.node && found.rule.options.contains(Options::BODILESS) => {
                 self.lower_rest(found, Want::VALUE);
                 ExprId::ABSENT
             }
@@ -399,12 +410,10 @@ impl<'a> Lowering<'a> {
 
     pub fn enter_container(&mut self, id: DeclId) {
         let decl = &self.decls[id.index()];
-        let is_literal =
-            decl.kind == DeclKind::Record && decl.bases.is_empty() && !self.conventions.overloads;
-        if (decl.kind != DeclKind::Impl || self.conventions.has_open_types) && !is_literal {
+        if decl.kind != DeclKind::Impl || self.conventions.added_members == AddedMembers::InScope {
             self.frame.lookup_scope = id;
         }
-        if decl.kind.has_members() && !is_literal && !decl.flags.contains(DeclFlags::VARIANT) {
+        if decl.kind.has_members() && !decl.flags.contains(DeclFlags::VARIANT) {
             (self.frame.this, self.frame.is_static) = (Some(id), false);
         }
     }
@@ -443,7 +452,7 @@ impl<'a> Lowering<'a> {
             .or(definition.get(Part::Value))
             .or(definition.get(Part::Ignored).filter(|_| kind == DeclKind::Macro));
         let name_node = found.get(Part::Name).filter(|_| kind != DeclKind::Impl);
-        let body = body.or(found.has(Options::INLINE).then_some(found.node));
+        let body = body.or(found.has(Options::BODILESS).then_some(found.node));
         self.locate(id, found.node, name_node, body, modifiers);
         if body == Some(found.node) {
             let header = self.tree.text(found.node).lines().next().unwrap_or_default();
@@ -451,7 +460,8 @@ impl<'a> Lowering<'a> {
         }
         self.claim_tokens(id, found.node, name_node, body, &modifiers.decorators);
         let may_override = kind == DeclKind::Function
-            || (kind == DeclKind::Variable && self.conventions.overrides_fields);
+            || (kind == DeclKind::Variable
+                && self.conventions.overridable == Overridable::MethodsAndFields);
         if let Some(node) = name_node.filter(|_| may_override && self.is_member(id)) {
             let method = self.push(Expr::Decl(id));
             self.add_site(SiteRole::Method, node, name, method);

@@ -1,32 +1,34 @@
-//! Types that only a comment gives, with `@var`, `@param` and `@return`.
+//! Types that only a comment gives. How a comment spells them is up to its language.
 
 use crate::extract::lowering::Lowering;
 use crate::facts::{Expr, ExprId};
 use crate::syntax::NodeId;
 
+/// What a type is wanted for.
+#[derive(Clone, Copy)]
+pub enum Documented<'a> {
+    Variable,
+    /// With its name, if it has one.
+    Parameter(Option<&'a str>),
+    Result,
+}
+
+pub struct DocumentedType {
+    /// A dotted path, which is rooted if it starts with a dot. `None` for the class of `this`.
+    pub class: Option<String>,
+    /// The prelude type that holds instances of the class, if it is a collection of them.
+    pub collection: Option<&'static str>,
+}
+
 impl Lowering<'_> {
-    /// The type after `tag` in the comment above `node`, on the line that names `subject`.
-    pub fn documented_type(&mut self, node: NodeId, tag: &str, subject: Option<&str>) -> ExprId {
-        let comment =
-            self.conventions.documented_array.and_then(|_| self.tree.previous_sibling(node));
-        let Some(comment) = comment.filter(|&comment| self.tree.is_comment(comment)) else {
-            return ExprId::ABSENT;
-        };
-        let names_subject = |line: &&str| {
-            subject.is_none_or(|name| {
-                line.split_whitespace().any(|word| word.strip_prefix('$') == Some(name))
-            })
-        };
-        let mut lines =
-            self.tree.text(comment).lines().filter_map(|line| Some(line.split_once(tag)?.1));
-        let Some(line) = lines.find(names_subject).map(|line| line.replace(", ", ",")) else {
-            return ExprId::ABSENT;
-        };
-        let written = line.split_whitespace().next().unwrap_or_default();
+    /// The type that the comment above `node` gives.
+    pub fn documented_type(&mut self, node: NodeId, subject: Documented) -> ExprId {
+        let Some(read) = self.conventions.documented_types else { return ExprId::ABSENT };
+        let comment = self.tree.previous_sibling(node).filter(|&it| self.tree.is_comment(it));
+        let Some(comment) = comment else { return ExprId::ABSENT };
+        let alternatives = read(self.tree.text(comment), subject);
         let alternatives: Vec<_> =
-            if written.contains('<') { vec![written] } else { written.split('|').collect() };
-        let alternatives: Vec<_> =
-            alternatives.into_iter().map(|text| self.spelled_type(text)).collect();
+            alternatives.iter().map(|it| self.lower_documented(it)).collect();
         self.union_of(alternatives)
     }
 
@@ -38,29 +40,15 @@ impl Lowering<'_> {
         }
     }
 
-    /// Only a class or a list of one says more than the code does.
-    fn spelled_type(&mut self, text: &str) -> ExprId {
-        let text = text.trim_start_matches('?');
-        let is_list = ["array<", "list<", "iterable<"].iter().any(|head| text.starts_with(head));
-        let item = text
-            .strip_suffix("[]")
-            .or_else(|| text.rsplit(['<', ',']).next()?.strip_suffix('>').filter(|_| is_list));
-        let class = item.unwrap_or_else(|| text.split('<').next().unwrap_or(text));
-        let is_class = class.trim_start_matches('\\').starts_with(char::is_uppercase)
-            && class.chars().all(|letter| letter.is_alphanumeric() || "_\\".contains(letter));
-        let instance = match self.frame.this {
-            Some(this) if matches!(class, "self" | "static" | "$this") => {
-                self.push(Expr::This(this))
-            }
-            _ if is_class => {
-                let of = self.spelled_path(&class.replace('\\', "."));
+    fn lower_documented(&mut self, documented: &DocumentedType) -> ExprId {
+        let instance = match (&documented.class, self.frame.this) {
+            (Some(path), _) => {
+                let of = self.spelled_path(path);
                 self.push(Expr::Instance { of, arguments: Box::default() })
             }
-            _ => return ExprId::ABSENT,
+            (None, Some(this)) => self.push(Expr::This(this)),
+            (None, None) => return ExprId::ABSENT,
         };
-        match self.conventions.documented_array.filter(|_| item.is_some()) {
-            Some(array) => self.builtin(array, [instance].into()),
-            None => instance,
-        }
+        documented.collection.map_or(instance, |name| self.builtin(name, [instance].into()))
     }
 }

@@ -14,7 +14,7 @@ impl<'a> Lowering<'a> {
             ImportRole::CurrentModule => {
                 return self.push(Expr::Decl(self.enclosing_module(self.frame.decl)));
             }
-            ImportRole::ParentModule => return self.parent_module(),
+            ImportRole::ParentModule => return self.parent_module(found),
             ImportRole::PublicNames => {
                 let names: Vec<_> = found.all(Part::Name).map(|node| self.intern(node)).collect();
                 self.public_names.get_or_insert_default().extend(names);
@@ -46,9 +46,9 @@ impl<'a> Lowering<'a> {
         value
     }
 
-    /// Rust's `self` is the module only in a path, and `exports` only if no local has that name.
+    /// Whether a word for the current module is an ordinary name here.
     pub fn is_plain_name(&mut self, found: &Match, want: Want) -> bool {
-        if !found.rule.flags.contains(DeclFlags::EXPORTED) {
+        if found.has(Options::PATH_ONLY) {
             return want.mode != Mode::Path;
         }
         let name = self.intern(found.node);
@@ -57,15 +57,12 @@ impl<'a> Lowering<'a> {
 
     fn import_statement(&mut self, found: &Match<'a>, role: ImportRole) -> ExprId {
         if let Some(node) =
-            found.get(Part::Source).or(found.has(Options::EACH).then_some(found.node))
+            found.get(Part::Source).or(found.has(Options::BARE).then_some(found.node))
         {
-            // With `via` a rule says what kind of thing its source is.
             let name = self.intern(node);
-            let is_prefixed = role != ImportRole::Whole && !found.rule.via.is_empty();
-            let specifier = if is_prefixed {
-                self.names.intern([found.rule.via, self.name_text(node)].concat())
-            } else {
-                name
+            let specifier = match found.rule.prefix {
+                "" => name,
+                prefix => self.names.intern([prefix, self.name_text(node)].concat()),
             };
             self.import_source = self.module(specifier);
             self.add_site(SiteRole::Import, node, name, self.import_source);
@@ -84,7 +81,7 @@ impl<'a> Lowering<'a> {
         let last_segment = paths.iter().fold(None, |_, &path| self.follow_import_path(path));
         let path = paths.last().copied();
         let source = self.import_source;
-        if path != Some(found.node) && !found.has(Options::EACH) {
+        if path != Some(found.node) && !found.has(Options::BARE) {
             self.lower_rest(found, Want::VALUE);
         }
         let alias = self.name_of(found, Part::Alias);
@@ -109,7 +106,7 @@ impl<'a> Lowering<'a> {
                     self.details.insert(id, Detail::Excluded(excluded));
                 }
                 // A unit can also be named before one of its members.
-                if let Some(name) = found.has(Options::EACH).then(|| self.intern(found.node)) {
+                if let Some(name) = found.has(Options::BARE).then(|| self.intern(found.node)) {
                     self.alias(name, source);
                 }
                 if !self.current().kind.is_module() {
@@ -146,7 +143,7 @@ impl<'a> Lowering<'a> {
 
     fn import_name(&mut self, last_segment: Option<(NodeId, NameId)>, alias: NameId) {
         let (Some((node, name)), source) = (last_segment, self.import_source) else { return };
-        if self.tree.text(node) != "self"
+        if !self.is_path_itself(node)
             && let Expr::Member { space, .. } | Expr::Name { space, .. } =
                 &mut self.exprs[source.index()]
         {
@@ -154,7 +151,7 @@ impl<'a> Lowering<'a> {
         }
         self.add_site(SiteRole::ImportedName, node, name, source);
         let id = self.alias(if alias == NameId::EMPTY { name } else { alias }, source);
-        // `a as a` is how Python marks a re-export.
+        // `a as a` marks a re-export, as in Python.
         if alias == name {
             self.decls[id.index()].flags.remove(DeclFlags::PLAIN_IMPORT);
         }
@@ -208,7 +205,7 @@ impl<'a> Lowering<'a> {
                 let sites_before = self.sites.len();
                 self.import_source = self.lower(node, Want::PATH);
                 self.sites.truncate(sites_before);
-            } else if self.tree.text(node) == "self" && last.is_none() {
+            } else if last.is_none() && self.is_path_itself(node) {
                 // `use a::b::{self}` is `use a::b`.
                 let (Expr::Member { name, .. } | Expr::Name { name, .. }) = self.exprs[of.index()]
                 else {
@@ -224,6 +221,12 @@ impl<'a> Lowering<'a> {
             }
         }
         last
+    }
+
+    /// Whether the segment stands for the path before it.
+    fn is_path_itself(&self, segment: NodeId) -> bool {
+        let found = self.rules.find(Table::Code, &self.tree, segment);
+        found.is_some_and(|found| found.has(Options::PATH_ONLY))
     }
 
     fn alias(&mut self, name: NameId, value: ExprId) -> DeclId {
@@ -245,7 +248,7 @@ impl<'a> Lowering<'a> {
         self.decls[id.index()].value = self.push(Expr::Decl(decl));
     }
 
-    /// `mod name;`. Its specifier is `mod:` and its path through the inline modules around it,
+    /// `mod name;`. Its specifier is the rule's prefix and its path through the modules around it,
     /// then `=` and the file that an attribute names, if one does.
     fn submodule(&mut self, found: &Match<'a>) {
         let Some(node) = found.get(Part::Name) else { return };
@@ -255,7 +258,7 @@ impl<'a> Lowering<'a> {
             segments.insert(0, self.names.get(self.decls[module.index()].name).to_owned());
             module = self.enclosing_module(self.decls[module.index()].parent);
         }
-        let mut specifier = format!("mod:{}", segments.join("/"));
+        let mut specifier = [found.rule.prefix, &segments.join("/")].concat();
         let attributes = self
             .modifiers
             .decorators
@@ -277,9 +280,9 @@ impl<'a> Lowering<'a> {
         decl
     }
 
-    fn parent_module(&mut self) -> ExprId {
+    fn parent_module(&mut self, found: &Match) -> ExprId {
         match self.enclosing_module(self.frame.decl) {
-            DeclId::FILE => self.module_named("super"),
+            DeclId::FILE => self.module_named(found.rule.name),
             inline => {
                 self.push(Expr::Decl(self.enclosing_module(self.decls[inline.index()].parent)))
             }

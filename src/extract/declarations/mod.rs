@@ -9,3 +9,5 @@ pub mod parameters;
 pub mod receivers;
 pub mod sections;
 pub mod variables;
+
+pub use documented::{Documented, DocumentedType};

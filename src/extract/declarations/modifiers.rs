@@ -69,7 +69,10 @@ impl<'a> Lowering<'a> {
                 site.role = SiteRole::Call;
             }
             self.lower_part(found, Part::Type, Want::TYPE);
-            found.all(Part::Trait).filter(|_| in_header).for_each(|list| self.derived_traits(list));
+            found
+                .all(Part::Trait)
+                .filter(|_| in_header)
+                .for_each(|list| self.derived_traits(found, list));
             self.lower_rest(found, Want::VALUE);
             self.frame.in_header = in_header;
         }

@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 
 use super::definitions::Draft;
+use super::documented::Documented;
 use super::variables::Binder;
+use crate::extract::conventions::{Overridable, Receiver};
 use crate::extract::expressions::scopes::BindingKind;
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part, Role, Table};
@@ -50,7 +52,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn implicit_parameters(&mut self, names: &'static str, expected: ExprId) {
-        self.current().flags |= DeclFlags::OPEN;
+        self.current().flags |= DeclFlags::IMPLICIT_PARAMETERS;
         for (index, name) in names.split(' ').enumerate() {
             let name = self.names.intern(name);
             let value = self.push(Expr::ParameterOf { function: expected, index: index as u32 });
@@ -92,7 +94,7 @@ impl<'a> Lowering<'a> {
     fn add_parameters(&mut self, nodes: &[(NodeId, ParameterFlags)], expected: ExprId) {
         let id = self.frame.decl;
         let flags = self.current().flags;
-        let mut awaits_receiver = self.conventions.first_parameter_is_receiver
+        let mut awaits_receiver = self.conventions.receiver == Receiver::First
             && self.is_member(id)
             && !flags.contains(DeclFlags::STATIC);
         let mut inherited = ParameterFlags::empty();
@@ -177,8 +179,10 @@ impl<'a> Lowering<'a> {
         self.declaration_scope(|this| this.lower_rest(found, Want::VALUE));
         let written = self.lower_part(found, Part::Type, Want::TYPE);
         let name = found.get(Part::Pattern).map(|pattern| self.tree.text(pattern));
-        let documented =
-            self.documented_type(self.tree.parent(self.tree.parent(found.node)), "@param", name);
+        let documented = self.documented_type(
+            self.tree.parent(self.tree.parent(found.node)),
+            Documented::Parameter(name),
+        );
         let written = self.better_type(written, documented);
         let default = self.lower_part(found, Part::Value, Want::expecting(written));
         self.frame.in_header = in_header;
@@ -198,7 +202,8 @@ impl<'a> Lowering<'a> {
         self.distinguish_by(found, if flags.contains(ParameterFlags::REST) { "...," } else { "," });
         if found.get(Part::Pattern).is_none()
             && (written.is_present()
-                || flags.contains(ParameterFlags::REST) && self.conventions.overloads)
+                || flags.contains(ParameterFlags::REST)
+                    && self.conventions.namesakes.are_overloads())
         {
             self.add_parameter(None, annotation, flags, expected);
         }
@@ -230,7 +235,7 @@ impl<'a> Lowering<'a> {
                 self.push(Expr::FirstKnown(guesses))
             };
             self.bind(pattern, value, &mut Binder::Parameter { is_annotated: written.is_known() });
-            if found.has(Options::FIELD) {
+            if found.has(Options::DECLARES_FIELD) {
                 self.field_from_parameter(found, pattern, parameter.name, value);
             }
         }
@@ -238,7 +243,9 @@ impl<'a> Lowering<'a> {
 
     /// Adds a parameter's label and type to what tells its function from the overloads.
     fn distinguish_by(&mut self, found: &Match, ending: &str) {
-        let Some(node) = found.get(Part::Type).filter(|_| self.conventions.overloads) else {
+        let Some(node) =
+            found.get(Part::Type).filter(|_| self.conventions.namesakes.are_overloads())
+        else {
             return;
         };
         let label = found
@@ -297,7 +304,7 @@ impl<'a> Lowering<'a> {
         if is_component && !found.rule.flags.contains(DeclFlags::PROPERTY) {
             let field = self.push(Expr::Decl(id));
             self.scopes.bind(name, BindingKind::Declaration(Space::Value), field, false);
-            if self.conventions.overrides_fields {
+            if self.conventions.overridable == Overridable::MethodsAndFields {
                 let owner = std::mem::replace(&mut self.frame.owner, id);
                 self.add_site(SiteRole::Method, pattern, name, field);
                 self.frame.owner = owner;

@@ -1,6 +1,7 @@
 //! The type that a member belongs to, also where it is declared apart from that type.
 
 use super::variables::Binder;
+use crate::extract::conventions::{AddedMembers, BareNames};
 use crate::extract::expressions::qualified::Segments;
 use crate::extract::expressions::scopes::{ScopeId, ScopeKind};
 use crate::extract::lowering::{Lowering, Want};
@@ -38,7 +39,7 @@ impl<'a> Lowering<'a> {
     pub fn qualify_impl(&mut self, id: DeclId, segments: &Segments) {
         let outer = segments.iter().rev().skip(1).rev().map(|segment| self.tree.text(segment.0));
         let types = outer.skip_while(|word| !word.starts_with(char::is_uppercase));
-        if self.conventions.has_open_types {
+        if self.conventions.added_members == AddedMembers::InScope {
             self.drafts[id.index()].outer_types = types.collect::<Vec<_>>().join(".");
         }
     }
@@ -127,7 +128,7 @@ impl<'a> Lowering<'a> {
         } else if !self.is_member(id) && found.has(Options::OWN_THIS) {
             self.frame.this = None;
         }
-        if is_member && self.conventions.scopes_by_method {
+        if is_member && self.conventions.bare_names == BareNames::Messages {
             self.frame.lookup_scope = id;
         }
         self.enter_extension(id);

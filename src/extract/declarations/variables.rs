@@ -1,5 +1,7 @@
 //! Variables: declarations and destructuring.
 
+use super::documented::Documented;
+use crate::extract::conventions::Locals;
 use crate::extract::expressions::assignments::Assignment;
 use crate::extract::expressions::scopes::{BindingKind, ScopeKind};
 use crate::extract::lowering::{Lowering, Want};
@@ -27,7 +29,7 @@ pub enum Binder {
 impl<'a> Lowering<'a> {
     /// Returns the value of the `@item`, which is the result of a match arm.
     pub fn variable(&mut self, found: &Match<'a>, want: Want) -> ExprId {
-        if found.has(Options::OF_THIS) {
+        if found.has(Options::READERS) {
             return self.attribute_readers(found);
         }
         let mut found = found.clone();
@@ -76,7 +78,7 @@ impl<'a> Lowering<'a> {
         } else {
             found.node
         });
-        let documented = self.documented_type(statement, "@var", None);
+        let documented = self.documented_type(statement, Documented::Variable);
         let written = self.better_type(written, documented);
         let initial = if found.has(Options::SUBJECT) {
             self.subject.0
@@ -101,8 +103,9 @@ impl<'a> Lowering<'a> {
             };
             let own_scope = (is_local && flags.contains(DeclFlags::HOISTED))
                 .then(|| self.scopes.enter_function_scope());
-            let is_unpacked =
-                !is_annotated && found.all(Part::Pattern).count() > 1 && found.has(Options::EACH);
+            let is_unpacked = !is_annotated
+                && found.all(Part::Pattern).count() > 1
+                && found.has(Options::UNPACKS);
             for (index, pattern) in found.all(Part::Pattern).enumerate() {
                 let value = if is_unpacked {
                     self.push(Expr::Element { of: value, index: index as u32 })
@@ -131,7 +134,7 @@ impl<'a> Lowering<'a> {
     /// The name in `*name` or `name[]`.
     pub fn inside_declarator(&self, mut pattern: NodeId) -> NodeId {
         while let Some(found) = self.rules.find(Table::Bindings, &self.tree, pattern)
-            && let Some(inner) = found.get(Part::Pattern).filter(|_| found.has(Options::INLINE))
+            && let Some(inner) = found.get(Part::Pattern).filter(|_| found.has(Options::DECLARATOR))
         {
             pattern = inner;
         }
@@ -143,7 +146,7 @@ impl<'a> Lowering<'a> {
         for node in found.all(Part::Pattern) {
             let (name, of) = (self.intern(node), self.this(Want::TYPE));
             let id = self.add_decl(self.frame.decl, DeclKind::Variable, name, DeclFlags::SYMBOL);
-            let name = self.names.intern(["@", self.name_text(node)].concat());
+            let name = self.names.intern([found.rule.prefix, self.name_text(node)].concat());
             self.decls[id.index()].value =
                 self.push(Expr::Member { of, name, space: Space::Value });
             self.locate(id, found.node, Some(node), None, &Default::default());
@@ -170,7 +173,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn bind_member(&mut self, id: DeclId) {
-        if self.scopes.kind() == ScopeKind::Members && self.conventions.classes_are_code {
+        if self.scopes.kind() == ScopeKind::Members && self.conventions.locals == Locals::Dynamic {
             let value = self.push(Expr::Decl(id));
             self.scopes.bind(
                 self.decls[id.index()].name,
@@ -209,7 +212,7 @@ impl<'a> Lowering<'a> {
         let in_constructor =
             self.decls[self.frame.owner.index()].flags.contains(DeclFlags::CONSTRUCTOR);
         self.assignments[own_from..].iter_mut().for_each(|assignment| {
-            assignment.declares = in_constructor || found.has(Options::FIELD)
+            assignment.declares = in_constructor || found.has(Options::DECLARES_FIELD)
         });
         value
     }
@@ -336,7 +339,7 @@ impl<'a> Lowering<'a> {
         let name = self.intern(node);
         let local = self.local_name(name);
         match binder {
-            _ if self.tree.text(node) == "_" && !self.conventions.hoists_locals => {}
+            _ if Some(self.tree.text(node)) == self.conventions.wildcard => {}
             Binder::Parameter { is_annotated } => self.scopes.bind(
                 local,
                 BindingKind::Parameter,
@@ -382,7 +385,7 @@ impl<'a> Lowering<'a> {
     pub fn match_on(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         self.lower_rest(found, Want::VALUE);
         // Cases on their own are a function of their subject.
-        let subject = if found.has(Options::CONTEXTUAL) {
+        let subject = if found.has(Options::LAMBDA) {
             self.use_placeholder()
         } else {
             self.lower_part(found, Part::Value, Want::VALUE)
@@ -396,7 +399,7 @@ impl<'a> Lowering<'a> {
         );
         let arms: Vec<_> = found.all(Part::Item).map(|arm| self.lower(arm, want)).collect();
         self.subject = outer;
-        if found.has(Options::SUBJECT) {
+        if found.has(Options::CASCADE) {
             return subject;
         }
         self.union_of(arms).or(ExprId::UNKNOWN)

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::extract::conventions::AddedMembers;
 use crate::extract::declarations::definitions::Draft;
 use crate::extract::lowering::Lowering;
 use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId};
@@ -25,7 +26,7 @@ impl Lowering<'_> {
         for index in 1..self.decls.len() {
             let (parent, name) = (self.decls[index].parent, self.decls[index].name);
             let first = *members.entry((parent, name)).or_insert(DeclId::new(index));
-            if first.index() != index && self.conventions.hoists_locals {
+            if first.index() != index && self.conventions.locals.are_hoisted() {
                 self.merge_reassignment(first, DeclId::new(index));
             }
         }
@@ -33,7 +34,9 @@ impl Lowering<'_> {
         let mut tables: FxHashMap<NameId, DeclId> = FxHashMap::default();
         for (index, decl) in self.decls.iter().enumerate().skip(1) {
             let block = &self.decls[decl.parent.index()];
-            if block.kind == DeclKind::Impl && self.conventions.extends_tables {
+            if block.kind == DeclKind::Impl
+                && self.conventions.added_members == AddedMembers::Assigned
+            {
                 members
                     .entry((*tables.entry(block.name).or_insert(decl.parent), decl.name))
                     .or_insert(DeclId::new(index));

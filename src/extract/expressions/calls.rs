@@ -63,7 +63,7 @@ impl<'a> Lowering<'a> {
         let Some(node) = found.get(Part::Name) else {
             let want = Want { space: Space::Callee, ..Want::expecting(want.expected) };
             if found.get(Part::Callee).is_some() {
-                let is_contextual = self.conventions.chains_implicitly
+                let is_contextual = found.has(Options::PASSES_CONTEXT)
                     && self.tree.text(found.node).starts_with('.');
                 return self.lower_part(
                     found,
@@ -150,8 +150,12 @@ impl<'a> Lowering<'a> {
             };
         }
         if outer.is_some_and(|outer| std::mem::replace(&mut self.placeholder, outer).1) {
-            let lambda =
-                self.add_decl(self.frame.decl, DeclKind::Function, NameId::EMPTY, DeclFlags::OPEN);
+            let lambda = self.add_decl(
+                self.frame.decl,
+                DeclKind::Function,
+                NameId::EMPTY,
+                DeclFlags::IMPLICIT_PARAMETERS,
+            );
             self.decls[lambda.index()].value = value;
             value = self.push(Expr::Decl(lambda));
         }

@@ -26,11 +26,10 @@ impl<'a> Lowering<'a> {
     pub fn name_use(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         let node = found.get(Part::Name).unwrap_or(found.node);
         let name = match self.name_text(node) {
-            // Markup spells a component in kebab case.
-            tag if found.has(Options::PROPS) => self.names.intern(pascal_case(tag)),
+            tag if found.has(Options::PASCAL_CASE) => self.names.intern(pascal_case(tag)),
             _ => self.intern(node),
         };
-        if found.has(Options::SIGIL) {
+        if found.has(Options::LOCAL) {
             let is_local = self.scopes.has_local(name);
             return if is_local { self.use_name(name, Space::Value) } else { ExprId::UNKNOWN };
         }
@@ -41,7 +40,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn member(&mut self, found: &Match<'a>, want: Want) -> ExprId {
-        if found.has(Options::SIGIL) {
+        if found.has(Options::OF_INSTANCES) {
             // A symbol in the body of a class stands for a member of its instances.
             let (of, name) = (self.push(Expr::Decl(self.frame.decl)), self.intern(found.node));
             let of = self.push(Expr::Instance { of, arguments: Box::default() });
@@ -56,7 +55,7 @@ impl<'a> Lowering<'a> {
         let of = match (found.get(Part::Object), found.get(Part::Path), found.get(Part::Type)) {
             // A chain that starts with a dot starts at the type that is expected of it.
             (Some(object), ..)
-                if self.conventions.chains_implicitly
+                if found.has(Options::PASSES_CONTEXT)
                     && self.tree.text(object).starts_with('.') =>
             {
                 self.lower(object, Want::expecting(want.expected))
@@ -125,7 +124,7 @@ impl<'a> Lowering<'a> {
             self.implicit_member =
                 Some(found.get(Part::Name).map_or(NameId::EMPTY, |node| self.intern(node)));
             Some(self.push(Expr::ClassOf(want.expected.or(ExprId::UNKNOWN))))
-        } else if found.has(Options::CHAINED) {
+        } else if found.has(Options::OF_SUPER) {
             Some(self.frame.this.map_or(ExprId::UNKNOWN, |class| self.push(Expr::Super(class))))
         } else if found.has(Options::OF_THIS) {
             Some(self.this(Want::TYPE))
@@ -199,7 +198,7 @@ impl<'a> Lowering<'a> {
         let item = self.lower_part(found, Part::Item, passed);
         let written = self.lower_part(found, Part::Type, Want::TYPE);
         // What is assigned to something, or compared with it, has its type.
-        let expected = if found.has(Options::CONTEXTUAL) { item } else { passed.expected };
+        let expected = if found.has(Options::LIKE_ITEM) { item } else { passed.expected };
         let value = self.lower_part(found, Part::Value, Want::expecting(written.or(expected)));
         self.lower_rest(found, Want::VALUE);
         let value = written.or(value).or(item).or(ExprId::UNKNOWN);

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::extract::conventions::Namesakes;
 use crate::extract::lowering::{Lowering, Mode, Want};
 use crate::extract::rules::{Match, Part, Role};
 use crate::facts::{Expr, ExprId, NameId, SiteRole, Space};
@@ -9,13 +10,6 @@ use crate::syntax::NodeId;
 
 /// Each name, with the type arguments that follow it.
 pub type Segments = SmallVec<[(NodeId, Option<NodeId>); 4]>;
-
-/// Words that can stand before a parenthesis or a name in a macro, and name nothing.
-const KEYWORDS: &[&str] = &[
-    "if", "else", "for", "while", "do", "switch", "case", "return", "break", "sizeof", "typeof",
-    "struct", "union", "enum", "const", "static", "inline", "unsigned", "void", "char", "int",
-    "long",
-];
 
 impl<'a> Lowering<'a> {
     pub fn segments(&self, path: NodeId) -> Segments {
@@ -71,7 +65,7 @@ impl<'a> Lowering<'a> {
     pub fn note_type_arity(&mut self, named: ExprId, count: usize) {
         if let Expr::Name { space, .. } | Expr::Member { space, .. } =
             &mut self.exprs[named.index()]
-            && self.conventions.overloads_types
+            && self.conventions.namesakes == Namesakes::ByParametersAndArity
             && count > 0
             && *space != Space::Callee
         {
@@ -145,7 +139,7 @@ impl<'a> Lowering<'a> {
                 && !lead.ends_with("->")
                 && !lead.ends_with("::")
                 && !after.starts_with("##");
-            if is_plain && !KEYWORDS.contains(&word) {
+            if is_plain && !found.rule.ignored.contains(&word) {
                 let is_call = after.starts_with('(');
                 let name = self.names.intern(word);
                 let expr = self.use_name(name, if is_call { Space::Callee } else { Space::Value });

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::extract::conventions::{BareNames, Locals};
 use crate::extract::lowering::Lowering;
 use crate::facts::{DeclKind, Expr, ExprId, NameId, SiteRole, Space};
 use crate::syntax::NodeId;
@@ -241,7 +242,7 @@ impl Lowering<'_> {
                     Expr::FirstKnown([value].into_iter().chain(fallback).collect())
                 };
             if space == Space::Value
-                && self.conventions.scopes_by_method
+                && self.conventions.bare_names == BareNames::Messages
                 && is_function
                 && !is_variable[usage.expr.index()]
             {
@@ -249,7 +250,10 @@ impl Lowering<'_> {
                 self.exprs[usage.expr.index()] = Expr::Call { callee, arguments: Box::default() };
                 called.push(usage.expr);
             }
-            if space == Space::Callee && self.conventions.calls_pass_locals && !is_function {
+            if space == Space::Callee
+                && self.conventions.bare_names == BareNames::NearestCallable
+                && !is_function
+            {
                 let local = self.push(self.exprs[usage.expr.index()].clone());
                 let outer = self.push(outer);
                 self.exprs[usage.expr.index()] = Expr::Either { local, outer };
@@ -302,15 +306,15 @@ impl Lowering<'_> {
             if reaching.is_empty() && kind != ScopeKind::Members {
                 let is_hoisted = |binding: &&Binding| match binding.kind {
                     BindingKind::Declaration(_) => true,
-                    BindingKind::Local => self.conventions.hoists_locals,
+                    BindingKind::Local => self.conventions.locals.are_hoisted(),
                     _ => false,
                 };
                 reaching.extend(later.iter().chain(earlier).filter(fits).find(is_hoisted).copied());
             }
             if !reaching.is_empty() {
-                let annotated = bindings
-                    .first()
-                    .filter(|binding| binding.is_annotated && self.conventions.hoists_locals);
+                let annotated = bindings.first().filter(|binding| {
+                    binding.is_annotated && self.conventions.locals.are_hoisted()
+                });
                 return Some((reaching, annotated.map(|binding| binding.value)));
             }
         }
@@ -325,15 +329,15 @@ impl Lowering<'_> {
             (BindingKind::Declaration(Space::Macro), _) => space == Space::Macro,
             (_, Space::Macro) => false,
             (BindingKind::Declaration(Space::Type), Space::Callee) => {
-                !self.conventions.calls_skip_locals
+                self.conventions.bare_names.can_call_variables()
             }
             (BindingKind::Declaration(Space::Type), _)
             | (BindingKind::Declaration(Space::Value), Space::Callee) => true,
             (BindingKind::Declaration(_) | BindingKind::Local, Space::Type) => {
-                self.conventions.classes_are_code
+                self.conventions.locals == Locals::Dynamic
             }
             (_, Space::Type | Space::Any) => false,
-            (_, Space::Callee) => !self.conventions.calls_skip_locals,
+            (_, Space::Callee) => self.conventions.bare_names.can_call_variables(),
             (_, Space::Value) => true,
         }
     }

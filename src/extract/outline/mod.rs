@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::conventions::{Locals, Namesakes};
 use super::lowering::Lowering;
 use crate::facts::{
     Decl, DeclFlags, DeclId, DeclKind, KeyForm, KeyId, KeyParts, NameId, Ordinals, Outline,
@@ -107,7 +108,7 @@ impl Lowering<'_> {
             decl.kind == DeclKind::Function && !decl.flags.contains(DeclFlags::PROPERTY);
         let form = if !decl.is_symbol() {
             KeyForm::Hidden
-        } else if self.conventions.overloads && is_called {
+        } else if self.conventions.namesakes.are_overloads() && is_called {
             KeyForm::Overload(draft.parameter_types.trim_end_matches(','))
         } else if decl.flags.contains(DeclFlags::SETTER) {
             KeyForm::Setter
@@ -126,17 +127,14 @@ impl Lowering<'_> {
 
     fn symbol_kind(&self, decl: &Decl) -> SymbolKind {
         let is_member = self.decls[decl.parent.index()].kind.has_members();
-        let name = self.names.get(decl.name);
-        let is_shouted = name.contains(char::is_uppercase)
-            && !name.contains(char::is_lowercase)
-            && self.conventions.classes_are_code;
+        let is_named_constant = (self.conventions.is_constant_name)(self.names.get(decl.name));
         let is_constant = decl.flags.contains(DeclFlags::CONSTANT)
             && (!is_member || decl.flags.contains(DeclFlags::STATIC));
         match decl.kind {
             _ if decl.flags.contains(DeclFlags::VARIANT) => SymbolKind::Constant,
             DeclKind::File => SymbolKind::File,
             DeclKind::Module => SymbolKind::Module,
-            _ if decl.flags.contains(DeclFlags::NAMESPACE) => SymbolKind::Module,
+            _ if decl.flags.contains(DeclFlags::MIXIN) => SymbolKind::Module,
             DeclKind::Route | DeclKind::Router | DeclKind::Mount | DeclKind::Listener => {
                 SymbolKind::Route
             }
@@ -151,7 +149,7 @@ impl Lowering<'_> {
             | DeclKind::Alias => SymbolKind::Type,
             DeclKind::Function if is_member => SymbolKind::Method,
             DeclKind::Function => SymbolKind::Function,
-            DeclKind::Variable if is_constant || is_shouted => SymbolKind::Constant,
+            DeclKind::Variable if is_constant || is_named_constant => SymbolKind::Constant,
             DeclKind::Variable if is_member => SymbolKind::Field,
             DeclKind::Variable => SymbolKind::Variable,
             DeclKind::Macro => SymbolKind::Macro,
@@ -184,10 +182,7 @@ impl Lowering<'_> {
 
     /// The signatures before an overloaded function are a part of that one symbol.
     fn hide_overload_signatures(&mut self) {
-        if self.conventions.overloads
-            || self.conventions.has_open_types
-            || !self.conventions.infers_results
-        {
+        if self.conventions.namesakes != Namesakes::OneImplementation {
             return;
         }
         let mut implementations: FxHashMap<(DeclId, NameId), usize> = FxHashMap::default();
@@ -218,7 +213,7 @@ impl Lowering<'_> {
     fn mark_shadowed(&mut self) {
         let mut replaced = rustc_hash::FxHashSet::default();
         for (decl, draft) in self.decls.iter_mut().zip(&self.drafts).skip(1).rev() {
-            if !self.conventions.classes_are_code
+            if self.conventions.locals != Locals::Dynamic
                 || decl.parent != DeclId::FILE
                 || decl.flags.contains(DeclFlags::OVERLOAD)
             {

@@ -26,6 +26,10 @@ pub struct Rule {
     pub via: &'static str,
     /// The names, with spaces between them, of the parameters of a lambda that lists none.
     pub implicit: &'static str,
+    /// What goes before a name that the rule makes: an import's specifier, or the field of a reader.
+    pub prefix: &'static str,
+    /// Words, written with spaces between them, that name nothing to link to.
+    pub ignored: Vec<&'static str>,
     pub framework: FrameworkProperties,
 }
 
@@ -43,6 +47,8 @@ impl Rule {
             name: "",
             via: "",
             implicit: "",
+            prefix: "",
+            ignored: Vec::new(),
             framework: FrameworkProperties::default(),
         };
         for (key, value) in properties {
@@ -60,6 +66,8 @@ impl Rule {
             "name" => self.name = value,
             "via" => self.via = value,
             "implicit" => self.implicit = value,
+            "prefix" => self.prefix = value,
+            "ignored" => self.ignored.extend(value.split_whitespace()),
             _ if let Some(flag) = DeclFlags::from_name(&constant) => self.flags |= flag,
             _ if let Some(flag) = ParameterFlags::from_name(&constant) => {
                 self.parameter_flags |= flag

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -31,11 +31,11 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/c/types.scm")
     ),
     Conventions {
+        added_members: AddedMembers::InScope,
+        namesakes: Namesakes::ByParameters,
+        arguments: Arguments::Typed,
         reading: Reading::Respelled(macros::blank),
         is_public_name: |_| true,
-        overloads: true,
-        keeps_arguments: true,
-        has_open_types: true,
         ..Conventions::DEFAULT
     },
 );

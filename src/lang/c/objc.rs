@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{AddedMembers, Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -24,9 +24,9 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/c/types.scm")
     ),
     Conventions {
+        added_members: AddedMembers::InScope,
         reading: Reading::Respelled(macros::blank),
         is_public_name: |_| true,
-        has_open_types: true,
         ..Conventions::DEFAULT
     },
 );

@@ -4,7 +4,7 @@ pub mod testing;
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
 use crate::facts::{DeclFlags, DeclKind};
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::link::policy::{
@@ -29,10 +29,9 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/csharp/types.scm"),
     Conventions {
-        overloads: true,
-        keeps_arguments: true,
-        has_open_types: true,
-        overloads_types: true,
+        added_members: AddedMembers::InScope,
+        namesakes: Namesakes::ByParametersAndArity,
+        arguments: Arguments::Typed,
         ..Conventions::DEFAULT
     },
 );

@@ -4,7 +4,7 @@ pub mod testing;
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Conventions, Overridable, Syntax};
 use crate::facts::Space;
 use crate::lang::behaviour::Behaviour;
 use crate::link::policy::{
@@ -25,7 +25,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/dart/code.scm")],
     include_str!("../../../queries/dart/types.scm"),
     Conventions {
-        overrides_fields: true,
+        overridable: Overridable::MethodsAndFields,
         is_public_name: |name| !name.starts_with('_'),
         ..Conventions::DEFAULT
     },

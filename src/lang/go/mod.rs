@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Language, ManifestFormat, load_prelude};
 use crate::base::paths;
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Arguments, Conventions, Syntax};
 use crate::facts::{DeclKind, Space, SymbolKind, UNNAMED_IMPORT};
 use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
 use crate::link::policy::{
@@ -29,8 +29,8 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/go/types.scm"),
     Conventions {
+        arguments: Arguments::CountedOrSpread,
         is_public_name: |name| name.starts_with(char::is_uppercase),
-        spreads_results: true,
         ..Conventions::DEFAULT
     },
 );

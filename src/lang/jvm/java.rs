@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Packages;
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Syntax};
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -22,9 +22,9 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/java/types.scm"),
     Conventions {
-        calls_skip_locals: true,
-        overloads: true,
-        keeps_arguments: true,
+        bare_names: BareNames::ByUse,
+        namesakes: Namesakes::ByParameters,
+        arguments: Arguments::Typed,
         ..Conventions::DEFAULT
     },
 );

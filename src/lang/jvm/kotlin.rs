@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Overridable, Results, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -24,11 +24,11 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/kotlin/types.scm"),
     Conventions {
-        overloads: true,
-        keeps_arguments: true,
-        infers_results: true,
-        calls_pass_locals: true,
-        overrides_fields: true,
+        bare_names: BareNames::NearestCallable,
+        overridable: Overridable::MethodsAndFields,
+        namesakes: Namesakes::ByParameters,
+        arguments: Arguments::Typed,
+        results: Results::Inferred,
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },

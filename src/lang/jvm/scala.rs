@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Arguments, Conventions, Namesakes, Overridable, Results, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -22,10 +22,10 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/scala/code.scm")],
     include_str!("../../../queries/scala/types.scm"),
     Conventions {
-        overloads: true,
-        keeps_arguments: true,
-        infers_results: true,
-        overrides_fields: true,
+        overridable: Overridable::MethodsAndFields,
+        namesakes: Namesakes::ByParameters,
+        arguments: Arguments::Typed,
+        results: Results::Inferred,
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },

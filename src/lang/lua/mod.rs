@@ -4,7 +4,7 @@ pub mod testing;
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{AddedMembers, Conventions, Namesakes, Results, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Packaging, Typing};
 use crate::link::policy::{
@@ -22,8 +22,9 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/lua/code.scm")],
     "",
     Conventions {
-        infers_results: true,
-        extends_tables: true,
+        added_members: AddedMembers::Assigned,
+        namesakes: Namesakes::OneImplementation,
+        results: Results::Inferred,
         item: "__index",
         ..Conventions::DEFAULT
     },

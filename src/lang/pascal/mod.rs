@@ -4,14 +4,15 @@ mod respelling;
 pub mod testing;
 
 use crate::link::policy::{
-    BaseList, Calls, Case, ClassName, Construction, EnumValues, Externals, Inheritance, Members,
+    BaseList, Calls, ClassName, Construction, EnumValues, Externals, Inheritance, Members,
     ModuleRules, Namespaces, Naming, Overloads, Overriding, Parts, Root, Scope, Semantics,
     Standard, TypeArguments, TypeNames, Types,
 };
 use crate::syntax::Reading;
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Results, Syntax};
+use crate::facts::Case;
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::link::{Key, Reader, Resolution, SourceFile};
 
@@ -26,12 +27,12 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/pascal/code.scm")],
     include_str!("../../../queries/pascal/types.scm"),
     Conventions {
+        added_members: AddedMembers::InScope,
+        namesakes: Namesakes::ByParameters,
+        arguments: Arguments::Typed,
+        results: Results::InLocal("result"),
+        case: Case::Ignored,
         reading: Reading::Respelled(respelling::respell),
-        overloads: true,
-        keeps_arguments: true,
-        has_open_types: true,
-        ignores_case: true,
-        result_name: Some("result"),
         ..Conventions::DEFAULT
     },
 );

@@ -1,11 +1,12 @@
 //! PHP. A class is found by its namespace and its name, which is where PSR-4 would load it from.
 
+mod phpdoc;
 pub mod testing;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, SpelledHandler, Syntax};
+use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, SpelledHandler, Syntax};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Typing};
 use crate::link::policy::{
     Branches, Callable, Calls, ClassName, Construction, Imports, Inheritance, Linearization,
@@ -26,10 +27,12 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/php/types.scm"),
     Conventions {
-        hoists_locals: true,
-        calls_skip_locals: true,
-        infers_results: true,
-        documented_array: Some("Array"),
+        locals: Locals::Hoisted,
+        bare_names: BareNames::ByUse,
+        namesakes: Namesakes::OneImplementation,
+        results: Results::Inferred,
+        wildcard: None,
+        documented_types: Some(phpdoc::types),
         handler_path,
         is_public_name: |_| true,
         ..Conventions::DEFAULT

@@ -12,7 +12,7 @@ pub use resolver::is_standard;
 
 use super::{Language, ManifestFormat, load_prelude, parse_toml, strings};
 use crate::base::paths;
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Conventions, Locals, Namesakes, Receiver, Results, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, FieldValues, OwnFunctions, Typing};
 use crate::link::policy::{
@@ -32,10 +32,14 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/python/types.scm"),
     Conventions {
-        hoists_locals: true,
-        classes_are_code: true,
-        first_parameter_is_receiver: true,
-        infers_results: true,
+        locals: Locals::Dynamic,
+        receiver: Receiver::First,
+        namesakes: Namesakes::OneImplementation,
+        results: Results::Inferred,
+        wildcard: None,
+        is_constant_name: |name| {
+            name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
+        },
         item: "__iter__()|__aiter__().__next__()|__anext__()",
         is_public_name: |name| !name.starts_with('_'),
         ..Conventions::DEFAULT

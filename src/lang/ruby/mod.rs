@@ -6,7 +6,9 @@ pub mod testing;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, SpelledHandler, Syntax, pascal_case};
+use crate::extract::{
+    AddedMembers, BareNames, Conventions, Results, SpelledHandler, Syntax, pascal_case,
+};
 use crate::facts::{DeclFlags, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance, Typing};
 use crate::link::policy::{
@@ -29,10 +31,9 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/ruby/types.scm"),
     Conventions {
-        calls_skip_locals: true,
-        infers_results: true,
-        has_open_types: true,
-        scopes_by_method: true,
+        bare_names: BareNames::Messages,
+        added_members: AddedMembers::InScope,
+        results: Results::Inferred,
         handler_path,
         is_public_name: |name| !name.starts_with('@'),
         ..Conventions::DEFAULT
@@ -147,7 +148,7 @@ impl ModuleRules for Modules {
         file: &'a SourceFile,
         base: Ty<'a>,
     ) -> Option<Ty<'a>> {
-        if !matches!(base, Ty::Instance(module, _) if module.has(DeclFlags::NAMESPACE)) {
+        if !matches!(base, Ty::Instance(module, _) if module.has(DeclFlags::MIXIN)) {
             return None;
         }
         let &methods = linker.member(file, base, "ClassMethods", Space::Type).decls().first()?;

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use super::{Language, load_prelude};
 use crate::base::paths;
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Arguments, Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
 use crate::link::policy::{
@@ -28,21 +28,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/rust/frameworks.scm"),
     ],
     include_str!("../../../queries/rust/types.scm"),
-    Conventions {
-        keeps_arguments: true,
-        plain_derives: &[
-            "Clone",
-            "Copy",
-            "Debug",
-            "Default",
-            "Eq",
-            "Hash",
-            "Ord",
-            "PartialEq",
-            "PartialOrd",
-        ],
-        ..Conventions::DEFAULT
-    },
+    Conventions { arguments: Arguments::Typed, ..Conventions::DEFAULT },
 );
 
 static PRELUDE: LazyLock<SourceFile> =

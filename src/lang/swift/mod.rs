@@ -3,7 +3,9 @@
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{
+    AddedMembers, Arguments, BareNames, Conventions, Namesakes, Overridable, Syntax,
+};
 use crate::facts::{DeclFlags, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance};
 use crate::link::policy::{
@@ -26,17 +28,16 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/swift/code.scm")],
     include_str!("../../../queries/swift/types.scm"),
     Conventions {
+        bare_names: BareNames::NearestCallable,
+        added_members: AddedMembers::InScope,
+        overridable: Overridable::MethodsAndFields,
+        namesakes: Namesakes::ByParameters,
+        arguments: Arguments::Typed,
         repair: Some(|source, root, _| {
             let respell = || source.replace("(())", "(0 )").replace(": ()", ": 0 ");
             let text = root.has_error().then(respell).filter(|text| text != source);
             Ok(text.as_deref().map(Translation::in_place))
         }),
-        chains_implicitly: true,
-        overloads: true,
-        keeps_arguments: true,
-        has_open_types: true,
-        calls_pass_locals: true,
-        overrides_fields: true,
         ..Conventions::DEFAULT
     },
 );

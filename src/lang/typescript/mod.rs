@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 
 use super::{Language, load_prelude};
 use crate::base::paths;
-use crate::extract::{Conventions, Syntax};
+use crate::extract::{Conventions, Locals, Namesakes, Results, Syntax};
 use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, OwnFunctions, Packaging, Typing};
 use crate::link::policy::{
@@ -55,9 +55,10 @@ const FRAMEWORKS: &str = include_str!("../../../queries/typescript/frameworks.sc
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
-    hoists_locals: true,
-    infers_results: true,
-    promise: Some("Promise"),
+    locals: Locals::Hoisted,
+    namesakes: Namesakes::OneImplementation,
+    results: Results::InferredOrPromised("Promise"),
+    wildcard: None,
     repair: Some(repair::repair),
     ..Conventions::DEFAULT
 };

@@ -15,8 +15,8 @@ use super::{
     DeclRef, EdgeKind, End, Key, Link, Linker, Links, Lookup, MethodSet, Outcome, SourceFile,
     Sources, Ty,
 };
-use crate::facts::{DeclId, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space};
-use crate::link::policy::{Case, Members};
+use crate::facts::{Case, DeclId, DeclKind, Expr, ExprId, NamesBuilder, Site, SiteRole, Space};
+use crate::link::policy::Members;
 
 pub struct Linked {
     pub links: Links,

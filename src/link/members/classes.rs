@@ -47,7 +47,7 @@ impl<'a> Linker<'a> {
                     Ty::Instance(base, bindings) if matches!(ancestor.ty, Ty::Instance(..)) => {
                         self.add_own_members(base, bindings, request, &mut decls, &mut gathered);
                         // A module keeps its own methods to itself.
-                        if base.has(DeclFlags::NAMESPACE) {
+                        if base.has(DeclFlags::MIXIN) {
                             decls.retain(|decl| {
                                 decl.kind() != DeclKind::Function || !decl.has(DeclFlags::STATIC)
                             });

@@ -136,7 +136,8 @@ impl<'a> Linker<'a> {
             (Ty::Function(given), _) => match this.as_function(expected) {
                 Some(wanted) => {
                     let count = |found: &Found| found.decls[0].decl().parameters.len();
-                    let is_open = given.decls[0].has(DeclFlags::OPEN) || given.decls.len() > 1;
+                    let is_open =
+                        given.decls[0].has(DeclFlags::IMPLICIT_PARAMETERS) || given.decls.len() > 1;
                     if count(given) == count(&wanted) || (is_open && count(&wanted) <= 1) {
                         0
                     } else if is_open {

@@ -16,11 +16,12 @@ mod overloads;
 mod standard;
 mod types;
 
+use crate::facts::Case;
 pub use calls::{Arity, Callable, Calls, Construction, Naming};
 pub use inheritance::{BaseList, Inheritance, Linearization, Overriding};
 pub use members::{ClassName, ExtensionFunctions, Members, Parts};
 pub use module_rules::{ModuleRules, StandIn};
-pub use names::{Case, Imports, Namespaces, Scope, TopLevel, TypeNames};
+pub use names::{Imports, Namespaces, Scope, TopLevel, TypeNames};
 pub use overloads::{Overloads, Primitive, TypeArguments};
 pub use standard::{Containers, Root, Standard, intrinsic};
 pub use types::{Awaiting, Branches, EnumValues, Externals, Generics, Types};

@@ -1,7 +1,5 @@
 //! How a name finds its declaration.
 
-use std::borrow::Cow;
-
 /// Where top-level names are looked up. Languages of one `family` name each other's declarations.
 #[derive(Clone, Copy)]
 pub enum TopLevel {
@@ -87,22 +85,5 @@ pub enum TypeNames {
 impl Namespaces {
     pub(in crate::link) fn overlap(self) -> bool {
         matches!(self, Self::Overlapping(_))
-    }
-}
-
-/// Whether names that differ in case differ.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Case {
-    Sensitive,
-    Ignored,
-}
-
-impl Case {
-    /// The spelling that stands for all those of a name.
-    pub(in crate::link) fn fold(self, name: &str) -> Cow<'_, str> {
-        match self {
-            Self::Sensitive => name.into(),
-            Self::Ignored => name.to_ascii_lowercase().into(),
-        }
     }
 }

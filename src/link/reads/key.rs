@@ -4,9 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::facts::is_route_name;
+use crate::facts::{Case, is_route_name};
 use crate::link::SourceFile;
-use crate::link::policy::Case;
 
 /// A short hash of a look-up. Two look-ups that share a key cause extra work, never a wrong result:
 /// whoever finds a file by key checks that it has what was asked for.

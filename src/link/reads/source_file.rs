@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::key::PathHash;
-use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Detail, Facts, NameId, SymbolKey};
+use crate::facts::{Case, Decl, DeclFlags, DeclId, DeclKind, Detail, Facts, NameId, SymbolKey};
 use crate::link::Key;
-use crate::link::policy::{Case, Semantics, TopLevel};
+use crate::link::policy::{Semantics, TopLevel};
 
 pub struct SourceFile {
     /// Empty for a prelude.

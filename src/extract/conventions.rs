@@ -1,0 +1,171 @@
+//! The rules of a language that no pattern can express, each the answer to one question.
+//!
+//! What holds for one kind of node only is an option in that node's pattern instead.
+
+use super::{Documented, DocumentedType, SpelledHandler};
+use crate::facts::Case;
+use crate::syntax::{Reading, Repair};
+
+#[derive(Clone, Copy)]
+pub struct Conventions {
+    pub reading: Reading,
+    pub repair: Option<Repair>,
+
+    pub locals: Locals,
+    pub bare_names: BareNames,
+    pub added_members: AddedMembers,
+    pub receiver: Receiver,
+    pub overridable: Overridable,
+    pub namesakes: Namesakes,
+    pub arguments: Arguments,
+    pub results: Results,
+    pub case: Case,
+
+    /// The name in a pattern that binds nothing.
+    pub wildcard: Option<&'static str>,
+    /// The steps from a collection to its items, as in a `via` property.
+    pub item: &'static str,
+    /// Which declarations are public by their name alone.
+    pub is_public_name: fn(&str) -> bool,
+    /// Which variables are constants by their name alone.
+    pub is_constant_name: fn(&str) -> bool,
+    /// The alternatives that a comment gives for a type.
+    pub documented_types: Option<fn(comment: &str, Documented) -> Vec<DocumentedType>>,
+    /// From the strings that name the handler of a route to its dotted path.
+    pub handler_path: fn(&SpelledHandler) -> Option<String>,
+}
+
+impl Conventions {
+    pub const DEFAULT: Self = Self {
+        reading: Reading::Plain,
+        repair: None,
+        locals: Locals::Sequential,
+        bare_names: BareNames::Nearest,
+        added_members: AddedMembers::Detached,
+        receiver: Receiver::Marked,
+        overridable: Overridable::Methods,
+        namesakes: Namesakes::ByOrder,
+        arguments: Arguments::Counted,
+        results: Results::Written,
+        case: Case::Sensitive,
+        wildcard: Some("_"),
+        item: "__item()",
+        is_public_name: |_| false,
+        is_constant_name: |_| false,
+        documented_types: None,
+        handler_path: |_| None,
+    };
+}
+
+/// How far a variable's scope reaches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Locals {
+    /// From its declaration on. Declaring the name again makes another variable.
+    Sequential,
+    /// Over all of its block, also above its declaration. Declaring it again assigns it.
+    Hoisted,
+    /// The same, and every name is a variable that running code binds. So a variable can hold a
+    /// type, a class's body is a scope, and a later function replaces an earlier one.
+    Dynamic,
+}
+
+impl Locals {
+    pub(super) fn are_hoisted(self) -> bool {
+        self != Self::Sequential
+    }
+}
+
+/// What a name without an object means, where a variable and a function both have it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BareNames {
+    /// Whichever is nearest.
+    Nearest,
+    /// The nearest, but a call passes over a variable that holds no function.
+    NearestCallable,
+    /// The function if it is called, and else the variable.
+    ByUse,
+    /// The same, and naming a method calls it on `this`. So a name in a class method and one in an
+    /// instance method mean different members.
+    Messages,
+}
+
+impl BareNames {
+    pub(super) fn can_call_variables(self) -> bool {
+        matches!(self, Self::Nearest | Self::NearestCallable)
+    }
+}
+
+/// How a type gets members outside its body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AddedMembers {
+    /// It gets none, or only ones that need a receiver to reach the others.
+    Detached,
+    /// From extensions, parts and definitions that are written as if they stood in its body.
+    InScope,
+    /// By assignment to a table. A store into a member of `this` in such a method declares one too.
+    Assigned,
+}
+
+/// Which parameter of a method is its instance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Receiver {
+    /// The one that a pattern marks as `receiver`, if any.
+    Marked,
+    /// The first, whatever it is called.
+    First,
+}
+
+/// Which members can override those of a base.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Overridable {
+    Methods,
+    MethodsAndFields,
+}
+
+/// How declarations of one name in one scope are told apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Namesakes {
+    ByOrder,
+    /// By their order, but the signatures before a function are a part of that one symbol.
+    OneImplementation,
+    /// Functions by the types of their parameters.
+    ByParameters,
+    /// The same, and types by the number of their type parameters.
+    ByParametersAndArity,
+}
+
+impl Namesakes {
+    pub(super) fn are_overloads(self) -> bool {
+        matches!(self, Self::ByParameters | Self::ByParametersAndArity)
+    }
+}
+
+/// What the linker needs of a call's arguments to find its callee and to check it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arguments {
+    /// Their number and their keywords.
+    Counted,
+    /// The same, but the results of a call that is the only argument fill as many parameters.
+    CountedOrSpread,
+    /// Their types too.
+    Typed,
+}
+
+/// What a named function returns if no type is written for that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Results {
+    /// Nothing that is known.
+    Written,
+    /// The same, and in its body the local of this name holds the result.
+    InLocal(&'static str),
+    /// What its body returns.
+    Inferred,
+    /// The same, inside this prelude type if it is `async`.
+    InferredOrPromised(&'static str),
+}
+
+impl Results {
+    pub(super) fn are_inferred(self) -> bool {
+        matches!(self, Self::Inferred | Self::InferredOrPromised(_))
+    }
+}
