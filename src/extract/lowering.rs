@@ -8,9 +8,9 @@ use super::Conventions;
 
 use super::declarations::definitions::Draft;
 use super::declarations::modifiers::Modifiers;
-use super::expressions::assignments::Assignment;
-use super::expressions::scopes::{ScopeKind, Scopes};
 use super::frameworks::FrameworkState;
+use super::locals::assignments::Assignment;
+use super::locals::scopes::{ScopeKind, Scopes};
 use super::outline::tokens::TokenSinks;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
 use crate::facts::Case;

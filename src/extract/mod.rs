@@ -10,6 +10,7 @@ mod conventions;
 mod declarations;
 mod expressions;
 mod frameworks;
+mod locals;
 mod lowering;
 mod outline;
 mod rules;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::documented::Documented;
 use super::modifiers::Modifiers;
 use crate::extract::conventions::{AddedMembers, Locals, Overridable, Results};
-use crate::extract::expressions::scopes::{BindingKind, ScopeKind};
+use crate::extract::locals::scopes::{BindingKind, ScopeKind};
 use crate::extract::lowering::{Frame, Lowering, Mode, Want};
 use crate::extract::outline::tokens::SinkId;
 use crate::extract::rules::{Match, Options, Part, Role, Table};

@@ -1,6 +1,6 @@
 //! Imports and exports, which all become aliases.
 
-use crate::extract::expressions::scopes::ScopeKind;
+use crate::extract::locals::scopes::ScopeKind;
 use crate::extract::lowering::{Lowering, Mode, Want};
 use crate::extract::rules::{ImportRole, Match, Options, Part, Role, Table};
 use crate::facts::{

@@ -6,7 +6,7 @@ use super::definitions::Draft;
 use super::documented::Documented;
 use super::variables::Binder;
 use crate::extract::conventions::{Overridable, Receiver};
-use crate::extract::expressions::scopes::BindingKind;
+use crate::extract::locals::scopes::BindingKind;
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part, Role, Table};
 use crate::facts::{

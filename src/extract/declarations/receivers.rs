@@ -3,7 +3,7 @@
 use super::variables::Binder;
 use crate::extract::conventions::{AddedMembers, BareNames};
 use crate::extract::expressions::qualified::Segments;
-use crate::extract::expressions::scopes::{ScopeId, ScopeKind};
+use crate::extract::locals::scopes::{ScopeId, ScopeKind};
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part, Role, Table};
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, RECEIVER_INDEX};

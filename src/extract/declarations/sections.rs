@@ -1,7 +1,7 @@
 //! Roles that change how the code inside them is read, and declare no symbol of their own.
 
 use super::variables::Binder;
-use crate::extract::expressions::scopes::ScopeKind;
+use crate::extract::locals::scopes::ScopeKind;
 use crate::extract::lowering::{Frame, Lowering, Want};
 use crate::extract::rules::{Match, Options, Part};
 use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId};

@@ -2,8 +2,8 @@
 
 use super::documented::Documented;
 use crate::extract::conventions::Locals;
-use crate::extract::expressions::assignments::Assignment;
-use crate::extract::expressions::scopes::{BindingKind, ScopeKind};
+use crate::extract::locals::assignments::Assignment;
+use crate::extract::locals::scopes::{BindingKind, ScopeKind};
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{BindRole, Match, Options, Part, Role, Table};
 use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space};

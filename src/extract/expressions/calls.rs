@@ -1,6 +1,6 @@
 //! Calls, constructions and their arguments.
 
-use super::scopes::ScopeKind;
+use crate::extract::locals::scopes::ScopeKind;
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part};
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, NameId, SiteRole, Space, TRAILING};

@@ -1,6 +1,6 @@
 //! Conditions: the branches that they guard, and what they say about a variable's type.
 
-use super::scopes::{BindingKind, ScopeKind};
+use crate::extract::locals::scopes::{BindingKind, ScopeKind};
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part, Role, Table, TestRole};
 use crate::facts::{Expr, ExprId, Space};

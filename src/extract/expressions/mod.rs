@@ -1,10 +1,8 @@
 //! Roles that are worth a value or a type, other than calls.
 
-pub mod assignments;
 pub mod calls;
 pub mod conditions;
 pub mod qualified;
-pub mod scopes;
 
 use smallvec::SmallVec;
 

@@ -1,0 +1,4 @@
+//! Locals.
+
+pub mod assignments;
+pub mod scopes;
