@@ -19,12 +19,8 @@ use crate::facts::{
 };
 use crate::syntax::{NodeId, ParseFailure, SourceTree};
 
-/// Macro calls inside macro calls are parsed again at each level, up to this many.
-const MAX_EMBEDDING: u32 = 8;
 /// After a syntax error a node may be its own part, and its rule would be applied for ever.
 const MAX_REENTRIES: u8 = 2;
-/// A longer string is data rather than a name.
-const MAX_TEXT: usize = 120;
 
 pub struct Lowering<'a> {
     pub tree: SourceTree<'a>,
@@ -62,10 +58,11 @@ pub struct Lowering<'a> {
     /// The member of its expected type that the argument being read starts with, if it does.
     pub implicit_member: Option<NameId>,
     pub frameworks: FrameworkState<'a>,
-    embedding: u32,
+    /// How many times the code being read has been parsed again.
+    pub embedding: u32,
     /// The node whose rule is being applied, and how many of the rules around that are its own.
     reentries: (NodeId, u8),
-    failure: Option<ParseFailure>,
+    pub failure: Option<ParseFailure>,
 }
 
 /// The declaration that the walk is in.
@@ -292,7 +289,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// `captured` is sorted: a table of data can have a million items.
-    fn walk(&mut self, node: NodeId, captured: &[NodeId], want: Want) -> ExprId {
+    pub fn walk(&mut self, node: NodeId, captured: &[NodeId], want: Want) -> ExprId {
         let mut last = ExprId::ABSENT;
         let decorators_before = self.modifiers.decorators.len();
         let mut next = self.tree.first_child(node);
@@ -322,45 +319,6 @@ impl<'a> Lowering<'a> {
         last
     }
 
-    /// Parses a part of the file again as code: a macro's arguments, or a type in quotes.
-    fn embedded(&mut self, found: &Match<'a>, want: Want) -> ExprId {
-        if let Some(callee) = found.get(Part::Callee) {
-            self.macro_call(callee);
-        }
-        let Some(body) = found.get(Part::Body).filter(|_| self.embedding < MAX_EMBEDDING) else {
-            return ExprId::UNKNOWN;
-        };
-        let root = match self.tree.graft(body, ";") {
-            Ok(root) => root,
-            Err(failure) => {
-                self.failure = Some(failure);
-                return ExprId::UNKNOWN;
-            }
-        };
-        // The grammar wraps the code in a file and a statement.
-        let statement =
-            self.tree.named_children(root).next().filter(|&first| !self.tree.is_error(first));
-        let code = statement.and_then(|statement| self.tree.named_children(statement).next());
-        let defined_before = self.decls.len();
-        self.embedding += 1;
-        let value = match code {
-            Some(code) if found.has(Options::INLINE) => self.lower_children(code, want),
-            Some(code) => self.lower(code, want),
-            None => ExprId::UNKNOWN,
-        };
-        // What could not be parsed in one piece follows as further statements.
-        self.walk(root, code.as_slice(), Want::VALUE);
-        self.embedding -= 1;
-        if self.decls[defined_before..].iter().any(Decl::is_symbol) {
-            self.sinks.replace(body, root);
-        }
-        match found.rule.name {
-            "" if want.mode == Mode::Type => value,
-            "" => ExprId::UNKNOWN,
-            name => self.intrinsic(name, [value].into()),
-        }
-    }
-
     pub fn push(&mut self, expr: Expr) -> ExprId {
         self.exprs.push(expr);
         ExprId::new(self.exprs.len() - 1)
@@ -377,43 +335,6 @@ impl<'a> Lowering<'a> {
             name,
             expr,
         });
-    }
-
-    /// Only constants matter, since a local is no symbol.
-    fn note_format_arguments(&mut self, node: NodeId) {
-        for piece in self.tree.text(node).split("{{").flat_map(|part| part.split('{').skip(1)) {
-            let name = piece.split(['}', ':']).next().unwrap_or_default();
-            if name.starts_with(char::is_uppercase)
-                && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
-            {
-                let name = self.names.intern(name);
-                let expr = self.use_name(name, Space::Value);
-                self.add_site(SiteRole::Reference, node, name, expr);
-            }
-        }
-    }
-
-    fn note_text(&mut self, node: NodeId) {
-        let literal = self
-            .tree
-            .text(node)
-            .trim_start_matches(char::is_alphabetic)
-            .trim_start_matches([':', '@']);
-        let text = literal.trim_matches(['"', '\'', '`', '#']);
-        let text = program_in(text).unwrap_or(text);
-        let is_glob = text.starts_with('.') && text.contains('*');
-        let is_name = |letter: char| {
-            letter.is_alphanumeric()
-                || "_-./:*@$".contains(letter)
-                || (is_glob && "{,}".contains(letter))
-        };
-        if (2..=MAX_TEXT).contains(&text.len())
-            && text.chars().all(is_name)
-            && text.contains(char::is_alphabetic)
-        {
-            let name = self.names.intern(text);
-            self.add_site(SiteRole::Text, node, name, ExprId::UNKNOWN);
-        }
     }
 
     /// The text of a name, without the quotes or the escape that it may be written with.
@@ -457,18 +378,4 @@ impl<'a> Lowering<'a> {
     pub fn current(&mut self) -> &mut Decl {
         &mut self.decls[self.frame.decl.index()]
     }
-}
-
-/// The script or module that a command line such as `node bin/cli.js --help` starts.
-fn program_in(text: &str) -> Option<&str> {
-    const STARTERS: &[&str] =
-        &["node", "tsx", "ts-node", "bun", "deno", "npx", "python", "python3", "ruby", "php", "go"];
-    let (starter, rest) = text.split_once(' ')?;
-    let mut words = rest
-        .split(' ')
-        .skip_while(|word| word.starts_with('-') || *word == "run" || STARTERS.contains(word));
-    STARTERS
-        .contains(&starter)
-        .then(|| words.next())?
-        .filter(|word| word.contains(['.', '/']) || rest.starts_with("-m "))
 }

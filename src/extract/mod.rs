@@ -1,9 +1,10 @@
 //! Turns one blob into its [`Facts`] and [`Outline`]. It sees no path and no other blob.
 //!
-//! A language's queries give each kind of syntax node a role, such as `@call` or
-//! `@define.function`, and name its parts. One walk ([`lowering`]) acts on those roles. Then
-//! locals are resolved ([`scopes`]), symbols get keys and token hashes ([`outline`], [`tokens`]),
-//! and whatever no name leads to is dropped ([`compact`]). `docs/languages.md` lists the roles.
+//! A language's patterns, compiled into [`rules`], give each kind of syntax node a role, such as
+//! `@call` or `@define.function`, and name its parts. Its [`Conventions`] say what no pattern can.
+//! One walk ([`lowering`]) hands each role to [`declarations`], [`expressions`] or [`frameworks`].
+//! Then [`locals`] are resolved, symbols get keys and token hashes ([`outline`]), and whatever no
+//! name leads to is dropped ([`compact`]). `docs/languages.md` lists the roles.
 
 mod compact;
 mod conventions;

@@ -2,7 +2,8 @@
 //!
 //! Extraction yields two records. [`Facts`] is the linker's input: declarations ([`Decl`]), the
 //! places that use a name ([`Site`]) and the expressions ([`Expr`]) that both refer to. [`Outline`]
-//! is what queries show: the symbols, their lines and their token hashes.
+//! is what queries show: the symbols, their lines and their token hashes. A [`SymbolKey`] leads
+//! from a declaration to its symbol. Routes and the like have a [`Detail`] beside their [`Decl`].
 
 mod decl;
 mod detail;

@@ -1,13 +1,17 @@
 //! The roles that declare something, and what modifies a declaration.
+//!
+//! [`definitions`] declares functions, types and modules, and hands their headers to [`parameters`],
+//! [`bases`] and [`receivers`]. [`variables`] and [`imports`] declare the rest. [`modifiers`] and
+//! [`sections`] give flags to the declarations beside or inside them.
 
-pub mod bases;
+mod bases;
 pub mod definitions;
-pub mod documented;
-pub mod imports;
+mod documented;
+mod imports;
 pub mod modifiers;
-pub mod parameters;
-pub mod receivers;
-pub mod sections;
+mod parameters;
+mod receivers;
+mod sections;
 pub mod variables;
 
 pub use documented::{Documented, DocumentedType};

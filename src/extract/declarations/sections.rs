@@ -1,10 +1,10 @@
-//! Roles that change how the code inside them is read, and declare no symbol of their own.
+//! Roles whose code belongs to a declaration around or before them: sections, accessors and packages.
 
 use super::variables::Binder;
 use crate::extract::locals::scopes::ScopeKind;
 use crate::extract::lowering::{Frame, Lowering, Want};
 use crate::extract::rules::{Match, Options, Part};
-use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId};
+use crate::facts::{DeclFlags, DeclId, DeclKind, NameId};
 
 impl<'a> Lowering<'a> {
     /// A further clause adds to the name.
@@ -76,59 +76,6 @@ impl<'a> Lowering<'a> {
         if flags.contains(DeclFlags::EXTENSION) && !flags.contains(DeclFlags::RECEIVER) {
             (self.frame.this, self.frame.lookup_scope, self.frame.is_static) =
                 (Some(id), id, false);
-        }
-    }
-
-    /// In the body, a bare name can be a member of each value, or of what `via` finds in the file.
-    pub fn with_receiver(&mut self, found: &Match<'a>) -> ExprId {
-        let outer = self.frame;
-        for node in found.all(Part::Value) {
-            let value = match found.rule.via {
-                "" => self.lower(node, Want::VALUE),
-                steps => {
-                    let file = self.push(Expr::Decl(DeclId::FILE));
-                    self.follow_steps(file, steps)
-                }
-            };
-            let parent = if self.frame.lookup_scope == outer.lookup_scope {
-                outer.decl
-            } else {
-                self.frame.lookup_scope
-            };
-            let id = self.add_decl(parent, DeclKind::Function, NameId::EMPTY, DeclFlags::EXTENSION);
-            self.decls[id.index()].bases.push(value.or(ExprId::UNKNOWN));
-            self.frame.lookup_scope = id;
-        }
-        self.lower_rest(found, Want::VALUE);
-        self.frame = outer;
-        ExprId::ABSENT
-    }
-
-    /// `if let name = value, ...`, whose parts are all children of the statement.
-    pub fn unwrapping(&mut self, found: &Match<'a>) {
-        let mut waiting = Vec::new();
-        for child in self.tree.named_children(found.node).collect::<Vec<_>>() {
-            let before =
-                self.tree.previous_sibling(child).map_or("", |before| self.tree.text(before));
-            let after = self.tree.next_sibling(child).map_or("", |after| self.tree.text(after));
-            if before == "=" {
-                let value = self.lower(child, Want::VALUE);
-                for pattern in waiting.drain(..) {
-                    let value = if self.tree.is_leaf(pattern) { value } else { ExprId::UNKNOWN };
-                    self.bind(pattern, value, &mut Binder::Local { is_annotated: false });
-                }
-            } else if found.all(Part::Pattern).any(|pattern| pattern == child)
-                && after.starts_with(['=', ':'])
-                || self
-                    .rules
-                    .find(crate::extract::rules::Table::Bindings, &self.tree, child)
-                    .is_some()
-                    && !self.tree.is_leaf(child)
-            {
-                waiting.push(child);
-            } else if before != "." {
-                self.lower(child, Want::VALUE);
-            }
         }
     }
 }

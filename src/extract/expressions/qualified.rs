@@ -113,46 +113,4 @@ impl<'a> Lowering<'a> {
         let joined: String = keywords.flat_map(|word| [self.tree.text(word), ":"]).collect();
         if joined.is_empty() { words.take(1).collect() } else { joined }
     }
-
-    /// The names in text that is no code by itself, such as the body of a C macro.
-    pub fn words(&mut self, found: &Match<'a>) {
-        let (text, start) = (self.tree.text(found.node), self.tree.range(found.node).start);
-        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let mut offset = 0;
-        while let Some(skipped) =
-            text[offset..].find(|letter| is_letter(letter) || letter == '"' || letter == '/')
-        {
-            let (before, rest) = text.split_at(offset + skipped);
-            let until = |end: &str| rest[1..].find(end).map_or(rest.len(), |at| at + 1 + end.len());
-            let length = match rest.as_bytes() {
-                [b'"', ..] => until("\""),
-                [b'/', b'*', ..] => until("*/"),
-                [b'/', b'/', ..] => rest.len(),
-                [b'/', ..] => 1,
-                _ => rest.find(|letter| !is_letter(letter)).unwrap_or(rest.len()),
-            };
-            let (word, after) = rest.split_at(length);
-            offset = before.len() + length;
-            let (lead, after) = (before.trim_end(), after.trim_start());
-            let is_plain = word.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
-                && !lead.ends_with(['.', '#', '\''])
-                && !lead.ends_with("->")
-                && !lead.ends_with("::")
-                && !after.starts_with("##");
-            if is_plain && !found.rule.ignored.contains(&word) {
-                let is_call = after.starts_with('(');
-                let name = self.names.intern(word);
-                let expr = self.use_name(name, if is_call { Space::Callee } else { Space::Value });
-                self.add_site(
-                    if is_call { SiteRole::Call } else { SiteRole::Reference },
-                    found.node,
-                    name,
-                    expr,
-                );
-                if let Some(site) = self.sites.last_mut() {
-                    (site.line, site.column) = self.tree.position(start + before.len() as u32);
-                }
-            }
-        }
-    }
 }

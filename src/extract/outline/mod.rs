@@ -1,25 +1,23 @@
-//! Decides which declarations are symbols, gives them their keys, and lists them.
+//! Makes the [`Outline`] once the walk is over.
+//!
+//! [`symbols`] settles which declarations are symbols. Each then gets its key, its place, and the
+//! hashes of its [`tokens`].
 
+mod symbols;
 pub mod tokens;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::conventions::{Locals, Namesakes};
 use super::lowering::Lowering;
 use crate::facts::{
-    Decl, DeclFlags, DeclId, DeclKind, KeyForm, KeyId, KeyParts, NameId, Ordinals, Outline,
-    OutlineSymbol, STAR, SymbolKeyBuf, SymbolKind,
+    Decl, DeclFlags, DeclKind, KeyForm, KeyId, KeyParts, NameId, Ordinals, Outline, OutlineSymbol,
+    SymbolKeyBuf,
 };
 
 impl Lowering<'_> {
     pub fn outline(&mut self) -> Outline {
-        self.hide_overload_signatures();
-        self.mark_shadowed();
-        self.share_impl_tokens();
-        self.apply_public_names();
+        self.settle_symbols();
         let hashes = self.sinks.hash(&self.tree, self.rules);
         let mut symbols = Vec::new();
         // For each declaration: the owner that it gives its children, and the symbol it is or is in.
@@ -125,38 +123,6 @@ impl Lowering<'_> {
         KeyParts { owner: &owner, name: self.names.get(decl.name), form, implemented }.spell()
     }
 
-    fn symbol_kind(&self, decl: &Decl) -> SymbolKind {
-        let is_member = self.decls[decl.parent.index()].kind.has_members();
-        let is_named_constant = (self.conventions.is_constant_name)(self.names.get(decl.name));
-        let is_constant = decl.flags.contains(DeclFlags::CONSTANT)
-            && (!is_member || decl.flags.contains(DeclFlags::STATIC));
-        match decl.kind {
-            _ if decl.flags.contains(DeclFlags::VARIANT) => SymbolKind::Constant,
-            DeclKind::File => SymbolKind::File,
-            DeclKind::Module => SymbolKind::Module,
-            _ if decl.flags.contains(DeclFlags::MIXIN) => SymbolKind::Module,
-            DeclKind::Route | DeclKind::Router | DeclKind::Mount | DeclKind::Listener => {
-                SymbolKind::Route
-            }
-            DeclKind::Class | DeclKind::Record => SymbolKind::Class,
-            DeclKind::Struct => SymbolKind::Struct,
-            DeclKind::Interface => SymbolKind::Interface,
-            DeclKind::Enum => SymbolKind::Enum,
-            DeclKind::NewType
-            | DeclKind::TypeAlias
-            | DeclKind::Generic
-            | DeclKind::Impl
-            | DeclKind::Alias => SymbolKind::Type,
-            DeclKind::Function if is_member => SymbolKind::Method,
-            DeclKind::Function => SymbolKind::Function,
-            DeclKind::Variable if is_constant || is_named_constant => SymbolKind::Constant,
-            DeclKind::Variable if is_member => SymbolKind::Field,
-            DeclKind::Variable => SymbolKind::Variable,
-            DeclKind::Macro => SymbolKind::Macro,
-            DeclKind::Test => SymbolKind::Test,
-        }
-    }
-
     /// A docstring, or the comments that end on the line above the declaration.
     fn doc_of(&self, index: usize) -> Range<u32> {
         let (tree, draft) = (&self.tree, &self.drafts[index]);
@@ -178,88 +144,5 @@ impl Lowering<'_> {
             node = comment;
         }
         doc
-    }
-
-    /// The signatures before an overloaded function are a part of that one symbol.
-    fn hide_overload_signatures(&mut self) {
-        if self.conventions.namesakes != Namesakes::OneImplementation {
-            return;
-        }
-        let mut implementations: FxHashMap<(DeclId, NameId), usize> = FxHashMap::default();
-        for index in (0..self.decls.len()).rev() {
-            let decl = &mut self.decls[index];
-            if decl.kind != DeclKind::Function || !decl.is_symbol() {
-                continue;
-            }
-            let is_signature = decl.flags.contains(DeclFlags::OVERLOAD)
-                || !decl.flags.intersects(DeclFlags::HAS_BODY | DeclFlags::PROPERTY);
-            match implementations.get(&(decl.parent, decl.name)).filter(|_| is_signature) {
-                Some(&implementation) => {
-                    decl.flags.remove(DeclFlags::SYMBOL);
-                    decl.flags.insert(DeclFlags::OVERLOAD);
-                    let signature = std::mem::take(&mut self.drafts[index].signature_sinks);
-                    self.drafts[index].stands_for = Some(DeclId::new(implementation));
-                    self.drafts[implementation].signature_sinks.extend(signature);
-                }
-                None => {
-                    decl.flags.remove(DeclFlags::OVERLOAD);
-                    implementations.insert((decl.parent, decl.name), index);
-                }
-            }
-        }
-    }
-
-    /// Where a module is code, a plain function or an import replaces what had its name before.
-    fn mark_shadowed(&mut self) {
-        let mut replaced = rustc_hash::FxHashSet::default();
-        for (decl, draft) in self.decls.iter_mut().zip(&self.drafts).skip(1).rev() {
-            if self.conventions.locals != Locals::Dynamic
-                || decl.parent != DeclId::FILE
-                || decl.flags.contains(DeclFlags::OVERLOAD)
-            {
-                continue;
-            }
-            decl.flags.set(DeclFlags::SHADOWED, replaced.contains(&decl.name));
-            let is_plain = matches!(decl.kind, DeclKind::Function | DeclKind::Alias)
-                && !decl.flags.contains(DeclFlags::DECORATED);
-            if is_plain && !draft.is_conditional && self.names.get(decl.name) != STAR {
-                replaced.insert(decl.name);
-            }
-        }
-    }
-
-    /// The header of an `impl` is a part of its members' signatures; an empty one is top-level code.
-    fn share_impl_tokens(&mut self) {
-        let mut has_members = vec![false; self.decls.len()];
-        for (index, decl) in self.decls.iter().enumerate().filter(|(_, decl)| decl.is_symbol()) {
-            let parent = decl.parent.index();
-            if self.decls[parent].kind == DeclKind::Impl {
-                has_members[parent] = true;
-                let header = self.drafts[parent].signature_sinks.clone();
-                self.drafts[index].signature_sinks.extend(header);
-            }
-        }
-        for (index, decl) in self.decls.iter().enumerate() {
-            if decl.kind == DeclKind::Impl && !has_members[index] {
-                let draft = self.drafts[index].clone();
-                self.drafts[0]
-                    .body_sinks
-                    .extend(draft.signature_sinks.into_iter().chain(draft.body_sinks));
-            }
-        }
-    }
-
-    fn apply_public_names(&mut self) {
-        let Some(names) = &self.public_names else { return };
-        let star = self.names.intern(STAR);
-        for decl in self
-            .decls
-            .iter_mut()
-            .skip(1)
-            .filter(|decl| decl.parent == DeclId::FILE && decl.name != star)
-        {
-            decl.flags.set(DeclFlags::EXPORTED, names.contains(&decl.name));
-            decl.flags.remove(DeclFlags::PLAIN_IMPORT);
-        }
     }
 }

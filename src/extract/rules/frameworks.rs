@@ -98,3 +98,16 @@ fn resource_route(entry: &'static str) -> Result<ResourceRoute, String> {
         _ => Err(format!("expected `METHOD template action`, not `{}`", entry.trim())),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::FrameworkProperties;
+
+    #[test]
+    fn a_property_that_would_do_nothing_is_an_error() {
+        let mut properties = FrameworkProperties::default();
+        assert!(properties.set("constant", "").unwrap_err().contains("unknown property constant"));
+        let error = properties.set("routes", "GET * index; POST create").unwrap_err();
+        assert!(error.contains("`POST create`"), "{error}");
+    }
+}

@@ -1,15 +1,20 @@
 //! The compiled patterns of `queries/`, and the tables that find a node's rule by its kind.
+//!
+//! A [`Rule`] is a pattern with a [`Role`], [`Options`] and other properties. At a node it gives a
+//! [`Match`], which holds the node's [`Part`]s. [`frameworks`] has the words for routes and events.
 
 #[cfg(test)]
 mod conformance;
 mod frameworks;
+mod options;
 mod vocabulary;
 
 use super::Syntax;
 use crate::facts::{DeclFlags, ParameterFlags};
 use crate::syntax::{Captures, Grammar, NodeId, Pattern, SourceTree, parse_patterns};
 pub use frameworks::{FrameworkProperties, FrameworkRole};
-pub use vocabulary::{BindRole, ImportRole, Layout, Options, Part, Role, TestRole};
+pub use options::Options;
+pub use vocabulary::{BindRole, ImportRole, Layout, Part, Role, TestRole};
 use vocabulary::{part_named, role_named};
 
 pub struct Rule {

@@ -1,0 +1,91 @@
+//! Blocks and branches, and the statements that put further names in sight.
+
+use crate::extract::declarations::variables::Binder;
+use crate::extract::lowering::{Lowering, Want};
+use crate::extract::rules::{Match, Options, Part, Table};
+use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId};
+
+impl<'a> Lowering<'a> {
+    pub fn block(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        let tail = self.tree.named_children(found.node).last().filter(|_| found.has(Options::TAIL));
+        let mut statements = found.clone();
+        statements.captures.extend(tail.map(|tail| (Part::Item, tail)));
+        let in_header = std::mem::replace(&mut self.frame.in_header, false);
+        let (lookup_scope, narrowed_before) =
+            (self.frame.lookup_scope, self.narrowed_members.len());
+        let value = self.declaration_scope(|this| {
+            this.lower_rest(&statements, Want::VALUE);
+            // A captured body always runs, whatever role it has elsewhere.
+            for body in found.all(Part::Body) {
+                this.lower_children(body, Want::VALUE);
+            }
+            this.lower_part(&statements, Part::Item, want)
+        });
+        self.narrowed_members.truncate(narrowed_before);
+        (self.frame.in_header, self.frame.lookup_scope) = (in_header, lookup_scope);
+        value
+    }
+
+    pub fn branch(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        // An `else` or `except` clause wraps its block, and belongs to the statement around it.
+        let parent = self.tree.parent(found.node);
+        let is_clause = self
+            .rules
+            .find(Table::Code, &self.tree, parent)
+            .is_some_and(|parent| parent.has(Options::CLAUSE));
+        self.scopes.enter_branch(if is_clause { self.tree.parent(parent) } else { parent });
+        let value = self.block(found, want);
+        self.scopes.leave_branch();
+        value
+    }
+
+    /// In the body, a bare name can be a member of each value, or of what `via` finds in the file.
+    pub fn with_receiver(&mut self, found: &Match<'a>) -> ExprId {
+        let outer = self.frame;
+        for node in found.all(Part::Value) {
+            let value = match found.rule.via {
+                "" => self.lower(node, Want::VALUE),
+                steps => {
+                    let file = self.push(Expr::Decl(DeclId::FILE));
+                    self.follow_steps(file, steps)
+                }
+            };
+            let parent = if self.frame.lookup_scope == outer.lookup_scope {
+                outer.decl
+            } else {
+                self.frame.lookup_scope
+            };
+            let id = self.add_decl(parent, DeclKind::Function, NameId::EMPTY, DeclFlags::EXTENSION);
+            self.decls[id.index()].bases.push(value.or(ExprId::UNKNOWN));
+            self.frame.lookup_scope = id;
+        }
+        self.lower_rest(found, Want::VALUE);
+        self.frame = outer;
+        ExprId::ABSENT
+    }
+
+    /// `if let name = value, ...`, whose parts are all children of the statement.
+    pub fn unwrapping(&mut self, found: &Match<'a>) {
+        let mut waiting = Vec::new();
+        for child in self.tree.named_children(found.node).collect::<Vec<_>>() {
+            let before =
+                self.tree.previous_sibling(child).map_or("", |before| self.tree.text(before));
+            let after = self.tree.next_sibling(child).map_or("", |after| self.tree.text(after));
+            if before == "=" {
+                let value = self.lower(child, Want::VALUE);
+                for pattern in waiting.drain(..) {
+                    let value = if self.tree.is_leaf(pattern) { value } else { ExprId::UNKNOWN };
+                    self.bind(pattern, value, &mut Binder::Local { is_annotated: false });
+                }
+            } else if found.all(Part::Pattern).any(|pattern| pattern == child)
+                && after.starts_with(['=', ':'])
+                || self.rules.find(Table::Bindings, &self.tree, child).is_some()
+                    && !self.tree.is_leaf(child)
+            {
+                waiting.push(child);
+            } else if before != "." {
+                self.lower(child, Want::VALUE);
+            }
+        }
+    }
+}
