@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::edges::Edge;
+use super::lazy::edges::Edge;
 use super::{Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};

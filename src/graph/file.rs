@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::SymbolRef;
-use super::edges::LinkIndex;
+use super::lazy::edges::LinkIndex;
 use crate::base::error::Result;
 use crate::facts::Outline;
 use crate::git::BlobId;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::edges::{Edge, LinkIndex};
+use super::lazy::edges::{Edge, LinkIndex};
 use super::{File, Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;

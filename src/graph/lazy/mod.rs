@@ -1,5 +1,6 @@
 //! One snapshot, whose files are read when a question first needs them.
 
+pub mod edges;
 mod revisions;
 
 use std::sync::Arc;

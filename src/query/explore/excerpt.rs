@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::neighbourhood::{Neighbourhood, Node};
 use crate::facts::DeclFlags;
-use crate::query::flows::hops::is_scope;
+use crate::query::flows::successors::is_scope;
 use crate::query::search::{LineScores, lines_with_doc};
 
 const MAX_HEAD_LINES: u32 = 3;

@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::facts::SymbolKind;
 use crate::graph::{Graph, SymbolRef};
 use crate::link::{EdgeKind, Key};
-use crate::query::flows::hops::{Hop, MAX_OVERRIDES, code_lines, hops};
+use crate::query::flows::successors::{Hop, MAX_OVERRIDES, code_lines, hops};
 use crate::query::search::{id_of, symbol_of};
 use crate::snapshot::text::TextId;
 

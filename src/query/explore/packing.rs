@@ -11,7 +11,7 @@ use super::neighbourhood::Neighbourhood;
 use super::order::Order;
 use crate::graph::{File, Graph};
 use crate::query::Answer;
-use crate::query::flows::hops::Hop;
+use crate::query::flows::successors::Hop;
 use crate::query::search::{LineScores, Scores};
 
 /// A symbol is shown whole if it takes no more than this many times its share, or is this small.

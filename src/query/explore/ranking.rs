@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::neighbourhood::{Neighbourhood, Node};
-use crate::query::flows::hops::{code_lines, is_scope};
+use crate::query::flows::successors::{code_lines, is_scope};
 
 /// How many calls away a good fit is still felt.
 const STEPS: usize = 3;

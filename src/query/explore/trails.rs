@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::neighbourhood::Neighbourhood;
 use super::order::Order;
 use crate::query::flows::answers::Flow;
-use crate::query::flows::hops::Hop;
+use crate::query::flows::successors::Hop;
 
 const MAX_FLOWS: usize = 3;
 const MAIN_PER_CONNECTOR: usize = 6;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::answers::{EntryKind, EntryPoint};
-use super::hops::{hops, is_scope};
+use super::successors::{hops, is_scope};
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{Graph, SymbolRef};

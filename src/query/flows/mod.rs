@@ -6,9 +6,9 @@
 
 pub mod answers;
 mod entries;
-pub(super) mod hops;
-mod network;
+pub(super) mod successors;
 mod tree;
+mod weights;
 
 use rustc_hash::FxHashMap;
 
@@ -20,7 +20,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::graph::Graph;
 use crate::text::Role;
 pub(super) use entries::{role_of, touched_flows};
-pub(super) use network::{Entry, Network};
+pub(super) use weights::{Entry, Network};
 
 /// The steps that stand for a flow in the list.
 const MAIN_LINE: usize = 4;
@@ -38,7 +38,7 @@ pub fn flow(graph: &Graph, name: &str, limit: usize) -> Result<Answer<Flows>> {
     let network = Network::new(graph)?;
     let (mut flows, mut omitted) = (Vec::new(), 0);
     for symbol in symbols {
-        let place = network.place_of(hops::what_runs(symbol));
+        let place = network.place_of(successors::what_runs(symbol));
         let (flow, left) = network.flow(place, limit);
         let kind = entries::entry_kind(graph, symbol)?;
         flows.push(Flow { kind, is_example: network.nodes[place].role == Role::Example, ..flow });

@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::answers::Flow;
-use super::hops::{Hop, code_lines, is_scope};
-use super::network::Network;
+use super::successors::{Hop, code_lines, is_scope};
+use super::weights::Network;
 use crate::link::EdgeKind;
 
 /// A function that runs nothing else is a helper unless it is longer than this.

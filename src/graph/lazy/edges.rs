@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{File, Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
 use crate::facts::SymbolKind;
+use crate::graph::{File, Graph, SymbolRef};
 use crate::link::{Confidence, EdgeKind, Key, Link, Links};
 
 /// An edge seen from one of its ends.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::answers::EntryKind;
 use super::entries::{counts_as_use, entry_kind, is_main};
-use super::hops::{Hop, MAX_OVERRIDES, code_lines, hops, is_scope, members, what_runs};
+use super::successors::{Hop, MAX_OVERRIDES, code_lines, hops, is_scope, members, what_runs};
 use crate::base::error::Result;
 use crate::facts::DeclFlags;
 use crate::graph::{File, Graph, SymbolRef};
