@@ -27,7 +27,7 @@ pub enum Step<'a> {
     Expand(Expansion<'a>),
     /// One walk from all the nodes of a scan, when nothing asks which of them it began at.
     Sweep(Scan<'a>, Expansion<'a>),
-    Path(&'a PathPattern, &'a [Hop]),
+    Path(&'a PathPattern, &'a [Relationship]),
 }
 
 pub struct Target<'a> {
@@ -75,10 +75,10 @@ pub enum Way {
     Shortest(Shortest),
 }
 
-/// A hop, or several in a row that are alike and have nothing of interest between them.
+/// A relationship, or several in a row that are alike and have nothing of interest between them.
 #[derive(Clone, Copy)]
 pub struct Leg<'a> {
-    pub hop: &'a Hop,
+    pub relationship: &'a Relationship,
     pub right: Slot,
     pub min: u32,
     pub max: u32,
@@ -113,33 +113,39 @@ pub fn plan<'a>(
         paths: matching.paths.iter().filter(|path| mentions[path.slot] > 0).collect(),
         steps: Vec::new(),
     };
-    planner.join_hops();
+    planner.join_relationships();
     planner.order();
     choose_ways(planner.steps, demand)
 }
 
 impl<'a> Planner<'a> {
-    fn join_hops(&mut self) {
+    fn join_relationships(&mut self) {
         let is_plain = |leg: &Leg| {
-            let hop = leg.hop;
+            let relationship = leg.relationship;
             !leg.is_read
-                && hop.shortest.is_none()
-                && hop.edge_tests.is_empty()
-                && hop.node_tests.is_empty()
+                && relationship.shortest.is_none()
+                && relationship.edge_tests.is_empty()
+                && relationship.node_tests.is_empty()
         };
-        for (place, hop) in self.matching.hops.iter().enumerate() {
-            let is_read =
-                self.mentions[hop.slot] > 0 || self.paths.iter().any(|it| it.hops.contains(&place));
-            let leg = Leg { hop, right: hop.right, min: hop.min, max: hop.max, is_read };
-            let is_blank = self.mentions[hop.left] == 1
-                && self.unbound.contains(&hop.left)
-                && self.labels(hop.left) == ANY_LABEL;
+        for (place, relationship) in self.matching.relationships.iter().enumerate() {
+            let is_read = self.mentions[relationship.slot] > 0
+                || self.paths.iter().any(|it| it.relationships.contains(&place));
+            let leg = Leg {
+                relationship,
+                right: relationship.right,
+                min: relationship.min,
+                max: relationship.max,
+                is_read,
+            };
+            let is_blank = self.mentions[relationship.left] == 1
+                && self.unbound.contains(&relationship.left)
+                && self.labels(relationship.left) == ANY_LABEL;
             match self.legs.last_mut() {
                 // With two variable lengths, one trail could be cut in several places.
                 Some(last)
                     if is_blank
-                        && (last.right, last.hop.direction, last.hop.kinds)
-                            == (hop.left, hop.direction, hop.kinds)
+                        && (last.right, last.relationship.direction, last.relationship.kinds)
+                            == (relationship.left, relationship.direction, relationship.kinds)
                         && (last.min == last.max || leg.min == leg.max)
                         && is_plain(last)
                         && is_plain(&leg) =>
@@ -147,7 +153,7 @@ impl<'a> Planner<'a> {
                     (last.min, last.max) =
                         (last.min.saturating_add(leg.min), last.max.saturating_add(leg.max));
                     last.right = leg.right;
-                    self.unbound.retain(|&slot| slot != hop.left);
+                    self.unbound.retain(|&slot| slot != relationship.left);
                 }
                 _ => self.legs.push(leg),
             }
@@ -168,20 +174,23 @@ impl<'a> Planner<'a> {
             self.settle();
             let is_bound = |slot| !self.unbound.contains(&slot);
             let onward = pending.iter().enumerate().filter_map(|(place, leg)| {
-                let is_reversed = !is_bound(leg.hop.left);
-                let (from, to) =
-                    if is_reversed { (leg.right, leg.hop.left) } else { (leg.hop.left, leg.right) };
+                let is_reversed = !is_bound(leg.relationship.left);
+                let (from, to) = if is_reversed {
+                    (leg.right, leg.relationship.left)
+                } else {
+                    (leg.relationship.left, leg.right)
+                };
                 let size = || if is_bound(to) { 0 } else { self.estimate(to).0 };
                 is_bound(from).then(|| (leg.max > leg.min, size(), place, from, to, is_reversed))
             });
             if let Some((_, _, place, from, to, is_reversed)) = onward.min() {
                 let (leg, to) = (pending.remove(place), self.bind(to));
-                let direction = match (leg.hop.direction, is_reversed) {
+                let direction = match (leg.relationship.direction, is_reversed) {
                     (Direction::Along, true) => Direction::Against,
                     (Direction::Against, true) => Direction::Along,
                     (direction, _) => direction,
                 };
-                self.unbound.retain(|&slot| slot != leg.hop.slot);
+                self.unbound.retain(|&slot| slot != leg.relationship.slot);
                 let (way, bundles, is_last) = (Way::Trails, false, false);
                 self.steps.push(Step::Expand(Expansion {
                     leg,
@@ -205,14 +214,17 @@ impl<'a> Planner<'a> {
 
     /// Adds the paths and the filters that have all that they need.
     fn settle(&mut self) {
-        let hops = &self.matching.hops;
+        let relationships = &self.matching.relationships;
         for path in std::mem::take(&mut self.paths) {
-            let mut parts = hops[path.hops.clone()].iter().map(|hop| hop.slot).chain([path.start]);
+            let mut parts = relationships[path.relationships.clone()]
+                .iter()
+                .map(|relationship| relationship.slot)
+                .chain([path.start]);
             if parts.any(|slot| self.unbound.contains(&slot)) {
                 self.paths.push(path);
             } else {
                 self.unbound.retain(|&slot| slot != path.slot);
-                self.steps.push(Step::Path(path, &hops[path.hops.clone()]));
+                self.steps.push(Step::Path(path, &relationships[path.relationships.clone()]));
             }
         }
         let ready = self.take_ready();
@@ -232,7 +244,7 @@ impl<'a> Planner<'a> {
         let filters = self.take_ready();
         let own_reads =
             filters.iter().flat_map(|it| &it.reads).filter(|&&read| read == slot).count();
-        let ends = self.legs.iter().flat_map(|leg| [leg.hop.left, leg.right]);
+        let ends = self.legs.iter().flat_map(|leg| [leg.relationship.left, leg.right]);
         let is_unread = self.mentions[slot] as usize == own_reads + 1
             && ends.filter(|&end| end == slot).count() == 1
             && !self.paths.iter().any(|path| path.start == slot);
@@ -256,8 +268,11 @@ impl<'a> Planner<'a> {
         let is_ready = |filter: &Filter, own: Slot| {
             filter.reads.iter().filter(|read| self.unbound.contains(read)).eq([&own])
         };
-        let edges = self.legs.iter().filter(|leg| leg.hop.left == slot && !leg.hop.is_variable);
-        let edges: Vec<_> = edges.map(|leg| leg.hop.slot).collect();
+        let edges = self
+            .legs
+            .iter()
+            .filter(|leg| leg.relationship.left == slot && !leg.relationship.is_variable);
+        let edges: Vec<_> = edges.map(|leg| leg.relationship.slot).collect();
         let seeks = self.filters.iter().filter_map(|filter| {
             let own = edges.iter().copied().chain([slot]).find(|&own| is_ready(filter, own))?;
             let seek = seek(&filter.condition, own)?;
@@ -305,19 +320,23 @@ fn choose_ways(steps: Vec<Step>, demand: Demand) -> Vec<Step> {
     let (mut chosen, mut taken_later, mut told_apart) = (Vec::new(), 0, 0);
     for mut step in steps.into_iter().rev() {
         if let Step::Expand(expansion) = &mut step {
-            let Leg { hop, min, max, is_read, .. } = expansion.leg;
-            expansion.is_last = hop.kinds.0 & taken_later == 0;
-            expansion.bundles = !is_read && hop.kinds.0 & told_apart == 0;
-            expansion.way = match (hop.shortest, demand) {
+            let Leg { relationship, min, max, is_read, .. } = expansion.leg;
+            expansion.is_last = relationship.kinds.0 & taken_later == 0;
+            expansion.bundles = !is_read && relationship.kinds.0 & told_apart == 0;
+            expansion.way = match (relationship.shortest, demand) {
                 (Some(which), _) => Way::Shortest(which),
                 _ if is_read || !expansion.is_last || max <= 1 => Way::Trails,
                 (_, Demand::First) => Way::Trails,
                 (_, Demand::Distinct) if min <= 1 || max == UNBOUNDED => Way::Reach,
                 _ => Way::Count,
             };
-            if hop.shortest.is_none() {
-                taken_later |= hop.kinds.0;
-                told_apart |= if is_read || !hop.edge_tests.is_empty() { hop.kinds.0 } else { 0 };
+            if relationship.shortest.is_none() {
+                taken_later |= relationship.kinds.0;
+                told_apart |= if is_read || !relationship.edge_tests.is_empty() {
+                    relationship.kinds.0
+                } else {
+                    0
+                };
             }
         }
         let can_sweep = |scan: &Scan, next: &mut Step| {

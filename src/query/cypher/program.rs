@@ -41,7 +41,7 @@ pub enum Clause {
 pub struct Match {
     pub is_optional: bool,
     pub nodes: Vec<NodePattern>,
-    pub hops: Vec<Hop>,
+    pub relationships: Vec<Relationship>,
     pub paths: Vec<PathPattern>,
     /// The parts of `WHERE` that `AND` joins, and the patterns' own properties.
     pub filters: Vec<Filter>,
@@ -54,7 +54,7 @@ pub struct NodePattern {
 }
 
 /// A relationship pattern.
-pub struct Hop {
+pub struct Relationship {
     /// An edge, or a list of them if its length is variable.
     pub slot: Slot,
     pub left: Slot,
@@ -95,8 +95,8 @@ pub struct Test {
 pub struct PathPattern {
     pub slot: Slot,
     pub start: Slot,
-    /// Indexes into the hops of its `MATCH`.
-    pub hops: std::ops::Range<usize>,
+    /// Indexes into the relationships of its `MATCH`.
+    pub relationships: std::ops::Range<usize>,
 }
 
 pub struct Filter {

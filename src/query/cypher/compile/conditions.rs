@@ -8,7 +8,7 @@ use open_cypher::ast::{self, BinaryOperator as Operator, ExprKind, QuantifiedPre
 use super::Compiler;
 use crate::base::error::Result;
 use crate::graph::Property;
-use crate::query::cypher::program::{Expr, Filter, Hop, Match, Slot, Test};
+use crate::query::cypher::program::{Expr, Filter, Match, Relationship, Slot, Test};
 use crate::query::cypher::value::Value;
 
 /// What an element says of itself, which may name variables that are declared after it.
@@ -16,8 +16,8 @@ pub(super) struct Inline<'q> {
     pub slot: Slot,
     pub properties: Option<&'q ast::Expr>,
     pub condition: Option<&'q ast::Expr>,
-    /// The index of the hop, for a relationship, and its name.
-    pub hop: Option<(usize, Option<&'q ast::Name>)>,
+    /// The index of the relationship, for a relationship, and its name.
+    pub relationship: Option<(usize, Option<&'q ast::Name>)>,
 }
 
 /// The value of a property in a pattern, whose map may be a parameter.
@@ -33,11 +33,16 @@ impl Compiler<'_> {
                 continue;
             }
             let filter = self.filter(|this| this.expression(condition))?;
-            let is_shortest = |hop: &Hop| hop.shortest.is_some();
+            let is_shortest = |relationship: &Relationship| relationship.shortest.is_some();
             let paths = matching.paths.iter();
-            let paths =
-                paths.filter(|path| matching.hops[path.hops.clone()].iter().any(is_shortest));
-            let lists = matching.hops.iter().filter(|hop| is_shortest(hop)).map(|hop| hop.slot);
+            let paths = paths.filter(|path| {
+                matching.relationships[path.relationships.clone()].iter().any(is_shortest)
+            });
+            let lists = matching
+                .relationships
+                .iter()
+                .filter(|relationship| is_shortest(relationship))
+                .map(|relationship| relationship.slot);
             // Checking it afterwards would hide a longer path that meets it.
             if paths.map(|path| path.slot).chain(lists).any(|slot| filter.reads.contains(&slot)) {
                 return Err(self.unsupported(condition.span, "this condition on a shortest path").with_hint(
@@ -50,13 +55,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn inline(&mut self, element: &Inline, matching: &mut Match) -> Result<()> {
-        let repeated = element.hop.filter(|&(hop, _)| matching.hops[hop].is_variable);
+        let repeated = element
+            .relationship
+            .filter(|&(relationship, _)| matching.relationships[relationship].is_variable);
         // In a pattern of variable length the name means each edge in turn.
         let (outer, slot) = (self.scope.len(), repeated.map_or(element.slot, |_| self.slot()));
         if let Some((_, Some(name))) = repeated {
             self.scope.push((self.name(name).to_owned(), slot));
         }
-        let known = if element.hop.is_some() { Property::OF_EDGES } else { Property::OF_SYMBOLS };
+        let known =
+            if element.relationship.is_some() { Property::OF_EDGES } else { Property::OF_SYMBOLS };
         let mut filters: Vec<(Filter, Span)> = Vec::new();
         let mut add = |this: &mut Self, key: &str, value: Given, span| {
             if !known.iter().any(|property| property.name() == key) {
@@ -101,9 +109,9 @@ impl Compiler<'_> {
                         self.refuse(span, "only variables from earlier clauses can stand here")
                     );
                 }
-                Some((hop, _)) => {
+                Some((relationship, _)) => {
                     let test = Test { slot, condition: Rc::new(filter.condition), wanted: true };
-                    matching.hops[hop].edge_tests.push(test);
+                    matching.relationships[relationship].edge_tests.push(test);
                 }
             }
         }
@@ -118,24 +126,30 @@ impl Compiler<'_> {
             QuantifiedPredicateKind::None => false,
             _ => return Ok(false),
         };
-        let Some((hops, is_of_nodes)) = self.elements(&quantified.list, matching) else {
+        let Some((relationships, is_of_nodes)) = self.elements(&quantified.list, matching) else {
             return Ok(false);
         };
         let (slot, filter) = self.with(&quantified.variable, |this, slot| {
             Ok((slot, this.filter(|this| this.expression(&quantified.predicate))?))
         })?;
-        if hops.is_empty() || filter.reads.iter().any(|slot| matching.declared.contains(slot)) {
+        if relationships.is_empty()
+            || filter.reads.iter().any(|slot| matching.declared.contains(slot))
+        {
             return Ok(false);
         }
         let condition = Rc::new(filter.condition);
-        for hop in &mut matching.hops[hops] {
-            let tests = if is_of_nodes { &mut hop.node_tests } else { &mut hop.edge_tests };
+        for relationship in &mut matching.relationships[relationships] {
+            let tests = if is_of_nodes {
+                &mut relationship.node_tests
+            } else {
+                &mut relationship.edge_tests
+            };
             tests.push(Test { slot, condition: condition.clone(), wanted });
         }
         Ok(true)
     }
 
-    /// The hops whose elements `list` holds, and whether those are their nodes.
+    /// The relationships whose elements `list` holds, and whether those are their nodes.
     fn elements(
         &self,
         list: &ast::Expr,
@@ -147,14 +161,17 @@ impl Compiler<'_> {
         };
         let ExprKind::Function(call) = &list.kind else {
             let slot = slot_of(list)?;
-            let hop = matching.hops.iter().position(|hop| hop.slot == slot && hop.is_variable)?;
-            return Some((hop..hop + 1, false));
+            let relationship = matching
+                .relationships
+                .iter()
+                .position(|relationship| relationship.slot == slot && relationship.is_variable)?;
+            return Some((relationship..relationship + 1, false));
         };
         let [argument] = &call.arguments[..] else { return None };
         let path = matching.paths.iter().find(|path| Some(path.slot) == slot_of(argument))?;
         match self.text(call.name.span).to_lowercase().as_str() {
-            "nodes" => Some((path.hops.clone(), true)),
-            "relationships" => Some((path.hops.clone(), false)),
+            "nodes" => Some((path.relationships.clone(), true)),
+            "relationships" => Some((path.relationships.clone(), false)),
             _ => None,
         }
     }

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::graph::EdgeKinds;
 use crate::query::cypher::program::*;
 
-/// The planner compares every hop with every other.
+/// The planner compares every relationship with every other.
 const MAX_NODES: usize = 200;
 
 impl Compiler<'_> {
@@ -53,7 +53,8 @@ impl Compiler<'_> {
             return Err(self.refuse(path.span, "a shortest path has one relationship pattern"));
         }
         let nodes = factors.iter().step_by(2).map(|factor| self.node(factor, matching, inline));
-        let (nodes, first_hop) = (nodes.collect::<Result<Vec<_>>>()?, matching.hops.len());
+        let (nodes, first_relationship) =
+            (nodes.collect::<Result<Vec<_>>>()?, matching.relationships.len());
         for (place, factor) in factors.iter().skip(1).step_by(2).enumerate() {
             let (PathFactorKind::Relationship(pattern), Some(&[left, right])) =
                 (&factor.kind, nodes.get(place..place + 2))
@@ -62,19 +63,20 @@ impl Compiler<'_> {
                     self.refuse(factor.span, "a relationship between two nodes has to stand here")
                 );
             };
-            let hop = Hop { left, right, shortest, ..self.hop(pattern, matching)? };
-            if shortest.is_some() && hop.min > 1 {
+            let relationship =
+                Relationship { left, right, shortest, ..self.relationship(pattern, matching)? };
+            if shortest.is_some() && relationship.min > 1 {
                 return Err(
                     self.refuse(factor.span, "a shortest path has a least length of 0 or 1")
                 );
             }
             inline.push(Inline {
-                slot: hop.slot,
+                slot: relationship.slot,
                 properties: pattern.properties.as_deref(),
                 condition: pattern.where_clause.as_deref(),
-                hop: Some((matching.hops.len(), pattern.variable.as_ref())),
+                relationship: Some((matching.relationships.len(), pattern.variable.as_ref())),
             });
-            matching.hops.push(hop);
+            matching.relationships.push(relationship);
         }
         if let (Some(name), Some(&start)) = (&part.binding, nodes.first()) {
             if self.find(self.name(name)).is_some() {
@@ -82,7 +84,11 @@ impl Compiler<'_> {
             }
             let slot = self.declare(self.name(name));
             matching.declared.push(slot);
-            matching.paths.push(PathPattern { slot, start, hops: first_hop..matching.hops.len() });
+            matching.paths.push(PathPattern {
+                slot,
+                start,
+                relationships: first_relationship..matching.relationships.len(),
+            });
         }
         Ok(())
     }
@@ -109,7 +115,7 @@ impl Compiler<'_> {
             slot
         });
         let is_node = matching.nodes.iter().any(|known| known.slot == slot);
-        let is_other = matching.hops.iter().any(|hop| hop.slot == slot)
+        let is_other = matching.relationships.iter().any(|relationship| relationship.slot == slot)
             || matching.paths.iter().any(|path| path.slot == slot);
         if is_other {
             return Err(self.refuse(factor.span, "this variable is no node"));
@@ -123,12 +129,16 @@ impl Compiler<'_> {
         matching.nodes.iter_mut().filter(|it| it.slot == slot).for_each(|it| it.labels &= labels);
         self.reads.push(slot);
         let (properties, condition) = (node.properties.as_deref(), node.where_clause.as_deref());
-        inline.push(Inline { slot, properties, condition, hop: None });
+        inline.push(Inline { slot, properties, condition, relationship: None });
         Ok(slot)
     }
 
     /// Without its ends.
-    fn hop(&mut self, pattern: &ast::RelationshipPattern, matching: &mut Match) -> Result<Hop> {
+    fn relationship(
+        &mut self,
+        pattern: &ast::RelationshipPattern,
+        matching: &mut Match,
+    ) -> Result<Relationship> {
         let name = pattern.variable.as_ref().map(|name| self.name(name));
         let slot = match name.map(|name| (name, self.find(name))) {
             Some((name, None)) => self.declare(name),
@@ -154,7 +164,7 @@ impl Compiler<'_> {
             .as_ref()
             .map_or(Ok(!0), |it| self.set(it, &types(), "relationship type"));
         let (min, max) = length.unwrap_or((1, 1));
-        Ok(Hop {
+        Ok(Relationship {
             slot,
             left: 0,
             right: 0,

@@ -4,7 +4,7 @@ use super::walks::Walk;
 use super::{Halt, Machine, Run, Sink, fail};
 use crate::query::cypher::memory::Counted;
 use crate::query::cypher::plan::{Demand, Expansion, Scan, Seek, Step, Target, Way, plan};
-use crate::query::cypher::program::{Hop, Match, PathPattern};
+use crate::query::cypher::program::{Match, PathPattern, Relationship};
 use crate::query::cypher::value::Value;
 
 /// What the steps of one match share.
@@ -73,8 +73,8 @@ impl<'a> Machine<'a> {
                 })?;
                 self.expand(expansion, &sources, context, &mut onward)
             }
-            Step::Path(path, hops) => {
-                self.row[path.slot] = self.path(path, hops)?;
+            Step::Path(path, relationships) => {
+                self.row[path.slot] = self.path(path, relationships)?;
                 onward(self, 1)
             }
         }
@@ -172,18 +172,19 @@ impl<'a> Machine<'a> {
     ) -> Run {
         let Expansion { leg, to, direction, bundles, .. } = expansion;
         let walk = Walk {
-            hop: leg.hop,
+            relationship: leg.relationship,
             direction: *direction,
             bundles: *bundles,
             first_used: context.first_used,
         };
         let mut passing = Vec::new();
-        let sources = if leg.hop.node_tests.is_empty() {
+        let sources = if leg.relationship.node_tests.is_empty() {
             sources
         } else {
             for &source in sources {
                 passing.extend(
-                    self.passes(&leg.hop.node_tests, Value::Node(source))?.then_some(source),
+                    self.passes(&leg.relationship.node_tests, Value::Node(source))?
+                        .then_some(source),
                 );
             }
             &passing
@@ -227,18 +228,18 @@ impl<'a> Machine<'a> {
             edges.reverse();
         }
         self.charge(edges.len() as u64)?;
-        self.row[expansion.leg.hop.slot] = match edges[..] {
-            [edge] if !expansion.leg.hop.is_variable => Value::Edge(edge),
+        self.row[expansion.leg.relationship.slot] = match edges[..] {
+            [edge] if !expansion.leg.relationship.is_variable => Value::Edge(edge),
             _ => Value::list(edges.into_iter().map(Value::Edge)),
         };
         Ok(())
     }
 
-    fn path(&mut self, path: &PathPattern, hops: &[Hop]) -> Run<Value<'a>> {
+    fn path(&mut self, path: &PathPattern, relationships: &[Relationship]) -> Run<Value<'a>> {
         let Value::Node(mut node) = self.row[path.start] else { return Ok(Value::Null) };
         let mut items = vec![Value::Node(node)];
-        for hop in hops {
-            let edges = match &self.row[hop.slot] {
+        for relationship in relationships {
+            let edges = match &self.row[relationship.slot] {
                 Value::List(edges) => edges,
                 single => std::slice::from_ref(single),
             };

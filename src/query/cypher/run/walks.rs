@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Machine, Run};
 use crate::query::cypher::memory::Claim;
 use crate::query::cypher::plan::Expansion;
-use crate::query::cypher::program::{Direction, Hop, Shortest, Test};
+use crate::query::cypher::program::{Direction, Relationship, Shortest, Test};
 use crate::query::cypher::value::Value;
 
 #[derive(Clone, Copy)]
 pub struct Walk<'a> {
-    pub hop: &'a Hop,
+    pub relationship: &'a Relationship,
     pub direction: Direction,
     pub bundles: bool,
     /// The edges in use from here on are closed to it.
@@ -75,8 +75,8 @@ impl<'a> Machine<'a> {
             let sum = tally.entry(node).or_default();
             *sum = sum.saturating_add(trails);
         };
-        let components =
-            (walk.direction != Direction::Either).then(|| self.whole.components(walk.hop.kinds));
+        let components = (walk.direction != Direction::Either)
+            .then(|| self.whole.components(walk.relationship.kinds));
         let component = |node: u32| components.as_ref().map(|all| all[node as usize]);
         let mut entering =
             BTreeMap::from([(0, sources.iter().map(|&node| (node, 1)).collect::<Tally>())]);
@@ -182,8 +182,12 @@ impl<'a> Machine<'a> {
     ) -> Run {
         let Expansion { leg, to, direction, .. } = expansion;
         let bundles = which == Shortest::One;
-        let walk =
-            Walk { hop: leg.hop, direction: *direction, bundles, first_used: self.used.len() };
+        let walk = Walk {
+            relationship: leg.relationship,
+            direction: *direction,
+            bundles,
+            first_used: self.used.len(),
+        };
         // For each node, its distance, and the nodes and edges just before it.
         let mut ways_in = FxHashMap::<u32, (u32, Vec<(u32, u32)>)>::default();
         if leg.min == 0 || *direction == Direction::Either {
@@ -238,20 +242,24 @@ impl<'a> Machine<'a> {
 
     /// Adds the steps that lead on from `node`.
     fn strides(&mut self, walk: Walk<'a>, node: u32, strides: &mut Vec<Stride>) -> Run {
-        let (hop, whole) = (walk.hop, self.whole);
+        let (relationship, whole) = (walk.relationship, self.whole);
         let leaving = if walk.direction == Direction::Against { &[] } else { whole.leaving(node) };
         let arriving = if walk.direction == Direction::Along { &[] } else { whole.arriving(node) };
         let in_use = (self.used.len() - walk.first_used) as u64;
         self.charge((1 + leaving.len() + arriving.len()) as u64 * (1 + in_use / 16))?;
         // A loop is in both rows, and is one edge.
         let arriving = arriving.iter().filter(|bundle| leaving.is_empty() || bundle.other != node);
-        for bundle in leaving.iter().chain(arriving).filter(|bundle| hop.kinds.has(bundle.kind)) {
+        for bundle in
+            leaving.iter().chain(arriving).filter(|bundle| relationship.kinds.has(bundle.kind))
+        {
             let (node, sites) = (bundle.other, &bundle.sites);
-            if !hop.node_tests.is_empty() && !self.passes(&hop.node_tests, Value::Node(node))? {
+            if !relationship.node_tests.is_empty()
+                && !self.passes(&relationship.node_tests, Value::Node(node))?
+            {
                 continue;
             }
             let is_whole = !self.used[walk.first_used..].iter().any(|edge| sites.contains(edge));
-            if walk.bundles && is_whole && hop.edge_tests.is_empty() {
+            if walk.bundles && is_whole && relationship.edge_tests.is_empty() {
                 strides.push(Stride { node, edge: sites.start, ways: sites.end - sites.start });
                 continue;
             }
@@ -259,7 +267,7 @@ impl<'a> Machine<'a> {
             self.charge(sites.len() as u64)?;
             for edge in sites.clone() {
                 let is_free = is_whole || !self.used[walk.first_used..].contains(&edge);
-                if is_free && self.passes(&hop.edge_tests, Value::Edge(edge))? {
+                if is_free && self.passes(&relationship.edge_tests, Value::Edge(edge))? {
                     match strides.get_mut(first).filter(|_| walk.bundles) {
                         Some(stride) => stride.ways += 1,
                         None => strides.push(Stride { node, edge, ways: 1 }),
