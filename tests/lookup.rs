@@ -91,6 +91,19 @@ fn a_path_goes_through_tests_only_if_it_must() {
 }
 
 #[test]
+fn callees_and_path_lead_where_callers_and_impact_come_from() {
+    let routed =
+        "from flask import Flask\napp = Flask(__name__)\n@app.get('/pots')\ndef pots(): ...\n";
+    let made = "function save() {}\nfunction make() {\n  return { flush() { save(); } };\n}\n";
+    let repo = Repo::with(&[("app.py", routed), ("make.js", made)]);
+    assert_eq!(names(&repo, &["callers", "pots"]), ["GET /pots"]);
+    assert_eq!(names(&repo, &["callees", "GET /pots"]), ["pots"]);
+    assert_eq!(names(&repo, &["impact", "save"]), ["make.flush", "make"]);
+    let way = repo.json(&["path", "make", "save"]);
+    assert_eq!(column(&way["steps"], "/symbol/name"), ["make", "flush", "save"]);
+}
+
+#[test]
 fn an_implicit_interface_is_followed_both_ways() {
     let repo = Repo::with(&[
         ("go.mod", "module kit\n"),

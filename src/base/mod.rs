@@ -4,3 +4,4 @@ pub mod error;
 pub mod paths;
 pub mod role;
 pub mod threads;
+pub mod words;

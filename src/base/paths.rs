@@ -64,16 +64,6 @@ pub fn nearest<T>(
         .min_by_key(|candidate| std::cmp::Reverse(closeness(from, path(candidate))))
 }
 
-/// Whether only tests, examples and benchmarks can use what the file declares.
-pub fn is_beside_product(path: &str) -> bool {
-    const ENDINGS: &[&str] =
-        &["test", "tests", "spec", "specs", "example", "examples", "samples", "benchmarks"];
-    folder(path).split('/').any(|name| {
-        let word = name.rsplit(['.', '-', '_', ' ']).next().unwrap_or(name);
-        ENDINGS.iter().any(|ending| word.eq_ignore_ascii_case(ending)) || name.ends_with("Tests")
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,13 +1,20 @@
-//! What code is there for, going by the conventions that projects share.
+//! What a file is there for, going by the conventions that projects share.
+//!
+//! [`Role::of`] is the one place that tells. A name is only evidence, and a mistake costs more in
+//! some uses than in others: `shop-test` may be a published library, which a search can list last
+//! but a review must not take for tests. So each of the [`CONVENTIONS`] names the [`Purpose`]s that
+//! it is good enough for.
+
+use std::cell::LazyCell;
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{DeclFlags, OutlineSymbol, SymbolKind};
-use crate::text::words;
+use super::words::words;
+use Purpose::{Linking, Ranking, Review, Selection};
+use Role::{Example, Generated, Product, Test, Vendored};
+use Sign::{AnyCase, AnyPart, AnyWord, Ending, Exactly, LastPart, OuterWord, Suffix};
 
-/// A generator signs a file within this many lines of its start.
-const HEADER_LINES: usize = 20;
-
+/// Of several that fit a path, the first here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Role {
     /// The program itself.
@@ -19,21 +26,115 @@ pub enum Role {
     Vendored,
 }
 
+/// What a role is asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// What to show first. A mistake only moves a row, so a hint will do.
+    Ranking,
+    /// What an answer calls a test, and what nobody builds on. A mistake hides a broken interface.
+    Review,
+    /// Where runners look for tests.
+    Selection,
+    /// What the product cannot name, as it is built apart. A mistake loses edges.
+    Linking,
+}
+
+/// How a name shows one of a convention's words. Its parts lie between punctuation, and its words
+/// also end where the case changes.
+#[derive(Clone, Copy)]
+enum Sign {
+    Exactly,
+    AnyCase,
+    Ending,
+    AnyPart,
+    /// In any case.
+    LastPart,
+    /// The last of several parts.
+    Suffix,
+    AnyWord,
+    /// The first or the last.
+    OuterWord,
+}
+
+type Convention = (Role, Sign, &'static [&'static str], &'static [Purpose]);
+
+struct Conventions {
+    folders: &'static [Convention],
+    /// For the name of a file without its extension.
+    stems: &'static [Convention],
+}
+
+/// The first that fits a name counts.
+const CONVENTIONS: Conventions = Conventions {
+    folders: &[
+        (
+            Test,
+            Exactly,
+            &["test", "tests", "__tests__", "spec", "specs"],
+            &[Ranking, Review, Selection],
+        ),
+        (Test, Ending, &["Tests"], &[Ranking, Review, Selection, Linking]),
+        (Test, Ending, &["Test", "_test", "_tests"], &[Ranking, Review, Selection]),
+        (Test, Exactly, &["testdata"], &[Review]),
+        (Test, LastPart, &["test", "tests", "spec", "specs"], &[Linking]),
+        (Test, AnyWord, &["test", "tests"], &[Ranking]),
+        (Test, AnyCase, &["spec", "specs", "e2e", "fuzz", "testdata"], &[Ranking]),
+        (Test, AnyCase, &["fixtures", "__fixtures__", "mocks", "__mocks__"], &[Ranking]),
+        (
+            Example,
+            Exactly,
+            &["example", "examples", "benches", "benchmarks", "scripts", "docs"],
+            &[Ranking, Review],
+        ),
+        (Example, LastPart, &["example", "examples", "samples", "benchmarks"], &[Ranking, Linking]),
+        (
+            Example,
+            AnyCase,
+            &["sample", "demo", "demos", "doc", "docs", "bench", "benches", "scripts"],
+            &[Ranking],
+        ),
+        (Example, AnyWord, &["benchmark", "benchmarks"], &[Ranking]),
+        (Generated, AnyCase, &["generated", "__generated__", "dist"], &[Ranking]),
+        (Vendored, AnyCase, VENDOR_FOLDERS, &[Ranking]),
+        (Vendored, AnyCase, &["pods"], &[Ranking]),
+    ],
+    stems: &[
+        (Test, Suffix, &["spec", "cy"], &[Ranking]),
+        (Example, Suffix, &["stories", "bench"], &[Ranking]),
+        (Generated, Suffix, &["generated", "gen", "g", "pb", "pb2", "freezed", "min"], &[Ranking]),
+        (Test, AnyPart, &["test", "tests", "unittest", "conftest"], &[Ranking, Review, Selection]),
+        (Test, AnyPart, &["spec"], &[Review, Selection]),
+        (Test, Ending, &["Test", "Tests"], &[Ranking, Review, Selection]),
+        (Test, OuterWord, &["test", "tests", "conftest"], &[Ranking]),
+    ],
+};
+
+/// The folders that people make for other people's code.
+pub const VENDOR_FOLDERS: &[&str] =
+    &["vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty"];
+
+/// A generator signs a file within this many lines of its start.
+const HEADER_LINES: usize = 20;
+
 impl Role {
-    /// The role that a word of a question asks for.
-    pub fn asked_for_by(word: &str) -> Option<Self> {
-        match word {
-            "test" | "tests" | "tested" | "testing" | "fixture" | "fixtures" => Some(Self::Test),
-            "example" | "examples" | "benchmark" | "benchmarks" | "demo" | "script" | "scripts" => {
-                Some(Self::Example)
-            }
-            "generated" => Some(Self::Generated),
-            "vendor" | "vendored" => Some(Self::Vendored),
-            _ => None,
-        }
+    /// A path that ends in `/` is judged by its folders alone.
+    pub fn of(path: &str, purpose: Purpose) -> Self {
+        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let stem = name.rsplit_once('.').map(|(stem, _)| stem);
+        let (folders, stem) = match purpose {
+            // Below `src/main` the folders spell a package, such as `com/example`. A script may
+            // have no extension.
+            Ranking => (folders.split("src/main/").next().unwrap_or(folders), stem.or(Some(name))),
+            Review | Selection | Linking => (folders, stem),
+        };
+        let of_folders =
+            folders.split('/').filter_map(|it| judge(it, CONVENTIONS.folders, purpose));
+        let of_stem = stem.and_then(|stem| judge(stem, CONVENTIONS.stems, purpose));
+        of_folders.chain(of_stem).min().unwrap_or(Product)
     }
 
-    pub fn of_file(path: &str, source: &str) -> Self {
+    /// For ranking, when the text is at hand as well.
+    pub fn of_source(path: &str, source: &str) -> Self {
         let is_signed = |line: &str| {
             let line = line.trim_start();
             let is_comment = line.starts_with(['/', '*', '#', '-', '<', '{', '"']);
@@ -43,63 +144,40 @@ impl Role {
                 .any(|mark| line.contains(mark))
                 || (line.contains("generated") && line.contains("do not "))
         };
-        match Self::of_path(path) {
-            Self::Product if source.lines().take(HEADER_LINES).any(is_signed) => Self::Generated,
+        match Self::of(path, Ranking) {
+            Product if source.lines().take(HEADER_LINES).any(is_signed) => Generated,
             role => role,
         }
     }
+}
 
-    pub fn of_path(path: &str) -> Self {
-        let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
-        // Below `src/main` the folders spell a package, such as `com/example`.
-        let layout = folders.split("src/main/").next().unwrap_or(folders);
-        let roles = layout.split('/').filter_map(Self::of_folder).chain([Self::of_file_name(name)]);
-        roles.filter(|&role| role != Self::Product).min().unwrap_or(Self::Product)
-    }
-
-    fn of_folder(name: &str) -> Option<Self> {
-        match name.to_ascii_lowercase().as_str() {
-            "spec" | "specs" | "e2e" | "testdata" | "fixtures" | "__fixtures__" | "mocks"
-            | "__mocks__" | "fuzz" => Some(Self::Test),
-            "example" | "examples" | "sample" | "samples" | "demo" | "demos" | "doc" | "docs"
-            | "bench" | "benches" | "scripts" => Some(Self::Example),
-            "generated" | "__generated__" | "dist" => Some(Self::Generated),
-            "vendor" | "vendored" | "_vendor" | "third_party" | "third-party" | "thirdparty"
-            | "3rdparty" | "pods" => Some(Self::Vendored),
-            _ => words(name).iter().find_map(|word| match word.as_str() {
-                "test" | "tests" => Some(Self::Test),
-                "benchmark" | "benchmarks" => Some(Self::Example),
-                _ => None,
-            }),
-        }
-    }
-
-    fn of_file_name(name: &str) -> Self {
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let suffix = stem.rsplit_once(['.', '_']).map_or("", |(_, suffix)| suffix);
-        let words = words(stem);
-        let is_test_word = |word: &String| matches!(word.as_str(), "test" | "tests" | "conftest");
-        match suffix {
-            "spec" | "cy" => Self::Test,
-            "stories" | "bench" => Self::Example,
-            "generated" | "gen" | "g" | "pb" | "pb2" | "freezed" | "min" => Self::Generated,
-            _ if words.first().into_iter().chain(words.last()).any(is_test_word) => Self::Test,
-            _ => Self::Product,
-        }
-    }
-
-    /// The role of a symbol that stands in something of this role.
-    pub fn of_member(self, symbol: &OutlineSymbol) -> Self {
-        let is_test = symbol.kind == SymbolKind::Test
-            || symbol.flags.contains(DeclFlags::TEST)
-            || (symbol.kind == SymbolKind::Module && matches!(symbol.name(), "test" | "tests"));
-        if is_test { Self::Test } else { self }
-    }
+fn judge(name: &str, conventions: &[Convention], purpose: Purpose) -> Option<Role> {
+    let words = LazyCell::new(|| words(name));
+    let last_part = LazyCell::new(|| name.rsplit(['.', '_', '-', ' ']).next().unwrap_or(name));
+    let fits = |&&(_, sign, known, purposes): &&Convention| {
+        let is_known = |text: &str| known.contains(&text);
+        let is_known_in_any_case =
+            |text: &str| known.iter().any(|it| it.eq_ignore_ascii_case(text));
+        purposes.contains(&purpose)
+            && match sign {
+                Exactly => is_known(name),
+                AnyCase => is_known_in_any_case(name),
+                Ending => known.iter().any(|ending| name.ends_with(ending)),
+                AnyPart => name.split(['.', '_', '-']).any(is_known),
+                LastPart => is_known_in_any_case(&last_part),
+                Suffix => name.rsplit_once(['.', '_']).is_some_and(|(_, last)| is_known(last)),
+                AnyWord => words.iter().any(|word| is_known(word)),
+                OuterWord => {
+                    words.first().into_iter().chain(words.last()).any(|word| is_known(word))
+                }
+            }
+    };
+    conventions.iter().find(fits).map(|convention| convention.0)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Role::{self, *};
+    use super::*;
 
     #[test]
     fn paths_and_headers_tell_the_role() {
@@ -116,9 +194,28 @@ mod tests {
             ("api/cart.pb.x", Generated),
             ("src/vendor/left_pad.x", Vendored),
         ] {
-            assert_eq!(Role::of_path(path), role, "{path}");
+            assert_eq!(Role::of(path, Ranking), role, "{path}");
         }
-        assert_eq!(Role::of_file("a.x", "// Code generated by stringer. DO NOT EDIT."), Generated);
-        assert_eq!(Role::of_file("a.x", "// Ids are generated at random."), Product);
+        assert_eq!(
+            Role::of_source("a.x", "// Code generated by stringer. DO NOT EDIT."),
+            Generated
+        );
+        assert_eq!(Role::of_source("a.x", "// Ids are generated at random."), Product);
+    }
+
+    #[test]
+    fn a_purpose_takes_only_the_evidence_that_is_good_enough_for_it() {
+        for (path, roles) in [
+            ("Shop.Tests/Cart.x", [Test, Test, Test, Test]),
+            ("src/cart.test.helpers.x", [Test, Test, Test, Product]),
+            ("cart/testdata/full.x", [Test, Test, Product, Product]),
+            ("shop-test/src/lib.x", [Test, Product, Product, Test]),
+            ("src/TestHelper/Cart.x", [Test, Product, Product, Product]),
+            ("scripts/release.x", [Example, Example, Product, Product]),
+            ("Watch Example/App.x", [Example, Product, Product, Example]),
+        ] {
+            let purposes = [Ranking, Review, Selection, Linking];
+            assert_eq!(purposes.map(|purpose| Role::of(path, purpose)), roles, "{path}");
+        }
     }
 }

@@ -72,6 +72,13 @@ impl OutlineSymbol {
         self.key().qualified_name()
     }
 
+    /// Whether it is a test or a module of tests, whatever its file is.
+    pub fn is_test(&self) -> bool {
+        self.kind == SymbolKind::Test
+            || self.flags.contains(DeclFlags::TEST)
+            || (self.kind == SymbolKind::Module && matches!(self.name(), "test" | "tests"))
+    }
+
     pub fn lines(&self) -> std::ops::RangeInclusive<u32> {
         self.line - self.lines_above..=self.line + self.lines_below
     }

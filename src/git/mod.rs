@@ -34,7 +34,7 @@ mod revisions;
 mod scan;
 mod sharing;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 mod trees;
 
 pub(crate) use attributes::Attributes;

@@ -5,11 +5,11 @@ use std::process::{Command, Output};
 
 use super::{FileChange, Repository};
 
-pub(super) struct Sandbox(tempfile::TempDir);
+pub(crate) struct Sandbox(tempfile::TempDir);
 
 impl Sandbox {
     /// A new repository, made with these options to `git init`.
-    pub(super) fn new(options: &str) -> Self {
+    pub(crate) fn new(options: &str) -> Self {
         Self::try_new(options).expect("git init failed")
     }
 
@@ -20,11 +20,11 @@ impl Sandbox {
         output.status.success().then_some(sandbox)
     }
 
-    pub(super) fn root(&self) -> PathBuf {
+    pub(crate) fn root(&self) -> PathBuf {
         self.0.path().canonicalize().unwrap().join("repo")
     }
 
-    pub(super) fn open(&self) -> Repository {
+    pub(crate) fn open(&self) -> Repository {
         self.open_at(".")
     }
 
@@ -33,7 +33,7 @@ impl Sandbox {
     }
 
     /// Runs a shell script, in which `commit` commits everything, and returns what it prints.
-    pub(super) fn run(&self, script: &str) -> String {
+    pub(crate) fn run(&self, script: &str) -> String {
         let output = self.shell(script);
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8_lossy(&output.stdout).trim().to_owned()

@@ -1,220 +1,181 @@
-//! Follows edges the way that a running program does: through overrides and constructors.
+//! What runs when a symbol is used. The rules are stated here alone, for both forms of the graph.
+//!
+//! | Rule | Forwards | Backwards |
+//! |---|---|---|
+//! | A site runs what it calls or hands a request to, and a function that it passes on | [`runs`] | Any use of it counts |
+//! | An override may run in the place of a method | [`overrides`] | [`overridden`] |
+//! | Calling a class runs its constructor | [`constructors`] | [`constructions`] |
+//! | A function or a value hands out the methods in it, which no site need name | [`held`] | [`holder`] |
+//!
+//! [`callees`] and [`onward`] put the rules together forwards, and [`uses`] and [`dependents`]
+//! backwards.
 
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-
-use super::lazy::edges::Edge;
-use super::{Graph, SymbolRef};
+use super::{Edge, Edges, Step, SymbolRef};
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::link::{Confidence, EdgeKind};
 
-/// One edge that a walk took.
-#[derive(Clone, Copy)]
-pub struct Step<'g> {
-    pub edge: Edge<'g>,
-    /// The symbol that the walk came from.
-    pub previous: SymbolRef<'g>,
-    /// What the site names, if that is not `previous` but a method that it overrides, or its class.
-    pub through: Option<SymbolRef<'g>>,
-    pub depth: usize,
+/// What the sites in `symbol` run, as they name it.
+pub fn callees<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
+    let edges = graph.outgoing_where(symbol, is_in_code)?.into_iter();
+    Ok(edges.filter(runs).map(|edge| Step::new(symbol, edge)).collect())
 }
 
-pub struct Walk<'g> {
-    /// Nearest first. A symbol has one step for each of its sites at the least depth.
-    pub steps: Vec<Step<'g>>,
-    /// The symbols at the last depth, whose own edges were not looked at.
-    pub frontier: Vec<SymbolRef<'g>>,
+/// The edges that `is_followed` among those that leave `symbol`, and then one to each symbol that
+/// may run although no site in it says so.
+pub fn onward<'g>(
+    graph: &'g impl Edges,
+    symbol: SymbolRef<'g>,
+    is_followed: fn(&Edge) -> bool,
+) -> Result<Vec<Edge<'g>>> {
+    let mut edges = graph.outgoing_where(symbol, is_use)?;
+    edges.retain(is_followed);
+    edges.extend(overrides(graph, symbol)?);
+    // A function in a function is reached by its name.
+    let is_value = matches!(symbol.kind(), SymbolKind::Constant | SymbolKind::Variable);
+    edges.extend(held(symbol).filter(|edge| is_value || holder(edge.other).is_some()));
+    edges.extend(constructors(symbol).map(|other| Edge::at_declaration(EdgeKind::Calls, other)));
+    Ok(edges)
 }
 
-/// Breadth first. `seen` holds what must not be listed, and a file is never walked through.
-pub fn walk<'g>(
-    start: Vec<SymbolRef<'g>>,
-    mut seen: FxHashSet<SymbolRef<'g>>,
-    max_depth: Option<usize>,
-    neighbours: impl Fn(SymbolRef<'g>) -> Result<Vec<Step<'g>>> + Sync,
-) -> Result<Walk<'g>> {
-    let (mut steps, mut frontier) = (Vec::new(), start);
-    let mut expanded: FxHashSet<_> = frontier.iter().copied().collect();
-    for depth in 1..=max_depth.unwrap_or(usize::MAX) {
-        let found: Vec<Vec<Step>> =
-            frontier.par_iter().map(|&symbol| neighbours(symbol)).collect::<Result<_>>()?;
-        let mut level: Vec<Step> = found
-            .into_iter()
-            .flatten()
-            .filter(|step| !seen.contains(&step.edge.other))
-            .map(|step| Step { depth, ..step })
-            .collect();
-        level.sort_by_key(|step| {
-            (step.edge.other, step.edge.line, step.edge.confidence, step.edge.kind)
-        });
-        level.dedup_by_key(|step| (step.edge.other, step.edge.line));
-        seen.extend(level.iter().map(|step| step.edge.other));
-        frontier = level
-            .iter()
-            .map(|step| step.edge.other)
-            .filter(|&symbol| !symbol.is_file() && expanded.insert(symbol))
-            .collect();
-        steps.extend(level);
-        if frontier.is_empty() {
-            break;
-        }
+/// The sites at which `symbol` may run or is used.
+pub fn uses<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
+    let direct = graph.incoming_where(symbol, is_use)?.into_iter();
+    let mut steps: Vec<_> = direct.map(|edge| Step::new(symbol, edge)).collect();
+    // `super.run()` in another override reaches the base method, and never this one.
+    let is_super_call =
+        |edge: &Edge| edge.confidence == Confidence::Exact && edge.other.name() == symbol.name();
+    for base in overridden(graph, symbol)? {
+        let edges = graph.incoming_where(base, is_use)?.into_iter();
+        let edges = edges.filter(|edge| !is_super_call(edge));
+        steps.extend(edges.map(|edge| step_through(base, symbol, edge, Confidence::Inferred)));
     }
-    Ok(Walk { steps, frontier })
+    if symbol.has(DeclFlags::CONSTRUCTOR) {
+        steps.extend(constructions(graph, symbol)?);
+    }
+    Ok(steps)
 }
 
-impl Graph<'_> {
-    /// The sites at which `symbol` may run or is used.
-    pub fn uses<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
-        let step = |edge, through| Step { edge, previous: symbol, through, depth: 1 };
-        let is_use = |edge: &Edge| edge.kind != EdgeKind::Overrides;
-        let mut steps: Vec<_> = self
-            .incoming(symbol)?
-            .into_iter()
-            .filter(is_use)
-            .map(|edge| step(edge, None))
-            .collect();
-        let indirect = |edge: Edge<'g>, through| {
-            step(
-                Edge { confidence: edge.confidence.max(Confidence::Inferred), ..edge },
-                Some(through),
-            )
-        };
-        for overridden in self.overridden(symbol)? {
-            // `super.run()` in another override reaches the base method, and never this one.
-            let is_super_call = |edge: &Edge| {
-                edge.confidence == Confidence::Exact && edge.other.name() == symbol.name()
-            };
-            let dispatched = self
-                .incoming(overridden)?
-                .into_iter()
-                .filter(|edge| is_use(edge) && !is_super_call(edge));
-            steps.extend(dispatched.map(|edge| indirect(edge, overridden)));
-        }
-        if symbol.has(DeclFlags::CONSTRUCTOR) {
-            steps.extend(self.constructions(symbol)?);
-        }
-        Ok(steps)
+/// What a change to `symbol` reaches in one step: its uses, and whatever runs it or hands it out
+/// unnamed.
+pub fn dependents<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
+    let mut steps = uses(graph, symbol)?;
+    if is_initialised_by_construction(symbol) {
+        steps.extend(constructions(graph, symbol)?);
     }
+    steps.extend(holder(symbol).map(|edge| Step::new(symbol, edge)));
+    Ok(steps)
+}
 
-    /// The sites that construct the class of `member`, or a subclass that runs it too.
-    fn constructions<'g>(&'g self, member: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
-        let mut steps = Vec::new();
-        for class in self.classes_built_by(member)? {
-            let least =
-                if class == member.parent() { Confidence::Exact } else { Confidence::Inferred };
-            let calls =
-                self.incoming(class)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls);
-            let edges = calls.map(|edge| Edge { confidence: edge.confidence.max(least), ..edge });
-            steps.extend(edges.map(|edge| Step {
-                edge,
-                previous: member,
-                through: Some(class),
-                depth: 1,
-            }));
-        }
-        Ok(steps)
+/// Whether control passes along an edge that leaves a symbol, now or later.
+pub fn runs(edge: &Edge) -> bool {
+    match edge.kind {
+        EdgeKind::References => edge.other.kind().is_callable(),
+        kind => is_in_code(kind),
     }
+}
 
-    /// What a change to `symbol` reaches in one step: its uses, and whatever hands it out unnamed,
-    /// such as the object literal or the function that it is a method in.
-    pub fn dependents<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
-        let mut steps = self.uses(symbol)?;
-        let holder = symbol.parent();
-        if symbol.kind() == SymbolKind::Field
-            && holder.kind() == SymbolKind::Class
-            && symbol.outline().body_hash != 0
-            && !symbol.has(DeclFlags::STATIC)
-            && symbol.file.language.behaviour.initialises_fields_per_instance()
-        {
-            steps.extend(self.constructions(symbol)?);
-        }
-        if symbol.kind() == SymbolKind::Method
-            && !holder.kind().is_type()
-            && !matches!(holder.kind(), SymbolKind::File | SymbolKind::Module)
-        {
-            let edge = Edge {
-                kind: EdgeKind::References,
-                other: holder,
-                path: symbol.path(),
-                line: symbol.outline().line,
-                name: symbol.name(),
-                confidence: Confidence::Exact,
-            };
-            steps.push(Step { edge, previous: symbol, through: None, depth: 1 });
-        }
-        Ok(steps)
+/// Whether such an edge is written in code that runs, and not in a declaration or an import.
+pub fn is_in_code(kind: EdgeKind) -> bool {
+    matches!(kind, EdgeKind::Calls | EdgeKind::References | EdgeKind::Handles)
+}
+
+/// Overriding a method does not use it.
+pub fn is_use(kind: EdgeKind) -> bool {
+    kind != EdgeKind::Overrides
+}
+
+/// An edge to each method that directly overrides `method`.
+pub fn overrides<'g>(graph: &'g impl Edges, method: SymbolRef<'g>) -> Result<Vec<Edge<'g>>> {
+    if !is_member(method) {
+        return Ok(Vec::new());
     }
+    graph.incoming_where(method, |kind| kind == EdgeKind::Overrides)
+}
 
-    /// Every method that `method` overrides, directly or not.
-    pub fn overridden<'g>(&'g self, method: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-        let mut chain = vec![method];
-        let mut next = 0;
-        while let Some(&current) = chain
-            .get(next)
-            .filter(|_| matches!(method.kind(), SymbolKind::Method | SymbolKind::Field))
-        {
-            for edge in self.outgoing_where(current, |kind| kind == EdgeKind::Overrides)? {
-                if !chain.contains(&edge.other) {
-                    chain.push(edge.other);
-                }
-            }
-            next += 1;
-        }
-        Ok(chain.split_off(1))
+/// Every method that `method` overrides, directly or not.
+pub fn overridden<'g>(graph: &'g impl Edges, method: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
+    if !is_member(method) {
+        return Ok(Vec::new());
     }
+    let bases = |own| graph.outgoing_where(own, |kind| kind == EdgeKind::Overrides);
+    Ok(closure(method, bases)?.split_off(1))
+}
 
-    /// The class of a constructor, and the subclasses that run it without naming it.
-    fn classes_built_by<'g>(&'g self, constructor: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-        let runs_implicitly = constructor.file.language.behaviour.always_runs_base_constructor()
-            || !constructor.has(DeclFlags::CONSTRUCTOR);
-        let mut classes = vec![constructor.parent()];
-        let mut next = 0;
-        while let Some(&class) = classes.get(next) {
-            for edge in
-                self.incoming(class)?.into_iter().filter(|edge| edge.kind == EdgeKind::Extends)
-            {
-                let inherits = runs_implicitly
-                    || !edge.other.children().any(|member| member.has(DeclFlags::CONSTRUCTOR));
-                if inherits && !classes.contains(&edge.other) {
-                    classes.push(edge.other);
-                }
-            }
-            next += 1;
-        }
-        Ok(classes)
+/// Those that a class declares itself.
+pub fn constructors(class: SymbolRef<'_>) -> impl Iterator<Item = SymbolRef<'_>> {
+    class.members().filter(|member| member.has(DeclFlags::CONSTRUCTOR))
+}
+
+/// The sites that construct the class of `member`, or a subclass that runs it too.
+fn constructions<'g>(graph: &'g impl Edges, member: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
+    let always_runs = member.file.language.behaviour.always_runs_base_constructor()
+        || !member.has(DeclFlags::CONSTRUCTOR);
+    let heirs = |class| {
+        let mut edges = graph.incoming_where(class, |kind| kind == EdgeKind::Extends)?;
+        edges.retain(|edge| always_runs || constructors(edge.other).next().is_none());
+        Ok(edges)
+    };
+    let mut steps = Vec::new();
+    for class in closure(member.parent(), heirs)? {
+        let firmest =
+            if class == member.parent() { Confidence::Exact } else { Confidence::Inferred };
+        let calls = graph.incoming_where(class, |kind| kind == EdgeKind::Calls)?.into_iter();
+        steps.extend(calls.map(|edge| step_through(class, member, edge, firmest)));
     }
+    Ok(steps)
+}
 
-    /// A symbol with everything inside it, and the methods that other places declare for it.
-    pub fn with_members<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-        let mut members: Vec<_> = [symbol].into_iter().chain(symbol.descendants()).collect();
-        members.extend(self.detached_members(symbol)?);
-        Ok(members)
-    }
+/// An edge to each function that stands in a function or a value.
+pub fn held(holder: SymbolRef<'_>) -> impl Iterator<Item = Edge<'_>> {
+    let members = (!holder.is_scope()).then(|| holder.members()).into_iter().flatten();
+    let functions = members.filter(|member| member.kind().is_callable());
+    functions.map(|function| Edge::at_declaration(EdgeKind::References, function))
+}
 
-    /// The members of a type that stand outside it, in `impl` blocks or with a receiver clause.
-    pub fn detached_members<'g>(&'g self, owner: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-        let mut members = Vec::new();
-        if !owner.kind().is_type() || !owner.file.language.behaviour.has_detached_members() {
-            return Ok(members);
-        }
-        let mut files: Vec<_> = self.incoming(owner)?.iter().map(|edge| edge.other.file).collect();
-        files.dedup_by_key(|file| &file.path);
-        let is_member = |symbol: &SymbolRef| {
-            !symbol.parent().kind().is_type() && symbol.key().owner_name() == Some(owner.name())
-        };
-        for file in files {
-            // A file that declares a type of the same name means its own.
-            if std::ptr::eq(file, owner.file)
-                || !file
-                    .symbols()
-                    .any(|symbol| symbol.kind().is_type() && symbol.name() == owner.name())
-            {
-                members.extend(file.symbols().filter(is_member));
+/// The edge from the function or the value that hands a method out, such as an object literal.
+pub fn holder(method: SymbolRef<'_>) -> Option<Edge<'_>> {
+    let other = method.parent();
+    (method.kind() == SymbolKind::Method && !other.is_scope())
+        .then(|| Edge { other, ..Edge::at_declaration(EdgeKind::References, method) })
+}
+
+fn is_member(symbol: SymbolRef) -> bool {
+    matches!(symbol.kind(), SymbolKind::Method | SymbolKind::Field)
+}
+
+fn is_initialised_by_construction(field: SymbolRef) -> bool {
+    field.kind() == SymbolKind::Field
+        && field.parent().kind() == SymbolKind::Class
+        && field.outline().body_hash != 0
+        && !field.has(DeclFlags::STATIC)
+        && field.file.language.behaviour.initialises_fields_per_instance()
+}
+
+/// A site that names `named` and so runs `symbol`, which is known no better than `firmest`.
+fn step_through<'g>(
+    named: SymbolRef<'g>,
+    symbol: SymbolRef<'g>,
+    edge: Edge<'g>,
+    firmest: Confidence,
+) -> Step<'g> {
+    let edge = Edge { confidence: edge.confidence.max(firmest), ..edge };
+    Step { through: Some(named), ..Step::new(symbol, edge) }
+}
+
+/// `start`, and then all that the edges lead to, nearest first.
+fn closure<'g>(
+    start: SymbolRef<'g>,
+    edges_at: impl Fn(SymbolRef<'g>) -> Result<Vec<Edge<'g>>>,
+) -> Result<Vec<SymbolRef<'g>>> {
+    let (mut found, mut next) = (vec![start], 0);
+    while let Some(&current) = found.get(next) {
+        for edge in edges_at(current)? {
+            if !found.contains(&edge.other) {
+                found.push(edge.other);
             }
         }
-        members.sort_unstable();
-        members.dedup();
-        Ok(members)
+        next += 1;
     }
+    Ok(found)
 }

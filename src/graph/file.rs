@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::SymbolRef;
-use super::lazy::edges::LinkIndex;
+use super::link_index::LinkIndex;
 use crate::base::error::Result;
+use crate::base::role::{Purpose, Role};
 use crate::facts::Outline;
 use crate::git::BlobId;
 use crate::lang::Language;
@@ -25,6 +26,8 @@ pub(crate) struct File {
     pub(super) links: OnceLock<LinkIndex>,
     /// A hash of each symbol's key, and its index, sorted.
     by_key: OnceLock<Vec<(u32, u32)>>,
+    role: OnceLock<Role>,
+    is_test_code: OnceLock<bool>,
 }
 
 impl File {
@@ -49,7 +52,19 @@ impl File {
             links_hash,
             links: OnceLock::new(),
             by_key: OnceLock::new(),
+            role: OnceLock::new(),
+            is_test_code: OnceLock::new(),
         }))
+    }
+
+    /// For ranking.
+    pub fn role(&self) -> Role {
+        *self.role.get_or_init(|| Role::of(&self.path, Purpose::Ranking))
+    }
+
+    /// Whether its path is evidence enough for an answer to call it a test.
+    pub fn is_test_code(&self) -> bool {
+        *self.is_test_code.get_or_init(|| Role::of(&self.path, Purpose::Review) == Role::Test)
     }
 
     pub fn root(&self) -> SymbolRef<'_> {

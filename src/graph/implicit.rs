@@ -2,31 +2,64 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lazy::edges::{Edge, LinkIndex};
-use super::{File, Graph, SymbolRef};
+use super::{Edge, File, Graph, SymbolRef};
 use crate::base::error::Result;
+use crate::base::paths;
 use crate::base::threads::checkpoint;
 use crate::facts::SymbolKind;
-use crate::link::{Confidence, EdgeKind, Key, MethodSet};
+use crate::link::{Confidence, EdgeKind, Key, Links, MethodSet};
+
+/// From an implementing type or method to what it implements.
+pub type Implementation<'g> = (EdgeKind, SymbolRef<'g>, SymbolRef<'g>);
+
+/// The end of such an edge at which a symbol stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Side {
+    Concrete,
+    Interface,
+}
+
+impl Side {
+    /// Turns the near and the far end into the concrete one and the interface, and back.
+    fn order<T>(self, one: T, other: T) -> (T, T) {
+        match self {
+            Self::Concrete => (one, other),
+            Self::Interface => (other, one),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Set<'g> {
     file: &'g File,
-    links: &'g LinkIndex,
+    links: &'g Links,
     set: &'g MethodSet,
 }
 
 impl<'g> Set<'g> {
+    fn all_in(file: &'g File, links: &'g Links) -> impl Iterator<Item = Self> {
+        links.method_sets.iter().map(move |set| Self { file, links, set })
+    }
+
+    fn side(self) -> Side {
+        if self.set.is_interface { Side::Interface } else { Side::Concrete }
+    }
+
+    /// Whether the end is its type, or one of its methods.
+    fn has_end(self, end: u32) -> bool {
+        self.set.owner == end || self.methods().any(|method| method.2 == Some(end))
+    }
+
     fn methods(self) -> impl Iterator<Item = (&'g str, u64, Option<u32>)> {
         checkpoint();
         self.set
             .methods
             .iter()
-            .map(move |&(name, signature, end)| (self.links.links.names.get(name), signature, end))
+            .map(move |&(name, signature, end)| (self.links.names.get(name), signature, end))
     }
 
     fn implements(self, interface: Self) -> bool {
-        let folder = |set: Self| set.file.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let folder = |set: Self| paths::folder(&set.file.path);
         let has = |(name, wanted, _): (&str, u64, _)| {
             // An unexported method can only be implemented inside its package.
             let is_visible =
@@ -40,59 +73,51 @@ impl<'g> Set<'g> {
     }
 }
 
-/// From an implementing type or method to what it implements.
-pub type Implementation<'g> = (EdgeKind, SymbolRef<'g>, SymbolRef<'g>);
-
 impl Graph<'_> {
-    /// The `implements` and `overrides` edges that leave a symbol, or those that arrive at it.
-    pub fn implicit_edges<'g>(
+    /// The `implements` and `overrides` edges that have `symbol` on one side.
+    pub(super) fn implicit_edges<'g>(
         &'g self,
         symbol: SymbolRef<'g>,
-        outgoing: bool,
+        side: Side,
+        is_wanted: impl Fn(EdgeKind) -> bool,
     ) -> Result<Vec<Edge<'g>>> {
-        if !symbol.file.language.behaviour.implements_implicitly() {
-            return Ok(Vec::new());
-        }
         let names: Vec<&str> = match symbol.kind() {
-            SymbolKind::Method => vec![symbol.name()],
-            kind if kind.is_type() => {
-                let own = self.links(symbol.file)?.end_of(symbol, symbol.path());
-                self.sets_in(&[symbol.file])?
-                    .into_iter()
-                    .filter(|set| Some(set.set.owner) == own)
-                    .flat_map(Set::methods)
-                    .map(|method| method.0)
-                    .collect()
+            _ if !symbol.file.language.behaviour.implements_implicitly() => Vec::new(),
+            SymbolKind::Method if is_wanted(EdgeKind::Overrides) => vec![symbol.name()],
+            kind if kind.is_type() && is_wanted(EdgeKind::Implements) => {
+                let index = self.links(symbol.file)?;
+                let own = index.end_of(symbol, symbol.path());
+                let sets =
+                    Set::all_in(symbol.file, &index.links).filter(|set| Some(set.set.owner) == own);
+                sets.flat_map(Set::methods).map(|method| method.0).collect()
             }
             _ => Vec::new(),
         };
         let mut found = Vec::new();
         for name in names {
-            let mut sets = self.sets_in(&self.readers(Key::method_set(name))?)?;
+            let mut sets = Vec::new();
+            for file in self.readers(Key::method_set(name))? {
+                sets.extend(Set::all_in(file, &self.links(file)?.links));
+            }
             sets.retain(|set| set.methods().any(|method| method.0 == name));
-            let is_near_side = |set: &&Set| {
-                set.set.is_interface != outgoing
-                    && set.links.end_of(symbol, &set.file.path).is_some_and(|end| {
-                        set.set.owner == end || set.methods().any(|method| method.2 == Some(end))
-                    })
-            };
-            for &near in sets.iter().filter(is_near_side) {
+            for &near in sets.iter().filter(|set| set.side() == side) {
+                let end = self.links(near.file)?.end_of(symbol, &near.file.path);
+                if !end.is_some_and(|end| near.has_end(end)) {
+                    continue;
+                }
                 for &far in &sets {
-                    let (concrete, interface) = if outgoing { (near, far) } else { (far, near) };
+                    let (concrete, interface) = side.order(near, far);
                     self.add_implementations(concrete, interface, &mut found)?;
                 }
             }
         }
-        found.retain(|&(_, from, to)| symbol == if outgoing { from } else { to });
+        found.retain(|&(_, from, to)| side.order(from, to).0 == symbol);
         found.sort_unstable();
         found.dedup();
-        let edge = |(kind, from, to): Implementation<'g>| Edge {
-            kind,
-            other: if outgoing { to } else { from },
-            path: from.path(),
-            line: from.outline().line,
-            name: from.name(),
+        let edge = |(kind, from, to)| Edge {
+            other: side.order(from, to).1,
             confidence: Confidence::Inferred,
+            ..Edge::at_declaration(kind, from)
         };
         Ok(found.into_iter().map(edge).collect())
     }
@@ -100,9 +125,10 @@ impl Graph<'_> {
     /// All such edges among the files, sorted.
     pub fn all_implementations<'g>(
         &'g self,
-        files: &[&'g File],
+        files: impl IntoIterator<Item = (&'g File, &'g Links)>,
     ) -> Result<Vec<Implementation<'g>>> {
-        let sets = self.sets_in(files)?;
+        let sets = files.into_iter().flat_map(|(file, links)| Set::all_in(file, links));
+        let sets: Vec<_> = sets.collect();
         let mut by_method = FxHashMap::<&str, Vec<Set>>::default();
         for &set in sets.iter().filter(|set| !set.set.is_interface) {
             set.methods().for_each(|method| by_method.entry(method.0).or_default().push(set));
@@ -122,15 +148,6 @@ impl Graph<'_> {
         Ok(found)
     }
 
-    fn sets_in<'g>(&'g self, files: &[&'g File]) -> Result<Vec<Set<'g>>> {
-        let mut sets = Vec::new();
-        for &file in files {
-            let links = self.links(file)?;
-            sets.extend(links.links.method_sets.iter().map(|set| Set { file, links, set }));
-        }
-        Ok(sets)
-    }
-
     fn add_implementations<'g>(
         &'g self,
         concrete: Set<'g>,
@@ -148,9 +165,10 @@ impl Graph<'_> {
         }
         for (kind, from, to) in pairs {
             // A struct that embeds an interface has that interface's very methods.
-            if let (Some(from), Some(to)) =
-                (self.symbol_at(concrete.file, from)?, self.symbol_at(interface.file, to)?)
-                && from != to
+            if let (Some(from), Some(to)) = (
+                self.resolve(concrete.file, concrete.links, from)?,
+                self.resolve(interface.file, interface.links, to)?,
+            ) && from != to
             {
                 found.push((kind, from, to));
             }

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::File;
+use crate::base::role::Role;
 use crate::base::threads::checkpoint;
 use crate::facts::{DeclFlags, OutlineSymbol, SymbolKey, SymbolKind, id_of};
 
@@ -61,9 +62,42 @@ impl<'g> SymbolRef<'g> {
         self.outline().flags.intersects(flags)
     }
 
+    /// For ranking.
+    pub fn role(self) -> Role {
+        if self.is_in_test() { Role::Test } else { self.file.role() }
+    }
+
+    /// Whether it is a test, or by the usual conventions only serves tests.
+    pub fn is_test_code(self) -> bool {
+        self.file.is_test_code() || self.is_in_test()
+    }
+
+    fn is_in_test(self) -> bool {
+        self.enclosing().any(|outer| outer.outline().is_test())
+    }
+
     /// The symbol in whose text it stands. A file's is the file.
     pub fn parent(self) -> Self {
         Self { index: self.outline().parent, ..self }
+    }
+
+    /// Itself and those around it, up to its file.
+    pub fn enclosing(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |inner| (!inner.is_file()).then(|| inner.parent()))
+    }
+
+    /// Whether it only gathers its members, and runs none of them.
+    pub fn is_scope(self) -> bool {
+        self.kind().is_type() || matches!(self.kind(), SymbolKind::File | SymbolKind::Module)
+    }
+
+    /// The children that stand in its text, found without reading on to the end of the file.
+    pub fn members(self) -> impl Iterator<Item = Self> {
+        let (last, following) = (*self.outline().lines().end(), self.index as usize + 1);
+        let inside = (following..).map_while(move |index| self.file.symbol_by_index(index));
+        inside
+            .take_while(move |inner| inner.outline().line <= last)
+            .filter(move |inner| inner.parent() == self)
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
@@ -75,10 +109,7 @@ impl<'g> SymbolRef<'g> {
 
     /// Everything that stands inside it, at any depth.
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        let is_inside = move |symbol: &Self| {
-            std::iter::successors(Some(*symbol), |inner| (!inner.is_file()).then(|| inner.parent()))
-                .any(|outer| outer == self)
-        };
+        let is_inside = move |symbol: &Self| symbol.enclosing().any(|outer| outer == self);
         self.file.symbols().skip(self.index as usize + 1).filter(is_inside)
     }
 }

@@ -7,12 +7,19 @@ use super::Language;
 use crate::facts::SymbolKind;
 use crate::link::policy::Scope;
 
+/// The methods that frameworks of any language run on an object that they are given.
+const LIFE_CYCLE: &[&str] = &["render", "build", "body", "run"];
+
 pub struct Behaviour {
     pub(super) typing: Typing,
     pub(super) packaging: Packaging,
     pub(super) conformance: Conformance,
     pub(super) base_constructor: BaseConstructor,
     pub(super) field_values: FieldValues,
+    /// What its frameworks add to [`LIFE_CYCLE`].
+    pub(super) life_cycle: &'static [&'static str],
+    /// The names of folders and files that its conventions dictate, and that tell nothing of the code.
+    pub layout_names: &'static [&'static str],
     pub(super) is_public_unmarked: fn(member: &str) -> bool,
     pub(super) passes_on: fn(path: &str, specifier: &str) -> bool,
     /// `None` where too many calls are left unlinked for a missing edge to be a sign of anything.
@@ -92,6 +99,8 @@ impl Behaviour {
         conformance: Conformance::Declared,
         base_constructor: BaseConstructor::Always,
         field_values: FieldValues::PerInstance,
+        life_cycle: &[],
+        layout_names: &[],
         is_public_unmarked: |_| false,
         passes_on: |_, _| false,
         own_functions: None,
@@ -151,6 +160,11 @@ impl Behaviour {
     /// Whether the initialiser of a field runs whenever its class is constructed.
     pub fn initialises_fields_per_instance(&self) -> bool {
         matches!(self.field_values, FieldValues::PerInstance)
+    }
+
+    /// Whether a framework may run a method of that name on an object, such as a component.
+    pub fn is_life_cycle(&self, method: &str) -> bool {
+        LIFE_CYCLE.contains(&method) || self.life_cycle.contains(&method)
     }
 
     /// Whether a member of that name is public though nothing says so.

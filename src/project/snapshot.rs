@@ -180,17 +180,17 @@ impl Snapshot {
 
     /// The `limit` most important entry points of these kinds, or of any, each with its main line.
     pub fn flows(&self, kinds: &[EntryKind], limit: usize) -> Result<Answer<Flows>> {
-        self.ask(|graph| query::flows(graph, kinds, limit))
+        self.ask(|graph| query::flows(graph, &self.project.shared.whole, kinds, limit))
     }
 
     /// What a symbol sets off, in at most `limit` steps, with the helpers folded away.
     pub fn flow(&self, symbol: &str, limit: usize) -> Result<Answer<Flows>> {
-        self.ask(|graph| query::flow(graph, symbol, limit))
+        self.ask(|graph| query::flow(graph, &self.project.shared.whole, symbol, limit))
     }
 
     /// The clusters of the files at or below `path`, and how they depend on one another.
     pub fn map(&self, path: Option<&str>) -> Result<Answer<Map>> {
-        self.ask(|graph| query::map(graph, path))
+        self.ask(|graph| query::map(graph, &self.project.shared.whole, path))
     }
 
     /// Up to `limit` commits that changed a symbol, newest first, through renames and moves.
@@ -224,13 +224,13 @@ impl Snapshot {
         format: ExportFormat,
         out: &mut (impl Write + Send),
     ) -> Result<Answer<()>> {
-        self.ask(|graph| query::export(graph, format, out))
+        self.ask(|graph| query::export(graph, &self.project.shared.whole, format, out))
     }
 
     /// Writes the graph into `folder` as CSV files, with scripts that load them into Ladybug and Neo4j.
     pub fn export_csv(&self, folder: impl AsRef<Path>) -> Result<Answer<()>> {
         let folder = folder.as_ref();
-        self.ask(|graph| query::export_csv(graph, folder))
+        self.ask(|graph| query::export_csv(graph, &self.project.shared.whole, folder))
     }
 
     /// A symbol with its source and its neighbours, for the web page.

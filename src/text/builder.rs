@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::postings::{Hit, Postings};
-use super::{Role, identifiers, spelling, stem, terms_of, words};
+use super::{identifiers, spelling, stem, terms_of, words};
+use crate::base::role::Role;
 use crate::facts::{DeclFlags, Outline, SymbolKind};
 
 /// The rest of a longer line is data.
@@ -54,10 +55,11 @@ impl Builder {
             let (owner, name, role) = if index == 0 {
                 let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
                 let name = name.rsplit_once('.').map_or(name, |(name, _)| name);
-                (folders, name, Role::of_file(path, source))
+                (folders, name, Role::of_source(path, source))
             } else {
                 let outer = self.symbols.get(first + symbol.parent as usize);
-                let role = outer.map_or(Role::Product, |outer| outer.role).of_member(symbol);
+                let around = outer.map_or(Role::Product, |outer| outer.role);
+                let role = if symbol.is_test() { Role::Test } else { around };
                 (symbol.key().owner(), symbol.name(), role)
             };
             let length = lines.into_iter().map(|line| self.read(&source[line])).sum();

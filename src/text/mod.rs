@@ -10,7 +10,7 @@ mod builder;
 mod postings;
 mod words;
 
-pub use crate::base::role::Role;
+pub use crate::base::words::words;
 pub use builder::{Builder, SymbolText};
 pub use postings::{Hit, decode_postings};
-pub use words::{SPELLINGS, identifiers, spelling, stem, terms_of, words};
+pub use words::{SPELLINGS, identifiers, spelling, stem, terms_of};

@@ -1,4 +1,4 @@
-//! Splits and stems text as code needs.
+//! Finds the identifiers in code, and turns their words into terms.
 
 use rust_stemmers::{Algorithm, Stemmer};
 
@@ -11,34 +11,6 @@ const MAX_WORD: usize = 40;
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     let ends = |letter: char| letter.is_ascii() && !letter.is_ascii_alphanumeric() && letter != '_';
     text.split(ends).filter(|run| !run.is_empty())
-}
-
-/// Splits at punctuation and where the case changes: `parseHTTPHeader2` is parse, http, header2.
-pub fn words(text: &str) -> Vec<String> {
-    let letters: Vec<char> = text.chars().collect();
-    let is_lowercase = |at: usize| letters.get(at).is_some_and(|letter| letter.is_lowercase());
-    let mut words: Vec<String> = Vec::new();
-    let mut previous = ' ';
-    for (at, &letter) in letters.iter().enumerate() {
-        let is_plural = letters.get(at + 1) == Some(&'s') && !is_lowercase(at + 2);
-        let ends_acronym = is_lowercase(at + 1) && !is_plural;
-        let starts_word = !previous.is_alphanumeric()
-            || is_unspaced(previous)
-            || is_unspaced(letter)
-            || (letter.is_uppercase() && (!previous.is_uppercase() || ends_acronym));
-        match words.last_mut() {
-            _ if !letter.is_alphanumeric() => {}
-            Some(word) if !starts_word => word.extend(letter.to_lowercase()),
-            _ => words.push(letter.to_lowercase().collect()),
-        }
-        previous = letter;
-    }
-    words
-}
-
-/// Kana and ideographs, which are written without spaces. Their pairs stand in for words.
-fn is_unspaced(letter: char) -> bool {
-    matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
 
 /// The term that a lower-case word shares with its other forms.
@@ -62,14 +34,7 @@ pub fn terms_of(words: &[String]) -> impl Iterator<Item = String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn splits_names_of_every_style() {
-        assert_eq!(words("parseHTTPHeader2"), ["parse", "http", "header2"]);
-        assert_eq!(words("MAX_SIZE::to_u8"), ["max", "size", "to", "u8"]);
-        assert_eq!(words("loadURLsFromIDs"), ["load", "urls", "from", "ids"]);
-        assert_eq!(words("größeÄndern 注文id"), ["größe", "ändern", "注", "文", "id"]);
-    }
+    use crate::base::words::words;
 
     #[test]
     fn a_compound_meets_its_parts() {

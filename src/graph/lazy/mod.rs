@@ -1,6 +1,8 @@
 //! One snapshot, whose files are read when a question first needs them.
 
-pub mod edges;
+mod edges;
+mod guesses;
+mod members;
 mod revisions;
 
 use std::sync::Arc;
@@ -28,7 +30,7 @@ pub(crate) struct Graph<'c> {
     /// Paths that differ in the working tree and are not indexed, so that `state` lacks them.
     pub other_dirty: Vec<String>,
     pub index: IndexReader<'c>,
-    files: FrozenMap<String, Arc<Option<File>>>,
+    files: FrozenMap<String, Arc<Option<Arc<File>>>>,
 }
 
 impl<'c> Graph<'c> {
@@ -60,13 +62,18 @@ impl<'c> Graph<'c> {
     pub fn file(&self, path: &str) -> Result<Option<&File>> {
         checkpoint();
         if let Some(known) = self.files.get(path) {
-            return Ok(known.as_ref());
+            return Ok(known.as_deref());
         }
         self.index.file(path)?.map_or(Ok(None), |entry| self.open(&entry))
     }
 
     /// `None` for a project file.
     pub fn open(&self, entry: &FileEntry) -> Result<Option<&File>> {
+        Ok(self.shared(entry)?.map(Arc::as_ref))
+    }
+
+    /// Like [`Self::open`], for one who keeps the file longer than the graph.
+    pub(super) fn shared(&self, entry: &FileEntry) -> Result<Option<&Arc<File>>> {
         checkpoint();
         if let Some(known) = self.files.get(&entry.path) {
             return Ok(known.as_ref());
@@ -74,7 +81,7 @@ impl<'c> Graph<'c> {
         let store = &self.catalog.store;
         let size = |source: &Source| 256 * source.symbols as usize + 96 * source.edges as usize;
         let bytes = size_of::<File>() + entry.source().map_or(0, size);
-        let file = store.decoded(entry, || Ok((File::read(store, entry)?, bytes)))?;
+        let file = store.decoded(entry, || Ok((File::read(store, entry)?.map(Arc::new), bytes)))?;
         Ok(self.files.insert(entry.path.clone(), file).as_ref())
     }
 

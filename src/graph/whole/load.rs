@@ -1,72 +1,87 @@
 //! Builds the rows from every file's outline and links.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Bundle, FileRow, Node, Rows, Site, WholeGraph};
 use crate::base::error::Result;
-use crate::facts::DeclFlags;
+use crate::facts::{NameId, Names, NamesBuilder};
+use crate::graph::link_index::place;
 use crate::graph::{File, Graph, SymbolRef};
 use crate::link::{Confidence, EdgeKind, Links};
-use crate::query::diff::is_test_code;
 
 /// Each file by its path, with the number of its own symbol.
 type Numbering<'g> = FxHashMap<&'g str, (&'g File, u32)>;
 
+/// What one file adds.
+struct Part {
+    nodes: Vec<Node>,
+    sites: Vec<Site>,
+    names: Names,
+    /// Its links without their edges, if it has method sets.
+    method_sets: Option<Links>,
+}
+
 impl WholeGraph {
-    pub fn of(graph: &Graph) -> Result<Self> {
-        let files = graph.all_files()?;
+    pub(super) fn load(graph: &Graph) -> Result<Self> {
+        let entries = graph.index.all_files()?;
+        let files =
+            entries.par_iter().with_min_len(8).filter_map(|it| graph.shared(it).transpose());
+        let files: Vec<&Arc<File>> = files.collect::<Result<_>>()?;
         let (mut numbering, mut count) = (Numbering::default(), 0);
         for &file in &files {
             numbering.insert(&file.path, (file, count));
             count += file.outline.symbols.len() as u32;
         }
+        let number = |symbol: SymbolRef| numbering[symbol.path()].1 + symbol.index();
         let parts = files.par_iter().enumerate().map(|(place, file)| {
-            let (mut text, nodes) = nodes_of(file, place as u32, numbering[&*file.path].1);
+            // The lazy graph would index them and keep them with the file.
             let links = file.links_hash.map(|hash| graph.catalog.store.get(hash)).transpose()?;
-            let sites =
-                sites_of(file, place as u32, &links.unwrap_or_default(), &numbering, &mut text);
-            let row = FileRow { path: file.path.clone(), language: file.language.name, text };
-            Ok((row, nodes, sites))
+            Ok(Part::new(file, place as u32, links.unwrap_or_default(), &numbering))
         });
         let parts: Vec<_> = parts.collect::<Result<_>>()?;
 
-        let (mut rows, mut nodes) = (Vec::new(), Vec::with_capacity(count as usize));
-        let mut sites = Vec::with_capacity(parts.iter().map(|part| part.2.len()).sum());
-        for (row, own_nodes, own_sites) in parts {
-            rows.push(row);
-            nodes.extend(own_nodes);
-            sites.extend(own_sites);
+        let (mut rows, mut method_sets) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::with_capacity(count as usize);
+        let mut sites = Vec::with_capacity(parts.iter().map(|part| part.sites.len()).sum());
+        for (file, part) in files.into_iter().zip(parts) {
+            rows.push(FileRow { file: file.clone(), first: nodes.len() as u32, names: part.names });
+            nodes.extend(part.nodes);
+            sites.extend(part.sites);
+            method_sets.extend(part.method_sets.map(|links| (&**file, links)));
         }
-        let number = |symbol: SymbolRef| numbering[symbol.path()].1 + symbol.index();
-        let mut structural = files;
-        structural.retain(|file| file.language.behaviour.implements_implicitly());
-        for (kind, from, to) in graph.all_implementations(&structural)? {
-            let Node { file, line, ref name, .. } = nodes[number(from) as usize];
-            sites.push(Site {
-                from: number(from),
-                to: number(to),
-                kind,
-                confidence: Confidence::Inferred,
-                file,
-                line,
-                column: from.outline().column,
-                name: name.clone(),
-            });
-        }
+        let implicit =
+            graph.all_implementations(method_sets.iter().map(|(file, links)| (*file, links)))?;
+        sites.extend(implicit.into_iter().zip(0..).map(|((kind, from, to), rank)| Site {
+            from: number(from),
+            to: number(to),
+            kind,
+            confidence: Confidence::Inferred,
+            file: nodes[number(from) as usize].file,
+            line: from.outline().line,
+            column: from.outline().column,
+            rank,
+            is_implicit: true,
+            name: NameId::EMPTY,
+        }));
         // Nearly all are in order already, which a stable sort makes use of.
         sites.sort_by_key(order);
         let mut census = [0; _];
         nodes.iter().for_each(|node| census[node.kind as usize] += 1);
+        let (leaving, arriving) = rayon::join(
+            || Rows::new(count, &sites, |site| (site.from, site.to)),
+            || Rows::new(count, &sites, |site| (site.to, site.from)),
+        );
         Ok(Self {
-            census,
-            leaving: Rows::new(count, &sites, |site| (site.from, site.to)),
-            arriving: Rows::new(count, &sites, |site| (site.to, site.from)),
+            firsts: rows.iter().map(|row| (row.file.path.clone(), row.first)).collect(),
             files: rows,
             nodes,
             sites,
+            census,
+            leaving,
+            arriving,
             components: Default::default(),
             lookups: Default::default(),
         })
@@ -77,68 +92,44 @@ fn order(site: &Site) -> (u32, u8, u32) {
     (site.from, site.kind as u8, site.to)
 }
 
-fn append(text: &mut String, piece: &str) -> Range<u32> {
-    let start = text.len() as u32;
-    text.push_str(piece);
-    start..text.len() as u32
+impl Part {
+    fn new(file: &File, place: u32, links: Links, numbering: &Numbering) -> Self {
+        let node =
+            |it: SymbolRef| Node { file: place, kind: it.kind(), is_test: it.is_test_code() };
+        let (sites, names) = sites_of(file, place, &links, numbering);
+        let has_sets = !links.method_sets.is_empty();
+        let method_sets = has_sets.then(|| Links { edges: Vec::new(), ..links });
+        Self { nodes: file.symbols().map(node).collect(), sites, names, method_sets }
+    }
 }
 
-fn nodes_of(file: &File, place: u32, first: u32) -> (String, Vec<Node>) {
-    let mut text = String::new();
-    let nodes = file.symbols().map(|symbol| {
-        let outline = symbol.outline();
-        // A file has no key, and its name stands in for one.
-        let key =
-            append(&mut text, if symbol.is_file() { symbol.name() } else { symbol.key().as_str() });
-        let name_end = key.start + symbol.qualified_name().len() as u32;
-        Node {
-            file: place,
-            parent: first + outline.parent,
-            kind: outline.kind,
-            line: outline.line,
-            end_line: *outline.lines().end(),
-            is_test: is_test_code(symbol),
-            is_exported: symbol.has(DeclFlags::EXPORTED),
-            name: name_end - symbol.name().len() as u32..name_end,
-            key,
-        }
-    });
-    let nodes = nodes.collect();
-    (text, nodes)
-}
-
-fn sites_of(
-    file: &File,
-    place: u32,
-    links: &Links,
-    numbering: &Numbering,
-    text: &mut String,
-) -> Vec<Site> {
-    let ends = links.ends.iter().map(|end| {
-        let path = Some(links.names.get(end.path)).filter(|path| !path.is_empty());
-        let &(holder, first) = numbering.get(path.unwrap_or(&file.path))?;
-        Some(first + holder.symbol(links.names.get(end.key))?.index())
+fn sites_of(file: &File, own: u32, links: &Links, numbering: &Numbering) -> (Vec<Site>, Names) {
+    let ends = (0..links.ends.len() as u32).map(|end| {
+        let (path, key) = place(links, end, &file.path);
+        let &(holder, first) = numbering.get(path)?;
+        Some(first + holder.symbol(key)?.index())
     });
     let ends: Vec<Option<u32>> = ends.collect();
-    let mut names = FxHashMap::default();
-    let resolved = links.edges.iter().filter(|link| link.outcome.is_resolved());
-    let sites = resolved.filter_map(|link| {
-        let name =
-            names.entry(link.name).or_insert_with(|| append(text, links.names.get(link.name)));
+    let (mut names, mut kept) = (NamesBuilder::default(), vec![None; links.names.len()]);
+    let resolved = links.edges.iter().zip(0..).filter(|(link, _)| link.outcome.is_resolved());
+    let sites = resolved.filter_map(|(link, rank)| {
+        let name = kept.get_mut(link.name.index())?;
         Some(Site {
             from: (*ends.get(link.from as usize)?)?,
             to: (*ends.get(link.to as usize)?)?,
             kind: link.kind,
             confidence: link.outcome.confidence()?,
-            file: place,
+            file: own,
             line: link.line,
             column: link.column,
-            name: name.clone(),
+            rank,
+            is_implicit: false,
+            name: *name.get_or_insert_with(|| names.intern(links.names.get(link.name))),
         })
     });
     let mut sites: Vec<_> = sites.collect();
     sites.sort_by_key(order);
-    sites
+    (sites, names.finish())
 }
 
 impl Rows {

@@ -1,15 +1,13 @@
-//! The whole as a property graph: the labels, types and properties that Cypher and the exports share.
+//! The whole graph as a property graph: the labels, types and properties that Cypher and the exports share.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Site, WholeGraph};
-use crate::facts::SymbolKind;
-use crate::facts::id_of;
+use super::WholeGraph;
+use crate::facts::{DeclFlags, SymbolKind};
 use crate::link::{Confidence, EdgeKind};
 
 /// In the order of their declaration.
@@ -147,33 +145,25 @@ impl Property {
 
 impl WholeGraph {
     pub fn id(&self, number: u32) -> String {
-        let node = self.node(number);
-        let key = if node.parent == number { "" } else { self.text(node.file, &node.key) };
-        id_of(&self.files[node.file as usize].path, key)
-    }
-
-    /// The name as it is written at the site.
-    pub fn written(&self, site: &Site) -> &str {
-        self.text(site.file, &site.name)
+        self.symbol(number).id()
     }
 
     /// `None` if symbols have no such property.
     pub fn of_symbol(&self, number: u32, property: Property) -> Option<Cell<'_>> {
-        let node = self.node(number);
-        let file = &self.files[node.file as usize];
+        let (node, symbol) = (self.node(number), self.symbol(number));
         Some(match property {
-            Property::Id => Cell::Text(self.id(number).into()),
-            Property::Path => text(&file.path),
-            Property::Name => text(self.text(node.file, &node.name)),
-            Property::QualifiedName => text(self.text(node.file, &(node.key.start..node.name.end))),
+            Property::Id => Cell::Text(symbol.id().into()),
+            Property::Path => text(symbol.path()),
+            Property::Name => text(symbol.name()),
+            Property::QualifiedName => text(symbol.qualified_name()),
             Property::Kind => text(&SYMBOL_KIND_NAMES[node.kind as usize]),
-            Property::Language => text(file.language),
-            Property::Line => Cell::Number(node.line),
-            Property::EndLine => Cell::Number(node.end_line),
-            Property::Parent if node.parent == number => Cell::Null,
-            Property::Parent => Cell::Text(self.id(node.parent).into()),
+            Property::Language => text(symbol.file.language.name),
+            Property::Line => Cell::Number(symbol.outline().line),
+            Property::EndLine => Cell::Number(*symbol.outline().lines().end()),
+            Property::Parent if symbol.is_file() => Cell::Null,
+            Property::Parent => Cell::Text(symbol.parent().id().into()),
             Property::IsTest => Cell::Flag(node.is_test),
-            Property::IsExported => Cell::Flag(node.is_exported),
+            Property::IsExported => Cell::Flag(symbol.has(DeclFlags::EXPORTED)),
             Property::From | Property::To | Property::Column | Property::Confidence => return None,
         })
     }
@@ -185,7 +175,7 @@ impl WholeGraph {
             Property::From => Cell::Text(self.id(site.from).into()),
             Property::To => Cell::Text(self.id(site.to).into()),
             Property::Kind => text(&EDGE_KIND_NAMES[site.kind as usize]),
-            Property::Path => text(&self.files[site.file as usize].path),
+            Property::Path => text(&self.files[site.file as usize].file.path),
             Property::Line => Cell::Number(site.line),
             Property::Column => Cell::Number(site.column),
             Property::Name => text(self.written(site)),
@@ -214,10 +204,6 @@ impl WholeGraph {
         let wanted = hash(value);
         let from_first = index[index.partition_point(|&entry| entry < wanted)..].iter();
         from_first.take_while(move |&&entry| entry >> 32 == wanted >> 32).map(|&entry| entry as u32)
-    }
-
-    fn text(&self, file: u32, range: &Range<u32>) -> &str {
-        &self.files[file as usize].text[range.start as usize..range.end as usize]
     }
 }
 

@@ -58,7 +58,7 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
+static BEHAVIOUR: Behaviour = Behaviour { life_cycle: &["createState"], ..Behaviour::DEFAULT };
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name == "pubspec.yaml",

@@ -61,6 +61,7 @@ static BEHAVIOUR: Behaviour = Behaviour {
         },
         decorators: Decorators::Replace,
     }),
+    layout_names: &["pkg", "internal"],
     ..Behaviour::DEFAULT
 };
 

@@ -96,6 +96,7 @@ static BEHAVIOUR: Behaviour = Behaviour {
     field_values: FieldValues::OncePerClass,
     passes_on,
     own_functions: Some(OwnFunctions::UNDERSCORED),
+    layout_names: &["__init__"],
     ..Behaviour::DEFAULT
 };
 

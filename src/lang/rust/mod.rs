@@ -61,6 +61,7 @@ static BEHAVIOUR: Behaviour = Behaviour {
         is_own_name: |name, _, _| name.contains('_'),
         decorators: Decorators::Replace,
     }),
+    layout_names: &["mod", "crates"],
     ..Behaviour::DEFAULT
 };
 

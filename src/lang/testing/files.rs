@@ -2,6 +2,7 @@
 
 use super::Tree;
 use crate::base::paths;
+use crate::base::role::{Purpose, Role};
 
 const PROSE: &[&str] = &["md", "markdown", "rst", "adoc", "asciidoc"];
 const DOCUMENT_FOLDERS: &[&str] = &["doc", "docs", ".changeset", "changelog.d", "newsfragments"];
@@ -47,7 +48,6 @@ const HOUSEKEEPING: &[&str] = &[
 ];
 const FIXTURE_FOLDERS: &[&str] =
     &["testdata", "fixtures", "__fixtures__", "test-data", "test_data"];
-const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "spec", "specs"];
 const EXAMPLE_FOLDERS: &[&str] = &["example", "examples", "sample", "samples", "demo", "demos"];
 const SERVED_FOLDERS: &[&str] = &[
     "templates",
@@ -110,18 +110,13 @@ pub fn is_example(folder: &str) -> bool {
 }
 
 pub fn is_in_test_folder(path: &str) -> bool {
-    paths::folder(path).split('/').any(|folder| {
-        TEST_FOLDERS.contains(&folder)
-            || ["Test", "Tests", "_test", "_tests"].iter().any(|end| folder.ends_with(end))
-    })
+    let folders = path.strip_suffix(paths::file_name(path)).unwrap_or(path);
+    Role::of(folders, Purpose::Selection) == Role::Test
 }
 
 /// `test_cart`, `cart_test`, `cart.spec`, `CartTests` and their like.
 pub fn has_test_name(path: &str) -> bool {
-    let stem = paths::file_name(path).rsplit_once('.').map_or("", |(stem, _)| stem);
-    stem.split(['.', '_', '-'])
-        .any(|word| matches!(word, "test" | "tests" | "spec" | "unittest" | "conftest"))
-        || ["Test", "Tests"].iter().any(|end| stem.ends_with(end))
+    Role::of(paths::file_name(path), Purpose::Selection) == Role::Test
 }
 
 /// The project whose build this is the code of, although it is in a language of the project's own.

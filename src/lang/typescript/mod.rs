@@ -110,6 +110,7 @@ static BEHAVIOUR: Behaviour = Behaviour {
     base_constructor: BaseConstructor::Inherited,
     is_public_unmarked: |member| !member.starts_with('#'),
     own_functions: Some(OwnFunctions::UNDERSCORED),
+    layout_names: &["index"],
     ..Behaviour::DEFAULT
 };
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::network::Node;
 use super::program::{Aspect, Module, Program};
-use super::structure::{enclosing, is_detached, is_plain_field, is_test};
+use super::structure::{is_detached, is_plain_field, is_test};
 use super::uses::runs_on_load;
 use crate::base::error::Result;
 use crate::facts::{Site, SiteRole, SymbolKind};
@@ -12,7 +12,9 @@ use crate::graph::{Graph, SymbolRef};
 
 /// Whether a test can have depended on it in a way that left no link to lose.
 pub fn leaves_no_trace(removed: &SymbolRef) -> bool {
-    let is_local = enclosing(removed.parent())
+    let is_local = removed
+        .parent()
+        .enclosing()
         .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
     !is_test(*removed) && !is_local
 }
@@ -30,7 +32,7 @@ pub fn holders(program: &Program, old: &Graph, removed: &[SymbolRef]) -> Result<
         let is_effect = |site: &&Site| site.is_eager && site.role == SiteRole::Call;
         let effects: Vec<_> = facts.sites.iter().filter(is_effect).map(|site| site.line).collect();
         for &(module, symbol) in of_file {
-            let class = enclosing(symbol.parent()).find(|outer| outer.kind().is_type());
+            let class = symbol.parent().enclosing().find(|outer| outer.kind().is_type());
             let class = class.and_then(|class| module.file.symbol(class.key().as_str()));
             let has_no_holder = match module.goes_by_names {
                 true => class.is_none() || symbol.kind().is_type() || is_detached(module, symbol),

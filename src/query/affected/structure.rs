@@ -126,7 +126,7 @@ impl<'p, 'g> Structure<'p, 'g> {
                 else {
                     continue;
                 };
-                let class = enclosing(symbol).find(|outer| outer.kind().is_type());
+                let class = symbol.enclosing().find(|outer| outer.kind().is_type());
                 class.into_iter().for_each(|class| {
                     this.reflecting.entry(module.node(class.index())).or_default().push(node)
                 });
@@ -160,8 +160,8 @@ impl<'p, 'g> Structure<'p, 'g> {
                 let classes =
                     module.file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Class);
                 classes
-                    .filter(move |class| enclosing(*class).any(|outer| is_case(&outer)))
-                    .filter(|class| !enclosing(*class).any(|outer| outer.kind().is_callable()))
+                    .filter(move |class| class.enclosing().any(|outer| is_case(&outer)))
+                    .filter(|class| !class.enclosing().any(|outer| outer.kind().is_callable()))
                     .map(|class| module.node(class.index()))
             })
             .collect();
@@ -241,7 +241,8 @@ impl<'p, 'g> Structure<'p, 'g> {
         let any_name = name + 1;
         edges.push(Edge::new(any_name, name, Why::Same));
         // Whoever calls a nested function need not run the function around it.
-        let home = enclosing(parent)
+        let home = parent
+            .enclosing()
             .find(|outer| is_scope(*outer) || outer.kind().is_type())
             .unwrap_or(parent);
         let home =
@@ -287,7 +288,7 @@ impl<'p, 'g> Structure<'p, 'g> {
             let hooks = lineage[1..].iter().filter_map(|ancestor| self.registries.get(ancestor));
             for &hook in hooks.filter(|_| !module.is_script_line(symbol.outline().line)) {
                 // A class inside a function is made when that runs.
-                let maker = if enclosing(parent).any(|outer| outer.kind().is_callable()) {
+                let maker = if parent.enclosing().any(|outer| outer.kind().is_callable()) {
                     around
                 } else {
                     module.root()
@@ -534,9 +535,4 @@ pub fn is_plain_field(module: &Module, symbol: SymbolRef) -> bool {
 
 pub fn is_test(symbol: SymbolRef) -> bool {
     symbol.has(DeclFlags::TEST) || symbol.kind() == SymbolKind::Test
-}
-
-/// A symbol and those around it, up to its file.
-pub fn enclosing(symbol: SymbolRef) -> impl Iterator<Item = SymbolRef> {
-    std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()))
 }

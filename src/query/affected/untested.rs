@@ -2,18 +2,18 @@
 
 use super::network::Network;
 use super::program::{Aspect, Program};
-use super::structure;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::SymbolRef;
 use crate::query::Symbol;
 use crate::query::diff::changes::Comparison;
-use crate::query::diff::is_test_code;
 
 pub fn edited_functions<'g>(comparison: &Comparison<'g>) -> Vec<SymbolRef<'g>> {
     let is_code = |symbol: &SymbolRef| {
-        let is_nested = structure::enclosing(symbol.parent())
+        let is_nested = symbol
+            .parent()
+            .enclosing()
             .any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test);
-        let is_test_code = is_test_code(*symbol) || symbol.has(DeclFlags::FIXTURE);
+        let is_test_code = symbol.is_test_code() || symbol.has(DeclFlags::FIXTURE);
         symbol.kind().is_callable()
             && symbol.has(DeclFlags::HAS_BODY)
             && !is_nested

@@ -3,14 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::changes::Comparison;
-use super::{ApiChange, ChangeKind, is_test_code};
+use super::{ApiChange, ChangeKind};
 use crate::base::error::Result;
+use crate::base::role::{Purpose, Role};
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, STAR, SymbolKind};
-use crate::graph::{File, Graph, SymbolRef};
-
-/// By convention, nobody builds on what lies in these.
-const PRIVATE_FOLDERS: [&str; 7] =
-    ["internal", "examples", "example", "benches", "benchmarks", "scripts", "docs"];
+use crate::graph::{File, Graph, SymbolRef, dispatch};
 
 pub fn changes(comparison: &Comparison) -> Result<Vec<ApiChange>> {
     let pairing = &comparison.pairing;
@@ -20,7 +17,7 @@ pub fn changes(comparison: &Comparison) -> Result<Vec<ApiChange>> {
             (change.old.filter(|&old| is_public(old)), change.new.filter(|&new| is_public(new)));
         // A method that was only an override is still there, inherited.
         if let (Some(old), None) = (old, change.new) {
-            let bases = comparison.old.overridden(old)?;
+            let bases = dispatch::overridden(comparison.old, old)?;
             if bases.iter().any(|base| base.has(DeclFlags::HAS_BODY)) {
                 continue;
             }
@@ -78,8 +75,11 @@ pub fn changes(comparison: &Comparison) -> Result<Vec<ApiChange>> {
     Ok(rows)
 }
 
+/// By convention, nobody builds on tests, examples or what is marked as internal.
 fn is_published(symbol: SymbolRef) -> bool {
-    !is_test_code(symbol) && !symbol.path().split('/').any(|part| PRIVATE_FOLDERS.contains(&part))
+    !symbol.is_test_code()
+        && Role::of(symbol.path(), Purpose::Review) == Role::Product
+        && !symbol.path().split('/').any(|part| part == "internal")
 }
 
 pub fn is_public(symbol: SymbolRef) -> bool {

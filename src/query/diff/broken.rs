@@ -13,7 +13,7 @@ use super::pairing::text_of;
 use super::{Breakage, Broken, ChangeKind, Symbol};
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, Site, SiteRole};
-use crate::graph::{File, Graph, SymbolRef};
+use crate::graph::{Edges, File, Graph, SymbolRef};
 use crate::link::{EdgeKind, Link, Outcome};
 use crate::query::affected::with_left_out;
 

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::SymbolKind;
 use crate::git::{BlobId, IGNORE_FILE, IgnoreRules};
-use crate::graph::{File, Graph, SymbolRef};
+use crate::graph::{Edges, File, Graph, SymbolRef};
 use crate::lang::testing::ECOSYSTEMS;
 use crate::link::{EdgeKind, Link};
 

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::changes::Comparison;
-use super::{ChangeKind, Impacted, is_test_code};
+use super::{ChangeKind, Impacted};
 use crate::base::error::Result;
 use crate::facts::id_of;
-use crate::graph::{Step, SymbolRef, walk};
+use crate::graph::{Edges, Step, SymbolRef, dispatch, walk};
 use crate::link::EdgeKind;
 use crate::query::answers::EntryPoint;
 use crate::query::flows::touched_flows;
@@ -28,7 +28,8 @@ pub fn impacted(comparison: &Comparison) -> Result<(Vec<Impacted>, Vec<EntryPoin
         .map(|(symbol, _)| symbol)
         .collect();
     let mut seen: FxHashSet<_> = changed().map(|(symbol, _)| symbol).collect();
-    let first = walk(starts.clone(), seen.clone(), Some(1), |symbol| new.dependents(symbol))?;
+    let first =
+        walk(starts.clone(), seen.clone(), Some(1), |symbol| dispatch::dependents(new, symbol))?;
 
     let retargeted = comparison
         .retargets
@@ -40,7 +41,8 @@ pub fn impacted(comparison: &Comparison) -> Result<(Vec<Impacted>, Vec<EntryPoin
     nearest.retain(|&(symbol, ..)| seen.insert(symbol));
 
     let frontier = nearest.iter().map(|&(symbol, ..)| symbol).filter(|symbol| !symbol.is_file());
-    let mut further = walk(frontier.collect(), seen, None, |symbol| new.dependents(symbol))?.steps;
+    let mut further =
+        walk(frontier.collect(), seen, None, |symbol| dispatch::dependents(new, symbol))?.steps;
     further.dedup_by_key(|step| step.edge.other);
     let dependents =
         nearest.iter().map(|row| row.0).chain(further.iter().map(|step| step.edge.other));
@@ -51,7 +53,7 @@ pub fn impacted(comparison: &Comparison) -> Result<(Vec<Impacted>, Vec<EntryPoin
         via,
         kind,
         line,
-        is_test: is_test_code(symbol),
+        is_test: symbol.is_test_code(),
     };
     let further = further.iter().map(|step| row(dependent(step), step.depth + 1));
     Ok((nearest.into_iter().map(|nearest| row(nearest, 1)).chain(further).collect(), flows))
@@ -68,10 +70,9 @@ fn callers_of_removed_overrides<'g>(comparison: &Comparison<'g>) -> Result<Vec<D
         if comparison.pairing.successor(removed.parent()).is_none() {
             continue;
         }
-        for overridden in comparison.old.overridden(removed)? {
+        for overridden in dispatch::overridden(comparison.old, removed)? {
             let Some(base) = comparison.successor(overridden)? else { continue };
-            let edges = comparison.new.incoming(base)?.into_iter();
-            let uses = edges.filter(|edge| edge.kind != EdgeKind::Overrides);
+            let uses = comparison.new.incoming_where(base, dispatch::is_use)?.into_iter();
             callers.extend(uses.map(|edge| (edge.other, removed.id(), edge.kind, edge.line)));
         }
     }

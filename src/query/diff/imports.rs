@@ -2,15 +2,15 @@
 //!
 //! Nothing is read unless the change adds an import, and then only what that import can reach.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::changes::Comparison;
-use super::{Cycle, Dependency, is_test_code};
+use super::{Cycle, Dependency};
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::graph::{File, Graph};
+use crate::graph::{Components, File, Graph, shortest_way};
 use crate::lang::testing::ECOSYSTEMS;
 use crate::link::EdgeKind;
 use crate::snapshot::FileEntry;
@@ -71,8 +71,7 @@ pub fn added<'g>(comparison: &Comparison<'g>) -> Result<Vec<Import<'g>>> {
 /// One row for each package that imports another for the first time. Tests do not count.
 pub fn dependencies(comparison: &Comparison, added: &[Import]) -> Result<Vec<Dependency>> {
     let crosses = |import: &&Import| {
-        paths::folder(&import.from.path) != paths::folder(import.to)
-            && !is_test_code(import.from.root())
+        paths::folder(&import.from.path) != paths::folder(import.to) && !import.from.is_test_code()
     };
     let mut rows = Vec::new();
     if !added.iter().any(|import| crosses(&import)) {
@@ -90,7 +89,7 @@ pub fn dependencies(comparison: &Comparison, added: &[Import]) -> Result<Vec<Dep
         }
         let mut is_known = false;
         for entry in old_entries.iter().filter(|entry| package_of(&entry.path) == from) {
-            let file = comparison.old.open(entry)?.filter(|file| !is_test_code(file.root()));
+            let file = comparison.old.open(entry)?.filter(|file| !file.is_test_code());
             if let Some(file) = file
                 && imports_of(comparison.old, file)?.any(|import| package_of(import.to) == to)
             {
@@ -132,7 +131,7 @@ impl<'e> Packages<'e> {
 
 /// The shortest cycle through each new import that ties together files which were not tied before.
 pub fn cycles<'g>(comparison: &Comparison<'g>, added: &[Import<'g>]) -> Result<Vec<Cycle>> {
-    let (mut old, mut new) = (Components::new(comparison.old), Components::new(comparison.new));
+    let (mut old, mut new) = (Ties::new(comparison.old), Ties::new(comparison.new));
     let mut reported = FxHashSet::default();
     let mut cycles = Vec::new();
     let matters =
@@ -156,92 +155,57 @@ pub fn cycles<'g>(comparison: &Comparison<'g>, added: &[Import<'g>]) -> Result<V
     Ok(cycles)
 }
 
-/// The strongly connected components of the eager imports, found on demand as Tarjan does.
-struct Components<'g> {
+/// The eager imports among the files that have been asked about, and among all that those reach.
+struct Imports<'g> {
     graph: &'g Graph<'g>,
-    nodes: FxHashMap<&'g str, Node<'g>>,
+    numbers: FxHashMap<&'g str, u32>,
+    /// By its number, the path of a file and what it imports.
+    files: Vec<(&'g str, Vec<u32>)>,
 }
 
-struct Node<'g> {
-    imports: Vec<&'g str>,
-    number: usize,
-    lowest: usize,
-    component: Option<usize>,
+/// Which files of a graph import each other, directly or not.
+struct Ties<'g> {
+    imports: Imports<'g>,
+    components: Components,
 }
 
-impl<'g> Components<'g> {
+impl<'g> Imports<'g> {
+    fn number(&mut self, path: &'g str) -> u32 {
+        *self.numbers.entry(path).or_insert_with(|| {
+            self.files.push((path, Vec::new()));
+            self.files.len() as u32 - 1
+        })
+    }
+
+    fn read(&mut self, number: u32) -> Result<Vec<u32>> {
+        let Some(file) = self.graph.file(self.files[number as usize].0)? else {
+            return Ok(Vec::new());
+        };
+        let eager = imports_of(self.graph, file)?.filter(|import| import.is_eager);
+        let imported: Vec<_> = eager.map(|import| self.number(import.to)).collect();
+        self.files[number as usize].1.clone_from(&imported);
+        Ok(imported)
+    }
+}
+
+impl<'g> Ties<'g> {
     fn new(graph: &'g Graph<'g>) -> Self {
-        Self { graph, nodes: FxHashMap::default() }
+        let imports = Imports { graph, numbers: FxHashMap::default(), files: Vec::new() };
+        Self { imports, components: Components::default() }
     }
 
     fn are_tied(&mut self, one: &'g str, other: &'g str) -> Result<bool> {
-        self.explore(other)?;
-        Ok(self.nodes.get(one).is_some_and(|node| node.component == self.nodes[other].component))
-    }
-
-    fn explore(&mut self, start: &'g str) -> Result<()> {
-        if self.nodes.contains_key(start) {
-            return Ok(());
-        }
-        self.enter(start)?;
-        let (mut trail, mut open) = (vec![(start, 0)], vec![start]);
-        while let Some((path, next)) = trail.pop() {
-            let node = &self.nodes[path];
-            let (number, lowest) = (node.number, node.lowest);
-            let Some(&target) = node.imports.get(next) else {
-                while lowest == number
-                    && let Some(member) = open.pop_if(|last| self.nodes[*last].number >= number)
-                {
-                    self.nodes.entry(member).and_modify(|node| node.component = Some(number));
-                }
-                continue;
-            };
-            match self.nodes.get(target) {
-                Some(known) => {
-                    let reached = if known.component.is_none() { known.lowest } else { lowest };
-                    self.nodes.entry(path).and_modify(|node| node.lowest = lowest.min(reached));
-                    trail.push((path, next + 1));
-                }
-                None => {
-                    self.enter(target)?;
-                    open.push(target);
-                    trail.extend([(path, next), (target, 0)]);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn enter(&mut self, path: &'g str) -> Result<()> {
-        let mut imports = Vec::new();
-        if let Some(file) = self.graph.file(path)? {
-            imports.extend(
-                imports_of(self.graph, file)?
-                    .filter(|import| import.is_eager)
-                    .map(|import| import.to),
-            );
-        }
-        let number = self.nodes.len();
-        self.nodes.insert(path, Node { imports, number, lowest: number, component: None });
-        Ok(())
+        let [one, other] = [one, other].map(|path| self.imports.number(path));
+        self.components.search([other], |file| self.imports.read(file).map(Vec::into_iter))?;
+        Ok(self.components.of(one) == self.components.of(other))
     }
 
     /// `from`, `to`, and the files on the way back. The two must be tied.
     fn shortest_cycle(&self, from: &'g str, to: &'g str) -> Vec<&'g str> {
-        let mut previous = FxHashMap::from_iter([(to, from)]);
-        let mut queue = VecDeque::from([to]);
-        while let Some(path) = queue.pop_front().filter(|_| !previous.contains_key(from)) {
-            for &target in &self.nodes[path].imports {
-                previous.entry(target).or_insert_with(|| {
-                    queue.push_back(target);
-                    path
-                });
-            }
-        }
-        let back = std::iter::successors(previous.get(from), |&path| previous.get(path));
-        let mut files: Vec<_> =
-            back.copied().take_while(|&path| path != from).chain([from]).collect();
-        files.reverse();
-        files
+        let Imports { numbers, files, .. } = &self.imports;
+        let imported = |file: u32| files[file as usize].1.iter().copied();
+        let mut back = shortest_way(numbers[to], numbers[from], imported).unwrap_or_default();
+        back.pop();
+        [from].into_iter().chain(back.into_iter().map(|file| files[file as usize].0)).collect()
     }
 }

@@ -31,9 +31,7 @@ use super::lookup::inventory::Problem;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Symbol};
 use crate::base::error::Result;
-use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{Graph, SymbolRef};
-use crate::lang::testing::files;
 use answers::*;
 pub(super) use api::is_public;
 use changes::SymbolChange;
@@ -94,7 +92,7 @@ fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection
         kinds: change.kinds.clone(),
         symbol: change.symbol().into(),
         before: change.old.filter(|_| change.new.is_some()).map(Symbol::from),
-        is_test: is_test_code(change.symbol()),
+        is_test: change.symbol().is_test_code(),
     };
     let api = api::changes(&comparison)?;
     let Unread { unanalysed, warnings } = unread::unread(&comparison, &api, &added_imports)?;
@@ -115,18 +113,4 @@ fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection
         lacks_tests,
     };
     Ok((diff, selection))
-}
-
-/// Whether it is a test, or by the usual conventions only serves tests.
-pub fn is_test_code(symbol: SymbolRef) -> bool {
-    let mut enclosing =
-        std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()));
-    files::is_in_test_folder(symbol.path())
-        || files::has_test_name(symbol.path())
-        || files::test_data_owner(symbol.path()).is_some()
-        || enclosing.any(|outer| {
-            outer.kind() == SymbolKind::Test
-                || outer.has(DeclFlags::TEST)
-                || (outer.kind() == SymbolKind::Module && matches!(outer.name(), "test" | "tests"))
-        })
 }

@@ -6,7 +6,7 @@ use super::changes::Comparison;
 use super::texts::words;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::SymbolRef;
+use crate::graph::{SymbolRef, dispatch};
 use crate::lang::behaviour::Decorators;
 
 impl<'g> Comparison<'g> {
@@ -51,6 +51,6 @@ impl<'g> Comparison<'g> {
         Ok(!may_replace
             && !has_namesake
             && home.outline.syntax_error.is_none()
-            && self.old.overridden(removed)?.is_empty())
+            && dispatch::overridden(self.old, removed)?.is_empty())
     }
 }

@@ -5,9 +5,8 @@ use rayon::prelude::*;
 use super::answers::Dependents;
 use super::neighbourhood::{Neighbourhood, is_everywhere};
 use crate::base::error::Result;
-use crate::graph::{Graph, SymbolRef};
+use crate::graph::{Graph, SymbolRef, dispatch};
 use crate::query::flows::answers::Flow;
-use crate::query::flows::role_of;
 
 const SYMBOLS: usize = 3;
 const LISTED: usize = 4;
@@ -31,14 +30,15 @@ fn of(graph: &Graph, symbol: SymbolRef, flows: &[Flow]) -> Result<Dependents> {
     if is_everywhere(graph, symbol)? {
         return Ok(Dependents { symbol: symbol.into(), results: Vec::new(), total: None });
     }
-    let mut users: Vec<_> = graph.uses(symbol)?.iter().map(|step| step.edge.other).collect();
+    let mut users: Vec<_> =
+        dispatch::uses(graph, symbol)?.iter().map(|step| step.edge.other).collect();
     users.retain(|&user| user != symbol);
     users.sort_unstable();
     users.dedup();
     let steps = || flows.iter().flat_map(|flow| &flow.steps);
     users.sort_by_cached_key(|&user| {
         let id = user.id();
-        (role_of(user), user.is_file(), steps().any(|step| step.via == id))
+        (user.role(), user.is_file(), steps().any(|step| step.via == id))
     });
     let results = users.iter().take(LISTED).map(|&user| user.into()).collect();
     Ok(Dependents { symbol: symbol.into(), results, total: Some(users.len()) })

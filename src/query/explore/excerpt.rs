@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::neighbourhood::{Neighbourhood, Node};
 use crate::facts::DeclFlags;
-use crate::query::flows::successors::is_scope;
 use crate::query::search::{LineScores, lines_with_doc};
 
 const MAX_HEAD_LINES: u32 = 3;
@@ -71,7 +70,7 @@ impl Excerpt {
             false => source.line_at(outline.doc.start)..=source.line_at(outline.doc.end - 1),
         };
         let mut is_nested = vec![false; (last + 1).saturating_sub(first) as usize];
-        if is_scope(symbol) {
+        if symbol.is_scope() {
             for member in symbol.children().filter(|member| !member.has(DeclFlags::ASSIGNED)) {
                 let hidden = lines_with_doc(member, &source.text);
                 for line in hidden
@@ -114,10 +113,10 @@ impl Excerpt {
         }
         let top = near.nodes.iter().map(|node| node.score).fold(f32::MIN_POSITIVE, f32::max);
         let calls = node
-            .hops
+            .successors
             .iter()
-            .filter(|hop| hop.runs)
-            .map(|hop| (hop.line, CALL * near.nodes[hop.to].score / top));
+            .filter(|next| next.runs)
+            .map(|next| (next.line, CALL * near.nodes[next.to].score / top));
         for (line, gain) in calls.chain([(signature_end.max(*doc.end()) + 1, START)]) {
             worth
                 .get_mut(line.wrapping_sub(first) as usize)

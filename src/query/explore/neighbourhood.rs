@@ -11,9 +11,9 @@ use super::literals::Literals;
 use super::ranking;
 use crate::base::error::Result;
 use crate::facts::SymbolKind;
-use crate::graph::{Graph, SymbolRef};
-use crate::link::{EdgeKind, Key};
-use crate::query::flows::successors::{Hop, MAX_OVERRIDES, code_lines, hops};
+use crate::graph::{Graph, SymbolRef, dispatch};
+use crate::link::Key;
+use crate::query::flows::successors::{MAX_OVERRIDES, Successor, code_lines, successors};
 use crate::query::search::{id_of, symbol_of};
 use crate::snapshot::text::TextId;
 
@@ -40,7 +40,7 @@ pub struct Node<'g> {
     /// What ranking makes of all that.
     pub score: f32,
     /// In the order of the source. Empty until they are read.
-    pub hops: Vec<Hop<usize>>,
+    pub successors: Vec<Successor<usize>>,
     is_read: bool,
 }
 
@@ -103,7 +103,7 @@ impl<'g> Neighbourhood<'g> {
                 standing: id.map_or(1.0, |id| fit.standing(id)),
                 is_named: false,
                 score: 0.0,
-                hops: Vec::new(),
+                successors: Vec::new(),
                 is_read: false,
             });
             self.nodes.len() - 1
@@ -112,9 +112,12 @@ impl<'g> Neighbourhood<'g> {
 
     fn read(&mut self, graph: &'g Graph, fit: &Fit, places: Vec<usize>) -> Result<()> {
         let found = places.par_iter().map(|&place| onward(graph, self.nodes[place].symbol));
-        for (hops, place) in found.collect::<Result<Vec<_>>>()?.into_iter().zip(places) {
-            let hops = hops.into_iter().map(|hop| hop.towards(self.add(fit, hop.to))).collect();
-            (self.nodes[place].hops, self.nodes[place].is_read) = (hops, true);
+        for (successors, place) in found.collect::<Result<Vec<_>>>()?.into_iter().zip(places) {
+            let successors = successors
+                .into_iter()
+                .map(|successor| successor.towards(self.add(fit, successor.to)))
+                .collect();
+            (self.nodes[place].successors, self.nodes[place].is_read) = (successors, true);
         }
         Ok(())
     }
@@ -133,18 +136,18 @@ pub fn is_everywhere(graph: &Graph, symbol: SymbolRef) -> Result<bool> {
 }
 
 /// With the methods that may run in the place of one that does little itself.
-fn onward<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Vec<Hop<SymbolRef<'g>>>> {
-    let mut hops = hops(graph, symbol)?;
-    let is_stub = code_lines(symbol) <= STUB_LINES && !hops.iter().any(|hop| hop.runs);
+fn onward<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Vec<Successor<SymbolRef<'g>>>> {
+    let mut successors = successors(graph, symbol)?;
+    let is_stub =
+        code_lines(symbol) <= STUB_LINES && !successors.iter().any(|successor| successor.runs);
     let is_open = match symbol.parent().kind() {
         SymbolKind::Interface => true,
         kind => kind == SymbolKind::Class && is_stub,
     };
     if symbol.kind() == SymbolKind::Method && is_open && !is_everywhere(graph, symbol)? {
-        let mut overrides = graph.incoming(symbol)?;
-        overrides.retain(|edge| edge.kind == EdgeKind::Overrides);
+        let overrides = dispatch::overrides(graph, symbol)?;
         let overrides = overrides.iter().filter(|_| overrides.len() <= MAX_OVERRIDES);
-        hops.extend(overrides.map(|edge| Hop::dispatch(symbol, edge.other)));
+        successors.extend(overrides.map(|edge| Successor::in_place_of(symbol, edge.other)));
     }
-    Ok(hops)
+    Ok(successors)
 }

@@ -11,7 +11,7 @@ use super::neighbourhood::Neighbourhood;
 use super::order::Order;
 use crate::graph::{File, Graph};
 use crate::query::Answer;
-use crate::query::flows::successors::Hop;
+use crate::query::flows::successors::Successor;
 use crate::query::search::{LineScores, Scores};
 
 /// A symbol is shown whole if it takes no more than this many times its share, or is this small.
@@ -66,8 +66,8 @@ impl<'p> Packer<'p> {
         let Order { nodes, main, files } = order;
         let item = |&node: &usize| {
             let file = files.iter().position(|file| file.path == near.nodes[node].symbol.path())?;
-            let is_step = |hop: &&Hop<usize>| hop.runs && nodes[..*main].contains(&hop.to);
-            let steps = near.nodes[node].hops.iter().filter(is_step).count() as f32;
+            let is_step = |next: &&Successor<usize>| next.runs && nodes[..*main].contains(&next.to);
+            let steps = near.nodes[node].successors.iter().filter(is_step).count() as f32;
             let weight = match near.nodes[node].is_named {
                 true => NAMED_SHARE,
                 false => (1.0 + steps * STEP_SHARE).min(NAMED_SHARE - 1.0),
@@ -201,13 +201,14 @@ impl<'p> Packer<'p> {
     fn edges(&self, shown: &[&Item]) -> Vec<ExploredEdge> {
         let mut edges = Vec::new();
         for from in shown.iter().map(|item| &self.near.nodes[item.node]) {
-            let hops = from.hops.iter().filter(|hop| shown.iter().any(|item| item.node == hop.to));
-            edges.extend(hops.map(|hop| ExploredEdge {
-                kind: hop.kind,
+            let successors =
+                from.successors.iter().filter(|next| shown.iter().any(|item| item.node == next.to));
+            edges.extend(successors.map(|next| ExploredEdge {
+                kind: next.kind,
                 from: from.symbol.id(),
-                to: self.near.nodes[hop.to].symbol.id(),
-                line: hop.line,
-                confidence: hop.confidence,
+                to: self.near.nodes[next.to].symbol.id(),
+                line: next.line,
+                confidence: next.confidence,
             }));
         }
         edges

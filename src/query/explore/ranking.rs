@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::neighbourhood::{Neighbourhood, Node};
-use crate::query::flows::successors::{code_lines, is_scope};
+use crate::query::flows::successors::code_lines;
 
 /// How many calls away a good fit is still felt.
 const STEPS: usize = 3;
@@ -16,23 +16,23 @@ const NAMED: f32 = 2.0;
 /// Sets the scores, and returns the places of the nodes that have any, best first.
 pub fn rank(near: &mut Neighbourhood) -> Vec<usize> {
     let nodes = &mut near.nodes;
-    let substance = |node: &Node| match is_scope(node.symbol) {
+    let substance = |node: &Node| match node.symbol.is_scope() {
         true => 1.0,
         false => (code_lines(node.symbol) as f32 / SUBSTANTIAL_LINES).min(1.0).sqrt(),
     };
     let own = |node: &Node| if node.is_named { NAMED } else { node.text * substance(node) };
     // What many use is a helper, and says little of any of them.
     let mut users = vec![0.0f32; nodes.len()];
-    nodes.iter().flat_map(|node| &node.hops).for_each(|hop| users[hop.to] += 1.0);
+    nodes.iter().flat_map(|node| &node.successors).for_each(|next| users[next.to] += 1.0);
 
     let mut scores: Vec<f32> = nodes.iter().map(own).collect();
     for _ in 0..STEPS {
         let mut received = vec![0.0; nodes.len()];
         for (node, score) in nodes.iter().zip(&scores) {
-            let calls = || node.hops.iter().filter(|hop| hop.runs);
+            let calls = || node.successors.iter().filter(|next| next.runs);
             // One that calls many says less of each.
             let share = score / (calls().count() as f32).sqrt();
-            calls().for_each(|hop| received[hop.to] += share / users[hop.to].sqrt());
+            calls().for_each(|next| received[next.to] += share / users[next.to].sqrt());
         }
         for ((score, node), received) in scores.iter_mut().zip(&*nodes).zip(received) {
             *score = own(node) + received / (1.0 + received) * substance(node) * node.standing;

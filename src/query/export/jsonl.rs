@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::write_each;
 use crate::base::error::{Error, Result};
 use crate::facts::id_of;
-use crate::graph::{File, Graph, may_be_guessed};
+use crate::graph::{File, Graph};
 use crate::link::{Confidence, EdgeKind};
 use crate::query::Symbol;
 
@@ -32,12 +32,12 @@ enum Record<'g> {
 pub fn write(graph: &Graph, out: &mut impl Write) -> Result<()> {
     // Everything is read first, so that damage to the store shows before anything is written.
     let files = graph.all_files()?;
-    files.par_iter().try_for_each(|file| graph.links(file).map(drop))?;
-    let implementations = graph.all_implementations(&files)?;
+    let links = files.par_iter().map(|&file| Ok((file, &graph.links(file)?.links)));
+    let implementations = graph.all_implementations(links.collect::<Result<Vec<_>>>()?)?;
     let guessable: FxHashSet<&str> = files
         .iter()
         .flat_map(|file| file.symbols())
-        .filter(|&symbol| may_be_guessed(symbol))
+        .filter(|symbol| symbol.may_be_guessed())
         .map(|symbol| symbol.name())
         .collect();
 

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::Answer;
 use crate::base::error::{Error, Result};
-use crate::graph::{Graph, WholeGraph};
+use crate::graph::{Graph, LastWholeGraph};
 
 /// Files are encoded in parallel, this many at a time.
 const BATCH: usize = 256;
@@ -32,20 +32,25 @@ pub enum ExportFormat {
     Scip,
 }
 
-pub fn export(graph: &Graph, format: ExportFormat, out: &mut impl Write) -> Result<Answer<()>> {
+pub fn export(
+    graph: &Graph,
+    last: &LastWholeGraph,
+    format: ExportFormat,
+    out: &mut impl Write,
+) -> Result<Answer<()>> {
     match format {
         ExportFormat::Jsonl => jsonl::write(graph, out)?,
         ExportFormat::Graphml => {
-            graphml::write(&WholeGraph::of(graph)?, out).map_err(Error::from_output)?
+            graphml::write(&*last.of(graph)?, out).map_err(Error::from_output)?
         }
-        ExportFormat::Scip => scip::write(graph, &WholeGraph::of(graph)?, out)?,
+        ExportFormat::Scip => scip::write(graph, &*last.of(graph)?, out)?,
     }
     out.flush().map_err(Error::from_output)?;
     Ok(Answer::of(graph, ()))
 }
 
-pub fn export_csv(graph: &Graph, folder: &Path) -> Result<Answer<()>> {
-    csv::write(&WholeGraph::of(graph)?, folder)?;
+pub fn export_csv(graph: &Graph, last: &LastWholeGraph, folder: &Path) -> Result<Answer<()>> {
+    csv::write(&*last.of(graph)?, folder)?;
     Ok(Answer::of(graph, ()))
 }
 

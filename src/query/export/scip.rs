@@ -28,12 +28,10 @@ struct Indexer<'g> {
 type Source<'g> = (&'g File, u32, Vec<&'g Site>);
 
 pub fn write(graph: &Graph, whole: &WholeGraph, out: &mut impl Write) -> Result<()> {
-    let (mut sources, mut names) = (Vec::<Source>::new(), Vec::new());
-    for file in graph.all_files()? {
-        sources.push((file, names.len() as u32, Vec::new()));
-        names.extend(file.symbols().map(name_of));
-    }
-    whole.sites().iter().for_each(|site| sources[site.file as usize].2.push(site));
+    let files = whole.files().zip(whole.sites_by_file());
+    let sources: Vec<Source> =
+        files.map(|(file, sites)| (file, whole.number(file.root()), sites)).collect();
+    let names = whole.files().flat_map(File::symbols).map(name_of).collect();
     let repository = &graph.catalog.repository;
     repository.fetch_missing(&sources.iter().map(|source| source.0.blob).collect::<Vec<_>>());
 

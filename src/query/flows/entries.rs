@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 
 use super::answers::{EntryKind, EntryPoint};
-use super::successors::{hops, is_scope};
+use super::successors::successors;
 use crate::base::error::Result;
+use crate::base::role::Role;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::{Graph, SymbolRef};
+use crate::graph::{Edges, Graph, SymbolRef, dispatch};
 use crate::link::EdgeKind;
 use crate::query::diff::is_public;
-use crate::text::{Role, words};
+use crate::text::words;
 
 /// The routes and flows that a change touches: the entry points among `reached`, which is the
 /// changed symbols and everything that depends on them. Sorted by kind, then by place.
@@ -21,7 +22,7 @@ pub fn touched_flows<'g>(
     symbols.sort_unstable();
     symbols.dedup();
     let entry = |symbol| -> Result<_> {
-        Ok(entry_kind(graph, symbol)?.map(|kind| EntryPoint { symbol: symbol.into(), kind }))
+        Ok(entry_kind(graph, graph, symbol)?.map(|kind| EntryPoint { symbol: symbol.into(), kind }))
     };
     let mut entries: Vec<_> = symbols
         .into_par_iter()
@@ -29,13 +30,6 @@ pub fn touched_flows<'g>(
         .collect::<Result<_>>()?;
     entries.sort_by_key(|entry| entry.kind);
     Ok(entries)
-}
-
-pub fn role_of(symbol: SymbolRef) -> Role {
-    match symbol.is_file() {
-        true => Role::of_path(symbol.path()),
-        false => role_of(symbol.parent()).of_member(symbol.outline()),
-    }
 }
 
 /// A use by a test or an example leaves a function of the program an entry point.
@@ -49,8 +43,13 @@ pub fn is_main(symbol: SymbolRef) -> bool {
         && (symbol.kind() == SymbolKind::Function || symbol.has(DeclFlags::STATIC))
 }
 
-pub fn entry_kind<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Option<EntryKind>> {
-    let role = role_of(symbol);
+/// `edges` is either form of the graph. The source is read through the lazy one.
+pub fn entry_kind<'g>(
+    graph: &Graph,
+    edges: &'g impl Edges,
+    symbol: SymbolRef<'g>,
+) -> Result<Option<EntryKind>> {
+    let role = symbol.role();
     if !matches!(role, Role::Product | Role::Example) {
         return Ok(None);
     } else if symbol.kind() == SymbolKind::Route {
@@ -64,16 +63,16 @@ pub fn entry_kind<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Option<
     if !may_run || symbol.has(DeclFlags::PROPERTY | DeclFlags::SETTER) {
         return Ok(None);
     }
-    let mut uses = graph.uses(symbol)?;
-    uses.retain(|step| step.edge.other != symbol && counts_as_use(role_of(step.edge.other), role));
+    let mut uses = dispatch::uses(edges, symbol)?;
+    uses.retain(|step| step.edge.other != symbol && counts_as_use(step.edge.other.role(), role));
     let is_passed = uses.iter().any(|step| step.edge.kind == EdgeKind::References);
     let is_handler = symbol.kind().is_callable() && handles(&words(symbol.name()));
     if uses.iter().any(|step| step.edge.kind != EdgeKind::References) && !(is_handler && is_passed)
     {
         return Ok(None);
     }
-    let onward = hops(graph, symbol)?;
-    let mut onward = onward.iter().filter(|hop| hop.runs).map(|hop| hop.to);
+    let onward = successors(edges, symbol)?;
+    let mut onward = onward.iter().filter(|next| next.runs).map(|next| next.to);
     if symbol.is_file() {
         let callees: Vec<_> = onward.filter(|callee| callee.kind() != SymbolKind::Macro).collect();
         let is_script = uses.is_empty() && !callees.is_empty() && !callees.into_iter().any(is_main);
@@ -83,8 +82,7 @@ pub fn entry_kind<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Option<
     }
     let holder = symbol.parent();
     let is_registered = symbol.has(DeclFlags::DECORATED) && holder.is_file() && uses.is_empty();
-    let is_in_literal =
-        symbol.kind() == SymbolKind::Method && !is_scope(holder) && !holder.kind().is_callable();
+    let is_in_literal = dispatch::holder(symbol).is_some() && !holder.kind().is_callable();
     let decorators = if is_registered { decorator_words(graph, symbol) } else { Vec::new() };
     let is_call = symbol.file.language.is_call_operator(symbol.name());
     let is_open = is_public(if is_call { holder } else { symbol });

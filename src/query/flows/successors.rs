@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::answers::FlowStep;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::{Graph, SymbolRef};
+use crate::graph::{Edge, Edges, SymbolRef, dispatch};
 use crate::link::{Confidence, EdgeKind};
 
 /// A method with more overrides is a convention, and says nothing of which of them runs.
@@ -13,7 +13,7 @@ pub const MAX_OVERRIDES: usize = 12;
 
 /// The first site at which one symbol uses another.
 #[derive(Clone, Copy)]
-pub struct Hop<T> {
+pub struct Successor<T> {
     pub to: T,
     pub kind: EdgeKind,
     pub line: u32,
@@ -22,20 +22,20 @@ pub struct Hop<T> {
     pub runs: bool,
 }
 
-impl<T> Hop<T> {
+impl<T> Successor<T> {
     /// From a method to one that may run in its place.
-    pub fn dispatch(method: SymbolRef, to: T) -> Self {
+    pub fn in_place_of(method: SymbolRef, to: T) -> Self {
         let (line, confidence) = (method.outline().line, Confidence::Inferred);
         Self { to, kind: EdgeKind::Overrides, line, confidence, runs: true }
     }
 
-    pub fn towards<U>(self, to: U) -> Hop<U> {
+    pub fn towards<U>(self, to: U) -> Successor<U> {
         let Self { kind, line, confidence, runs, .. } = self;
-        Hop { to, kind, line, confidence, runs }
+        Successor { to, kind, line, confidence, runs }
     }
 }
 
-impl Hop<SymbolRef<'_>> {
+impl Successor<SymbolRef<'_>> {
     pub fn step(self, from: SymbolRef, depth: usize) -> FlowStep {
         let Self { to, kind, line, confidence, .. } = self;
         FlowStep {
@@ -50,74 +50,53 @@ impl Hop<SymbolRef<'_>> {
     }
 }
 
-/// Without guesses and without dispatch, so that only the symbol's own links are read.
-pub fn hops<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Vec<Hop<SymbolRef<'g>>>> {
-    let (mut hops, mut places) = (Vec::<Hop<_>>::new(), FxHashMap::default());
-    let mut add = |to: SymbolRef<'g>, kind, line, confidence| {
-        // A decorator has run before, and a property is read like a field.
-        let is_decorator = line < symbol.outline().line && symbol.kind().is_callable();
-        let is_function =
-            to.kind().is_callable() && !to.has(DeclFlags::PROPERTY | DeclFlags::SETTER);
-        let runs = !is_decorator && (kind != EdgeKind::References || is_function);
-        let hop = Hop { to, kind, line, confidence, runs };
-        let place = *places.entry(to).or_insert(hops.len());
-        match hops.get_mut(place) {
-            None => hops.push(hop),
-            Some(first) if first.kind == EdgeKind::References && kind != first.kind => *first = hop,
+/// Without overrides, so that a lazy graph reads only the symbol's own links.
+pub fn successors<'g>(
+    graph: &'g impl Edges,
+    symbol: SymbolRef<'g>,
+) -> Result<Vec<Successor<SymbolRef<'g>>>> {
+    let mut edges = graph.outgoing_where(symbol, dispatch::is_in_code)?;
+    edges.retain(|edge| {
+        edge.kind != EdgeKind::References
+            || !matches!(
+                edge.other.kind(),
+                SymbolKind::Field | SymbolKind::File | SymbolKind::Module
+            )
+    });
+    if symbol.outline().lines_below > 0 {
+        edges.extend(dispatch::held(symbol));
+    }
+    let (mut found, mut places) = (Vec::<Successor<_>>::new(), FxHashMap::default());
+    for edge in edges {
+        let Edge { other, kind, line, confidence, .. } = edge;
+        let to = if kind == EdgeKind::Calls { entered(other) } else { other };
+        let next = Successor { to, kind, line, confidence, runs: is_step(symbol, &edge) };
+        let place = *places.entry(to).or_insert(found.len());
+        match found.get_mut(place) {
+            None => found.push(next),
+            Some(first) if first.kind == EdgeKind::References && kind != first.kind => {
+                *first = next
+            }
             Some(_) => {}
         }
-    };
-    let links = graph.links(symbol.file)?;
-    for link in links.end_of(symbol, symbol.path()).into_iter().flat_map(|end| links.leaving(end)) {
-        use EdgeKind::{Extends, Implements, Imports, Overrides};
-        if let Some(confidence) = link.outcome.confidence().filter(|_| link.outcome.is_resolved())
-            && !matches!(link.kind, Imports | Extends | Implements | Overrides)
-            && let Some(to) = graph.symbol_at(symbol.file, link.to)?
-            && (link.kind != EdgeKind::References
-                || !matches!(to.kind(), SymbolKind::Field | SymbolKind::File | SymbolKind::Module))
-        {
-            add(
-                if link.kind == EdgeKind::Calls { what_runs(to) } else { to },
-                link.kind,
-                link.line,
-                confidence,
-            );
-        }
     }
-    if !is_scope(symbol) && symbol.outline().lines_below > 0 {
-        // What a function or an object literal holds, it hands out.
-        for inner in members(symbol).filter(|inner| inner.kind().is_callable()) {
-            add(inner, EdgeKind::References, inner.outline().line, Confidence::Exact);
-        }
-    }
-    hops.retain(|hop| hop.to != symbol);
-    hops.sort_by_key(|hop| hop.line);
-    Ok(hops)
+    found.retain(|next| next.to != symbol);
+    found.sort_by_key(|next| next.line);
+    Ok(found)
 }
 
-/// Whether it only gathers its members, and runs none of them.
-pub fn is_scope(symbol: SymbolRef) -> bool {
-    symbol.kind().is_type() || matches!(symbol.kind(), SymbolKind::File | SymbolKind::Module)
+/// Where a flow goes on from a call. A class stands for the first of its constructors.
+pub fn entered(callee: SymbolRef) -> SymbolRef {
+    let constructor = callee.kind().is_type().then(|| dispatch::constructors(callee).next());
+    constructor.flatten().unwrap_or(callee)
 }
 
-/// The children that stand in its text, found without reading on to the end of the file.
-pub fn members(symbol: SymbolRef<'_>) -> impl Iterator<Item = SymbolRef<'_>> {
-    let (last, following) = (*symbol.outline().lines().end(), symbol.index() as usize + 1);
-    let inside = (following..).map_while(move |index| symbol.file.symbol_by_index(index));
-    inside
-        .take_while(move |inner| inner.outline().line <= last)
-        .filter(move |inner| inner.parent() == symbol)
-}
-
-/// Calling a class runs its constructor.
-pub fn what_runs(callee: SymbolRef) -> SymbolRef {
-    let is_constructor = |member: &SymbolRef| member.has(DeclFlags::CONSTRUCTOR);
-    callee
-        .kind()
-        .is_type()
-        .then(|| members(callee).find(is_constructor))
-        .flatten()
-        .unwrap_or(callee)
+/// To a reader a decorator has run before, and a property is a field.
+fn is_step(from: SymbolRef, edge: &Edge) -> bool {
+    let is_decorator = edge.line < from.outline().line && from.kind().is_callable();
+    let is_property = edge.kind == EdgeKind::References
+        && edge.other.has(DeclFlags::PROPERTY | DeclFlags::SETTER);
+    dispatch::runs(edge) && !is_decorator && !is_property
 }
 
 /// About how many lines of code it has.

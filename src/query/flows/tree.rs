@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::answers::Flow;
-use super::successors::{Hop, code_lines, is_scope};
-use super::weights::Network;
+use super::successors::{Successor, code_lines};
+use super::weights::Weights;
 use crate::link::EdgeKind;
 
 /// A function that runs nothing else is a helper unless it is longer than this.
@@ -19,20 +19,20 @@ const DEEPER: f32 = 0.85;
 /// And a function that is passed on, against one that is called.
 const PASSED: f32 = 0.5;
 
-impl Network<'_> {
+impl Weights<'_> {
     /// The `limit` steps from `start` that lead to most, and how many others of note were next.
     pub fn flow(&self, start: usize, limit: usize) -> (Flow, usize) {
         let mut parents = FxHashMap::from_iter([(start, start)]);
         // What lies behind a step that many share says less of this flow. The bits of a positive
         // float are in its order.
         let next = |from: usize, focus: f32| {
-            self.steps_from(from).map(move |hop| {
-                let worth = focus * self.worth(hop);
+            self.steps_from(from).map(move |successor| {
+                let worth = focus * self.worth(successor);
                 (
                     worth.to_bits(),
-                    hop.to,
+                    successor.to,
                     from,
-                    (DEEPER * worth / self.nodes[hop.to].weight).to_bits(),
+                    (DEEPER * worth / self.nodes[successor.to].weight).to_bits(),
                 )
             })
         };
@@ -51,31 +51,38 @@ impl Network<'_> {
         left.dedup();
 
         let folded = |from: usize| {
-            let hidden = self.nodes[from].hops.iter().filter(|hop| !parents.contains_key(&hop.to));
+            let hidden = self.nodes[from]
+                .successors
+                .iter()
+                .filter(|successor| !parents.contains_key(&successor.to));
             let mut hidden: Vec<_> = hidden.collect();
             hidden.sort_by(|a, b| self.worth(b).total_cmp(&self.worth(a)));
-            hidden.iter().map(|hop| self.nodes[hop.to].symbol.qualified_name().to_owned()).collect()
+            hidden
+                .iter()
+                .map(|successor| self.nodes[successor.to].symbol.qualified_name().to_owned())
+                .collect()
         };
         let mut flow = Flow {
             folded: folded(start),
             ..Flow::new(self.nodes[start].symbol.into(), Vec::new())
         };
-        let mut below = vec![(start, self.nodes[start].hops.iter())];
+        let mut below = vec![(start, self.nodes[start].successors.iter())];
         let mut unlisted = parents.clone();
-        while let Some((from, hops)) = below.last_mut() {
+        while let Some((from, successors)) = below.last_mut() {
             let from = *from;
-            let Some(hop) =
-                hops.find(|hop| hop.to != start && unlisted.get(&hop.to) == Some(&from))
-            else {
+            let Some(successor) = successors.find(|successor| {
+                successor.to != start && unlisted.get(&successor.to) == Some(&from)
+            }) else {
                 below.pop();
                 continue;
             };
-            unlisted.remove(&hop.to);
-            let mut step =
-                hop.towards(self.nodes[hop.to].symbol).step(self.nodes[from].symbol, below.len());
-            step.folded = folded(hop.to);
+            unlisted.remove(&successor.to);
+            let mut step = successor
+                .towards(self.nodes[successor.to].symbol)
+                .step(self.nodes[from].symbol, below.len());
+            step.folded = folded(successor.to);
             flow.steps.push(step);
-            below.push((hop.to, self.nodes[hop.to].hops.iter()));
+            below.push((successor.to, self.nodes[successor.to].successors.iter()));
         }
         (flow, left.len())
     }
@@ -84,35 +91,40 @@ impl Network<'_> {
     pub fn main_line(&self, start: usize, length: usize) -> Flow {
         let (mut line, mut steps) = (vec![start], Vec::new());
         while let Some(&from) = line.last().filter(|_| steps.len() < length) {
-            let hops = self.steps_from(from).filter(|hop| !line.contains(&hop.to));
-            let Some(&hop) = hops.min_by(|a, b| self.worth(b).total_cmp(&self.worth(a))) else {
+            let successors =
+                self.steps_from(from).filter(|successor| !line.contains(&successor.to));
+            let Some(&successor) =
+                successors.min_by(|a, b| self.worth(b).total_cmp(&self.worth(a)))
+            else {
                 break;
             };
             steps.push(
-                hop.towards(self.nodes[hop.to].symbol).step(self.nodes[from].symbol, line.len()),
+                successor
+                    .towards(self.nodes[successor.to].symbol)
+                    .step(self.nodes[from].symbol, line.len()),
             );
-            line.push(hop.to);
+            line.push(successor.to);
         }
         Flow::new(self.nodes[start].symbol.into(), steps)
     }
 
-    fn steps_from(&self, from: usize) -> impl Iterator<Item = &Hop<usize>> {
-        self.nodes[from].hops.iter().filter(|hop| !self.is_helper(hop))
+    fn steps_from(&self, from: usize) -> impl Iterator<Item = &Successor<usize>> {
+        self.nodes[from].successors.iter().filter(|successor| !self.is_helper(successor))
     }
 
-    fn worth(&self, hop: &Hop<usize>) -> f32 {
-        let node = &self.nodes[hop.to];
-        let share = if hop.kind == EdgeKind::References { PASSED } else { 1.0 };
+    fn worth(&self, successor: &Successor<usize>) -> f32 {
+        let node = &self.nodes[successor.to];
+        let share = if successor.kind == EdgeKind::References { PASSED } else { 1.0 };
         share * node.weight / (node.callers.max(1) as f32).sqrt()
     }
 
-    fn is_helper(&self, hop: &Hop<usize>) -> bool {
-        let node = &self.nodes[hop.to];
-        let is_small = is_scope(node.symbol) || code_lines(node.symbol) <= HELPER_LINES;
+    fn is_helper(&self, successor: &Successor<usize>) -> bool {
+        let node = &self.nodes[successor.to];
+        let is_small = node.symbol.is_scope() || code_lines(node.symbol) <= HELPER_LINES;
         let is_common = node.callers >= HELPER_CALLERS
             && node.weight < (node.callers as usize * HELPER_LINES) as f32;
         // What a route or an interface stands for is never a detail.
-        matches!(hop.kind, EdgeKind::Calls | EdgeKind::References)
-            && (is_common || (is_small && node.hops.is_empty()))
+        matches!(successor.kind, EdgeKind::Calls | EdgeKind::References)
+            && (is_common || (is_small && node.successors.is_empty()))
     }
 }

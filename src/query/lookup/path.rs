@@ -6,10 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::base::error::Result;
-use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::{Edge, Graph, SymbolRef};
+use crate::graph::{Edge, Graph, SymbolRef, dispatch};
 use crate::link::{Confidence, EdgeKind};
-use crate::query::diff::is_test_code;
 use crate::query::{Answer, Symbol};
 
 /// How one symbol leads to another.
@@ -38,6 +36,9 @@ pub struct RouteStep {
     pub confidence: Confidence,
 }
 
+/// The edges that a search follows, and the symbols that it may pass through.
+type Attempt = (fn(&Edge) -> bool, fn(SymbolRef) -> bool);
+
 pub fn route(graph: &Graph, from: &str, to: &str) -> Result<Answer<Route>> {
     let [starts, goals] = [from, to].map(|spec| -> Result<Vec<_>> {
         let mut symbols = Vec::new();
@@ -52,10 +53,15 @@ pub fn route(graph: &Graph, from: &str, to: &str) -> Result<Answer<Route>> {
     });
     let (starts, goals) = (starts?, FxHashSet::from_iter(goals?));
     // A chain of calls says more than a shorter one through a test, a value or a type.
+    let attempts: [Attempt; _] = [
+        (dispatch::runs, |symbol| !symbol.is_test_code()),
+        (dispatch::runs, |_| true),
+        (|_| true, |_| true),
+    ];
     let mut steps = None;
-    for (any_use, through_tests) in [(false, false), (false, true), (true, true)] {
-        let is_open = |symbol| through_tests || goals.contains(&symbol) || !is_test_code(symbol);
-        steps = search(graph, &starts, &goals, any_use, is_open)?;
+    for (is_followed, is_open) in attempts {
+        let is_open = |symbol| is_open(symbol) || goals.contains(&symbol);
+        steps = search(graph, &starts, &goals, is_followed, is_open)?;
         if steps.is_some() {
             break;
         }
@@ -67,7 +73,7 @@ fn search<'g>(
     graph: &'g Graph,
     starts: &[SymbolRef<'g>],
     goals: &FxHashSet<SymbolRef<'g>>,
-    any_use: bool,
+    is_followed: fn(&Edge) -> bool,
     is_open: impl Fn(SymbolRef<'g>) -> bool,
 ) -> Result<Option<Vec<RouteStep>>> {
     let mut came_from: FxHashMap<SymbolRef, Option<(SymbolRef, Edge)>> =
@@ -84,8 +90,9 @@ fn search<'g>(
             steps.reverse();
             return Ok(Some(steps));
         }
-        for edge in
-            next_edges(graph, current, any_use)?.into_iter().filter(|edge| is_open(edge.other))
+        for edge in dispatch::onward(graph, current, is_followed)?
+            .into_iter()
+            .filter(|edge| is_open(edge.other))
         {
             came_from.entry(edge.other).or_insert_with(|| {
                 queue.push_back(edge.other);
@@ -94,35 +101,6 @@ fn search<'g>(
         }
     }
     Ok(None)
-}
-
-fn next_edges<'g>(graph: &'g Graph, symbol: SymbolRef<'g>, any_use: bool) -> Result<Vec<Edge<'g>>> {
-    let mut edges = graph.outgoing(symbol)?;
-    edges.retain(|edge| {
-        edge.confidence != Confidence::Guess
-            && edge.kind != EdgeKind::Overrides
-            && (any_use || edge.kind == EdgeKind::Calls || edge.other.kind().is_callable())
-    });
-    if matches!(symbol.kind(), SymbolKind::Method | SymbolKind::Field) {
-        edges.extend(
-            graph.incoming(symbol)?.into_iter().filter(|edge| edge.kind == EdgeKind::Overrides),
-        );
-    }
-    // A class runs its constructors, and an object literal hands out its methods.
-    let is_literal = matches!(symbol.kind(), SymbolKind::Constant | SymbolKind::Variable);
-    let inner = symbol.children().filter(|member| {
-        member.has(DeclFlags::CONSTRUCTOR) || (is_literal && member.kind().is_callable())
-    });
-    let kind = if is_literal { EdgeKind::References } else { EdgeKind::Calls };
-    edges.extend(inner.map(|other| Edge {
-        kind,
-        other,
-        path: other.path(),
-        line: other.outline().line,
-        name: other.name(),
-        confidence: Confidence::Exact,
-    }));
-    Ok(edges)
 }
 
 fn step(symbol: SymbolRef, edge: Option<Edge>) -> RouteStep {

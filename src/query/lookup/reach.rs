@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::find::MAX_ANSWERED;
 use crate::base::error::Result;
-use crate::graph::{Edge, Graph, Step, SymbolRef, Walk, may_be_guessed, walk};
+use crate::graph::{Edge, Graph, Step, SymbolRef, Walk, dispatch, walk};
 use crate::link::{Confidence, EdgeKind};
 use crate::query::flows::answers::EntryPoint;
 use crate::query::flows::touched_flows;
@@ -109,9 +109,9 @@ pub fn reach(
         let seen: FxHashSet<_> =
             start.iter().copied().filter(|_| direction == Direction::Impact).collect();
         let neighbours = |symbol| match direction {
-            Direction::Callers => graph.uses(symbol),
-            Direction::Callees => callees(graph, symbol),
-            Direction::Impact => graph.dependents(symbol),
+            Direction::Callers => dispatch::uses(graph, symbol),
+            Direction::Callees => dispatch::callees(graph, symbol),
+            Direction::Impact => dispatch::dependents(graph, symbol),
         };
         let Walk { mut steps, frontier } = walk(start.clone(), seen.clone(), depth, neighbours)?;
         if direction == Direction::Impact {
@@ -155,19 +155,6 @@ pub fn too_many(spec: &str, count: usize) -> String {
     format!("`{spec}` names {count} symbols; ask for one as `Type.name` or `path#name`")
 }
 
-/// A function that is passed on counts too, since it is about to be called.
-fn callees<'g>(graph: &'g Graph, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
-    let runs = |edge: &Edge| {
-        edge.kind == EdgeKind::Calls
-            || (edge.kind == EdgeKind::References && edge.other.kind().is_callable())
-    };
-    let edges = graph
-        .outgoing(symbol)?
-        .into_iter()
-        .filter(|edge| edge.confidence != Confidence::Guess && runs(edge));
-    Ok(edges.map(|edge| Step { edge, previous: symbol, through: None, depth: 1 }).collect())
-}
-
 fn guesses<'g>(
     graph: &'g Graph,
     walked: impl Iterator<Item = (SymbolRef<'g>, usize)>,
@@ -175,22 +162,13 @@ fn guesses<'g>(
 ) -> Result<Vec<Step<'g>>> {
     let (mut steps, mut asked) = (Vec::new(), FxHashSet::default());
     for (symbol, depth) in walked {
-        let step = |edge| Step { edge, previous: symbol, through: None, depth: depth + 1 };
+        let step = |edge| Step { depth: depth + 1, ..Step::new(symbol, edge) };
         if direction != Direction::Callees {
-            if may_be_guessed(symbol) && asked.insert(symbol.name().to_owned()) {
+            if symbol.may_be_guessed() && asked.insert(symbol.name().to_owned()) {
                 steps.extend(graph.guesses_at(symbol)?.into_iter().map(step));
             }
         } else if asked.insert(symbol.id()) {
-            for edge in graph
-                .outgoing(symbol)?
-                .into_iter()
-                .filter(|edge| edge.confidence == Confidence::Guess && edge.kind == EdgeKind::Calls)
-            {
-                let candidates = graph.named(edge.name)?.into_iter().filter(|&other| {
-                    may_be_guessed(other) && other.file.language.links_with(symbol.file.language)
-                });
-                steps.extend(candidates.take(CANDIDATES).map(|other| step(Edge { other, ..edge })));
-            }
+            steps.extend(graph.guessed_calls(symbol, CANDIDATES)?.into_iter().map(step));
         }
     }
     Ok(steps)

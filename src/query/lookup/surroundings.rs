@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::base::error::Result;
 use crate::facts::id_of;
-use crate::graph::Graph;
+use crate::graph::{Edges, Graph, dispatch};
 use crate::link::EdgeKind;
 use crate::query::answers::{Definition, Reach};
 use crate::query::reach;
@@ -41,9 +41,7 @@ pub(crate) fn surroundings(graph: &Graph, spec: &str) -> Result<Answer<Surroundi
         let choices = found.into_iter().map(Symbol::from).collect();
         return Ok(Answer::of(graph, Surroundings::Unclear { choices }));
     };
-    let outward =
-        std::iter::successors(Some(symbol), |inner| (!inner.is_file()).then(|| inner.parent()));
-    let mut enclosing: Vec<_> = outward.skip(1).map(Symbol::from).collect();
+    let mut enclosing: Vec<_> = symbol.enclosing().skip(1).map(Symbol::from).collect();
     enclosing.reverse();
     let (index, lines) = (graph.links(symbol.file)?, symbol.outline().lines());
     let inside = index.links.edges.iter().filter(|link| {
@@ -53,16 +51,9 @@ pub(crate) fn surroundings(graph: &Graph, spec: &str) -> Result<Answer<Surroundi
         let (path, key) = index.place(link.to, symbol.path());
         (link.line, link.column, index.links.names.get(link.name).to_owned(), id_of(path, key))
     });
-    let is_base = |kind| {
-        matches!(
-            kind,
-            EdgeKind::Extends | EdgeKind::Implements | EdgeKind::Overrides | EdgeKind::Imports
-        )
-    };
-    let bases =
-        graph.outgoing_where(symbol, is_base)?.into_iter().filter(|edge| edge.other != symbol);
-    let overrides =
-        graph.incoming(symbol)?.into_iter().filter(|edge| edge.kind == EdgeKind::Overrides);
+    let bases = graph.outgoing_where(symbol, |kind| !dispatch::is_in_code(kind))?;
+    let bases = bases.into_iter().filter(|edge| edge.other != symbol);
+    let overrides = dispatch::overrides(graph, symbol)?.into_iter();
     let neighbourhood = Neighbourhood {
         definition: super::show::definition(graph, symbol)?,
         enclosing,

@@ -1,6 +1,8 @@
 //! Puts clusters in layers, and finds the cycles that keep that from being clean.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+
+use crate::graph::shortest_way;
 
 /// For each pair of clusters, the number of uses of the second in the first.
 pub type Counts = BTreeMap<(usize, usize), usize>;
@@ -23,18 +25,5 @@ pub fn order(count: usize, uses: &Counts) -> Vec<usize> {
 
 /// A shortest way along the uses, with both ends.
 pub fn way(from: usize, to: usize, uses: &Counts) -> Option<Vec<usize>> {
-    let (mut ways, mut seen) = (VecDeque::from([vec![from]]), vec![from]);
-    while let Some(way) = ways.pop_front() {
-        let last = *way.last()?;
-        if last == to {
-            return Some(way);
-        }
-        for &(_, next) in uses.keys().filter(|pair| pair.0 == last) {
-            if !seen.contains(&next) {
-                seen.push(next);
-                ways.push_back([&way[..], &[next]].concat());
-            }
-        }
-    }
-    None
+    shortest_way(from, to, |user| uses.range((user, 0)..(user + 1, 0)).map(|(pair, _)| pair.1))
 }

@@ -16,31 +16,30 @@ use rustc_hash::FxHashSet;
 
 use self::answers::{Cluster, ClusterCycle, ClusterDependency, Map};
 use self::uses::Uses;
-use super::flows::Network;
 use super::flows::answers::{EntryKind, EntryPoint};
+use super::flows::entry_points;
 use super::{Answer, Symbol};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::paths;
+use crate::base::role::Role;
 use crate::facts::SymbolKind;
-use crate::graph::{File, Graph, SymbolRef};
-use crate::text::Role;
+use crate::graph::{File, Graph, LastWholeGraph, SymbolRef, WholeGraph};
 
 const ENTRY_POINTS: usize = 3;
 const KEY_SYMBOLS: usize = 6;
 
 /// Of the files at or below `path`, or of all.
-pub fn map(graph: &Graph, path: Option<&str>) -> Result<Answer<Map>> {
-    let network = Network::new(graph)?;
-    let mut files = below(graph, &network.files, path)?;
+pub fn map(graph: &Graph, last: &LastWholeGraph, path: Option<&str>) -> Result<Answer<Map>> {
+    let whole = last.of(graph)?;
+    let mut files = below(graph, &whole, path)?;
     let all = files.len();
     // A folder of tests or examples is mapped if it is all that was asked for.
-    let role = |file: &File| network.nodes[network.place_of(file.root())].role;
-    if files.iter().any(|file| role(file) == Role::Product) {
-        files.retain(|file| role(file) == Role::Product);
+    if files.iter().any(|file| file.role() == Role::Product) {
+        files.retain(|file| file.role() == Role::Product);
     }
     let sized: Vec<_> =
         files.iter().map(|file| (&*file.path, file.root().outline().lines().count())).collect();
-    let uses = uses::among(graph, &network, &files)?;
+    let uses = uses::among(&whole, &files);
     let mut members = clusters::cluster(&sized, &uses);
     let order = layers::order(members.len(), &counts(&ties(&members, &files, &uses)));
     members = order.into_iter().map(|cluster| std::mem::take(&mut members[cluster])).collect();
@@ -48,14 +47,14 @@ pub fn map(graph: &Graph, path: Option<&str>) -> Result<Answer<Map>> {
     let anchors: Vec<_> = members.iter().map(|own| names::anchors(&sized, own)).collect();
     let names = names::names(&anchors);
     let (dependencies, cycles) = dependencies(&ties(&members, &files, &uses), &names);
-    let (mut entries, key_symbols) = (network.entries(graph)?, key_symbols(&uses));
+    let (mut entries, key_symbols) = (entry_points(graph, &whole)?, key_symbols(&uses));
     entries.sort_by_key(|entry| entry.kind > EntryKind::Route);
     let describe = |((members, anchors), name): ((&Vec<usize>, Vec<&str>), String)| {
         let files: Vec<String> = members.iter().map(|&file| sized[file].0.to_owned()).collect();
         let is_own = |symbol: SymbolRef| {
             files.binary_search_by(|own| own.as_str().cmp(symbol.path())).is_ok()
         };
-        let entries = entries.iter().map(|entry| (network.nodes[entry.node].symbol, entry.kind));
+        let entries = entries.iter().map(|entry| (entry.symbol, entry.kind));
         // A name that stands twice in one list tells nothing new.
         let mut listed = FxHashSet::default();
         let entries = entries.filter(|&(symbol, _)| {
@@ -83,11 +82,11 @@ pub fn map(graph: &Graph, path: Option<&str>) -> Result<Answer<Map>> {
     Ok(Answer::of(graph, Map { clusters, dependencies, cycles, other_files: all - files.len() }))
 }
 
-fn below<'g>(graph: &Graph, files: &[&'g File], path: Option<&str>) -> Result<Vec<&'g File>> {
-    let Some(path) = path else { return Ok(files.to_vec()) };
+fn below<'g>(graph: &Graph, whole: &'g WholeGraph, path: Option<&str>) -> Result<Vec<&'g File>> {
+    let Some(path) = path else { return Ok(whole.files().collect()) };
     let below = |folder: String| {
-        let inside = files.iter().filter(|file| paths::is_within(&file.path, &folder));
-        Some(Vec::from_iter(inside.copied())).filter(|files| !files.is_empty())
+        let inside = whole.files().filter(|file| paths::is_within(&file.path, &folder));
+        Some(Vec::from_iter(inside)).filter(|files| !files.is_empty())
     };
     graph.readings_of(path).into_iter().find_map(below).ok_or_else(|| {
         Error::new(ErrorKind::Usage, format!("no indexed file is at or below `{path}`"))

@@ -4,17 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::base::paths;
+use crate::lang::LANGUAGES;
 
 const MAX_ANCHORS: usize = 3;
 /// A folder stands for a cluster that has this share of its lines, so never for two.
 const OWNED: f64 = 0.7;
 /// A further folder or file is named only if it holds this share of the cluster.
 const NOTABLE: f64 = 0.08;
-/// Parts of a path that say where code is kept, not what it does.
-const BLAND: &[&str] = &[
-    "src", "source", "sources", "lib", "main", "index", "mod", "__init__", "pkg", "internal",
-    "packages", "crates",
-];
+/// Parts of a path that say where code is kept, not what it does. Each language has some more.
+const BLAND: &[&str] = &["src", "source", "sources", "lib", "main", "packages"];
 
 /// The paths that stand for a cluster, largest first. `files` has the path and the lines of each.
 pub fn anchors<'f>(files: &[(&'f str, usize)], cluster: &[usize]) -> Vec<&'f str> {
@@ -73,7 +71,8 @@ fn telling_parts(path: &str) -> Vec<&str> {
             .filter(|stem| !stem.is_empty())
             .unwrap_or(last);
     }
-    parts.retain(|part| !BLAND.iter().any(|bland| bland.eq_ignore_ascii_case(part)));
+    let bland = || BLAND.iter().chain(LANGUAGES.iter().flat_map(|it| it.behaviour.layout_names));
+    parts.retain(|part| !bland().any(|bland| bland.eq_ignore_ascii_case(part)));
     parts
 }
 

@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::base::error::Result;
+use crate::base::role::Role;
 use crate::facts::SymbolKind;
-use crate::graph::{File, Graph, SymbolRef};
+use crate::graph::{File, SymbolRef, WholeGraph};
 use crate::link::EdgeKind;
-use crate::query::flows::Network;
-use crate::text::Role;
 
 /// The sites in one file that name something of another.
 #[derive(Clone, Copy)]
@@ -28,33 +26,32 @@ pub struct Uses<'g> {
     pub symbols: FxHashSet<SymbolRef<'g>>,
 }
 
-pub fn among<'g>(graph: &'g Graph, network: &Network, files: &[&'g File]) -> Result<Vec<Uses<'g>>> {
-    let places: FxHashMap<&str, usize> =
-        files.iter().zip(0..).map(|(file, place)| (&*file.path, place)).collect();
-    let of_file = |&file: &&'g File| {
-        let (mut uses, index) = (Uses::default(), graph.links(file)?);
+pub fn among<'g>(whole: &'g WholeGraph, files: &[&'g File]) -> Vec<Uses<'g>> {
+    let in_whole = |file: &File| whole.node(whole.number(file.root())).file as usize;
+    let (mut places, sites) = (vec![None; whole.files().len()], whole.sites_by_file());
+    files.iter().zip(0..).for_each(|(file, place)| places[in_whole(file)] = Some(place));
+    let of_file = |file: &&File| {
         // An import may only pass through a file that gathers others.
-        let links = index
-            .links
-            .edges
-            .iter()
-            .filter(|link| link.outcome.is_resolved() && link.kind != EdgeKind::Imports);
-        for link in links {
-            let (path, _) = index.place(link.to, &file.path);
-            if let Some(&place) = places.get(path).filter(|_| path != file.path)
-                && let Some(user) = graph.symbol_at(file, link.from)?
-                && network.nodes[network.place_of(user)].role != Role::Test
-                && let Some(used) = graph.symbol_at(file, link.to)?
-                && (!used.is_file() || link.kind == EdgeKind::Calls)
+        let mut sites: Vec<_> = (sites[in_whole(file)].iter())
+            .filter(|site| !site.is_implicit && site.kind != EdgeKind::Imports)
+            .filter(|site| whole.node(site.to).file != site.file)
+            .collect();
+        sites.sort_unstable_by_key(|site| site.rank);
+        let mut uses = Uses::default();
+        for site in sites {
+            let used = whole.symbol(site.to);
+            if let Some(place) = places[whole.node(site.to).file as usize]
+                && whole.symbol(site.from).role() != Role::Test
+                && (!used.is_file() || site.kind == EdgeKind::Calls)
             {
                 uses.files
                     .entry(place)
-                    .or_insert(Sites { count: 0, first_line: link.line })
+                    .or_insert(Sites { count: 0, first_line: site.line })
                     .count += 1;
                 uses.symbols.insert(outermost(used));
             }
         }
-        Ok(uses)
+        uses
     };
     files.par_iter().map(of_file).collect()
 }

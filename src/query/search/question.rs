@@ -1,6 +1,7 @@
 //! From what was typed to the terms that are looked up.
 
-use crate::text::{Role, stem, words};
+use crate::base::role::Role;
+use crate::text::{stem, words};
 
 /// One bit for each word tells which of them a symbol has.
 const MAX_WORDS: usize = 64;
@@ -42,7 +43,7 @@ impl Question {
         let only_fillers = all.iter().all(|&(_, is_filler)| is_filler);
         let roles = text.split_whitespace().filter_map(|word| {
             let word = word.trim_matches(|letter: char| !letter.is_alphanumeric());
-            Role::asked_for_by(&word.to_lowercase())
+            role_asked_for_by(&word.to_lowercase())
         });
         let mut question = Self { words: Vec::new(), terms: Vec::new(), roles: roles.collect() };
         for (word, is_filler) in &all {
@@ -69,6 +70,19 @@ impl Question {
         if self.terms.iter().all(|term| term.stem != stem) {
             self.terms.push(Term { stem, weight });
         }
+    }
+}
+
+/// The role that a word of a question asks for.
+fn role_asked_for_by(word: &str) -> Option<Role> {
+    match word {
+        "test" | "tests" | "tested" | "testing" | "fixture" | "fixtures" => Some(Role::Test),
+        "example" | "examples" | "benchmark" | "benchmarks" | "demo" | "script" | "scripts" => {
+            Some(Role::Example)
+        }
+        "generated" => Some(Role::Generated),
+        "vendor" | "vendored" => Some(Role::Vendored),
+        _ => None,
     }
 }
 

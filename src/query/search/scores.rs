@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::question::Question;
 use crate::base::error::Result;
+use crate::base::role::Role;
 use crate::snapshot::text::{Posting, TextId, TextIndex};
-use crate::text::{Hit, Role, identifiers, terms_of, words};
+use crate::text::{Hit, identifiers, terms_of, words};
 
 /// BM25's k1 and b.
 const SATURATION: f32 = 1.2;

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use super::symbol_of;
 use crate::base::error::Result;
+use crate::base::role::Role;
 use crate::graph::Graph;
 use crate::snapshot::text::TextIndex;
-use crate::text::{Role, words};
+use crate::text::words;
 
 const SUGGESTIONS: usize = 5;
 

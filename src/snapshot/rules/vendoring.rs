@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::base::paths;
+use crate::base::role::VENDOR_FOLDERS;
 use crate::git::{FileChange, Repository};
 use crate::syntax::decode;
 
@@ -52,9 +53,6 @@ const RECEIPTS: &[(&str, &str, Origin)] = &[
     ("Podfile.lock", "Pods", Origin::Installed),
     ("Pods/Manifest.lock", ".", Origin::Installed),
 ];
-/// In one of these, a licence or a manifest shows that its folder came from elsewhere.
-const VENDOR_FOLDERS: &[&str] =
-    &["vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "3rdparty"];
 const LICENCES: &[&str] = &["license", "licence", "copying", "unlicense", "mit-license"];
 const LICENCE_ENDINGS: &[&str] =
     &["", "txt", "md", "markdown", "rst", "mit", "bsd", "apache", "lesser", "lib"];
@@ -178,6 +176,7 @@ pub fn vendor_folder(path: &str) -> Option<&str> {
     paths::ancestors(path).filter(|folder| is_vendor_folder(folder)).last()
 }
 
+/// In such a folder, a licence or a manifest shows that its own folder came from elsewhere.
 fn is_vendor_folder(folder: &str) -> bool {
     VENDOR_FOLDERS.iter().any(|name| name.eq_ignore_ascii_case(paths::file_name(folder)))
 }

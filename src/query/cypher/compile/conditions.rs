@@ -16,7 +16,7 @@ pub(super) struct Inline<'q> {
     pub slot: Slot,
     pub properties: Option<&'q ast::Expr>,
     pub condition: Option<&'q ast::Expr>,
-    /// The index of the relationship, for a relationship, and its name.
+    /// For a relationship, its index and its name.
     pub relationship: Option<(usize, Option<&'q ast::Name>)>,
 }
 

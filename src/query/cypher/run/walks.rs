@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
         };
         let components = (walk.direction != Direction::Either)
             .then(|| self.whole.components(walk.relationship.kinds));
-        let component = |node: u32| components.as_ref().map(|all| all[node as usize]);
+        let component = |node: u32| components.as_ref().and_then(|all| all.of(node));
         let mut entering =
             BTreeMap::from([(0, sources.iter().map(|&node| (node, 1)).collect::<Tally>())]);
         let mut ends = Tally::default();
