@@ -8,6 +8,7 @@ mod cases;
 mod cli;
 mod cypher;
 mod diff;
+mod explain;
 mod explore;
 mod export;
 #[cfg(unix)]

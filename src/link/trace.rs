@@ -65,6 +65,8 @@ pub enum Question<'a> {
     Import(DeclRef<'a>, usize),
     /// Which of the functions of this one's name a call means.
     Overload(DeclRef<'a>),
+    /// The full names of a route, with the prefixes above it.
+    Route(DeclRef<'a>),
 }
 
 #[derive(Clone, Default)]
@@ -77,6 +79,7 @@ pub enum Finding<'a> {
     Import(&'a Resolution),
     Chosen(Vec<DeclRef<'a>>),
     Ambiguous(Vec<DeclRef<'a>>),
+    Names(Vec<String>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -86,9 +89,17 @@ pub enum Note<'a> {
     /// There is no source file at this path.
     Tried(String),
     ReadProjectFile(String),
+    /// The name is on the language's list of built-in words.
+    Builtin,
     CutShort(Limit),
     /// The question came up while it was being answered.
     Cycle,
+}
+
+impl Note<'_> {
+    pub fn limit(&self) -> Option<Limit> {
+        if let Self::CutShort(limit) = *self { Some(limit) } else { None }
+    }
 }
 
 /// An expression of some file.
@@ -131,9 +142,11 @@ impl<'a> Trace<'a> {
         &self.steps[id.0]
     }
 
-    /// The step in which a question was last worked out.
-    pub fn answer_to(&self, question: Question<'a>) -> Option<StepId> {
-        self.answered.get(&question).copied()
+    /// Counts an earlier step among those of the innermost open one.
+    pub(super) fn recall(&mut self, question: Question<'a>) {
+        if let (Some(&earlier), Some(step)) = (self.answered.get(&question), self.open.last_mut()) {
+            step.parts.push(earlier);
+        }
     }
 
     pub(super) fn begin(&mut self, question: Question<'a>) {
@@ -154,8 +167,8 @@ impl<'a> Trace<'a> {
         let (question, is_bare) = (step.question, step.parts.is_empty() && step.notes.is_empty());
         let is_cycle = is_bare && self.open.iter().any(|outer| outer.question == question);
         let is_repeatable = !matches!(question, Question::Site | Question::Overload(_));
-        let id = match self.answer_to(question).filter(|_| is_bare && !is_cycle) {
-            Some(earlier) => earlier,
+        let id = match self.answered.get(&question).filter(|_| is_bare && !is_cycle) {
+            Some(&earlier) => earlier,
             None if self.steps.len() >= MAX_STEPS && question != Question::Site => return None,
             None => {
                 let id = StepId(self.steps.len());
@@ -177,7 +190,7 @@ impl<'a> Trace<'a> {
     fn note(&mut self, note: Note<'a>) {
         const MAX_NOTES: usize = 256;
         let Some(Step { notes, .. }) = self.open.last_mut() else { return };
-        let has_room = notes.len() < MAX_NOTES || matches!(note, Note::CutShort(_));
+        let has_room = notes.len() < MAX_NOTES || note.limit().is_some();
         if has_room && !notes.contains(&note) {
             notes.push(note);
         }

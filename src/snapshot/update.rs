@@ -172,7 +172,7 @@ pub fn update(
     drop(overlay);
     linking.record("files", linked);
     drop(linking);
-    let _phase = info_span!("update tries").entered();
+    let _phase = info_span!("index keys").entered();
     for namesake in namesakes(&index, entries.keys())? {
         let entry = entries.get(&namesake.path).map_or(Some(&namesake), |(_, new)| new.as_ref());
         readers.push(Edits::between(&[], &reads_of(store, entry)?.keys(), &namesake.path));

@@ -1,5 +1,7 @@
 //! What all commands have in common.
 
+#[cfg(unix)]
+mod log;
 mod manual;
 
 use std::process::Stdio;

@@ -4,9 +4,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::paths;
 use crate::facts::DeclKind;
+use crate::link::Limit;
 use crate::link::{DeclRef, Key, Reader, SourceFile};
 
-const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: Limit = Limit::new(64, "modules above a file");
 
 /// A `mod name;` as the extractor spells it: `mod:inline/name`, then `=file` for a `#[path]`.
 struct Declaration<'s> {
@@ -152,7 +153,10 @@ fn generating_parent<'a>(reader: &mut Reader<'a>, file: &SourceFile) -> Option<D
 
 pub fn crate_root<'a>(reader: &mut Reader<'a>, file: &'a SourceFile) -> &'a SourceFile {
     let mut top = file;
-    for _ in 0..MAX_DEPTH {
+    for depth in 1.. {
+        if !reader.allows(MAX_DEPTH, depth) {
+            break;
+        }
         let Some(parent) = parent(reader, top) else { break };
         top = parent.file;
     }

@@ -7,6 +7,7 @@ use super::is_typed;
 use super::manifests::package_key;
 use crate::base::paths;
 use crate::lang::strings;
+use crate::link::Limit;
 use crate::link::{Reader, Resolution, SourceFile};
 
 const TYPED_FIRST: &[&str] =
@@ -15,7 +16,7 @@ const UNTYPED_FIRST: &[&str] =
     &[".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts", ".vue"];
 const OUTPUT_FOLDERS: &[&str] =
     &["dist", "build", "lib", "out", "esm", "cjs", "es", "types", "dev", "prod"];
-const MAX_EXTENDS: u32 = 16;
+const MAX_EXTENDS: Limit = Limit::new(16, "configurations that extend one another");
 
 pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &str) -> Resolution {
     // A bundler's query, as in `./worker?url`, gives something other than the module's exports.
@@ -174,10 +175,8 @@ impl<'a> Resolver<'_, 'a> {
                 .map(|reference| paths::join(folder, reference))
                 .filter(|path| paths::folder(path) == folder);
             for path in [path].into_iter().chain(references) {
-                let (aliases, base) = (
-                    self.option(&path, "paths", MAX_EXTENDS),
-                    self.option(&path, "baseUrl", MAX_EXTENDS),
-                );
+                let (aliases, base) =
+                    (self.option(&path, "paths", 0), self.option(&path, "baseUrl", 0));
                 if aliases.is_some() || base.is_some() {
                     return self.through_options(aliases, base, specifier);
                 }
@@ -205,17 +204,14 @@ impl<'a> Resolver<'_, 'a> {
         aliased.or_else(|| self.path(&paths::join(&base?, specifier)))
     }
 
-    fn option(&mut self, config_path: &str, name: &str, depth: u32) -> Setting<'a> {
+    fn option(&mut self, config_path: &str, name: &str, depth: usize) -> Setting<'a> {
         let (config, folder) = (self.reader.manifest(config_path)?, paths::folder(config_path));
         if let Some(value) = config.get(name) {
             return Some((value, folder.to_owned()));
         }
         // Few configurations extend several, and a deeper search could be made exponential.
-        let parents = strings(&config["extends"])
-            .rev()
-            .take(if depth + 2 > MAX_EXTENDS { 8 } else { 1 })
-            .filter(|_| depth > 0);
-        parents.into_iter().find_map(|parent| {
+        let parents = strings(&config["extends"]).rev().take(if depth < 2 { 8 } else { 1 });
+        self.reader.allows(MAX_EXTENDS, depth + 1).then_some(parents)?.find_map(|parent| {
             let path = if parent.starts_with('.') {
                 paths::join(folder, parent)
             } else {
@@ -225,7 +221,7 @@ impl<'a> Resolver<'_, 'a> {
             let candidates = [format!("{path}.json"), paths::join(&path, "tsconfig.json"), path];
             let path =
                 candidates.into_iter().rev().find(|path| self.reader.manifest(path).is_some())?;
-            self.option(&path, name, depth - 1)
+            self.option(&path, name, depth + 1)
         })
     }
 

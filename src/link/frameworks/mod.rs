@@ -14,6 +14,7 @@ mod routers;
 mod routes;
 
 use super::edges::Writer;
+use super::trace::Question;
 use super::{DeclRef, EdgeKind, Key, Outcome, SourceFile};
 use crate::facts::{Expr, Site};
 
@@ -53,6 +54,9 @@ impl Writer<'_> {
         let (file, linker) = (self.file, &mut self.linker);
         let (kind, targets) = match *file.facts.expr(site.expr) {
             Expr::Handler { of, adapter } => {
+                linker
+                    .reader
+                    .trace(|trace| trace.recall(Question::Route(file.root().with_id(site.owner))));
                 (EdgeKind::Handles, linker.handlers(file, of, file.facts.name(adapter)))
             }
             Expr::NamedEvent { name, emitter } => {

@@ -1,37 +1,45 @@
 //! Where a value comes from, which tells one router or emitter from another of the same type.
 
 use crate::facts::{DeclKind, Expr, ExprId};
-use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
+use crate::link::{DeclRef, Limit, Linker, Lookup, SourceFile, Ty};
 
-const MAX_STEPS: u32 = 256;
+const MAX_STEPS: Limit = Limit::new(256, "steps back to where a router or an emitter is made");
 
 impl<'a> Linker<'a> {
     /// The router that the value is, or else the last declaration on the way to it.
     pub(super) fn origin(&mut self, file: &'a SourceFile, expr: ExprId) -> Option<DeclRef<'a>> {
-        self.trace(file, expr, MAX_STEPS)
+        self.origin_within(file, expr, 1)
     }
 
-    fn trace(&mut self, file: &'a SourceFile, expr: ExprId, steps: u32) -> Option<DeclRef<'a>> {
-        let steps = steps.checked_sub(1).filter(|_| expr.is_known())?;
+    fn origin_within(
+        &mut self,
+        file: &'a SourceFile,
+        expr: ExprId,
+        steps: usize,
+    ) -> Option<DeclRef<'a>> {
+        if !expr.is_known() || !self.reader.allows(MAX_STEPS, steps) {
+            return None;
+        }
+        let steps = steps + 1;
         self.guarded(None, |this| match *file.facts.expr(expr) {
             Expr::Router { decl, .. } => Some(this.reader.decl(file, decl)),
             Expr::FirstKnown(ref items) | Expr::Union(ref items) | Expr::Tuple(ref items) => {
-                items.iter().find_map(|&item| this.trace(file, item, steps))
+                items.iter().find_map(|&item| this.origin_within(file, item, steps))
             }
             Expr::Unwrap { of, .. }
             | Expr::Applied { of, .. }
             | Expr::Element { of, index: 0 }
-            | Expr::Keyword { value: of, .. } => this.trace(file, of, steps),
+            | Expr::Keyword { value: of, .. } => this.origin_within(file, of, steps),
             // A method that the repository does not declare, or that is the router's, returns its object.
             Expr::Call { callee, .. } => match *file.facts.expr(callee) {
                 Expr::Member { of, .. }
                     if let Some(router) = this
-                        .trace(file, of, steps)
+                        .origin_within(file, of, steps)
                         .filter(|decl| decl.kind() == DeclKind::Router) =>
                 {
                     Some(router)
                 }
-                _ => this.trace(file, callee, steps),
+                _ => this.origin_within(file, callee, steps),
             },
             Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_) | Expr::Module(_) => {
                 let lookup = match this.lookup(file, expr) {
@@ -45,7 +53,7 @@ impl<'a> Linker<'a> {
                 }
                 let &decl = lookup.decls().first().filter(|decl| !decl.file.is_prelude())?;
                 let value = this.reader.value(decl);
-                this.trace(decl.file, value, steps)
+                this.origin_within(decl.file, value, steps)
                     .filter(|inner| inner.kind() == DeclKind::Router)
                     .or(Some(decl))
             }
@@ -58,7 +66,7 @@ impl<'a> Linker<'a> {
         &mut self,
         file: &'a SourceFile,
         expr: ExprId,
-        steps: u32,
+        steps: usize,
     ) -> Option<DeclRef<'a>> {
         let (scope, name) = match *file.facts.expr(expr) {
             Expr::Name { name, .. } => (file.root(), name),
@@ -72,6 +80,6 @@ impl<'a> Linker<'a> {
             .children_named(scope, file.facts.name(name))
             .into_iter()
             .find(|decl| decl.kind() == DeclKind::Alias)?;
-        self.trace(alias.file, alias.decl().value, steps)
+        self.origin_within(alias.file, alias.decl().value, steps)
     }
 }

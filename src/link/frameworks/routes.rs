@@ -6,6 +6,7 @@ use crate::facts::{
     Detail, FinalSlash, KeyParts, Ordinals, Route, SymbolKeyBuf, join_path, route_name,
 };
 use crate::link::edges::Writer;
+use crate::link::trace::{Finding, Question};
 use crate::link::{DeclRef, EdgeKind, Link, Linker, Outcome};
 
 impl<'a> Writer<'a> {
@@ -86,6 +87,7 @@ impl<'a> Writer<'a> {
 impl<'a> Linker<'a> {
     fn route_names(&mut self, decl: DeclRef<'a>, route: &'a Route) -> Vec<String> {
         let text = |name| decl.file.facts.name(name);
+        self.reader.begin_step(|| Question::Route(decl));
         let prefixes = match &route.placement {
             Some(placement) => self.prefixes_of(decl, placement),
             None => vec![String::new()],
@@ -100,6 +102,7 @@ impl<'a> Linker<'a> {
             };
             names.extend(route.methods.iter().map(name_for));
         }
+        self.reader.end_step(|| Finding::Names(names.clone()));
         names
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::members::Request;
 use super::reads::reader::{Decls, drop_repeats};
-use super::trace::{ExprRef, Finding, Question};
+use super::trace::{ExprRef, Finding, Note, Question};
 use super::types::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, Space, WHOLE_MODULE};
@@ -243,7 +243,10 @@ impl<'a> Linker<'a> {
         };
         let ambient = ambient.or_else(|| self.scope_member(self.prelude.root(), name, space));
         match (ambient, doubt) {
-            (Lookup::Missing, _) if self.is_builtin(name) => Lookup::Value(Ty::external(name)),
+            (Lookup::Missing, _) if self.is_builtin(name) => {
+                self.reader.remark(|| Note::Builtin);
+                Lookup::Value(Ty::external(name))
+            }
             (Lookup::Missing, Lookup::Missing) if self.reader.is_open(scope) => {
                 Lookup::Value(Ty::external(name))
             }

@@ -6,7 +6,7 @@ use super::wording::{expression, limit};
 use crate::base::error::Result;
 use crate::facts::{DeclKind, Expr, SiteRole};
 use crate::link::trace::{ExprRef, Finding, Note, Question, Step, StepId, TracedSite};
-use crate::link::{Lookup, Resolution, Ty};
+use crate::link::{Limit, Lookup, Resolution, Ty};
 
 impl<'a> Explainer<'_, 'a> {
     /// Starts with `site`. Each further step is the part of the one before that made it fail.
@@ -21,7 +21,7 @@ impl<'a> Explainer<'_, 'a> {
                         matches!(part.finding, Finding::Ambiguous(_))
                     }
                     Finding::Ambiguous(_) => false,
-                    _ => has_failed(&part.finding),
+                    _ => has_failed(&part.finding) || limit_met(part).is_some(),
                 }
             });
             failed.min_by_key(|&part| is_aside(step, self.trace.step(part)))
@@ -33,31 +33,20 @@ impl<'a> Explainer<'_, 'a> {
         let steps: Vec<_> = chain.iter().map(|&id| self.trace.step(id)).collect();
         // The site itself also hears of the limits that earlier sites have met.
         let own = &steps[usize::from(steps.len() > 1)..];
-        for note in own.iter().rev().flat_map(|step| &step.notes) {
-            if let Note::CutShort(cap) = note {
-                let text = format!("the look-up stopped at the limit of {}", limit(*cap));
-                return Ok(Cause::new(CauseKind::Limit, text));
-            }
+        if let Some(cap) = own.iter().rev().find_map(|step| limit_met(step)) {
+            let text = format!("the look-up stopped at the limit of {}", limit(cap));
+            return Ok(Cause::new(CauseKind::Limit, text));
         }
         let last = steps[steps.len() - 1];
-        for note in &last.notes {
-            let path = match note {
-                Note::Tried(path) => path,
-                Note::LookedIn(scope) => &scope.file.path,
-                _ => continue,
-            };
-            // The site's own file has a say in the causes of the whole line.
-            let defect = self.files.defect(path)?.filter(|defect| {
-                defect.kind == CauseKind::NotIndexed || !is_about_own_name(last, path)
-            });
-            if let Some(defect) = defect {
-                return Ok(defect);
-            }
-        }
         let mut cause = match last.question {
             Question::Site => self.of_site(site.site.role, name, last)?,
             _ => self.of_step(last)?,
         };
+        match self.defect_behind(last)? {
+            Some(defect) if defect.kind == CauseKind::NotIndexed => cause = defect,
+            Some(doubt) => cause.text = format!("{} ({})", cause.text, doubt.text),
+            None => {}
+        }
         let holder = steps.iter().rev().skip(1).find_map(|step| match step.question {
             Question::Declared(_) | Question::Ancestors(_) => Some(step),
             _ => None,
@@ -66,6 +55,16 @@ impl<'a> Explainer<'_, 'a> {
             cause.text = format!("{}; the {} depends on that", cause.text, self.question(holder)?);
         }
         Ok(cause)
+    }
+
+    /// A file in which the step looked, and which the graph lacks in whole or in part.
+    fn defect_behind(&self, step: &Step<'a>) -> Result<Option<Cause>> {
+        let paths = step.notes.iter().filter_map(|note| match note {
+            Note::Tried(path) => Some(path),
+            Note::LookedIn(scope) => Some(&scope.file.path),
+            _ => None,
+        });
+        paths.filter_map(|path| self.files.defect(path).transpose()).next().transpose()
     }
 
     /// No step has failed, and yet the site has no edge.
@@ -142,6 +141,9 @@ impl<'a> Explainer<'_, 'a> {
     fn of_lookup(&self, expr: ExprRef<'a>, step: &Step<'a>) -> Result<Cause> {
         let name = expr.name().unwrap_or_default();
         let (kind, text) = match (expr.expr(), self.owner(step)) {
+            _ if step.notes.contains(&Note::Builtin) => {
+                (CauseKind::Standard, format!("`{name}` is built in"))
+            }
             (Expr::Name { .. }, _) => {
                 let text = format!("nothing in sight in {} declares `{name}`", expr.file().path);
                 match step.finding {
@@ -166,14 +168,14 @@ impl<'a> Explainer<'_, 'a> {
     }
 }
 
+fn limit_met(step: &Step) -> Option<Limit> {
+    step.notes.iter().find_map(Note::limit)
+}
+
 fn untyped(spelling: &str) -> String {
     format!(
         "`{spelling}` starts from a parameter with no written type, or from an expression that no pattern gives a value"
     )
-}
-
-fn is_about_own_name(step: &Step, path: &str) -> bool {
-    matches!(step.question, Question::Lookup(expr, _) if expr.file().path == path)
 }
 
 /// Whether a part that failed may well have had no say in the outcome of its step.
@@ -196,7 +198,7 @@ fn has_failed(finding: &Finding) -> bool {
             matches!(resolution, Resolution::Missing | Resolution::External(_))
         }
         Finding::Ambiguous(_) => true,
-        Finding::None | Finding::Chosen(_) => false,
+        Finding::None | Finding::Chosen(_) | Finding::Names(_) => false,
     }
 }
 

@@ -49,10 +49,7 @@ impl Explainer<'_, '_> {
         let (mut limits, mut seen, mut waiting) = (Vec::new(), FxHashSet::default(), vec![site]);
         while let Some(step) = waiting.pop().map(|id| self.trace.step(id)) {
             waiting.extend(step.parts.iter().filter(|&&part| seen.insert(part)));
-            limits.extend(step.notes.iter().filter_map(|note| match note {
-                Note::CutShort(cap) => Some(limit(*cap)),
-                _ => None,
-            }));
+            limits.extend(step.notes.iter().filter_map(Note::limit).map(limit));
         }
         limits.sort_unstable();
         limits.dedup();

@@ -34,6 +34,7 @@ impl<'a> Explainer<'_, 'a> {
                 format!("import of `{}` in {}", facts.name(facts.specifiers[index]), root.file.path)
             }
             Question::Overload(function) => format!("overload of {}", name_of(function)),
+            Question::Route(_) => "full name of the route".into(),
         })
     }
 
@@ -60,6 +61,7 @@ impl<'a> Explainer<'_, 'a> {
             Finding::Import(Resolution::Missing) => "no file".into(),
             Finding::Chosen(decls) => self.declarations(decls)?,
             Finding::Ambiguous(decls) => format!("any of {}", self.declarations(decls)?),
+            Finding::Names(names) => list(names.iter().cloned()),
         })
     }
 
@@ -71,6 +73,7 @@ impl<'a> Explainer<'_, 'a> {
                 Note::Tried(path) => tried.push(path.clone()),
                 Note::ReadProjectFile(path) => read.push(path.clone()),
                 Note::CutShort(cap) => notes.push(format!("cut short at {}", limit(*cap))),
+                Note::Builtin => notes.push("listed as built in".into()),
                 Note::Cycle => notes.push("asked again while it was being answered".into()),
             }
         }
