@@ -46,7 +46,7 @@ pub(crate) use ignore_rules::{IGNORE_FILE, IgnoreRules};
 pub(crate) use ignores::Ignores;
 pub(crate) use lines::changed_lines;
 pub(crate) use log::{Commit, Log};
-pub(crate) use paths::unescape as path_bytes;
+pub(crate) use paths::{matches_glob, unescape as path_bytes};
 pub(crate) use pathspecs::{Pathspec, listed_paths};
 pub(crate) use ranges::{Sides, is_range_word, range_words};
 pub(crate) use repository::Repository;

@@ -26,6 +26,13 @@ pub(super) fn escape(path: &[u8]) -> String {
     text
 }
 
+/// Whether the whole path fits, where only `**` crosses folders. Unlike `globset` it compiles
+/// nothing, so it suits a glob that is tried once.
+pub(crate) fn matches_glob(glob: &str, path: &str) -> bool {
+    let mode = gix::glob::wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
+    gix::glob::wildmatch(glob.into(), path.into(), mode)
+}
+
 /// The path as git has it.
 pub(crate) fn unescape(path: &str) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(path.len());

@@ -14,6 +14,7 @@ mod csharp;
 #[cfg(feature = "dart")]
 mod dart;
 mod detect;
+mod formats;
 mod go;
 mod jvm;
 #[cfg(feature = "liquid")]
@@ -188,8 +189,4 @@ fn strings(value: &Value) -> impl DoubleEndedIterator<Item = &str> {
         .map_or(std::slice::from_ref(value), Vec::as_slice)
         .iter()
         .filter_map(Value::as_str)
-}
-
-fn parse_toml(text: &str) -> Result<Value, String> {
-    toml::from_str(text).map_err(|error| error.message().to_owned())
 }

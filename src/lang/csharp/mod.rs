@@ -86,13 +86,11 @@ static BEHAVIOUR: Behaviour =
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name.ends_with(".csproj"),
     reduce: |_, text| {
-        let tags = text
-            .split("<Using ")
-            .skip(1)
-            .filter_map(|tag| tag.split('>').next()?.split_once("Include=\""));
-        Ok(Some(
-            json!({ "usings": tags.filter_map(|(_, rest)| rest.split('"').next()).collect::<Vec<_>>() }),
-        ))
+        let project = roxmltree::Document::parse(text).map_err(|error| error.to_string())?;
+        let usings = project.descendants().filter(|node| node.has_tag_name("Using"));
+        let lists = usings.filter_map(|using| using.attribute("Include"));
+        let names = lists.flat_map(|list| list.split(';')).map(str::trim);
+        Ok(Some(json!({ "usings": Vec::from_iter(names.filter(|name| !name.is_empty())) })))
     },
     provides: |_| Some(projects_key()),
 };

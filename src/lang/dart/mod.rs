@@ -15,7 +15,7 @@ use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile};
 
 use serde_json::json;
 
-use super::{Language, ManifestFormat, load_prelude};
+use super::{Language, ManifestFormat, formats, load_prelude};
 use crate::base::paths;
 
 pub static DART: Language = Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
@@ -62,10 +62,7 @@ static BEHAVIOUR: Behaviour = Behaviour { life_cycle: &["createState"], ..Behavi
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name == "pubspec.yaml",
-    reduce: |_, text| {
-        let name = text.lines().find_map(|line| line.strip_prefix("name:")?.split('#').next());
-        Ok(name.map(|name| json!({ "name": name.trim().trim_matches(['"', '\'']) })))
-    },
+    reduce: |_, text| Ok(formats::yaml(text)?["name"].as_str().map(|name| json!({ "name": name }))),
     provides: |package| package["name"].as_str().map(package_key),
 };
 

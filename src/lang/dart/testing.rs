@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::facts::SymbolKind;
+use crate::lang::formats;
 use crate::lang::strings;
 use crate::lang::testing::scope::Pattern;
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files, text};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, Suite, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
@@ -39,9 +40,11 @@ struct Package {
 
 impl Package {
     fn read(tree: &dyn Tree, folder: &str) -> Self {
-        let read = |name| tree.read(&paths::join(folder, name)).unwrap_or("");
-        let is_flutter = read("pubspec.yaml").contains("sdk: flutter");
-        let settings = text::yaml(read("dart_test.yaml")).unwrap_or_default();
+        let [manifest, settings] = ["pubspec.yaml", "dart_test.yaml"].map(|name| {
+            formats::yaml(tree.read(&paths::join(folder, name)).unwrap_or("")).unwrap_or_default()
+        });
+        let tables = ["dependencies", "dev_dependencies"].map(|key| manifest[key].as_object());
+        let is_flutter = tables.into_iter().flatten().flatten().any(|it| it.1["sdk"] == "flutter");
         // Flutter looks for the files itself.
         let search = if is_flutter { &serde_json::Value::Null } else { &settings };
         let starts = search.get("paths").map_or(vec!["test"], |list| strings(list).collect());

@@ -1,15 +1,18 @@
 //! busted.
 
+use rustc_hash::FxHashMap;
+
 use crate::base::paths;
 use crate::facts::SymbolKind;
-use crate::lang::testing::text::{entries, strings, tokens};
+use crate::lang::testing::literals::Written;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, Suite, TestFile};
+use crate::syntax::Grammar;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["lua"],
     by_name: &["lua"],
-    open: |tree| Box::new(Lua { tree }),
+    open: |tree| Box::new(Lua::new(tree)),
     markers: &[".busted"],
     is_project_file: |name| name == ".busted" || name.ends_with(".rockspec"),
     line_comments: &["--"],
@@ -23,9 +26,20 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
 
 struct Lua<'t> {
     tree: &'t dyn Tree,
+    /// Each `.busted`, by its folder.
+    settings: FxHashMap<&'t str, Written>,
 }
 
-impl Lua<'_> {
+impl<'t> Lua<'t> {
+    fn new(tree: &'t dyn Tree) -> Self {
+        let grammar = Grammar::new(tree_sitter_lua::LANGUAGE.into());
+        let files = tree.paths().iter().filter(|path| paths::file_name(path) == ".busted");
+        let settings = files.filter_map(|path| {
+            Some((paths::folder(path), Written::of_code(&grammar, tree.read(path)?)))
+        });
+        Self { tree, settings: settings.collect() }
+    }
+
     fn folder_of<'p>(&self, path: &'p str) -> &'p str {
         let home = paths::ancestors(path).find(|folder| paths::file_name(folder) == "spec");
         self.tree.nearest(path, ECOSYSTEM.markers).or(home.map(paths::folder)).unwrap_or("")
@@ -33,15 +47,10 @@ impl Lua<'_> {
 
     /// What `.busted` gives a key in a run that names no task.
     fn setting(&self, folder: &str, key: &str) -> Vec<String> {
-        let text = self.tree.read(&paths::join(folder, ".busted")).unwrap_or("");
-        let code = text.lines().filter(|line| !line.trim_start().starts_with("--"));
-        // A key with a hyphen is written `["exclude-tags"] =`.
-        let code = code.collect::<Vec<_>>().join("\n").replace("[\"", "\"").replace("['", "'");
-        let code = code.replace("\"]", "\"").replace("']", "'");
-        let tokens = tokens(&code);
-        let tasks = entries(&tokens).filter(|task| matches!(task.0, "_all" | "default"));
-        let values = tasks.flat_map(|task| entries(task.1)).filter(|entry| entry.0 == key);
-        values.flat_map(|entry| strings(entry.1)).map(str::to_owned).collect()
+        let entries = self.settings.get(folder).into_iter().flat_map(Written::entries);
+        let tasks = entries.filter(|task| matches!(task.0, "_all" | "default"));
+        let values = tasks.flat_map(|task| task.1.entries()).filter(|entry| entry.0 == key);
+        values.flat_map(|entry| entry.1.strings()).map(str::to_owned).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 pub use resolver::is_standard;
 
-use super::{Language, ManifestFormat, load_prelude, parse_toml, strings};
+use super::{Language, ManifestFormat, formats, load_prelude, strings};
 use crate::base::paths;
 use crate::extract::{Conventions, Locals, Namesakes, Receiver, Results, Syntax};
 use crate::facts::{DeclFlags, DeclKind, Space};
@@ -103,9 +103,11 @@ static BEHAVIOUR: Behaviour = Behaviour {
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| matches!(name, "pyproject.toml" | "setup.cfg" | "pytest.ini" | "tox.ini"),
     reduce: |name, text| {
-        Ok(Some(
-            json!({ "roots": if name.ends_with(".toml") { toml_roots(&parse_toml(text)?) } else { ini_roots(text) } }),
-        ))
+        let roots = match name {
+            "pyproject.toml" => toml_roots(&formats::toml(text)?),
+            _ => ini_roots(&formats::ini(text)?),
+        };
+        Ok(Some(json!({ "roots": roots })))
     },
     provides: |_| None,
 };
@@ -135,12 +137,13 @@ fn toml_roots(project: &Value) -> Vec<String> {
     lists.into_iter().flat_map(strings).chain(poetry).chain(hatch).map(str::to_owned).collect()
 }
 
-fn ini_roots(text: &str) -> Vec<String> {
-    let settings = text
-        .lines()
-        .filter_map(|line| line.split_once('='))
-        .filter(|(key, _)| matches!(key.trim(), "pythonpath" | "where"));
-    settings.flat_map(|(_, value)| value.split_whitespace()).map(str::to_owned).collect()
+fn ini_roots(sections: &Value) -> Vec<String> {
+    let lists = [
+        &sections["pytest"]["pythonpath"],
+        &sections["tool:pytest"]["pythonpath"],
+        &sections["options.packages.find"]["where"],
+    ];
+    lists.into_iter().flat_map(strings).flat_map(str::split_whitespace).map(str::to_owned).collect()
 }
 
 struct Modules;

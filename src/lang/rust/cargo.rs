@@ -3,12 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use crate::base::paths;
-use crate::lang::{ManifestFormat, parse_toml};
+use crate::lang::{ManifestFormat, formats};
 use crate::link::{Reader, SourceFile};
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name == "Cargo.toml",
-    reduce: |_, text| Ok(Some(reduce(&parse_toml(text)?))),
+    reduce: |_, text| Ok(Some(reduce(&formats::toml(text)?))),
     provides: |_| None,
 };
 

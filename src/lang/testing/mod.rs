@@ -8,6 +8,7 @@ pub(super) mod classes;
 pub(super) mod condition;
 pub mod files;
 pub mod frameworks;
+pub(super) mod literals;
 mod native;
 pub(super) mod scope;
 pub(super) mod task_suites;
@@ -267,7 +268,7 @@ pub trait Conventions: Send + Sync {
     }
 
     /// The code of the examples in the file's documentation that run as tests.
-    fn examples<'s>(&self, _path: &str, _source: &'s str) -> Vec<&'s str> {
+    fn examples(&self, _path: &str, _source: &str) -> Vec<String> {
         Vec::new()
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Tree, text};
+use super::Tree;
 use crate::base::paths;
-use crate::lang::parse_toml;
+use crate::lang::formats;
 use crate::runners::scripts::{Scripts, Step, is_expanded};
 
 const RECIPE_FILES: &[&str] =
@@ -41,11 +41,8 @@ pub fn test_steps(
         .iter()
         .filter_map(|name| Some(Scripts::of_recipes(&with_includes(read(name)?, &read), folder)));
     let tables = TABLES.iter().filter_map(|(name, tables)| {
-        let root = if name.ends_with(".json") {
-            text::json(read(name)?)
-        } else {
-            parse_toml(read(name)?).ok()
-        }?;
+        let parse = if name.ends_with(".json") { formats::json } else { formats::toml };
+        let root = parse(read(name)?).ok()?;
         let tasks = tables.iter().filter_map(|table| root.pointer(table)?.as_object()).flatten();
         let texts =
             tasks.map(|(name, task)| (name.clone(), without_placeholders(&command_of(task))));
@@ -138,7 +135,7 @@ fn export(name: &str, value: &str) -> String {
 
 /// `tox` runs the usual environment, and those of its list that have commands of their own.
 fn tox(text: &str, folder: &str) -> Option<Scripts> {
-    let root = text::ini(text)?;
+    let root = formats::ini(text).ok()?;
     let listed = root["tox"]["envlist"].as_str().or(root["tox"]["env_list"].as_str()).unwrap_or("");
     let own = listed.split([',', ' ', '\n']).map(|name| format!("testenv:{name}"));
     let names: Vec<_> = ["testenv".to_owned()]

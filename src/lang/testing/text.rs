@@ -1,8 +1,9 @@
-//! Small scanners for text that is not parsed: macro bodies, examples and runners' settings.
+//! Searches in text that is not parsed, such as macro bodies and examples.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use rustc_hash::FxHashSet;
-use serde_json::Value;
-use yaml_rust2::{Yaml, YamlLoader};
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
@@ -47,164 +48,55 @@ pub fn bracketed(text: &str) -> &str {
 }
 
 /// Whether every call of `function` on the first line has a plain string at that 0-based position.
+/// It is asked of a few lines in any language, for which no grammar fits.
 pub fn has_literal_argument(text: &str, function: &str, position: usize) -> bool {
     let line = text.lines().next().unwrap_or("");
-    let mut calls =
-        line.match_indices(function).map(|(offset, _)| tokens(bracketed(&text[offset..])));
-    calls.all(|call| {
-        let mut rest = call.splitn(2, |token| *token == Token::Mark('(')).nth(1).unwrap_or(&[]);
-        for _ in 0..position {
-            rest = rest.get(value(rest).len() + 1..).unwrap_or(&[]);
-        }
-        matches!(value(rest), [Token::Text(text)] if !text.contains(['$', '{']))
+    line.match_indices(function).all(|(offset, _)| {
+        let arguments = bracketed(&text[offset..]).split_once('(').map_or("", |call| call.1);
+        matches!(argument(arguments, position)[..], [only]
+            if only.starts_with(['"', '\'', '`']) && !only.contains(['$', '{']))
     })
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Token<'s> {
-    Word(&'s str),
-    Text(String),
-    Pattern(&'s str),
-    Mark(char),
-}
-
-impl Token<'_> {
-    /// A key may be written with or without quotes.
-    pub fn as_key(&self) -> Option<&str> {
-        match self {
-            Self::Word(word) => Some(word),
-            Self::Text(text) => Some(text),
-            _ => None,
-        }
-    }
-}
-
-/// The tokens of JSON, or of a script that is mostly an object literal.
-pub fn tokens(mut rest: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    let is_word = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '$');
-    while let Some(first) = rest.chars().next() {
-        let after = &rest[first.len_utf8()..];
-        let expects_value = matches!(tokens.last(), Some(Token::Mark(':' | '[' | '(' | ',' | '=')));
-        rest = match first {
-            '/' if after.starts_with('/') => after.split_once('\n').map_or("", |(_, rest)| rest),
-            '/' if after.starts_with('*') => after.split_once("*/").map_or("", |(_, rest)| rest),
-            '/' if expects_value => {
-                let (pattern, rest) = until_unescaped(after, first);
-                tokens.push(Token::Pattern(pattern));
-                rest
-            }
-            '"' | '\'' | '`' => {
-                let (text, rest) = until_unescaped(after, first);
-                tokens.push(Token::Text(text.replace("\\\\", "\\").replace("\\/", "/")));
-                rest
-            }
-            _ if is_word(first) => {
-                let (word, rest) = rest.split_at(rest.find(|c| !is_word(c)).unwrap_or(rest.len()));
-                tokens.push(Token::Word(word));
-                rest
-            }
-            _ => {
-                tokens.extend((!first.is_whitespace()).then_some(Token::Mark(first)));
-                after
-            }
-        };
-    }
-    tokens
-}
-
-fn until_unescaped(text: &str, end: char) -> (&str, &str) {
-    let mut is_escaped = false;
-    for (offset, letter) in text.char_indices() {
-        if (letter == end && !is_escaped) || (letter == '\n' && end != '`') {
-            return (&text[..offset], &text[offset + 1..]);
-        }
-        is_escaped = letter == '\\' && !is_escaped;
-    }
-    (text, "")
-}
-
-/// The tokens up to the comma, semicolon or bracket that ends the value with which they start.
-pub fn value<'t, 's>(tokens: &'t [Token<'s>]) -> &'t [Token<'s>] {
-    let mut depth = 0usize;
-    for (position, token) in tokens.iter().enumerate() {
+/// Its strings, and each of its other characters.
+fn argument(arguments: &str, position: usize) -> Vec<&str> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let texts = r#""(\\[^\n]|[^"\n])*"?|'(\\[^\n]|[^'\n])*'?|`(\\.|[^`])*`?"#;
+        Regex::new(&format!(r"(?s)//[^\n]*|/\*.*?\*/|{texts}|[^ \t\r\n]")).expect("it is valid")
+    });
+    let (mut found, mut index, mut depth) = (Vec::new(), 0, 0usize);
+    for token in TOKEN.find_iter(arguments).map(|token| token.as_str()) {
         match token {
-            Token::Mark(',' | ';' | ')' | ']' | '}') if depth == 0 => return &tokens[..position],
-            Token::Mark('(' | '[' | '{') => depth += 1,
-            Token::Mark(')' | ']' | '}') => depth -= 1,
-            _ => {}
+            "," if depth == 0 && index < position => index += 1,
+            "," | ";" | ")" | "]" | "}" if depth == 0 => break,
+            _ if token.starts_with("//") || token.starts_with("/*") => {}
+            _ => {
+                depth += usize::from(matches!(token, "(" | "[" | "{"));
+                depth -= usize::from(matches!(token, ")" | "]" | "}"));
+                found.extend((index == position).then_some(token));
+            }
         }
     }
-    tokens
-}
-
-/// Every `key: value` and `key = value`, at any depth.
-pub fn entries<'t, 's>(
-    tokens: &'t [Token<'s>],
-) -> impl Iterator<Item = (&'t str, &'t [Token<'s>])> {
-    tokens.windows(2).enumerate().filter_map(|(position, pair)| {
-        let key = pair[0].as_key().filter(|_| matches!(pair[1], Token::Mark(':' | '=')))?;
-        Some((key, value(&tokens[position + 2..])))
-    })
-}
-
-pub fn strings<'t>(tokens: &'t [Token]) -> impl Iterator<Item = &'t str> {
-    tokens.iter().filter_map(|token| match token {
-        Token::Text(text) => Some(text.as_str()),
-        _ => None,
-    })
-}
-
-/// Comments and trailing commas are allowed.
-pub fn json(text: &str) -> Option<Value> {
-    jsonc_parser::parse_to_serde_value(text, &Default::default()).ok()
-}
-
-pub fn yaml(text: &str) -> Option<Value> {
-    fn convert(node: &Yaml) -> Value {
-        match node {
-            Yaml::String(text) => text.as_str().into(),
-            Yaml::Boolean(truth) => (*truth).into(),
-            Yaml::Array(items) => items.iter().map(convert).collect(),
-            Yaml::Hash(entries) => entries
-                .iter()
-                .filter_map(|(key, value)| Some((key.as_str()?, convert(value))))
-                .collect(),
-            _ => Value::Null,
-        }
-    }
-    // The loader copies what an alias stands for, and nested aliases would fill the memory.
-    let has_aliases = text.contains(" &");
-    YamlLoader::load_from_str(if has_aliases { "" } else { text }).ok()?.first().map(convert)
-}
-
-/// Its sections as objects of strings, as Python's tools read them.
-pub fn ini(text: &str) -> Option<Value> {
-    let mut parser = configparser::ini::Ini::new_cs();
-    parser.set_multiline(true);
-    parser.set_inline_comment_symbols(Some(&[]));
-    serde_json::to_value(parser.read(text.to_owned()).ok()?).ok()
+    found
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::has_literal_argument;
 
     #[test]
-    fn entries_are_found_past_comments_and_patterns() {
-        let tokens =
-            tokens("{ // a: 'no'\n find: /^a\\/'b/, /* c: 1 */ 'd': [f('x', \"y\")], e: 'z' }");
-        let found: Vec<_> = entries(&tokens)
-            .map(|(key, value)| (key, strings(value).collect::<Vec<_>>()))
-            .collect();
-        assert_eq!(found, [("find", vec![]), ("d", vec!["x", "y"]), ("e", vec!["z"])]);
-    }
-
-    #[test]
-    fn an_ini_value_goes_on_over_indented_lines_and_past_comments() {
-        let text =
-            "[other]\r\nkey = no\r\n[tool:pytest]\r\nkey = a\r\n# no\r\n  b: c=d\r\nnext = d\r\n";
-        let value = &ini(text).unwrap()["tool:pytest"]["key"];
-        assert_eq!(Vec::from_iter(value.as_str().unwrap().split_whitespace()), ["a", "b:", "c=d"]);
+    fn an_argument_is_literal_if_it_is_one_plain_string() {
+        for call in [r#"get(f(a, "b,"), 'it\'s')"#, "get(\n a, // one\n /* two */ `b`,\n)"] {
+            assert!(has_literal_argument(call, "get", 1), "{call}");
+        }
+        for call in [
+            "get(a, 'b' + c)",
+            "get(a, f'b')",
+            "get(a, `${b}`)",
+            "get('a')",
+            "get(a, 'b') + get(a, b)",
+        ] {
+            assert!(!has_literal_argument(call, "get", 1), "{call}");
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::lang::{ManifestFormat, strings};
+use crate::lang::{ManifestFormat, formats, strings};
 use crate::link::Key;
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
@@ -21,28 +21,15 @@ pub fn package_key(name: &str) -> Key {
 fn reduce(name: &str, text: &str) -> Result<Option<Value>, String> {
     let is_named_config = name.starts_with("tsconfig") || name.starts_with("jsconfig");
     Ok(match name {
-        "pnpm-workspace.yaml" => Some(json!({ "workspaces": pnpm_packages(text) })),
-        "lerna.json" => Some(json!({ "workspaces": parse(text)?["packages"] })),
-        "package.json" => Some(reduce_package(&parse(text)?)),
-        _ if is_named_config => Some(reduce_config(&parse(text)?)),
+        "pnpm-workspace.yaml" => Some(json!({ "workspaces": formats::yaml(text)?["packages"] })),
+        "lerna.json" => Some(json!({ "workspaces": formats::json(text)?["packages"] })),
+        "package.json" => Some(reduce_package(&formats::json(text)?)),
+        _ if is_named_config => Some(reduce_config(&formats::json(text)?)),
         _ if text.contains("\"compilerOptions\"") => {
-            parse(text).ok().map(|config| reduce_config(&config))
+            formats::json(text).ok().map(|config| reduce_config(&config))
         }
         _ => None,
     })
-}
-
-fn parse(text: &str) -> Result<Value, String> {
-    // The parser recurses, and a project file is a few levels deep.
-    let deepest = text.bytes().scan(0i32, |depth, byte| {
-        *depth += i32::from(matches!(byte, b'[' | b'{')) - i32::from(matches!(byte, b']' | b'}'));
-        Some(*depth)
-    });
-    if deepest.max().is_some_and(|depth| depth > 64) {
-        return Err("it is nested too deeply".into());
-    }
-    jsonc_parser::parse_to_serde_value::<Value>(text, &Default::default())
-        .map_err(|error| error.to_string())
 }
 
 fn pick(source: &Value, fields: &[&str]) -> Map<String, Value> {
@@ -87,21 +74,4 @@ fn reduce_config(config: &Value) -> Value {
         .filter_map(|reference| reference["path"].as_str());
     reduced.insert("references".into(), references.collect());
     reduced.into()
-}
-
-/// The items of the top-level `packages` list, in block or flow style.
-fn pnpm_packages(text: &str) -> Vec<&str> {
-    let mut lines = text
-        .lines()
-        .map(|line| line.split(" #").next().unwrap_or(line))
-        .skip_while(|line| !line.starts_with("packages:"));
-    let flow = lines.next().map_or("", |line| &line["packages:".len()..]);
-    let block = lines
-        .take_while(|line| line.is_empty() || line.starts_with([' ', '\t', '-', '#']))
-        .filter_map(|line| line.trim().strip_prefix('-'));
-    let items = flow
-        .split(',')
-        .chain(block)
-        .map(|item| item.trim_matches([' ', '[', ']', '"', '\'', '\r']));
-    items.filter(|item| !item.is_empty()).collect()
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::is_typed;
 use super::manifests::package_key;
 use crate::base::paths;
+use crate::git::matches_glob;
 use crate::lang::strings;
 use crate::link::Limit;
 use crate::link::{Reader, Resolution, SourceFile};
@@ -312,32 +313,19 @@ impl<'a> Resolver<'_, 'a> {
                         return false;
                     };
                     [package].into_iter().chain(own).all(|folder| {
-                        let relative = paths::relative(folder, root);
-                        strings(&list["workspaces"])
-                            .any(|pattern| matches_folder(&paths::join("", pattern), relative))
+                        // As package managers do, so that `a/**` takes in `a` itself.
+                        let manifest = paths::join(paths::relative(folder, root), "package.json");
+                        strings(&list["workspaces"]).any(|pattern| {
+                            matches_glob(
+                                &paths::join(&paths::join("", pattern), "package.json"),
+                                &manifest,
+                            )
+                        })
                     })
                 })
             },
         )
     }
-}
-
-/// Matches segment by segment. Compiling a glob for each import would cost more than linking.
-fn matches_folder(pattern: &str, folder: &str) -> bool {
-    let mut segments = folder.split('/');
-    for wanted in pattern.split('/') {
-        let fits = |segment: &str| {
-            wanted.split_once('*').map_or(segment == wanted, |(head, tail)| {
-                segment.starts_with(head) && segment.ends_with(tail)
-            })
-        };
-        if wanted == "**" {
-            return true;
-        } else if !segments.next().is_some_and(fits) {
-            return false;
-        }
-    }
-    segments.next().is_none()
 }
 
 /// `@scope/name/a/b` is `@scope/name` and `/a/b`.

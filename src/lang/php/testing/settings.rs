@@ -5,8 +5,9 @@ use std::sync::Arc;
 use roxmltree::{Document, Node};
 
 use crate::base::paths;
+use crate::lang::formats;
 use crate::lang::testing::scope::{Claim, Pattern, Scope};
-use crate::lang::testing::{Tree, tasks, text};
+use crate::lang::testing::{Tree, tasks};
 use crate::runners::scripts::{Options, Step, Syntax};
 use crate::runners::{Line, Runner, Suite};
 
@@ -59,7 +60,7 @@ impl Project {
         let inside = at("_");
         let home = tree.nearest(&inside, &["composer.json"]).unwrap_or(folder);
         let written = tree.read(&paths::join(home, "composer.json")).unwrap_or("");
-        let manifest = text::json(written).unwrap_or_default();
+        let manifest = formats::json(written).unwrap_or_default();
         let runner =
             if written.contains("\"pestphp/pest\"") { Runner::Pest } else { Runner::Phpunit };
         let steps = tasks::test_steps(tree, folder, &|step| {

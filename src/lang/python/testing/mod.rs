@@ -381,7 +381,10 @@ impl Conventions for Python<'_> {
             script_lines: guarded_lines(source),
             needs_package: (code.facts.specifiers.iter())
                 .any(|&specifier| code.facts.name(specifier).starts_with('.')),
-            example_mentions: identifiers(self.examples(code.path, source), &["def", "class"]),
+            example_mentions: identifiers(
+                self.examples(code.path, source).iter().map(String::as_str),
+                &["def", "class"],
+            ),
             ..RuntimeHints::default()
         }
     }
@@ -452,7 +455,7 @@ impl Conventions for Python<'_> {
             .collect()
     }
 
-    fn examples<'s>(&self, path: &str, source: &'s str) -> Vec<&'s str> {
+    fn examples(&self, path: &str, source: &str) -> Vec<String> {
         if !self.runs_doctests(path) {
             return Vec::new();
         }
@@ -462,7 +465,7 @@ impl Conventions for Python<'_> {
             is_inside = line.contains(">>> ") || (is_inside && !ends);
             is_inside
         });
-        lines.collect()
+        lines.map(str::to_owned).collect()
     }
 }
 

@@ -9,11 +9,12 @@ use super::MARKERS;
 use super::invocation::{Invocation, is_own_runner};
 use super::settings::{self, Settings};
 use crate::base::paths;
-use crate::lang::parse_toml;
-use crate::lang::testing::text::{Token, strings, tokens, value};
+use crate::lang::formats;
+use crate::lang::testing::literals::Written;
 use crate::lang::testing::{Tree, files, tasks};
 use crate::runners::scripts::{Step, is_expanded};
 use crate::runners::{Line, Runner, Suite, line};
+use crate::syntax::Grammar;
 
 /// A lockfile, and the package manager that it belongs to.
 const MANAGERS: &[(&str, &str)] = &[
@@ -68,7 +69,7 @@ fn launcher(tree: &dyn Tree, folder: &str) -> Line {
     let root = tree
         .read(&manifest)
         .filter(|_| manager == "uv")
-        .and_then(|text| parse_toml(text).ok())
+        .and_then(|text| formats::toml(text).ok())
         .unwrap_or_default();
     let with_pytest = |option: &'static str, table: &str| {
         let lists = root.pointer(table).and_then(|table| table.as_object()).into_iter().flatten();
@@ -279,22 +280,14 @@ impl Project {
 
 /// The files in the lists `collect_ignore` and `collect_ignore_glob` as they are first written.
 fn always_ignored(source: &str, folder: &str) -> GlobSet {
-    let source = format!("\n{source}");
+    if !source.contains("collect_ignore") {
+        return GlobSet::empty();
+    }
+    let module = Written::of_code(&Grammar::new(tree_sitter_python::LANGUAGE.into()), source);
     let listed = |name: &str| {
-        let code = source.split_once(&format!("\n{name} =")).map_or("", |found| found.1);
-        let code: Vec<_> =
-            code.lines().map(|line| line.split('#').next().unwrap_or(line)).collect();
-        let code = code.join("\n");
-        let (list, rest) = code.split_once(']').unwrap_or_default();
-        let tokens = tokens(list);
-        let is_literal = value(&tokens)
-            .iter()
-            .all(|token| matches!(token, Token::Text(_) | Token::Mark('[' | ',')))
-            && rest.lines().next().is_none_or(|rest| rest.trim().is_empty());
-        strings(&tokens)
-            .filter(|_| is_literal)
-            .map(|path| paths::join(folder, path))
-            .collect::<Line>()
+        let Some(Written::List(items)) = module.get(name) else { return Line::new() };
+        let paths = items.iter().map(|item| Some(paths::join(folder, item.as_text()?)));
+        paths.collect::<Option<Line>>().unwrap_or_default()
     };
     let globs =
         listed("collect_ignore_glob").into_iter().flat_map(|glob| [format!("{glob}/*"), glob]);

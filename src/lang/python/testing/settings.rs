@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use super::invocation::{Invocation, PYTEST};
 use crate::base::paths;
-use crate::lang::testing::{Tree, text};
-use crate::lang::{parse_toml, strings};
+use crate::lang::testing::Tree;
+use crate::lang::{formats, strings};
 use crate::runners::Line;
 use crate::runners::scripts::Options;
 
@@ -46,10 +46,10 @@ pub struct Settings {
 /// `None` if the file has no settings for pytest.
 pub fn table_in(tree: &dyn Tree, path: &str) -> Option<Value> {
     let (name, text) = (paths::file_name(path), tree.read(path)?);
-    let root = if name.ends_with(".toml") { parse_toml(text).ok() } else { text::ini(text) };
+    let root = if name.ends_with(".toml") { formats::toml(text) } else { formats::ini(text) };
     let known = FILES.iter().find(|file| file.0 == name);
     let mut tables = known.into_iter().chain(FILES.iter().filter(|_| known.is_none()));
-    match tables.find_map(|file| root.as_ref()?.pointer(file.1)) {
+    match tables.find_map(|file| root.as_ref().ok()?.pointer(file.1)) {
         Some(table) => Some(table.get("ini_options").unwrap_or(table).clone()),
         None => name.contains("pytest").then_some(Value::Null),
     }

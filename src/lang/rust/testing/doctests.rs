@@ -1,5 +1,7 @@
 //! The examples in documentation that rustdoc compiles.
 
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+
 use crate::base::paths;
 use crate::lang::testing::Tree;
 use crate::lang::testing::text::{bracketed, occurrences};
@@ -25,64 +27,62 @@ pub fn pages<'t>(tree: &'t dyn Tree, package: &str, path: &str, source: &str) ->
     names.filter_map(|name| tree.read(&place(name))).collect()
 }
 
-/// The lines of the examples in a file's comments, each block's fence first.
-pub fn in_comments(source: &str) -> Vec<&str> {
-    if !["```", "~~~", "/     ", "!     ", "/**", "/*!"].iter().any(|mark| source.contains(mark)) {
-        return Vec::new();
-    }
-    let mut in_block = false;
-    let text = |line| {
-        let line = str::trim_ascii_start(line);
-        let opens = ["/*!", "/**"].iter().find_map(|start| line.strip_prefix(start));
-        in_block = (in_block || opens.is_some()) && !line.contains("*/");
-        let comment = line.strip_prefix("///").or_else(|| line.strip_prefix("//!"));
-        let inside = opens.or(line.strip_prefix('*')).unwrap_or(line);
-        comment.or(in_block.then_some(inside)).map(|text| text.strip_prefix(' ').unwrap_or(text))
-    };
-    code(source.lines().map(text))
+/// The examples in a file's comments.
+pub fn in_comments(source: &str) -> impl Iterator<Item = String> {
+    let may_have_any =
+        ["```", "~~~", "/     ", "!     ", "/**", "/*!"].iter().any(|mark| source.contains(mark));
+    let mut lines = if may_have_any { source } else { "" }.lines().map(str::trim_ascii_start);
+    let comments = std::iter::from_fn(move || next_comment(&mut lines));
+    comments.flat_map(|comment| in_page(&comment))
 }
 
-pub fn in_page(page: &str) -> Vec<&str> {
-    code(page.lines().map(Some))
-}
-
-/// `None` stands for a line between two pieces of Markdown.
-fn code<'s>(lines: impl Iterator<Item = Option<&'s str>>) -> Vec<&'s str> {
-    let (mut found, mut fence) = (Vec::new(), None::<(&str, bool)>);
-    let (mut may_indent, mut in_list) = (false, false);
-    for line in lines {
-        let Some(line) = line else {
-            (may_indent, in_list) = (false, false);
-            continue;
-        };
-        let text = line.trim_ascii();
-        let info = text.trim_start_matches(['`', '~']);
-        let marks = &text[..text.len() - info.len()];
-        match fence {
-            Some((opening, _)) if marks.starts_with(opening) => fence = None,
-            Some((_, is_rust)) => {
-                found.extend((is_rust && !text.starts_with("//")).then_some(text))
+/// The text of each example: what follows its fence, and its lines but for comments.
+pub fn in_page(page: &str) -> Vec<String> {
+    let (mut examples, mut open) = (Vec::new(), None);
+    let may_have_any = ["```", "~~~", "    ", "\t"].iter().any(|mark| page.contains(mark));
+    for event in Parser::new(if may_have_any { page } else { "" }) {
+        match (event, &mut open) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _) => {
+                open = Some("\n".to_owned());
             }
-            None if marks.len() >= 3 && !info.contains("``") => {
-                fence = Some((marks, is_rust_fence(info)));
-                found.extend(is_rust_fence(info).then_some(info));
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
+                open = is_rust_fence(&info).then(|| format!("{info}\n"));
             }
-            None if text.is_empty() => may_indent = !in_list,
-            None if may_indent && line.starts_with("    ") => found.push(text),
-            None => {
-                // In a list, indented lines go on with the item.
-                let marker = text
-                    .split(' ')
-                    .next()
-                    .unwrap_or("")
-                    .trim_start_matches(|digit: char| digit.is_ascii_digit());
-                in_list = matches!(marker, "-" | "*" | "+" | "." | ")")
-                    || (in_list && line.starts_with(' '));
-                may_indent = false;
+            (Event::Text(text), Some(example)) => {
+                let code = text.lines().map(str::trim_ascii).filter(|line| !line.starts_with("//"));
+                example.extend(code.flat_map(|line| [line, "\n"]));
             }
+            (Event::End(TagEnd::CodeBlock), _) => examples.extend(open.take()),
+            _ => {}
         }
     }
-    found
+    examples
+}
+
+/// The Markdown of the next item that has documentation. Attributes may stand between its lines.
+fn next_comment<'s>(lines: &mut impl Iterator<Item = &'s str>) -> Option<String> {
+    let (mut texts, mut in_block, mut in_attribute) = (Vec::new(), false, false);
+    for line in lines {
+        let opens = ["/*!", "/**"].iter().find_map(|start| line.strip_prefix(start));
+        let comment = line.strip_prefix("///").filter(|text| !text.starts_with('/'));
+        if in_block || opens.is_some() {
+            in_block = !line.contains("*/");
+            texts.extend(in_block.then(|| opens.or(line.strip_prefix('*')).unwrap_or(line)));
+        } else if let Some(text) = comment.or(line.strip_prefix("//!")) {
+            texts.push(text);
+        } else if texts.is_empty() || line.is_empty() || line.starts_with("//") {
+            continue;
+        } else if in_attribute || line.starts_with('#') {
+            in_attribute = !line.trim_ascii_end().ends_with(']');
+        } else {
+            break;
+        }
+    }
+    // As rustdoc does, take off the indentation that all lines share.
+    let indents = texts.iter().filter(|text| !text.trim_ascii().is_empty());
+    let shared = indents.map(|text| text.len() - text.trim_ascii_start().len()).min().unwrap_or(0);
+    let page = texts.iter().flat_map(|text| [text.get(shared..).unwrap_or(""), "\n"]);
+    (!texts.is_empty()).then(|| page.collect())
 }
 
 fn is_rust_fence(info: &str) -> bool {
@@ -92,4 +92,36 @@ fn is_rust_fence(info: &str) -> bool {
             || word.starts_with("ignore-")
             || word.starts_with('E')
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::in_comments;
+
+    fn examples(source: &str) -> Vec<String> {
+        in_comments(source).map(|example| example.replace('\n', " ").trim().to_owned()).collect()
+    }
+
+    #[test]
+    fn an_example_is_a_block_of_rust_wherever_markdown_has_one() {
+        for (markdown, expected) in [
+            ("```no_run\n// why\na();\n```\n```text\nb\n```", &["no_run a();"][..]),
+            ("Text\n    that goes on.\n\n    a();", &["a();"]),
+            ("# Examples\n    a();", &["a();"]),
+            ("- An item\n\n    that goes on:\n\n      a();", &["a();"]),
+            ("> ```\n> a();\n> ```", &["a();"]),
+            ("- ```\n  a();\n  ```\n\nText.", &["a();"]),
+            ("````text\n```\nb\n```\n````", &[]),
+        ] {
+            let source: String = markdown.lines().map(|line| format!("/// {line}\r\n")).collect();
+            assert_eq!(examples(&source), expected, "{markdown}");
+        }
+    }
+
+    #[test]
+    fn a_block_goes_on_past_attributes_and_ends_with_its_comment() {
+        let source = "/// ```\n#[cfg_attr(\n  unix,\n  doc = \"x\"\n)]\n/// a();\n/// ```\nfn a() {}\n\
+            /// ```text\nfn b() {}\n/** Text.\n * ```\n * c();\n * ```\n */\nfn c() {}\n";
+        assert_eq!(examples(source), ["a();", "c();"]);
+    }
 }

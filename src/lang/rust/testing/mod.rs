@@ -70,7 +70,7 @@ impl<'t> Rust<'t> {
     }
 
     /// The code of the examples on the pages that the file includes.
-    fn page_examples(&self, path: &str, source: &str) -> Vec<&'t str> {
+    fn page_examples(&self, path: &str, source: &str) -> Vec<String> {
         let package = self.package_of(path).filter(|_| self.in_library(path).is_some());
         let pages =
             package.map(|package| doctests::pages(self.tree, &package.folder, path, source));
@@ -129,8 +129,9 @@ impl<'t> Rust<'t> {
             && !source.replace("#[cfg(test)]", "").contains("cfg");
         let doubt =
             if is_plain && source.contains("```") { Condition::ALWAYS } else { Condition::Unknown };
-        let examples =
-            self.in_library(path).filter(|_| has_page || !doctests::in_comments(source).is_empty());
+        let examples = self
+            .in_library(path)
+            .filter(|_| has_page || doctests::in_comments(source).next().is_some());
         let examples = examples.map(|condition| condition.and(&items.condition).and(&doubt));
         let examples = examples.filter(|condition| !cases::is_only_for_tests(condition));
         if found.conditions.is_empty() && examples.is_none() {
@@ -215,13 +216,17 @@ impl Conventions for Rust<'_> {
             loads: parents.filter(|parent| self.tree.has(parent)).collect(),
             uses: self.generators(source),
             mentions,
-            example_mentions: identifiers(examples.concat(), DECLARING),
+            example_mentions: identifiers(examples.iter().flatten().map(String::as_str), DECLARING),
             embeds: embeds.map(str::to_owned).collect(),
             ..RuntimeHints::default()
         }
     }
 
-    fn examples<'s>(&self, path: &str, source: &'s str) -> Vec<&'s str> {
-        if self.in_library(path).is_some() { doctests::in_comments(source) } else { Vec::new() }
+    fn examples(&self, path: &str, source: &str) -> Vec<String> {
+        if self.in_library(path).is_some() {
+            doctests::in_comments(source).collect()
+        } else {
+            Vec::new()
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::features::{self, Crates, Request};
 use super::package::{Package, Place};
 use super::workspace::{self, Build, Workspace};
 use crate::base::paths;
-use crate::lang::parse_toml;
+use crate::lang::formats;
 use crate::lang::testing::condition::Condition;
 use crate::lang::testing::{Tree, files};
 use crate::runners::{CargoChoice, Line, Runner, Suite, Target, TestFile, line};
@@ -42,7 +42,7 @@ impl Cargo {
     pub fn read(tree: &dyn Tree) -> Self {
         let manifests = tree.paths().iter().filter(|path| paths::file_name(path) == "Cargo.toml");
         let manifests: Vec<_> = manifests
-            .filter_map(|path| Some((paths::folder(path), parse_toml(tree.read(path)?).ok()?)))
+            .filter_map(|path| Some((paths::folder(path), formats::toml(tree.read(path)?).ok()?)))
             .collect();
         let roots: FxHashMap<_, _> = manifests
             .iter()

@@ -11,7 +11,7 @@ use super::package::Target;
 use crate::base::paths;
 use crate::lang::testing::Tree;
 use crate::lang::testing::task_suites::{TaskSuites, without_substitutions};
-use crate::lang::{parse_toml, strings};
+use crate::lang::{formats, strings};
 use crate::runners::scripts::{Options, Step, Syntax, is_expanded};
 use crate::runners::{Line, Runner, Suite, line};
 
@@ -191,7 +191,7 @@ impl Workspace {
         let usual = defaults.filter(|_| !ci_tests_all(tree)).unwrap_or(members.clone());
         let settings =
             tree.above(&paths::join(folder, "_"), &[".cargo/config.toml", ".cargo/config"]);
-        let mut settings = settings.iter().filter_map(|path| parse_toml(tree.read(path)?).ok());
+        let mut settings = settings.iter().filter_map(|path| formats::toml(tree.read(path)?).ok());
         let is_foreign = settings.any(|settings| settings["build"].get("target").is_some());
         let targets = line(if usual.len() > bare.len() { &["--workspace"] } else { &[] });
         let plain = Suite { targets: Some(targets), ..Suite::new(Runner::Cargo, folder) };

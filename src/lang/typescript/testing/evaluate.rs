@@ -9,8 +9,9 @@ use serde_json::{Map, Value, json};
 
 use super::setup::resolve;
 use crate::base::paths;
+use crate::lang::formats;
 use crate::lang::testing::scope::place;
-use crate::lang::testing::{Tree, files, text};
+use crate::lang::testing::{Tree, files};
 use crate::syntax::{Grammar, NodeId, Reading, SourceTree};
 
 /// The key of an object that may have more keys than are known.
@@ -19,7 +20,7 @@ const OPEN: &str = "...";
 const MAX_DEPTH: usize = 48;
 const MAX_STEPS: usize = 20_000;
 
-static GRAMMAR: LazyLock<Grammar> =
+pub static GRAMMAR: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
 
 /// `None` if the key is known to be absent.
@@ -102,9 +103,9 @@ impl<'t> Evaluator<'t> {
         }
         let member = |whole: Value| if name == "default" { whole } else { whole[name].clone() };
         match files::extension(path) {
-            "json" | "jsonc" => return text::json(source).map(member),
-            "yml" | "yaml" => return text::yaml(source).map(member),
-            "toml" => return crate::lang::parse_toml(source).ok(),
+            "json" | "jsonc" => return formats::json(source).ok().map(member),
+            "yml" | "yaml" => return formats::yaml(source).ok().map(member),
+            "toml" => return formats::toml(source).ok(),
             _ => {}
         }
         // Parsing is the most costly step by far.

@@ -8,6 +8,7 @@ use super::invocation::{Invocation, manager};
 use super::settings::{Settings, usual_file};
 use super::setup::runner_of;
 use crate::base::paths;
+use crate::lang::formats;
 use crate::lang::testing::scope::{Claim, Pattern};
 use crate::lang::testing::{Tree, files, text};
 use crate::runners::scripts::{Run, Scripts, Step, is_expanded};
@@ -249,7 +250,7 @@ pub fn script_suite(tree: &dyn Tree, scripts: &Scripts, name: &str) -> Suite {
 
 impl Package {
     pub fn read(tree: &dyn Tree, folder: &str, settings_files: &[&str]) -> Self {
-        let read = |name: &&str| text::json(tree.read(&paths::join(folder, name))?);
+        let read = |name: &&str| formats::json(tree.read(&paths::join(folder, name))?).ok();
         let manifests: Vec<Value> = MANIFESTS.iter().filter_map(read).collect();
         let entries = |key: &'static str| {
             manifests.iter().filter_map(move |one| one[key].as_object()).flatten()

@@ -2,9 +2,11 @@
 
 use regex::Regex;
 
+use super::evaluate::GRAMMAR;
 use crate::base::paths;
-use crate::lang::testing::Tree;
-use crate::lang::testing::text::{Token, entries, strings, tokens, value};
+use crate::lang::formats;
+use crate::lang::testing::literals::Written;
+use crate::lang::testing::{Tree, files};
 use crate::runners::Runner;
 
 pub const EXTENSIONS: &[&str] = &["", ".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
@@ -78,18 +80,22 @@ impl Config {
     pub fn add(&mut self, tree: &dyn Tree, path: &str) {
         let (folder, name) = (paths::folder(path), paths::file_name(path));
         let Some(text) = tree.read(path) else { return };
-        let all = tokens(text);
-        let values = |wanted: &'static [&str]| {
-            entries(&all).filter(move |entry| wanted.contains(&entry.0)).map(|entry| entry.1)
+        let all = match files::extension(name) {
+            "json" | "jsonc" => Written::of_data(formats::json(text).unwrap_or_default()),
+            "yml" | "yaml" => Written::of_data(formats::yaml(text).unwrap_or_default()),
+            _ => Written::of_code(&GRAMMAR, text),
         };
-        for source in values(&["jsxImportSource", "importSource"]).flat_map(strings) {
+        let values = |wanted: &'static [&str]| {
+            all.entries().filter(move |entry| wanted.contains(&entry.0)).map(|entry| entry.1)
+        };
+        for source in values(&["jsxImportSource", "importSource"]).flat_map(Written::strings) {
             self.markup_sources.push(if source.starts_with('.') {
                 paths::join(folder, source)
             } else {
                 source.to_owned()
             });
         }
-        let sections: Vec<&[Token]> = match runner_of(name) {
+        let sections: Vec<&Written> = match runner_of(name) {
             // Those that drive a browser see their whole project anyway.
             Some(runner) if runner.drives_browser() => Vec::new(),
             Some(_) => {
@@ -109,60 +115,54 @@ impl Config {
         }
     }
 
-    fn add_section(&mut self, tree: &dyn Tree, folder: &str, section: &[Token]) {
-        let root = entries(section).find(|entry| matches!(entry.0, "rootDir" | "root"));
+    fn add_section(&mut self, tree: &dyn Tree, folder: &str, section: &Written) {
+        let root = section.entries().find(|entry| matches!(entry.0, "rootDir" | "root"));
         let root =
-            paths::join(folder, root.and_then(|entry| strings(entry.1).next()).unwrap_or(""));
+            paths::join(folder, root.and_then(|entry| entry.1.strings().next()).unwrap_or(""));
         let place = |written: &str| match written.strip_prefix("<rootDir>") {
             Some(rest) => paths::join(&root, rest),
             None => paths::join(folder, written.rsplit('}').next().unwrap_or(written)),
         };
         // `resolve(__dirname, "a", "b")` is one path, and a list has one for each item.
-        let places = |value: &[Token]| -> Vec<String> {
-            let parts: Vec<_> = strings(value).collect();
-            match value.first() {
-                Some(Token::Mark('[' | '{')) => parts.into_iter().map(place).collect(),
+        let places = |value: &Written| -> Vec<String> {
+            let parts: Vec<_> = value.strings().collect();
+            match value {
+                Written::List(_) | Written::Table(_) => parts.into_iter().map(place).collect(),
                 _ => Vec::from_iter((!parts.is_empty()).then(|| place(&parts.join("/")))),
             }
         };
-        for (key, written) in entries(section) {
+        for (key, written) in section.entries() {
             if SETUP_KEYS.contains(&key) {
                 let found: Vec<_> =
                     places(written).iter().filter_map(|path| resolve(tree, path)).collect();
                 // A list that is built elsewhere in the file may hold any path that the file names.
                 if found.is_empty() && key.starts_with("setupFiles") {
                     self.setup
-                        .extend(strings(section).filter_map(|text| resolve(tree, &place(text))));
+                        .extend(section.strings().filter_map(|text| resolve(tree, &place(text))));
                 }
                 self.setup.extend(found);
             } else if key == "moduleNameMapper" {
-                for (pattern, targets) in entries(written) {
+                for (pattern, targets) in written.entries() {
                     self.add_mapper(&format!("^.*?(?:{pattern}).*$"), places(targets));
                 }
-            } else if key == "alias" && written.first() == Some(&Token::Mark('[')) {
-                let items = (0..written.len()).filter(|&start| written[start] == Token::Mark('{'));
-                for item in items.map(|start| value(&written[start..])) {
-                    let field = |name| {
-                        entries(item).find(|entry| entry.0 == name).map_or(&[][..], |entry| entry.1)
-                    };
-                    match field("find").first() {
-                        Some(Token::Text(prefix)) => {
-                            self.add_prefix(prefix, places(field("replacement")))
-                        }
-                        Some(Token::Pattern(pattern)) => {
-                            let targets = places(field("replacement"));
+            } else if key == "alias" && matches!(written, Written::List(_)) {
+                let fields = |item| Written::get(item, "find").zip(item.get("replacement"));
+                for (find, replacement) in written.all().filter_map(fields) {
+                    let targets = places(replacement);
+                    match find {
+                        Written::Text(prefix) => self.add_prefix(prefix, targets),
+                        Written::Pattern(pattern) => {
                             // `join` drops the slash that the rest of the specifier follows.
                             let slash = if pattern.ends_with('/') { "/" } else { "" };
-                            self.add_mapper(
-                                pattern,
-                                targets.into_iter().map(|target| target + slash).collect(),
-                            );
+                            let targets = targets.into_iter().map(|target| target + slash);
+                            self.add_mapper(pattern, targets.collect());
                         }
                         _ => {}
                     }
                 }
             } else if key == "alias" {
-                entries(written)
+                written
+                    .entries()
                     .for_each(|(prefix, target)| self.add_prefix(prefix, places(target)));
             }
         }
