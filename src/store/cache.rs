@@ -11,10 +11,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::access::Access;
+use super::decoded::Memo;
 use super::disk::{Disk, is_damage};
 use super::folder::Part;
 use super::guard::guarded;
-use super::memo::Memo;
 use super::tables::{Batch, Object, Row, View};
 use super::{Hash, Packed, codec, lock};
 use crate::base::error::{Error, ErrorKind, Result};
