@@ -118,11 +118,24 @@ async fn read(files: Arc<dyn ObjectStore>, path: Path) -> object_store::Result<V
 fn describe(error: &dyn std::error::Error) -> String {
     let innermost = std::iter::successors(Some(error), |error| error.source()).last();
     let text = innermost.unwrap_or(error).to_string();
-    let Some((status, body)) = text.split_once('<') else { return text };
-    let message = body.split_once("<Message>").and_then(|(_, rest)| rest.split_once("</Message>"));
-    format!("{status}{}", message.map_or("", |(message, _)| message))
+    let (status, body) = text.split_at(text.find('<').unwrap_or(text.len()));
+    let body = roxmltree::Document::parse(body).ok();
+    let mut nodes = body.iter().flat_map(roxmltree::Document::descendants);
+    let message = nodes.find(|node| node.has_tag_name("Message")).and_then(|node| node.text());
+    [status, message.unwrap_or_default()].concat()
 }
 
 fn unusable(url: &str, cause: impl Into<Cause>) -> Error {
     Error::caused(ErrorKind::Io, format!("cannot use the cache at {url}"), cause)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn of_an_error_from_s3_only_the_message_is_told() {
+        let body = "<?xml version=\"1.0\"?>\n<Error><Key>id</Key><Message>It&apos;s gone</Message></Error>";
+        let describe = |text: &str| super::describe(&std::io::Error::other(text));
+        assert_eq!(describe(&format!("403 Forbidden: {body}")), "403 Forbidden: It's gone");
+        assert_eq!(describe("502 Bad Gateway: <html><hr></html>"), "502 Bad Gateway: ");
+    }
 }

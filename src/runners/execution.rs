@@ -182,7 +182,8 @@ fn relay(mut child: Child, report: &mut Report) -> io::Result<ExitStatus> {
     child.wait()
 }
 
-/// The words as one line for a POSIX shell.
+/// The words as one line for a POSIX shell. `shlex` would quote every word with `=` in it, and
+/// `'NAME=value' command` sets no variable.
 pub fn quoted(words: &[String]) -> String {
     let quote = |word: &String| {
         let is_plain =

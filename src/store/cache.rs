@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::access::Access;
-use super::decoded::Memo;
+use super::decoded::DecodedValues;
 use super::disk::{Disk, is_damage};
 use super::folder::Part;
 use super::guard::guarded;
@@ -36,7 +36,7 @@ pub(crate) struct Store {
     /// Locked before `buffer`, where both are held.
     pub(super) disk: Mutex<Disk>,
     buffer: Mutex<Buffer>,
-    memo: Mutex<Memo>,
+    decoded: Mutex<DecodedValues>,
     warnings: Mutex<Vec<String>>,
     /// The file has been replaced under this store, and the new one has shown no damage. A
     /// missing object then only means that a caller still held a hash from the old file.
@@ -83,7 +83,7 @@ impl Store {
             is_on_disk: true,
             disk: Mutex::new(disk),
             buffer: Mutex::default(),
-            memo: Mutex::default(),
+            decoded: Mutex::default(),
             warnings: Mutex::default(),
             just_replaced: AtomicBool::new(false),
             has_written: AtomicBool::new(false),
@@ -127,7 +127,7 @@ impl Store {
 
     /// Lets [`Self::decoded`] keep about this many bytes, for a process that asks many questions.
     pub(crate) fn keep_decoded(&self, bytes: usize) {
-        *lock(&self.memo) = Memo::with_capacity(bytes);
+        *lock(&self.decoded) = DecodedValues::with_capacity(bytes);
     }
 
     /// What `decode` gave for an equal `key`, if that is still kept. The key must hold everything
@@ -138,12 +138,12 @@ impl Store {
         decode: impl FnOnce() -> Result<(T, usize)>,
     ) -> Result<Arc<T>> {
         let key = Hash::of(&encode(key));
-        if let Some(kept) = lock(&self.memo).get(key) {
+        if let Some(kept) = lock(&self.decoded).get(key) {
             return Ok(kept);
         }
         let (value, bytes) = decode()?;
         let value = Arc::new(value);
-        lock(&self.memo).insert(key, value.clone(), bytes);
+        lock(&self.decoded).insert(key, value.clone(), bytes);
         Ok(value)
     }
 
@@ -274,7 +274,7 @@ impl Store {
     /// A decoded value would hide that the next file lacks its object.
     fn forget_all(&self) {
         *lock(&self.buffer) = Buffer::default();
-        lock(&self.memo).clear();
+        lock(&self.decoded).clear();
     }
 
     fn read<T>(&self, look_up: impl FnOnce(&View) -> Outcome<Option<T>>) -> Option<T> {

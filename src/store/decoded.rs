@@ -3,54 +3,48 @@
 use std::any::{Any, TypeId};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use quick_cache::Weighter;
+use quick_cache::unsync::{Cache, DefaultLifecycle};
+use rustc_hash::FxBuildHasher;
 
 use super::Hash;
 
 type Key = (TypeId, Hash);
-type Generation = FxHashMap<Key, (Arc<dyn Any + Send + Sync>, usize)>;
+/// A value of any type, with the bytes that it takes.
+type Kept = (Arc<dyn Any + Send + Sync>, usize);
 
-/// Two generations of half the capacity each. When the young one is full the old one is dropped,
-/// so a value stays for as long as it keeps being used.
-#[derive(Default)]
-pub(super) struct Memo {
-    capacity: usize,
-    young: Generation,
-    young_bytes: usize,
-    old: Generation,
+/// By default it keeps nothing.
+pub(super) struct DecodedValues(Cache<Key, Kept, Bytes, FxBuildHasher>);
+
+struct Bytes;
+
+impl Weighter<Key, Kept> for Bytes {
+    fn weight(&self, _: &Key, value: &Kept) -> u64 {
+        (size_of::<(Key, Kept)>() + value.1) as u64
+    }
 }
 
-impl Memo {
+impl DecodedValues {
     pub(super) fn with_capacity(bytes: usize) -> Self {
-        Self { capacity: bytes, ..Self::default() }
+        Self(Cache::with(bytes as u64, Bytes, FxBuildHasher, DefaultLifecycle::default()))
     }
 
     pub(super) fn clear(&mut self) {
-        *self = Self::with_capacity(self.capacity);
+        self.0.clear();
     }
 
-    pub(super) fn get<T: Any + Send + Sync>(&mut self, hash: Hash) -> Option<Arc<T>> {
-        let key = (TypeId::of::<T>(), hash);
-        if let Some((value, _)) = self.young.get(&key) {
-            return value.clone().downcast().ok();
-        }
-        let (value, bytes) = self.old.remove(&key)?;
-        let value: Arc<T> = value.downcast().ok()?;
-        self.insert(hash, value.clone(), bytes);
-        Some(value)
+    pub(super) fn get<T: Any + Send + Sync>(&self, hash: Hash) -> Option<Arc<T>> {
+        self.0.get(&(TypeId::of::<T>(), hash))?.0.clone().downcast().ok()
     }
 
     pub(super) fn insert<T: Any + Send + Sync>(&mut self, hash: Hash, value: Arc<T>, bytes: usize) {
-        let room = self.capacity / 2;
-        if bytes >= room {
-            return;
-        }
-        if self.young_bytes + bytes > room {
-            self.old = std::mem::take(&mut self.young);
-            self.young_bytes = 0;
-        }
-        self.young_bytes += bytes;
-        self.young.insert((TypeId::of::<T>(), hash), (value, bytes));
+        self.0.insert((TypeId::of::<T>(), hash), (value, bytes));
+    }
+}
+
+impl Default for DecodedValues {
+    fn default() -> Self {
+        Self::with_capacity(0)
     }
 }
 
@@ -58,16 +52,25 @@ impl Memo {
 mod tests {
     use super::*;
 
+    fn hash(number: u32) -> Hash {
+        Hash::of(&number.to_le_bytes())
+    }
+
     #[test]
     fn what_is_in_use_stays_and_the_rest_is_bounded() {
-        let hash = |number: u32| Hash::of(&number.to_le_bytes());
-        let mut memo = Memo::with_capacity(1000);
+        let mut values = DecodedValues::with_capacity(10_000);
         for number in 0..500 {
-            memo.insert(hash(number), Arc::new(number), 100);
-            assert_eq!(memo.get::<u32>(hash(0)).as_deref(), Some(&0));
-            assert!(memo.young.len() + memo.old.len() <= 10);
+            values.insert(hash(number), Arc::new(number), 1000);
+            assert_eq!(values.get::<u32>(hash(0)).as_deref(), Some(&0));
+            assert!(values.0.len() <= 10);
         }
-        assert_eq!(memo.get::<u32>(hash(1)), None);
-        assert_eq!(memo.get::<u64>(hash(0)), None);
+        assert_eq!(values.get::<u64>(hash(0)), None);
+    }
+
+    #[test]
+    fn by_default_nothing_is_kept() {
+        let mut values = DecodedValues::default();
+        values.insert(hash(0), Arc::new(0u32), 0);
+        assert_eq!(values.get::<u32>(hash(0)), None);
     }
 }

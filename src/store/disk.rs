@@ -5,7 +5,7 @@
 //! that process then makes may refer to objects that the new file lacks, so it does not write
 //! there until it has started afresh.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,6 +14,7 @@ use redb::{
     Builder, ConcurrencyMode, Database, DatabaseError, Error, ReadOnlyDatabase, ReadableDatabase,
     StorageError,
 };
+use same_file::Handle;
 
 use super::access::Access;
 use super::backend::CacheFile;
@@ -36,7 +37,7 @@ pub(super) struct Disk {
     connection: Option<Connection>,
     /// The file that has been read. Holding it open keeps its inode number from being reused. It
     /// is opened apart from redb's handle, since a duplicate would share that one's locks.
-    source: Option<File>,
+    source: Option<Handle>,
     /// There was nothing to read at the last attempt.
     empty: bool,
     /// The file is not to be used, as when it is damaged and cannot be removed.
@@ -110,7 +111,8 @@ impl Disk {
 
     /// Whether the file that has been read is no longer the one at the path.
     pub(super) fn is_replaced(&self) -> bool {
-        self.source.is_some() && !fs::metadata(&self.path).is_ok_and(|now| self.is_source(&now))
+        let is_at_path = |source| Handle::from_path(&self.path).is_ok_and(|now| &now == source);
+        !self.source.as_ref().is_none_or(is_at_path)
     }
 
     /// Unlinks the file, unless another process has already replaced it.
@@ -146,7 +148,7 @@ impl Disk {
     }
 
     fn open_for_reading(&mut self) -> Result<Connection, Error> {
-        let source = File::open(&self.path)?;
+        let source = Handle::from_path(&self.path)?;
         let file = File::open(&self.path)?;
         let connection = match builder().open_read_only_with_backend(CacheFile::new(file)) {
             Ok(database) => Connection::Reading(database),
@@ -174,20 +176,16 @@ impl Disk {
             folder::remove_idle_versions(folder);
         }
         let file = self.access.open(&self.path)?;
-        if self.source.is_some() && !self.is_source(&file.metadata()?) {
+        // A file never comes back to the path, so one that is still there is the one just opened.
+        let source = Handle::from_path(&self.path)?;
+        if self.source.as_ref().is_some_and(|read| *read != source) {
             return Ok(false);
         }
-        let source = File::open(&self.path)?;
         let database = builder().create_with_backend(CacheFile::new(file))?;
         self.source.get_or_insert(source);
         tables::write(&database, batch)?;
         self.connection = Some(Connection::Writing(database));
         Ok(true)
-    }
-
-    fn is_source(&self, file: &Metadata) -> bool {
-        let source = self.source.as_ref().and_then(|source| source.metadata().ok());
-        source.is_some_and(|source| identity(&source) == identity(file))
     }
 }
 
@@ -228,15 +226,4 @@ pub(super) fn is_damage(error: &Error) -> bool {
         | Error::WouldBlock => false,
         _ => true,
     }
-}
-
-#[cfg(unix)]
-fn identity(metadata: &Metadata) -> (u64, u64) {
-    use std::os::unix::fs::MetadataExt;
-    (metadata.dev(), metadata.ino())
-}
-
-#[cfg(not(unix))]
-fn identity(metadata: &Metadata) -> Option<std::time::SystemTime> {
-    metadata.created().ok()
 }

@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 
 use super::ParseFailure;
@@ -25,7 +26,7 @@ pub struct ParseLimits {
     bytes: usize,
     allocated_before: usize,
     start: Instant,
-    cpu_start: Option<Duration>,
+    cpu_start: Option<ThreadTime>,
 }
 
 impl ParseLimits {
@@ -43,18 +44,13 @@ impl ParseLimits {
             return Err(ParseFailure::TooMuchWork);
         }
         // A busy or suspended machine is no fault of the file's.
-        let elapsed = self.start.elapsed();
-        let cpu = (elapsed > UNTIMED).then(cpu_time).flatten();
-        let spent =
-            cpu.map_or(elapsed, |now| now.saturating_sub(*self.cpu_start.get_or_insert(now)));
-        if spent > TIME_LIMIT { Err(ParseFailure::TimedOut) } else { Ok(()) }
+        if self.start.elapsed() > UNTIMED
+            && self.cpu_start.get_or_insert_with(ThreadTime::now).elapsed() > TIME_LIMIT
+        {
+            return Err(ParseFailure::TimedOut);
+        }
+        Ok(())
     }
-}
-
-/// That of this thread, where Linux tells it.
-fn cpu_time() -> Option<Duration> {
-    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
-    statistics.split(' ').next()?.parse().ok().filter(|&nanos| nanos > 0).map(Duration::from_nanos)
 }
 
 /// Gives tree-sitter mimalloc, which parses up to a third faster, and counts what it asks for.

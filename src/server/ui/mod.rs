@@ -19,6 +19,7 @@ use axum::http::{StatusCode, Uri, header};
 use axum::middleware;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -49,12 +50,8 @@ impl Site {
         let served = ServedProject::new(folder, honour_environment, warn.clone());
         let repository = Repository::discover(folder, honour_environment)?;
         rev.map(|rev| repository.resolve(rev)).transpose()?;
-        let encode = |byte: u8| match byte.is_ascii_alphanumeric() {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
-        };
         let view =
-            rev.map(|rev| format!("#map?rev={}", rev.bytes().map(encode).collect::<String>()));
+            rev.map(|rev| format!("#map?rev={}", utf8_percent_encode(rev, NON_ALPHANUMERIC)));
         let site = Arc::new(Self {
             served,
             repository,
