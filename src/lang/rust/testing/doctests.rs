@@ -59,22 +59,31 @@ pub fn in_page(page: &str) -> Vec<String> {
     examples
 }
 
-/// The Markdown of the next item that has documentation. Attributes may stand between its lines.
+/// The Markdown of the next item that has documentation, from its comments and attributes.
 fn next_comment<'s>(lines: &mut impl Iterator<Item = &'s str>) -> Option<String> {
-    let (mut texts, mut in_block, mut in_attribute) = (Vec::new(), false, false);
+    let (mut texts, mut in_block, mut brackets) = (Vec::new(), false, 0usize);
+    // A fence in `cfg_attr` is often followed by another for the opposite case.
+    let mut fence = None;
     for line in lines {
         let opens = ["/*!", "/**"].iter().find_map(|start| line.strip_prefix(start));
         let comment = line.strip_prefix("///").filter(|text| !text.starts_with('/'));
         if in_block || opens.is_some() {
             in_block = !line.contains("*/");
-            texts.extend(in_block.then(|| opens.or(line.strip_prefix('*')).unwrap_or(line)));
+            let text = in_block.then(|| opens.or(line.strip_prefix('*')).unwrap_or(line));
+            texts.extend(fence.take().into_iter().chain(text));
         } else if let Some(text) = comment.or(line.strip_prefix("//!")) {
-            texts.push(text);
-        } else if texts.is_empty() || line.is_empty() || line.starts_with("//") {
-            continue;
-        } else if in_attribute || line.starts_with('#') {
-            in_attribute = !line.trim_ascii_end().ends_with(']');
-        } else {
+            texts.extend(fence.take().into_iter().chain([text]));
+        } else if brackets > 0 || line.starts_with('#') {
+            brackets += line.matches('[').count();
+            brackets = brackets.saturating_sub(line.matches(']').count());
+            match line.split_once("doc = \"").and_then(|found| found.1.rsplit_once('"')) {
+                Some((text, _)) if text.contains("```") && !line.starts_with("#[doc") => {
+                    fence = fence.filter(|first| is_rust_fence(first)).or(Some(text));
+                }
+                Some((text, _)) => texts.extend(fence.take().into_iter().chain([text])),
+                None => {}
+            }
+        } else if !(texts.is_empty() || line.is_empty() || line.starts_with("//")) {
             break;
         }
     }
@@ -119,8 +128,22 @@ mod tests {
     }
 
     #[test]
+    fn attributes_may_hold_the_fences() {
+        let source = r#"#[cfg_attr(miri, doc = " ```ignore")] // why
+            #[cfg_attr(not(miri), doc = "```")]
+            /// a();
+            /// ```
+            /// Text.
+            #[doc = "```"]
+            #[doc = "b();"]
+            #[doc = "```"]
+            fn a() {}"#;
+        assert_eq!(examples(source), ["a();", "b();"]);
+    }
+
+    #[test]
     fn a_block_goes_on_past_attributes_and_ends_with_its_comment() {
-        let source = "/// ```\n#[cfg_attr(\n  unix,\n  doc = \"x\"\n)]\n/// a();\n/// ```\nfn a() {}\n\
+        let source = "/// ```\n#[cfg_attr(\n  unix,\n  inline\n)]\n/// a();\n/// ```\nfn a() {}\n\
             /// ```text\nfn b() {}\n/** Text.\n * ```\n * c();\n * ```\n */\nfn c() {}\n";
         assert_eq!(examples(source), ["a();", "c();"]);
     }
