@@ -39,15 +39,20 @@ pub fn ini(text: &str) -> Result<Value, String> {
 
 /// Its first document. A number is its text.
 pub fn yaml(text: &str) -> Result<Value, String> {
-    let parser = Parser::new_from_str(text);
-    let mut reader = YamlReader { parser, anchors: FxHashMap::default(), size: 0, copied: 0 };
-    Ok(reader.node(0)?.unwrap_or_default())
+    YamlReader::read(text, None)
+}
+
+/// The value of one key at the top. What follows it is not read, and so need not be valid: pub and
+/// pnpm accept indentation that the standard forbids.
+pub fn yaml_member(text: &str, key: &str) -> Result<Value, String> {
+    Ok(YamlReader::read(text, Some(key))?.get_mut(key).map(Value::take).unwrap_or_default())
 }
 
 /// Builds values from the parser's events. The crate's own loader sets no limit to depth, or to
 /// what aliases copy, so a few lines could fill the memory.
 struct YamlReader<'t> {
     parser: Parser<std::str::Chars<'t>>,
+    last_key: Option<&'t str>,
     /// Each with its size.
     anchors: FxHashMap<usize, (Value, usize)>,
     /// That of all values so far.
@@ -55,7 +60,12 @@ struct YamlReader<'t> {
     copied: usize,
 }
 
-impl YamlReader<'_> {
+impl<'t> YamlReader<'t> {
+    fn read(text: &'t str, last_key: Option<&'t str>) -> Result<Value, String> {
+        let (parser, anchors) = (Parser::new_from_str(text), FxHashMap::default());
+        Ok(Self { parser, last_key, anchors, size: 0, copied: 0 }.node(0)?.unwrap_or_default())
+    }
+
     /// `None` at the end of a list or a mapping.
     fn node(&mut self, depth: usize) -> Result<Option<Value>, String> {
         if depth > MAX_DEPTH {
@@ -82,6 +92,9 @@ impl YamlReader<'_> {
                 while let Some(key) = self.node(depth + 1)? {
                     let value = self.node(depth + 1)?;
                     members.extend(key.as_str().map(str::to_owned).zip(value));
+                    if depth == 0 && self.last_key.is_some_and(|last| key == last) {
+                        break;
+                    }
                 }
                 (members.into(), anchor)
             }
@@ -119,6 +132,15 @@ mod tests {
         assert_eq!(yaml(text), Ok(json!({ "about": "R & D", "base": list, "own": list })));
         assert_eq!(yaml("# nothing\n"), Ok(Value::Null));
         assert!(yaml("a: 1\nb: [\n").unwrap_err().contains("line 3"));
+    }
+
+    #[test]
+    fn a_member_is_found_whatever_follows_it() {
+        let text = "deep: { name: no }\nname: shop\nlist:\n- a\nabout: \"one\ntwo\"\n";
+        assert_eq!(yaml_member(text, "name"), Ok(json!("shop")));
+        assert_eq!(yaml_member(text, "list"), Ok(json!(["a"])));
+        assert!(yaml_member(text, "absent").is_err());
+        assert_eq!(yaml_member("- a", "absent"), Ok(Value::Null));
     }
 
     #[test]

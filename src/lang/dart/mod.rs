@@ -62,7 +62,9 @@ static BEHAVIOUR: Behaviour = Behaviour { life_cycle: &["createState"], ..Behavi
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name == "pubspec.yaml",
-    reduce: |_, text| Ok(formats::yaml(text)?["name"].as_str().map(|name| json!({ "name": name }))),
+    reduce: |_, text| {
+        Ok(formats::yaml_member(text, "name")?.as_str().map(|name| json!({ "name": name })))
+    },
     provides: |package| package["name"].as_str().map(package_key),
 };
 

@@ -40,11 +40,12 @@ struct Package {
 
 impl Package {
     fn read(tree: &dyn Tree, folder: &str) -> Self {
-        let [manifest, settings] = ["pubspec.yaml", "dart_test.yaml"].map(|name| {
-            formats::yaml(tree.read(&paths::join(folder, name)).unwrap_or("")).unwrap_or_default()
+        let read = |name| tree.read(&paths::join(folder, name)).unwrap_or("");
+        let is_flutter = ["dependencies", "dev_dependencies"].into_iter().any(|key| {
+            let table = formats::yaml_member(read("pubspec.yaml"), key).unwrap_or_default();
+            table.as_object().into_iter().flatten().any(|entry| entry.1["sdk"] == "flutter")
         });
-        let tables = ["dependencies", "dev_dependencies"].map(|key| manifest[key].as_object());
-        let is_flutter = tables.into_iter().flatten().flatten().any(|it| it.1["sdk"] == "flutter");
+        let settings = formats::yaml(read("dart_test.yaml")).unwrap_or_default();
         // Flutter looks for the files itself.
         let search = if is_flutter { &serde_json::Value::Null } else { &settings };
         let starts = search.get("paths").map_or(vec!["test"], |list| strings(list).collect());

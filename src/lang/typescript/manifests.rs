@@ -21,7 +21,9 @@ pub fn package_key(name: &str) -> Key {
 fn reduce(name: &str, text: &str) -> Result<Option<Value>, String> {
     let is_named_config = name.starts_with("tsconfig") || name.starts_with("jsconfig");
     Ok(match name {
-        "pnpm-workspace.yaml" => Some(json!({ "workspaces": formats::yaml(text)?["packages"] })),
+        "pnpm-workspace.yaml" => {
+            Some(json!({ "workspaces": formats::yaml_member(text, "packages")? }))
+        }
         "lerna.json" => Some(json!({ "workspaces": formats::json(text)?["packages"] })),
         "package.json" => Some(reduce_package(&formats::json(text)?)),
         _ if is_named_config => Some(reduce_config(&formats::json(text)?)),
