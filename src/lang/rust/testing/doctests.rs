@@ -29,8 +29,7 @@ pub fn pages<'t>(tree: &'t dyn Tree, package: &str, path: &str, source: &str) ->
 
 /// The examples in a file's comments.
 pub fn in_comments(source: &str) -> impl Iterator<Item = String> {
-    let may_have_any =
-        ["```", "~~~", "/     ", "!     ", "/**", "/*!"].iter().any(|mark| source.contains(mark));
+    let may_have_any = has_any(source, &["```", "~~~", "/     ", "!     ", "/**", "/*!"]);
     let mut lines = if may_have_any { source } else { "" }.lines().map(str::trim_ascii_start);
     let comments = std::iter::from_fn(move || next_comment(&mut lines));
     comments.flat_map(|comment| in_page(&comment))
@@ -39,8 +38,8 @@ pub fn in_comments(source: &str) -> impl Iterator<Item = String> {
 /// The text of each example: what follows its fence, and its lines but for comments.
 pub fn in_page(page: &str) -> Vec<String> {
     let (mut examples, mut open) = (Vec::new(), None);
-    let may_have_any = ["```", "~~~", "    ", "\t"].iter().any(|mark| page.contains(mark));
-    for event in Parser::new(if may_have_any { page } else { "" }) {
+    let may_have_any = has_any(page, &["```", "~~~", "    ", "\t"]);
+    for event in may_have_any.then(|| Parser::new(page)).into_iter().flatten() {
         match (event, &mut open) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)), _) => {
                 open = Some("\n".to_owned());
@@ -76,11 +75,11 @@ fn next_comment<'s>(lines: &mut impl Iterator<Item = &'s str>) -> Option<String>
         } else if brackets > 0 || line.starts_with('#') {
             brackets += line.matches('[').count();
             brackets = brackets.saturating_sub(line.matches(']').count());
-            match line.split_once("doc = \"").and_then(|found| found.1.rsplit_once('"')) {
-                Some((text, _)) if text.contains("```") && !line.starts_with("#[doc") => {
+            match doc_text(line) {
+                Some(text) if text.contains("```") && !line.starts_with("#[doc") => {
                     fence = fence.filter(|first| is_rust_fence(first)).or(Some(text));
                 }
-                Some((text, _)) => texts.extend(fence.take().into_iter().chain([text])),
+                Some(text) => texts.extend(fence.take().into_iter().chain([text])),
                 None => {}
             }
         } else if !(texts.is_empty() || line.is_empty() || line.starts_with("//")) {
@@ -92,6 +91,17 @@ fn next_comment<'s>(lines: &mut impl Iterator<Item = &'s str>) -> Option<String>
     let shared = indents.map(|text| text.len() - text.trim_ascii_start().len()).min().unwrap_or(0);
     let page = texts.iter().flat_map(|text| [text.get(shared..).unwrap_or(""), "\n"]);
     (!texts.is_empty()).then(|| page.collect())
+}
+
+/// That of `doc = "…"` in a line of an attribute.
+fn doc_text(line: &str) -> Option<&str> {
+    let (before, _) = line.rsplit_once('"')?;
+    Some(before.split_once("doc = \"")?.1)
+}
+
+/// With these marks it is several times quicker than `str::contains`.
+fn has_any(text: &str, marks: &[&'static str]) -> bool {
+    marks.iter().any(|mark| occurrences(text, mark).next().is_some())
 }
 
 fn is_rust_fence(info: &str) -> bool {
