@@ -59,12 +59,12 @@ impl<'a> Explainer<'_, 'a> {
 
     /// A file in which the step looked, and which the graph lacks in whole or in part.
     fn defect_behind(&self, step: &Step<'a>) -> Result<Option<Cause>> {
-        let paths = step.notes.iter().filter_map(|note| match note {
+        let mut paths = step.notes.iter().filter_map(|note| match note {
             Note::Tried(path) => Some(path),
             Note::LookedIn(scope) => Some(&scope.file.path),
             _ => None,
         });
-        paths.filter_map(|path| self.files.defect(path).transpose()).next().transpose()
+        paths.find_map(|path| self.files.defect(path).transpose()).transpose()
     }
 
     /// No step has failed, and yet the site has no edge.
