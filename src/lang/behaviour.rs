@@ -22,6 +22,9 @@ pub struct Behaviour {
     pub layout_names: &'static [&'static str],
     pub(super) is_public_unmarked: fn(member: &str) -> bool,
     pub(super) passes_on: fn(path: &str, specifier: &str) -> bool,
+
+    /// The word for the root of a project in a full name, which no path holds.
+    pub root_module: Option<&'static str>,
     /// `None` where too many calls are left unlinked for a missing edge to be a sign of anything.
     pub own_functions: Option<OwnFunctions>,
 }
@@ -103,6 +106,8 @@ impl Behaviour {
         layout_names: &[],
         is_public_unmarked: |_| false,
         passes_on: |_, _| false,
+
+        root_module: None,
         own_functions: None,
     };
 

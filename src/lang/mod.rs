@@ -33,6 +33,35 @@ mod rust;
 mod swift;
 pub mod testing;
 mod typescript;
+pub mod vendoring;
+
+// What a language says of a tree as a whole also holds where its grammar is left out.
+#[cfg(not(feature = "c"))]
+mod c {
+    pub mod testing;
+    pub mod vendoring;
+}
+#[cfg(not(feature = "dart"))]
+mod dart {
+    pub mod vendoring;
+}
+#[cfg(not(feature = "lua"))]
+mod lua {
+    pub mod vendoring;
+}
+#[cfg(not(feature = "php"))]
+mod php {
+    pub mod vendoring;
+}
+#[cfg(not(feature = "ruby"))]
+mod ruby {
+    pub mod vendoring;
+}
+#[cfg(not(feature = "swift"))]
+mod swift {
+    pub mod testing;
+    pub mod vendoring;
+}
 
 use std::sync::Arc;
 
@@ -45,6 +74,7 @@ use crate::facts::Facts;
 use crate::link::policy::Semantics;
 use crate::link::{Key, SourceFile};
 use behaviour::Behaviour;
+use detect::SharedExtension;
 pub use detect::{by_content, is_told_by_content};
 
 pub static LANGUAGES: &[&Language] = &[
@@ -101,6 +131,9 @@ pub static MANIFESTS: &[&ManifestFormat] = &[
 pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
+    /// The programs that a `#!` line may name, without their versions.
+    interpreters: &'static [&'static str],
+    shared_extension: Option<SharedExtension>,
     pub syntax: &'static Syntax,
     semantics: &'static Semantics,
     pub behaviour: &'static Behaviour,
@@ -116,7 +149,16 @@ impl Language {
         semantics: &'static Semantics,
         behaviour: &'static Behaviour,
     ) -> Self {
-        Self { name, extensions, syntax, semantics, behaviour, may_be_minified: false }
+        Self {
+            name,
+            extensions,
+            interpreters: &[],
+            shared_extension: None,
+            syntax,
+            semantics,
+            behaviour,
+            may_be_minified: false,
+        }
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -147,6 +189,8 @@ pub struct ManifestFormat {
     /// Keeps the fields that decide where imports lead, so that a version bump wakes nobody.
     /// `Ok(None)` is a file with no such fields, and an error says why it cannot be read.
     reduce: fn(file_name: &str, text: &str) -> Result<Option<Value>, String>,
+    /// The field of the result that has the name by which the project is imported.
+    name_field: Option<&'static str>,
     /// The key under which other files look for this project.
     provides: fn(&Value) -> Option<Key>,
 }
@@ -160,9 +204,18 @@ impl ManifestFormat {
         (self.reduce)(paths::file_name(path), text)
     }
 
+    pub fn package_name<'m>(&self, manifest: &'m Value) -> Option<&'m str> {
+        manifest[self.name_field?].as_str()
+    }
+
     pub fn provides(&self, manifest: &Value) -> Option<Key> {
         (self.provides)(manifest)
     }
+}
+
+/// Whether some language imports a file of that name, without its extension, as its folder.
+pub fn is_folder_entry(stem: &str) -> bool {
+    LANGUAGES.iter().any(|language| language.semantics.modules.folder_entry() == Some(stem))
 }
 
 fn load_prelude(language: &'static Language, source: &str) -> SourceFile {

@@ -25,7 +25,6 @@ pub use progress::{Progress, Stage};
 pub use records::{Content, FileEntry, IndexReader, Skip, Snapshot, Source};
 pub use rules::settings::{FileKind, SETTINGS_PATH, Settings};
 pub use rules::suites::SuiteSettings;
-pub use rules::vendoring::Origin;
 pub use rules::{Exclusion, Extent, Filter, Rules};
 
 /// What one run had to do, as opposed to what it found in the store.

@@ -5,10 +5,13 @@
 
 #[cfg(feature = "cpp")]
 pub mod cpp;
+mod detect;
 mod includes;
 mod macros;
 #[cfg(feature = "objc")]
 pub mod objc;
+pub mod testing;
+pub mod vendoring;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -18,6 +21,7 @@ use rustc_hash::FxHashSet;
 use crate::extract::{Conventions, Syntax};
 use crate::facts::{DeclFlags, DeclKind};
 use crate::lang::behaviour::Behaviour;
+use crate::lang::detect::SharedExtension;
 use crate::link::policy::{Imports, ModuleRules, Semantics, StandIn, TopLevel};
 use crate::link::{DeclRef, Inclusion, Key, Linker, Reader, Resolution, SourceFile};
 use crate::syntax::Reading;
@@ -29,7 +33,13 @@ const CODE: &str = include_str!("../../../queries/c/code.scm");
 static LIBRARY: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("../../../queries/c/builtins.txt").split_whitespace().collect());
 
-pub static C: Language = Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static C: Language = Language {
+    shared_extension: Some(SharedExtension {
+        extension: "h",
+        language_of: detect::language_of_header,
+    }),
+    ..Language::new("c", &["c", "h"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_c::LANGUAGE.into(),

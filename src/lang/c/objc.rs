@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
+use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -12,9 +13,19 @@ use crate::link::policy::{
 };
 use crate::syntax::Reading;
 
+use super::detect::{has_line, is_like_objc};
 use super::{CODE, Modules, macros};
 
-pub static OBJC: Language = Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static OBJC: Language = Language {
+    // MATLAB uses it too.
+    shared_extension: Some(SharedExtension {
+        extension: "m",
+        language_of: |_, text| {
+            (is_like_objc(text) || has_line(text, &["#include"])).then_some(&OBJC)
+        },
+    }),
+    ..Language::new("objc", &["m", "mm"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_objc::LANGUAGE.into(),

@@ -92,6 +92,7 @@ pub static MANIFESTS: ManifestFormat = ManifestFormat {
         let names = lists.flat_map(|list| list.split(';')).map(str::trim);
         Ok(Some(json!({ "usings": Vec::from_iter(names.filter(|name| !name.is_empty())) })))
     },
+    name_field: None,
     provides: |_| Some(projects_key()),
 };
 

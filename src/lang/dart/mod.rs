@@ -1,6 +1,7 @@
 //! Dart. A library and its parts import each other whole, private names and imports included.
 
 pub mod testing;
+pub mod vendoring;
 
 use std::sync::LazyLock;
 
@@ -18,7 +19,10 @@ use serde_json::json;
 use super::{Language, ManifestFormat, formats, load_prelude};
 use crate::base::paths;
 
-pub static DART: Language = Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static DART: Language = Language {
+    interpreters: &["dart"],
+    ..Language::new("dart", &["dart"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_dart::LANGUAGE.into(),
@@ -65,6 +69,7 @@ pub static MANIFESTS: ManifestFormat = ManifestFormat {
     reduce: |_, text| {
         Ok(formats::yaml_member(text, "name")?.as_str().map(|name| json!({ "name": name })))
     },
+    name_field: Some("name"),
     provides: |package| package["name"].as_str().map(package_key),
 };
 

@@ -2,6 +2,7 @@
 //! Build tags are not evaluated, so the variants for every platform are all targets.
 
 pub mod testing;
+pub mod vendoring;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -68,6 +69,7 @@ static BEHAVIOUR: Behaviour = Behaviour {
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name == "go.mod",
     reduce: |_, text| Ok(Some(reduce_module(text))),
+    name_field: Some("module"),
     provides: |module| module["module"].as_str().map(module_key),
 };
 

@@ -9,6 +9,7 @@ pub mod kotlin;
 #[cfg(feature = "scala")]
 pub mod scala;
 pub mod testing;
+pub mod vendoring;
 
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Space};

@@ -1,6 +1,7 @@
 //! Lua. A module is what its file returns, and a table gets methods by assignment.
 
 pub mod testing;
+pub mod vendoring;
 
 use std::sync::LazyLock;
 
@@ -15,7 +16,10 @@ use crate::link::{DeclRef, Decls, Key, Linker, Lookup, Reader, Resolution, Sourc
 use super::{Language, prelude_in, typescript};
 use crate::base::paths;
 
-pub static LUA: Language = Language::new("lua", &["lua"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static LUA: Language = Language {
+    interpreters: &["lua", "luajit"],
+    ..Language::new("lua", &["lua"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_lua::LANGUAGE.into(),

@@ -3,6 +3,7 @@
 mod respelling;
 pub mod testing;
 
+use crate::lang::detect::SharedExtension;
 use crate::link::policy::{
     BaseList, Calls, ClassName, Construction, EnumValues, Externals, Inheritance, Members,
     ModuleRules, Namespaces, Naming, Overloads, Overriding, Parts, Root, Scope, Semantics,
@@ -19,8 +20,16 @@ use crate::link::{Key, Reader, Resolution, SourceFile};
 use super::{Language, load_prelude};
 use crate::base::paths;
 
-pub static PASCAL: Language =
-    Language::new("pascal", &["pas", "pp", "dpr", "lpr", "dpk"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static PASCAL: Language = Language {
+    // Puppet uses it too.
+    shared_extension: Some(SharedExtension {
+        extension: "pp",
+        language_of: |_, text| {
+            text.lines().any(|line| line.trim().eq_ignore_ascii_case("end.")).then_some(&PASCAL)
+        },
+    }),
+    ..Language::new("pascal", &["pas", "pp", "dpr", "lpr", "dpk"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_pascal::LANGUAGE.into(),

@@ -2,6 +2,7 @@
 
 mod phpdoc;
 pub mod testing;
+pub mod vendoring;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -17,7 +18,10 @@ use crate::link::{Reader, Resolution, SourceFile};
 use super::{Language, prelude_in, typescript};
 use crate::base::paths;
 
-pub static PHP: Language = Language::new("php", &["php"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static PHP: Language = Language {
+    interpreters: &["php"],
+    ..Language::new("php", &["php"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_php::LANGUAGE_PHP.into(),

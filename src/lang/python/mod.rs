@@ -2,6 +2,7 @@
 
 mod resolver;
 pub mod testing;
+pub mod vendoring;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -21,8 +22,10 @@ use crate::link::policy::{
 };
 use crate::link::{DeclRef, Frameworks, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
-pub static PYTHON: Language =
-    Language::new("python", &["py", "pyi", "pyw"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static PYTHON: Language = Language {
+    interpreters: &["python", "pypy", "uv"],
+    ..Language::new("python", &["py", "pyi", "pyw"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_python::LANGUAGE.into(),
@@ -92,6 +95,7 @@ static SEMANTICS: Semantics = Semantics {
 
 static BEHAVIOUR: Behaviour = Behaviour {
     typing: Typing::Dynamic,
+
     base_constructor: BaseConstructor::Inherited,
     field_values: FieldValues::OncePerClass,
     passes_on,
@@ -109,6 +113,7 @@ pub static MANIFESTS: ManifestFormat = ManifestFormat {
         };
         Ok(Some(json!({ "roots": roots })))
     },
+    name_field: None,
     provides: |_| None,
 };
 

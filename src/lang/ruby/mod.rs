@@ -2,6 +2,7 @@
 //! as it is with an autoloader.
 
 pub mod testing;
+pub mod vendoring;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -21,7 +22,10 @@ use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile, Ty};
 use super::{Language, distance_outside_tests, prelude_in, typescript};
 use crate::base::paths;
 
-pub static RUBY: Language = Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static RUBY: Language = Language {
+    interpreters: &["ruby", "jruby"],
+    ..Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_ruby::LANGUAGE.into(),

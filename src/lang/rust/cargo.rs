@@ -9,6 +9,7 @@ use crate::link::{Reader, SourceFile};
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| name == "Cargo.toml",
     reduce: |_, text| Ok(Some(reduce(&formats::toml(text)?))),
+    name_field: Some("library"),
     provides: |_| None,
 };
 

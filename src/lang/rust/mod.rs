@@ -3,6 +3,7 @@
 mod cargo;
 mod module_tree;
 pub mod testing;
+pub mod vendoring;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -56,6 +57,8 @@ static SEMANTICS: Semantics = Semantics {
 
 static BEHAVIOUR: Behaviour = Behaviour {
     packaging: Packaging::Tree,
+
+    root_module: Some("crate"),
     conformance: Conformance::Traits,
     own_functions: Some(OwnFunctions {
         is_own_name: |name, _, _| name.contains('_'),

@@ -1,6 +1,9 @@
 //! Swift. A folder under `Sources` is a module of its own if any file imports it by that name.
 //! Everything else in the repository is in sight, the nearest first.
 
+pub mod testing;
+pub mod vendoring;
+
 use std::sync::LazyLock;
 
 use crate::extract::{
@@ -20,7 +23,10 @@ use std::borrow::Cow;
 
 use super::{Language, distance_outside_tests, load_prelude};
 
-pub static SWIFT: Language = Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
+pub static SWIFT: Language = Language {
+    interpreters: &["swift"],
+    ..Language::new("swift", &["swift"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
 
 // The grammar rejects the empty tuple as an argument.
 static SYNTAX: Syntax = Syntax::new(

@@ -1,22 +1,18 @@
-//! GoogleTest and other programs under CTest, XCTest, and Swift Testing. Their languages call each
-//! other freely, so they are one ecosystem.
+//! The languages that are linked into one native program. They call each other freely, so they are
+//! one ecosystem, but each file is tested in the way of its own language.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-use rustc_hash::FxHashSet;
-
-use super::{Code, Conventions, Ecosystem, RuntimeHints, Tree, classes, files};
-use crate::base::paths;
-use crate::facts::{DeclFlags, SymbolKind};
-use crate::runners::{Runner, Suite, Target, TestFile, line};
+use super::{Code, Conventions, Ecosystem, RuntimeHints};
+use crate::facts::DeclFlags;
+use crate::lang::c::testing::Programs;
+use crate::lang::swift::testing::Bundles;
+use crate::runners::TestFile;
 
 const LANGUAGES: &[&str] = &["c", "cpp", "objc", "swift"];
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: LANGUAGES,
     by_name: LANGUAGES,
-    open: |tree| Box::new(Native::new(tree)),
+    open: |tree| Box::new(Native { programs: Programs::new(tree), bundles: Bundles::new(tree) }),
     markers: &["Package.swift", "Podfile", "CMakePresets.json"],
     is_project_file: |name| {
         matches!(
@@ -65,178 +61,27 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     ..Ecosystem::PLAIN
 };
 
-const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx"];
-/// The macros of GoogleTest, which take the name of a suite first.
-const GOOGLE_TEST: &[&str] = &["TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P"];
-const OTHER_TEST_MACROS: &[&str] = &[
-    "TEST_CASE",
-    "TEST_CASE_METHOD",
-    "SCENARIO",
-    "BOOST_AUTO_TEST_CASE",
-    "BOOST_FIXTURE_TEST_CASE",
-];
-
 struct Native<'t> {
-    tree: &'t dyn Tree,
-    xcode_projects: Vec<&'t str>,
-    discovers_tests: bool,
-    /// The sources of the programs that `add_test` runs.
-    tested_sources: Vec<String>,
+    programs: Programs<'t>,
+    bundles: Bundles<'t>,
 }
 
-impl<'t> Native<'t> {
-    fn new(tree: &'t dyn Tree) -> Self {
-        let all = || tree.paths().iter().map(String::as_str);
-        let scripts =
-            all().filter(|path| path.ends_with("CMakeLists.txt") || path.ends_with(".cmake"));
-        let scripts: Vec<_> =
-            scripts.filter_map(|path| Some((paths::folder(path), tree.read(path)?))).collect();
-        let tested_sources = tested_sources(&scripts);
-        let scripts: String = scripts.iter().map(|script| script.1.to_lowercase()).collect();
-        Self {
-            tree,
-            tested_sources,
-            xcode_projects: all()
-                .filter(|path| path.ends_with(".xcodeproj/project.pbxproj"))
-                .collect(),
-            discovers_tests: scripts.contains("gtest_discover_tests")
-                && !scripts.replace(' ', "").contains("add_test("),
-        }
+impl Native<'_> {
+    fn of(&self, code: Code) -> &dyn Conventions {
+        if Bundles::may_hold(code.path) { &self.bundles } else { &self.programs }
     }
-
-    /// For a project that builds and runs its tests with `make`.
-    fn made_suite(&self, path: &str) -> Option<Suite> {
-        let with_task = |folder| {
-            let text = self.tree.read(&paths::join(folder, "Makefile"))?;
-            let has = |task: &&str| {
-                text.lines().any(|line| {
-                    line.strip_prefix(*task).is_some_and(|rest| rest.trim_start().starts_with(':'))
-                })
-            };
-            let task = ["test", "check"].into_iter().find(has)?;
-            Some(Suite { command: line(&["make", task]), ..Suite::new(Runner::Script, folder) })
-        };
-        paths::ancestors(path).filter_map(with_task).last()
-    }
-
-    fn apple_suite(&self, path: &str) -> TestFile {
-        let home = |project: &&'t str| paths::folder(paths::folder(project));
-        let around =
-            self.xcode_projects.iter().filter(|project| paths::is_inside(path, home(project)));
-        let project = around.max_by_key(|project| home(project).len());
-        let package =
-            self.tree.nearest(path, &["Package.swift"]).filter(|_| path.ends_with(".swift"));
-        let is_packaged = |folder: &&str| {
-            project.is_none() || paths::is_inside(path, &paths::join(folder, "Tests"))
-        };
-        if let Some(folder) = package.filter(is_packaged) {
-            return TestFile::whole(Suite::new(Runner::Swift, folder));
-        }
-        // A bundle of tests is usually named after its folder. Otherwise all the bundles run.
-        let text = project.and_then(|project| self.tree.read(project)).unwrap_or("");
-        let bundle = paths::ancestors(path)
-            .map(paths::file_name)
-            .find(|name| text.contains(&format!("/* {name}.xctest */")));
-        TestFile {
-            target: bundle.map_or(Target::None, |name| Target::Project(name.to_owned())),
-            ..TestFile::whole(Suite::new(Runner::Xcodebuild, project.map_or("", home)))
-        }
-    }
-}
-
-/// `scripts` has the folder and the text of each of CMake's files.
-fn tested_sources(scripts: &[(&str, &str)]) -> Vec<String> {
-    static CALL: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?im)^\s*add_(?:(test)|executable)\s*\(([^)]*)")
-            .expect("it is a valid pattern")
-    });
-    let (mut run, mut programs) = (FxHashSet::default(), Vec::new());
-    for (folder, text) in scripts {
-        for call in CALL.captures_iter(text) {
-            let arguments = call.get(2).map_or("", |found| found.as_str());
-            let words: Vec<_> =
-                arguments.split_whitespace().map(|word| word.trim_matches('"')).collect();
-            if call.get(1).is_some() {
-                let command = words.iter().position(|word| *word == "COMMAND").unwrap_or(0) + 1;
-                run.extend(
-                    words
-                        .get(command)
-                        .and_then(|word| word.trim_end_matches('>').rsplit([':', '/']).next()),
-                );
-            } else {
-                programs.push((folder, words));
-            }
-        }
-    }
-    programs.retain(|(_, words)| words.first().is_some_and(|name| run.contains(name)));
-    let place = |folder, word: &str| {
-        paths::join(folder, word.trim_start_matches("${CMAKE_CURRENT_SOURCE_DIR}"))
-    };
-    programs
-        .iter()
-        .flat_map(|(folder, words)| words[1..].iter().map(|word| place(folder, word)))
-        .collect()
-}
-
-fn is_apple(path: &str) -> bool {
-    matches!(files::extension(path), "swift" | "m" | "mm")
 }
 
 impl Conventions for Native<'_> {
     fn tests(&self, code: Code) -> Option<TestFile> {
-        if HEADERS.contains(&files::extension(code.path)) {
-            return None;
-        } else if is_apple(code.path) {
-            let names = classes::holders(code, classes::starts_with_test);
-            return (!names.is_empty()).then(|| self.whole(code).named(names));
-        }
-        // The text is read, since a grammar often fails on macros and a test must not be lost to that.
-        let source = self.tree.read(code.path)?;
-        let calls = source.match_indices("TEST").chain(source.match_indices("SCENARIO"));
-        let (mut names, mut has_others) = (Vec::new(), false);
-        for (offset, _) in calls {
-            let line = &source[source[..offset].rfind('\n').map_or(0, |end| end + 1)..];
-            let Some((head, arguments)) = line.split_once('(') else { continue };
-            if GOOGLE_TEST.contains(&head.trim()) {
-                names.extend(arguments.split(',').next().map(str::trim));
-            }
-            has_others |= OTHER_TEST_MACROS.contains(&head.trim());
-        }
-        // What a macro of the project's own declares, or what is instantiated here, has other names.
-        has_others |=
-            !names.is_empty() && (source.contains("INSTANTIATE_TYPED") || source.contains("##"));
-        let is_run = self.tested_sources.iter().any(|path| path == code.path);
-        let is_program = (is_run
-            || (files::has_test_name(code.path) && !files::is_fixture(code.path)))
-            && code.symbols().any(|(_, symbol)| {
-                symbol.kind == SymbolKind::Test || symbol.qualified_name() == "main"
-            });
-        (has_others || is_program || !names.is_empty())
-            .then(|| self.whole(code).named(names.into_iter().filter(|_| !has_others)))
+        self.of(code).tests(code)
     }
 
     fn whole(&self, code: Code) -> TestFile {
-        if is_apple(code.path) {
-            return self.apple_suite(code.path);
-        }
-        let outermost = |name| {
-            paths::ancestors(code.path).filter(|at| self.tree.has(&paths::join(at, name))).last()
-        };
-        let root = outermost("CMakeLists.txt");
-        if let Some(suite) = root.is_none().then(|| self.made_suite(code.path)).flatten() {
-            return TestFile::whole(suite);
-        }
-        TestFile {
-            target: if self.discovers_tests { Target::Discovered } else { Target::None },
-            ..TestFile::whole(Suite::new(Runner::Ctest, root.unwrap_or("")))
-        }
+        self.of(code).whole(code)
     }
 
     fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let is_header = HEADERS.contains(&files::extension(code.path));
-        RuntimeHints {
-            only_declares: is_header && code.outline.syntax_error.is_none(),
-            ..RuntimeHints::default()
-        }
+        self.of(code).runtime_hints(code)
     }
 }

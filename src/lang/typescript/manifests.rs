@@ -11,6 +11,7 @@ pub static MANIFESTS: ManifestFormat = ManifestFormat {
         (name.ends_with(".json") && !name.ends_with("lock.json")) || name == "pnpm-workspace.yaml"
     },
     reduce,
+    name_field: Some("name"),
     provides: |manifest| manifest["name"].as_str().map(package_key),
 };
 

@@ -10,6 +10,7 @@ mod resolver;
 #[cfg(feature = "svelte")]
 pub mod svelte;
 pub mod testing;
+pub mod vendoring;
 #[cfg(feature = "vue")]
 pub mod vue;
 
@@ -29,21 +30,15 @@ use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile};
 pub use manifests::MANIFESTS;
 
 pub static TYPESCRIPT: Language = Language {
-    name: "typescript",
-    extensions: &["ts", "mts", "cts"],
-    syntax: &PLAIN,
-    semantics: &SEMANTICS,
-    behaviour: &BEHAVIOUR,
+    interpreters: &["deno", "bun", "tsx", "ts-node"],
     may_be_minified: true,
+    ..Language::new("typescript", &["ts", "mts", "cts"], &PLAIN, &SEMANTICS, &BEHAVIOUR)
 };
 pub static TSX: Language = Language::new("tsx", &["tsx"], &WITH_JSX, &SEMANTICS, &BEHAVIOUR);
 pub static JAVASCRIPT: Language = Language {
-    name: "javascript",
-    extensions: &["js", "jsx", "mjs", "cjs"],
-    syntax: &WITH_JSX,
-    semantics: &SEMANTICS,
-    behaviour: &BEHAVIOUR,
+    interpreters: &["node", "nodejs"],
     may_be_minified: true,
+    ..Language::new("javascript", &["js", "jsx", "mjs", "cjs"], &WITH_JSX, &SEMANTICS, &BEHAVIOUR)
 };
 
 const IMPORTS: &str = include_str!("../../../queries/typescript/imports.scm");
@@ -106,6 +101,7 @@ static SEMANTICS: Semantics = Semantics {
 
 static BEHAVIOUR: Behaviour = Behaviour {
     typing: Typing::Dynamic,
+
     packaging: Packaging::Exporting,
     base_constructor: BaseConstructor::Inherited,
     is_public_unmarked: |member| !member.starts_with('#'),

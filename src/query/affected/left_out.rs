@@ -15,8 +15,9 @@ use super::tree::Listing;
 use crate::base::error::Result;
 use crate::graph::Graph;
 use crate::lang::testing::{Tree, words};
+use crate::lang::vendoring::Origin;
 use crate::link::Links;
-use crate::snapshot::{Extent, FileEntry, Filter, Origin, Rules, Skip};
+use crate::snapshot::{Extent, FileEntry, Filter, Rules, Skip};
 
 /// Both sides with the code that they leave out, or `None` if the new one leaves out none.
 pub fn widened<'c>(

@@ -10,13 +10,10 @@ use super::{ApiChange, ChangeKind, Problem};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::lang::Language;
+use crate::lang::{Language, is_folder_entry};
 use crate::query::lookup::inventory::problem;
 use crate::snapshot::{FileEntry, Skip};
 use crate::syntax::decode;
-
-/// Files of these names are imported by the name of their folder.
-const ENTRY_STEMS: &[&str] = &["index", "__init__", "mod", "init"];
 
 #[derive(Default)]
 pub struct Unread {
@@ -129,5 +126,5 @@ fn as_bystander(
 
 fn module_name(path: &str) -> &str {
     let folder = paths::file_name(paths::folder(path));
-    if ENTRY_STEMS.contains(&stem(path)) && !folder.is_empty() { folder } else { stem(path) }
+    if is_folder_entry(stem(path)) && !folder.is_empty() { folder } else { stem(path) }
 }

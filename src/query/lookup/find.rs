@@ -189,7 +189,7 @@ fn is_named_with_module(symbol: SymbolRef, name: &str) -> bool {
     module.is_some_and(|module| {
         module
             .split('.')
-            .filter(|&part| part != "crate")
+            .filter(|&part| Some(part) != symbol.file.language.behaviour.root_module)
             .all(|wanted| parts.any(|part| part == wanted))
     })
 }

@@ -1,4 +1,4 @@
-//! Whether [isolated](crate::snapshot::Origin::Isolated) packages may import the project's own code. They
+//! Whether [isolated](crate::lang::vendoring::Origin::Isolated) packages may import the project's own code. They
 //! nearly never do, and a search of their text, made once, spares parsing them.
 
 use std::collections::BTreeSet;
@@ -10,11 +10,10 @@ use serde_json::Value;
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::git::{BlobId, BlobReader};
+use crate::lang::ManifestFormat;
+use crate::lang::vendoring::UNQUOTED_NAMES;
 use crate::snapshot::catalog::row_key;
 use crate::snapshot::{Catalog, Content, FileKind, Filter, IndexReader, Snapshot};
-
-/// Where the record of a manifest has the name of a package, a Go module or a crate.
-const NAME_FIELDS: &[&str] = &["name", "module", "library"];
 
 impl Catalog {
     /// `files` are all those of the snapshot's tree.
@@ -62,7 +61,7 @@ impl Catalog {
         let names = entries.iter().filter_map(|entry| {
             let Content::Manifest(json) = &entry.content else { return None };
             let manifest: Value = serde_json::from_str(json).ok()?;
-            NAME_FIELDS.iter().find_map(|field| manifest[field].as_str()).map(str::to_owned)
+            ManifestFormat::for_path(&entry.path)?.package_name(&manifest).map(str::to_owned)
         });
         Ok(names.filter(|name| !name.is_empty()).collect())
     }
@@ -74,8 +73,13 @@ impl Catalog {
         files: &[(&str, BlobId)],
         names: &BTreeSet<String>,
     ) -> Option<BTreeSet<String>> {
-        // Cargo writes a dependency's name as that of a table, where `-` may stand for `_`.
-        let spellings = |name: String| format!(r#"|["'`]{name}["'`/]|dependencies\.{name}\]"#);
+        let spellings = |name: String| {
+            let unquoted = UNQUOTED_NAMES.iter().map(|(before, after)| {
+                format!("|{}{name}{}", regex::escape(before), regex::escape(after))
+            });
+            format!(r#"|["'`]{name}["'`/]{}"#, unquoted.collect::<String>())
+        };
+        // A manifest may write `-` where code writes `_`.
         let patterns = names.iter().map(|name| regex::escape(name).replace('_', "[-_]"));
         let named: String = patterns.map(spellings).collect();
         let quoted = Regex::new(&format!(r#"["'`]((?:\./)?\.\.[-\w@./]*){named}"#)).ok()?;

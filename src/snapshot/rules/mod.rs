@@ -16,10 +16,9 @@ use serde::{Deserialize, Serialize};
 use super::{FileKind, Settings};
 use crate::base::paths;
 use crate::git::{Attributes, BlobId};
+use crate::lang::vendoring::{INNER_FOLDERS, MINIFIED_ENDINGS, Origin};
 use settings::DEFAULT_MAX_FILE_SIZE;
-use vendoring::{ATTRIBUTE, Evidence, Origin, dependency_folder, vendor_folder};
-
-const MINIFIED_ENDINGS: &[&str] = &[".min.js", ".min.mjs", "-min.js"];
+use vendoring::{ATTRIBUTE, Evidence, dependency_folder, vendor_folder};
 
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
@@ -131,8 +130,9 @@ impl Filter {
     pub fn installed_package<'p>(&self, path: &'p str) -> Option<&'p str> {
         let (folder, _) = self.vendored_folder(path).filter(|folder| folder.1 != Origin::Copied)?;
         let inside = &path[folder.len() + 1..];
-        // A virtual environment has its packages further down.
-        inside.rsplit("site-packages/").next()?.split('/').next()
+        let inside =
+            INNER_FOLDERS.iter().try_fold(inside, |rest, inner| rest.rsplit(inner).next())?;
+        inside.split('/').next()
     }
 
     pub fn is_isolated(&self, path: &str) -> bool {

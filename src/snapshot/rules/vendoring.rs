@@ -1,5 +1,5 @@
 //! The evidence that a folder holds other people's code. Its name alone is none, unless only a
-//! package manager would choose it.
+//! package manager would choose it. What each tool leaves behind is in [`crate::lang::vendoring`].
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,72 +8,17 @@ use serde::{Deserialize, Serialize};
 use crate::base::paths;
 use crate::base::role::VENDOR_FOLDERS;
 use crate::git::{FileChange, Repository};
+use crate::lang::vendoring::{
+    DEPENDENCY_FOLDERS, MANIFEST_ENDINGS, MANIFESTS, OWN_MARKS, Origin, RECEIPTS,
+};
 use crate::syntax::decode;
 
 pub const ATTRIBUTE: &str = "linguist-vendored";
 const ATTRIBUTES_FILE: &str = ".gitattributes";
 
-/// How a vendored folder came into the tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Origin {
-    /// By hand, so the project may have added to it.
-    Copied,
-    /// By a package manager.
-    Installed,
-    /// By a package manager whose packages can reach the project's code only by spelling a relative
-    /// path or the name in one of its manifests.
-    Isolated,
-}
-
-/// The folders that only package managers make.
-const DEPENDENCY_FOLDERS: &[(&str, Origin)] = &[
-    ("node_modules", Origin::Isolated),
-    ("bower_components", Origin::Isolated),
-    ("jspm_packages", Origin::Isolated),
-    (".yarn", Origin::Isolated),
-    (".dart_tool", Origin::Isolated),
-    ("site-packages", Origin::Installed),
-    (".venv", Origin::Installed),
-    (".tox", Origin::Installed),
-    ("vendor/bundle/ruby", Origin::Installed),
-    ("Carthage/Checkouts", Origin::Installed),
-    ("Carthage/Build", Origin::Installed),
-];
-/// The end of the path of a file that a tool writes, and the way from there to what it installed.
-const RECEIPTS: &[(&str, &str, Origin)] = &[
-    ("vendor/modules.txt", ".", Origin::Isolated),
-    ("vendor/vendor.json", ".", Origin::Isolated),
-    ("Gopkg.lock", "vendor", Origin::Isolated),
-    ("glide.lock", "vendor", Origin::Isolated),
-    (".cargo-checksum.json", ".", Origin::Isolated),
-    ("vendor/autoload.php", ".", Origin::Installed),
-    ("vendor/composer/installed.json", "..", Origin::Installed),
-    ("vendor/composer/autoload_real.php", "..", Origin::Installed),
-    ("_vendor/vendor.txt", ".", Origin::Installed),
-    ("Podfile.lock", "Pods", Origin::Installed),
-    ("Pods/Manifest.lock", ".", Origin::Installed),
-];
 const LICENCES: &[&str] = &["license", "licence", "copying", "unlicense", "mit-license"];
 const LICENCE_ENDINGS: &[&str] =
     &["", "txt", "md", "markdown", "rst", "mit", "bsd", "apache", "lesser", "lib"];
-const MANIFESTS: &[&str] = &[
-    "package.json",
-    "bower.json",
-    "composer.json",
-    "go.mod",
-    "Cargo.toml",
-    "pyproject.toml",
-    "setup.py",
-    "PKG-INFO",
-    "pom.xml",
-    "pubspec.yaml",
-    "Package.swift",
-    "README.chromium",
-];
-const MANIFEST_ENDINGS: &[&str] = &[".gemspec", ".podspec", ".rockspec"];
-/// How a manifest says that it is not published or belongs to a workspace, without the spaces.
-const OWN_MARKS: &[&str] =
-    &["\"private\":true", "publish=false", "publish_to:", ":\"workspace:", "workspace=true"];
 
 /// What the files of one tree say about vendored code. It follows from their paths and blobs one
 /// by one, so the changed files are enough to keep it up to date.
