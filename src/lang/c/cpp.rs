@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::{CODE, Modules, macros};
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::{Language, load_prelude};
@@ -12,8 +13,6 @@ use crate::link::policy::{
     Types,
 };
 use crate::syntax::Reading;
-
-use super::{CODE, Modules, macros};
 
 pub static CPP: Language = Language::new(
     "cpp",

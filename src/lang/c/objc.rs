@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::detect::{has_line, is_like_objc};
+use super::{CODE, Modules, macros};
 use crate::extract::{AddedMembers, Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Conformance};
 use crate::lang::detect::SharedExtension;
@@ -12,9 +14,6 @@ use crate::link::policy::{
     Overriding, Parts, Root, Scope, Semantics, Standard, TopLevel, TypeNames, Types,
 };
 use crate::syntax::Reading;
-
-use super::detect::{has_line, is_like_objc};
-use super::{CODE, Modules, macros};
 
 pub static OBJC: Language = Language {
     // MATLAB uses it too.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Packages;
+use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Syntax};
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
 use crate::lang::{Language, load_prelude};
@@ -47,7 +47,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     inheritance: Inheritance { overriding: Overriding::AmongVisible, ..Inheritance::DEFAULT },
     calls: Calls { callable: Callable::SingleMethod, arity: Arity::Checked, ..Calls::DEFAULT },
     types: Types { branches: Branches::Alike, externals: Externals::Classes, ..Types::DEFAULT },
-    ..Semantics::new(&Packages::Java, || &PRELUDE)
+    ..Semantics::new(&Modules::Java, || &PRELUDE)
 };
 
 const PRIMITIVES: &[Primitive] = &[

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Overridable, Results, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
@@ -11,8 +12,6 @@ use crate::link::policy::{
     Namespaces, Overloads, Overriding, Root, Scope, Semantics, Standard, TopLevel, TypeArguments,
     TypeNames, Types,
 };
-
-use super::Packages;
 
 pub static KOTLIN: Language = Language::new("kotlin", &["kt"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
@@ -49,7 +48,7 @@ static SEMANTICS: Semantics = Semantics {
     scope: Scope::Members,
     namespaces: Namespaces::Overlapping(TypeNames::Declared),
     extension_functions: ExtensionFunctions::InSight(|linker, file, decl| {
-        Packages::Kotlin.sees_extension(linker, file, decl)
+        Modules::Kotlin.sees_extension(linker, file, decl)
     }),
     overloads: Overloads::Ranked {
         scalars: &[
@@ -68,7 +67,7 @@ static SEMANTICS: Semantics = Semantics {
     },
     calls: Calls { callable: Callable::SingleMethodOr("invoke"), ..Calls::DEFAULT },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
-    ..Semantics::new(&Packages::Kotlin, || &PRELUDE)
+    ..Semantics::new(&Modules::Kotlin, || &PRELUDE)
 };
 
 static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

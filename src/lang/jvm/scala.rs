@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::modules::Modules;
 use crate::extract::{Arguments, Conventions, Namesakes, Overridable, Results, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
@@ -11,8 +12,6 @@ use crate::link::policy::{
     Linearization, Namespaces, Naming, Overloads, Overriding, Root, Scope, Semantics, Standard,
     TopLevel, TypeArguments, TypeNames, Types,
 };
-
-use super::Packages;
 
 pub static SCALA: Language =
     Language::new("scala", &["scala", "sc"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
@@ -40,7 +39,7 @@ static SEMANTICS: Semantics = Semantics {
     scope: Scope::MembersAndImports,
     namespaces: Namespaces::Overlapping(TypeNames::Declared),
     extension_functions: ExtensionFunctions::InSight(|linker, file, decl| {
-        Packages::Scala.sees_extension(linker, file, decl)
+        Modules::Scala.sees_extension(linker, file, decl)
     }),
     class_name: ClassName::Companion,
     overloads: Overloads::Ranked {
@@ -64,7 +63,7 @@ static SEMANTICS: Semantics = Semantics {
         ..Calls::DEFAULT
     },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
-    ..Semantics::new(&Packages::Scala, || &PRELUDE)
+    ..Semantics::new(&Modules::Scala, || &PRELUDE)
 };
 
 static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

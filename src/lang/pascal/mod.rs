@@ -1,24 +1,24 @@
 //! Pascal and Delphi. A unit is found by its name, and the last one that a file uses comes first.
 
+mod modules;
 mod respelling;
 pub mod testing;
 
-use crate::lang::detect::SharedExtension;
-use crate::link::policy::{
-    BaseList, Calls, ClassName, Construction, EnumValues, Externals, Inheritance, Members,
-    ModuleRules, Namespaces, Naming, Overloads, Overriding, Parts, Root, Scope, Semantics,
-    Standard, TypeArguments, TypeNames, Types,
-};
-use crate::syntax::Reading;
 use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Results, Syntax};
 use crate::facts::Case;
 use crate::lang::behaviour::{Behaviour, Conformance};
-use crate::link::{Key, Reader, Resolution, SourceFile};
-
-use super::{Language, load_prelude};
-use crate::base::paths;
+use crate::lang::detect::SharedExtension;
+use crate::lang::{Language, load_prelude};
+use crate::link::SourceFile;
+use crate::link::policy::{
+    BaseList, Calls, ClassName, Construction, EnumValues, Externals, Inheritance, Members,
+    Namespaces, Naming, Overloads, Overriding, Parts, Root, Scope, Semantics, Standard,
+    TypeArguments, TypeNames, Types,
+};
+use crate::syntax::Reading;
+use modules::Modules;
 
 pub static PASCAL: Language = Language {
     // Puppet uses it too.
@@ -88,34 +88,3 @@ static SEMANTICS: Semantics = Semantics {
 
 static BEHAVIOUR: Behaviour =
     Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };
-
-fn unit_key(name: &str) -> Key {
-    Key::provided("pascal unit", &name.to_ascii_lowercase())
-}
-
-fn unit_of(path: &str) -> &str {
-    paths::file_name(path).rsplit_once('.').map_or(path, |(stem, _)| stem)
-}
-
-struct Modules;
-
-impl ModuleRules for Modules {
-    fn resolve<'a>(
-        &self,
-        reader: &mut Reader<'a>,
-        from: &'a SourceFile,
-        specifier: &str,
-    ) -> Resolution {
-        let units = reader
-            .provider_paths(unit_key(specifier))
-            .iter()
-            .filter(|path| unit_of(path).eq_ignore_ascii_case(specifier));
-        let found =
-            paths::nearest(&from.path, units, |path| path).and_then(|path| reader.provider(path));
-        found.map_or_else(|| Resolution::External(specifier.into()), Resolution::file)
-    }
-
-    fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
-        add(unit_key(unit_of(&file.path)), 0);
-    }
-}

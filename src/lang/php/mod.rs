@@ -1,22 +1,21 @@
 //! PHP. A class is found by its namespace and its name, which is where PSR-4 would load it from.
 
+mod modules;
 mod phpdoc;
 pub mod testing;
 pub mod vendoring;
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, SpelledHandler, Syntax};
 use crate::lang::behaviour::{BaseConstructor, Behaviour, Typing};
+use crate::lang::{Language, prelude_in, typescript};
+use crate::link::SourceFile;
 use crate::link::policy::{
     Branches, Callable, Calls, ClassName, Construction, Imports, Inheritance, Linearization,
-    ModuleRules, Namespaces, Semantics, Standard, TopLevel, Types,
+    Namespaces, Semantics, Standard, TopLevel, Types,
 };
-use crate::link::{Reader, Resolution, SourceFile};
-
-use super::{Language, prelude_in, typescript};
-use crate::base::paths;
+use modules::Modules;
 
 pub static PHP: Language = Language {
     interpreters: &["php"],
@@ -75,31 +74,3 @@ static BEHAVIOUR: Behaviour = Behaviour {
     base_constructor: BaseConstructor::Inherited,
     ..Behaviour::DEFAULT
 };
-
-struct Modules;
-
-impl ModuleRules for Modules {
-    /// A `use` starts at the root namespace, and a `require` at the file's folder or one above it.
-    fn resolve<'a>(
-        &self,
-        reader: &mut Reader<'a>,
-        from: &'a SourceFile,
-        specifier: &str,
-    ) -> Resolution {
-        if specifier.is_empty() {
-            return Resolution::package("");
-        }
-        let found = paths::ancestors(&from.path)
-            .find_map(|folder| reader.file(&paths::join(folder, specifier)));
-        found.map_or_else(|| Resolution::External(specifier.into()), Resolution::file)
-    }
-
-    fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
-        match (module, name) {
-            ("Illuminate.Database.Eloquent", "Model") | ("Illuminate.Foundation.Auth", "User") => {
-                Some("EloquentModel".into())
-            }
-            _ => None,
-        }
-    }
-}

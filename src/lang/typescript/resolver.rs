@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::is_typed;
-use super::manifests::package_key;
+use super::manifest::package_key;
 use crate::base::paths;
 use crate::git::matches_glob;
 use crate::lang::strings;

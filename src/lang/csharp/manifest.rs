@@ -1,0 +1,23 @@
+//! `.csproj`: the namespaces that a project opens in all its files.
+
+use serde_json::json;
+
+use crate::lang::ManifestFormat;
+use crate::link::Key;
+
+pub static MANIFESTS: ManifestFormat = ManifestFormat {
+    accepts: |name| name.ends_with(".csproj"),
+    reduce: |_, text| {
+        let project = roxmltree::Document::parse(text).map_err(|error| error.to_string())?;
+        let usings = project.descendants().filter(|node| node.has_tag_name("Using"));
+        let lists = usings.filter_map(|using| using.attribute("Include"));
+        let names = lists.flat_map(|list| list.split(';')).map(str::trim);
+        Ok(Some(json!({ "usings": Vec::from_iter(names.filter(|name| !name.is_empty())) })))
+    },
+    name_field: None,
+    provides: |_| Some(projects_key()),
+};
+
+pub(super) fn projects_key() -> Key {
+    Key::provided("csharp project", "")
+}

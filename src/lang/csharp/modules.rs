@@ -1,0 +1,76 @@
+//! The usings that a file has from its project.
+
+use super::manifest::projects_key;
+use crate::base::paths;
+use crate::facts::{DeclFlags, DeclKind};
+use crate::lang::{distance_outside_tests, strings};
+use crate::link::policy::ModuleRules;
+use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile};
+
+fn global_usings_key() -> Key {
+    Key::provided("csharp global using", "")
+}
+
+/// The project file in the nearest folder above `path` that has one.
+fn project_of<'a>(reader: &mut Reader<'a>, path: &str) -> Option<&'a str> {
+    let projects = reader.provider_paths(projects_key()).iter().map(String::as_str);
+    projects
+        .filter(|project| paths::is_inside(path, paths::folder(project)))
+        .max_by_key(|project| paths::folder(project).len())
+}
+
+pub(super) struct Modules;
+
+impl ModuleRules for Modules {
+    fn resolve<'a>(
+        &self,
+        _reader: &mut Reader<'a>,
+        _from: &'a SourceFile,
+        _specifier: &str,
+    ) -> Resolution {
+        Resolution::package("")
+    }
+
+    fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
+        if file.decls().any(|decl| decl.kind() == DeclKind::Alias && decl.has(DeclFlags::EXPORTED))
+        {
+            add(global_usings_key(), 0);
+        }
+    }
+
+    fn shared_imports<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+    ) -> Vec<&'a SourceFile> {
+        let reader = &mut linker.reader;
+        let holders = reader.provider_paths(global_usings_key());
+        let own = holders.first().and_then(|_| project_of(reader, &file.path));
+        let near: Vec<_> = holders
+            .iter()
+            .filter(|path| {
+                paths::is_inside(path, paths::folder(own.unwrap_or_default()))
+                    && project_of(reader, path) == own
+            })
+            .collect();
+        near.into_iter().filter_map(|path| reader.provider(path)).collect()
+    }
+
+    fn implied_namespaces<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        file: &'a SourceFile,
+    ) -> Vec<&'a str> {
+        let project = project_of(reader, &file.path).and_then(|path| reader.manifest(path));
+        project.map(|project| strings(&project["usings"]).collect()).unwrap_or_default()
+    }
+
+    fn distance<'a>(
+        &self,
+        _linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        decl: DeclRef<'a>,
+    ) -> Option<u32> {
+        distance_outside_tests(file, decl.file)
+    }
+}
