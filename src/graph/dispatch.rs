@@ -109,8 +109,8 @@ pub fn constructors(class: SymbolRef<'_>) -> impl Iterator<Item = SymbolRef<'_>>
 
 /// The sites that construct the class of `member`, or a subclass that runs it too.
 fn constructions<'g>(graph: &'g impl Edges, member: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
-    let always_runs = member.file.language.behaviour.always_runs_base_constructor()
-        || !member.has(DeclFlags::CONSTRUCTOR);
+    let always_runs =
+        member.file.language.always_runs_base_constructor() || !member.has(DeclFlags::CONSTRUCTOR);
     let heirs = |class| {
         let mut edges = graph.incoming_where(class, |kind| kind == EdgeKind::Extends)?;
         edges.retain(|edge| always_runs || constructors(edge.other).next().is_none());

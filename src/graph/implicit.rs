@@ -82,7 +82,7 @@ impl Graph<'_> {
         is_wanted: impl Fn(EdgeKind) -> bool,
     ) -> Result<Vec<Edge<'g>>> {
         let names: Vec<&str> = match symbol.kind() {
-            _ if !symbol.file.language.behaviour.implements_implicitly() => Vec::new(),
+            _ if !symbol.file.language.implements_implicitly() => Vec::new(),
             SymbolKind::Method if is_wanted(EdgeKind::Overrides) => vec![symbol.name()],
             kind if kind.is_type() && is_wanted(EdgeKind::Implements) => {
                 let index = self.links(symbol.file)?;

@@ -1,11 +1,12 @@
 //! What the graph and the queries ask of a language. None of it decides what is stored.
 //!
-//! Each language fills in a [`Behaviour`], and callers ask its methods. The linker's policies are
-//! private to [`Language`], so that no query can take one for a sign of something else.
+//! Each language fills in a [`Behaviour`], and callers ask its methods. What the linker has to know
+//! too is asked of the [`Language`], whose policies are private so that no query can take one for a
+//! sign of something else.
 
 use super::Language;
 use crate::facts::SymbolKind;
-use crate::link::policy::Scope;
+use crate::link::policy::{Members, Scope};
 
 /// The methods that frameworks of any language run on an object that they are given.
 const LIFE_CYCLE: &[&str] = &["render", "build", "body", "run"];
@@ -13,8 +14,7 @@ const LIFE_CYCLE: &[&str] = &["render", "build", "body", "run"];
 pub struct Behaviour {
     pub(super) typing: Typing,
     pub(super) packaging: Packaging,
-    pub(super) conformance: Conformance,
-    pub(super) base_constructor: BaseConstructor,
+
     pub(super) field_values: FieldValues,
     /// What its frameworks add to [`LIFE_CYCLE`].
     pub(super) life_cycle: &'static [&'static str],
@@ -22,7 +22,6 @@ pub struct Behaviour {
     pub layout_names: &'static [&'static str],
     pub(super) is_public_unmarked: fn(member: &str) -> bool,
     pub(super) passes_on: fn(path: &str, specifier: &str) -> bool,
-
     /// The word for the root of a project in a full name, which no path holds.
     pub root_module: Option<&'static str>,
     /// `None` where too many calls are left unlinked for a missing edge to be a sign of anything.
@@ -46,25 +45,6 @@ pub(super) enum Packaging {
     Folders,
     /// Files or namespaces, which folders group into packages.
     Grouped,
-}
-
-/// Where a type gets its methods and its interfaces.
-pub(super) enum Conformance {
-    /// In its declaration.
-    Declared,
-    /// Also in extensions and parts of it, in any file.
-    Reopened,
-    /// In blocks in any file. The methods of a trait count only where the trait is imported.
-    Traits,
-    /// Methods name their receiver, and having an interface's methods is implementing it.
-    Structural,
-}
-
-/// When the constructor of a base class runs without being named.
-pub(super) enum BaseConstructor {
-    Always,
-    /// For a subclass with no constructor of its own.
-    Inherited,
 }
 
 /// When the value that a class gives to a field is computed.
@@ -99,14 +79,12 @@ impl Behaviour {
     pub(super) const DEFAULT: Self = Self {
         typing: Typing::Static,
         packaging: Packaging::Grouped,
-        conformance: Conformance::Declared,
-        base_constructor: BaseConstructor::Always,
+
         field_values: FieldValues::PerInstance,
         life_cycle: &[],
         layout_names: &[],
         is_public_unmarked: |_| false,
         passes_on: |_, _| false,
-
         root_module: None,
         own_functions: None,
     };
@@ -135,31 +113,6 @@ impl Behaviour {
     /// Whether users name a declaration by its folder, whichever file there holds it.
     pub fn addresses_by_folder(&self) -> bool {
         matches!(self.packaging, Packaging::Folders)
-    }
-
-    /// Whether a method can be declared outside the body of its type.
-    pub fn has_detached_members(&self) -> bool {
-        !matches!(self.conformance, Conformance::Declared)
-    }
-
-    /// Whether another file can say that a type implements an interface.
-    pub fn adds_bases_elsewhere(&self) -> bool {
-        matches!(self.conformance, Conformance::Reopened | Conformance::Traits)
-    }
-
-    /// Whether a type implements an interface by having its methods.
-    pub fn implements_implicitly(&self) -> bool {
-        matches!(self.conformance, Conformance::Structural)
-    }
-
-    /// Whether an import can give methods to a type that it does not name.
-    pub fn imports_bring_methods(&self) -> bool {
-        matches!(self.conformance, Conformance::Traits)
-    }
-
-    /// Whether a constructor runs even for a subclass that has one of its own.
-    pub fn always_runs_base_constructor(&self) -> bool {
-        matches!(self.base_constructor, BaseConstructor::Always)
     }
 
     /// Whether the initialiser of a field runs whenever its class is constructed.
@@ -193,6 +146,31 @@ impl Language {
     /// Whether a bare name can mean a member of the class around it.
     pub fn names_members_bare(&self) -> bool {
         self.semantics.scope != Scope::Lexical
+    }
+
+    /// Whether a method can be declared outside the body of its type.
+    pub fn has_detached_members(&self) -> bool {
+        matches!(self.semantics.members, Members::Receivers | Members::Traits | Members::Open(_))
+    }
+
+    /// Whether another file can say that a type implements an interface.
+    pub fn adds_bases_elsewhere(&self) -> bool {
+        matches!(self.semantics.members, Members::Open(_) | Members::Traits)
+    }
+
+    /// Whether a type implements an interface by having its methods.
+    pub fn implements_implicitly(&self) -> bool {
+        matches!(self.semantics.members, Members::Receivers)
+    }
+
+    /// Whether an import can give methods to a type that it does not name.
+    pub fn imports_bring_methods(&self) -> bool {
+        matches!(self.semantics.members, Members::Traits)
+    }
+
+    /// Whether a constructor runs even for a subclass that has one of its own.
+    pub fn always_runs_base_constructor(&self) -> bool {
+        self.semantics.construction.member().is_none()
     }
 
     /// Whether calling an instance runs its member of that name.

@@ -35,7 +35,7 @@ impl Edges for Graph<'_> {
         is_wanted: impl Fn(EdgeKind) -> bool,
     ) -> Result<Vec<Edge<'g>>> {
         let may_be_elsewhere = symbol.kind().is_type()
-            && symbol.file.language.behaviour.adds_bases_elsewhere()
+            && symbol.file.language.adds_bases_elsewhere()
             && (is_wanted(EdgeKind::Extends) || is_wanted(EdgeKind::Implements));
         let mut edges = Vec::new();
         for file in if may_be_elsewhere { self.users(symbol)? } else { vec![symbol.file] } {

@@ -14,7 +14,7 @@ impl Graph<'_> {
     /// The members of a type that stand outside it, in `impl` blocks or with a receiver clause.
     pub fn detached_members<'g>(&'g self, owner: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
         let mut members = Vec::new();
-        if !owner.kind().is_type() || !owner.file.language.behaviour.has_detached_members() {
+        if !owner.kind().is_type() || !owner.file.language.has_detached_members() {
             return Ok(members);
         }
         let mut files: Vec<_> = self.incoming(owner)?.iter().map(|edge| edge.other.file).collect();

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::{CODE, Modules, macros};
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
-use crate::lang::behaviour::{Behaviour, Conformance};
+use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -72,5 +72,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour =
-    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

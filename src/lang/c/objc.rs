@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::detect::{has_line, is_like_objc};
 use super::{CODE, Modules, macros};
 use crate::extract::{AddedMembers, Conventions, Syntax};
-use crate::lang::behaviour::{Behaviour, Conformance};
+use crate::lang::behaviour::Behaviour;
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -66,5 +66,4 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour =
-    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

@@ -9,7 +9,7 @@ pub use manifest::MANIFESTS;
 use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
-use crate::lang::behaviour::{Behaviour, Conformance};
+use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -80,5 +80,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour =
-    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{Arguments, Conventions, Syntax};
 use crate::facts::SymbolKind;
-use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
+use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions, Packaging};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -56,7 +56,6 @@ static SEMANTICS: Semantics = Semantics {
 
 static BEHAVIOUR: Behaviour = Behaviour {
     packaging: Packaging::Folders,
-    conformance: Conformance::Structural,
     own_functions: Some(OwnFunctions {
         is_own_name: |name, kind, _| {
             kind == SymbolKind::Method && !name.starts_with(char::is_uppercase)

@@ -7,7 +7,7 @@ pub mod vendoring;
 use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Conventions, Namesakes, Results, Syntax};
-use crate::lang::behaviour::{BaseConstructor, Behaviour, Packaging, Typing};
+use crate::lang::behaviour::{Behaviour, Packaging, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{Callable, Calls, Construction, Members, Semantics, Standard, TopLevel};
@@ -52,7 +52,6 @@ static SEMANTICS: Semantics = Semantics {
 static BEHAVIOUR: Behaviour = Behaviour {
     typing: Typing::Dynamic,
     packaging: Packaging::Exporting,
-    base_constructor: BaseConstructor::Inherited,
     is_public_unmarked: |_| true,
     ..Behaviour::DEFAULT
 };

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Results, Syntax};
 use crate::facts::Case;
-use crate::lang::behaviour::{Behaviour, Conformance};
+use crate::lang::behaviour::Behaviour;
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -86,5 +86,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour =
-    Behaviour { conformance: Conformance::Reopened, ..Behaviour::DEFAULT };
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

@@ -8,7 +8,7 @@ pub mod vendoring;
 use std::sync::LazyLock;
 
 use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, SpelledHandler, Syntax};
-use crate::lang::behaviour::{BaseConstructor, Behaviour, Typing};
+use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -69,8 +69,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour {
-    typing: Typing::Dynamic,
-    base_constructor: BaseConstructor::Inherited,
-    ..Behaviour::DEFAULT
-};
+static BEHAVIOUR: Behaviour = Behaviour { typing: Typing::Dynamic, ..Behaviour::DEFAULT };

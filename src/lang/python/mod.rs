@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 
 use crate::base::paths;
 use crate::extract::{Conventions, Locals, Namesakes, Receiver, Results, Syntax};
-use crate::lang::behaviour::{BaseConstructor, Behaviour, FieldValues, OwnFunctions, Typing};
+use crate::lang::behaviour::{Behaviour, FieldValues, OwnFunctions, Typing};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
     Arity, Callable, Calls, Construction, Containers, Generics, Inheritance, Linearization,
@@ -96,7 +96,6 @@ static SEMANTICS: Semantics = Semantics {
 static BEHAVIOUR: Behaviour = Behaviour {
     typing: Typing::Dynamic,
 
-    base_constructor: BaseConstructor::Inherited,
     field_values: FieldValues::OncePerClass,
     passes_on,
     own_functions: Some(OwnFunctions::UNDERSCORED),

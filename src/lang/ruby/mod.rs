@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use crate::extract::{
     AddedMembers, BareNames, Conventions, Results, SpelledHandler, Syntax, pascal_case,
 };
-use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance, Typing};
+use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -74,12 +74,7 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour {
-    typing: Typing::Dynamic,
-    conformance: Conformance::Reopened,
-    base_constructor: BaseConstructor::Inherited,
-    ..Behaviour::DEFAULT
-};
+static BEHAVIOUR: Behaviour = Behaviour { typing: Typing::Dynamic, ..Behaviour::DEFAULT };
 
 /// Rails: `Admin.UsersController.show` for `admin/users#show`.
 fn handler_path(handler: &SpelledHandler) -> Option<String> {

@@ -11,7 +11,7 @@ pub use manifest::MANIFESTS;
 use std::sync::LazyLock;
 
 use crate::extract::{Arguments, Conventions, Syntax};
-use crate::lang::behaviour::{Behaviour, Conformance, Decorators, OwnFunctions, Packaging};
+use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions, Packaging};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -59,7 +59,6 @@ static BEHAVIOUR: Behaviour = Behaviour {
     packaging: Packaging::Tree,
 
     root_module: Some("crate"),
-    conformance: Conformance::Traits,
     own_functions: Some(OwnFunctions {
         is_own_name: |name, _, _| name.contains('_'),
         decorators: Decorators::Replace,

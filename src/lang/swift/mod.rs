@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use crate::extract::{
     AddedMembers, Arguments, BareNames, Conventions, Namesakes, Overridable, Syntax,
 };
-use crate::lang::behaviour::{BaseConstructor, Behaviour, Conformance};
+use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -82,8 +82,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour {
-    conformance: Conformance::Reopened,
-    base_constructor: BaseConstructor::Inherited,
-    ..Behaviour::DEFAULT
-};
+static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;

@@ -20,7 +20,7 @@ pub use manifest::MANIFESTS;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Locals, Namesakes, Results, Syntax};
-use crate::lang::behaviour::{BaseConstructor, Behaviour, OwnFunctions, Packaging, Typing};
+use crate::lang::behaviour::{Behaviour, OwnFunctions, Packaging, Typing};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
@@ -106,7 +106,6 @@ static BEHAVIOUR: Behaviour = Behaviour {
     typing: Typing::Dynamic,
 
     packaging: Packaging::Exporting,
-    base_constructor: BaseConstructor::Inherited,
     is_public_unmarked: |member| !member.starts_with('#'),
     own_functions: Some(OwnFunctions::UNDERSCORED),
     layout_names: &["index"],

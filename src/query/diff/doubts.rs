@@ -78,7 +78,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
     ) -> Result<bool> {
         let is_of_trait =
             target.parent().kind() == SymbolKind::Interface || target.key().implements_trait();
-        if !new.language.behaviour.imports_bring_methods() || !is_of_trait {
+        if !new.language.imports_bring_methods() || !is_of_trait {
             return Ok(false);
         }
         let before = old.map(|old| foreign_imports(self.comparison.old, old)).transpose()?;
