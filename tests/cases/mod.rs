@@ -1,24 +1,40 @@
 //! Runs every file under `fixtures/cases`. Its README gives the format.
+//!
+//! A [`Case`] becomes a repository, of which `Answers` asks what it needs. Each list under `expect`
+//! is about one `Subject`, which turns the answers into the `Finding`s that its items are held to.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+mod answers;
+mod mistakes;
+mod subjects;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::support::{Commit, Repo, column, export, fixtures};
+use crate::support::{Commit, fixtures};
+use answers::Answers;
+use subjects::{Finding, SUBJECTS, Subject};
+
+/// How many findings a failure shows in place of the one that is missing.
+const SHOWN: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Case {
     about: String,
     commit: Vec<Commit>,
-    expect: BTreeMap<String, Vec<String>>,
+    expect: Expected,
 }
 
-type Found = BTreeSet<String>;
+#[derive(Deserialize)]
+struct Expected {
+    cycles: Option<usize>,
+    #[serde(flatten)]
+    lists: BTreeMap<String, Vec<String>>,
+}
 
 #[test]
 fn every_case_holds() {
@@ -26,123 +42,84 @@ fn every_case_holds() {
     let failures: Vec<String> = files.par_iter().filter_map(|file| failure_of(file)).collect();
     assert!(
         failures.is_empty(),
-        "{} of {} cases fail:\n{}",
+        "{} of {} cases fail. To run one alone: CASE=name cargo test every_case\n\n{}\n",
         failures.len(),
         files.len(),
-        failures.join("\n")
+        failures.join("\n\n")
     );
 }
 
 fn failure_of(file: &Path) -> Option<String> {
-    let case: Case = toml::from_str(&fs::read_to_string(file).unwrap())
-        .unwrap_or_else(|error| panic!("{}: {error}", file.display()));
-    assert!(
-        case.expect.values().any(|items| !items.is_empty()),
-        "{} expects nothing",
-        file.display()
-    );
-    let faults = faults_of(&case);
-    (!faults.is_empty())
-        .then(|| format!("{}: {}\n    {}", file.display(), case.about, faults.join("\n    ")))
+    let text = std::fs::read_to_string(file).unwrap();
+    let faults = std::panic::catch_unwind(|| faults_of(&text))
+        .unwrap_or_else(|_| vec!["it panics, as printed above".into()]);
+    let name = file.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap().display();
+    (!faults.is_empty()).then(|| format!("{name}\n  {}", faults.join("\n  ")))
 }
 
-fn faults_of(case: &Case) -> Vec<String> {
-    let repo = Repo::new();
-    let project = repo.project("store");
-    for commit in &case.commit {
-        project.index(&[&commit.make(&repo)]).unwrap();
-    }
-    let graph = export(&project, Some("HEAD"));
+fn faults_of(text: &str) -> Vec<String> {
+    let Case { about, commit, expect } = match toml::from_str(text) {
+        Ok(case) => case,
+        Err(error) => return vec![error.to_string()],
+    };
+    let answers = Answers::about(&commit);
     let mut faults = Vec::new();
-    if case.commit.len() > 1 && graph != export(&repo.project("fresh"), Some("HEAD")) {
-        faults.push("the incremental graph differs from a fresh one".to_owned());
+    if expect.cycles.is_none() && expect.lists.values().all(Vec::is_empty) {
+        faults.push("it expects nothing".to_owned());
     }
-    let records: Vec<Value> =
-        graph.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    for (key, items) in &case.expect {
-        let subject = key.trim_start_matches("no_").trim_start_matches("not_");
-        let found = observe(subject, &records, &repo);
-        let wrong = items.iter().filter(|&item| found.contains(item) != (subject == key));
-        faults.extend(wrong.map(|item| {
-            format!("{key}: {} {item}", if subject == key { "missing" } else { "found" })
-        }));
+    if commit.len() > 1 {
+        faults.extend(answers.difference_from_fresh());
     }
-    // This one list is the exact set.
-    if let Some(expected) = case.expect.get("broken") {
-        let rows = repo.json(&["diff", "HEAD~1..HEAD"])["broken"].as_array().unwrap().clone();
-        let extra = rows
-            .iter()
-            .map(|row| spellings(&row["symbol"]))
-            .filter(|names| !names.iter().any(|name| expected.contains(name)));
-        faults.extend(extra.map(|names| format!("broken: also {}", names[0])));
+    for (key, items) in &expect.lists {
+        faults.extend(faults_in_list(key, items, &answers));
+    }
+    if let Some(expected) = expect.cycles {
+        let found = answers.diff("cycles").len();
+        faults.extend((found != expected).then(|| format!("cycles: found {found}")));
+    }
+    if !faults.is_empty() {
+        faults.insert(0, about);
     }
     faults
 }
 
-/// Every way in which a case may spell what the product says about a subject.
-fn observe(subject: &str, records: &[Value], repo: &Repo) -> Found {
-    let symbols = || records.iter().filter(|record| record["type"] == "symbol");
-    let edges = || records.iter().filter(|record| record["type"] == "edge");
-    let by_id: BTreeMap<_, _> =
-        symbols().map(|symbol| (text(&symbol["id"]), spellings(symbol))).collect();
-    let rows = |command: &str, field: &str| {
-        repo.json(&[command, "HEAD~1..HEAD"])[field].as_array().unwrap().clone()
+fn faults_in_list(key: &str, items: &[String], answers: &Answers) -> Vec<String> {
+    let is_about = |subject: &&Subject| subject.present == key || subject.absent == Some(key);
+    let Some(subject) = SUBJECTS.iter().find(is_about) else {
+        return vec![format!("{key}: there is no such list; see fixtures/README.md")];
     };
-    let mut found = Found::new();
-    match subject {
-        "symbols" => {
-            symbols().for_each(|symbol| found.extend(with_labels(&[text(&symbol["kind"])], symbol)))
+    let found = (subject.find)(answers);
+    let is_found = |item: &str| found.iter().any(|finding| finding.is_spelt(item));
+    let mut faults = Vec::new();
+    for item in items {
+        if key == subject.present {
+            faults.extend((!is_found(item)).then(|| missing(key, item, &found)));
+        } else if is_found(item) {
+            faults.push(format!("{key}: found {item}"));
+        } else if !(subject.could_find)(answers, item) {
+            faults.push(format!("{key}: {item} is misspelt, or names nothing in the case"));
         }
-        "edges" => edges().filter(|edge| edge["confidence"] != "guess").for_each(|edge| {
-            for from in &by_id[text(&edge["from"])] {
-                found.extend(
-                    by_id[text(&edge["to"])]
-                        .iter()
-                        .map(|to| format!("{from} {} {to}", text(&edge["kind"]))),
-                );
-            }
-        }),
-        "guesses" => edges().filter(|edge| edge["confidence"] == "guess").for_each(|edge| {
-            found.extend(
-                by_id[text(&edge["from"])]
-                    .iter()
-                    .map(|from| format!("{from} {}", text(&edge["name"]))),
-            );
-        }),
-        "changes" => rows("diff", "changes").iter().for_each(|change| {
-            found.extend(with_labels(&column(&change["kinds"], ""), &change["symbol"]))
-        }),
-        "impacted" => {
-            rows("diff", "impacted").iter().for_each(|row| found.extend(spellings(&row["symbol"])))
-        }
-        "broken" => {
-            rows("diff", "broken").iter().for_each(|row| found.extend(spellings(&row["symbol"])))
-        }
-        "tests" => found
-            .extend(rows("affected", "tests").iter().map(|test| text(&test["path"]).to_owned())),
-        _ => panic!("a case cannot expect `{subject}`"),
     }
-    found
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
-}
-
-fn spellings(symbol: &Value) -> Vec<String> {
-    if symbol["kind"] == "file" {
-        return vec![text(&symbol["path"]).to_owned()];
+    if subject.absent.is_none() {
+        let extra = found.iter().filter(|finding| !items.iter().any(|item| finding.is_spelt(item)));
+        faults.extend(extra.map(|finding| format!("{key}: also {}", finding.shown)));
     }
-    let name = format!("{}#{}", text(&symbol["path"]), text(&symbol["qualified_name"]));
-    vec![format!("{name}@{}", symbol["line"]), name]
+    faults
 }
 
-/// Each spelling on its own, and after each of the labels.
-fn with_labels(labels: &[&str], symbol: &Value) -> Vec<String> {
-    let plain = spellings(symbol);
-    labels
-        .iter()
-        .flat_map(|label| plain.iter().map(move |name| format!("{label} {name}")))
-        .chain(plain.clone())
-        .collect()
+/// With the findings that have the most words in common with the item.
+fn missing(key: &str, item: &str, found: &[Finding]) -> String {
+    let words = |text| str::split(text, [' ', '#', '@']).collect::<Vec<_>>();
+    let mut lines: Vec<_> = found.iter().map(|finding| finding.shown.as_str()).collect();
+    lines.dedup();
+    lines.sort_by_cached_key(|line| {
+        Reverse(words(item).iter().filter(|word| words(line).contains(word)).count())
+    });
+    let instead = match lines.len() {
+        0 => "nothing was found".to_owned(),
+        1..=SHOWN => "found instead:".to_owned(),
+        count => format!("the nearest of the {count} found:"),
+    };
+    let lines: String = lines.iter().take(SHOWN).map(|line| format!("\n      {line}")).collect();
+    format!("{key}: missing {item}\n    {instead}{lines}")
 }

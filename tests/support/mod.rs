@@ -8,6 +8,7 @@ mod processes;
 pub mod samples;
 mod skipping;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
@@ -55,6 +56,13 @@ impl Repo {
     /// A path outside the repository that is removed with it.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)
+    }
+
+    /// Leaves it on disk, with all that is beside it, and returns its root.
+    pub fn keep(self) -> PathBuf {
+        let root = self.root();
+        drop(self.scratch.keep());
+        root
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -144,6 +152,23 @@ pub fn export(project: &Project, rev: Option<&str>) -> String {
     let mut out = Vec::new();
     project.export(rev, &mut out).unwrap();
     String::from_utf8(out).unwrap()
+}
+
+pub fn records(export: &str) -> Vec<Value> {
+    export.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The lines that only one of two exports has, unless they are the same.
+pub fn difference(incremental: &str, fresh: &str) -> Option<String> {
+    let only = |label: &str, one: &str, other: &str| -> String {
+        let other: HashSet<_> = other.lines().collect();
+        let lines = one.lines().filter(|line| !other.contains(line)).take(8);
+        lines.map(|line| format!("\n    only {label}: {line}")).collect()
+    };
+    (incremental != fresh).then(|| {
+        let lines = only("incremental", incremental, fresh) + &only("fresh", fresh, incremental);
+        format!("the incremental graph differs from a fresh one{lines}")
+    })
 }
 
 /// One string field of each row, by its JSON pointer.
