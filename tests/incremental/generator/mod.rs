@@ -1,5 +1,18 @@
-//! Small projects in five languages, drawn from so few names that most edits change what some
-//! other file means: return types, base classes and fields are declared far from their users.
+//! Small projects, drawn from so few names that most edits change what some other file means:
+//! return types, base classes and fields are declared far from their users.
+//!
+//! Each language lists its [`Kind`]s of file as templates. A [`World`] is one tree of such files.
+
+pub mod cpp;
+pub mod csharp;
+pub mod go;
+pub mod java;
+pub mod kotlin;
+pub mod python;
+pub mod ruby;
+pub mod rust;
+mod settings;
+pub mod typescript;
 
 use std::collections::BTreeMap;
 
@@ -7,224 +20,95 @@ use fastrand::Rng;
 
 use crate::support::Repo;
 
-/// In a template `$T` is a type, `$m` a method, `$f` a function, `$v` a field and `$p` a module.
-/// A capital letter repeats the last choice of its kind: `$U` is the last `$T`, `$P` the last `$p`.
+/// In a template `$T` is a type, `$m` and `$l` are methods, `$f` is a function, `$v` a field, `$p` a
+/// module and `$n` a namespace. The second letter repeats the last choice: `$U` is the last `$T`.
 const CHOICES: &[(char, char, &[&str])] = &[
     ('T', 'U', &["Ash", "Birch", "Cedar"]),
     ('m', 'M', &["Grow", "Fall"]),
+    ('l', 'L', &["bloom", "wilt"]),
     ('f', 'F', &["Make", "Find"]),
     ('v', 'V', &["left", "right"]),
     ('p', 'P', &["one", "two", "three"]),
+    ('n', 'N', &["North", "South"]),
 ];
 
-struct Kind {
+pub struct Kind {
     paths: &'static [&'static str],
-    header: &'static str,
+    /// A file starts with one of these.
+    headers: &'static [&'static str],
     items: &'static [&'static str],
-    /// A project file holds exactly one item.
-    is_single: bool,
+    form: Form,
 }
 
-const KINDS: &[Kind] = &[
-    Kind {
-        paths: &["web/$p.ts", "web/$p.ts", "web/$p/index.ts", "web/$p.js"],
-        header: "",
-        items: &[
-            "import { $T, $f } from '@/$p';",
-            "import { $T } from './$p';",
-            "import * as $p from './$p';",
-            "export * from './$p';",
-            "export * from '@/one'; export * from '@/two'; export * from '@/three'; export * from '@/two/index'; export * from 'kit';",
-            "export { $T as $T } from '@/$p';",
-            "export class $T { $v: $T; $m(): $T { return this.$v; } }",
-            "export class $T extends $T { $m() { return super.$m().$v; } }",
-            "export interface $T extends $T { $v: $T[]; $m(each: (item: $T) => void): void }",
-            "export function $f() { return new $T(); }",
-            "export const $f = (): $T => $f().$m();",
-            "export default { $m() { return $f(); }, $v: $f() };",
-            "import whole from './$p'; whole.$m().$m(); whole.$v.$m();",
-            "function use(a: $T) { a.$m().$m(); a.$v.$m(); $f().$v.$m(); $p.$f().$m(); a.$m((b) => b.$m()); }",
-        ],
-        is_single: false,
-    },
-    Kind {
-        paths: &["tsconfig.json", "web/tsconfig.json"],
-        header: "",
-        items: &[
-            r#"{"compilerOptions":{"paths":{"@/*":["./web/*","./*"]}}}"#,
-            r#"{"compilerOptions":{"paths":{"@/*":["./web/$p","./$p"]}}}"#,
-            r#"{"extends":"../tsconfig.json"}"#,
-            "{ broken",
-        ],
-        is_single: true,
-    },
-    Kind {
-        paths: &["web/package.json"],
-        header: "",
-        items: &[r#"{"name":"kit","exports":"./$p.ts"}"#, r#"{"name":"other"}"#],
-        is_single: true,
-    },
-    Kind {
-        paths: &[
-            "pkg/$p.py",
-            "pkg/$p.py",
-            "pkg/$p/__init__.py",
-            "pkg/__init__.py",
-            "src/pkg/$p.py",
-            "conftest.py",
-        ],
-        header: "import pytest",
-        items: &[
-            "from pkg.$p import $T, $f",
-            "from . import $p",
-            "from .$p import *",
-            "from pkg import $T",
-            "__all__ = ['$T', '$f']",
-            "class $T:\n    def __init__(self):\n        self.$v = $T()\n    def $m(self):\n        return self.$v",
-            "class $T($T, $T):\n    $v: '$T'\n    def $m(self) -> '$T':\n        return super().$m()",
-            "def $f():\n    return $T()",
-            "@pytest.fixture\ndef $v():\n    yield $f()",
-            "def test_it(a: $T, $v):\n    a.$m().$m(); a.$v.$m(); $f().$v.$m(); $p.$f().$m(); $V.$m()",
-        ],
-        is_single: false,
-    },
-    Kind {
-        paths: &[
-            "rs/src/lib.rs",
-            "rs/src/lib.rs",
-            "rs/src/$p.rs",
-            "rs/src/$p.rs",
-            "rs/src/$p/mod.rs",
-            "rs/src/$p/$p.rs",
-        ],
-        header: "use crate::*;",
-        items: &[
-            "pub mod one; pub mod two;",
-            "pub mod $p; pub use $P::*;",
-            "#[path = \"$p.rs\"] pub mod $p;",
-            "pub use crate::$p::{$T, $f};",
-            "use super::*;",
-            "use kit::$T as $T;",
-            "pub struct $T { pub $v: Box<$T> }",
-            "pub trait $T { fn $m(&self) -> $T { $f() } }",
-            "impl $T { pub fn $m(&self) -> Option<$T> { None } }",
-            "impl $T for $T {}",
-            "impl $T for $T { fn $m(&self) -> $T { $f() } }",
-            "impl<X: $T> $T for X {}",
-            "impl Deref for $T { type Target = $T; }",
-            "pub fn $f() -> $T { todo!() }",
-            "macro_rules! $v { () => {} }",
-            "fn run(a: $T) { a.$m()?.$m(); a.$v.$m(); $f().$m().$m(); $p::$f().$m(); $v!($f()); }",
-        ],
-        is_single: false,
-    },
-    Kind {
-        paths: &["rs/Cargo.toml"],
-        header: "[package]\nedition = '2021'",
-        items: &["name = 'kit'", "name = 'other'", "name = 'kit'\n[lib]\npath = 'src/$p.rs'"],
-        is_single: true,
-    },
-    Kind {
-        paths: &["go/one/$p.go", "go/one/$p.go", "go/two/$p.go", "go/one/$p_test.go"],
-        header: "package one\nimport other \"kit/two\"",
-        items: &[
-            "type $T struct { $v *$T }",
-            "type $T struct { other.$T; $T }",
-            "type $T interface { $m() $T }",
-            "func (a *$T) $m() $T { return a.$v.$m() }",
-            "func $f() []$T { return nil }",
-            "func run(a $T) { a.$m().$m(); a.$v.$m(); for _, b := range other.$f() { b.$m() }; $f()[0].$m() }",
-        ],
-        is_single: false,
-    },
-    Kind {
-        paths: &["go/go.mod"],
-        header: "",
-        items: &["module kit", "module kit", "module other"],
-        is_single: true,
-    },
-    Kind {
-        paths: &["java/one/$T.java", "java/two/$T.java", "more/one/$T.java"],
-        header: "package $p;\nimport $p.*;",
-        items: &[
-            "class $T extends $T { $T $v; $T $m(int a) { return $v.$m(1).$m(\"\"); } }",
-            "class $T implements $T { $T $m(String a) { return $m(2).$v.$m(this); } }",
-            "interface $T extends $T { $T $m($T a); }",
-            "class Use { void run($T a) { a.$m(1).$m(a); a.$v.$m(b -> b.$m(1)); new $T().$m(\"\"); } }",
-        ],
-        is_single: false,
-    },
-    Kind {
-        paths: &[".gitattributes", "pkg/.gitattributes"],
-        header: "",
-        items: &["**/$p/** linguist-vendored", "$p.* linguist-vendored", "$p.* -linguist-vendored"],
-        is_single: true,
-    },
-    Kind {
-        paths: &[".revgraph.toml"],
-        header: "",
-        items: &["exclude = ['$p.*']", "max_file_size = 200", "", ""],
-        is_single: true,
-    },
-];
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// There are several from the start, each with several items.
+    Source,
+    /// There is one from the start. It holds one item.
+    Project,
+    /// It comes later, if at all, and holds one item.
+    Settings,
+}
 
 #[derive(Clone)]
 struct File {
-    kind: usize,
+    kind: &'static Kind,
     header: String,
     items: Vec<String>,
 }
 
 #[derive(Clone)]
 pub struct World {
+    kinds: Vec<&'static Kind>,
     files: BTreeMap<String, File>,
 }
 
 impl World {
-    pub fn new(random: &mut Rng) -> Self {
-        let mut world = Self { files: BTreeMap::new() };
-        for (index, kind) in KINDS.iter().enumerate().take(KINDS.len() - 2) {
-            (0..if kind.is_single { 1 } else { 9 }).for_each(|_| world.add_file(index, random));
+    pub fn new(languages: &[&'static [Kind]], random: &mut Rng) -> Self {
+        let kinds: Vec<_> = languages.iter().copied().flatten().chain(settings::KINDS).collect();
+        let mut world = Self { kinds: kinds.clone(), files: BTreeMap::new() };
+        for kind in kinds {
+            let count = match kind.form {
+                Form::Source => 9,
+                Form::Project => 1,
+                Form::Settings => 0,
+            };
+            (0..count).for_each(|_| world.add_file(kind, random));
         }
         world
     }
 
     pub fn mutate(&mut self, random: &mut Rng) {
-        let path = random.choice(self.files.keys()).unwrap().clone();
+        if self.files.is_empty() || random.u8(..6) == 0 {
+            let kind = *random.choice(&self.kinds).unwrap();
+            return self.add_file(kind, random);
+        }
+        let mut path = random.choice(self.files.keys()).unwrap().clone();
         let mut file = self.files.remove(&path).unwrap();
-        let (kind, position) = (&KINDS[file.kind], random.usize(..file.items.len()));
-        let mut new_path = path;
+        let (kind, position) = (file.kind, random.usize(..file.items.len()));
         match random.u8(..12) {
             0 => return,
-            1 => new_path = fill(random.choice(kind.paths).unwrap(), random),
-            2 | 3 => self.add_file(random.usize(..KINDS.len()), random),
-            4 => file.header = format!("\n{}", fill(kind.header, random)),
-            5 => random.shuffle(&mut file.items),
-            6 if file.items.len() > 1 => drop(file.items.remove(position)),
-            7 if !kind.is_single => file.items.insert(position, item(kind, random)),
-            8 => file.items[position] = item(kind, random),
-            // One name changes, such as a return type, a base class or a field's type.
-            _ => {
-                let (.., names) = random.choice(CHOICES).unwrap();
-                let (old, new) = (random.choice(*names).unwrap(), random.choice(*names).unwrap());
-                let text = &mut file.items[position];
-                let places: Vec<_> = text.match_indices(old).map(|(offset, _)| offset).collect();
-                random
-                    .choice(places)
-                    .into_iter()
-                    .for_each(|offset| text.replace_range(offset..offset + old.len(), new));
-            }
+            1 => path = draw(kind.paths, random),
+            2 => file.header = format!("\n{}", draw(kind.headers, random)),
+            3 => rename_once(&mut file.header, random),
+            4 => random.shuffle(&mut file.items),
+            5 if file.items.len() > 1 => drop(file.items.remove(position)),
+            6 if kind.form == Form::Source => file.items.insert(position, draw(kind.items, random)),
+            7 => file.items[position] = draw(kind.items, random),
+            _ => rename_once(&mut file.items[position], random),
         }
-        self.files.insert(new_path, file);
+        self.files.insert(path, file);
     }
 
-    fn add_file(&mut self, index: usize, random: &mut Rng) {
-        let kind = &KINDS[index];
-        let items = (0..if kind.is_single { 1 } else { random.usize(3..9) })
-            .map(|_| item(kind, random))
-            .collect();
-        let file = File { kind: index, header: fill(kind.header, random), items };
-        self.files.insert(fill(random.choice(kind.paths).unwrap(), random), file);
+    fn add_file(&mut self, kind: &'static Kind, random: &mut Rng) {
+        let count = if kind.form == Form::Source { random.usize(2..9) } else { 1 };
+        let items = (0..count).map(|_| draw(kind.items, random)).collect();
+        let file = File { kind, header: draw(kind.headers, random), items };
+        self.files.insert(draw(kind.paths, random), file);
+    }
+
+    pub fn text_of(&self, path: &str) -> Option<String> {
+        self.files.get(path).map(|file| format!("{}\n{}\n", file.header, file.items.join("\n")))
     }
 
     pub fn write_to(&self, repo: &Repo) {
@@ -232,18 +116,25 @@ impl World {
             .lines()
             .filter(|path| !self.files.contains_key(*path))
             .for_each(|path| repo.delete(path));
-        for (path, file) in &self.files {
-            repo.write(path, format!("{}\n{}\n", file.header, file.items.join("\n")));
-        }
+        self.files.keys().for_each(|path| repo.write(path, self.text_of(path).unwrap()));
     }
 }
 
-fn item(kind: &Kind, random: &mut Rng) -> String {
-    fill(random.choice(kind.items).unwrap(), random)
+/// Changes one name, such as a return type, a base class or a field's type.
+fn rename_once(text: &mut String, random: &mut Rng) {
+    let mut places = Vec::new();
+    for &(.., names) in CHOICES {
+        let found = names.iter().flat_map(|name| text.match_indices(name));
+        places.extend(found.map(|(start, name)| (start..start + name.len(), names)));
+    }
+    if let Some((place, names)) = random.choice(places) {
+        text.replace_range(place, random.choice(names).unwrap());
+    }
 }
 
-fn fill(template: &str, random: &mut Rng) -> String {
-    let mut parts = template.split('$');
+/// One of the templates, filled in.
+fn draw(templates: &[&str], random: &mut Rng) -> String {
+    let mut parts = random.choice(templates).unwrap().split('$');
     let mut text = parts.next().unwrap().to_owned();
     let mut last = BTreeMap::new();
     for part in parts {
