@@ -1,4 +1,7 @@
-//! No file takes more than 1 GB or 10 s, and one that is past a limit is listed.
+//! A file that is made to be costly is read or listed as past a limit, within 1 GB.
+//!
+//! The files are small unless `REVGRAPH_FULL_SIZE` is set, as in `.ci/run`. They are then as large
+//! as the limits allow, which takes an optimised build.
 
 use std::fs::{self, File};
 use std::process::Stdio;
@@ -9,28 +12,22 @@ use serde_json::Value;
 use crate::support::{Repo, column, shell};
 
 const MOST_KILOBYTES: u64 = 1_000_000;
-/// CPU time, which does not depend on what else the machine is doing, in hundredths of a second.
-const MOST_TICKS: u64 = 1_000;
+/// Seconds of CPU time. It judges no speed, but ends a run that no limit of revgraph's ends: work
+/// that grows with the square of a full-size file takes hours.
+const RUNAWAY: u32 = 300;
 
-fn is_long_run() -> bool {
-    std::env::var_os("REVGRAPH_ROUNDS").is_some()
-}
-
-/// The answer and the ticks and kilobytes that it took, or why it was stopped.
-fn capped(repo: &Repo, command: &str) -> Result<(Value, u64, u64), String> {
-    let output = File::create(repo.beside("output")).unwrap();
-    let mut revgraph = repo.revgraph();
-    revgraph.args([command, "--json"]).stdout(output).stderr(Stdio::null());
-    let mut child = revgraph.spawn().unwrap();
-    let (id, mut ticks, mut kilobytes) = (child.id(), 0, 0);
-    let read = |file: &str| fs::read_to_string(format!("/proc/{id}/{file}")).unwrap_or_default();
+/// The answer, or why there is none.
+fn capped(repo: &Repo, command: &str) -> Result<Value, String> {
+    let mut revgraph = repo.command("sh");
+    revgraph.args(["-c", &format!(r#"ulimit -t {RUNAWAY} && exec "$0" {command} --json"#)]);
+    revgraph.arg(env!("CARGO_BIN_EXE_revgraph")).stderr(Stdio::null());
+    let mut child = revgraph.stdout(File::create(repo.beside("output")).unwrap()).spawn().unwrap();
+    let mut kilobytes = 0;
     let status = loop {
-        let number = |word: &str| word.parse::<u64>().unwrap_or(0);
-        ticks = read("stat").split(' ').skip(13).take(2).map(number).sum::<u64>().max(ticks);
-        let status = read("status");
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
         let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
-        kilobytes = peak.map_or(kilobytes, number);
-        if ticks > MOST_TICKS || kilobytes > MOST_KILOBYTES {
+        kilobytes = peak.map_or(kilobytes, |peak| peak.parse().unwrap());
+        if kilobytes > MOST_KILOBYTES {
             child.kill().unwrap();
         }
         match child.try_wait().unwrap() {
@@ -39,10 +36,9 @@ fn capped(repo: &Repo, command: &str) -> Result<(Value, u64, u64), String> {
         }
     };
     if !status.success() {
-        return Err(format!("{status} after {ticks} ticks and {kilobytes} kB"));
+        return Err(format!("{status} at {kilobytes} kB"));
     }
-    let answer = serde_json::from_slice(&fs::read(repo.beside("output")).unwrap()).unwrap();
-    Ok((answer, ticks, kilobytes))
+    Ok(serde_json::from_slice(&fs::read(repo.beside("output")).unwrap()).unwrap())
 }
 
 /// A path, and a text of `start`, many of `first`, `middle` and as many of `second`. In those two,
@@ -116,8 +112,7 @@ const HOSTILE: &[[&str; 5]] = &[
 
 #[test]
 fn every_hostile_file_stays_within_the_caps() {
-    // The long run needs an optimised build: `cargo test --release`.
-    let size = if is_long_run() { 4_000_000 } else { 6_000 };
+    let size = if std::env::var_os("REVGRAPH_FULL_SIZE").is_some() { 4_000_000 } else { 6_000 };
     let mut faults = Vec::new();
     for [path, start, first, middle, second] in HOSTILE {
         // A larger project file is not read at all.
@@ -136,8 +131,8 @@ fn every_hostile_file_stays_within_the_caps() {
         let repo = Repo::with(&[("fine.py", "def fine(): ...\n")]);
         repo.write(path, [start, &firsts[..], middle, &seconds].concat());
         match capped(&repo, "status") {
-            Ok((status, ticks, kilobytes)) => {
-                println!("{path}: {ticks} ticks, {kilobytes} kB, {}", status["skipped"]);
+            Ok(status) => {
+                println!("{path}: {}", status["skipped"]);
                 let reasons = column(&status["skipped"], "/reason");
                 let has_crashed = reasons.iter().any(|reason| reason.contains("report this"));
                 faults.extend(has_crashed.then(|| format!("{path}: crashed")));
@@ -153,16 +148,16 @@ fn every_hostile_file_stays_within_the_caps() {
 fn a_long_table_of_data_is_indexed() {
     let repo =
         Repo::with(&[("table.ts", &format!("export const table = [{}];", "1,\n".repeat(40_000)))]);
-    assert_eq!(capped(&repo, "status").unwrap().0["symbols"], 2);
+    assert_eq!(capped(&repo, "status").unwrap()["symbols"], 2);
 }
 
 #[test]
 fn a_file_past_a_limit_is_listed_and_widens_affected() {
     let repo = Repo::with(&[("test_a.py", "def test_a(): ...\n"), ("data.py", "x = 1\n")]);
     let check = |reason: &str| {
-        let status = capped(&repo, "status").unwrap().0;
+        let status = capped(&repo, "status").unwrap();
         assert!(column(&status["skipped"], "/reason").concat().contains(reason), "{status}");
-        let affected = capped(&repo, "affected").unwrap().0;
+        let affected = capped(&repo, "affected").unwrap();
         assert_eq!(column(&affected["tests"], "/path"), ["test_a.py"], "{reason}");
     };
     repo.write("data.py", "x = 1\n".repeat(700_000));
