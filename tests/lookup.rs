@@ -143,3 +143,14 @@ fn show_gives_the_signature_and_the_doc() {
         );
     }
 }
+
+#[test]
+fn a_title_that_starts_with_a_class_is_no_member_of_it() {
+    let repo = Repo::with(&[
+        ("cart.rb", "class Cart\n  def total; end\nend\n"),
+        ("spec/cart_spec.rb", "it \"Cart.total is zero\" do\n  Cart.new\nend\n"),
+    ]);
+    let answer = |question| repo.json(&[question, "Cart"]).to_string();
+    assert!(answer("impact").contains("spec/cart_spec.rb#Cart.total is zero"));
+    assert!(!answer("callees").contains("spec/cart_spec.rb"));
+}
