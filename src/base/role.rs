@@ -29,7 +29,7 @@ pub enum Role {
 /// What a role is asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// What to show first. A mistake only moves a row, so a hint will do.
+    /// What to show first, and what to show as the program. A hint will do.
     Ranking,
     /// What an answer calls a test, and what nobody builds on. A mistake hides a broken interface.
     Review,
@@ -102,8 +102,7 @@ const CONVENTIONS: Conventions = Conventions {
         (Test, Suffix, &["spec", "cy"], &[Ranking]),
         (Example, Suffix, &["stories", "bench"], &[Ranking]),
         (Generated, Suffix, &["generated", "gen", "g", "pb", "pb2", "freezed", "min"], &[Ranking]),
-        (Test, AnyPart, &["test", "tests", "unittest", "conftest"], &[Ranking, Review, Selection]),
-        (Test, AnyPart, &["spec"], &[Review, Selection]),
+        (Test, AnyPart, &["test", "tests", "spec", "unittest", "conftest"], &[Review, Selection]),
         (Test, Ending, &["Test", "Tests"], &[Ranking, Review, Selection]),
         (Test, OuterWord, &["test", "tests", "conftest"], &[Ranking]),
     ],
@@ -207,7 +206,8 @@ mod tests {
     fn a_purpose_takes_only_the_evidence_that_is_good_enough_for_it() {
         for (path, roles) in [
             ("Shop.Tests/Cart.x", [Test, Test, Test, Test]),
-            ("src/cart.test.helpers.x", [Test, Test, Test, Product]),
+            ("src/cart_test.x", [Test, Test, Test, Product]),
+            ("tasks/make_test_data.x", [Product, Test, Test, Product]),
             ("cart/testdata/full.x", [Test, Test, Product, Product]),
             ("shop-test/src/lib.x", [Test, Product, Product, Test]),
             ("src/TestHelper/Cart.x", [Test, Product, Product, Product]),

@@ -43,8 +43,8 @@ impl Graph<'_> {
 }
 
 impl SymbolRef<'_> {
-    /// Whether `something.name` could mean it: a member, or what a module exports in a language that
-    /// passes modules around as values.
+    /// Whether `something.name` could mean it: a member, or what a module exports in a language
+    /// that passes modules around as values.
     pub fn may_be_guessed(self) -> bool {
         match self.kind() {
             SymbolKind::Method | SymbolKind::Field => true,

@@ -1,8 +1,8 @@
 //! The whole graph as compressed sparse rows, for the questions that look at most of it.
 //!
 //! Symbols are numbered in the order of their files' paths and of `File::symbols`. Each resolved
-//! edge is a [`Site`], and the sites of one kind between two symbols form a [`Bundle`]. Guesses have
-//! no target, so they are not here. A [`WholeGraph`] borrows nothing, so that a server can keep it.
+//! edge is a [`Site`], and the sites of one kind between two symbols form a [`Bundle`]. Guesses
+//! have no target, so they are not here. A [`WholeGraph`] borrows nothing, so a server can keep it.
 
 mod edges;
 mod load;

@@ -1,4 +1,4 @@
-//! The whole graph as a property graph: the labels, types and properties that Cypher and the exports share.
+//! The labels, types and properties under which Cypher and the exports show the whole graph.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
