@@ -47,10 +47,10 @@ impl<'a> Explainer<'_, 'a> {
             Some(doubt) => cause.text = format!("{} ({})", cause.text, doubt.text),
             None => {}
         }
-        let holder = steps.iter().rev().skip(1).find_map(|step| match step.question {
-            Question::Declared(_) | Question::Ancestors(_) => Some(step),
-            _ => None,
-        });
+        let holder =
+            steps.iter().rev().skip(1).find(|step| {
+                matches!(step.question, Question::Declared(_) | Question::Ancestors(_))
+            });
         if let Some(holder) = holder {
             cause.text = format!("{}; the {} depends on that", cause.text, self.question(holder)?);
         }
