@@ -81,6 +81,8 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
+// The extractor and the linker keep the mechanisms of the languages that a build leaves out.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
 mod base;
 #[doc(hidden)]
