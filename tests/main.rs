@@ -4,6 +4,7 @@
 #[cfg(unix)]
 mod action;
 mod affected;
+mod boundaries;
 mod cases;
 mod cli;
 mod cypher;
