@@ -28,11 +28,9 @@ pub use frameworks::{Frameworks, RouteByPath};
 pub use limit::Limit;
 pub use linker::Linker;
 pub use names::includes::Inclusion;
-
 pub use reads::interface::{contributions, interface};
 pub use reads::key::Key;
-pub use reads::reader::Decls;
-pub use reads::reader::{Reader, Sources};
+pub use reads::reader::{Decls, Reader, Sources};
 pub use reads::source_file::{DeclRef, Resolution, SourceFile};
 pub use records::{Confidence, EdgeKind, End, Link, Links, MethodSet, Outcome};
 pub use types::{Lookup, Ty};

@@ -156,7 +156,7 @@ impl Snapshot {
 
     /// A shortest chain of calls from one symbol to another.
     pub fn path(&self, from: &str, to: &str) -> Result<Answer<Route>> {
-        self.ask(|graph| query::route(graph, from, to))
+        self.ask(|graph| query::path(graph, from, to))
     }
 
     /// What each name on a line resolves to and by which steps, or why it does not.

@@ -23,7 +23,7 @@ pub use explore::explore;
 pub use export::{export, export_csv};
 pub use flows::{flow, flows};
 pub use lookup::inventory::{files, index, status};
-pub use lookup::path::route;
+pub use lookup::path::path;
 pub use lookup::reach::{Direction, reach};
 pub use lookup::show::show;
 pub(crate) use lookup::surroundings::{Surroundings, surroundings};

@@ -1,13 +1,15 @@
 //! Immutable snapshots of the graph, and how one is made from another.
 //!
-//! A [`Snapshot`] is three Merkle tries: the files with their records, who provides each key, and
-//! who has read each key. Its content depends on the tree alone, so equal trees give equal
-//! snapshots however they were reached. [`Catalog`] finds the snapshot of a tree or builds it from
-//! the nearest one; [`update`] does the building. The tree's [`Rules`] say which files it takes in.
+//! A [`Snapshot`] is four Merkle tries: the files with their records, the skipped ones, who
+//! provides each key, and who has read each key. Its content depends on the tree alone, so equal
+//! trees give equal snapshots however they were reached.
+//!
+//! [`Catalog`] finds the snapshot of a tree or builds it from the nearest one; [`update`] does the
+//! building. The tree's [`Rules`] say which files it takes in.
 
 mod catalog;
 mod extraction;
-pub mod gc;
+mod gc;
 mod progress;
 mod reachable;
 mod records;
@@ -15,7 +17,7 @@ mod rules;
 pub mod shared_cache;
 pub mod text;
 mod update;
-pub mod verify;
+mod verify;
 mod view;
 mod wakes;
 

@@ -11,12 +11,12 @@ use crate::facts::{
 };
 use crate::graph::{File, Graph, SymbolRef};
 use crate::link::{EdgeKind, Outcome};
-use crate::query::diff::changes::{Comparison, SymbolChange};
+use crate::query::diff::changes::{Differences, SymbolChange};
 
 pub struct CodeChanges<'a, 'g> {
     pub old: &'g Graph<'g>,
     pub new: &'g Graph<'g>,
-    pub comparison: &'a Comparison<'g>,
+    pub differences: &'a Differences<'g>,
     /// Whether a change at this path counts.
     pub counts: &'a (dyn Fn(&str) -> bool + Sync),
 }
@@ -33,7 +33,7 @@ impl<'g> CodeChanges<'_, 'g> {
     /// The symbols that only the old revision has.
     pub fn removed(&self) -> impl Iterator<Item = SymbolRef<'g>> {
         let gone = self
-            .comparison
+            .differences
             .changes
             .iter()
             .map(sides)
@@ -48,7 +48,7 @@ impl<'g> CodeChanges<'_, 'g> {
     }
 
     pub fn seed_new(&self, program: &Program, seeds: &mut Seeds) -> Result<()> {
-        for (old, new, is_same) in self.comparison.changes.iter().map(sides) {
+        for (old, new, is_same) in self.differences.changes.iter().map(sides) {
             let Some(new) = new.filter(|new| (self.counts)(new.path())) else { continue };
             let Some(old) = old.filter(|_| is_same) else {
                 seed_symbol(program, new, true, &Cause::own("was added"), seeds);
@@ -71,7 +71,7 @@ impl<'g> CodeChanges<'_, 'g> {
                 );
             }
         }
-        for site in &self.comparison.retargets {
+        for site in &self.differences.retargets {
             let Some(module) = program.module(site.symbol.path()) else { continue };
             let rules = module.ecosystem;
             // A package gains and loses files without its importers loading anything else.

@@ -35,7 +35,7 @@ mod words;
 
 use rayon::prelude::*;
 
-use super::diff::changes::Comparison;
+use super::diff::changes::Differences;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Symbol};
 use crate::base::error::Result;
@@ -54,7 +54,7 @@ use tree::Listing;
 
 /// A comparison, and what tests make of it.
 pub struct Analysis<'g> {
-    pub comparison: Comparison<'g>,
+    pub differences: Differences<'g>,
     pub selection: Selection,
     /// The new and changed functions that no test reaches.
     pub untested: Vec<Symbol>,
@@ -91,7 +91,7 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
 /// For a graph that is too large to load: every test counts as affected, and none is listed.
 pub fn without_tests<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
     let selection = Selection::unseen();
-    Ok(Analysis { comparison: Comparison::new(old, new)?, selection, untested: Vec::new() })
+    Ok(Analysis { differences: Differences::new(old, new)?, selection, untested: Vec::new() })
 }
 
 pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph, paths: &[String]) -> Result<Analysis<'g>> {
@@ -102,7 +102,7 @@ pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph, paths: &[String]) -> Re
     };
     let Analysis { selection, untested, .. } =
         analyse(&wide_old, &wide_new, &listing, &options, true)?;
-    Ok(Analysis { comparison: Comparison::new(old, new)?, selection, untested })
+    Ok(Analysis { differences: Differences::new(old, new)?, selection, untested })
 }
 
 fn analyse<'g>(
@@ -124,14 +124,14 @@ fn analyse<'g>(
     changed.retain(|path| !is_ignored(path));
     let counts =
         |path: &str| !is_ignored(path) && (options.paths.is_none() || changed.contains(path));
-    let (comparison, program) =
-        rayon::join(|| Comparison::new(old, new), || Program::load(new, listing, recognition));
-    let (comparison, program) = (comparison?, program?);
-    let code = CodeChanges { old, new, comparison: &comparison, counts: &counts };
+    let (differences, program) =
+        rayon::join(|| Differences::new(old, new), || Program::load(new, listing, recognition));
+    let (differences, program) = (differences?, program?);
+    let code = CodeChanges { old, new, differences: &differences, counts: &counts };
 
     // Changed code is nearly sure to need the network, so that is built meanwhile.
     let build = || structure::network_of(&program, options.granularity);
-    let is_needed = !comparison.changes.is_empty();
+    let is_needed = !differences.changes.is_empty();
     let mut network = None;
     let mut seeds = rayon::in_place_scope(|scope| {
         scope.spawn(|_| network = is_needed.then(build));
@@ -144,7 +144,7 @@ fn analyse<'g>(
         let network = network.unwrap_or_else(build);
         loading::seed_loaders(&program, &network, &mut seeds);
         let edited =
-            if finds_untested { untested::edited_functions(&comparison) } else { Vec::new() };
+            if finds_untested { untested::edited_functions(&differences) } else { Vec::new() };
         ((tests, too_far), untested) = rayon::join(
             || select::select(&program, &network, &seeds, options.depth, &[]),
             || untested::unreached(&program, &network, edited),
@@ -174,7 +174,7 @@ fn analyse<'g>(
     tests.extend(select::documents(&program, &seeds, &changed));
     let selection = Selection::new(&program, &settings, seeds, tests, too_far);
     program.modules.into_par_iter().for_each(drop);
-    Ok(Analysis { comparison, selection, untested })
+    Ok(Analysis { differences, selection, untested })
 }
 
 /// Adds the tests that were selected in the old revision, as far as they still exist.

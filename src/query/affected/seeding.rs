@@ -24,7 +24,7 @@ pub fn seeds_of(
     let (mut seeds, others) = (Seeds::default(), PathChanges::new(program, settings));
     code.seed_new(program, &mut seeds)?;
     let mut edited: BTreeSet<_> =
-        code.comparison.changes.iter().map(|change| change.symbol().path()).collect();
+        code.differences.changes.iter().map(|change| change.symbol().path()).collect();
     edited.extend(code.removed().map(SymbolRef::path));
     let strays = left_out::strays(program, changed);
     let mut edits = Vec::new();

@@ -5,9 +5,9 @@ use super::program::{Aspect, Program};
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::SymbolRef;
 use crate::query::Symbol;
-use crate::query::diff::changes::Comparison;
+use crate::query::diff::changes::Differences;
 
-pub fn edited_functions<'g>(comparison: &Comparison<'g>) -> Vec<SymbolRef<'g>> {
+pub fn edited_functions<'g>(differences: &Differences<'g>) -> Vec<SymbolRef<'g>> {
     let is_code = |symbol: &SymbolRef| {
         let is_nested = symbol
             .parent()
@@ -19,7 +19,7 @@ pub fn edited_functions<'g>(comparison: &Comparison<'g>) -> Vec<SymbolRef<'g>> {
             && !is_nested
             && !is_test_code
     };
-    let changes = comparison.changes.iter().filter(|change| change.alters_code());
+    let changes = differences.changes.iter().filter(|change| change.alters_code());
     changes.filter_map(|change| change.new).filter(is_code).collect()
 }
 

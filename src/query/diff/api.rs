@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::{ApiChange, ChangeKind};
 use crate::base::error::Result;
 use crate::base::role::{Purpose, Role};
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, STAR, SymbolKind};
 use crate::graph::{File, Graph, SymbolRef, dispatch};
 
-pub fn changes(comparison: &Comparison) -> Result<Vec<ApiChange>> {
-    let pairing = &comparison.pairing;
+pub fn changes(differences: &Differences) -> Result<Vec<ApiChange>> {
+    let pairing = &differences.pairing;
     let mut rows = Vec::new();
-    for change in &comparison.changes {
+    for change in &differences.changes {
         let (old, new) =
             (change.old.filter(|&old| is_public(old)), change.new.filter(|&new| is_public(new)));
         // A method that was only an override is still there, inherited.
         if let (Some(old), None) = (old, change.new) {
-            let bases = dispatch::overridden(comparison.old, old)?;
+            let bases = dispatch::overridden(differences.old, old)?;
             if bases.iter().any(|base| base.has(DeclFlags::HAS_BODY)) {
                 continue;
             }
@@ -49,12 +49,12 @@ pub fn changes(comparison: &Comparison) -> Result<Vec<ApiChange>> {
             rows.push(ApiChange { kinds, name, symbol: symbol.into() });
         }
     }
-    for change in comparison.changes.iter().filter(|change| change.symbol().is_file()) {
+    for change in differences.changes.iter().filter(|change| change.symbol().is_file()) {
         if let (Some(old), Some(new)) = (change.old, change.new)
             && is_published(new)
         {
             let (before, after) =
-                (exports(comparison.old, old.file)?, exports(comparison.new, new.file)?);
+                (exports(differences.old, old.file)?, exports(differences.new, new.file)?);
             let sides = [
                 (ChangeKind::Removed, &before, &after, old),
                 (ChangeKind::Added, &after, &before, new),

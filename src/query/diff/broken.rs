@@ -7,7 +7,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::doubts::{Doubts, stem};
 use super::pairing::text_of;
 use super::{Breakage, Broken, ChangeKind, Symbol};
@@ -30,15 +30,15 @@ pub struct Fault<'g> {
 }
 
 /// Sorted by place.
-pub fn faults<'g>(comparison: &Comparison<'g>) -> Result<Vec<Fault<'g>>> {
+pub fn faults<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     let mut finder = Finder {
-        comparison,
-        doubts: Doubts::new(comparison),
+        differences,
+        doubts: Doubts::new(differences),
         gone: FxHashMap::default(),
         reshaped: FxHashSet::default(),
         faults: Vec::new(),
     };
-    for change in &comparison.changes {
+    for change in &differences.changes {
         let has = |kinds: &[ChangeKind]| kinds.iter().any(|kind| change.kinds.contains(kind));
         let Some(old) = change.old else { continue };
         if has(&[ChangeKind::Removed, ChangeKind::Renamed, ChangeKind::Moved]) {
@@ -50,27 +50,27 @@ pub fn faults<'g>(comparison: &Comparison<'g>) -> Result<Vec<Fault<'g>>> {
         }
     }
     let constructors =
-        comparison.changes.iter().filter(|change| change.kinds != [ChangeKind::Body]);
+        differences.changes.iter().filter(|change| change.kinds != [ChangeKind::Body]);
     let constructors = constructors
         .map(|change| change.symbol())
         .filter(|symbol| symbol.has(DeclFlags::CONSTRUCTOR));
     finder.reshaped.extend(constructors.map(|constructor| constructor.parent().name()));
 
-    for &(old, new) in &comparison.pairing.files {
+    for &(old, new) in &differences.pairing.files {
         if let Some(new) = new {
             finder.check_links(old, new)?;
             old.map_or(Ok(()), |old| finder.check_lost_imports(old, new))?;
         }
     }
-    for &removed in &comparison.pairing.removed {
-        if comparison.leaves_no_heir(removed)? {
+    for &removed in &differences.pairing.removed {
+        if differences.leaves_no_heir(removed)? {
             finder.check_orphaned_calls(removed)?;
         }
     }
     let mut faults = finder.faults;
     faults.sort_by_key(Fault::place);
     faults.dedup_by_key(|fault| fault.place());
-    without_uses_of_left_out(comparison.new, faults)
+    without_uses_of_left_out(differences.new, faults)
 }
 
 /// A site also fails if what it means is there, but in a file that the graph leaves out.
@@ -112,9 +112,9 @@ impl<'g> Fault<'g> {
         Ok(Some(links))
     }
 
-    pub fn describe(&self, comparison: &Comparison<'g>) -> Result<Broken> {
+    pub fn describe(&self, differences: &Differences<'g>) -> Result<Broken> {
         let successor =
-            self.target.map(|target| comparison.successor(target)).transpose()?.flatten();
+            self.target.map(|target| differences.successor(target)).transpose()?.flatten();
         let reason = match (self.kind, self.target, successor) {
             (Breakage::Arguments, ..) => "no longer takes these arguments".into(),
             (_, Some(old), None) if old.is_file() => format!("{} was deleted", old.path()),
@@ -144,9 +144,9 @@ impl<'g> Fault<'g> {
     }
 
     /// Whether the same symbol had such a site in the old graph of `comparison`.
-    pub fn failed_before(&self, comparison: &Comparison<'g>) -> Result<bool> {
-        let Some(owner) = comparison.predecessor(self.owner)? else { return Ok(false) };
-        let graph = comparison.old;
+    pub fn failed_before(&self, differences: &Differences<'g>) -> Result<bool> {
+        let Some(owner) = differences.predecessor(self.owner)? else { return Ok(false) };
+        let graph = differences.old;
         let (mut links, mut has_failed) = (0, false);
         for link in links_named(graph, owner.file, self.name)? {
             if graph.symbol_at(owner.file, link.from)? == Some(owner) {
@@ -185,7 +185,7 @@ pub fn is_import(site: &Site) -> bool {
 }
 
 struct Finder<'c, 'g> {
-    comparison: &'c Comparison<'g>,
+    differences: &'c Differences<'g>,
     doubts: Doubts<'c, 'g>,
     /// By name, the old symbols that are no longer where they were. A file goes by its stem.
     gone: FxHashMap<&'g str, Vec<SymbolRef<'g>>>,
@@ -196,7 +196,7 @@ struct Finder<'c, 'g> {
 
 impl<'g> Finder<'_, 'g> {
     fn check_links(&mut self, old: Option<&'g File>, new: &'g File) -> Result<()> {
-        let graph = self.comparison.new;
+        let graph = self.differences.new;
         let links = &graph.links(new)?.links;
         let mut failing = FxHashMap::<_, Vec<&Link>>::default();
         for link in links.edges.iter().filter(|link| breakage(link).is_some()) {
@@ -224,8 +224,8 @@ impl<'g> Finder<'_, 'g> {
         old_file: Option<&'g File>,
         new_file: &'g File,
     ) -> Result<Option<Fault<'g>>> {
-        let (comparison, old_graph) = (self.comparison, self.comparison.old);
-        let predecessor = comparison.predecessor(fault.owner)?;
+        let (differences, old_graph) = (self.differences, self.differences.old);
+        let predecessor = differences.predecessor(fault.owner)?;
         let is_untouched = predecessor.is_some_and(|old| text_of(old) == text_of(fault.owner));
         let old_file = predecessor.map(|owner| owner.file).or(old_file);
         let (mut failed_here, mut failed_in_file, mut targets) = (0, false, Vec::new());
@@ -253,7 +253,7 @@ impl<'g> Finder<'_, 'g> {
         let target = targets.iter().copied().find(is_gone).or(targets.first().copied());
         let target = match (fault.kind, target) {
             (Breakage::Arguments, _) => {
-                let callee = comparison.new.symbol_at(new_file, sites[0].to)?;
+                let callee = differences.new.symbol_at(new_file, sites[0].to)?;
                 // A test calls what a fixture returns, under the fixture's name.
                 if callee.is_some_and(|callee| callee.has(DeclFlags::FIXTURE)) {
                     return Ok(None);
@@ -298,21 +298,23 @@ impl<'g> Finder<'_, 'g> {
 
     /// The calls of a removed function, in untouched code, that now lead nowhere.
     fn check_orphaned_calls(&mut self, removed: SymbolRef<'g>) -> Result<()> {
-        let (comparison, name) = (self.comparison, removed.name());
+        let (differences, name) = (self.differences, removed.name());
         let mut callers = FxHashMap::<SymbolRef, usize>::default();
-        for edge in comparison.old.incoming(removed)? {
+        for edge in differences.old.incoming(removed)? {
             *callers.entry(edge.other).or_default() += usize::from(edge.kind == EdgeKind::Calls);
         }
         for (caller, count) in callers {
-            let owner = comparison.successor(caller)?;
+            let owner = differences.successor(caller)?;
             let Some(owner) = owner.filter(|&owner| text_of(owner) == text_of(caller)) else {
                 continue;
             };
             if self.doubts.may_have_foreign_trait(removed, Some(caller.file), owner.file)? {
                 continue;
             }
-            let (facts, links) =
-                (comparison.new.facts(owner.file)?, links_named(comparison.new, owner.file, name)?);
+            let (facts, links) = (
+                differences.new.facts(owner.file)?,
+                links_named(differences.new, owner.file, name)?,
+            );
             let is_dangling = |site: &&Site| {
                 let is_here = |link: &&Link| (link.line, link.column) == (site.line, site.column);
                 site.role == SiteRole::Call
@@ -341,14 +343,14 @@ impl<'g> Finder<'_, 'g> {
             fault.name.rsplit(['/', ':']).next().unwrap_or_default().trim_start_matches('.');
         let names = [last_part, stem(last_part), last_part.rsplit('.').next().unwrap_or_default()];
         let fits = |old: &SymbolRef<'g>| {
-            let successor = self.comparison.pairing.successor(*old);
+            let successor = self.differences.pairing.successor(*old);
             let is_in_scope = old.parent().is_file() || file.language.names_members_bare();
             old.file.language.links_with(file.language)
                 && match fault.kind {
                     Breakage::Import => is_in_scope,
                     _ if is_member => {
                         // What went with its type cannot be what another type lacks.
-                        self.comparison.pairing.successor(old.parent()).is_some()
+                        self.differences.pairing.successor(old.parent()).is_some()
                             && !old.is_file()
                             && successor.is_none_or(|new| new.name() != old.name())
                     }
@@ -361,12 +363,12 @@ impl<'g> Finder<'_, 'g> {
     /// An imported name that resolves has no link of its own.
     fn imported(&self, old: Option<&File>, name: &str) -> Result<bool> {
         let Some(old) = old else { return Ok(false) };
-        let facts = self.comparison.old.facts(old)?;
+        let facts = self.differences.old.facts(old)?;
         Ok(facts.sites.iter().any(|site| is_import(site) && facts.name(site.name) == name))
     }
 
     fn used_as(&self, old: Option<&'g File>, name: &str) -> Result<Option<SymbolRef<'g>>> {
-        let (Some(old), graph) = (old, self.comparison.old) else { return Ok(None) };
+        let (Some(old), graph) = (old, self.differences.old) else { return Ok(None) };
         let link =
             links_named(graph, old, name)?.into_iter().find(|link| link.outcome.is_resolved());
         link.map_or(Ok(None), |link| graph.symbol_at(old, link.to))
@@ -375,7 +377,7 @@ impl<'g> Finder<'_, 'g> {
     /// The linker takes an import that leads nowhere for a dependency's, and gives neither it nor
     /// the uses of what it brings in a link. Those are found among the sites of the new text.
     fn check_lost_imports(&mut self, old: &'g File, new: &'g File) -> Result<()> {
-        let (comparison, old_graph) = (self.comparison, self.comparison.old);
+        let (differences, old_graph) = (self.differences, self.differences.old);
         let old_links = old_graph.links(old)?;
         let mut lost = Vec::new();
         for link in &old_links.links.edges {
@@ -393,8 +395,8 @@ impl<'g> Finder<'_, 'g> {
         if lost.is_empty() {
             return Ok(());
         }
-        let facts = comparison.new.facts(new)?;
-        let new_links = comparison.new.links(new)?.links.edges.iter();
+        let facts = differences.new.facts(new)?;
+        let new_links = differences.new.links(new)?.links.edges.iter();
         let linked: FxHashMap<_, _> =
             new_links.map(|link| ((link.line, link.column), link.outcome)).collect();
         let unresolved = |name: &'g str| {
@@ -420,8 +422,8 @@ impl<'g> Finder<'_, 'g> {
         for (link, name, target) in lost {
             for site in unresolved(name).filter(|site| is_import(site)) {
                 let is_missing = linked.contains_key(&(site.line, site.column));
-                let is_same_import = comparison.texts.of(old)?.line(link.line)
-                    == comparison.texts.of(new)?.line(site.line);
+                let is_same_import = differences.texts.of(old)?.line(link.line)
+                    == differences.texts.of(new)?.line(site.line);
                 if (is_missing || (is_same_import && !self.doubts.may_have_new_dependencies()?))
                     && self.doubts.is_lost(target, false)?
                 {
@@ -442,7 +444,7 @@ impl<'g> Finder<'_, 'g> {
             };
             let is_imported = dead.contains(&target)
                 || (target.parent().is_file() && dead.contains(&target.parent()));
-            let Some(owner) = comparison.successor(owner)?.filter(|_| is_imported) else {
+            let Some(owner) = differences.successor(owner)?.filter(|_| is_imported) else {
                 continue;
             };
             let name = old_links.links.names.get(link.name);

@@ -37,7 +37,7 @@ pub struct Retarget<'g> {
     pub target: (&'g str, &'g str),
 }
 
-pub struct Comparison<'g> {
+pub struct Differences<'g> {
     pub changes: Vec<SymbolChange<'g>>,
     pub retargets: Vec<Retarget<'g>>,
     pub unanalysed: Vec<FileEntry>,
@@ -48,7 +48,7 @@ pub struct Comparison<'g> {
     pub(super) texts: Texts<'g>,
 }
 
-impl<'g> Comparison<'g> {
+impl<'g> Differences<'g> {
     pub fn new(old: &'g Graph, new: &'g Graph) -> Result<Self> {
         let (before, after) = old.snapshot.differences(&new.snapshot, &new.catalog.store)?;
         let mut pairs = BTreeMap::<String, (Option<FileEntry>, Option<FileEntry>)>::new();
@@ -75,9 +75,9 @@ impl<'g> Comparison<'g> {
         let texts = Texts::new(&new.catalog.repository);
         let pairing = Pairing::new(files, &texts)?;
         let (changes, retargets) = (Vec::new(), Vec::new());
-        let mut comparison = Self { changes, retargets, unanalysed, old, new, pairing, texts };
-        comparison.list_changes()?;
-        Ok(comparison)
+        let mut differences = Self { changes, retargets, unanalysed, old, new, pairing, texts };
+        differences.list_changes()?;
+        Ok(differences)
     }
 
     /// What a symbol of the old graph has become.

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::broken::is_import;
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::texts::words;
 use crate::base::error::Result;
 use crate::base::paths;
@@ -21,13 +21,13 @@ const INERT_EXTENSIONS: [&str; 12] =
     ["md", "mdx", "rst", "adoc", "png", "jpg", "gif", "svg", "snap", "css", "scss", "html"];
 
 pub struct Doubts<'c, 'g> {
-    comparison: &'c Comparison<'g>,
+    differences: &'c Differences<'g>,
     other_changes: OnceCell<Vec<String>>,
 }
 
 impl<'c, 'g> Doubts<'c, 'g> {
-    pub fn new(comparison: &'c Comparison<'g>) -> Self {
-        Self { comparison, other_changes: OnceCell::new() }
+    pub fn new(differences: &'c Differences<'g>) -> Self {
+        Self { differences, other_changes: OnceCell::new() }
     }
 
     /// Whether nothing that the graph cannot see is likely to stand in for this old symbol.
@@ -35,15 +35,15 @@ impl<'c, 'g> Doubts<'c, 'g> {
         if as_member && self.is_left_to_subclasses(target)? {
             return Ok(false);
         }
-        let Some(file) = self.comparison.new.file(target.path())? else {
+        let Some(file) = self.differences.new.file(target.path())? else {
             return Ok(!self.may_exist(target.path())?);
         };
         let may_be_misparsed = match (target.file.outline.syntax_error, file.outline.syntax_error) {
             (_, None) => false,
             (None, _) => {
-                words(&self.comparison.texts.of(file)?.source).any(|word| word == target.name())
+                words(&self.differences.texts.of(file)?.source).any(|word| word == target.name())
             }
-            _ => self.comparison.is_written_in(target, file)?,
+            _ => self.differences.is_written_in(target, file)?,
         };
         Ok(!may_be_misparsed)
     }
@@ -64,7 +64,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
         if !file.language.behaviour.must_import_names() || target.path() == file.path {
             return Ok(false);
         }
-        let facts = self.comparison.old.facts(file)?;
+        let facts = self.differences.old.facts(file)?;
         Ok(facts.decls.iter().all(|decl| facts.name(decl.name) != name))
     }
 
@@ -81,8 +81,8 @@ impl<'c, 'g> Doubts<'c, 'g> {
         if !new.language.imports_bring_methods() || !is_of_trait {
             return Ok(false);
         }
-        let before = old.map(|old| foreign_imports(self.comparison.old, old)).transpose()?;
-        Ok(!foreign_imports(self.comparison.new, new)?.is_subset(&before.unwrap_or_default()))
+        let before = old.map(|old| foreign_imports(self.differences.old, old)).transpose()?;
+        Ok(!foreign_imports(self.differences.new, new)?.is_subset(&before.unwrap_or_default()))
     }
 
     /// Whether one of these sites assigns to the member, in a language where that creates it.
@@ -90,7 +90,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
         if !file.language.behaviour.binds_members_late() {
             return Ok(false);
         }
-        let text = self.comparison.texts.of(file)?;
+        let text = self.differences.texts.of(file)?;
         Ok(sites.iter().any(|site| {
             let rest = text
                 .rest_of_line(site.line, site.column)
@@ -126,10 +126,10 @@ impl<'c, 'g> Doubts<'c, 'g> {
     fn is_left_to_subclasses(&self, member: SymbolRef<'g>) -> Result<bool> {
         let is_dynamic =
             member.file.language.behaviour.binds_members_late() && member.parent().kind().is_type();
-        let owner = self.comparison.successor(member.parent())?.filter(|_| is_dynamic);
+        let owner = self.differences.successor(member.parent())?.filter(|_| is_dynamic);
         let (mut classes, mut next) = (Vec::from_iter(owner), 0);
         while let Some(&class) = classes.get(next) {
-            for edge in self.comparison.new.incoming(class)? {
+            for edge in self.differences.new.incoming(class)? {
                 if edge.kind == EdgeKind::Extends && !classes.contains(&edge.other) {
                     classes.push(edge.other);
                 }
@@ -146,7 +146,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
         if let Some(known) = self.other_changes.get() {
             return Ok(known);
         }
-        let Comparison { old, new, .. } = self.comparison;
+        let Differences { old, new, .. } = self.differences;
         let changes = new.catalog.changes(Some(&old.state), &new.state)?.into_iter();
         let mut others = Vec::new();
         for change in changes.filter(|change| change.blob.is_some()) {
@@ -158,7 +158,7 @@ impl<'c, 'g> Doubts<'c, 'g> {
 
     /// A file of the new side that is not indexed.
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let Graph { state, catalog, capture, .. } = self.comparison.new;
+        let Graph { state, catalog, capture, .. } = self.differences.new;
         let repository = &catalog.repository;
         if capture.label.is_working_tree() {
             return capture.copies.read(repository, path);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::{ChangeKind, Impacted};
 use crate::base::error::Result;
 use crate::facts::id_of;
@@ -16,10 +16,10 @@ type Dependent<'g> = (SymbolRef<'g>, String, EdgeKind, u32);
 
 /// The dependents, and the entry points among them and the changes. The users of a removed symbol
 /// need no walk of the old graph: they have changed or been retargeted.
-pub fn impacted(comparison: &Comparison) -> Result<(Vec<Impacted>, Vec<EntryPoint>)> {
-    let new = comparison.new;
+pub fn impacted(differences: &Differences) -> Result<(Vec<Impacted>, Vec<EntryPoint>)> {
+    let new = differences.new;
     let changed = || {
-        let altered = comparison.changes.iter().filter(|change| change.alters_code());
+        let altered = differences.changes.iter().filter(|change| change.alters_code());
         altered.filter_map(|change| Some((change.new?, &change.kinds)))
     };
     // Other imports do nothing to a file's users, and nothing has used a new file before.
@@ -31,12 +31,12 @@ pub fn impacted(comparison: &Comparison) -> Result<(Vec<Impacted>, Vec<EntryPoin
     let first =
         walk(starts.clone(), seen.clone(), Some(1), |symbol| dispatch::dependents(new, symbol))?;
 
-    let retargeted = comparison
+    let retargeted = differences
         .retargets
         .iter()
         .map(|site| (site.symbol, id_of(site.target.0, site.target.1), site.kind, site.line));
     let mut nearest: Vec<_> = first.steps.iter().map(dependent).chain(retargeted).collect();
-    nearest.extend(callers_of_removed_overrides(comparison)?);
+    nearest.extend(callers_of_removed_overrides(differences)?);
     nearest.sort_by_key(|&(symbol, ..)| symbol);
     nearest.retain(|&(symbol, ..)| seen.insert(symbol));
 
@@ -64,15 +64,15 @@ fn dependent<'g>(step: &Step<'g>) -> Dependent<'g> {
 }
 
 /// Their sites lead where they did, but what runs there is no longer the same.
-fn callers_of_removed_overrides<'g>(comparison: &Comparison<'g>) -> Result<Vec<Dependent<'g>>> {
+fn callers_of_removed_overrides<'g>(differences: &Differences<'g>) -> Result<Vec<Dependent<'g>>> {
     let mut callers = Vec::new();
-    for &removed in &comparison.pairing.removed {
-        if comparison.pairing.successor(removed.parent()).is_none() {
+    for &removed in &differences.pairing.removed {
+        if differences.pairing.successor(removed.parent()).is_none() {
             continue;
         }
-        for overridden in dispatch::overridden(comparison.old, removed)? {
-            let Some(base) = comparison.successor(overridden)? else { continue };
-            let uses = comparison.new.incoming_where(base, dispatch::is_use)?.into_iter();
+        for overridden in dispatch::overridden(differences.old, removed)? {
+            let Some(base) = differences.successor(overridden)? else { continue };
+            let uses = differences.new.incoming_where(base, dispatch::is_use)?.into_iter();
             callers.extend(uses.map(|edge| (edge.other, removed.id(), edge.kind, edge.line)));
         }
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::{Cycle, Dependency};
 use crate::base::error::Result;
 use crate::base::paths;
@@ -39,27 +39,27 @@ fn imports_of<'g>(graph: &'g Graph, from: &'g File) -> Result<impl Iterator<Item
 }
 
 /// The path that a file of the new graph had.
-fn old_path<'g>(comparison: &Comparison<'g>, path: &'g str) -> Result<&'g str> {
+fn old_path<'g>(differences: &Differences<'g>, path: &'g str) -> Result<&'g str> {
     let old =
-        comparison.new.file(path)?.and_then(|file| comparison.pairing.predecessor(file.root()));
+        differences.new.file(path)?.and_then(|file| differences.pairing.predecessor(file.root()));
     Ok(old.map_or(path, |old| old.path()))
 }
 
 /// The imports of the new graph that the old one lacks, or that it only ran on demand.
-pub fn added<'g>(comparison: &Comparison<'g>) -> Result<Vec<Import<'g>>> {
+pub fn added<'g>(differences: &Differences<'g>) -> Result<Vec<Import<'g>>> {
     let mut added = Vec::new();
-    for &(old, new) in &comparison.pairing.files {
+    for &(old, new) in &differences.pairing.files {
         let Some(new) = new else { continue };
         let mut known = FxHashSet::default();
         if let Some(old) = old {
             known.extend(
-                imports_of(comparison.old, old)?.map(|import| (import.to, import.is_eager)),
+                imports_of(differences.old, old)?.map(|import| (import.to, import.is_eager)),
             );
         }
-        for import in imports_of(comparison.new, new)? {
+        for import in imports_of(differences.new, new)? {
             let is_known =
                 |path| known.contains(&(path, true)) || known.contains(&(path, import.is_eager));
-            if !is_known(import.to) && !is_known(old_path(comparison, import.to)?) {
+            if !is_known(import.to) && !is_known(old_path(differences, import.to)?) {
                 added.push(import);
             }
         }
@@ -69,7 +69,7 @@ pub fn added<'g>(comparison: &Comparison<'g>) -> Result<Vec<Import<'g>>> {
 }
 
 /// One row for each package that imports another for the first time. Tests do not count.
-pub fn dependencies(comparison: &Comparison, added: &[Import]) -> Result<Vec<Dependency>> {
+pub fn dependencies(differences: &Differences, added: &[Import]) -> Result<Vec<Dependency>> {
     let crosses = |import: &&Import| {
         paths::folder(&import.from.path) != paths::folder(import.to) && !import.from.is_test_code()
     };
@@ -78,7 +78,7 @@ pub fn dependencies(comparison: &Comparison, added: &[Import]) -> Result<Vec<Dep
         return Ok(rows);
     }
     let (old_entries, new_entries) =
-        (comparison.old.index.all_files()?, comparison.new.index.all_files()?);
+        (differences.old.index.all_files()?, differences.new.index.all_files()?);
     let packages = Packages::new(&new_entries);
     let mut seen = BTreeSet::new();
     for import in added.iter().filter(crosses) {
@@ -89,9 +89,9 @@ pub fn dependencies(comparison: &Comparison, added: &[Import]) -> Result<Vec<Dep
         }
         let mut is_known = false;
         for entry in old_entries.iter().filter(|entry| package_of(&entry.path) == from) {
-            let file = comparison.old.open(entry)?.filter(|file| !file.is_test_code());
+            let file = differences.old.open(entry)?.filter(|file| !file.is_test_code());
             if let Some(file) = file
-                && imports_of(comparison.old, file)?.any(|import| package_of(import.to) == to)
+                && imports_of(differences.old, file)?.any(|import| package_of(import.to) == to)
             {
                 is_known = true;
                 break;
@@ -130,8 +130,8 @@ impl<'e> Packages<'e> {
 }
 
 /// The shortest cycle through each new import that ties together files which were not tied before.
-pub fn cycles<'g>(comparison: &Comparison<'g>, added: &[Import<'g>]) -> Result<Vec<Cycle>> {
-    let (mut old, mut new) = (Ties::new(comparison.old), Ties::new(comparison.new));
+pub fn cycles<'g>(differences: &Differences<'g>, added: &[Import<'g>]) -> Result<Vec<Cycle>> {
+    let (mut old, mut new) = (Ties::new(differences.old), Ties::new(differences.new));
     let mut reported = FxHashSet::default();
     let mut cycles = Vec::new();
     let matters =
@@ -140,7 +140,7 @@ pub fn cycles<'g>(comparison: &Comparison<'g>, added: &[Import<'g>]) -> Result<V
         let (from, to) = (import.from.path.as_str(), import.to);
         if (reported.contains(from) && reported.contains(to))
             || !new.are_tied(from, to)?
-            || old.are_tied(old_path(comparison, from)?, old_path(comparison, to)?)?
+            || old.are_tied(old_path(differences, from)?, old_path(differences, to)?)?
         {
             continue;
         }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::broken::faults;
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::union::{add_broken, add_new, add_unanalysed};
 use super::unread::unread;
 use super::{Broken, Problem, api, note_unanalysed};
@@ -90,7 +90,7 @@ fn findings(
     [ours, theirs, merged]: [&Graph; 3],
     conflicted: &FxHashSet<&str>,
 ) -> Result<(Vec<Broken>, Vec<Problem>)> {
-    let comparisons = [Comparison::new(ours, merged)?, Comparison::new(theirs, merged)?];
+    let comparisons = [Differences::new(ours, merged)?, Differences::new(theirs, merged)?];
     let (mut broken, mut unanalysed) = (Vec::new(), Vec::new());
     for (side, other) in [(&comparisons[0], &comparisons[1]), (&comparisons[1], &comparisons[0])] {
         let mut rows = Vec::new();

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::ChangeKind;
-use super::changes::{Comparison, SymbolChange};
+use super::changes::{Differences, SymbolChange};
 use crate::base::error::Result;
 use crate::graph::{File, SymbolRef};
 
-impl<'g> Comparison<'g> {
+impl<'g> Differences<'g> {
     /// Tests are selected before this, since for them a doubtful change must count.
     pub(super) fn discount_misparsed(&mut self) -> Result<()> {
         let mut apparent = FxHashSet::default();

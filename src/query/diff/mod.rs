@@ -2,7 +2,7 @@
 //!
 //! Only the files whose entries differ are looked at. That takes in a file whose text is the same
 //! but whose links are not, because a project file or a new namesake has retargeted it. A
-//! [`Comparison`] pairs their symbols, and each section of the report is worked out from it.
+//! [`Differences`] pairs their symbols, and each section of the report is worked out from it.
 
 mod api;
 mod broken;
@@ -76,35 +76,35 @@ fn note_unanalysed<T>(answer: &mut Answer<T>, rows: impl Fn(&T) -> &[Problem]) {
 /// For two graphs under the same rules. The tests, the settings and the risk are left to fill in.
 fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection)> {
     let lacks_tests = new.snapshot.counts.symbols as u64 > new.catalog.max_report_symbols()?;
-    let Analysis { mut comparison, selection, mut untested } =
+    let Analysis { mut differences, selection, mut untested } =
         if lacks_tests { without_tests(old, new) } else { with_coverage(old, new, paths) }?;
-    comparison.discount_misparsed()?;
-    let mut faults = broken::faults(&comparison)?;
+    differences.discount_misparsed()?;
+    let mut faults = broken::faults(&differences)?;
     if !paths.is_empty() {
-        Scope(changed_at(old, new, paths)?).narrow(&mut comparison, &mut faults);
+        Scope(changed_at(old, new, paths)?).narrow(&mut differences, &mut faults);
     }
-    let changed = comparison.changes.iter().filter_map(|change| change.new);
+    let changed = differences.changes.iter().filter_map(|change| change.new);
     let changed: FxHashSet<_> = changed.map(SymbolRef::id).collect();
     untested.retain(|symbol| changed.contains(&symbol.id));
-    let added_imports = imports::added(&comparison)?;
-    let (impacted, flows) = impact::impacted(&comparison)?;
+    let added_imports = imports::added(&differences)?;
+    let (impacted, flows) = impact::impacted(&differences)?;
     let describe = |change: &SymbolChange| Change {
         kinds: change.kinds.clone(),
         symbol: change.symbol().into(),
         before: change.old.filter(|_| change.new.is_some()).map(Symbol::from),
         is_test: change.symbol().is_test_code(),
     };
-    let api = api::changes(&comparison)?;
-    let Unread { unanalysed, warnings } = unread::unread(&comparison, &api, &added_imports)?;
+    let api = api::changes(&differences)?;
+    let Unread { unanalysed, warnings } = unread::unread(&differences, &api, &added_imports)?;
     let diff = Diff {
         risk: Risk::default(),
-        changes: comparison.changes.iter().map(describe).collect(),
-        broken: faults.iter().map(|fault| fault.describe(&comparison)).collect::<Result<_>>()?,
+        changes: differences.changes.iter().map(describe).collect(),
+        broken: faults.iter().map(|fault| fault.describe(&differences)).collect::<Result<_>>()?,
         impacted,
         flows,
         api,
-        dependencies: imports::dependencies(&comparison, &added_imports)?,
-        cycles: imports::cycles(&comparison, &added_imports)?,
+        dependencies: imports::dependencies(&differences, &added_imports)?,
+        cycles: imports::cycles(&differences, &added_imports)?,
         affected: Default::default(),
         untested,
         unanalysed,

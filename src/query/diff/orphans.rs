@@ -2,14 +2,14 @@
 //! a derive or a macro might provide the name. The change itself shows that none does.
 
 use super::ChangeKind;
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::texts::words;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{SymbolRef, dispatch};
 use crate::lang::behaviour::Decorators;
 
-impl<'g> Comparison<'g> {
+impl<'g> Differences<'g> {
     /// Whether a removed function only ever had its name from its own declaration, and the change
     /// adds nothing around it that could declare the name in its place.
     pub(super) fn leaves_no_heir(&self, removed: SymbolRef<'g>) -> Result<bool> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::broken::Fault;
-use super::changes::Comparison;
+use super::changes::Differences;
 use crate::graph::{File, SymbolRef};
 
 /// The changed paths that were asked about.
@@ -12,10 +12,10 @@ pub struct Scope(pub BTreeSet<String>);
 impl Scope {
     /// Drops what stems from other paths. An effect whose cause is not known stays, as it may
     /// come of a project file or a re-export in scope.
-    pub fn narrow<'g>(&self, comparison: &mut Comparison<'g>, faults: &mut Vec<Fault<'g>>) {
+    pub fn narrow<'g>(&self, differences: &mut Differences<'g>, faults: &mut Vec<Fault<'g>>) {
         let has = |path: &str| self.0.contains(path);
         let holds = |symbol: &SymbolRef| has(symbol.path());
-        let (inside, outside): (Vec<_>, _) = std::mem::take(&mut comparison.changes)
+        let (inside, outside): (Vec<_>, _) = std::mem::take(&mut differences.changes)
             .into_iter()
             .partition(|change| change.old.iter().chain(&change.new).any(holds));
         let elsewhere = outside.iter().flat_map(|change| change.old.into_iter().chain(change.new));
@@ -27,11 +27,11 @@ impl Scope {
         faults.retain(|fault| {
             is_kept(fault.owner, fault.target.map(|it| (it.path(), it.key().as_str())))
         });
-        comparison.retargets.retain(|site| is_kept(site.symbol, Some(site.target)));
-        comparison.changes = inside;
-        comparison.unanalysed.retain(|entry| has(&entry.path));
-        comparison.pairing.removed.retain(holds);
+        differences.retargets.retain(|site| is_kept(site.symbol, Some(site.target)));
+        differences.changes = inside;
+        differences.unanalysed.retain(|entry| has(&entry.path));
+        differences.pairing.removed.retain(holds);
         let is_inside = |file: &&File| has(&file.path);
-        comparison.pairing.files.retain(|(old, new)| old.iter().chain(new).any(is_inside));
+        differences.pairing.files.retain(|(old, new)| old.iter().chain(new).any(is_inside));
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::changes::Comparison;
+use super::changes::Differences;
 use super::doubts::stem;
 use super::imports::Import;
 use super::texts::words;
@@ -22,9 +22,9 @@ pub struct Unread {
     pub warnings: Vec<Problem>,
 }
 
-pub fn unread(comparison: &Comparison, api: &[ApiChange], added: &[Import]) -> Result<Unread> {
-    let (old, new, mut found) = (comparison.old, comparison.new, Unread::default());
-    for entry in &comparison.unanalysed {
+pub fn unread(differences: &Differences, api: &[ApiChange], added: &[Import]) -> Result<Unread> {
+    let (old, new, mut found) = (differences.old, differences.new, Unread::default());
+    for entry in &differences.unanalysed {
         let sides = [new.index.file(&entry.path)?, old.index.file(&entry.path)?];
         let (Some(mut problem), [after, before]) = (problem(entry), &sides) else { continue };
         let is_output = sides.iter().flatten().all(|side| side.skip().is_some_and(Skip::is_output));
@@ -43,15 +43,15 @@ pub fn unread(comparison: &Comparison, api: &[ApiChange], added: &[Import]) -> R
     let unreadable = new.unreadable.iter().cloned();
     found.unanalysed.extend(unreadable.map(|(path, reason)| Problem { path, line: None, reason }));
 
-    let withdrawn = withdrawn_names(comparison, api);
+    let withdrawn = withdrawn_names(differences, api);
     for entry in new.snapshot.skipped(&new.catalog.store)? {
         let is_listed = found.unanalysed.iter().any(|problem| problem.path == entry.path);
         if !is_listed && !entry.skip().is_some_and(Skip::is_output) {
-            found.unanalysed.extend(as_bystander(comparison, &entry, &withdrawn, added));
+            found.unanalysed.extend(as_bystander(differences, &entry, &withdrawn, added));
         }
     }
 
-    let files = comparison.pairing.files.iter();
+    let files = differences.pairing.files.iter();
     let edited = files
         .filter_map(|&(old, new)| new.filter(|new| old.is_none_or(|old| old.blob != new.blob)));
     found.warnings.extend(edited.filter(|file| file.outline.syntax_error.is_some()).map(|file| {
@@ -63,11 +63,11 @@ pub fn unread(comparison: &Comparison, api: &[ApiChange], added: &[Import]) -> R
 
 /// The names whose uses the change may have broken, each with the language that declared it.
 fn withdrawn_names<'a>(
-    comparison: &'a Comparison,
+    differences: &'a Differences,
     api: &'a [ApiChange],
 ) -> Vec<(&'a str, &'static Language)> {
     let mut names = Vec::new();
-    for change in &comparison.changes {
+    for change in &differences.changes {
         let Some(old) = change.old else { continue };
         let harms = |kind: &ChangeKind| match kind {
             ChangeKind::Body => false,
@@ -97,7 +97,7 @@ fn withdrawn_names<'a>(
 /// An unchanged file whose uses are unknown matters if its text has a name that was withdrawn, or
 /// that of a file which has begun to import it and so may close a cycle.
 fn as_bystander(
-    comparison: &Comparison,
+    differences: &Differences,
     entry: &FileEntry,
     withdrawn: &[(&str, &Language)],
     added: &[Import],
@@ -108,7 +108,7 @@ fn as_bystander(
     let mut names = names.chain(importers.map(|import| module_name(&import.from.path))).peekable();
     names.peek()?;
     let is_elsewhere = entry.skip() == Some(&Skip::LfsPointer);
-    let (repository, blob) = (&comparison.new.catalog.repository, entry.blob()?);
+    let (repository, blob) = (&differences.new.catalog.repository, entry.blob()?);
     repository.fetch_missing(&[blob]);
     let name = match repository.reader().read(&entry.path, blob).ok().filter(|_| !is_elsewhere) {
         None => names.next()?,

@@ -39,7 +39,7 @@ pub struct RouteStep {
 /// The edges that a search follows, and the symbols that it may pass through.
 type Attempt = (fn(&Edge) -> bool, fn(SymbolRef) -> bool);
 
-pub fn route(graph: &Graph, from: &str, to: &str) -> Result<Answer<Route>> {
+pub fn path(graph: &Graph, from: &str, to: &str) -> Result<Answer<Route>> {
     let [starts, goals] = [from, to].map(|spec| -> Result<Vec<_>> {
         let mut symbols = Vec::new();
         for symbol in graph.find(spec)? {
