@@ -41,4 +41,17 @@ pub const KINDS: &[Kind] = &[
         ],
         form: Form::Source,
     },
+    // An edit to one of these bodies changes nothing but an inferred result.
+    Kind {
+        paths: &["kt/made/$p.kt", "kt/used/$p.kt"],
+        headers: &[
+            "package made\nfun use() {\n  one().trunk()\n  two().trunk()\n  three().trunk()\n}",
+        ],
+        items: &[
+            "fun $p() = Young$T()",
+            "fun $p() = Young$T()",
+            "class Young$T {\n  fun trunk() {}\n}",
+        ],
+        form: Form::Source,
+    },
 ];
