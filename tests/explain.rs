@@ -55,17 +55,36 @@ fn each_kind_of_cause_is_named() {
     python("same(make()).total()", "total", Untyped, "result of same (cart.py:10)");
     python("make().sum()", "sum", Member, "no `sum` is found in Cart (cart.py:1)");
     python("checkout()", "checkout", Name, "nothing in sight in shop.py declares `checkout`");
-    python("requests.get()", "get", Import, "`requests` in shop.py leads outside");
-    python("class Api(requests.Session): pass\nApi().send()", "send", Import, "lineage of Api");
+    python("requests.get()", "get", External, "`requests` in shop.py leads outside");
+    python("class Api(requests.Session): pass\nApi().send()", "send", External, "lineage of Api");
     python("list()", "list", Standard, "`list`");
     python("id(make)", "id", Standard, "`id`");
-    python("class Gift(Cart):\n  def wrap(self): pass", "wrap", NoMatch, "overrides no method");
+    python("class Gift(Cart):\n  def wrap(self): pass", "wrap", NoMatch, "no written base");
 
     let gone = [("a.ts", "import { f } from './gone';\nf();\n")];
     assert_cause(&gone, "f", Import, "`./gone` in a.ts leads to no file");
     let java =
         "class A { void f(A a) {} void f(B b) {} class B {}\n void g() { f(lib.Other.get()); } }";
     assert_cause(&[("A.java", java)], "f", Overload, "2 overloads");
+}
+
+#[test]
+fn the_step_that_decided_is_blamed_and_not_the_first_that_failed() {
+    let go =
+        "package a\nimport (\"fmt\"; \"net/http\")\nfunc f() { fmt.Println(); http.Get(\"\") }";
+    assert_cause(&[("a.go", go)], "Get", CauseKind::External, "`net/http`");
+    assert_cause(&[("a.go", &go.replace("http.Get", "gone"))], "gone", CauseKind::Name, "`gone`");
+    let java = "import r.Mono; import r.Reply;\nclass B extends r.Base { Mono<Void> v() { return null; }\n void f() { v().then(); Reply.ok(); } }";
+    assert_cause(&[("B.java", java)], "then", CauseKind::External, "`r.Mono`");
+    assert_cause(&[("B.java", java)], "ok", CauseKind::External, "`r.Reply`");
+}
+
+#[test]
+fn edges_that_no_site_spells_are_listed() {
+    let go = "package a\ntype Sum interface { Total() int }\ntype Cart struct{}\nfunc (c Cart) Total() int { return 1 }";
+    let others = explained(&[("a.go", go)]).other_edges;
+    let targets: Vec<_> = others.iter().map(|edge| &*edge.to.as_ref().unwrap().id).collect();
+    assert_eq!(targets, ["a.go#Sum.Total"]);
 }
 
 #[test]
@@ -76,6 +95,9 @@ fn a_file_that_is_left_out_is_named_as_the_cause() {
     let why = "gen/api.ts has no edges: excluded by .revgraph.toml";
     assert_cause(&[settings, generated, user], "f", CauseKind::NotIndexed, why);
     assert_eq!(explained(&[settings, generated]).causes[0].text, why);
+    let java = [settings, ("gen/Api.java", "class Api {}"), ("A.java", "class A { Api api; }")];
+    let cause = site(&java, "Api").cause.unwrap().text;
+    assert!(cause.contains("gen/Api.java has no edges"), "{cause}");
     assert!(explained(&[("notes.txt", "f()\n")]).causes[0].text.contains("no language"));
 }
 
@@ -107,9 +129,12 @@ fn a_line_without_sites_shows_its_syntax() {
     let line = explained(&[("a.py", "def f(x):\n    return x\n")]);
     assert_eq!(line.causes[0].kind, CauseKind::NoSite);
     let kinds: Vec<_> = line.syntax.iter().map(|node| node.kind.as_str()).collect();
-    assert_eq!(kinds, ["module", "function_definition", "block", "return_statement", "identifier"]);
+    assert_eq!(
+        kinds,
+        ["module", "function_definition", "block", "return_statement", "return", "identifier"]
+    );
     assert_eq!(line.syntax[2].field.as_deref(), Some("body"));
-    assert_eq!(line.syntax[4].text.as_deref(), Some("x"));
+    assert_eq!(line.syntax[5].text.as_deref(), Some("x"));
 }
 
 #[test]
@@ -121,7 +146,7 @@ class Gift(Cart):
     def wrap(self): return self.unwrap() or make()
     def unwrap(self): return self.wrap() or Gift()
 Gift().unwrap().total()
-same(make()).total(); make().sum(); make(1); gone()
+same(make()).total(); make().sum(); make(1); gone(); same(1).nowhere()
 for gift in [Gift(), make()]: gift.total()
 ";
     let (repo, path) = (Repo::with(&[("cart.py", CART), ("shop.py", shop)]), "shop.py");
@@ -148,7 +173,7 @@ fn a_place_that_is_not_there_is_an_error() {
     for (place, cause) in [
         ("cart.py", "a file and a line"),
         ("cart.py:0", "no line 0"),
-        ("cart.py:99", "no line 99"),
+        ("cart.py:99:1", "no line 99"),
         ("shop.py:1", "no file `shop.py`"),
     ] {
         let run = repo.run(&["explain", place]);

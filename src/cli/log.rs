@@ -33,9 +33,9 @@ pub fn is_on() -> bool {
     tracing::dispatcher::has_been_set()
 }
 
-/// Any word is a valid target, so a misspelt level would otherwise log nothing.
+/// Any word is a valid target, and `1` stands for errors, so either would otherwise log nothing.
 fn parse(text: &str) -> Result<Targets> {
-    let targets = text.parse::<Targets>().ok();
+    let targets = text.parse::<Targets>().ok().filter(|_| text.parse::<u8>().is_err());
     targets.filter(|targets| targets.iter().all(|(target, _)| is_own(target))).ok_or_else(|| {
         Error::new(ErrorKind::Usage, format!("{VARIABLE} is `{text}`, which names nothing to log"))
             .with_hint("set it to `info`, `debug`, or a list such as `revgraph::snapshot=debug`")

@@ -14,6 +14,10 @@ impl Render for Explanation {
         out.source(self.line, &self.source);
         self.causes.iter().for_each(|cause| out.warning(&spell(cause)));
         self.sites.iter().for_each(|site| render_site(site, out));
+        if !self.other_edges.is_empty() {
+            out.heading("Implied by method sets or by the file's path");
+            self.other_edges.iter().for_each(|edge| out.line(GOOD, &format!("  {}", target(edge))));
+        }
         if self.syntax.is_empty() {
             return;
         }
@@ -22,11 +26,13 @@ impl Render for Explanation {
             let hint = "A name that is not listed is a local, a declaration, or matched by no pattern; --all shows the syntax.";
             return out.line(FAINT, hint);
         }
-        out.heading("Syntax");
+        out.heading("Syntax, as the patterns see it");
         for node in &self.syntax {
             let field = node.field.as_ref().map_or(String::new(), |field| format!("{field}: "));
             let text = node.text.as_ref().map_or(String::new(), |text| format!("  {text}"));
-            out.line(PLAIN, &format!("{}{field}({}){text}", indent(node.depth), node.kind));
+            let kind =
+                if node.named { format!("({})", node.kind) } else { format!("{:?}", node.kind) };
+            out.line(PLAIN, &format!("{}{field}{kind}{text}", indent(node.depth)));
         }
     }
 }

@@ -375,7 +375,7 @@ impl<'a> SourceTree<'a> {
         (node.0..self.nodes[node.index()].after).map(NodeId)
     }
 
-    /// The named nodes that touch a line, each with its depth, in the order of the source.
+    /// The nodes that touch a line, each with its depth, in the order of the source.
     pub fn nodes_on_line(&self, line: u32) -> Vec<(NodeId, usize)> {
         let touches = |&node: &NodeId| {
             let Range { start, end } = self.range(node);
@@ -385,7 +385,8 @@ impl<'a> SourceTree<'a> {
         while let Some((node, depth)) = waiting.pop() {
             found.push((node, depth));
             let first = waiting.len();
-            waiting.extend(self.named_children(node).filter(touches).map(|it| (it, depth + 1)));
+            let code = self.children(node).filter(|&child| !self.is_comment(child));
+            waiting.extend(code.filter(touches).map(|it| (it, depth + 1)));
             waiting[first..].reverse();
         }
         found

@@ -26,8 +26,13 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     context.answer(&context.snapshot(at)?.explain(path, *line)?)
 }
 
+/// A column after the line, as editors and compilers write it, is passed over.
 fn path_and_line(text: &str) -> std::result::Result<(String, u32), &'static str> {
-    let place =
-        text.rsplit_once(':').and_then(|(path, line)| Some((path.into(), line.parse().ok()?)));
+    fn split(text: &str) -> Option<(&str, u32)> {
+        let (path, number) = text.rsplit_once(':')?;
+        Some((path, number.parse().ok()?))
+    }
+    let place = split(text).map(|place| split(place.0).unwrap_or(place));
+    let place = place.map(|(path, line)| (path.to_owned(), line));
     place.ok_or("a file and a line in it are needed, as in src/shop.py:12")
 }

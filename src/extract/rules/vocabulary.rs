@@ -3,59 +3,109 @@
 use super::FrameworkRole;
 use crate::facts::{DeclKind, SiteRole};
 
-/// What a node is: the capture on a pattern's root.
+/// What a node is: the capture on a pattern's root. [`role_named`] has the words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// Declares `@name`.
     Define(DeclKind),
+    /// A statement around declarations, whose modifiers and type they share.
     Declaration,
+    /// Its declarations belong to the one around it, and get its flags.
     Section,
+    /// A getter or a setter of a property.
     Accessor,
+    /// Sets flags on the declaration that it stands in or before.
     Modifier,
+    /// A decorator, an annotation or an attribute of the next declaration.
     Decorator,
+    /// Binds `@pattern`, with a `@type` and a default `@value`.
     Parameter,
+    /// Its `@type` is a base of the type around it.
     Base(SiteRole),
+    /// A `where` clause.
     Bound,
+    /// The fields of a tuple struct.
     PositionalFields,
+    /// A docstring.
     Doc,
+    /// The package that the file is a part of.
     Package,
+    /// Binds `@pattern` to `@value`, or to what `via` finds in that.
     Variable,
+    /// Gives a name or a member a new `@value`.
     Assign,
+    /// Says that each `@name` is not a local.
     Outer,
+    /// A case of a type switch, in whose body the subject has that type.
     Narrow,
+    /// An `if`, a ternary or an `&&`, whose `@condition` holds in its `@body`.
     Conditional,
+    /// A part of a condition.
     Test(TestRole),
+    /// Its `@value` is the subject of the patterns inside it, and it is worth any `@item`.
     Match,
+    /// In its `@body`, a bare name can be a member of each `@value`.
     With,
+    /// `if let name = value, ...`
     Unwrapping,
+    /// Its `@value` is a result of the function.
     Return,
+    /// Passes values to the block that a method was given.
     Yield,
+    /// A scope.
     Block,
+    /// A scope that may not run.
     Branch,
+    /// The use of a name.
     Name,
+    /// `@name` of `@object`.
     Member,
+    /// A path of names.
     Qualified,
+    /// Its children are types.
     TypeArguments,
+    /// The parameter of a lambda that names none.
     Placeholder,
+    /// The names in text that is no code by itself, such as the body of a macro.
     Words,
+    /// The instance on which a method is called.
     This,
+    /// The same, as one of its bases.
     Super,
+    /// Calls `@callee`, or `@name` of `@object`, with `@arguments`.
     Call,
+    /// A struct literal.
     Construct,
+    /// An argument or a field with a `@name` and a `@value`.
     Keyword,
+    /// `{ name }` in an object literal.
     Shorthand,
+    /// Passes the items of its `@value`.
     Spread,
+    /// Is worth its `@type`, `@value` or `@item`, or what `via` finds in that.
     Value,
+    /// Type arguments on a type or a function.
     Applied,
+    /// An index that is written as a number.
     Element,
+    /// A type as a value.
     ClassOf,
+    /// An instance of a prelude type, made of each `@item`.
     Builtin,
+    /// A call of a prelude function that stands for an operator or a macro.
     Intrinsic,
+    /// Holds each `@item` at its place.
     Tuple,
+    /// Is worth any `@item`.
     Union,
+    /// `null` and its like.
     Nothing,
+    /// Is not walked.
     Skip,
+    /// Text that is parsed again as code.
     Embedded,
     Import(ImportRole),
+    /// A part of a pattern that takes a value apart.
     Bind(BindRole),
     Layout(Layout),
     Framework(FrameworkRole),

@@ -19,6 +19,9 @@ pub struct Explanation {
     pub causes: Vec<Cause>,
     /// The places on the line that use a name.
     pub sites: Vec<ExplainedSite>,
+    /// The edges that stand on the line and belong to no site: those of implicit interfaces, and of
+    /// routes that a file has by its path.
+    pub other_edges: Vec<ExplainedEdge>,
     /// The grammar's nodes that touch the line, outermost first.
     pub syntax: Vec<SyntaxNode>,
 }
@@ -96,8 +99,10 @@ pub enum CauseKind {
     SyntaxError,
     /// No pattern takes anything on the line for the use of a name.
     NoSite,
-    /// An import leads to no file of the repository.
+    /// An import would have to lead to a file of the repository, and does not.
     Import,
+    /// It comes from a dependency, or is taken to.
+    External,
     /// Nothing in sight declares a name.
     Name,
     /// A type or a module of the repository lacks a member.
@@ -138,6 +143,8 @@ pub struct SyntaxNode {
     pub field: Option<String>,
     /// The grammar's name for it.
     pub kind: String,
-    /// That of a node with no named children, if it stands on one line.
+    /// False for a keyword or a sign, which a pattern writes in quotes.
+    pub named: bool,
+    /// That of a node with no children, if it stands on one line.
     pub text: Option<String>,
 }

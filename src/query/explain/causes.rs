@@ -1,34 +1,15 @@
-//! Follows the failed steps of a site down to the first thing that was not known.
+//! Says why the last of a chain of failed steps has failed.
 
 use super::Explainer;
 use super::answers::{Cause, CauseKind};
-use super::wording::{expression, limit};
+use super::blame::{Failure, limit_met};
+use super::wording::{expression, limit, member_name};
 use crate::base::error::Result;
 use crate::facts::{DeclKind, Expr, SiteRole};
 use crate::link::trace::{ExprRef, Finding, Note, Question, Step, StepId, TracedSite};
-use crate::link::{Limit, Lookup, Resolution, Ty};
+use crate::link::{Lookup, Resolution, Ty};
 
 impl<'a> Explainer<'_, 'a> {
-    /// Starts with `site`. Each further step is the part of the one before that made it fail.
-    pub(super) fn failures_below(&self, site: StepId) -> Vec<StepId> {
-        let blamed = |&id: &StepId| {
-            let step = self.trace.step(id);
-            let failed = step.parts.iter().copied().filter(|&part| {
-                let part = self.trace.step(part);
-                match step.finding {
-                    // The name was found, so only the choice among its overloads can have failed.
-                    Finding::Lookup(Lookup::Found(_)) => {
-                        matches!(part.finding, Finding::Ambiguous(_))
-                    }
-                    Finding::Ambiguous(_) => false,
-                    _ => has_failed(&part.finding) || limit_met(part).is_some(),
-                }
-            });
-            failed.min_by_key(|&part| is_aside(step, self.trace.step(part)))
-        };
-        std::iter::successors(Some(site), blamed).collect()
-    }
-
     pub(super) fn cause(&self, site: &TracedSite, name: &str, chain: &[StepId]) -> Result<Cause> {
         let steps: Vec<_> = chain.iter().map(|&id| self.trace.step(id)).collect();
         // The site itself also hears of the limits that earlier sites have met.
@@ -45,7 +26,10 @@ impl<'a> Explainer<'_, 'a> {
         match self.defect_behind(last)? {
             Some(defect) if defect.kind == CauseKind::NotIndexed => cause = defect,
             Some(doubt) => cause.text = format!("{} ({})", cause.text, doubt.text),
-            None => {}
+            None => {
+                let doubt = self.left_out_namesake(last)?.map(|doubt| format!(" ({})", doubt.text));
+                cause.text.extend(doubt);
+            }
         }
         let holder =
             steps.iter().rev().skip(1).find(|step| {
@@ -67,6 +51,20 @@ impl<'a> Explainer<'_, 'a> {
         paths.find_map(|path| self.files.defect(path).transpose()).transpose()
     }
 
+    /// A file that is left out, and is named like what the step did not find. Where names are
+    /// found through an index, the step has tried no path.
+    fn left_out_namesake(&self, step: &Step<'a>) -> Result<Option<Cause>> {
+        let name = match (step.question, &step.finding) {
+            (Question::Lookup(expr, _), _) => expr.name(),
+            (Question::Import(root, index), Finding::Import(Resolution::Missing)) => {
+                root.file.facts.name(root.file.facts.specifiers[index]).rsplit(['/', '.']).next()
+            }
+            _ => None,
+        };
+        let path = name.and_then(|name| self.files.left_out_named(name));
+        path.map_or(Ok(None), |path| self.files.defect(path))
+    }
+
     /// No step has failed, and yet the site has no edge.
     fn of_site(&self, role: SiteRole, name: &str, site: &Step<'a>) -> Result<Cause> {
         let found = match site.finding {
@@ -79,13 +77,15 @@ impl<'a> Explainer<'_, 'a> {
         let own: Vec<_> = found.iter().filter(|decl| !decl.file.is_prelude()).collect();
         let (kind, text) = match (role, &site.finding) {
             (SiteRole::Text, _) => (CauseKind::NoMatch, "a string makes no edge".into()),
-            (SiteRole::Method, _) => {
-                (CauseKind::NoMatch, format!("`{name}` overrides no method of the repository"))
-            }
+            (SiteRole::Method, _) => (
+                CauseKind::NoMatch,
+                format!("no written base of its type has a `{name}` in the repository"),
+            ),
             (SiteRole::Handler, _) => (CauseKind::NoMatch, "the handler is no symbol".into()),
             (SiteRole::Emit, _) => (CauseKind::NoMatch, "the event has no listener".into()),
             (SiteRole::Import | SiteRole::ImportedName, _) => {
-                let text = "an edge of an import goes to another file, and from the name of that";
+                let text =
+                    "it is found, but the edge of an import is that of its module, to another file";
                 (CauseKind::NoSymbol, text.into())
             }
             _ if !found.is_empty() && own.is_empty() => {
@@ -101,7 +101,9 @@ impl<'a> Explainer<'_, 'a> {
                     format!("no `{name}` here has a body and fits the call, {text}"),
                 )
             }
-            (_, finding) if has_failed(finding) => (CauseKind::Untyped, untyped(name)),
+            (_, finding) if Failure::of(finding).is_some() => {
+                return Ok(untyped(&format!("`{name}`")));
+            }
             _ => (CauseKind::NoSymbol, format!("`{name}` is {}", self.finding(&site.finding)?)),
         };
         Ok(Cause::new(kind, text))
@@ -118,7 +120,7 @@ impl<'a> Explainer<'_, 'a> {
                 (CauseKind::Import, format!("the {question} leads to no file"))
             }
             (_, Finding::Import(_)) => {
-                (CauseKind::Import, format!("the {question} leads outside the repository"))
+                (CauseKind::External, format!("the {question} leads outside the repository"))
             }
             (_, Finding::Ambiguous(decls)) => {
                 let text = format!("the arguments do not tell {} overloads apart", decls.len());
@@ -127,6 +129,9 @@ impl<'a> Explainer<'_, 'a> {
             (Question::Lookup(expr, _), _) => return self.of_lookup(expr, step),
             (Question::Type(expr), _) if matches!(expr.expr(), Expr::Builtin { .. }) => {
                 (CauseKind::Standard, format!("`{}` is the standard library's", expression(expr)))
+            }
+            (Question::Type(expr), _) if expr.expr() == &Expr::Unknown => {
+                return Ok(untyped("a value"));
             }
             (Question::Declared(_), _) => {
                 (CauseKind::Untyped, format!("the {question} is neither written nor inferred"))
@@ -140,84 +145,46 @@ impl<'a> Explainer<'_, 'a> {
 
     fn of_lookup(&self, expr: ExprRef<'a>, step: &Step<'a>) -> Result<Cause> {
         let name = expr.name().unwrap_or_default();
+        let is_external = matches!(Failure::of(&step.finding), Some(Failure::External(_)));
         let (kind, text) = match (expr.expr(), self.owner(step)) {
             _ if step.notes.contains(&Note::Builtin) => {
                 (CauseKind::Standard, format!("`{name}` is built in"))
             }
             (Expr::Name { .. }, _) => {
                 let text = format!("nothing in sight in {} declares `{name}`", expr.file().path);
-                match step.finding {
-                    Finding::Lookup(Lookup::Value(_)) => {
-                        (CauseKind::Name, format!("{text}, so it is taken to come from outside"))
-                    }
-                    _ => (CauseKind::Name, text),
+                match is_external {
+                    true => (
+                        CauseKind::External,
+                        format!("{text}, so it is taken to come from outside"),
+                    ),
+                    false => (CauseKind::Name, text),
                 }
             }
-            (_, None) => (CauseKind::Untyped, untyped(&format!("?.{name}"))),
+            (_, None) => return Ok(untyped(&format!("what `{name}` is taken from"))),
+            (_, Some(Ty::Package(package))) if is_external => {
+                let path = [package, ".", name].concat();
+                let path = path.trim_start_matches('.');
+                (CauseKind::External, format!("no file of the repository declares `{path}`"))
+            }
             (_, Some(owner @ (Ty::Instance(class, _) | Ty::Class(&Ty::Instance(class, _)))))
                 if class.file.is_prelude() =>
             {
                 let owner = self.ty(owner)?;
-                (CauseKind::Standard, format!("the prelude gives no type for `{name}` of {owner}"))
+                (
+                    CauseKind::Standard,
+                    format!("the prelude does not declare {} of {owner}", member_name(name)),
+                )
             }
-            (_, Some(owner)) => {
-                (CauseKind::Member, format!("no `{name}` is found in {}", self.ty(owner)?))
-            }
+            (_, Some(owner)) => (
+                CauseKind::Member,
+                format!("no {} is found in {}", member_name(name), self.ty(owner)?),
+            ),
         };
         Ok(Cause::new(kind, text))
     }
 }
 
-fn limit_met(step: &Step) -> Option<Limit> {
-    step.notes.iter().find_map(Note::limit)
-}
-
-fn untyped(spelling: &str) -> String {
-    format!(
-        "`{spelling}` starts from a parameter with no written type, or from an expression that no pattern gives a value"
-    )
-}
-
-/// Whether a part that failed may well have had no say in the outcome of its step.
-fn is_aside(step: &Step, part: &Step) -> bool {
-    match (step.question, part.question) {
-        (Question::Type(whole), Question::Type(part)) => match whole.expr() {
-            Expr::Call { callee, .. } => whole.with_id(*callee) != part,
-            _ => false,
-        },
-        _ => false,
-    }
-}
-
-fn has_failed(finding: &Finding) -> bool {
-    match finding {
-        Finding::Lookup(lookup) => leads_nowhere(*lookup),
-        Finding::Type(ty) => is_opaque(*ty),
-        Finding::Types(types) => types.iter().any(|&ty| is_opaque(ty)),
-        Finding::Import(resolution) => {
-            matches!(resolution, Resolution::Missing | Resolution::External(_))
-        }
-        Finding::Ambiguous(_) => true,
-        Finding::None | Finding::Chosen(_) | Finding::Names(_) => false,
-    }
-}
-
-fn leads_nowhere(lookup: Lookup) -> bool {
-    match lookup {
-        Lookup::Found(_) => false,
-        Lookup::Several(lookups) => lookups.iter().any(|&lookup| leads_nowhere(lookup)),
-        Lookup::Value(ty) => is_opaque(ty),
-        Lookup::Unknown | Lookup::Missing => true,
-    }
-}
-
-/// Whether nothing of the repository can be found through it.
-fn is_opaque(ty: Ty) -> bool {
-    match ty {
-        Ty::Unknown | Ty::Nothing | Ty::External { .. } => true,
-        Ty::Union(items) => {
-            items.contains(&Ty::Unknown) || items.iter().all(|&item| is_opaque(item))
-        }
-        _ => false,
-    }
+fn untyped(subject: &str) -> Cause {
+    let what = "a parameter with no written type, a local that depends on itself, or an expression that no pattern gives a value";
+    Cause::new(CauseKind::Untyped, format!("{subject} is {what}"))
 }

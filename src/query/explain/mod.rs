@@ -1,11 +1,13 @@
 //! `explain`: what each site on a line resolved to and by which steps, or why it did not.
 //!
-//! The file is linked again with a [`Trace`]. [`causes`] follows the failed steps of a site down to
-//! the first thing that was not known, [`steps`] lists what is worth showing, and [`wording`] puts
-//! the linker's values into words.
+//! The file is linked again with a [`Trace`]. [`blame`] follows the failed steps of a site down to
+//! the first thing that was not known, and [`causes`] says what that was. [`steps`] lists what is
+//! worth showing, and [`wording`] puts the linker's values into words.
 
 pub mod answers;
+mod blame;
 mod causes;
+mod files;
 mod steps;
 mod wording;
 
@@ -15,12 +17,12 @@ use bumpalo::Bump;
 
 use super::{Answer, Symbol};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::facts::SiteRole;
-use crate::graph::{File, Graph};
+use crate::facts::{SiteRole, SymbolKind};
+use crate::graph::{Edges, File, Graph};
 use crate::link::trace::{Trace, TracedEdge, TracedSite};
-use crate::link::{self, Outcome, Sources};
-use crate::snapshot::{Content, Filter};
+use crate::link::{self, EdgeKind, Outcome, Sources};
 use answers::{Cause, CauseKind, ExplainedEdge, ExplainedSite, Explanation, SyntaxNode};
+use files::Files;
 
 /// A line of generated code can hold a whole program.
 const MAX_SITES: usize = 100;
@@ -35,11 +37,12 @@ pub fn explain(graph: &Graph, path: &str, line: u32) -> Result<Answer<Explanatio
         source: String::new(),
         causes: Vec::new(),
         sites: Vec::new(),
+        other_edges: Vec::new(),
         syntax: Vec::new(),
     };
     body.causes.extend(files.defect(&body.path)?);
-    let is_read = graph.index.file(&body.path)?.is_some_and(|entry| entry.source().is_some());
-    let Some(file) = graph.file(&body.path)?.filter(|_| is_read) else {
+    let source_entry = graph.index.file(&body.path)?.and_then(|entry| entry.source().copied());
+    let Some((file, source_entry)) = graph.file(&body.path)?.zip(source_entry) else {
         return Ok(Answer::of(graph, body));
     };
     let source = graph.source(file)?;
@@ -48,6 +51,11 @@ pub fn explain(graph: &Graph, path: &str, line: u32) -> Result<Answer<Explanatio
     let sites = graph.snapshot.with_sources(&graph.catalog.store, |sources| {
         explain_sites(&files, sources, file, line, &mut body.sites)
     })??;
+    body.other_edges = other_edges(graph, file, line, &body.sites)?;
+    // What comes before a syntax error is read as usual.
+    if sites > 0 && source_entry.syntax_error.is_some_and(|first| line < first) {
+        body.causes.retain(|cause| cause.kind != CauseKind::SyntaxError);
+    }
     if sites == 0 {
         let text = format!(
             "no pattern of {} finds the use of a name on this line, other than a local's",
@@ -66,7 +74,7 @@ fn line_of<'s>(source: &'s str, line: u32, path: &str) -> Result<&'s str> {
     let text = (line as usize).checked_sub(1).and_then(|index| source.lines().nth(index));
     text.ok_or_else(|| {
         let message = format!("`{path}` has no line {line}");
-        let hint = format!("its lines count from 1 to {}", source.lines().count());
+        let hint = format!("lines count from 1, and it has {}", source.lines().count());
         Error::new(ErrorKind::Usage, message).with_hint(hint)
     })
 }
@@ -77,8 +85,9 @@ fn syntax_of(file: &File, source: &str, line: u32) -> Vec<SyntaxNode> {
         depth,
         field: tree.field_name(node).map(str::to_owned),
         kind: tree.kind_name(node).to_owned(),
+        named: tree.is_named(node),
         text: Some(tree.text(node))
-            .filter(|text| tree.named_children(node).next().is_none() && !text.contains('\n'))
+            .filter(|text| tree.is_named(node) && tree.is_leaf(node) && !text.contains('\n'))
             .map(str::to_owned),
     });
     nodes.collect()
@@ -113,23 +122,28 @@ impl Explainer<'_, '_> {
     fn site(&self, traced: &TracedSite, name: &str, file: &File) -> Result<ExplainedSite> {
         // A file that is too costly to link keeps none of its edges.
         let edges = traced.edges.iter().filter(|_| file.links_hash.is_some());
-        let edges = edges.filter_map(|edge| self.edge(edge).transpose());
         let is_resolved = traced.edges.iter().any(|edge| edge.target.is_some());
-        let (mut chain, mut cause, mut namesakes) = (Vec::new(), None, Vec::new());
+        let named = if is_resolved { Vec::new() } else { self.files.graph.named(name)? };
+        // A guess counts only if there is something that it could mean.
+        let may_guess = is_resolved || named.iter().any(|symbol| symbol.may_be_guessed());
+        let edges = edges.filter(|_| may_guess).filter_map(|edge| self.edge(edge).transpose());
+        let (mut chain, mut cause) = (Vec::new(), None);
         if !is_resolved {
-            chain = self.failures_below(traced.step);
+            chain = blame::failures_below(self.trace, traced.step);
             cause = Some(self.cause(traced, name, &chain)?);
-            let named = self.files.graph.named(name)?.into_iter();
-            let named = named.filter(|symbol| symbol.file.language.links_with(file.language));
-            namesakes.extend(named.take(MAX_NAMESAKES).map(Symbol::from));
         }
+        let is_looked_for = !matches!(traced.site.role, SiteRole::Method | SiteRole::Text);
+        let namesakes = named
+            .iter()
+            .copied()
+            .filter(|symbol| is_looked_for && symbol.file.language.links_with(file.language));
         Ok(ExplainedSite {
             column: traced.site.column,
             name: name.to_owned(),
             role: role_name(traced.site.role),
             edges: edges.collect::<Result<_>>()?,
             cause,
-            namesakes,
+            namesakes: namesakes.take(MAX_NAMESAKES).map(Symbol::from).collect(),
             limits: self.limits_below(traced.step),
             steps: self.steps_below(traced.step, &chain)?,
         })
@@ -146,6 +160,39 @@ impl Explainer<'_, '_> {
     }
 }
 
+/// The edges on the line that its sites do not account for.
+fn other_edges(
+    graph: &Graph,
+    file: &File,
+    line: u32,
+    sites: &[ExplainedSite],
+) -> Result<Vec<ExplainedEdge>> {
+    let is_implied =
+        |kind| matches!(kind, EdgeKind::Implements | EdgeKind::Overrides | EdgeKind::Handles);
+    let mut others = Vec::new();
+    for symbol in file
+        .symbols()
+        .filter(|symbol| symbol.outline().line == line || symbol.kind() == SymbolKind::Route)
+    {
+        for edge in graph.outgoing_where(symbol, is_implied)? {
+            let to = Some(Symbol::from(edge.other));
+            let is_told = sites
+                .iter()
+                .flat_map(|site| &site.edges)
+                .any(|told| told.kind == edge.kind && told.to == to);
+            if !is_told && (edge.path, edge.line) == (&file.path, line) {
+                others.push(ExplainedEdge {
+                    kind: edge.kind,
+                    confidence: edge.confidence,
+                    to,
+                    misfit: false,
+                });
+            }
+        }
+    }
+    Ok(others)
+}
+
 fn role_name(role: SiteRole) -> &'static str {
     match role {
         SiteRole::Call => "call",
@@ -157,60 +204,5 @@ fn role_name(role: SiteRole) -> &'static str {
         SiteRole::Text => "string",
         SiteRole::Handler => "handler",
         SiteRole::Emit => "event",
-    }
-}
-
-/// Every file of the revision, whether or not the graph has it.
-struct Files<'g> {
-    graph: &'g Graph<'g>,
-    filter: Filter,
-    /// Sorted.
-    paths: Vec<String>,
-}
-
-impl<'g> Files<'g> {
-    fn of(graph: &'g Graph) -> Result<Self> {
-        let tracked = graph.catalog.changes(None, &graph.state)?.into_iter();
-        let tracked = tracked.filter_map(|change| change.blob.and(Some(change.path)));
-        let mut paths: Vec<_> = tracked.chain(graph.other_dirty.iter().cloned()).collect();
-        paths.sort_unstable();
-        Ok(Self { graph, filter: graph.filter()?, paths })
-    }
-
-    fn has(&self, path: &str) -> bool {
-        self.paths.binary_search_by(|known| known.as_str().cmp(path)).is_ok()
-    }
-
-    fn named(&self, path: &str) -> Result<String> {
-        if let Some(whole) = self.graph.readings_of(path).into_iter().find(|path| self.has(path)) {
-            return Ok(whole);
-        }
-        let file = self.graph.file_named(path, true)?.ok_or_else(|| {
-            Error::new(ErrorKind::Usage, format!("the revision has no file `{path}`"))
-                .with_hint("`revgraph files` lists the indexed ones; git's ignored files are none")
-        })?;
-        Ok(file.path.clone())
-    }
-
-    /// Why the graph lacks all or some of what a file of the revision declares.
-    fn defect(&self, path: &str) -> Result<Option<Cause>> {
-        let entry = self.graph.index.file(path)?;
-        let reason = match (&entry, entry.as_ref().and_then(|entry| entry.skip())) {
-            (_, Some(skip)) => skip.to_string(),
-            (Some(entry), _) => match &entry.content {
-                Content::Source(source) => {
-                    let text = |line| format!("{path} is parsed only in part, from line {line} on");
-                    let cause = |line| Cause::new(CauseKind::SyntaxError, text(line));
-                    return Ok(source.syntax_error.map(cause));
-                }
-                _ => "it is a project file".to_owned(),
-            },
-            (None, _) if !self.has(path) => return Ok(None),
-            (None, _) => match self.filter.exclusion_of(path) {
-                Some(exclusion) => exclusion.to_string(),
-                None => "it is in no language that revgraph reads".to_owned(),
-            },
-        };
-        Ok(Some(Cause::new(CauseKind::NotIndexed, format!("{path} has no edges: {reason}"))))
     }
 }

@@ -7,6 +7,7 @@ use crate::link::trace::{ExprRef, Finding, Note, Question, Step};
 use crate::link::{DeclRef, Limit, Lookup, Resolution, Ty};
 
 const MAX_LISTED: usize = 8;
+const MAX_PLACES: usize = 64;
 const MAX_NESTING: u32 = 4;
 
 impl<'a> Explainer<'_, 'a> {
@@ -18,7 +19,8 @@ impl<'a> Explainer<'_, 'a> {
                 match (expr.expr(), self.owner(step)) {
                     (Expr::Name { .. }, _) => format!("name `{name}`"),
                     (_, owner) => {
-                        format!("member `{name}` of {}", type_name(owner.unwrap_or(Ty::Unknown)))
+                        let owner = type_name(owner.unwrap_or(Ty::Unknown));
+                        format!("member {} of {owner}", member_name(name))
                     }
                 }
             }
@@ -80,7 +82,7 @@ impl<'a> Explainer<'_, 'a> {
         let lists = [("looked in", looked_in), ("read", read), ("no source file at", tried)];
         let lists = lists.into_iter().filter(|(_, items)| !items.is_empty());
         lists
-            .map(|(verb, items)| format!("{verb} {}", list(items.into_iter())))
+            .map(|(verb, items)| format!("{verb} {}", list_of(MAX_PLACES, items.into_iter())))
             .chain(notes)
             .collect()
     }
@@ -140,9 +142,19 @@ pub fn limit(limit: Limit) -> String {
     format!("{} {}", limit.most, limit.of)
 }
 
+/// A prelude writes what a loop, an index or an operator does as a member.
+pub fn member_name(name: &str) -> String {
+    let is_operator = name.starts_with("__") && !name.ends_with("__");
+    format!("`{name}`{}", if is_operator { " (for a loop, an index or an operator)" } else { "" })
+}
+
 fn list(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(MAX_LISTED);
-    let listed = items.take(MAX_LISTED).collect::<Vec<_>>().join(", ");
+    list_of(MAX_LISTED, items)
+}
+
+fn list_of(most: usize, items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(most);
+    let listed = items.take(most).collect::<Vec<_>>().join(", ");
     if more == 0 { listed } else { format!("{listed} and {more} more") }
 }
 
@@ -167,6 +179,7 @@ fn type_name(ty: Ty) -> String {
             Ty::External { path: "", .. } => "something external".into(),
             Ty::External { path, .. } => format!("external {path}"),
             Ty::Module(module) => format!("module {}", name_of(module)),
+            Ty::Package("") => "the root package".into(),
             Ty::Package(name) => format!("package {name}"),
             Ty::Class(&instance) => format!("class {}", spell(instance, depth + 1)),
             Ty::Instance(class, bindings) => {
@@ -187,7 +200,7 @@ fn type_name(ty: Ty) -> String {
     spell(ty, MAX_NESTING)
 }
 
-/// A local is spelled as what it was bound to, and `?` is a value of which nothing is known.
+/// A local is spelled as what it was bound to, as locals are gone from the facts.
 pub fn expression(expr: ExprRef) -> String {
     fn spell(expr: ExprRef, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return "…".into() };
@@ -196,7 +209,7 @@ pub fn expression(expr: ExprRef) -> String {
             ids.iter().take(MAX_NESTING as usize).map(|&id| part(id)).collect::<Vec<_>>().join(with)
         };
         match *expr.expr() {
-            Expr::Unknown => "?".into(),
+            Expr::Unknown => "<untyped>".into(),
             Expr::Nothing => "nothing".into(),
             Expr::Name { name, .. } | Expr::Builtin { name, .. } | Expr::Injected { name, .. } => {
                 facts.name(name).into()
