@@ -61,7 +61,7 @@ impl<'a> Explainer<'_, 'a> {
             }
             _ => None,
         };
-        let path = name.and_then(|name| self.files.left_out_named(name));
+        let path = name.and_then(|name| self.files.left_out_named(name, self.file.language));
         path.map_or(Ok(None), |path| self.files.defect(path))
     }
 
@@ -79,7 +79,7 @@ impl<'a> Explainer<'_, 'a> {
             (SiteRole::Text, _) => (CauseKind::NoMatch, "a string makes no edge".into()),
             (SiteRole::Method, _) => (
                 CauseKind::NoMatch,
-                format!("no written base of its type has a `{name}` in the repository"),
+                format!("no written base of its type declares `{name}` in the repository"),
             ),
             (SiteRole::Handler, _) => (CauseKind::NoMatch, "the handler is no symbol".into()),
             (SiteRole::Emit, _) => (CauseKind::NoMatch, "the event has no listener".into()),

@@ -3,6 +3,7 @@
 use super::answers::{Cause, CauseKind};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::graph::Graph;
+use crate::lang::Language;
 use crate::snapshot::{Content, FileKind, Filter};
 
 /// Every file of the revision, whether or not the graph has it.
@@ -37,14 +38,14 @@ impl<'g> Files<'g> {
         Ok(file.path.clone())
     }
 
-    /// A source file that is left out, and that has this name or lies in a folder which has.
-    pub fn left_out_named(&self, name: &str) -> Option<&str> {
+    /// A file that `language` could use but is left out, and has this name or lies in a folder which has.
+    pub fn left_out_named(&self, name: &str, language: &Language) -> Option<&str> {
         let is_namesake = |part: &str| {
             let letters = |text: &str| text.replace(['_', '-'], "").to_lowercase();
             letters(part.split('.').next().unwrap_or(part)) == letters(name)
         };
         let is_left_out = |path: &str| {
-            matches!(self.filter.settings.kind_of(path), Some(FileKind::Source(_)))
+            matches!(self.filter.settings.kind_of(path), Some(FileKind::Source(own)) if own.links_with(language))
                 && self.filter.exclusion_of(path).is_some()
         };
         let mut paths = self.paths.iter().map(String::as_str);

@@ -105,21 +105,23 @@ fn explain_sites(
     let (arena, trace) = (Bump::new(), RefCell::default());
     link::trace_line(sources, source, line, &arena, &trace);
     let trace = trace.borrow();
-    let explainer = Explainer { files, trace: &trace };
+    let explainer = Explainer { files, file, trace: &trace };
     for site in trace.sites.iter().take(MAX_SITES) {
         let name = source.facts.name(site.site.name);
-        explained.push(explainer.site(site, name, file)?);
+        explained.push(explainer.site(site, name)?);
     }
     Ok(trace.sites.len())
 }
 
 struct Explainer<'e, 'a> {
     files: &'e Files<'e>,
+    file: &'e File,
     trace: &'e Trace<'a>,
 }
 
 impl Explainer<'_, '_> {
-    fn site(&self, traced: &TracedSite, name: &str, file: &File) -> Result<ExplainedSite> {
+    fn site(&self, traced: &TracedSite, name: &str) -> Result<ExplainedSite> {
+        let file = self.file;
         // A file that is too costly to link keeps none of its edges.
         let edges = traced.edges.iter().filter(|_| file.links_hash.is_some());
         let is_resolved = traced.edges.iter().any(|edge| edge.target.is_some());
