@@ -116,7 +116,7 @@ fn ladybug_gives_the_same_answers_on_real_code() {
     let Some(python) = installed("graph-readers/bin/python") else { return };
     let (repo, source) = (Repo::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")));
     let mut pending = Vec::from(
-        ["src/lib.rs", "src/error.rs", "src/store", "src/git", "src/syntax", "src/facts"]
+        ["src/lib.rs", "src/base", "src/store", "src/git", "src/syntax", "src/facts"]
             .map(|it| source.join(it)),
     );
     while let Some(path) = pending.pop() {
