@@ -19,12 +19,16 @@ struct Tokens<'s>(&'s str);
 impl<'s> Tokens<'s> {
     /// Like [`flat`](Self::flat), past most of what can neither be nor hide a bracket.
     fn skip_plain(&mut self) -> Option<Token<'s>> {
-        let (bytes, mut at) = (self.0.as_bytes(), 0);
-        while at < bytes.len()
-            && !matches!(bytes[at], b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'"' | b'\'' | b'/')
-        {
-            at += 1;
-        }
+        // A table, since this loop sees most bytes of every file.
+        static STOPS: [bool; 256] = {
+            let (mut stops, mut marks) = ([false; 256], b"()[]{}\"'/".as_slice());
+            while let [mark, rest @ ..] = marks {
+                (stops[*mark as usize], marks) = (true, rest);
+            }
+            stops
+        };
+        let bytes = self.0.as_bytes();
+        let mut at = bytes.iter().position(|&byte| STOPS[usize::from(byte)]).unwrap_or(bytes.len());
         // What stands before a quote says whether the text is raw.
         if bytes.get(at) == Some(&b'"') {
             at = self.0[..at].trim_end_matches(['#', 'r', 'b', 'c']).len();
@@ -40,7 +44,9 @@ impl<'s> Tokens<'s> {
             let text = self.0.trim_ascii_start();
             let (token, length) = match *text.as_bytes() {
                 [] => return None,
-                [b'/', b'/', ..] => (None, text.find('\n').unwrap_or(text.len())),
+                [b'/', b'/', ..] => {
+                    (None, memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len()))
+                }
                 [b'/', b'*', ..] => (None, comment_length(text)),
                 [b'"', ..] => {
                     let end = closing_quote(text, b'"');
