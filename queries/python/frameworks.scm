@@ -14,15 +14,15 @@
     (keyword_argument name: (_) @_key value: (_ (string)+ @method))?))
   @route (#any-of? @name "add_url_rule" "add_api_route") (#any-of? @_view "view_func" "endpoint") (#not-ends-with? @value "'" "None")
   (#eq? @_key "methods") (#set! method "GET") (#set! keeps_slash) (#set! adapter "as_view"))
-((call function: (_) @check.name arguments: (argument_list (keyword_argument name: (_) @_key value: (string) @path)?)) @route.router
+((call function: (_) @check.name arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path)?)) @route.router
   (#last-name? @check.name "Flask" "Blueprint" "FastAPI" "APIRouter") (#any-of? @_key "prefix" "url_prefix"))
 ((call
   function: (attribute object: (_) @object attribute: (_) @_name)
-  arguments: (argument_list . (_) @value (keyword_argument name: (_) @_key value: (string) @path)?))
+  arguments: (argument_list . (_) @value (keyword_argument name: (_) @_key value: (_) @path)?))
   @route.mount (#eq? @_name "include_router") (#eq? @_key "prefix"))
 ((call
   function: (attribute object: (_) @object attribute: (_) @_name)
-  arguments: (argument_list . (_) @value (keyword_argument name: (_) @_key value: (string) @path)?))
+  arguments: (argument_list . (_) @value (keyword_argument name: (_) @_key value: (_) @path)?))
   @route.mount (#eq? @_name "register_blueprint") (#eq? @_key "url_prefix") (#set! replaces_prefix))
 
 ; Django

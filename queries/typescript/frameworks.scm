@@ -44,3 +44,10 @@
   function: (member_expression object: (_) @object property: (_) @name)
   arguments: (arguments . [(string) (member_expression) (identifier)] @event))
   @event.emit (#any-of? @name "emit" "emitAsync" "$emit"))
+
+; Requests
+
+((call_expression
+  function: (identifier) @object
+  arguments: (arguments . (_) @path (object (pair key: (_) @_key value: (_) @method))?))
+  @channel.send (#eq? @object "fetch") (#eq? @_key "method") (#set! channel "http") (#set! method "GET") (#set! from "fetch"))

@@ -8,7 +8,7 @@ use super::Conventions;
 
 use super::declarations::definitions::Draft;
 use super::declarations::modifiers::Modifiers;
-use super::frameworks::FrameworkState;
+use super::frameworks::{FrameworkState, Texts};
 use super::locals::assignments::Assignment;
 use super::locals::scopes::{ScopeKind, Scopes};
 use super::outline::tokens::TokenSinks;
@@ -58,6 +58,7 @@ pub struct Lowering<'a> {
     /// The member of its expected type that the argument being read starts with, if it does.
     pub implicit_member: Option<NameId>,
     pub frameworks: FrameworkState<'a>,
+    pub texts: Texts,
     /// How many times the code being read has been parsed again.
     pub embedding: u32,
     /// The node whose rule is being applied, and how many of the rules around that are its own.
@@ -142,6 +143,7 @@ impl<'a> Lowering<'a> {
             placeholder: (ExprId::ABSENT, false),
             implicit_member: None,
             frameworks: FrameworkState::default(),
+            texts: Texts::default(),
             embedding: 0,
             reentries: (NodeId::ROOT, 0),
             failure: None,
@@ -177,11 +179,14 @@ impl<'a> Lowering<'a> {
 
     #[inline]
     fn lower_found(&mut self, node: NodeId, found: Option<Match<'a>>, want: Want) -> ExprId {
-        let meaning = self.rules.find(Table::Framework, &self.tree, node);
-        if meaning.is_none() && self.frameworks.is_idle() {
-            return self.lower_code(node, found, want);
-        }
-        self.lower_in_framework(node, found, meaning, want)
+        let value = if self.rules.has_any(Table::Framework, &self.tree, node)
+            || !self.frameworks.is_idle()
+        {
+            self.lower_in_framework(node, found, want)
+        } else {
+            self.lower_code(node, found, want)
+        };
+        self.note_value(node, value)
     }
 
     pub fn lower_code(&mut self, node: NodeId, found: Option<Match<'a>>, want: Want) -> ExprId {
@@ -270,7 +275,12 @@ impl<'a> Lowering<'a> {
             Role::Narrow => self.narrow(found),
             Role::Yield => return self.yield_to_block(found),
             Role::Return => self.return_value(found),
-            Role::Skip | Role::Test(_) | Role::Bind(_) | Role::Layout(_) | Role::Framework(_) => {}
+            Role::Skip
+            | Role::Test(_)
+            | Role::Bind(_)
+            | Role::Layout(_)
+            | Role::Framework(_)
+            | Role::Text(_) => {}
         }
         ExprId::ABSENT
     }

@@ -63,6 +63,7 @@ impl Syntax {
         lowering.resolve_locals();
         lowering.apply_assignments();
         lowering.mount_passed_routers();
+        lowering.settle_texts();
         let outline = lowering.outline();
         Ok((compact::compact(lowering), outline))
     }

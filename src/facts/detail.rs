@@ -12,6 +12,8 @@ pub enum Detail {
     Listener(Listener),
     /// The names that a star import leaves out.
     Excluded(Vec<NameId>),
+    /// The text of a constant, or of the path that a function returns. It counts as its value.
+    Text(ExprId),
 }
 
 /// A reference into one of the tables of [`super::Facts`].
@@ -26,20 +28,29 @@ impl Detail {
     pub fn for_each_id(&mut self, mut visit: impl FnMut(IdMut)) {
         use IdMut::{Expr, Name};
         match self {
-            Self::Route(Route { methods, path, final_slash: _, placement, placeholders }) => {
+            Self::Route(Route {
+                methods,
+                path,
+                alias,
+                final_slash: _,
+                placement,
+                placeholders,
+            }) => {
                 let words = placeholders.iter_mut().flat_map(|(word, text)| [word, text]);
-                methods.iter_mut().chain([path]).chain(words).map(Name).for_each(&mut visit);
+                methods.iter_mut().chain(words).map(Name).for_each(&mut visit);
+                [path, alias].into_iter().map(Expr).for_each(&mut visit);
                 placement.iter_mut().flat_map(Placement::ids).for_each(visit);
             }
             Self::Router(Router { prefix, placement }) => {
-                placement.ids().chain([Name(prefix)]).for_each(visit);
+                placement.ids().chain([Expr(prefix)]).for_each(visit);
             }
             Self::Mount(Mount { prefix, placement, mounted, router_prefix: _ }) => {
-                placement.ids().chain([Name(prefix), Expr(mounted)]).for_each(visit);
+                placement.ids().chain([Expr(prefix), Expr(mounted)]).for_each(visit);
             }
             Self::Listener(Listener { event, emitter, handler }) => {
                 event.iter_mut().map(Name).chain([Expr(emitter), Expr(handler)]).for_each(visit);
             }
+            Self::Text(text) => visit(Expr(text)),
             Self::Excluded(names) => names.iter_mut().map(Name).for_each(visit),
         }
     }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeclId, NameId};
+use super::{DeclId, Effect, NameId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ExprId(u32);
@@ -158,6 +158,30 @@ pub enum Expr {
     },
     /// An object that is sent to whoever takes its type.
     TypedEvent(ExprId),
+    /// A string, with a [`super::HOLE`] for each of the `holes`. Such a hole is a text, a name, a
+    /// call or a union of them. A keyword among them is an address on the channel of that name.
+    Text {
+        template: NameId,
+        holes: Box<[ExprId]>,
+    },
+    /// Reaches what serves the text `address` on a channel. `method` is a text too.
+    Send {
+        channel: NameId,
+        address: ExprId,
+        method: ExprId,
+        effect: Effect,
+    },
+    Serve {
+        channel: NameId,
+        address: ExprId,
+        handler: ExprId,
+    },
+    /// Counts only if `object` comes from one of the packages, which have spaces between them.
+    Provided {
+        of: ExprId,
+        object: ExprId,
+        packages: NameId,
+    },
 }
 
 impl Expr {
@@ -188,6 +212,9 @@ impl Expr {
             | ParameterOf { function: of, .. } => visit(of),
             Payload { of, variant, .. }
             | Without { of, excluded: variant }
+            | Send { address: of, method: variant, .. }
+            | Serve { address: of, handler: variant, .. }
+            | Provided { of, object: variant, .. }
             | Either { local: of, outer: variant } => {
                 visit(of);
                 visit(variant);
@@ -198,7 +225,11 @@ impl Expr {
                 visit(of);
                 arguments.iter_mut().for_each(visit);
             }
-            Builtin { arguments: parts, .. } | Tuple(parts) | Union(parts) | FirstKnown(parts) => {
+            Builtin { arguments: parts, .. }
+            | Text { holes: parts, .. }
+            | Tuple(parts)
+            | Union(parts)
+            | FirstKnown(parts) => {
                 parts.iter_mut().for_each(visit);
             }
         }
@@ -213,6 +244,10 @@ impl Expr {
             | Keyword { name, .. }
             | Handler { adapter: name, .. }
             | NamedEvent { name, .. }
+            | Text { template: name, .. }
+            | Send { channel: name, .. }
+            | Serve { channel: name, .. }
+            | Provided { packages: name, .. }
             | Unwrap { name, .. }
             | Payload { field: name, .. }
             | Injected { name, .. } => Some(name),

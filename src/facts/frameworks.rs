@@ -10,8 +10,10 @@ use super::{DeclId, ExprId, NameId};
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Route {
     pub methods: Vec<NameId>,
-    /// With the prefixes of the groups that it is written in.
-    pub path: NameId,
+    /// A text, with the prefixes of the groups that it is written in.
+    pub path: ExprId,
+    /// A text: the name by which it is found on [`ROUTE_NAMES_CHANNEL`]. Absent if it has none.
+    pub alias: ExprId,
     pub final_slash: FinalSlash,
     /// `None` if its path takes no prefix.
     pub placement: Option<Placement>,
@@ -22,14 +24,16 @@ pub struct Route {
 /// What a call such as `Router()` makes.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Router {
-    pub prefix: NameId,
+    /// A text.
+    pub prefix: ExprId,
     pub placement: Placement,
 }
 
 /// Puts a router, or a symbol with routes in it, below a prefix.
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Mount {
-    pub prefix: NameId,
+    /// A text.
+    pub prefix: ExprId,
     pub placement: Placement,
     pub mounted: ExprId,
     pub router_prefix: RouterPrefix,
@@ -69,6 +73,42 @@ pub enum RouterPrefix {
     #[default]
     Kept,
     Replaced,
+}
+
+/// The edge that leads from a sender to what serves it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Effect {
+    #[default]
+    Requests,
+    Calls,
+    References,
+    Imports,
+    Handles,
+}
+
+/// Stands in a text for a part that is not written there.
+pub const HOLE: char = '\0';
+
+/// The channel that routes serve, by method and path.
+pub const HTTP_CHANNEL: &str = "http";
+/// The channel that routes serve by the names that they are given.
+pub const ROUTE_NAMES_CHANNEL: &str = "route name";
+/// The channel that every file serves, by its path.
+pub const FILES_CHANNEL: &str = "files";
+
+pub const HTTP_METHODS: &[&str] =
+    &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"];
+
+/// The method that a word such as `PostMapping` or `http.MethodPost` holds.
+pub fn http_method(word: &str) -> Option<&'static str> {
+    let word = word.to_ascii_uppercase();
+    HTTP_METHODS.iter().copied().find(|method| word.contains(method))
+}
+
+/// Whether a module's path is that of the package, or of a part of it.
+pub fn is_of_package(path: &str, package: &str) -> bool {
+    path.strip_prefix(package)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.', ':', '\\']))
 }
 
 /// The method of a route that takes all of them.

@@ -77,7 +77,7 @@ pub fn runs(edge: &Edge) -> bool {
 
 /// Whether such an edge is written in code that runs, and not in a declaration or an import.
 pub fn is_in_code(kind: EdgeKind) -> bool {
-    matches!(kind, EdgeKind::Calls | EdgeKind::References | EdgeKind::Handles)
+    matches!(kind, EdgeKind::Calls | EdgeKind::References | EdgeKind::Handles | EdgeKind::Requests)
 }
 
 /// Overriding a method does not use it.

@@ -6,6 +6,7 @@
 //! [`dispatch`] says what runs, and [`walk`] follows that outwards.
 
 mod capture;
+mod channels;
 mod cycles;
 pub(crate) mod dispatch;
 mod edge;
@@ -19,6 +20,7 @@ mod walk;
 mod whole;
 
 pub(crate) use capture::Capture;
+pub(crate) use channels::Joined;
 pub(crate) use cycles::{Components, shortest_way};
 pub(crate) use edge::{Edge, Edges, Step};
 pub(crate) use file::File;

@@ -32,5 +32,5 @@ pub use reads::interface::{contributions, interface};
 pub use reads::key::Key;
 pub use reads::reader::{Decls, Reader, Sources};
 pub use reads::source_file::{DeclRef, Resolution, SourceFile};
-pub use records::{Confidence, EdgeKind, End, Link, Links, MethodSet, Outcome};
+pub use records::{Confidence, EdgeKind, End, Link, Links, MethodSet, Outcome, Sent, Served};
 pub use types::{Lookup, Ty};

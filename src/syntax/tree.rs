@@ -84,6 +84,10 @@ pub struct NodeId(u32);
 impl NodeId {
     pub const ROOT: Self = Self(0);
 
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -433,7 +433,10 @@ impl<'a> Lowering<'a> {
         let value =
             self.lower_part(found, Part::Value, Want::expecting(self.drafts[id].expected_result));
         match found.rule.name {
-            "" => self.drafts[id].returned.push(value),
+            "" => {
+                self.texts.note_typed(self.decls[id].annotation, value);
+                self.drafts[id].returned.push(value);
+            }
             generator => {
                 self.drafts[id].yielded.get_or_insert((generator, value.or(ExprId::UNKNOWN)));
             }

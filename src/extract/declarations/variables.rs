@@ -88,6 +88,7 @@ impl<'a> Lowering<'a> {
         let initial = self.follow_steps(initial, found.rule.via);
         let written = self.repeated_type(found, written);
         let is_annotated = written.is_known();
+        self.texts.note_typed(written, initial);
         let value = if is_annotated { written } else { initial };
         self.frame = outer_frame;
 

@@ -6,13 +6,7 @@ use crate::facts::{DeclKind, Detail, Expr, ExprId, LISTENER, Listener, NameId, S
 
 impl Lowering<'_> {
     pub(super) fn listener(&mut self, found: &Match, emitter: ExprId, subject: ExprId) {
-        let handler = match self.exprs[subject.index()] {
-            // A lambda's code is that of the symbol around it.
-            Expr::Decl(id) if !self.decls[id.index()].is_symbol() => {
-                self.push(Expr::Decl(self.frame.owner))
-            }
-            _ => subject,
-        };
+        let handler = self.named_handler(subject);
         let listener = Listener { event: self.event_name(found), emitter, handler };
         self.add_hidden(DeclKind::Listener, LISTENER, Detail::Listener(listener));
     }

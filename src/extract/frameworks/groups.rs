@@ -22,8 +22,8 @@ impl<'a> Lowering<'a> {
     /// The router or the emitter: that of the nearest group which has one, or else its own.
     pub(super) fn object_of(&self, open: &OpenNode) -> ExprId {
         let mut inherited =
-            self.groups(open.found.node).rev().map(|group| group.value(Part::Object));
-        inherited.find(|object| object.is_present()).unwrap_or(open.value(Part::Object))
+            self.groups(open.found.node).rev().map(|group| self.value_of(group, Part::Object));
+        inherited.find(|object| object.is_present()).unwrap_or(self.value_of(open, Part::Object))
     }
 
     /// The declarations that the walk is in, innermost first.

@@ -31,6 +31,16 @@ impl<'a> Lowering<'a> {
         self.frame.owner = owner;
     }
 
+    /// A lambda's code is that of the symbol around it.
+    pub(super) fn named_handler(&mut self, handler: ExprId) -> ExprId {
+        match self.exprs[handler.index()] {
+            Expr::Decl(id) if !self.decls[id.index()].is_symbol() => {
+                self.push(Expr::Decl(self.frame.owner))
+            }
+            _ => handler,
+        }
+    }
+
     /// The handler of a route that has an `@action`.
     pub(super) fn spelled_handler(&mut self, open: &OpenNode<'a>) -> Option<ExprId> {
         let found = &open.found;

@@ -1,24 +1,25 @@
 //! What code means to a framework. Which code that is, a language's `frameworks.scm` says.
 //!
 //! A node with a [`FrameworkRole`] is lowered as the code that it is. Meanwhile it is an
-//! [`OpenNode`], which collects the values of its parts and is a [group](groups) to the nodes
-//! inside it. Then [`routes`], [`routers`] or [`events`] declare what it stands for.
+//! [`OpenNode`], which is a [group](groups) to the nodes inside it. Then [`routes`], [`routers`],
+//! [`events`] or [`channels`] declare what it stands for. Its paths and addresses are [`texts`].
 
+mod channels;
 mod events;
 mod groups;
 mod handlers;
 mod paths;
 mod routers;
 mod routes;
+mod texts;
 
 use super::lowering::{Lowering, Want};
-use super::rules::{FrameworkRole, Match, Part, Role};
-use crate::facts::{DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId};
+use super::rules::{FrameworkRole, Match, Part, Role, Table};
+use crate::facts::{DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, is_of_package};
 use crate::syntax::NodeId;
 pub use handlers::SpelledHandler;
+pub use texts::Texts;
 
-/// A node can be a part of this many of the open nodes around it.
-const MAX_SHARERS: usize = 4;
 /// How the name of a function starts that a test runner finds by its name.
 const TEST_PREFIXES: &[&str] = &["test_", "Test", "Benchmark"];
 
@@ -27,6 +28,8 @@ pub struct FrameworkState<'a> {
     /// The nodes that the walk is in, outermost first.
     open: Vec<OpenNode<'a>>,
     has_prefixed_routers: bool,
+    /// For each rule that asks for an import: whether the file has it, among how many imports.
+    imported: Vec<(bool, usize)>,
 }
 
 impl FrameworkState<'_> {
@@ -37,53 +40,86 @@ impl FrameworkState<'_> {
 
 struct OpenNode<'a> {
     found: Match<'a>,
-    /// The values of the parts that have been lowered.
-    values: Vec<(Part, ExprId)>,
     /// The route that it is, which owns the code of a handler that is written in place.
     route: Option<DeclId>,
 }
 
-impl OpenNode<'_> {
-    fn value(&self, part: Part) -> ExprId {
-        let last = self.values.iter().rev().find(|value| value.0 == part);
-        last.map_or(ExprId::ABSENT, |value| value.1)
-    }
-}
-
 impl<'a> Lowering<'a> {
-    /// Lowers a node that means something to a framework, or that stands inside one that does.
+    /// Lowers a node that may mean something to a framework, or that stands inside one that does.
     pub fn lower_in_framework(
         &mut self,
         node: NodeId,
         code: Option<Match<'a>>,
-        meaning: Option<Match<'a>>,
         want: Want,
     ) -> ExprId {
         let is_lambda =
             code.as_ref().is_some_and(|code| code.rule.role == Role::Define(DeclKind::Function));
-        let innermost = self.frameworks.open.last();
-        let handled =
-            innermost.filter(|open| is_lambda && open.found.get(Part::Value) == Some(node));
-        let owner = handled.and_then(|open| open.route).unwrap_or(self.frame.owner);
+        let innermost = self.frameworks.open.last().map(|open| open.found.node);
+        let mut around = self
+            .frameworks
+            .open
+            .iter()
+            .rev()
+            .take_while(|open| is_lambda && Some(open.found.node) == innermost);
+        let handled = around
+            .find_map(|open| open.route.filter(|_| open.found.get(Part::Value) == Some(node)));
+        let owner = handled.unwrap_or(self.frame.owner);
         let outer_owner = std::mem::replace(&mut self.frame.owner, owner);
 
-        let meaning = meaning.filter(|found| self.counts_here(found));
-        let is_open = meaning.is_some();
-        if let Some(found) = meaning {
-            let is_route = found.rule.role == Role::Framework(FrameworkRole::Route);
-            let route = is_route.then(|| self.declare_route(&found));
-            self.frameworks.open.push(OpenNode { found, values: Vec::new(), route });
-        }
+        let outer = self.frameworks.open.len();
+        self.open_meanings(node);
         let mut value = self.lower_code(node, code, want);
-        if let Some(open) = self.frameworks.open.pop_if(|_| is_open) {
+        while self.frameworks.open.len() > outer
+            && let Some(open) = self.frameworks.open.pop()
+        {
             value = self.close(&open, value);
         }
         self.frame.owner = outer_owner;
-        for open in self.frameworks.open.iter_mut().rev().take(MAX_SHARERS) {
-            let parts = open.found.captures.iter().filter(|capture| capture.1 == node);
-            open.values.extend(parts.map(|capture| (capture.0, value)));
-        }
         value
+    }
+
+    /// Opens the first rule that fits, and the next as long as one says `also`.
+    fn open_meanings(&mut self, node: NodeId) {
+        let rules = self.rules;
+        for &index in rules.candidates(Table::Framework, &self.tree, node) {
+            if !self.has_imports_of(usize::from(index)) {
+                continue;
+            }
+            let Some(found) = rules.try_at(index, &self.tree, node) else { continue };
+            if !self.counts_here(&found) {
+                continue;
+            }
+            let goes_on = found.rule.framework.also;
+            let is_route = found.rule.role == Role::Framework(FrameworkRole::Route);
+            let route = is_route.then(|| self.declare_route(&found));
+            self.frameworks.open.push(OpenNode { found, route });
+            if !goes_on {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn has_imports_of(&mut self, rule: usize) -> bool {
+        let packages = &self.rules.rules[rule].framework.imports;
+        if packages.is_empty() {
+            return true;
+        }
+        self.frameworks.imported.resize(self.rules.rules.len(), (false, 0));
+        let (is_imported, seen) = &mut self.frameworks.imported[rule];
+        if !*is_imported && *seen != self.specifiers.len() {
+            let new = self.specifiers.iter().filter(|(_, index)| **index as usize >= *seen);
+            let mut paths = new.map(|(&name, _)| self.names.get(name));
+            *is_imported = paths.any(|path| packages.iter().any(|it| is_of_package(path, it)));
+            *seen = self.specifiers.len();
+        }
+        *is_imported
+    }
+
+    /// What a part is worth once it is lowered.
+    fn value_of(&self, open: &OpenNode, part: Part) -> ExprId {
+        let values = open.found.all(part).map(|node| self.texts.lowered(node));
+        values.filter(|value| value.is_present()).last().unwrap_or(ExprId::ABSENT)
     }
 
     /// A route that a test sets up is no part of the program.
@@ -96,11 +132,9 @@ impl<'a> Lowering<'a> {
                 || (decl.kind == DeclKind::Function
                     && TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
         };
-        let is_event = matches!(
-            found.rule.role,
-            Role::Framework(FrameworkRole::Listener | FrameworkRole::Emit)
-        );
-        (is_event || !self.enclosing().any(is_test))
+        use FrameworkRole::{Emit, Listener, Send, Serve};
+        let is_message = matches!(found.rule.role, Role::Framework(Listener | Emit | Send | Serve));
+        (is_message || !self.enclosing().any(is_test))
             && (!found.rule.framework.grouped || self.groups(found.node).next().is_some())
     }
 
@@ -111,7 +145,7 @@ impl<'a> Lowering<'a> {
         let object = self.object_of(open);
         // With no part for it, it is the declaration that the node is or decorates.
         let subject = match found.get(Part::Value) {
-            Some(_) => open.value(Part::Value),
+            Some(_) => self.value_of(open, Part::Value),
             None if matches!(self.exprs[value.index()], Expr::Decl(_)) => value,
             None => self.push(Expr::Decl(self.frame.decl)),
         };
@@ -123,6 +157,8 @@ impl<'a> Lowering<'a> {
             FrameworkRole::Mount => self.mount(found, object, subject),
             FrameworkRole::Listener => self.listener(found, object, subject),
             FrameworkRole::Emit => self.emit(found, object, subject),
+            FrameworkRole::Send => self.send(open, subject),
+            FrameworkRole::Serve => self.serve(open, subject),
         }
         value
     }

@@ -17,11 +17,11 @@ impl<'a> Lowering<'a> {
         found.get(part).map_or("", |node| self.literal(node))
     }
 
-    /// Its path or its prefix, without those of the groups around it.
+    /// Its path or its prefix as a text with marks, without those of the groups around it.
     pub(super) fn own_path(&self, found: &Match) -> String {
-        let written = self.literal_of(found, Part::Path);
+        let written = found.get(Part::Path).map_or_else(String::new, |node| self.spelled(node));
         let template = found.rule.framework.template;
-        template.map_or_else(|| written.to_owned(), |template| fill_template(template, written))
+        template.map(|template| fill_template(template, &written)).unwrap_or(written)
     }
 }
 

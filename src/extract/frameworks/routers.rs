@@ -3,7 +3,7 @@
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{Match, Part};
 use crate::facts::{
-    DeclKind, Detail, Expr, ExprId, MOUNT, Mount, NameId, Router, RouterPrefix, join_prefix,
+    DeclKind, Detail, Expr, ExprId, MOUNT, Mount, Router, RouterPrefix, join_prefix,
 };
 
 /// An argument is followed through this many locals and tuples to see whether it is a router.
@@ -12,8 +12,9 @@ const MAX_WRAPPERS: u32 = 4;
 impl Lowering<'_> {
     /// Returns the value of the call, marked as that router.
     pub(super) fn router(&mut self, found: &Match, outer: ExprId, call: ExprId) -> ExprId {
-        let router = Router { prefix: self.full_prefix(found), placement: self.placement(outer) };
-        self.frameworks.has_prefixed_routers |= router.prefix != NameId::EMPTY;
+        let prefix = self.full_prefix(found);
+        self.frameworks.has_prefixed_routers |= !prefix.is_empty();
+        let router = Router { prefix: self.text_expr(prefix), placement: self.placement(outer) };
         let decl = self.add_hidden(DeclKind::Router, "", Detail::Router(router));
         self.push(Expr::Router { of: call.or(ExprId::UNKNOWN), decl })
     }
@@ -24,7 +25,7 @@ impl Lowering<'_> {
             self.module(specifier)
         });
         let mount = Mount {
-            prefix: self.full_prefix(found),
+            prefix: self.text_expr(self.full_prefix(found)),
             placement: self.placement(router),
             mounted,
             router_prefix: found.rule.framework.router_prefix,
@@ -42,7 +43,7 @@ impl Lowering<'_> {
             let is_router = |&&argument: &&ExprId| self.is_router(argument, MAX_WRAPPERS);
             let Some(&router) = arguments.iter().find(is_router) else { continue };
             let mount = Mount {
-                prefix: NameId::EMPTY,
+                prefix: self.text_expr(String::new()),
                 placement: self.placement(router),
                 mounted: callee,
                 router_prefix: RouterPrefix::Kept,
@@ -51,9 +52,8 @@ impl Lowering<'_> {
         }
     }
 
-    fn full_prefix(&mut self, found: &Match) -> NameId {
-        let prefix = join_prefix(&self.prefix_at(found.node), &self.own_path(found));
-        self.names.intern(prefix)
+    fn full_prefix(&self, found: &Match) -> String {
+        join_prefix(&self.prefix_at(found.node), &self.own_path(found))
     }
 
     fn is_router(&self, expr: ExprId, depth: u32) -> bool {

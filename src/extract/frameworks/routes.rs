@@ -7,29 +7,25 @@ use super::paths::fill_template;
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{FrameworkProperties, Match, Part, Role};
 use crate::facts::{
-    ANY_METHOD, DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, Route, SiteRole,
-    join_path, route_name,
+    ANY_METHOD, DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, HTTP_METHODS, NameId, Route,
+    SiteRole, http_method, join_path, route_name,
 };
-
-const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE"];
 
 impl<'a> Lowering<'a> {
     /// Comes before the node's code is lowered, so that the route can own its handler's.
     pub(super) fn declare_route(&mut self, found: &Match<'a>) -> DeclId {
         let mut path = self.own_path(found);
-        let method = |word: &str| {
-            METHODS.iter().copied().find(|method| word.to_ascii_uppercase().contains(method))
-        };
-        let listed = found.all(Part::Method).filter_map(|node| method(self.tree.text(node)));
+        let listed = found.all(Part::Method).filter_map(|node| http_method(self.tree.text(node)));
         let mut methods: Vec<_> = listed.collect();
-        if let Some((word, rest)) = path.split_once(' ').filter(|(word, _)| METHODS.contains(word))
+        if let Some((word, rest)) =
+            path.split_once(' ').filter(|(word, _)| HTTP_METHODS.contains(word))
         {
-            methods.extend(method(word));
+            methods.extend(http_method(word));
             path = rest.trim().to_owned();
         }
         if methods.is_empty() {
-            let named = found.get(Part::Name).and_then(|node| method(self.tree.text(node)));
-            let implied = || method(found.rule.framework.method);
+            let named = found.get(Part::Name).and_then(|node| http_method(self.tree.text(node)));
+            let implied = || http_method(found.rule.framework.method);
             methods.push(named.or_else(implied).unwrap_or(ANY_METHOD));
         }
         self.add_route(found, &methods, &path)
@@ -66,12 +62,15 @@ impl<'a> Lowering<'a> {
         let properties = &found.rule.framework;
         let final_slash = properties.final_slash;
         let path = join_path(&self.prefix_at(found.node), path, final_slash);
-        let name = self.names.intern(route_name(methods[0], &path, final_slash));
+        let name = self.names.intern(route_name(methods[0], &self.shown(&path), final_slash));
         let placement = self.placement(ExprId::ABSENT);
         let path = properties.absolute.map_or(&*path, |sign| path.trim_start_matches(sign));
         let route = Route {
             methods: methods.iter().map(|&method| self.names.intern(method)).collect(),
-            path: self.names.intern(path.to_owned()),
+            path: self.text_expr(path.to_owned()),
+            alias: found
+                .get(Part::Alias)
+                .map_or(ExprId::ABSENT, |it| self.text_expr(self.spelled(it))),
             final_slash,
             placeholders: self.placeholders(properties, &placement.symbols),
             placement: properties.absolute.is_none().then_some(placement),

@@ -1,13 +1,14 @@
 //! The words of a `frameworks.scm`: what a node can mean to a framework, and how a rule says
 //! where that framework differs from others.
 
-use crate::facts::{FinalSlash, RouterPrefix};
+use crate::facts::{Effect, FinalSlash, RouterPrefix};
 
 /// What a node means to a framework, beside its role as code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameworkRole {
     /// Requests for its `@path` on the router `@object` go to its `@value`, its `@action`, or else
-    /// what it decorates. Its methods are its `@method`s, or the one in its `@name`.
+    /// what it decorates. Its methods are its `@method`s, or the one in its `@name`. An `@alias`
+    /// is the name by which code asks for its URL.
     Route,
     /// The routes of a REST resource, less those that `@only` and `@except` rule out.
     Resource,
@@ -21,12 +22,20 @@ pub enum FrameworkRole {
     Listener,
     /// At its `@name` it sends the `@event` of the emitter `@object`, or the object `@value`.
     Emit,
+    /// It reaches whatever serves its address on a `channel`. The address is what its `@path`s are
+    /// worth and its `@label`s say, or else the name of its `@value` or of what it is or decorates.
+    /// A request has its `@method`, or the one in its `@name`.
+    Send,
+    /// Its `@value`, or what it is or decorates, serves such an address.
+    Serve,
 }
 
 /// The properties of a rule with a [`FrameworkRole`]. `#set!` takes each by the name of its field.
 #[derive(Default)]
 pub struct FrameworkProperties {
-    /// Spells the path, with `*` for the text of `@path` and `?` for its singular.
+    /// Spells the path, with `*` for the text of `@path` and `?` for its singular. In an address
+    /// or a string, `$1` is the first piece and `$?` a text that is not known; in an address, `$0` is
+    /// the name of the subject and `$class` that of the class around it.
     pub template: Option<&'static str>,
     /// The method of a route that names none.
     pub method: &'static str,
@@ -50,6 +59,18 @@ pub struct FrameworkProperties {
     pub class_placeholder: Option<Placeholder>,
     /// The same for the name of its method.
     pub method_placeholder: Option<Placeholder>,
+    /// What it sends on or serves. A string with one stands for what serves its text there.
+    pub channel: &'static str,
+    /// Set by `edge`.
+    pub effect: Effect,
+    /// The sender is the declaration that the node is or decorates.
+    pub of_declaration: bool,
+    /// The rule counts only after the file has imported one of these packages.
+    pub imports: Vec<&'static str>,
+    /// It sends or serves only if its `@object` comes from one of these packages.
+    pub from: &'static str,
+    /// The rules after it are tried on the node as well.
+    pub also: bool,
 }
 
 pub struct ResourceRoute {
@@ -86,10 +107,27 @@ impl FrameworkProperties {
             "adapter" => self.adapter = value,
             "class_placeholder" => self.class_placeholder = placeholder(),
             "method_placeholder" => self.method_placeholder = placeholder(),
+            "channel" => self.channel = value,
+            "edge" => self.effect = effect_named(value)?,
+            "of_declaration" => self.of_declaration = true,
+            "imports" => self.imports.extend(value.split_whitespace()),
+            "from" => self.from = value,
+            "also" => self.also = true,
             _ => return Err(format!("unknown property {key} on a framework's pattern")),
         }
         Ok(())
     }
+}
+
+fn effect_named(word: &str) -> Result<Effect, String> {
+    Ok(match word {
+        "requests" => Effect::Requests,
+        "calls" => Effect::Calls,
+        "references" => Effect::References,
+        "imports" => Effect::Imports,
+        "handles" => Effect::Handles,
+        _ => return Err(format!("a channel makes no edge `{word}`")),
+    })
 }
 
 fn resource_route(entry: &'static str) -> Result<ResourceRoute, String> {

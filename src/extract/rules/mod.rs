@@ -14,7 +14,7 @@ use crate::facts::{DeclFlags, ParameterFlags};
 use crate::syntax::{Captures, Grammar, NodeId, Pattern, SourceTree, parse_patterns};
 pub use frameworks::{FrameworkProperties, FrameworkRole};
 pub use options::Options;
-pub use vocabulary::{BindRole, ImportRole, Layout, Part, Role, TestRole};
+pub use vocabulary::{BindRole, ImportRole, Layout, Part, Role, TestRole, TextRole};
 use vocabulary::{part_named, role_named};
 
 pub struct Rule {
@@ -58,7 +58,7 @@ impl Rule {
         };
         for (key, value) in properties {
             match role {
-                Role::Framework(_) => rule.framework.set(key, value)?,
+                Role::Framework(_) | Role::Text(_) => rule.framework.set(key, value)?,
                 _ => rule.set(key, value)?,
             }
         }
@@ -123,19 +123,21 @@ pub enum Table {
     Tests,
     Layout,
     Framework,
+    Texts,
 }
 
 pub struct Rules {
     pub grammar: Grammar,
     pub rules: Vec<Rule>,
+    pub has_texts: bool,
     /// For each node kind and each [`Table`], the rules to try in order.
-    by_kind: Vec<[Vec<u16>; 6]>,
+    by_kind: Vec<[Vec<u16>; 7]>,
 }
 
 impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
-        let mut by_kind = vec![<[Vec<u16>; 6]>::default(); language.node_kind_count()];
+        let mut by_kind = vec![<[Vec<u16>; 7]>::default(); language.node_kind_count()];
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
         for (text, is_type) in code.chain([(syntax.type_query, true)]) {
@@ -146,6 +148,7 @@ impl Rules {
                     Role::Bind(_) => Table::Bindings,
                     Role::Layout(_) => Table::Layout,
                     Role::Framework(_) => Table::Framework,
+                    Role::Text(_) => Table::Texts,
                     _ if is_type => Table::Types,
                     _ => Table::Code,
                 };
@@ -155,7 +158,8 @@ impl Rules {
                 rules.push(rule);
             }
         }
-        Ok(Self { grammar: Grammar::new(language), rules, by_kind })
+        let has_texts = rules.iter().any(|rule| matches!(rule.role, Role::Text(_)));
+        Ok(Self { grammar: Grammar::new(language), rules, has_texts, by_kind })
     }
 
     pub fn role_of(&self, tree: &SourceTree, node: NodeId) -> Option<Role> {
@@ -166,10 +170,23 @@ impl Rules {
 
     #[inline]
     pub fn find(&self, table: Table, tree: &SourceTree, node: NodeId) -> Option<Match<'_>> {
-        let candidates = &self.by_kind.get(usize::from(tree.kind(node)))?[table as usize];
-        candidates.iter().find_map(|&index| {
-            let rule = &self.rules[usize::from(index)];
-            Some(Match { rule, node, captures: rule.pattern.captures_at(tree, node)? })
-        })
+        self.candidates(table, tree, node).iter().find_map(|&index| self.try_at(index, tree, node))
+    }
+
+    #[inline]
+    pub fn has_any(&self, table: Table, tree: &SourceTree, node: NodeId) -> bool {
+        !self.candidates(table, tree, node).is_empty()
+    }
+
+    /// The indexes of the rules for a node of that kind.
+    #[inline]
+    pub fn candidates(&self, table: Table, tree: &SourceTree, node: NodeId) -> &[u16] {
+        self.by_kind.get(usize::from(tree.kind(node))).map_or(&[], |tables| &tables[table as usize])
+    }
+
+    #[inline]
+    pub fn try_at(&self, index: u16, tree: &SourceTree, node: NodeId) -> Option<Match<'_>> {
+        let rule = &self.rules[usize::from(index)];
+        Some(Match { rule, node, captures: rule.pattern.captures_at(tree, node)? })
     }
 }

@@ -109,6 +109,19 @@ pub enum Role {
     Bind(BindRole),
     Layout(Layout),
     Framework(FrameworkRole),
+    Text(TextRole),
+}
+
+/// How a node spells a string, beside its role as code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextRole {
+    /// Each `@label` as it is written and each `@item` by its value, in a row or as its `template`
+    /// says. With neither, it is a literal.
+    Joined,
+    /// Its `@path`, with an `@item` for each `%s` or `{}`.
+    Format,
+    /// Any of its `@item`s.
+    Either,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,6 +270,11 @@ pub fn role_named(label: &str) -> Option<Role> {
         "route.mount" => Framework(FrameworkRole::Mount),
         "event.listener" => Framework(FrameworkRole::Listener),
         "event.emit" => Framework(FrameworkRole::Emit),
+        "channel.send" => Framework(FrameworkRole::Send),
+        "channel.serve" => Framework(FrameworkRole::Serve),
+        "string" => Text(TextRole::Joined),
+        "string.format" => Text(TextRole::Format),
+        "string.either" => Text(TextRole::Either),
         "layout.ignore" => Layout(self::Layout::Ignore),
         "layout.transparent" => Layout(self::Layout::Transparent),
         "layout.verbatim" => Layout(self::Layout::Verbatim),
@@ -309,6 +327,8 @@ pub enum Part {
     Module,
     /// The name of an event.
     Event,
+    /// Text that counts as it is written, not by its value.
+    Label,
     /// `@_anything`: not walked.
     Ignored,
     /// `@check.anything`: only there for a predicate, and walked as usual.
@@ -347,6 +367,7 @@ pub fn part_named(name: &str) -> Option<Part> {
         "controller" => Controller,
         "module" => Module,
         "event" => Event,
+        "label" => Label,
         _ if name.starts_with('_') => Ignored,
         _ if name.starts_with("check") => Checked,
         _ => return None,

@@ -7,7 +7,20 @@ use crate::base::threads::checkpoint;
 use crate::graph::implicit::Side;
 use crate::graph::link_index::{LinkIndex, place};
 use crate::graph::{Edge, Edges, File, Graph, SymbolRef};
-use crate::link::{EdgeKind, Key, Link, Links};
+use crate::link::{Confidence, EdgeKind, Key, Link, Links};
+
+/// The edges that a channel can make.
+const JOINED_KINDS: [EdgeKind; 5] = [
+    EdgeKind::Requests,
+    EdgeKind::Calls,
+    EdgeKind::References,
+    EdgeKind::Imports,
+    EdgeKind::Handles,
+];
+
+fn is_firm(is_wanted: impl Fn(EdgeKind) -> bool) -> impl Fn(&Edge) -> bool {
+    move |edge| edge.confidence != Confidence::Guess && is_wanted(edge.kind)
+}
 
 /// They read only the files that edges of the wanted kinds come from or lead to.
 impl Edges for Graph<'_> {
@@ -17,13 +30,17 @@ impl Edges for Graph<'_> {
         is_wanted: impl Fn(EdgeKind) -> bool,
     ) -> Result<Vec<Edge<'g>>> {
         let mut edges = Vec::new();
-        for file in self.users(symbol)? {
+        let users = self.users(symbol)?;
+        for &file in &users {
             let links = self.links(file)?;
             let end = links.end_of(symbol, &file.path).into_iter();
             for link in end.flat_map(|end| links.arriving(end)).filter(|link| is_wanted(link.kind))
             {
                 edges.extend(self.edge(file, link, link.from)?);
             }
+        }
+        if JOINED_KINDS.into_iter().any(&is_wanted) {
+            edges.extend(self.sent_to(symbol, &users)?.into_iter().filter(is_firm(&is_wanted)));
         }
         edges.extend(self.implicit_edges(symbol, Side::Interface, is_wanted)?);
         Ok(edges)
@@ -45,6 +62,9 @@ impl Edges for Graph<'_> {
             for link in leaving.filter(|link| link.outcome.is_resolved() && is_wanted(link.kind)) {
                 edges.extend(self.edge(file, link, link.to)?);
             }
+        }
+        if JOINED_KINDS.into_iter().any(&is_wanted) {
+            edges.extend(self.sent_by(symbol)?.into_iter().filter(is_firm(&is_wanted)));
         }
         edges.extend(self.implicit_edges(symbol, Side::Concrete, is_wanted)?);
         Ok(edges)
@@ -95,7 +115,8 @@ impl Graph<'_> {
             .collect())
     }
 
-    fn users<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<&'g File>> {
+    /// Its own file and those that have read its name.
+    pub(super) fn users<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<&'g File>> {
         let mut files = self.readers(Key::name(symbol.path(), symbol.outline().name()))?;
         files.retain(|file| file.path != symbol.path());
         files.insert(files.partition_point(|file| file.path.as_str() < symbol.path()), symbol.file);

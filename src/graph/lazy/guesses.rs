@@ -3,12 +3,13 @@
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{Edge, Graph, SymbolRef};
-use crate::link::{EdgeKind, Key};
+use crate::link::{Confidence, EdgeKind, Key};
 
 impl Graph<'_> {
     /// The sites that may mean `symbol`.
     pub fn guesses_at<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<Edge<'g>>> {
-        let mut edges = Vec::new();
+        let mut edges = self.sent_to(symbol, &self.users(symbol)?)?;
+        edges.retain(|edge| edge.confidence == Confidence::Guess);
         if !symbol.may_be_guessed() {
             return Ok(edges);
         }
@@ -38,6 +39,10 @@ impl Graph<'_> {
             });
             edges.extend(candidates.take(most).map(|other| Edge { other, ..edge }));
         }
+        let mut sent = self.sent_by(symbol)?;
+        sent.retain(|edge| edge.confidence == Confidence::Guess);
+        edges
+            .extend(sent.chunk_by(|a, b| a.line == b.line).flat_map(|site| site.iter().take(most)));
         Ok(edges)
     }
 }

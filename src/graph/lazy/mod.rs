@@ -10,6 +10,7 @@ use std::sync::Arc;
 use elsa::sync::FrozenMap;
 use rayon::prelude::*;
 
+use super::channels::Joins;
 use super::{Capture, File, Label};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
@@ -31,6 +32,7 @@ pub(crate) struct Graph<'c> {
     pub other_dirty: Vec<String>,
     pub index: IndexReader<'c>,
     files: FrozenMap<String, Arc<Option<Arc<File>>>>,
+    pub(super) joins: Joins,
 }
 
 impl<'c> Graph<'c> {
@@ -52,6 +54,7 @@ impl<'c> Graph<'c> {
             other_dirty: dirty.other,
             index,
             files: FrozenMap::new(),
+            joins: Joins::default(),
         }
     }
 
@@ -60,11 +63,15 @@ impl<'c> Graph<'c> {
     }
 
     pub fn file(&self, path: &str) -> Result<Option<&File>> {
+        Ok(self.shared_at(path)?.map(Arc::as_ref))
+    }
+
+    pub(super) fn shared_at(&self, path: &str) -> Result<Option<&Arc<File>>> {
         checkpoint();
         if let Some(known) = self.files.get(path) {
-            return Ok(known.as_deref());
+            return Ok(known.as_ref());
         }
-        self.index.file(path)?.map_or(Ok(None), |entry| self.open(&entry))
+        self.index.file(path)?.map_or(Ok(None), |entry| self.shared(&entry))
     }
 
     /// `None` for a project file.

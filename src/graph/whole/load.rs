@@ -9,7 +9,7 @@ use super::{Bundle, FileRow, Node, Rows, Site, WholeGraph};
 use crate::base::error::Result;
 use crate::facts::{NameId, Names, NamesBuilder};
 use crate::graph::link_index::place;
-use crate::graph::{File, Graph, SymbolRef};
+use crate::graph::{File, Graph, Joined, SymbolRef};
 use crate::link::{Confidence, EdgeKind, Links};
 
 /// Each file by its path, with the number of its own symbol.
@@ -36,10 +36,17 @@ impl WholeGraph {
             count += file.outline.symbols.len() as u32;
         }
         let number = |symbol: SymbolRef| numbering[symbol.path()].1 + symbol.index();
+        let mut joined = FxHashMap::<&str, Vec<Joined>>::default();
+        for it in
+            graph.all_joined()?.into_iter().filter(|it| it.edge.confidence != Confidence::Guess)
+        {
+            joined.entry(it.edge.path).or_default().push(it);
+        }
         let parts = files.par_iter().enumerate().map(|(place, file)| {
             // The lazy graph would index them and keep them with the file.
             let links = file.links_hash.map(|hash| graph.catalog.store.get(hash)).transpose()?;
-            Ok(Part::new(file, place as u32, links.unwrap_or_default(), &numbering))
+            let joined = joined.get(&*file.path).map_or(&[][..], Vec::as_slice);
+            Ok(Part::new(file, place as u32, links.unwrap_or_default(), joined, &numbering))
         });
         let parts: Vec<_> = parts.collect::<Result<_>>()?;
 
@@ -93,17 +100,29 @@ fn order(site: &Site) -> (u32, u8, u32) {
 }
 
 impl Part {
-    fn new(file: &File, place: u32, links: Links, numbering: &Numbering) -> Self {
+    fn new(
+        file: &File,
+        place: u32,
+        links: Links,
+        joined: &[Joined],
+        numbering: &Numbering,
+    ) -> Self {
         let node =
             |it: SymbolRef| Node { file: place, kind: it.kind(), is_test: it.is_test_code() };
-        let (sites, names) = sites_of(file, place, &links, numbering);
+        let (sites, names) = sites_of(file, place, &links, joined, numbering);
         let has_sets = !links.method_sets.is_empty();
         let method_sets = has_sets.then(|| Links { edges: Vec::new(), ..links });
         Self { nodes: file.symbols().map(node).collect(), sites, names, method_sets }
     }
 }
 
-fn sites_of(file: &File, own: u32, links: &Links, numbering: &Numbering) -> (Vec<Site>, Names) {
+fn sites_of(
+    file: &File,
+    own: u32,
+    links: &Links,
+    joined: &[Joined],
+    numbering: &Numbering,
+) -> (Vec<Site>, Names) {
     let ends = (0..links.ends.len() as u32).map(|end| {
         let (path, key) = place(links, end, &file.path);
         let &(holder, first) = numbering.get(path)?;
@@ -128,6 +147,19 @@ fn sites_of(file: &File, own: u32, links: &Links, numbering: &Numbering) -> (Vec
         })
     });
     let mut sites: Vec<_> = sites.collect();
+    let number = |symbol: SymbolRef| numbering[symbol.path()].1 + symbol.index();
+    sites.extend(joined.iter().zip(links.edges.len() as u32..).map(|(it, rank)| Site {
+        from: number(it.from),
+        to: number(it.edge.other),
+        kind: it.edge.kind,
+        confidence: it.edge.confidence,
+        file: own,
+        line: it.edge.line,
+        column: it.column,
+        rank,
+        is_implicit: false,
+        name: names.intern(it.edge.name),
+    }));
     sites.sort_by_key(order);
     (sites, names.finish())
 }

@@ -19,6 +19,7 @@ pub(crate) const EDGE_KINDS: &[EdgeKind] = &[
     EdgeKind::Implements,
     EdgeKind::Overrides,
     EdgeKind::Handles,
+    EdgeKind::Requests,
 ];
 
 static SYMBOL_KIND_NAMES: LazyLock<Vec<String>> =

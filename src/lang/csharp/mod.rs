@@ -26,6 +26,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/csharp/code.scm"),
         include_str!("../../../queries/csharp/frameworks.scm"),
+        include_str!("../../../queries/csharp/strings.scm"),
     ],
     include_str!("../../../queries/csharp/types.scm"),
     Conventions {

@@ -19,6 +19,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/java/code.scm"),
         include_str!("../../../queries/java/frameworks.scm"),
+        include_str!("../../../queries/java/strings.scm"),
     ],
     include_str!("../../../queries/java/types.scm"),
     Conventions {

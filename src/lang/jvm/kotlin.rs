@@ -20,6 +20,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/kotlin/code.scm"),
         include_str!("../../../queries/kotlin/frameworks.scm"),
+        include_str!("../../../queries/kotlin/strings.scm"),
     ],
     include_str!("../../../queries/kotlin/types.scm"),
     Conventions {

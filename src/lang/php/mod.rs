@@ -27,6 +27,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/php/code.scm"),
         include_str!("../../../queries/php/frameworks.scm"),
+        include_str!("../../../queries/php/strings.scm"),
     ],
     include_str!("../../../queries/php/types.scm"),
     Conventions {

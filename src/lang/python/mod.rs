@@ -32,6 +32,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/python/code.scm"),
         include_str!("../../../queries/python/frameworks.scm"),
+        include_str!("../../../queries/python/strings.scm"),
     ],
     include_str!("../../../queries/python/types.scm"),
     Conventions {

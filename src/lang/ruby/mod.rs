@@ -30,6 +30,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/ruby/code.scm"),
         include_str!("../../../queries/ruby/frameworks.scm"),
+        include_str!("../../../queries/ruby/strings.scm"),
     ],
     include_str!("../../../queries/ruby/types.scm"),
     Conventions {

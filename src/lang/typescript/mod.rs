@@ -49,6 +49,7 @@ const EXPRESSIONS: &str = include_str!("../../../queries/typescript/expressions.
 const JSX: &str = include_str!("../../../queries/typescript/jsx.scm");
 const ANGLE_CASTS: &str = include_str!("../../../queries/typescript/angle_casts.scm");
 const FRAMEWORKS: &str = include_str!("../../../queries/typescript/frameworks.scm");
+const STRINGS: &str = include_str!("../../../queries/typescript/strings.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
@@ -62,14 +63,14 @@ const CONVENTIONS: Conventions = Conventions {
 
 pub static PLAIN: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-    &[IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS, FRAMEWORKS],
+    &[IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS, FRAMEWORKS, STRINGS],
     TYPES,
     CONVENTIONS,
 );
 
 static WITH_JSX: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TSX.into(),
-    &[IMPORTS, DEFINITIONS, EXPRESSIONS, JSX, FRAMEWORKS],
+    &[IMPORTS, DEFINITIONS, EXPRESSIONS, JSX, FRAMEWORKS, STRINGS],
     TYPES,
     CONVENTIONS,
 );

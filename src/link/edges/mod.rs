@@ -105,6 +105,7 @@ impl<'a> Writer<'a> {
         let specifiers = 0..self.file.facts.specifiers.len();
         let imports = specifiers.map(|index| self.import_hashes(index)).collect();
         self.name_routes();
+        self.serve_by_path();
         imports
     }
 
@@ -125,7 +126,9 @@ impl<'a> Writer<'a> {
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),
             SiteRole::Text => return self.unresolved(site, EdgeKind::References, Outcome::Text),
-            SiteRole::Handler | SiteRole::Emit => return self.framework_site(site),
+            SiteRole::Handler | SiteRole::Emit | SiteRole::Channel => {
+                return self.framework_site(site);
+            }
             SiteRole::Reference => EdgeKind::References,
             SiteRole::Extends => EdgeKind::Extends,
             SiteRole::Implements => EdgeKind::Implements,

@@ -3,15 +3,20 @@
 //! [`routes`] gives each route its full names, with the prefixes that [`routers`] finds above it.
 //! A route has an edge to what [`handlers`] makes of its handler, and a sent event one to each
 //! listener that [`events`] finds. Routers and emitters are told apart by their [`origins`].
+//! [`channels`] only writes down senders and handlers, with addresses that [`texts`] folds from
+//! constants, and where a client is one of the right [`packages`].
 //!
 //! A framework is patterns in `queries/<language>/frameworks.scm`. What no pattern can say, its
 //! language puts in [`Frameworks`].
 
+mod channels;
 mod events;
 mod handlers;
 mod origins;
+mod packages;
 mod routers;
 mod routes;
+mod texts;
 
 use super::edges::Writer;
 use super::trace::Question;
@@ -22,6 +27,8 @@ use crate::facts::{Expr, Site};
 pub struct Frameworks {
     /// The routes that a file has by where it stands.
     pub routes_by_path: for<'a> fn(&'a SourceFile) -> Vec<RouteByPath<'a>>,
+    /// The channels that a file serves by where it stands, each with its address there.
+    pub served_by_path: fn(&SourceFile) -> Vec<(&'static str, String)>,
     /// What its frameworks call nearly every router, which tells nothing of where one comes from.
     pub router_names: &'static [&'static str],
     /// The extensions that an import may spell out, which tell as little.
@@ -29,8 +36,12 @@ pub struct Frameworks {
 }
 
 impl Frameworks {
-    pub const NONE: Self =
-        Self { routes_by_path: |_| Vec::new(), router_names: &[], import_extensions: &[] };
+    pub const NONE: Self = Self {
+        routes_by_path: |_| Vec::new(),
+        served_by_path: |_| Vec::new(),
+        router_names: &[],
+        import_extensions: &[],
+    };
 }
 
 pub struct RouteByPath<'a> {
@@ -49,7 +60,7 @@ pub(super) fn provide_frameworks(file: &SourceFile, add: &mut dyn FnMut(Key)) {
 }
 
 impl Writer<'_> {
-    /// Writes the edges of a route's handler or of a sent event.
+    /// Writes the edges of a route's handler or of a sent event, or one side of a channel.
     pub fn framework_site(&mut self, site: &Site) {
         let (file, linker) = (self.file, &mut self.linker);
         let (kind, targets) = match *file.facts.expr(site.expr) {
@@ -63,7 +74,7 @@ impl Writer<'_> {
                 (EdgeKind::Calls, linker.listeners_by_name(file, file.facts.name(name), emitter))
             }
             Expr::TypedEvent(event) => (EdgeKind::Calls, linker.listeners_by_type(file, event)),
-            _ => return,
+            _ => return self.channel_site(site, site.expr),
         };
         for target in targets {
             if target != file.root().with_id(site.owner) {

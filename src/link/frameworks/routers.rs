@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::routes::route_paths;
 use crate::facts::{
     DEFAULT_EXPORT, DeclKind, Detail, Expr, ExprId, MOUNT, Mount, Placement, RouterPrefix,
     join_prefix,
@@ -9,7 +10,7 @@ use crate::facts::{
 use crate::link::{DeclRef, Decls, Key, Limit, Linker, SourceFile, Ty};
 
 const MAX_NESTING: Limit = Limit::new(8, "routers and mounts above a route");
-const MAX_PATHS: Limit = Limit::new(8, "paths of a route");
+const MAX_PATHS: Limit = Limit::new(16, "paths of a route");
 /// What is mounted is followed through this many names in its own file.
 const MAX_CLUE_DEPTH: u32 = 8;
 /// Routers are called so in every language. See also [`super::Frameworks::router_names`].
@@ -125,23 +126,33 @@ impl<'a> Linker<'a> {
             Some(Detail::Router(router)) => Some(router),
             _ => None,
         };
-        let own = router.map_or("", |router| holder.file.facts.name(router.prefix));
+        let none = vec![String::new()];
+        let own =
+            router.map_or_else(|| none.clone(), |it| self.prefix_texts(holder.file, it.prefix));
         let mut prefixes = Vec::new();
         for (decl, mount) in self.mounts_of(holder).into_iter().filter(|&(decl, _)| decl != placed)
         {
-            let given = decl.file.facts.name(mount.prefix);
-            let is_replaced = mount.router_prefix == RouterPrefix::Replaced && !given.is_empty();
-            let own = if is_replaced { "" } else { own };
+            let given = self.prefix_texts(decl.file, mount.prefix);
+            let is_replaced = mount.router_prefix == RouterPrefix::Replaced && given != none;
+            let own = if is_replaced { &none } else { &own };
             let above = self.guarded(Vec::new(), |this| {
                 this.prefixes_above(decl, &mount.placement, Some(holder), depth)
             });
-            prefixes.extend(above.iter().map(|above| join_prefix(&join_prefix(above, given), own)));
+            prefixes.extend(nested(&nested(&above, &given), own));
         }
         if let Some(router) = router.filter(|_| prefixes.is_empty()) {
             let above = self.prefixes_above(holder, &router.placement, None, depth);
-            prefixes.extend(above.iter().map(|above| join_prefix(above, own)));
+            prefixes.extend(nested(&above, &own));
         }
         prefixes
+    }
+
+    /// A prefix of which nothing is known counts as none.
+    fn prefix_texts(&mut self, file: &'a SourceFile, prefix: ExprId) -> Vec<String> {
+        match &self.texts(file, prefix)[..] {
+            [only] if only.is_wholly_unknown() => vec![String::new()],
+            texts => route_paths(texts),
+        }
     }
 
     fn mounts_of(&mut self, holder: DeclRef<'a>) -> Vec<(DeclRef<'a>, &'a Mount)> {
@@ -169,4 +180,9 @@ impl<'a> Linker<'a> {
         };
         candidates.into_iter().filter_map(of_holder).collect()
     }
+}
+
+/// Each of the inner prefixes below each of the outer ones.
+fn nested(outer: &[String], inner: &[String]) -> Vec<String> {
+    outer.iter().flat_map(|outer| inner.iter().map(|inner| join_prefix(outer, inner))).collect()
 }

@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::texts::Folded;
 use crate::facts::{
-    Detail, FinalSlash, KeyParts, Ordinals, Route, SymbolKeyBuf, join_path, route_name,
+    Detail, FinalSlash, KeyParts, Ordinals, ROUTE_NAMES_CHANNEL, Route, SymbolKeyBuf, join_path,
+    route_name,
 };
 use crate::link::edges::Writer;
 use crate::link::trace::{Finding, Question};
-use crate::link::{DeclRef, EdgeKind, Link, Linker, Outcome};
+use crate::link::{DeclRef, EdgeKind, Link, Linker, Outcome, Sent};
 
 impl<'a> Writer<'a> {
     /// Comes before the sites, whose edges start and end at these names.
@@ -25,11 +27,24 @@ impl<'a> Writer<'a> {
             if let Some(first) = keys.first() {
                 self.route_keys.insert(*id, self.linker.text(first.as_key().as_str()));
             }
+            self.serve_alias(route, &keys);
             self.links.routes.declared.push((decl.key().as_str().to_owned(), keys));
         }
         for route in (self.file.semantics.frameworks.routes_by_path)(self.file) {
             let key = key_of(route_name(route.method, &route.path, FinalSlash::Dropped));
             self.add_route_by_path(key, route.handler);
+        }
+    }
+
+    fn serve_alias(&mut self, route: &Route, keys: &[SymbolKeyBuf]) {
+        if !route.alias.is_present() {
+            return;
+        }
+        for alias in self.linker.texts(self.file, route.alias).iter().filter_map(Folded::known) {
+            for key in keys {
+                let end = self.route_end(key);
+                self.serve(ROUTE_NAMES_CHANNEL, alias, end);
+            }
         }
     }
 
@@ -65,6 +80,11 @@ impl<'a> Writer<'a> {
         if others.is_empty() {
             return;
         }
+        let sent = std::mem::take(&mut self.links.channels.sent).into_iter().flat_map(|sent| {
+            let further = others.get(&sent.from).into_iter().flatten();
+            [sent].into_iter().chain(further.map(move |&from| Sent { from, ..sent }))
+        });
+        self.links.channels.sent = sent.collect();
         let with_repeats = |link: Link| {
             let from = others
                 .get(&link.from)
@@ -93,8 +113,11 @@ impl<'a> Linker<'a> {
             None => vec![String::new()],
         };
         let mut names = Vec::new();
-        for prefix in prefixes {
-            let path = join_path(&prefix, text(route.path), route.final_slash);
+        let paths = route_paths(&self.texts(decl.file, route.path));
+        for (prefix, path) in
+            prefixes.iter().flat_map(|it| paths.iter().map(move |path| (it, path)))
+        {
+            let path = join_path(prefix, path, route.final_slash);
             let name_for = |&method| {
                 let name = route_name(text(method), &path, route.final_slash);
                 let fill = |name: String, &(word, own)| name.replace(text(word), text(own));
@@ -105,4 +128,12 @@ impl<'a> Linker<'a> {
         self.reader.end_step(|| Finding::Names(names.clone()));
         names
     }
+}
+
+/// The texts that are wholly known. If none is, all of them, with `{name}` for what is not.
+pub(super) fn route_paths(texts: &[Folded]) -> Vec<String> {
+    let has_known = texts.iter().any(|text| text.known().is_some());
+    let kept = texts.iter().filter(|text| !has_known || text.known().is_some());
+    // A slash may stand on both sides of a constant's edge.
+    kept.map(|text| text.spelled(|name| format!("{{{name}}}")).replace("//", "/")).collect()
 }

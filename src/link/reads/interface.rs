@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, IdMut, NameId};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, IdMut, NameId};
 use crate::link::frameworks::provide_frameworks;
 use crate::link::members::extensions::provide_extensions;
 use crate::link::names::namespaces::provide_globals;
@@ -140,6 +140,9 @@ impl<'a> Shapes<'a> {
 
     fn of_value(&mut self, decl: DeclRef) -> u64 {
         self.mention_expr(decl.decl().value);
+        if let Some(&Detail::Text(text)) = decl.detail() {
+            self.mention_expr(text);
+        }
         self.finish()
     }
 
@@ -188,7 +191,8 @@ impl<'a> Shapes<'a> {
         if !decl.is_tracked() || decl.kind == DeclKind::Alias {
             self.mention_expr(decl.value);
         }
-        if let Some(mut detail) = facts.detail(id).cloned() {
+        let is_value = |detail: &&Detail| matches!(detail, Detail::Text(_)) && decl.is_tracked();
+        if let Some(mut detail) = facts.detail(id).filter(|detail| !is_value(detail)).cloned() {
             detail.for_each_id(|part| match part {
                 IdMut::Name(name) => self.write_name(std::mem::take(name)),
                 IdMut::Expr(expr) => self.mention_expr(std::mem::take(expr)),

@@ -29,6 +29,7 @@ enum Topic {
     Guess,
     MethodSet,
     Routes,
+    Channel,
 }
 
 impl Key {
@@ -108,7 +109,7 @@ impl Key {
     }
 
     /// The files with routes. They share a key, since other files have a say in their names.
-    pub(in crate::link) fn routes() -> Self {
+    pub fn routes() -> Self {
         Self::new(Topic::Routes, 0, "")
     }
 
@@ -120,6 +121,16 @@ impl Key {
     /// Counts as read by the files with a [`crate::link::MethodSet`] that holds a method of this name.
     pub fn method_set(name: &str) -> Self {
         Self::new(Topic::MethodSet, 0, name)
+    }
+
+    /// Counts as read by the files that send on a channel or serve it.
+    pub fn channel(name: &str) -> Self {
+        Self::new(Topic::Channel, 0, name)
+    }
+
+    /// Counts as read by the files that send on any channel.
+    pub fn any_channel() -> Self {
+        Self::channel("")
     }
 
     /// The keys that stand for something in these versions of one file, in words.

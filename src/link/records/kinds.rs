@@ -23,6 +23,8 @@ pub enum EdgeKind {
     Overrides,
     /// From a route to its handler.
     Handles,
+    /// From code that sends a request or queues a job, to the route or the handler that serves it.
+    Requests,
 }
 
 impl fmt::Display for EdgeKind {

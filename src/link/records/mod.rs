@@ -1,8 +1,10 @@
 //! One file's edges, as they are stored.
 //!
 //! [`Links`] holds a [`Link`] for each site and target, between [`End`]s. It also holds what only
-//! the linker can tell of the file's symbols: the full names of routes, and sets of methods.
+//! the linker can tell of the file's symbols: the full names of routes, sets of methods, and
+//! what they send and serve on [`Channels`].
 
+mod channels;
 mod columns;
 mod kinds;
 mod routes;
@@ -10,6 +12,7 @@ mod routes;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{NameId, Names};
+pub use channels::{Channels, Sent, Served};
 pub use kinds::{Confidence, EdgeKind, Outcome};
 pub use routes::LinkedRoutes;
 
@@ -22,6 +25,7 @@ pub struct Links {
     pub edges: Vec<Link>,
     pub method_sets: Vec<MethodSet>,
     pub routes: LinkedRoutes,
+    pub channels: Channels,
 }
 
 impl Links {

@@ -42,6 +42,10 @@ impl<'a> Linker<'a> {
             Expr::Unknown
             | Expr::Handler { .. }
             | Expr::NamedEvent { .. }
+            | Expr::Text { .. }
+            | Expr::Send { .. }
+            | Expr::Serve { .. }
+            | Expr::Provided { .. }
             | Expr::TypedEvent(_) => Ty::Unknown,
             Expr::Nothing => Ty::Nothing,
             Expr::Name { name, space, .. } => match self.lookup(file, id) {

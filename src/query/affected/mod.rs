@@ -9,6 +9,7 @@
 
 pub mod answers;
 mod changed_paths;
+mod channels;
 mod code_changes;
 mod fixtures;
 mod left_out;

@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::threads::checkpoint;
 use crate::facts::{DeclId, Facts, OutlineSymbol, SiteRole};
-use crate::graph::{File, Graph, SymbolRef};
+use crate::graph::{File, Graph, Joined, SymbolRef};
 use crate::lang::testing::{Code, Conventions, ECOSYSTEMS, Ecosystem, RuntimeHints, Tree, files};
 use crate::link::{EdgeKind, Links};
 use crate::runners::{EXAMPLES_CASE, TestFile};
@@ -117,6 +117,8 @@ pub struct Program<'g> {
     conventions: Vec<Option<Box<dyn Conventions + 'g>>>,
     by_path: FxHashMap<&'g str, usize>,
     by_file_name: FxHashMap<&'g str, Vec<usize>>,
+    /// The edges that channels make, guesses too.
+    pub joined: Vec<Joined<'g>>,
     /// For each ecosystem.
     names: Vec<FxHashMap<Cow<'g, str>, Node>>,
     first_name: Node,
@@ -226,6 +228,7 @@ impl<'g> Program<'g> {
             conventions,
             by_path,
             by_file_name,
+            joined: graph.all_joined()?,
             names,
             first_name,
             node_count: next as usize,

@@ -9,7 +9,7 @@ use super::answers::Granularity;
 use super::network::{Edge, Network, Node, Why};
 use super::program::{Aspect, FILES_PER_JOB, Module, Program};
 use super::uses::{Uses, uses_of};
-use super::{fixtures, left_out, loading, plugins, unread};
+use super::{channels, fixtures, left_out, loading, plugins, unread};
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::SymbolRef;
@@ -46,6 +46,7 @@ pub fn network_of(program: &Program, granularity: Granularity) -> Network {
             .filter(|edge| structure.may_register_itself(edge.to))
             .map(|edge| Edge::new(edge.from, edge.to, Why::RunsOnImport).at(edge.line)),
     );
+    channels::add_edges(program, &mut edges);
     fixtures::add_edges(program, &uses, &mut edges);
     plugins::add_edges(program, &uses, &mut edges);
     left_out::add_edges(program, &mut edges);

@@ -24,7 +24,8 @@ use program::Program;
 pub const SCHEMA: &str = "Nodes: :Symbol and one of :File :Module :Class :Struct :Interface :Enum :Type \
 :Function :Method :Field :Constant :Variable :Macro :Route :Test, with id, name, qualified_name, kind, \
 path, line, end_line, language, parent (an id), is_test, is_exported. Edges, one per site: CALLS \
-REFERENCES IMPORTS (file to file) EXTENDS IMPLEMENTS OVERRIDES HANDLES (route to handler), with path, \
+REFERENCES IMPORTS (file to file) EXTENDS IMPLEMENTS OVERRIDES HANDLES (route to handler) \
+REQUESTS (client to route, job to handler), with path, \
 line, column, name, confidence.";
 
 const DEFAULT_BUDGET: u64 = 200_000_000;

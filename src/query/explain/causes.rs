@@ -5,9 +5,9 @@ use super::answers::{Cause, CauseKind};
 use super::blame::{Failure, limit_met};
 use super::wording::{expression, limit, member_name};
 use crate::base::error::Result;
-use crate::facts::{DeclKind, Expr, SiteRole};
+use crate::facts::{DeclKind, Expr, HOLE, Site, SiteRole};
 use crate::link::trace::{ExprRef, Finding, Note, Question, Step, StepId, TracedSite};
-use crate::link::{Lookup, Resolution, Ty};
+use crate::link::{Lookup, Resolution, Sent, Ty};
 
 impl<'a> Explainer<'_, 'a> {
     pub(super) fn cause(&self, site: &TracedSite, name: &str, chain: &[StepId]) -> Result<Cause> {
@@ -20,7 +20,7 @@ impl<'a> Explainer<'_, 'a> {
         }
         let last = steps[steps.len() - 1];
         let mut cause = match last.question {
-            Question::Site => self.of_site(site.site.role, name, last)?,
+            Question::Site => self.of_site(&site.site, name, last)?,
             _ => self.of_step(last)?,
         };
         match self.defect_behind(last)? {
@@ -65,8 +65,26 @@ impl<'a> Explainer<'_, 'a> {
         path.map_or(Ok(None), |path| self.files.defect(path))
     }
 
+    /// What the site sends or serves, since that is what the other side has to match.
+    fn of_channel(&self, site: &Site) -> Result<String> {
+        let links = &self.files.graph.links(self.file)?.links;
+        let text = |name| links.names.get(name).replace(HOLE, "*");
+        let is_here = |sent: &&Sent| (sent.line, sent.column) == (site.line, site.column);
+        Ok(match links.channels.sent.iter().find(is_here) {
+            Some(sent) => {
+                let address = [text(sent.method), text(sent.address)].join(" ");
+                format!(
+                    "nothing serves `{}` on the channel `{}`",
+                    address.trim(),
+                    text(sent.channel)
+                )
+            }
+            None => "it serves a channel, or its object is not from the framework's package".into(),
+        })
+    }
+
     /// No step has failed, and yet the site has no edge.
-    fn of_site(&self, role: SiteRole, name: &str, site: &Step<'a>) -> Result<Cause> {
+    fn of_site(&self, at: &Site, name: &str, site: &Step<'a>) -> Result<Cause> {
         let found = match site.finding {
             Finding::Lookup(Lookup::Several(lookups)) => {
                 lookups.iter().flat_map(|lookup| lookup.decls()).copied().collect()
@@ -75,7 +93,7 @@ impl<'a> Explainer<'_, 'a> {
             _ => Vec::new(),
         };
         let own: Vec<_> = found.iter().filter(|decl| !decl.file.is_prelude()).collect();
-        let (kind, text) = match (role, &site.finding) {
+        let (kind, text) = match (at.role, &site.finding) {
             (SiteRole::Text, _) => (CauseKind::NoMatch, "a string makes no edge".into()),
             (SiteRole::Method, _) => (
                 CauseKind::NoMatch,
@@ -83,6 +101,7 @@ impl<'a> Explainer<'_, 'a> {
             ),
             (SiteRole::Handler, _) => (CauseKind::NoMatch, "the handler is no symbol".into()),
             (SiteRole::Emit, _) => (CauseKind::NoMatch, "the event has no listener".into()),
+            (SiteRole::Channel, _) => (CauseKind::NoMatch, self.of_channel(at)?),
             (SiteRole::Import | SiteRole::ImportedName, _) => {
                 let text =
                     "it is found, but the edge of an import is that of its module, to another file";

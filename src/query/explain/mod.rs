@@ -17,8 +17,8 @@ use bumpalo::Bump;
 
 use super::{Answer, Symbol};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::facts::{SiteRole, SymbolKind};
-use crate::graph::{Edges, File, Graph};
+use crate::facts::{Site, SiteRole, SymbolKind};
+use crate::graph::{Edge, Edges, File, Graph};
 use crate::link::trace::{Trace, TracedEdge, TracedSite};
 use crate::link::{self, EdgeKind, Outcome, Sources};
 use answers::{Cause, CauseKind, ExplainedEdge, ExplainedSite, Explanation, SyntaxNode};
@@ -124,7 +124,9 @@ impl Explainer<'_, '_> {
         let file = self.file;
         // A file that is too costly to link keeps none of its edges.
         let edges = traced.edges.iter().filter(|_| file.links_hash.is_some());
-        let is_resolved = traced.edges.iter().any(|edge| edge.target.is_some());
+        let joined = self.joined(&traced.site)?;
+        let is_resolved =
+            traced.edges.iter().any(|edge| edge.target.is_some()) || !joined.is_empty();
         let named = if is_resolved { Vec::new() } else { self.files.graph.named(name)? };
         // A guess counts only if there is something that it could mean.
         let may_guess = is_resolved || named.iter().any(|symbol| symbol.may_be_guessed());
@@ -134,7 +136,8 @@ impl Explainer<'_, '_> {
             chain = blame::failures_below(self.trace, traced.step);
             cause = Some(self.cause(traced, name, &chain)?);
         }
-        let is_looked_for = !matches!(traced.site.role, SiteRole::Method | SiteRole::Text);
+        let is_looked_for =
+            !matches!(traced.site.role, SiteRole::Method | SiteRole::Text | SiteRole::Channel);
         let namesakes = named
             .iter()
             .copied()
@@ -143,12 +146,30 @@ impl Explainer<'_, '_> {
             column: traced.site.column,
             name: name.to_owned(),
             role: role_name(traced.site.role),
-            edges: edges.collect::<Result<_>>()?,
+            edges: edges.chain(joined.into_iter().map(Ok)).collect::<Result<_>>()?,
             cause,
             namesakes: namesakes.take(MAX_NAMESAKES).map(Symbol::from).collect(),
             limits: self.limits_below(traced.step),
             steps: self.steps_below(traced.step, &chain)?,
         })
+    }
+
+    /// The edges that a channel makes from the site.
+    fn joined(&self, site: &Site) -> Result<Vec<ExplainedEdge>> {
+        if site.role != SiteRole::Channel {
+            return Ok(Vec::new());
+        }
+        let place = (&*self.file.path, site.line, site.column);
+        let all = self.files.graph.all_joined()?.into_iter();
+        let own =
+            all.filter(|it| (it.edge.path, it.edge.line, it.column) == place).map(|it| it.edge);
+        let explained = |edge: Edge| ExplainedEdge {
+            kind: edge.kind,
+            confidence: edge.confidence,
+            to: Some(edge.other.into()),
+            misfit: false,
+        };
+        Ok(own.map(explained).collect())
     }
 
     fn edge(&self, edge: &TracedEdge) -> Result<Option<ExplainedEdge>> {
@@ -206,5 +227,6 @@ fn role_name(role: SiteRole) -> &'static str {
         SiteRole::Text => "string",
         SiteRole::Handler => "handler",
         SiteRole::Emit => "event",
+        SiteRole::Channel => "channel",
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use crate::base::error::Result;
-use crate::facts::{DeclKind, Expr};
+use crate::facts::{DeclKind, Expr, HOLE};
 use crate::link::trace::{ExprRef, Finding, Note, Question, Step};
 use crate::link::{DeclRef, Limit, Lookup, Resolution, Ty};
 
@@ -236,7 +236,13 @@ pub fn expression(expr: ExprRef) -> String {
             Expr::Payload { of, variant, .. } => format!("{} inside {}", part(variant), part(of)),
             Expr::Argument { call, index } => format!("argument {} of {}", index + 1, part(call)),
             Expr::ParameterOf { function, .. } => format!("a parameter of {}", part(function)),
+            Expr::Text { template, .. } => {
+                format!("\"{}\"", expr.file().facts.name(template).replace(HOLE, "…"))
+            }
             Expr::Instance { of, .. }
+            | Expr::Send { address: of, .. }
+            | Expr::Serve { address: of, .. }
+            | Expr::Provided { of, .. }
             | Expr::ClassOf(of)
             | Expr::Applied { of, .. }
             | Expr::Constructor(of)

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::write_each;
 use crate::base::error::{Error, Result};
 use crate::facts::id_of;
-use crate::graph::{File, Graph};
+use crate::graph::{File, Graph, Joined};
 use crate::link::{Confidence, EdgeKind};
 use crate::query::Symbol;
 
@@ -34,6 +34,12 @@ pub fn write(graph: &Graph, out: &mut impl Write) -> Result<()> {
     let files = graph.all_files()?;
     let links = files.par_iter().map(|&file| Ok((file, &graph.links(file)?.links)));
     let implementations = graph.all_implementations(links.collect::<Result<Vec<_>>>()?)?;
+    let mut joined = graph.all_joined()?;
+    // A guess has no target, so a site needs only one.
+    let guess = |it: &Joined<'_>| {
+        (it.edge.confidence == Confidence::Guess).then_some((it.edge.line, it.column))
+    };
+    joined.dedup_by(|a, b| a.from == b.from && guess(a).is_some() && guess(a) == guess(b));
     let guessable: FxHashSet<&str> = files
         .iter()
         .flat_map(|file| file.symbols())
@@ -58,7 +64,17 @@ pub fn write(graph: &Graph, out: &mut impl Write) -> Result<()> {
             confidence: Confidence::Inferred,
         }
     });
-    out.write_all(&encode(implicit)).map_err(Error::from_output)
+    let joined = joined.into_iter().map(|Joined { from, edge, column }| Record::Edge {
+        kind: edge.kind,
+        from: from.id(),
+        to: (edge.confidence != Confidence::Guess).then(|| edge.other.id()),
+        path: edge.path,
+        line: edge.line,
+        column,
+        name: edge.name,
+        confidence: edge.confidence,
+    });
+    out.write_all(&encode(implicit.chain(joined))).map_err(Error::from_output)
 }
 
 /// A guess is listed only if some symbol has its name.

@@ -152,7 +152,7 @@ pub static TOOLS: &[Tool] = &[
         about: "A read-only openCypher query. Labels: Symbol and one of File Module Class Struct Interface \
                 Enum Type Function Method Field Constant Variable Macro Route Test. Node properties: id name \
                 qualified_name kind path line end_line language parent is_test is_exported. Relationships, \
-                one per site: CALLS REFERENCES IMPORTS EXTENDS IMPLEMENTS OVERRIDES HANDLES, with path line \
+                one per site: CALLS REFERENCES IMPORTS EXTENDS IMPLEMENTS OVERRIDES HANDLES REQUESTS, with path line \
                 name confidence.",
         purpose: "to count, rank or match over the whole graph",
         parameters: &[

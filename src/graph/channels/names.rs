@@ -1,0 +1,78 @@
+//! Joins senders and handlers by an address that is one name.
+
+use rustc_hash::FxHashMap;
+
+use super::{Place, Sender, Targets};
+use crate::base::error::Result;
+use crate::base::paths;
+use crate::base::threads::checkpoint;
+use crate::facts::HOLE;
+use crate::graph::Graph;
+use crate::link::Confidence;
+
+impl Graph<'_> {
+    pub(super) fn join_names(
+        &self,
+        senders: &[Sender],
+        mut served: Vec<(&str, Place)>,
+    ) -> Result<(Vec<Place>, Vec<Targets>)> {
+        served.sort_by(|a, b| (a.0, a.1.symbol()).cmp(&(b.0, b.1.symbol())));
+        served.dedup_by(|a, b| (a.0, a.1.symbol()) == (b.0, b.1.symbol()));
+        let (addresses, servers): (Vec<_>, Vec<_>) = served.into_iter().unzip();
+        let mut by_address = FxHashMap::<&str, Vec<usize>>::default();
+        for (server, address) in addresses.iter().enumerate() {
+            by_address.entry(address).or_default().push(server);
+        }
+        let mut all = Vec::new();
+        for sender in senders {
+            checkpoint();
+            let is_exact = !sender.address.contains(HOLE);
+            let mut found = match is_exact {
+                true => by_address.get(&*sender.address).cloned().unwrap_or_default(),
+                false => (0..servers.len())
+                    .filter(|&server| fits(&sender.address, addresses[server]))
+                    .collect(),
+            };
+            let tells_nothing = !sender.address.contains(char::is_alphanumeric) && !is_exact;
+            let path = |&server: &usize| servers[server].file.path.as_str();
+            let mut own = "";
+            if found.len() > 1 {
+                own = self.applications()?.around(&sender.from.file.path, found.iter().map(path));
+            }
+            found.retain(|server| is_exact || paths::is_inside(path(server), own));
+            let confidence = |server: &usize| match paths::is_inside(path(server), own) {
+                true if !tells_nothing => Confidence::Inferred,
+                _ => Confidence::Guess,
+            };
+            let mut targets = found.iter().map(|server| (*server, confidence(server))).collect();
+            if is_exact && sender.means_one() {
+                sender.prefer_nearest(&mut targets, &servers);
+            }
+            all.push(targets);
+        }
+        Ok((servers, all))
+    }
+}
+
+/// Whether the address has the constant parts of the template, in their order.
+fn fits(template: &str, address: &str) -> bool {
+    let mut pieces = template.split(HOLE);
+    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
+    let middle = address.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let skip = |rest: &'_ str, piece: &str| rest.find(piece).map(|start| start + piece.len());
+    middle.is_some_and(|middle| {
+        pieces.try_fold(0, |start, piece| Some(start + skip(&middle[start..], piece)?)).is_some()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fits;
+
+    #[test]
+    fn a_template_fits_by_its_constant_parts() {
+        assert!(fits("mail/\0-body.\0", "mail/alert-body.html"));
+        assert!(!fits("mail/\0-body.\0", "mail/alert-subject.html"));
+        assert!(!fits("ab\0ba", "aba"));
+    }
+}
