@@ -30,6 +30,11 @@ impl<'g> SymbolRef<'g> {
         self.index == 0
     }
 
+    /// Whether its users depend on what it uses. Those of a file do not, unless they render it.
+    pub fn carries_changes(self) -> bool {
+        !self.is_file() || self.file.language.is_template()
+    }
+
     pub fn path(self) -> &'g str {
         &self.file.path
     }

@@ -13,7 +13,8 @@ pub struct Walk<'g> {
     pub frontier: Vec<SymbolRef<'g>>,
 }
 
-/// Breadth first. `seen` holds what must not be listed, and a file is never walked through.
+/// Breadth first. `seen` holds what must not be listed, and no file but a template is walked
+/// through.
 pub fn walk<'g>(
     start: Vec<SymbolRef<'g>>,
     mut seen: FxHashSet<SymbolRef<'g>>,
@@ -39,7 +40,7 @@ pub fn walk<'g>(
         frontier = level
             .iter()
             .map(|step| step.edge.other)
-            .filter(|&symbol| !symbol.is_file() && expanded.insert(symbol))
+            .filter(|&symbol| symbol.carries_changes() && expanded.insert(symbol))
             .collect();
         steps.extend(level);
         if frontier.is_empty() {

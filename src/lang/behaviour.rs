@@ -140,7 +140,16 @@ impl Behaviour {
 impl Language {
     /// Whether code in one can name declarations of the other.
     pub fn links_with(&self, other: &Self) -> bool {
-        self.semantics.links_with(other.semantics)
+        self.host_or_own().semantics.links_with(other.host_or_own().semantics)
+    }
+
+    /// Whether code renders its files, each as a whole, and all their text counts.
+    pub fn is_template(&self) -> bool {
+        self.host.is_some()
+    }
+
+    pub(super) fn host_or_own(&self) -> &Self {
+        self.host.unwrap_or(self)
     }
 
     /// Whether a bare name can mean a member of the class around it.

@@ -74,8 +74,8 @@ use crate::facts::Facts;
 use crate::link::policy::Semantics;
 use crate::link::{Key, SourceFile};
 use behaviour::Behaviour;
-use detect::SharedExtension;
-pub use detect::{by_content, is_told_by_content};
+use detect::{Claim, SharedExtension};
+pub use detect::{Claims, by_content, is_told_by_content};
 
 pub static LANGUAGES: &[&Language] = &[
     &typescript::TYPESCRIPT,
@@ -134,6 +134,10 @@ pub struct Language {
     /// The programs that a `#!` line may name, without their versions.
     interpreters: &'static [&'static str],
     shared_extension: Option<SharedExtension>,
+    /// How to tell its files among those whose extension is no language's own.
+    claim: Option<Claim>,
+    /// For a template, the language whose code renders it and whose names it uses.
+    host: Option<&'static Language>,
     pub syntax: &'static Syntax,
     semantics: &'static Semantics,
     pub behaviour: &'static Behaviour,
@@ -154,6 +158,8 @@ impl Language {
             extensions,
             interpreters: &[],
             shared_extension: None,
+            claim: None,
+            host: None,
             syntax,
             semantics,
             behaviour,

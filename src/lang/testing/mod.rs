@@ -141,9 +141,10 @@ impl Ecosystem {
         if self.ignores_case { word.to_lowercase().into() } else { word.into() }
     }
 
-    /// Its place in [`ECOSYSTEMS`].
+    /// Its place in [`ECOSYSTEMS`]. A template is a part of that of the code that renders it.
     pub fn index_of(language: &Language) -> Option<usize> {
-        ECOSYSTEMS.iter().position(|ecosystem| ecosystem.languages.contains(&language.name))
+        let name = language.host_or_own().name;
+        ECOSYSTEMS.iter().position(|ecosystem| ecosystem.languages.contains(&name))
     }
 
     /// The comments that count as code. An example's expected output runs to the end of its comment.

@@ -17,7 +17,7 @@ use crate::graph::Graph;
 use crate::lang::testing::{Tree, words};
 use crate::lang::vendoring::Origin;
 use crate::link::Links;
-use crate::snapshot::{Extent, FileEntry, Filter, Rules, Skip};
+use crate::snapshot::{Extent, FileEntry, FileKind, Filter, Rules, Skip};
 
 /// Both sides with the code that they leave out, or `None` if the new one leaves out none.
 pub fn widened<'c>(
@@ -41,7 +41,8 @@ fn with_extent<'c>(graph: &Graph<'c>, extent: Extent) -> Result<Option<Graph<'c>
 fn extent_for(graph: &Graph, listing: &Listing) -> Result<Option<Extent>> {
     let (catalog, filter) = (graph.catalog, graph.filter()?);
     let is_left_out = |path: &&String| {
-        filter.settings.kind_of(path).is_some() && filter.exclusion_of(path).is_some()
+        filter.settings.kind_of(path).is_some_and(|kind| !matches!(kind, FileKind::Claimed))
+            && filter.exclusion_of(path).is_some()
     };
     let (isolated, others): (Vec<_>, Vec<_>) =
         listing.paths().iter().filter(is_left_out).partition(|path| filter.is_isolated(path));

@@ -248,7 +248,8 @@ impl<'p> PathChanges<'p> {
             for mention in named(paths::file_name(folder))
                 .filter(|mention| folder.ends_with(mention.text.trim_matches(['.', '/'])))
             {
-                let is_embedded = mention.is_import && self.program.below(folder).next().is_none();
+                let is_embedded =
+                    mention.is_import && self.program.below(folder).all(Module::is_template);
                 let is_listed = !mention.is_import
                     && !files::is_document(path)
                     && !paths::is_inside(mention.module.path(), folder)
@@ -264,7 +265,8 @@ impl<'p> PathChanges<'p> {
 
     fn collect_mentions(&self) -> FxHashMap<&'p str, Vec<Mention<'p>>> {
         let mut mentions = FxHashMap::<_, Vec<_>>::default();
-        for module in &self.program.modules {
+        // That a template names a file does not show who reads it.
+        for module in self.program.modules.iter().filter(|module| !module.is_template()) {
             let mut add = |node, text: &'p str, is_import| {
                 let text = text.split('?').next().unwrap_or(text).trim_end_matches('/');
                 let key = if text.contains('*') { "" } else { paths::file_name(text) };

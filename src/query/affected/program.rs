@@ -66,6 +66,12 @@ impl<'g> Module<'g> {
         &self.file.outline.symbols
     }
 
+    /// It carries a change from what it names to what renders it. In all else it is a data file,
+    /// since more code may render it than is seen to.
+    pub fn is_template(&self) -> bool {
+        self.file.language.is_template()
+    }
+
     pub fn code(&self) -> Code<'_> {
         Code { path: self.path(), outline: &self.file.outline, facts: &self.facts }
     }
@@ -155,10 +161,11 @@ impl<'g> Program<'g> {
         let mut by_name = vec![false; ECOSYSTEMS.len()];
         for &(entry, family) in &sources {
             let rules = ECOSYSTEMS[family];
-            by_name[family] |=
-                entry.language().is_some_and(|language| rules.by_name.contains(&language.name))
-                    && !(rules.is_project_file)(paths::file_name(&entry.path))
-                    && files::built_project(&entry.path, tree).is_none();
+            by_name[family] |= entry
+                .language()
+                .is_some_and(|it| !it.is_template() && rules.by_name.contains(&it.name))
+                && !(rules.is_project_file)(paths::file_name(&entry.path))
+                && files::built_project(&entry.path, tree).is_none();
         }
         let load = |&(entry, family): &(&FileEntry, usize)| -> Result<Option<Module<'g>>> {
             let (Some(file), Some(conventions)) = (graph.open(entry)?, &conventions[family]) else {
@@ -170,8 +177,12 @@ impl<'g> Program<'g> {
             let code = Code { path: &file.path, outline: &file.outline, facts: &facts };
             let mut links = file.links_hash.map_or(Ok(Links::default()), |hash| store.get(hash))?;
             left_out::unlink(&mut links, &idle);
-            let mut hints = conventions.runtime_hints(code);
-            for specifier in unresolved_imports(&facts, &links) {
+            let is_code = !file.language.is_template();
+            let mut hints = match is_code {
+                true => conventions.runtime_hints(code),
+                false => RuntimeHints { is_one_unit: true, ..RuntimeHints::default() },
+            };
+            for specifier in unresolved_imports(&facts, &links).filter(|_| is_code) {
                 hints.mapped.extend(conventions.modules_meant(&file.path, specifier));
             }
             Ok(Some(Module {
@@ -180,11 +191,11 @@ impl<'g> Program<'g> {
                 family,
                 goes_by_names: by_name[family],
                 links,
-                tests: left_out::may_hold_tests(&filter, &file.path)
+                tests: (is_code && left_out::may_hold_tests(&filter, &file.path))
                     .then(|| recognition.tests(conventions.as_ref(), code))
                     .flatten(),
                 hints,
-                is_opaque: entry.is_skipped(),
+                is_opaque: is_code && entry.is_skipped(),
                 is_minified: entry.source().is_some_and(|source| source.is_minified),
                 facts,
                 first: 0,
@@ -248,6 +259,7 @@ impl<'g> Program<'g> {
     pub fn has_own_code(&self, folder: &str, family: Option<usize>) -> bool {
         self.below(folder).any(|module| {
             family.is_none_or(|family| module.family == family)
+                && !module.is_template()
                 && self.filter.origin_of(module.path()).is_none()
         })
     }

@@ -31,6 +31,12 @@ pub fn seeds_of(
     for path in changed {
         let known_seeds = seeds.nodes.len();
         let (module, before) = (program.module(path), code.old.file(path)?);
+        if module.map(|module| module.file).or(before).is_some_and(|it| it.language.is_template()) {
+            module.into_iter().for_each(|module| seeds.add_file(module, &Cause::own("changed")));
+            others.seed(path, false, &mut seeds);
+            edits.push(Edit { path, family: None });
+            continue;
+        }
         let is_stray = strays.contains(path.as_str());
         let is_skipped = module.is_some_and(|module| module.file.links_hash.is_none());
         let is_broken = module.is_some_and(|module| module.file.outline.syntax_error.is_some());

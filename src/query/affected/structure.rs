@@ -121,7 +121,9 @@ impl<'p, 'g> Structure<'p, 'g> {
             uses.bases
                 .iter()
                 .for_each(|&(class, base)| this.bases.entry(class).or_default().push(base));
-            uses.edges.iter().for_each(|edge| this.is_mentioned[edge.to as usize] = true);
+            // What only templates name stays with its class, as their renderers may be unknown.
+            let mentions = uses.edges.iter().filter(|_| !module.is_template());
+            mentions.for_each(|edge| this.is_mentioned[edge.to as usize] = true);
             for &node in &uses.reflecting {
                 let Some(symbol) = module.file.symbols().nth((node - module.root()) as usize)
                 else {

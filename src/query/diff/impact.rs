@@ -40,7 +40,8 @@ pub fn impacted(differences: &Differences) -> Result<(Vec<Impacted>, Vec<EntryPo
     nearest.sort_by_key(|&(symbol, ..)| symbol);
     nearest.retain(|&(symbol, ..)| seen.insert(symbol));
 
-    let frontier = nearest.iter().map(|&(symbol, ..)| symbol).filter(|symbol| !symbol.is_file());
+    let frontier =
+        nearest.iter().map(|&(symbol, ..)| symbol).filter(|symbol| symbol.carries_changes());
     let mut further =
         walk(frontier.collect(), seen, None, |symbol| dispatch::dependents(new, symbol))?.steps;
     further.dedup_by_key(|step| step.edge.other);

@@ -50,7 +50,7 @@ pub fn entry_kind<'g>(
     symbol: SymbolRef<'g>,
 ) -> Result<Option<EntryKind>> {
     let role = symbol.role();
-    if !matches!(role, Role::Product | Role::Example) {
+    if !matches!(role, Role::Product | Role::Example) || symbol.file.language.is_template() {
         return Ok(None);
     } else if symbol.kind() == SymbolKind::Route {
         return Ok(Some(EntryKind::Route));

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Extracted, Request, recovery};
+use super::{Extracted, Request, recovery, templates};
 use crate::git::BlobReader;
 use crate::lang::{self, Language, ManifestFormat};
 use crate::snapshot::records::LanguageId;
@@ -35,8 +35,13 @@ impl<'c> Extractor<'c> {
             FileKind::Script if size > MAX_SCRIPT_SIZE => Ok(Extracted::default()),
             // Whatever keeps it from being read, nothing says that it is code.
             FileKind::Script => Ok(self.source(reader, request, None, size).unwrap_or_default()),
-            FileKind::Manifest(_) if size > MAX_MANIFEST_SIZE => Ok(Extracted::default()),
-            FileKind::Manifest(format) => manifest(reader, request, format),
+            FileKind::Claimed => self.claimed(reader, request, size),
+            FileKind::Manifest(format) => match self.claimed(reader, request, size) {
+                Ok(Extracted { content: None, .. }) if size <= MAX_MANIFEST_SIZE => {
+                    manifest(reader, request, format)
+                }
+                outcome => outcome,
+            },
         };
         outcome.unwrap_or_else(|reason| Extracted::of(Some(request.skipped(reason))))
     }
@@ -44,6 +49,22 @@ impl<'c> Extractor<'c> {
     /// How many blobs it has parsed.
     pub(super) fn parsed(self) -> usize {
         self.parsed.into_inner()
+    }
+
+    /// What cannot be read stays data, unless another attempt may read it.
+    fn claimed(
+        &self,
+        reader: &mut BlobReader,
+        request: &Request,
+        size: u64,
+    ) -> Result<Extracted, Skip> {
+        if request.claims().is_empty() {
+            return Ok(Extracted::default());
+        }
+        match self.source(reader, request, None, size) {
+            Err(reason) if !reason.is_provisional() => Ok(Extracted::default()),
+            outcome => outcome,
+        }
     }
 
     fn source(
@@ -63,12 +84,14 @@ impl<'c> Extractor<'c> {
         if text.starts_with("version https://git-lfs.") {
             return Err(Skip::LfsPointer);
         }
-        let is_named = !lang::is_told_by_content(request.path);
-        let Some(language) =
-            (if is_named { named } else { lang::by_content(request.path, &text, named) })
-        else {
-            return Ok(Extracted::default());
+        let language = match request.kind {
+            FileKind::Claimed | FileKind::Manifest(_) => request.claims().language_of(&text),
+            _ if lang::is_told_by_content(request.path) => {
+                lang::by_content(request.path, &text, named)
+            }
+            _ => named,
         };
+        let Some(language) = language else { return Ok(Extracted::default()) };
         let is_minified = language.may_be_minified && is_minified(&text);
         if is_minified && !self.filter.takes_minified(request.path) {
             return Err(Skip::Minified);
@@ -77,11 +100,14 @@ impl<'c> Extractor<'c> {
         let outcome =
             catch_unwind(AssertUnwindSafe(|| recovery::extract_file(language, &bytes, &text)))
                 .map_err(|_| Skip::Crashed)?;
-        let (facts, outline) = outcome.map_err(|failure| match failure {
+        let (facts, mut outline) = outcome.map_err(|failure| match failure {
             ParseFailure::TooDeep => Skip::TooDeep,
             ParseFailure::TooMuchWork => Skip::TooMuchWork,
             ParseFailure::TimedOut => Skip::TimedOut,
         })?;
+        if language.is_template() {
+            templates::count_all_text(&mut outline, &text);
+        }
         let source = Source {
             blob: request.blob,
             language: LanguageId::of(language),

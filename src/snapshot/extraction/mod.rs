@@ -6,6 +6,7 @@
 mod content;
 mod recovery;
 mod rows;
+mod templates;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -19,7 +20,7 @@ use crate::base::error::Error;
 use crate::base::threads::checkpoint;
 use crate::facts::Facts;
 use crate::git::{BlobId, BlobReader, Repository};
-use crate::lang::Language;
+use crate::lang::{Claims, Language};
 use crate::link::{self, Key};
 use crate::snapshot::Stage;
 use content::Extractor;
@@ -38,7 +39,14 @@ impl Request<'_> {
     fn language(&self) -> Option<LanguageId> {
         match self.kind {
             FileKind::Source(language) => Some(LanguageId::of(language)),
-            FileKind::Script | FileKind::Manifest(_) => None,
+            FileKind::Script | FileKind::Claimed | FileKind::Manifest(_) => None,
+        }
+    }
+
+    fn claims(&self) -> Claims {
+        match self.kind {
+            FileKind::Claimed | FileKind::Manifest(_) => Claims::on(self.path),
+            FileKind::Source(_) | FileKind::Script => Claims::default(),
         }
     }
 

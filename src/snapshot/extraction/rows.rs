@@ -56,5 +56,6 @@ pub(super) fn key(request: &Request) -> Option<[u8; 16]> {
         request.language().map_or(u8::MAX, |language| language.0),
         u8::from(lang::is_told_by_content(request.path)),
     ];
-    Some(row_key("blob", &[request.blob.as_bytes(), &variant].concat()))
+    let claims = request.claims().to_bytes();
+    Some(row_key("blob", &[request.blob.as_bytes(), &variant, &claims].concat()))
 }

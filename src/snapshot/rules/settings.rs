@@ -10,7 +10,7 @@ use super::suites::{SuiteSettings, WrittenSuite};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::paths;
 use crate::git::LARGEST_FILE;
-use crate::lang::{LANGUAGES, Language, ManifestFormat};
+use crate::lang::{Claims, LANGUAGES, Language, ManifestFormat};
 use crate::syntax::decode;
 
 pub const SETTINGS_PATH: &str = ".revgraph.toml";
@@ -80,6 +80,8 @@ pub enum FileKind {
     Source(&'static Language),
     /// A file without an extension, whose first line may name a language.
     Script,
+    /// A file that is data or prose, unless its text bears out the claim of a language.
+    Claimed,
     Manifest(&'static ManifestFormat),
 }
 
@@ -163,6 +165,7 @@ impl Settings {
         language
             .map(FileKind::Source)
             .or_else(|| ManifestFormat::for_path(path).map(FileKind::Manifest))
+            .or_else(|| (!Claims::on(path).is_empty()).then_some(FileKind::Claimed))
     }
 
     pub(in crate::snapshot) fn is_excluded(&self, path: &str) -> bool {
