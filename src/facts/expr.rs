@@ -158,6 +158,12 @@ pub enum Expr {
     },
     /// An object that is sent to whoever takes its type.
     TypedEvent(ExprId),
+    /// A framework runs the first of these `members` that `of` has, or with none `of` itself.
+    HandOver {
+        of: ExprId,
+        members: NameId,
+        effect: Effect,
+    },
     /// A string, with a [`super::HOLE`] for each of the `holes`. Such a hole is a text, a name, a
     /// call or a union of them. A keyword among them is an address on the channel of that name.
     Text {
@@ -201,6 +207,7 @@ impl Expr {
             | ClassOf(of)
             | Router { of, .. }
             | Handler { of, .. }
+            | HandOver { of, .. }
             | NamedEvent { emitter: of, .. }
             | TypedEvent(of)
             | Constructor(of)
@@ -243,6 +250,7 @@ impl Expr {
             | Builtin { name, .. }
             | Keyword { name, .. }
             | Handler { adapter: name, .. }
+            | HandOver { members: name, .. }
             | NamedEvent { name, .. }
             | Text { template: name, .. }
             | Send { channel: name, .. }

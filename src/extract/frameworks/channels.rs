@@ -42,7 +42,7 @@ impl<'a> Lowering<'a> {
         self.add_channel_site(open, serve);
     }
 
-    fn add_channel_site(&mut self, open: &OpenNode<'a>, expr: Expr) {
+    pub(super) fn add_channel_site(&mut self, open: &OpenNode<'a>, expr: Expr) {
         let found = &open.found;
         let mut expr = self.push(expr);
         if !found.rule.framework.from.is_empty() {
@@ -58,6 +58,10 @@ impl<'a> Lowering<'a> {
 
     /// What its `@path`s are worth and its `@label`s say, or else the name of its subject.
     fn address(&mut self, found: &Match, subject: ExprId) -> ExprId {
+        if let Some(node) = found.get(Part::Type) {
+            let value = self.texts.lowered(node).or(ExprId::UNKNOWN);
+            return self.push(Expr::ClassOf(value));
+        }
         let piece = |&(part, node)| match part {
             Part::Path => Some(self.spelled(node)),
             Part::Label => Some(self.literal(node).replace(HOLE, "")),

@@ -8,6 +8,7 @@ mod channels;
 mod events;
 mod groups;
 mod handlers;
+mod jobs;
 mod paths;
 mod routers;
 mod routes;
@@ -132,8 +133,9 @@ impl<'a> Lowering<'a> {
                 || (decl.kind == DeclKind::Function
                     && TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
         };
-        use FrameworkRole::{Emit, Listener, Send, Serve};
-        let is_message = matches!(found.rule.role, Role::Framework(Listener | Emit | Send | Serve));
+        use FrameworkRole::{Emit, HandOver, Listener, Send, Serve};
+        let is_message =
+            matches!(found.rule.role, Role::Framework(Listener | Emit | HandOver | Send | Serve));
         (is_message || !self.enclosing().any(is_test))
             && (!found.rule.framework.grouped || self.groups(found.node).next().is_some())
     }
@@ -157,6 +159,7 @@ impl<'a> Lowering<'a> {
             FrameworkRole::Mount => self.mount(found, object, subject),
             FrameworkRole::Listener => self.listener(found, object, subject),
             FrameworkRole::Emit => self.emit(found, object, subject),
+            FrameworkRole::HandOver => self.hand_over(open),
             FrameworkRole::Send => self.send(open, subject),
             FrameworkRole::Serve => self.serve(open, subject),
         }

@@ -22,8 +22,12 @@ pub enum FrameworkRole {
     Listener,
     /// At its `@name` it sends the `@event` of the emitter `@object`, or the object `@value`.
     Emit,
+    /// At its `@name` it has each `@object`, or else `this`, run later or elsewhere: the member that
+    /// its `@action` or `runs` names, or with neither the object itself.
+    HandOver,
     /// It reaches whatever serves its address on a `channel`. The address is what its `@path`s are
     /// worth and its `@label`s say, or else the name of its `@value` or of what it is or decorates.
+    /// With a `@type`, it is the name of the class of that value or of its items.
     /// A request has its `@method`, or the one in its `@name`.
     Send,
     /// Its `@value`, or what it is or decorates, serves such an address.
@@ -55,6 +59,8 @@ pub struct FrameworkProperties {
     pub controller_suffix: &'static str,
     /// A method of a class that turns it into a handler, so that the class is the handler.
     pub adapter: &'static str,
+    /// The members of what is handed over, with spaces between them, of which the first runs.
+    pub runs: &'static str,
     /// A word in a path that stands for the name of the route's class.
     pub class_placeholder: Option<Placeholder>,
     /// The same for the name of its method.
@@ -105,6 +111,7 @@ impl FrameworkProperties {
             }
             "controller_suffix" => self.controller_suffix = value,
             "adapter" => self.adapter = value,
+            "runs" => self.runs = value,
             "class_placeholder" => self.class_placeholder = placeholder(),
             "method_placeholder" => self.method_placeholder = placeholder(),
             "channel" => self.channel = value,

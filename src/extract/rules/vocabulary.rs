@@ -270,6 +270,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "route.mount" => Framework(FrameworkRole::Mount),
         "event.listener" => Framework(FrameworkRole::Listener),
         "event.emit" => Framework(FrameworkRole::Emit),
+        "hand_over" => Framework(FrameworkRole::HandOver),
         "channel.send" => Framework(FrameworkRole::Send),
         "channel.serve" => Framework(FrameworkRole::Serve),
         "string" => Text(TextRole::Joined),

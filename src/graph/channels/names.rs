@@ -6,7 +6,7 @@ use super::{Place, Sender, Targets};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::threads::checkpoint;
-use crate::facts::HOLE;
+use crate::facts::{ANY_METHOD, HOLE, SymbolKind};
 use crate::graph::Graph;
 use crate::link::Confidence;
 
@@ -33,6 +33,7 @@ impl Graph<'_> {
                     .filter(|&server| fits(&sender.address, addresses[server]))
                     .collect(),
             };
+            keep_routes_for_method(&mut found, sender, &servers);
             let tells_nothing = !sender.address.contains(char::is_alphanumeric) && !is_exact;
             let path = |&server: &usize| servers[server].file.path.as_str();
             let mut own = "";
@@ -51,6 +52,21 @@ impl Graph<'_> {
             all.push(targets);
         }
         Ok((servers, all))
+    }
+}
+
+/// Routes for several methods can share a name. What only mentions one means any, failing its own.
+fn keep_routes_for_method(found: &mut Vec<usize>, sender: &Sender, servers: &[Place]) {
+    let takes = |&server: &usize| {
+        let route = servers[server].symbol();
+        let (method, _) = route.name().split_once(' ').unwrap_or_default();
+        sender.method.is_empty()
+            || route.kind() != SymbolKind::Route
+            || [&sender.method, ANY_METHOD].contains(&method)
+            || (&*sender.method, method) == ("HEAD", "GET")
+    };
+    if !sender.means_one() || found.iter().any(takes) {
+        found.retain(takes);
     }
 }
 

@@ -120,6 +120,7 @@ impl<'a> Writer<'a> {
 
     fn site(&mut self, site: &Site) {
         let file = self.file;
+        self.send_implied(site);
         let kind = match site.role {
             SiteRole::Call => return self.call(site),
             SiteRole::Import => return self.import(site),

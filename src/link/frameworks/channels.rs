@@ -5,7 +5,7 @@ use super::texts::Folded;
 use crate::base::paths;
 use crate::facts::{Effect, Expr, ExprId, FILES_CHANNEL, HOLE, NameId, Site, http_method};
 use crate::link::edges::Writer;
-use crate::link::{EdgeKind, Key, Sent, Served};
+use crate::link::{EdgeKind, Key, Outcome, Sent, Served};
 
 impl<'a> Writer<'a> {
     pub(super) fn channel_site(&mut self, site: &Site, expr: ExprId) {
@@ -23,7 +23,14 @@ impl<'a> Writer<'a> {
                     _ => "",
                 };
                 for address in self.linker.texts(file, address) {
-                    self.send(site, file.facts.name(channel), &address, method, effect);
+                    self.send_by_custom(site, file.facts.name(channel), &address, method, effect);
+                }
+            }
+            Expr::HandOver { of, members, effect } => {
+                for job in self.linker.jobs(file, of, file.facts.name(members)) {
+                    if job != file.root().with_id(site.owner) {
+                        self.edge(site, edge_kind(effect), Outcome::Inferred, job);
+                    }
                 }
             }
             Expr::Serve { channel, address, handler } => {
@@ -39,7 +46,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn send(
+    pub(super) fn send(
         &mut self,
         site: &Site,
         own: &'a str,
@@ -66,13 +73,7 @@ impl<'a> Writer<'a> {
             channel: self.names.intern(channel),
             address: self.names.intern(address),
             method: self.names.intern(method),
-            kind: match effect {
-                Effect::Requests => EdgeKind::Requests,
-                Effect::Calls => EdgeKind::Calls,
-                Effect::References => EdgeKind::References,
-                Effect::Imports => EdgeKind::Imports,
-                Effect::Handles => EdgeKind::Handles,
-            },
+            kind: edge_kind(effect),
             from: self.end(owner),
             line: site.line,
             column: site.column,
@@ -94,5 +95,15 @@ impl<'a> Writer<'a> {
             let end = self.end(self.file.root());
             self.serve(channel, &address, end);
         }
+    }
+}
+
+fn edge_kind(effect: Effect) -> EdgeKind {
+    match effect {
+        Effect::Requests => EdgeKind::Requests,
+        Effect::Calls => EdgeKind::Calls,
+        Effect::References => EdgeKind::References,
+        Effect::Imports => EdgeKind::Imports,
+        Effect::Handles => EdgeKind::Handles,
     }
 }

@@ -10,8 +10,10 @@
 //! language puts in [`Frameworks`].
 
 mod channels;
+mod customs;
 mod events;
 mod handlers;
+mod jobs;
 mod origins;
 mod packages;
 mod routers;
@@ -22,6 +24,7 @@ use super::edges::Writer;
 use super::trace::Question;
 use super::{DeclRef, EdgeKind, Key, Outcome, SourceFile};
 use crate::facts::{Expr, Site};
+pub use customs::{Customs, Implied};
 
 /// What a language tells the linker about its frameworks.
 pub struct Frameworks {
@@ -33,6 +36,7 @@ pub struct Frameworks {
     pub router_names: &'static [&'static str],
     /// The extensions that an import may spell out, which tell as little.
     pub import_extensions: &'static [&'static str],
+    pub customs: Option<&'static dyn Customs>,
 }
 
 impl Frameworks {
@@ -41,6 +45,7 @@ impl Frameworks {
         served_by_path: |_| Vec::new(),
         router_names: &[],
         import_extensions: &[],
+        customs: None,
     };
 }
 

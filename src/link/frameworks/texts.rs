@@ -19,6 +19,11 @@ pub struct Folded<'a> {
 }
 
 impl Folded<'_> {
+    /// From a text with one [`HOLE`] for each part that is not known.
+    pub(super) fn of_address(address: &str) -> Self {
+        Self { text: address.replace(HOLE, &format!("{HOLE}{HOLE}")), channel: None }
+    }
+
     fn unknown(name: &str) -> Self {
         Self { text: format!("{HOLE}{name}{HOLE}"), channel: None }
     }
@@ -101,6 +106,12 @@ impl<'a> Linker<'a> {
                 let channel = Some(file.facts.name(name));
                 let texts = self.texts_within(file, value, depth).into_iter();
                 texts.map(|text| Folded { channel, ..text }).collect()
+            }
+            _ if let Some((channel, address)) = self.address_named(file, id) => {
+                vec![Folded { text: address.to_owned(), channel: Some(channel) }]
+            }
+            Expr::ClassOf(value) => {
+                self.class_names(file, value).into_iter().map(Folded::of_address).collect()
             }
             Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_) => {
                 let decls = self.lookup(file, id).decls();

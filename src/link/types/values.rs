@@ -41,6 +41,7 @@ impl<'a> Linker<'a> {
         match *file.facts.expr(id) {
             Expr::Unknown
             | Expr::Handler { .. }
+            | Expr::HandOver { .. }
             | Expr::NamedEvent { .. }
             | Expr::Text { .. }
             | Expr::Send { .. }

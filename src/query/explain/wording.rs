@@ -251,6 +251,7 @@ pub fn expression(expr: ExprRef) -> String {
             | Expr::Without { of, .. }
             | Expr::Either { outer: of, .. }
             | Expr::Handler { of, .. }
+            | Expr::HandOver { of, .. }
             | Expr::TypedEvent(of)
             | Expr::Router { of, .. } => spell(expr.with_id(of), depth + 1),
         }
