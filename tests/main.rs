@@ -24,6 +24,7 @@ mod library;
 mod lookup;
 mod map;
 mod merge_check;
+mod requests;
 mod search;
 mod server;
 mod settings;

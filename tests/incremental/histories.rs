@@ -26,7 +26,7 @@ macro_rules! histories {
     };
 }
 
-histories!(cpp, csharp, go, java, kotlin, python, ruby, rust, typescript);
+histories!(applications, cpp, csharp, go, java, kotlin, python, ruby, rust, typescript);
 
 fn check_histories(languages: &[&'static [Kind]]) {
     let seeds = std::env::var("REVGRAPH_SEEDS").map_or(4, |count| count.parse().unwrap());

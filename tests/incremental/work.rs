@@ -111,3 +111,24 @@ fn a_worktree_shares_the_store() {
     repo.git(&["worktree", "add", "-q", "--detach", other.to_str().unwrap()]);
     assert_eq!(repo.json(&["-C", other.to_str().unwrap(), "index"])["parsed"], 0);
 }
+
+#[test]
+fn a_new_route_wakes_no_client_and_a_prefix_only_the_routes_below_it() {
+    let routes = |more: &str| {
+        format!(
+            "from fastapi import APIRouter\nfrom config import ROOT\nrouter = APIRouter(prefix=ROOT)\n\
+             @router.get('/hives')\ndef hives(): ...\n{more}"
+        )
+    };
+    let repo = Repo::with(&[
+        ("config.py", "ROOT = '/api'\nTITLE = 'Bees'\n"),
+        ("routes.py", &routes("")),
+        ("page.py", "from config import ROOT, TITLE\ndef show(): print(TITLE)\n"),
+        ("web.ts", "export function load() { return fetch('/api/queens'); }\n"),
+    ]);
+    assert_eq!(work(&repo), (4, 4));
+    repo.commit(&[("routes.py", &routes("@router.get('/queens')\ndef queens(): ...\n"))]);
+    assert_eq!(work(&repo), (1, 1));
+    repo.commit(&[("config.py", "ROOT = '/v2'\nTITLE = 'Bees'\n")]);
+    assert_eq!(work(&repo), (1, 2));
+}

@@ -8,8 +8,7 @@ use crate::link::{Confidence, EdgeKind, Key};
 impl Graph<'_> {
     /// The sites that may mean `symbol`.
     pub fn guesses_at<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<Edge<'g>>> {
-        let mut edges = self.sent_to(symbol, &self.users(symbol)?)?;
-        edges.retain(|edge| edge.confidence == Confidence::Guess);
+        let mut edges = Vec::new();
         if !symbol.may_be_guessed() {
             return Ok(edges);
         }
@@ -19,6 +18,13 @@ impl Graph<'_> {
                 edges.extend(self.edge(file, link, link.from)?);
             }
         }
+        Ok(edges)
+    }
+
+    /// The senders whose address may be that of `symbol`.
+    pub fn guessed_senders<'g>(&'g self, symbol: SymbolRef<'g>) -> Result<Vec<Edge<'g>>> {
+        let mut edges = self.sent_to(symbol, &self.users(symbol)?)?;
+        edges.retain(|edge| edge.confidence == Confidence::Guess);
         Ok(edges)
     }
 

@@ -3,13 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::EdgeKind;
-use crate::facts::NameId;
+use crate::facts::{NameId, Site};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Channels {
     /// In the order of the source.
     pub sent: Vec<Sent>,
     pub served: Vec<Served>,
+}
+
+impl Channels {
+    pub fn sent_at(&self, site: &Site) -> Option<&Sent> {
+        self.sent.iter().find(|sent| (sent.line, sent.column) == (site.line, site.column))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

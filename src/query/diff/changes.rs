@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::ChangeKind;
 use super::pairing::Pairing;
 use super::texts::Texts;
 use crate::base::error::Result;
 use crate::facts::without_ordinal;
-use crate::graph::{Graph, SymbolRef};
-use crate::link::EdgeKind;
+use crate::graph::{Graph, Joined, SymbolRef};
+use crate::link::{Confidence, EdgeKind};
 use crate::snapshot::FileEntry;
 
 pub struct SymbolChange<'g> {
@@ -109,9 +111,40 @@ impl<'g> Differences<'g> {
             changes.extend((!change.kinds.is_empty()).then_some(change));
         }
         changes.sort_by_key(|change| (change.symbol(), change.new.is_some()));
+        let altered = changes.iter().filter(|change| change.alters_code());
+        let mut listed: FxHashSet<_> = altered.filter_map(|change| change.new).collect();
+        listed.extend(retargets.iter().map(|site: &Retarget| site.symbol));
+        retargets.extend(self.redirected()?.into_iter().filter(|site| listed.insert(site.symbol)));
         retargets.sort_by_key(|site| site.symbol);
         (self.changes, self.retargets) = (changes, retargets);
         Ok(())
+    }
+
+    /// The senders that a channel now joins with something else. No link shows that.
+    fn redirected(&self) -> Result<Vec<Retarget<'g>>> {
+        let firm = |graph: &'g Graph| -> Result<Vec<Joined<'g>>> {
+            let all = graph.all_joined()?.into_iter();
+            Ok(all.filter(|joined| joined.edge.confidence != Confidence::Guess).collect())
+        };
+        let site = |symbol: SymbolRef<'g>, Joined { from, edge, .. }: Joined<'g>| Retarget {
+            symbol,
+            kind: edge.kind,
+            line: (edge.line + symbol.outline().line).saturating_sub(from.outline().line),
+            target: (edge.other.path(), edge.other.key().as_str()),
+        };
+        let (before, after) = rayon::join(|| firm(self.old), || firm(self.new));
+        let (before, mut after) = (before?, after?);
+        let present: FxHashSet<_> = after.iter().map(|it| (it.from, it.edge.other)).collect();
+        let (mut kept, mut lost) = (FxHashSet::default(), Vec::new());
+        for joined in before {
+            let Some(sender) = self.successor(joined.from)? else { continue };
+            match self.successor(joined.edge.other)?.map(|target| (sender, target)) {
+                Some(pair) if present.contains(&pair) => drop(kept.insert(pair)),
+                _ => lost.push(site(sender, joined)),
+            }
+        }
+        after.retain(|joined| !kept.contains(&(joined.from, joined.edge.other)));
+        Ok(after.into_iter().map(|joined| site(joined.from, joined)).chain(lost).collect())
     }
 
     fn retarget(&self, old: SymbolRef<'g>, new: SymbolRef<'g>) -> Result<Option<Retarget<'g>>> {

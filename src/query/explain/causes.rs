@@ -7,7 +7,7 @@ use super::wording::{expression, limit, member_name};
 use crate::base::error::Result;
 use crate::facts::{DeclKind, Expr, HOLE, Site, SiteRole};
 use crate::link::trace::{ExprRef, Finding, Note, Question, Step, StepId, TracedSite};
-use crate::link::{Lookup, Resolution, Sent, Ty};
+use crate::link::{Lookup, Resolution, Ty};
 
 impl<'a> Explainer<'_, 'a> {
     pub(super) fn cause(&self, site: &TracedSite, name: &str, chain: &[StepId]) -> Result<Cause> {
@@ -69,8 +69,7 @@ impl<'a> Explainer<'_, 'a> {
     fn of_channel(&self, site: &Site) -> Result<String> {
         let links = &self.files.graph.links(self.file)?.links;
         let text = |name| links.names.get(name).replace(HOLE, "*");
-        let is_here = |sent: &&Sent| (sent.line, sent.column) == (site.line, site.column);
-        Ok(match links.channels.sent.iter().find(is_here) {
+        Ok(match links.channels.sent_at(site) {
             Some(sent) => {
                 let address = [text(sent.method), text(sent.address)].join(" ");
                 format!(

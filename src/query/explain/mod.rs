@@ -133,7 +133,11 @@ impl Explainer<'_, '_> {
         let edges = edges.filter(|_| may_guess).filter_map(|edge| self.edge(edge).transpose());
         let (mut chain, mut cause) = (Vec::new(), None);
         if !is_resolved {
-            chain = blame::failures_below(self.trace, traced.step);
+            chain = match traced.site.role {
+                // A part of an address that is not known is no failure.
+                SiteRole::Channel => vec![traced.step],
+                _ => blame::failures_below(self.trace, traced.step),
+            };
             cause = Some(self.cause(traced, name, &chain)?);
         }
         let is_looked_for =
@@ -144,7 +148,7 @@ impl Explainer<'_, '_> {
             .filter(|symbol| is_looked_for && symbol.file.language.links_with(file.language));
         Ok(ExplainedSite {
             column: traced.site.column,
-            name: name.to_owned(),
+            name: self.sent_at(&traced.site)?.unwrap_or(name).to_owned(),
             role: role_name(traced.site.role),
             edges: edges.chain(joined.into_iter().map(Ok)).collect::<Result<_>>()?,
             cause,
@@ -152,6 +156,13 @@ impl Explainer<'_, '_> {
             limits: self.limits_below(traced.step),
             steps: self.steps_below(traced.step, &chain)?,
         })
+    }
+
+    /// A sender that has no name goes by its address.
+    fn sent_at(&self, site: &Site) -> Result<Option<&str>> {
+        let links = &self.files.graph.links(self.file)?.links;
+        let sent = links.channels.sent_at(site).filter(|_| site.role == SiteRole::Channel);
+        Ok(sent.map(|sent| links.names.get(sent.name)))
     }
 
     /// The edges that a channel makes from the site.

@@ -164,6 +164,7 @@ fn guesses<'g>(
     for (symbol, depth) in walked {
         let step = |edge| Step { depth: depth + 1, ..Step::new(symbol, edge) };
         if direction != Direction::Callees {
+            steps.extend(graph.guessed_senders(symbol)?.into_iter().map(step));
             if symbol.may_be_guessed() && asked.insert(symbol.name().to_owned()) {
                 steps.extend(graph.guesses_at(symbol)?.into_iter().map(step));
             }

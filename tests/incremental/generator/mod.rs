@@ -3,6 +3,7 @@
 //!
 //! Each language lists its [`Kind`]s of file as templates. A [`World`] is one tree of such files.
 
+pub mod applications;
 pub mod cpp;
 pub mod csharp;
 pub mod go;
