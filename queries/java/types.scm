@@ -1,4 +1,4 @@
-((type_identifier) @skip (#eq? @skip "var"))
+((type_identifier) @skip (#any-of? @skip "var" "val"))
 (type_identifier) @use
 (scoped_type_identifier . (_) @path (type_identifier) @name .) @member
 (generic_type . (_) @item (type_arguments) @type_arguments) @applied

@@ -60,6 +60,7 @@ impl Syntax {
     pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
         let mut lowering = Lowering::new(self.parse(source)?, self.rules(), self.conventions);
         lowering.lower_file()?;
+        lowering.generate_members();
         lowering.resolve_locals();
         lowering.apply_assignments();
         lowering.mount_passed_routers();

@@ -193,6 +193,8 @@ bitflags::bitflags! {
         const MIXIN = 1 << 38;
         /// A lambda that lists no parameters, and uses them by fixed names or as placeholders.
         const IMPLICIT_PARAMETERS = 1 << 39;
+        /// Nobody has written it. It stands for its [`super::Detail::Source`], if it has one.
+        const GENERATED = 1 << 40;
     }
 }
 

@@ -14,6 +14,8 @@ pub enum Detail {
     Excluded(Vec<NameId>),
     /// The text of a constant, or of the path that a function returns. It counts as its value.
     Text(ExprId),
+    /// The symbol that generates it.
+    Source(DeclId),
 }
 
 /// A reference into one of the tables of [`super::Facts`].
@@ -51,6 +53,7 @@ impl Detail {
                 event.iter_mut().map(Name).chain([Expr(emitter), Expr(handler)]).for_each(visit);
             }
             Self::Text(text) => visit(Expr(text)),
+            Self::Source(source) => visit(IdMut::Decl(source)),
             Self::Excluded(names) => names.iter_mut().map(Name).for_each(visit),
         }
     }

@@ -68,6 +68,10 @@ impl<'a> Lowering<'a> {
             self.add_site(SiteRole::Import, node, name, self.import_source);
         } else if found.has(Options::ROOTED) {
             self.import_source = self.module_named("");
+            for path in found.all(Part::Path) {
+                let path = self.intern(path);
+                self.frameworks.imports.push(path);
+            }
         }
         if role == ImportRole::From && !found.rule.name.is_empty() {
             // With a source the name is that of a wrapper, as `import()` gives a promise.
@@ -297,6 +301,7 @@ impl<'a> Lowering<'a> {
     pub fn module(&mut self, specifier: NameId) -> ExprId {
         let count = self.specifiers.len() as u32;
         let index = *self.specifiers.entry(specifier).or_insert(count);
+        self.frameworks.imports.extend((index == count).then_some(specifier));
         self.push(Expr::Module(index))
     }
 }

@@ -6,6 +6,7 @@
 
 mod channels;
 mod events;
+mod generated;
 mod groups;
 mod handlers;
 mod jobs;
@@ -16,7 +17,7 @@ mod texts;
 
 use super::lowering::{Lowering, Want};
 use super::rules::{FrameworkRole, Match, Part, Role, Table};
-use crate::facts::{DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, is_of_package};
+use crate::facts::{DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, is_of_package};
 use crate::syntax::NodeId;
 pub use handlers::SpelledHandler;
 pub use texts::Texts;
@@ -31,6 +32,9 @@ pub struct FrameworkState<'a> {
     has_prefixed_routers: bool,
     /// For each rule that asks for an import: whether the file has it, among how many imports.
     imported: Vec<(bool, usize)>,
+    /// What the file has imported so far: specifiers, and paths from the root of all packages.
+    pub imports: Vec<NameId>,
+    generators: generated::Generators<'a>,
 }
 
 impl FrameworkState<'_> {
@@ -43,6 +47,8 @@ struct OpenNode<'a> {
     found: Match<'a>,
     /// The route that it is, which owns the code of a handler that is written in place.
     route: Option<DeclId>,
+    /// The index of the first declaration that it may make.
+    first_decl: usize,
 }
 
 impl<'a> Lowering<'a> {
@@ -90,10 +96,11 @@ impl<'a> Lowering<'a> {
             if !self.counts_here(&found) {
                 continue;
             }
-            let goes_on = found.rule.framework.also;
+            let goes_on = found.rule.framework.also
+                || found.rule.role == Role::Framework(FrameworkRole::Generate);
             let is_route = found.rule.role == Role::Framework(FrameworkRole::Route);
             let route = is_route.then(|| self.declare_route(&found));
-            self.frameworks.open.push(OpenNode { found, route });
+            self.frameworks.open.push(OpenNode { found, route, first_decl: self.decls.len() });
             if !goes_on {
                 return;
             }
@@ -108,11 +115,10 @@ impl<'a> Lowering<'a> {
         }
         self.frameworks.imported.resize(self.rules.rules.len(), (false, 0));
         let (is_imported, seen) = &mut self.frameworks.imported[rule];
-        if !*is_imported && *seen != self.specifiers.len() {
-            let new = self.specifiers.iter().filter(|(_, index)| **index as usize >= *seen);
-            let mut paths = new.map(|(&name, _)| self.names.get(name));
+        if !*is_imported && *seen != self.frameworks.imports.len() {
+            let mut paths = self.frameworks.imports[*seen..].iter().map(|&it| self.names.get(it));
             *is_imported = paths.any(|path| packages.iter().any(|it| is_of_package(path, it)));
-            *seen = self.specifiers.len();
+            *seen = self.frameworks.imports.len();
         }
         *is_imported
     }
@@ -136,7 +142,8 @@ impl<'a> Lowering<'a> {
         use FrameworkRole::{Emit, HandOver, Listener, Send, Serve};
         let is_message =
             matches!(found.rule.role, Role::Framework(Listener | Emit | HandOver | Send | Serve));
-        (is_message || !self.enclosing().any(is_test))
+        let is_generator = found.rule.role == Role::Framework(FrameworkRole::Generate);
+        (is_message || is_generator || !self.enclosing().any(is_test))
             && (!found.rule.framework.grouped || self.groups(found.node).next().is_some())
     }
 
@@ -162,6 +169,7 @@ impl<'a> Lowering<'a> {
             FrameworkRole::HandOver => self.hand_over(open),
             FrameworkRole::Send => self.send(open, subject),
             FrameworkRole::Serve => self.serve(open, subject),
+            FrameworkRole::Generate => self.note_generator(open),
         }
         value
     }

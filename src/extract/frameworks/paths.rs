@@ -29,7 +29,7 @@ pub fn fill_template(template: &str, written: &str) -> String {
     template.replace('*', written).replace('?', &singular(written))
 }
 
-fn singular(plural: &str) -> String {
+pub fn singular(plural: &str) -> String {
     let plural = plural.rsplit('/').next().unwrap_or(plural);
     let endings =
         [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("uses", "us"), ("s", "")];

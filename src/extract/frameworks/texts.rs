@@ -163,7 +163,7 @@ impl<'a> Lowering<'a> {
         if self.is_address(value, is_function, MAX_DEPTH) {
             self.texts.steps_left = MAX_STEPS;
             let text = self.text_of_value(value, MAX_DEPTH);
-            self.details.insert(id, Detail::Text(text));
+            self.details.entry(id).or_insert(Detail::Text(text));
         }
     }
 

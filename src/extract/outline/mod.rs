@@ -96,7 +96,9 @@ impl Lowering<'_> {
         let in_module = self.decls[decl.parent.index()].kind.is_module();
         decl.is_symbol()
             || matches!(decl.kind, DeclKind::Alias | DeclKind::Mount | DeclKind::Listener)
-            || decl.flags.intersects(DeclFlags::OVERLOAD | DeclFlags::PROTOTYPE)
+            || decl
+                .flags
+                .intersects(DeclFlags::OVERLOAD | DeclFlags::PROTOTYPE | DeclFlags::GENERATED)
             || (in_module && decl.name != NameId::EMPTY && decl.kind != DeclKind::Impl)
     }
 

@@ -1,6 +1,7 @@
 //! The words of a `frameworks.scm`: what a node can mean to a framework, and how a rule says
 //! where that framework differs from others.
 
+use super::generation::Generation;
 use crate::facts::{Effect, FinalSlash, RouterPrefix};
 
 /// What a node means to a framework, beside its role as code.
@@ -32,6 +33,9 @@ pub enum FrameworkRole {
     Send,
     /// Its `@value`, or what it is or decorates, serves such an address.
     Serve,
+    /// What it is or decorates has further `members`, as [`super::generation`] tells. The rules
+    /// after it are tried as well.
+    Generate,
 }
 
 /// The properties of a rule with a [`FrameworkRole`]. `#set!` takes each by the name of its field.
@@ -77,6 +81,8 @@ pub struct FrameworkProperties {
     pub from: &'static str,
     /// The rules after it are tried on the node as well.
     pub also: bool,
+    /// Set by `members`, `marks` and `when`.
+    pub generation: Generation,
 }
 
 pub struct ResourceRoute {
@@ -119,6 +125,7 @@ impl FrameworkProperties {
             "of_declaration" => self.of_declaration = true,
             "imports" => self.imports.extend(value.split_whitespace()),
             "from" => self.from = value,
+            "members" | "marks" | "when" => self.generation.set(key, value)?,
             "also" => self.also = true,
             _ => return Err(format!("unknown property {key} on a framework's pattern")),
         }

@@ -6,6 +6,7 @@
 #[cfg(test)]
 mod conformance;
 mod frameworks;
+pub mod generation;
 mod options;
 mod vocabulary;
 

@@ -273,6 +273,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "hand_over" => Framework(FrameworkRole::HandOver),
         "channel.send" => Framework(FrameworkRole::Send),
         "channel.serve" => Framework(FrameworkRole::Serve),
+        "generate" => Framework(FrameworkRole::Generate),
         "string" => Text(TextRole::Joined),
         "string.format" => Text(TextRole::Format),
         "string.either" => Text(TextRole::Either),

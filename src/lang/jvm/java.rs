@@ -18,6 +18,7 @@ static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_java::LANGUAGE.into(),
     &[
         include_str!("../../../queries/java/code.scm"),
+        include_str!("../../../queries/java/lombok.scm"),
         include_str!("../../../queries/java/frameworks.scm"),
         include_str!("../../../queries/java/strings.scm"),
     ],

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Request;
-use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::facts::{DeclFlags, DeclKind, Detail, Space};
 use crate::link::names::namespaces::is_named_after;
 
 use crate::link::reads::reader::{Decls, drop_repeats};
@@ -83,11 +83,16 @@ impl<'a> Linker<'a> {
         bases
     }
 
-    /// Puts in the place of each prototype the functions that define it.
+    /// Puts in the place of each prototype the functions that define it, and in that of a
+    /// generated member its source.
     pub(in crate::link) fn definitions(&mut self, decls: &[DeclRef<'a>]) -> Decls<'a> {
         let mut all = Decls::new();
         for &decl in decls {
-            if !decl.has(DeclFlags::PROTOTYPE) {
+            if decl.has(DeclFlags::GENERATED)
+                && let Some(&Detail::Source(source)) = decl.detail()
+            {
+                all.push(self.reader.decl(decl.file, source));
+            } else if !decl.has(DeclFlags::PROTOTYPE) {
                 all.push(decl);
             } else if !self.is_out_of_work() {
                 all.extend(self.definitions_of(decl));
