@@ -234,6 +234,20 @@ fn prelude_in(syntax: &Syntax, semantics: &'static Semantics, source: &str) -> S
     SourceFile::new(String::new(), Arc::new(facts), semantics)
 }
 
+/// A [`crate::link::policy::Dependency`]: its language, its modules and its file in `queries/`.
+macro_rules! dependency {
+    ($language:ident, $modules:literal, $file:literal) => {
+        $crate::link::policy::Dependency {
+            modules: $modules,
+            prelude: std::sync::LazyLock::new(|| {
+                let source = include_str!(concat!("../../../queries/", $file));
+                $crate::lang::load_prelude(&$language, source).into_dependency()
+            }),
+        }
+    };
+}
+use dependency;
+
 /// A distance for [`crate::link::policy::ModuleRules`] by which the product does not see its tests.
 fn distance_outside_tests(from: &SourceFile, to: &SourceFile) -> Option<u32> {
     let is_product = |file: &SourceFile| Role::of(&file.path, Purpose::Linking) == Role::Product;

@@ -29,7 +29,7 @@ pub struct Linker<'a> {
     pub reader: Reader<'a>,
     pub(super) semantics: &'static Semantics,
     /// The file being linked.
-    pub(super) file: &'a SourceFile,
+    pub file: &'a SourceFile,
     pub prelude: &'a SourceFile,
     pub(super) arena: &'a Bump,
     pub(super) types: Memo<*const Expr, Ty<'a>>,

@@ -10,7 +10,9 @@ use crate::extract::{AddedMembers, Conventions, Namesakes, Results, Syntax};
 use crate::lang::behaviour::{Behaviour, Packaging, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
-use crate::link::policy::{Callable, Calls, Construction, Members, Semantics, Standard, TopLevel};
+use crate::link::policy::{
+    Callable, Calls, Construction, ForeignValues, Members, Semantics, Standard, TopLevel, Types,
+};
 use modules::Modules;
 
 pub static LUA: Language = Language {
@@ -35,19 +37,27 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
     prelude_in(&typescript::PLAIN, &SEMANTICS, include_str!("../../../queries/lua/prelude.d.ts"))
 });
 
+const BUILTINS: &str = include_str!("../../../queries/lua/builtins.txt");
+
 static SEMANTICS: Semantics = Semantics {
     standard: Standard {
         sequence: Some("Array"),
         catch_all_member: Some("__index"),
-        builtins: Some(include_str!("../../../queries/lua/builtins.txt")),
+        builtins: Some(BUILTINS),
         ..Standard::NONE
     },
     top_level: TopLevel::Exports { declaration_suffix: None },
     members: Members::Assigned,
     construction: Construction::Initialiser("new"),
     calls: Calls { callable: Callable::Operator("__call"), ..Calls::DEFAULT },
+    types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+fn is_standard(path: &str) -> bool {
+    let first = path.split('.').next();
+    BUILTINS.split_ascii_whitespace().any(|name| Some(name) == first)
+}
 
 static BEHAVIOUR: Behaviour = Behaviour {
     typing: Typing::Dynamic,

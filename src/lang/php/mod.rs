@@ -12,8 +12,8 @@ use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Branches, Callable, Calls, ClassName, Construction, Imports, Inheritance, Linearization,
-    Namespaces, Semantics, Standard, TopLevel, Types,
+    Branches, Callable, Calls, ClassName, Construction, ForeignValues, Imports, Inheritance,
+    Linearization, Namespaces, Semantics, Standard, TopLevel, Types,
 };
 use modules::Modules;
 
@@ -66,7 +66,14 @@ static SEMANTICS: Semantics = Semantics {
     construction: Construction::Initialiser("__construct"),
     inheritance: Inheritance { order: Linearization::LastFirst, ..Inheritance::DEFAULT },
     calls: Calls { callable: Callable::Operator("__invoke"), ..Calls::DEFAULT },
-    types: Types { branches: Branches::Alike, ..Types::DEFAULT },
+    types: Types {
+        branches: Branches::Alike,
+        // The classes of a package are in a namespace.
+        foreign_values: ForeignValues::Untyped {
+            is_standard: |path| path.starts_with(char::is_uppercase) && !path.contains('.'),
+        },
+        ..Types::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -1,6 +1,8 @@
 //! Python.
 
+mod dependencies;
 mod manifest;
+mod models;
 mod modules;
 mod resolver;
 pub mod testing;
@@ -16,8 +18,8 @@ use crate::extract::{Conventions, Locals, Namesakes, Receiver, Results, Syntax};
 use crate::lang::behaviour::{Behaviour, FieldValues, OwnFunctions, Typing};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    Arity, Callable, Calls, Construction, Containers, Generics, Inheritance, Linearization,
-    Overloads, Root, Semantics, Standard, Types,
+    Arity, Callable, Calls, Construction, Containers, ForeignValues, Generics, Inheritance,
+    Linearization, Overloads, Root, Semantics, Standard, Types,
 };
 use crate::link::{Frameworks, SourceFile};
 use modules::Modules;
@@ -85,7 +87,12 @@ static SEMANTICS: Semantics = Semantics {
         arity: Arity::Undecorated,
         ..Calls::DEFAULT
     },
-    types: Types { generics: Generics::Mentioned, ..Types::DEFAULT },
+    types: Types {
+        generics: Generics::Mentioned,
+        foreign_values: ForeignValues::Untyped { is_standard: dependencies::is_standard },
+        ..Types::DEFAULT
+    },
+    dependencies: &dependencies::DEPENDENCIES,
     // As Flask and Django call them.
     frameworks: Frameworks {
         router_names: &["bp", "blueprint", "urlpatterns"],

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::resolver;
+use super::{models, resolver};
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::policy::ModuleRules;
@@ -26,6 +26,7 @@ impl ModuleRules for Modules {
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
         resolver::provide(&file.path).for_each(|key| add(key, 0));
+        models::provide(file, add);
     }
 
     fn implicit_member<'a>(
@@ -50,12 +51,13 @@ impl ModuleRules for Modules {
     fn package_member<'a>(
         &self,
         linker: &mut Linker<'a>,
-        _file: &'a SourceFile,
+        file: &'a SourceFile,
         folder: &'a str,
         name: &'a str,
         _space: Space,
     ) -> Lookup<'a> {
-        submodule(linker, folder, name).or_else(|| Lookup::EXTERNAL)
+        models::member(linker, file, folder, name)
+            .unwrap_or_else(|| submodule(linker, folder, name).or_else(|| Lookup::EXTERNAL))
     }
 
     /// pytest looks in the class, the module, then each `conftest.py` upwards. A fixture that

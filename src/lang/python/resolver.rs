@@ -4,7 +4,7 @@ use crate::base::paths;
 use crate::lang::strings;
 use crate::link::{Key, Reader, Resolution, SourceFile};
 
-const STANDARD_MODULES: &str = include_str!("standard_modules.txt");
+pub const STANDARD_MODULES: &str = include_str!("standard_modules.txt");
 const PROJECT_FILES: [&str; 4] = ["pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini"];
 
 /// A file makes each folder above it importable, and an `__init__.py` makes a package by name.

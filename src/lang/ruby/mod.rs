@@ -14,9 +14,9 @@ use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    BaseList, Callable, Calls, ClassName, Construction, Imports, Inheritance, Linearization,
-    Members, Namespaces, Naming, Overriding, Parts, Root, Scope, Semantics, Standard, TopLevel,
-    TypeNames,
+    BaseList, Callable, Calls, ClassName, Construction, ForeignValues, Imports, Inheritance,
+    Linearization, Members, Namespaces, Naming, Overriding, Parts, Root, Scope, Semantics,
+    Standard, TopLevel, TypeNames, Types,
 };
 use modules::Modules;
 
@@ -72,8 +72,20 @@ static SEMANTICS: Semantics = Semantics {
         callable: Callable::Operator("call"),
         ..Calls::DEFAULT
     },
+    types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
+
+/// Whether a constant is one of the standard library, which hands back only what it is given.
+fn is_standard(path: &str) -> bool {
+    const CONSTANTS: &str = "ARGV Base64 Benchmark BigDecimal CGI CSV Class Comparable Date DateTime \
+        Digest Dir ENV ERB Encoding Enumerable Enumerator File FileUtils Float Forwardable IO Integer \
+        JSON Kernel Logger Math Module Mutex Net OpenSSL OptionParser Pathname Proc Process Random \
+        Range Regexp STDERR STDOUT SecureRandom Set Singleton StringIO StringScanner Symbol Tempfile \
+        Time Timeout URI YAML";
+    let first = path.split('.').next().unwrap_or(path);
+    first.ends_with("Error") || CONSTANTS.split(' ').any(|constant| constant == first)
+}
 
 static BEHAVIOUR: Behaviour = Behaviour { typing: Typing::Dynamic, ..Behaviour::DEFAULT };
 

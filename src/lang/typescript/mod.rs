@@ -2,6 +2,7 @@
 //! most Flow annotations.
 
 mod conventions;
+mod dependencies;
 mod manifest;
 #[cfg(any(feature = "svelte", feature = "vue"))]
 mod markup;
@@ -24,8 +25,8 @@ use crate::lang::behaviour::{Behaviour, OwnFunctions, Packaging, Typing};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Arity, Awaiting, Callable, Calls, Construction, Members, Overloads, Semantics, Standard,
-    TopLevel, Types,
+    Arity, Awaiting, Callable, Calls, Construction, ForeignValues, Members, Overloads, Semantics,
+    Standard, TopLevel, Types,
 };
 use modules::Modules;
 
@@ -98,7 +99,12 @@ static SEMANTICS: Semantics = Semantics {
         arity: Arity::UndecoratedIn(is_typed),
         ..Calls::DEFAULT
     },
-    types: Types { awaiting: Awaiting::Repeatedly, ..Types::DEFAULT },
+    types: Types {
+        awaiting: Awaiting::Repeatedly,
+        foreign_values: ForeignValues::Untyped { is_standard: dependencies::is_standard },
+        ..Types::DEFAULT
+    },
+    dependencies: &dependencies::DEPENDENCIES,
     frameworks: conventions::FRAMEWORKS,
     ..Semantics::new(&Modules, || &PRELUDE)
 };

@@ -1,6 +1,7 @@
 //! Turns each site of a file into edges.
 
 pub mod imports;
+mod keywords;
 pub mod signatures;
 pub mod targets;
 
@@ -225,7 +226,12 @@ impl<'a> Writer<'a> {
             Lookup::Missing if self.linker.is_exhausted() => {
                 self.report(site, named, kind, Lookup::Unknown, arguments)
             }
-            Lookup::Found(found) => self.found(site, kind, found, arguments),
+            Lookup::Found(found) => {
+                self.found(site, kind, found, arguments);
+                if let Some(arguments) = arguments {
+                    self.keyword_fields(site, found, arguments);
+                }
+            }
             Lookup::Several(lookups) => lookups
                 .iter()
                 .for_each(|&lookup| self.report(site, named, kind, lookup.inferred(), arguments)),

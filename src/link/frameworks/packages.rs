@@ -53,6 +53,13 @@ impl<'a> Linker<'a> {
                         this.decl_traces_to(found.decls[0], packages, steps)
                     }
                     (Lookup::Value(Ty::External { path, .. }), _) if is_wanted(path) => true,
+                    // A module of the repository passes on what a dependency declares.
+                    (Lookup::Found(_), &Expr::Member { of, name, .. })
+                        if let Ty::Module(module) = this.type_of(file, of) =>
+                    {
+                        let imports = this.reader.children_named(module, facts.name(name));
+                        imports.iter().any(|&import| this.decl_traces_to(import, packages, steps))
+                    }
                     (_, &Expr::Member { of, .. }) => this.traces_to(file, of, packages, steps),
                     (_, &Expr::Name { name, .. } | &Expr::Injected { name, .. }) => {
                         let name = facts.name(name);

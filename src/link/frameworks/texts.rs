@@ -61,6 +61,11 @@ impl<'a> Linker<'a> {
         self.texts_within(file, expr, 1)
     }
 
+    /// The text of a constant, if it has one that is wholly known.
+    pub fn text_of(&mut self, constant: DeclRef<'a>) -> Option<String> {
+        self.constant(constant, 1).first()?.known().map(str::to_owned)
+    }
+
     fn texts_within(&mut self, file: &'a SourceFile, id: ExprId, depth: usize) -> Vec<Folded<'a>> {
         let mut texts = match self.reader.allows(MAX_NESTING, depth) {
             true => self.guarded(Vec::new(), |this| this.fold(file, id, depth + 1)),

@@ -53,10 +53,13 @@ impl<'a> Linker<'a> {
                             });
                         }
                         if decls.is_empty() && self.may_have_unlisted(base, request.name) {
-                            doubt = doubt.or_doubt(Lookup::EXTERNAL);
+                            let carries = base.file.is_dependency();
+                            doubt =
+                                doubt.or_doubt(Lookup::Value(Ty::External { path: "", carries }));
                         }
                     }
-                    Ty::External { carries, .. } => {
+                    Ty::External { path, carries } => {
+                        let carries = carries || self.is_untyped(path);
                         if self.semantics.members.are_open() && (decls.is_empty() || is_adding_up) {
                             self.add_extensions(base, request, false, &mut decls, &mut gathered);
                         }
@@ -73,7 +76,9 @@ impl<'a> Linker<'a> {
                 }
             }
             if is_overridden
-                && !decls.first().is_some_and(|decl| decl.decl().annotation.is_present())
+                && !decls.first().is_some_and(|decl| {
+                    decl.decl().annotation.is_present() && !decl.file.is_dependency()
+                })
             {
                 decls = own;
             }
@@ -172,7 +177,14 @@ impl<'a> Linker<'a> {
             let cases = self.reader.children_named(class.parent(), request.name);
             return self.found(&cases).or_else(|| doubt);
         }
-        if class.file.is_prelude() {
+        if class.file.is_dependency() {
+            // Its instances may be those of a subclass in the repository.
+            return if class.has(DeclFlags::OPEN) {
+                Lookup::Unknown
+            } else {
+                Lookup::Value(Ty::HANDED_OUT)
+            };
+        } else if class.file.is_prelude() {
             return Lookup::Value(Ty::External { path: "", carries: self.may_carry(owner) });
         }
         let is_open = class.has(DeclFlags::OPEN | DeclFlags::DECORATED) || !class.kind().is_class();

@@ -110,6 +110,16 @@ impl<'a> Linker<'a> {
             match self.type_of(class.file, base) {
                 // As a type the root stands for anything, but as a base it adds nothing.
                 Ty::Unknown if is_root => {}
+                // A call in the list of bases gives classes, not instances.
+                ty if class.kind() == DeclKind::Class => {
+                    for &alternative in ty.alternatives() {
+                        bases.push(if let Ty::Class(&instance) = alternative {
+                            instance
+                        } else {
+                            alternative
+                        });
+                    }
+                }
                 ty => bases.push(ty),
             }
         }

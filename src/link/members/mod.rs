@@ -201,9 +201,22 @@ impl<'a> Linker<'a> {
         {
             return root;
         }
+        if carries && path.is_empty() {
+            return Lookup::Unknown;
+        }
         // A field of a wrapper may be what it wraps; what a method returns is decided at its call.
         if carries && request.space == Space::Value {
             return Lookup::Value(Ty::Unknown);
+        }
+        let has_capital = |name: &str| name.starts_with(char::is_uppercase);
+        let is_handed_out = match request.space {
+            Space::Callee => !self.may_name_external_type(request),
+            // A member of a module may be another, but one of a class or an instance is a value.
+            Space::Value => has_capital(owner.name()) && !has_capital(request.name),
+            _ => false,
+        };
+        if is_handed_out && self.is_untyped(path) {
+            return Lookup::Value(Ty::HANDED_OUT);
         }
         let path = if path.is_empty() || !self.may_name_external_type(request) {
             ""

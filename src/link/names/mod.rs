@@ -13,7 +13,7 @@ use super::types::Found;
 use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, Space, WHOLE_MODULE};
 use crate::link::policy::{
-    ExtensionFunctions, Externals, Members, Namespaces, Parts, Scope, TopLevel,
+    ExtensionFunctions, Externals, Members, Namespaces, Parts, Scope, TopLevel, intrinsic,
 };
 use namespaces::prefer;
 
@@ -247,6 +247,16 @@ impl<'a> Linker<'a> {
                 self.reader.remark(|| Note::Builtin);
                 Lookup::Value(Ty::external(name))
             }
+            (Lookup::Missing, _) if name == intrinsic::REPOSITORY => {
+                Lookup::Value(Ty::Package(name))
+            }
+            // What a foreign base gives may be of the repository.
+            (Lookup::Missing, Lookup::Value(Ty::External { carries: true, .. }))
+                if (is_message || space == Space::Callee)
+                    && !name.starts_with(char::is_uppercase) =>
+            {
+                doubt
+            }
             (Lookup::Missing, Lookup::Missing) if self.reader.is_open(scope) => {
                 Lookup::Value(Ty::external(name))
             }
@@ -430,7 +440,7 @@ impl<'a> Linker<'a> {
                 let decls = self.reader.children_named(self.prelude.root(), &name);
                 self.follow(&decls, space)
             }
-            None => Lookup::Missing,
+            None => self.dependency_member(module, name, space),
         }
     }
 }

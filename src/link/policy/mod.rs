@@ -8,6 +8,7 @@
 //! or two to tell a language, needs a variant or a policy of its own.
 
 mod calls;
+mod dependencies;
 mod inheritance;
 mod members;
 mod module_rules;
@@ -18,13 +19,14 @@ mod types;
 
 use crate::facts::Case;
 pub use calls::{Arity, Callable, Calls, Construction, Naming};
+pub use dependencies::Dependency;
 pub use inheritance::{BaseList, Inheritance, Linearization, Overriding};
 pub use members::{ClassName, ExtensionFunctions, Members, Parts};
 pub use module_rules::{ModuleRules, StandIn};
 pub use names::{Imports, Namespaces, Scope, TopLevel, TypeNames};
 pub use overloads::{Overloads, Primitive, TypeArguments};
 pub use standard::{Containers, Root, Standard, intrinsic};
-pub use types::{Awaiting, Branches, EnumValues, Externals, Generics, Types};
+pub use types::{Awaiting, Branches, EnumValues, Externals, ForeignValues, Generics, Types};
 
 use super::{Frameworks, SourceFile};
 
@@ -32,6 +34,7 @@ pub struct Semantics {
     pub modules: &'static dyn ModuleRules,
     /// The standard types that carry others, declared in the language itself.
     pub prelude: fn() -> &'static SourceFile,
+    pub dependencies: &'static [Dependency],
     pub standard: Standard,
     pub top_level: TopLevel,
     pub scope: Scope,
@@ -57,6 +60,7 @@ impl Semantics {
         Self {
             modules,
             prelude,
+            dependencies: &[],
             standard: Standard::NONE,
             top_level: TopLevel::Files,
             scope: Scope::Lexical,

@@ -79,4 +79,12 @@ pub mod intrinsic {
     pub const YIELDED: &str = "__yielded";
     /// The type that stands for its argument with each item awaited.
     pub const SETTLED: &str = "__Settled";
+    /// The generic that, unless it is given, stands for the class in whose body the instance is kept.
+    pub const HOLDER: &str = "__Holder";
+    /// The parameter for all other keywords, if those name fields of its type.
+    pub const FIELDS: &str = "__fields";
+    /// In such a keyword, it leads on to a field of that field.
+    pub const FIELD_SEPARATOR: &str = "__";
+    /// The package whose members the module rules look for in all of the repository.
+    pub const REPOSITORY: &str = "__repository";
 }

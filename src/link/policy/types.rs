@@ -6,6 +6,7 @@ pub struct Types {
     pub awaiting: Awaiting,
     pub enum_values: EnumValues,
     pub externals: Externals,
+    pub foreign_values: ForeignValues,
 }
 
 impl Types {
@@ -15,6 +16,7 @@ impl Types {
         awaiting: Awaiting::Once,
         enum_values: EnumValues::Objects,
         externals: Externals::Modules,
+        foreign_values: ForeignValues::Typed,
     };
 }
 
@@ -67,4 +69,13 @@ pub enum Externals {
     Classes,
     /// The same, but methods have capitals too.
     CapitalisedMembers,
+}
+
+/// What the results and the fields of a dependency may be.
+#[derive(Clone, Copy)]
+pub enum ForeignValues {
+    /// They have its own types, or those that went into it.
+    Typed,
+    /// Anything, unless the path of what gives them is one of the standard library.
+    Untyped { is_standard: fn(path: &str) -> bool },
 }

@@ -243,7 +243,7 @@ impl<'a> Reader<'a> {
         self.end_step(|| Finding::Import(resolution));
         if self.is_own(file) {
             self.keys.extend(keys);
-        } else {
+        } else if !file.is_prelude() {
             self.note(Key::imports(&file.path));
         }
         resolution

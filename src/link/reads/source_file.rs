@@ -18,6 +18,7 @@ pub struct SourceFile {
     pub(in crate::link) path_hash: PathHash,
     /// One for each specifier.
     pub(in crate::link) resolutions: Box<[OnceLock<Resolved>]>,
+    is_dependency: bool,
     index: OnceLock<NameIndex>,
     /// Each tracked declaration after its parent, sorted.
     by_parent: OnceLock<Box<[(DeclId, DeclId)]>>,
@@ -69,6 +70,7 @@ impl SourceFile {
             facts,
             semantics,
             resolutions,
+            is_dependency: false,
             index: OnceLock::new(),
             by_parent: OnceLock::new(),
         }
@@ -82,6 +84,21 @@ impl SourceFile {
 
     pub fn is_prelude(&self) -> bool {
         self.path.is_empty()
+    }
+
+    /// Makes a prelude that of a dependency. Its imports lead to other dependencies in every tree.
+    pub fn into_dependency(self) -> Self {
+        let external = |&specifier: &NameId| {
+            let path = self.facts.name(specifier).to_owned();
+            OnceLock::from((Resolution::External(path), Box::default()))
+        };
+        let resolutions = self.facts.specifiers.iter().map(external).collect();
+        Self { resolutions, is_dependency: true, ..self }
+    }
+
+    /// Whether it is the prelude of a dependency.
+    pub fn is_dependency(&self) -> bool {
+        self.is_dependency
     }
 
     pub fn only_declares(&self) -> bool {

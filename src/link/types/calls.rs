@@ -81,7 +81,7 @@ impl<'a> Linker<'a> {
                 let externals = this.semantics.types.externals;
                 let is_class = externals != Externals::CapitalisedExports
                     && callee.name().starts_with(char::is_uppercase);
-                if !is_class && carries {
+                if !is_class && (carries || this.is_untyped(path)) {
                     return Ty::Unknown;
                 }
                 let carries = carries
@@ -290,12 +290,13 @@ impl<'a> Linker<'a> {
         let Expr::Call { callee, arguments } = file.facts.expr(call) else { return Ty::Unknown };
         let (callee, arguments) =
             (self.type_of(file, *callee), Arguments { file, exprs: arguments });
-        if matches!(callee, Ty::External { .. }) {
+        if let Ty::External { path, .. } = callee {
             // What a library passes to a callback is its own, unless it was given something of ours.
             let others: SmallVec<[_; 4]> = (0..arguments.exprs.len())
                 .filter(|&other| other != index && !arguments.is_lambda(other))
                 .collect();
             let carries = self.may_carry(callee)
+                || self.is_untyped(path)
                 || others.into_iter().any(|other| {
                     let other = self.type_of(file, arguments.exprs[other]);
                     self.may_carry(other)

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::calls::Arguments;
+use super::foreign::is_holder;
 use super::{Bindings, Found};
 use crate::facts::{DeclKind, Expr, Space};
 use crate::link::Limit;
@@ -92,6 +93,8 @@ impl<'a> Linker<'a> {
             let default = self.reader.value(generic);
             let default = self.type_of(generic.file, default);
             bindings.push((generic, self.substitute(default, self.slice(bindings))));
+        } else if is_holder(generic) {
+            bindings.push((generic, Ty::Generic(generic)));
         } else if generic.decl().bases.is_empty() {
             bindings.push((generic, Ty::Unknown));
         }
@@ -258,8 +261,12 @@ impl<'a> Linker<'a> {
         let Some(expected) = self.as_function(pattern) else { return };
         let result = self.declared_type(expected.decls[0]);
         let result = self.substitute(result, expected.bindings);
+        let is_foreign_class = matches!(actual, Ty::External { .. })
+            && actual.name().starts_with(char::is_uppercase)
+            && expected.decls[0].file.is_dependency();
         if self.is_generic(result, MAX_TYPE_DEPTH)
-            && matches!(actual, Ty::Function(_) | Ty::Class(_) | Ty::Generic(_))
+            && (is_foreign_class
+                || matches!(actual, Ty::Function(_) | Ty::Class(_) | Ty::Generic(_)))
         {
             let returned = self.call(actual, Arguments { file: self.prelude, exprs: &[] });
             self.unify(result, returned, bindings);

@@ -1,6 +1,7 @@
 //! What an expression is worth, and what a name leads to. Both live in one link's arena.
 
 pub mod calls;
+pub mod foreign;
 pub mod generics;
 pub mod projections;
 pub mod values;
@@ -34,6 +35,8 @@ pub enum Ty<'a> {
 
 impl<'a> Ty<'a> {
     pub const OPAQUE: Self = Self::external("");
+    /// What a dependency hands out that may be of the repository.
+    pub const HANDED_OUT: Self = Self::External { path: "", carries: true };
 
     pub const fn external(path: &'a str) -> Self {
         Self::External { path, carries: false }
@@ -103,6 +106,10 @@ impl<'a> Lookup<'a> {
     pub(super) fn or_doubt(self, other: Self) -> Self {
         match (self, other) {
             (Self::Missing, _) | (_, Self::Unknown) => other,
+            (
+                Self::Value(Ty::External { path: "", .. }),
+                Self::Value(Ty::External { carries: true, .. }),
+            ) => other,
             _ => self,
         }
     }

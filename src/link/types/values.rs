@@ -318,7 +318,8 @@ impl<'a> Linker<'a> {
                 return Ty::Instance(class, &[]);
             }
         }
-        self.declared_type(variable)
+        let value = self.declared_type(variable);
+        self.held_by_class(variable, value)
     }
 
     pub(in crate::link) fn derives_from(

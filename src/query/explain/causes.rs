@@ -106,6 +106,9 @@ impl<'a> Explainer<'_, 'a> {
                     "it is found, but the edge of an import is that of its module, to another file";
                 (CauseKind::NoSymbol, text.into())
             }
+            _ if own.is_empty() && found.iter().any(|decl| decl.file.is_dependency()) => {
+                (CauseKind::External, format!("`{name}` is a dependency's"))
+            }
             _ if !found.is_empty() && own.is_empty() => {
                 (CauseKind::Standard, format!("`{name}` is the standard library's"))
             }

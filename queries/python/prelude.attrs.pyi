@@ -1,0 +1,9 @@
+# attrs. A field without an annotation has the type that its options give it.
+
+T = TypeVar("T")
+
+def ib(default: T = ..., type: type[T] = ..., factory: Callable[[], T] = ..., **options) -> T: ...
+def Factory(factory: Callable[[], T], takes_self=...) -> T: ...
+def evolve(instance: T, **changes) -> T: ...
+
+attrib = field = ib
