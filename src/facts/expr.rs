@@ -182,6 +182,12 @@ pub enum Expr {
         address: ExprId,
         handler: ExprId,
     },
+    /// The symbol or the module that a text names, as seen from `scope`.
+    Named {
+        text: ExprId,
+        scope: DeclId,
+        effect: Effect,
+    },
     /// Counts only if `object` comes from one of the packages, which have spaces between them.
     Provided {
         of: ExprId,
@@ -213,6 +219,7 @@ impl Expr {
             | Constructor(of)
             | Keyword { value: of, .. }
             | Spread(of)
+            | Named { text: of, .. }
             | Element { of, .. }
             | Unwrap { of, .. }
             | Argument { call: of, .. }
@@ -267,6 +274,7 @@ impl Expr {
         use Expr::*;
         match self {
             Name { scope: decl, .. }
+            | Named { scope: decl, .. }
             | Decl(decl)
             | This(decl)
             | Super(decl)

@@ -137,6 +137,6 @@ pub enum SiteRole {
     Handler,
     /// Where an [`Expr::NamedEvent`] or an [`Expr::TypedEvent`] is sent.
     Emit,
-    /// An [`Expr::Send`] or an [`Expr::Serve`], which may be [`Expr::Provided`].
+    /// An [`Expr::Send`] or an [`Expr::Serve`], which may be [`Expr::Provided`], or an [`Expr::Named`].
     Channel,
 }

@@ -57,7 +57,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// What its `@path`s are worth and its `@label`s say, or else the name of its subject.
-    fn address(&mut self, found: &Match, subject: ExprId) -> ExprId {
+    pub(super) fn address(&mut self, found: &Match, subject: ExprId) -> ExprId {
         if let Some(node) = found.get(Part::Type) {
             let value = self.texts.lowered(node).or(ExprId::UNKNOWN);
             return self.push(Expr::ClassOf(value));

@@ -10,6 +10,7 @@ mod generated;
 mod groups;
 mod handlers;
 mod jobs;
+mod names;
 mod paths;
 mod routers;
 mod routes;
@@ -139,9 +140,11 @@ impl<'a> Lowering<'a> {
                 || (decl.kind == DeclKind::Function
                     && TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
         };
-        use FrameworkRole::{Emit, HandOver, Listener, Send, Serve};
-        let is_message =
-            matches!(found.rule.role, Role::Framework(Listener | Emit | HandOver | Send | Serve));
+        use FrameworkRole::{Emit, HandOver, Listener, Named, Send, Serve};
+        let is_message = matches!(
+            found.rule.role,
+            Role::Framework(Listener | Emit | HandOver | Named | Send | Serve)
+        );
         let is_generator = found.rule.role == Role::Framework(FrameworkRole::Generate);
         (is_message || is_generator || !self.enclosing().any(is_test))
             && (!found.rule.framework.grouped || self.groups(found.node).next().is_some())
@@ -151,6 +154,9 @@ impl<'a> Lowering<'a> {
     fn close(&mut self, open: &OpenNode<'a>, value: ExprId) -> ExprId {
         let found = &open.found;
         let Role::Framework(role) = found.rule.role else { return value };
+        if self.close_for_each_string(open, value) {
+            return value;
+        }
         let object = self.object_of(open);
         // With no part for it, it is the declaration that the node is or decorates.
         let subject = match found.get(Part::Value) {
@@ -170,6 +176,7 @@ impl<'a> Lowering<'a> {
             FrameworkRole::Send => self.send(open, subject),
             FrameworkRole::Serve => self.serve(open, subject),
             FrameworkRole::Generate => self.note_generator(open),
+            FrameworkRole::Named => self.named(open, subject),
         }
         value
     }

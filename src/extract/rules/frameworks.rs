@@ -36,6 +36,10 @@ pub enum FrameworkRole {
     /// What it is or decorates has further `members`, as [`super::generation`] tells. The rules
     /// after it are tried as well.
     Generate,
+    /// Such an address is the name of a symbol, to which it has an `edge`. With `edge "imports"` it
+    /// may name a module, or those that fit its constant parts. Here and on a channel, each string
+    /// in an `@item` counts as a `@path` by itself, and belongs to the variable `@pattern`.
+    Named,
 }
 
 /// The properties of a rule with a [`FrameworkRole`]. `#set!` takes each by the name of its field.

@@ -274,6 +274,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "channel.send" => Framework(FrameworkRole::Send),
         "channel.serve" => Framework(FrameworkRole::Serve),
         "generate" => Framework(FrameworkRole::Generate),
+        "named" => Framework(FrameworkRole::Named),
         "string" => Text(TextRole::Joined),
         "string.format" => Text(TextRole::Format),
         "string.either" => Text(TextRole::Either),

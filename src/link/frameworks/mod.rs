@@ -14,6 +14,7 @@ mod customs;
 mod events;
 mod handlers;
 mod jobs;
+mod names;
 mod origins;
 mod packages;
 mod routers;
@@ -25,9 +26,11 @@ use super::trace::Question;
 use super::{DeclRef, EdgeKind, Key, Outcome, SourceFile};
 use crate::facts::{Expr, Site};
 pub use customs::{Customs, Implied};
+pub use names::NamesInStrings;
 
 /// What a language tells the linker about its frameworks.
 pub struct Frameworks {
+    pub names_in_strings: NamesInStrings,
     /// The routes that a file has by where it stands.
     pub routes_by_path: for<'a> fn(&'a SourceFile) -> Vec<RouteByPath<'a>>,
     /// The channels that a file serves by where it stands, each with its address there.
@@ -41,6 +44,7 @@ pub struct Frameworks {
 
 impl Frameworks {
     pub const NONE: Self = Self {
+        names_in_strings: NamesInStrings::AS_CODE,
         routes_by_path: |_| Vec::new(),
         served_by_path: |_| Vec::new(),
         router_names: &[],
@@ -79,6 +83,9 @@ impl Writer<'_> {
                 (EdgeKind::Calls, linker.listeners_by_name(file, file.facts.name(name), emitter))
             }
             Expr::TypedEvent(event) => (EdgeKind::Calls, linker.listeners_by_type(file, event)),
+            Expr::Named { text, scope, effect } => {
+                return self.named_site(site, text, scope, effect);
+            }
             _ => return self.channel_site(site, site.expr),
         };
         for target in targets {

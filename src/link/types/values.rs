@@ -47,6 +47,7 @@ impl<'a> Linker<'a> {
             | Expr::Send { .. }
             | Expr::Serve { .. }
             | Expr::Provided { .. }
+            | Expr::Named { .. }
             | Expr::TypedEvent(_) => Ty::Unknown,
             Expr::Nothing => Ty::Nothing,
             Expr::Name { name, space, .. } => match self.lookup(file, id) {

@@ -243,6 +243,7 @@ pub fn expression(expr: ExprRef) -> String {
             | Expr::Send { address: of, .. }
             | Expr::Serve { address: of, .. }
             | Expr::Provided { of, .. }
+            | Expr::Named { text: of, .. }
             | Expr::ClassOf(of)
             | Expr::Applied { of, .. }
             | Expr::Constructor(of)
