@@ -72,6 +72,8 @@
 ((assignment left: (identifier) @name type: (_) @_alias right: (_) @type) @define.type (#last-name? @_alias "TypeAlias"))
 ((assignment left: (identifier) @name !type right: (subscript value: (_) @check.name) @type) @define.type
   (#last-name? @check.name "Union" "Optional" "Callable" "Annotated" "Type" "List" "Dict" "Tuple" "list" "dict" "tuple" "Iterable" "Sequence" "Mapping"))
+((assignment left: (identifier) @name !type right: (call function: (_) @check.name)) @define.class
+  (#last-name? @check.name "namedtuple" "NamedTuple"))
 (assignment left: (_) @pattern type: (_)? @type right: (_)? @value) @variable
 ((named_expression name: (_) @pattern value: (_) @value) @variable (#set! local))
 ([(for_statement left: (_) @pattern right: (_) @value) (for_in_clause left: (_) @pattern right: (_) @value)] @variable

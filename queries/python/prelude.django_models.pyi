@@ -4,6 +4,7 @@ M = TypeVar("M")
 Q = TypeVar("Q")
 __Holder = TypeVar("__Holder", bound=Model)
 
+@__open
 class Model:
     objects: Manager[Self]
     _default_manager: Manager[Self]

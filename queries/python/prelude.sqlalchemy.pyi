@@ -54,6 +54,11 @@ class Query(__Clauses[M], ScalarResult[M]):
     def one_or_404(self, **options) -> M: ...
     def paginate(self, *pages, **options) -> Pagination[M]: ...
 
+DynamicMapped = AppenderQuery = Query
+
+class WriteOnlyMapped(Generic[M]):
+    def select(self) -> Select[M]: ...
+
 class Pagination(Iterable[M]):
     items: list[M]
 

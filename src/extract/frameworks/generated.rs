@@ -43,6 +43,8 @@ struct Cause<'m, 'a> {
     found: &'m Match<'a>,
     source: DeclId,
     name: Option<NodeId>,
+    /// The text of that name, or one of its words.
+    word: Option<&'a str>,
     ty: Option<NodeId>,
 }
 
@@ -106,7 +108,8 @@ impl<'a> Lowering<'a> {
         let (found, sources) = (&generator.found, self.sources(generator));
         let (names, types): (Vec<_>, Vec<_>) =
             (found.all(Part::Name).collect(), found.all(Part::Type).collect());
-        let cause = |source| Cause { found, source, name: None, ty: types.first().copied() };
+        let cause =
+            |source| Cause { found, source, name: None, word: None, ty: types.first().copied() };
         if names.is_empty() {
             return sources.iter().copied().map(cause).collect();
         }
@@ -118,7 +121,13 @@ impl<'a> Lowering<'a> {
             let ty = types.get(index).filter(|_| types.len() == names.len()).or(types.first());
             Some(Cause { name: Some(name), ty: ty.copied(), ..cause(source) })
         };
-        names.iter().enumerate().filter_map(named).collect()
+        let causes: Vec<_> = names.iter().enumerate().filter_map(named).collect();
+        let each_word = |cause: Cause<'m, 'a>| {
+            let text = cause.name.map_or("", |name| self.literal(name));
+            let words = text.split([' ', ',', '\n', '\r', '\t']).filter(|word| !word.is_empty());
+            words.map(move |word| Cause { word: Some(word), ..cause })
+        };
+        causes.into_iter().flat_map(each_word).collect()
     }
 
     /// The field that a type declares by that very node.
@@ -193,8 +202,8 @@ impl<'a> Lowering<'a> {
                 let namesakes = self.frameworks.generators.members.get(&(home, name))?;
                 namesakes.iter().copied().find(|id| self.decls[id.index()].kind.is_class())
             }
-            Holder::Named => {
-                let ty = self.spell_type(cause, home, &TypeSpec::TypePart);
+            Holder::Named(ty) => {
+                let ty = self.spell_type(cause, home, ty);
                 ty.is_known().then(|| {
                     let (kind, flags) = (DeclKind::Impl, DeclFlags::empty());
                     let block = self.add_decl(DeclId::FILE, kind, NameId::EMPTY, flags);
@@ -279,11 +288,11 @@ impl<'a> Lowering<'a> {
         Some(text)
     }
 
-    fn value_named(&self, cause: Cause, variable: &'static str) -> Option<&str> {
+    fn value_named<'s>(&'s self, cause: Cause<'_, 's>, variable: &'static str) -> Option<&'s str> {
         let name_of = |id: DeclId| self.names.get(self.decls[id.index()].name);
         let part = |part| cause.found.get(part).map(|node| self.literal(node));
         match variable {
-            "name" => Some(cause.name.map_or(name_of(cause.source), |node| self.literal(node))),
+            "name" => Some(cause.word.unwrap_or(name_of(cause.source))),
             "class" => Some(name_of(self.home_of(cause.source))),
             "label" => part(Part::Label),
             "alias" => part(Part::Alias),

@@ -5,7 +5,8 @@
 //! source if that is a type, and otherwise stands beside it. It yields to a written one of its name,
 //! and one that has the name of the source itself only gives the source its type.
 //!
-//! `members` lists them, with `;` between them. The list is applied once for each `@name`.
+//! `members` lists them, with `;` between them. The list is applied once for each `@name`, and for
+//! each word of a `@name` that holds several.
 //!
 //! ```text
 //! get{Name}() -> type                      a method, whose result has the type of the source
@@ -15,6 +16,7 @@
 //! class {class}Maker -> Base               a type and its base, added to the written one if there is one
 //! {class}Maker::{name}(type) -> Self       a member of such a type
 //! @type::{class:lower}_set                 a member of the type that the part names, as an `impl` has
+//! <{to}>::{class:lower}                    the same, of any type
 //! ```
 //!
 //! Before the name go any [`DeclFlags`] in lower case, and these words:
@@ -69,8 +71,8 @@ pub enum Holder {
     Own,
     Outer,
     Inner(Template),
-    /// The type that `@type` names.
-    Named,
+    /// Another type, which may be declared anywhere.
+    Named(TypeSpec),
 }
 
 pub enum TypeSpec {
@@ -154,7 +156,10 @@ fn member(text: &'static str) -> Option<MemberSpec> {
     let mut words = head.split_whitespace();
     let (holder, name) = match split_outside(words.next_back()?, "::")[..] {
         [name] => (Holder::Own, name),
-        ["@type", name] => (Holder::Named, name),
+        ["@type", name] => (Holder::Named(TypeSpec::TypePart), name),
+        [holder, name] if holder.starts_with('<') => {
+            (Holder::Named(type_spec(holder[1..].strip_suffix('>')?)?), name)
+        }
         [holder, name] => (Holder::Inner(template(holder)?), name),
         _ => return None,
     };

@@ -33,6 +33,7 @@ static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_python::LANGUAGE.into(),
     &[
         include_str!("../../../queries/python/code.scm"),
+        include_str!("../../../queries/python/models.scm"),
         include_str!("../../../queries/python/frameworks.scm"),
         include_str!("../../../queries/python/strings.scm"),
     ],

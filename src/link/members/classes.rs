@@ -106,6 +106,13 @@ impl<'a> Linker<'a> {
         {
             return lookup;
         }
+        // Only the base of a dependency lets other declarations add to a type.
+        if (class.file.is_dependency()
+            || matches!(doubt, Lookup::Value(Ty::External { carries: true, .. })))
+            && let lookup @ Lookup::Found(_) = self.generated_elsewhere(owner, request)
+        {
+            return lookup;
+        }
         self.root_member(request)
             .or_else(|| self.common_member(self.semantics.standard.generated, request))
             .or_else(|| self.absent_member(owner, class, doubt, request))

@@ -3,6 +3,7 @@
 pub mod classes;
 pub mod extension_functions;
 pub mod extensions;
+pub mod generated;
 pub mod inheritance;
 pub mod open_types;
 pub mod traits;

@@ -27,7 +27,7 @@ pub struct Standard {
     pub any_types: &'static [&'static str],
     /// External classes that make the attributes of a subclass its instances.
     pub enum_bases: &'static [&'static str],
-    /// External classes that make the fields of a subclass the items of a tuple.
+    /// Standard classes that make the fields of a subclass the items of a tuple.
     pub tuple_bases: &'static [&'static str],
 }
 

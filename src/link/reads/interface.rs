@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, IdMut, NameId};
 use crate::link::frameworks::provide_frameworks;
 use crate::link::members::extensions::provide_extensions;
+use crate::link::members::generated::provide_generated;
 use crate::link::names::namespaces::provide_globals;
 use crate::link::{DeclRef, Key, SourceFile};
 
@@ -30,6 +31,7 @@ fn provide(file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
     file.semantics.modules.provide(file, add);
     let add = &mut |key| add(key, 0);
     provide_extensions(file, add);
+    provide_generated(file, add);
     provide_globals(file, add);
     provide_frameworks(file, add);
 }

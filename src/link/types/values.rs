@@ -328,8 +328,10 @@ impl<'a> Linker<'a> {
         class: DeclRef<'a>,
         external_bases: &[&str],
     ) -> bool {
-        let is_listed =
-            |base: Ty| matches!(base, Ty::External { .. }) && external_bases.contains(&base.name());
+        let is_listed = |base: Ty| {
+            !matches!(base, Ty::Instance(own, _) if !own.file.is_prelude())
+                && external_bases.contains(&base.name())
+        };
         !external_bases.is_empty()
             && self.lineage(class).iter().any(|ancestor| is_listed(ancestor.ty))
     }
