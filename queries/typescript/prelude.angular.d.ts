@@ -54,3 +54,7 @@ declare class TestBed {
   static runInInjectionContext<T>(run: () => T): T;
 }
 declare function getTestBed(): typeof TestBed;
+
+// An observable is whatever hands values to its subscribers.
+declare function toSignal<T>(source: { subscribe(next: (value: T) => void): unknown }, options?: unknown): Signal<T>;
+declare function linkedSignal<T>(make: () => T, options?: unknown): WritableSignal<T>;

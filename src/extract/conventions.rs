@@ -4,12 +4,14 @@
 
 use super::{Documented, DocumentedType, SpelledHandler};
 use crate::facts::Case;
-use crate::syntax::{Reading, Repair};
+use crate::syntax::{Reading, Repair, Translation};
 
 #[derive(Clone, Copy)]
 pub struct Conventions {
     pub reading: Reading,
     pub repair: Option<Repair>,
+    /// Writes as code what a `translated` pattern finds embedded, such as markup in a string.
+    pub translate_embedded: Option<fn(&str) -> Translation>,
 
     pub locals: Locals,
     pub bare_names: BareNames,
@@ -39,6 +41,7 @@ impl Conventions {
     pub const DEFAULT: Self = Self {
         reading: Reading::Plain,
         repair: None,
+        translate_embedded: None,
         locals: Locals::Sequential,
         bare_names: BareNames::Nearest,
         added_members: AddedMembers::Detached,

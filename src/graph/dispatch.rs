@@ -60,11 +60,19 @@ pub fn uses<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step
 /// unnamed.
 pub fn dependents<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
     let mut steps = uses(graph, symbol)?;
+    steps.retain(|step| !is_hyperlink(step.edge.other, step.edge.kind, symbol));
     if is_initialised_by_construction(symbol) {
         steps.extend(constructions(graph, symbol)?);
     }
     steps.extend(holder(symbol).map(|edge| Step::new(symbol, edge)));
     Ok(steps)
+}
+
+/// A page that links to a route depends on its address, and not on what it runs.
+pub fn is_hyperlink(from: SymbolRef, kind: EdgeKind, to: SymbolRef) -> bool {
+    kind == EdgeKind::References
+        && to.kind() == SymbolKind::Route
+        && from.file.language.is_template()
 }
 
 /// Whether control passes along an edge that leaves a symbol, now or later.

@@ -31,6 +31,7 @@ mod ruby;
 mod rust;
 #[cfg(feature = "swift")]
 mod swift;
+mod templates;
 pub mod testing;
 mod typescript;
 pub mod vendoring;
@@ -115,6 +116,9 @@ pub static LANGUAGES: &[&Language] = &[
     &typescript::vue::VUE,
     #[cfg(feature = "liquid")]
     &liquid::LIQUID,
+    &typescript::angular::ANGULAR,
+    &templates::go::GO_TEMPLATE,
+    &templates::jinja::JINJA,
 ];
 
 pub static MANIFESTS: &[&ManifestFormat] = &[

@@ -195,7 +195,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The known alternatives, once each.
-    pub(super) fn union(&self, items: impl IntoIterator<Item = Ty<'a>>) -> Ty<'a> {
+    pub fn union(&self, items: impl IntoIterator<Item = Ty<'a>>) -> Ty<'a> {
         let mut known: SmallVec<[Ty<'a>; 4]> = SmallVec::new();
         let mut fallback = Ty::Nothing;
         for item in items {

@@ -207,6 +207,22 @@ impl<'a> SourceTree<'a> {
         Ok(root)
     }
 
+    /// The same for a translation of that text.
+    pub fn graft_translation(
+        &mut self,
+        node: NodeId,
+        translation: &Translation,
+    ) -> Result<NodeId, ParseFailure> {
+        self.ticks_left += translation.text.len() / BYTES_PER_TICK;
+        let parsed = self.run_parser(translation.text.as_bytes())?;
+        let (root, start) = (NodeId(self.nodes.len() as u32), self.range(node).start);
+        self.append(&parsed, node.0, |range| {
+            let origin = translation.origin(range);
+            start + origin.start..start + origin.end
+        })?;
+        Ok(root)
+    }
+
     fn run_parser(&mut self, text: &[u8]) -> Result<tree_sitter::Tree, ParseFailure> {
         let mut failure = ParseFailure::TooMuchWork;
         let mut on_progress = |_: &ParseState| {

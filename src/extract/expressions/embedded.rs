@@ -1,8 +1,9 @@
 //! Text that is code, although the grammar leaves it unparsed.
 
-use crate::extract::lowering::{Lowering, Mode, Want};
+use crate::extract::lowering::{Frame, Lowering, Mode, Want};
 use crate::extract::rules::{Match, Options, Part};
-use crate::facts::{Decl, ExprId, SiteRole, Space};
+use crate::facts::{Decl, DeclKind, ExprId, SiteRole, Space};
+use crate::syntax::NodeId;
 
 /// Macro calls inside macro calls are parsed again at each level, up to this many.
 const MAX_EMBEDDING: u32 = 8;
@@ -16,6 +17,9 @@ impl<'a> Lowering<'a> {
         let Some(body) = found.get(Part::Body).filter(|_| self.embedding < MAX_EMBEDDING) else {
             return ExprId::UNKNOWN;
         };
+        if found.has(Options::TRANSLATED) {
+            return self.translated(body);
+        }
         let root = match self.tree.graft(body, ";") {
             Ok(root) => root,
             Err(failure) => {
@@ -45,6 +49,26 @@ impl<'a> Lowering<'a> {
             "" => ExprId::UNKNOWN,
             name => self.intrinsic(name, [value].into()),
         }
+    }
+
+    /// The text is also lowered as the string that it is.
+    fn translated(&mut self, text: NodeId) -> ExprId {
+        let value = self.lower(text, Want::VALUE);
+        let class = self.enclosing().find(|id| self.decls[id.index()].kind == DeclKind::Class);
+        let Some(translate) = self.conventions.translate_embedded.filter(|_| class.is_some())
+        else {
+            return value;
+        };
+        match self.tree.graft_translation(text, &translate(self.tree.text(text))) {
+            Ok(root) => {
+                let outer = self.frame;
+                self.frame = Frame { this: class, is_static: false, in_body: true, ..outer };
+                self.declaration_scope(|this| this.lower_children(root, Want::VALUE));
+                self.frame = outer;
+            }
+            Err(failure) => self.failure = Some(failure),
+        }
+        value
     }
 
     /// The names in text that is no code by itself, such as the body of a C macro.

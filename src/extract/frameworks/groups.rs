@@ -27,7 +27,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The declarations that the walk is in, innermost first.
-    pub(super) fn enclosing(&self) -> impl Iterator<Item = DeclId> {
+    pub fn enclosing(&self) -> impl Iterator<Item = DeclId> {
         let parent = |id: &DeclId| (*id != DeclId::FILE).then(|| self.decls[id.index()].parent);
         std::iter::successors(Some(self.frame.decl), parent)
     }

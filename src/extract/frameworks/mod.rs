@@ -154,7 +154,7 @@ impl<'a> Lowering<'a> {
     fn close(&mut self, open: &OpenNode<'a>, value: ExprId) -> ExprId {
         let found = &open.found;
         let Role::Framework(role) = found.rule.role else { return value };
-        if self.close_for_each_string(open, value) {
+        if self.close_for_each_string(open, value) || self.close_each(open, value) {
             return value;
         }
         let object = self.object_of(open);
@@ -179,6 +179,22 @@ impl<'a> Lowering<'a> {
             FrameworkRole::Named => self.named(open, subject),
         }
         value
+    }
+
+    /// Returns whether the rule says `each` and has several entries, as a table of functions does.
+    fn close_each(&mut self, open: &OpenNode<'a>, value: ExprId) -> bool {
+        let found = &open.found;
+        let last = if found.get(Part::Value).is_some() { Part::Value } else { Part::Path };
+        if !found.rule.framework.each || found.all(last).nth(1).is_none() {
+            return false;
+        }
+        for entry in found.captures.split_inclusive(|capture| capture.0 == last) {
+            let found = Match { rule: found.rule, node: found.node, captures: entry.into() };
+            if found.get(last).is_some() {
+                self.close(&OpenNode { found, ..*open }, value);
+            }
+        }
+        true
     }
 
     /// Adds a declaration that only the linker sees, at the top of the file.

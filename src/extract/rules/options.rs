@@ -111,5 +111,7 @@ bitflags::bitflags! {
         const ANONYMOUS_CLASS = 1 << 51;
         /// The word means the current module only in a path, and in an import the path before it.
         const PATH_ONLY = 1 << 52;
+        /// The embedded text is in another language, and runs later as a part of the class around it.
+        const TRANSLATED = 1 << 53;
     }
 }

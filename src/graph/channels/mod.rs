@@ -17,7 +17,7 @@ use elsa::sync::FrozenMap;
 use super::{Edge, File, Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
-use crate::facts::{FILES_CHANNEL, HTTP_CHANNEL, SymbolKind};
+use crate::facts::{FILES_CHANNEL, HOLE, HTTP_CHANNEL, SymbolKind};
 use crate::link::{Confidence, EdgeKind, Key, Sent};
 use applications::Applications;
 
@@ -223,6 +223,13 @@ impl Sender {
     /// A request goes to every handler of its address. Anything else means one thing.
     fn means_one(&self) -> bool {
         !matches!(self.sent.kind, EdgeKind::Requests | EdgeKind::Handles)
+    }
+
+    /// Whether no more is known of an address than signs, or than the extension of the file that it means.
+    fn knows_too_little(&self, address: &str) -> bool {
+        let stem =
+            address.rsplit_once('.').filter(|(stem, _)| self.means_one() && stem.ends_with(HOLE));
+        address.contains(HOLE) && !stem.map_or(address, |it| it.0).contains(char::is_alphanumeric)
     }
 
     /// Of those that are equally firm, makes guesses of all but the nearest.

@@ -34,7 +34,7 @@ impl Graph<'_> {
                     .collect(),
             };
             keep_routes_for_method(&mut found, sender, &servers);
-            let tells_nothing = !sender.address.contains(char::is_alphanumeric) && !is_exact;
+            let tells_nothing = sender.knows_too_little(&sender.address);
             let path = |&server: &usize| servers[server].file.path.as_str();
             let mut own = "";
             if found.len() > 1 {

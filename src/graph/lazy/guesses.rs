@@ -38,7 +38,9 @@ impl Graph<'_> {
         let (links, mut edges) = (self.links(symbol.file)?, Vec::new());
         let leaving =
             links.end_of(symbol, symbol.path()).into_iter().flat_map(|end| links.leaving(end));
-        for link in leaving.filter(|link| link.outcome.is_guess() && link.kind == EdgeKind::Calls) {
+        // A template calls a method by naming it.
+        let may_call = |kind| kind == EdgeKind::Calls || symbol.file.language.is_template();
+        for link in leaving.filter(|link| link.outcome.is_guess() && may_call(link.kind)) {
             let Some(edge) = self.edge(symbol.file, link, link.from)? else { continue };
             let candidates = self.named(edge.name)?.into_iter().filter(|other| {
                 other.may_be_guessed() && other.file.language.links_with(symbol.file.language)

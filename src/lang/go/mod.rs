@@ -29,6 +29,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/go/code.scm"),
         include_str!("../../../queries/go/frameworks.scm"),
         include_str!("../../../queries/go/strings.scm"),
+        include_str!("../../../queries/go/templates.scm"),
     ],
     include_str!("../../../queries/go/types.scm"),
     Conventions {

@@ -36,6 +36,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/python/models.scm"),
         include_str!("../../../queries/python/frameworks.scm"),
         include_str!("../../../queries/python/strings.scm"),
+        include_str!("../../../queries/python/templates.scm"),
     ],
     include_str!("../../../queries/python/types.scm"),
     Conventions {
@@ -97,6 +98,7 @@ static SEMANTICS: Semantics = Semantics {
     // As Flask and Django call them.
     frameworks: Frameworks {
         router_names: &["bp", "blueprint", "urlpatterns"],
+        served_by_path: |file| Vec::from_iter(super::templates::jinja::library_at(&file.path)),
         ..Frameworks::NONE
     },
     ..Semantics::new(&Modules, || &PRELUDE)

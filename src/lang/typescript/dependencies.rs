@@ -8,8 +8,9 @@ use super::TYPESCRIPT;
 use crate::lang::dependency;
 use crate::link::policy::Dependency;
 
-pub static DEPENDENCIES: [Dependency; 2] = [
+pub static DEPENDENCIES: [Dependency; 3] = [
     dependency!(TYPESCRIPT, "@angular/core", "typescript/prelude.angular.d.ts"),
+    dependency!(TYPESCRIPT, "rxjs", "typescript/prelude.rxjs.d.ts"),
     dependency!(
         TYPESCRIPT,
         "@nestjs/common @nestjs/core @nestjs/testing @nestjs/platform-express \

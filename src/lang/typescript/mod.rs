@@ -1,6 +1,7 @@
 //! TypeScript and JavaScript. JavaScript is read with the TSX grammar, which also takes JSX and
 //! most Flow annotations.
 
+pub mod angular;
 mod conventions;
 mod dependencies;
 mod manifest;
@@ -59,12 +60,13 @@ const CONVENTIONS: Conventions = Conventions {
     results: Results::InferredOrPromised("Promise"),
     wildcard: None,
     repair: Some(repair::repair),
+    translate_embedded: Some(angular::markup::translate_inline),
     ..Conventions::DEFAULT
 };
 
 pub static PLAIN: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-    &[IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS, FRAMEWORKS, STRINGS],
+    &[angular::PATTERNS, IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS, FRAMEWORKS, STRINGS],
     TYPES,
     CONVENTIONS,
 );

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::angular::declarables;
 use super::{PRELUDE, conventions, is_typed, resolver};
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
@@ -26,6 +27,7 @@ impl ModuleRules for Modules {
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
         conventions::provide_auto_imports(file, add);
+        declarables::provide(file, add);
         let is_script = is_ambient_script(file);
         for decl in file.decls().skip(1).filter(|&decl| is_global(decl, is_script)) {
             add(Key::provided(GLOBAL_MODULE, decl.name()), 0);
@@ -64,7 +66,21 @@ impl ModuleRules for Modules {
         let is_interop = name == "default"
             && !is_typed(&module.file.path)
             && linker.reader.children_named(module, crate::facts::WHOLE_MODULE).is_empty();
-        if is_interop { Lookup::Value(crate::link::Ty::Module(module)) } else { Lookup::Missing }
+        match is_interop {
+            true => Lookup::Value(crate::link::Ty::Module(module)),
+            false => declarables::file_member(linker, module.file, name),
+        }
+    }
+
+    fn package_member<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        package: &'a str,
+        name: &'a str,
+        space: Space,
+    ) -> Lookup<'a> {
+        declarables::package_member(linker, file, package, name, space)
     }
 
     fn is_component(&self, file: &SourceFile) -> bool {

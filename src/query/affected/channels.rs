@@ -2,7 +2,7 @@
 
 use super::network::{Edge, Why};
 use super::program::{Aspect, Program};
-use crate::graph::Joined;
+use crate::graph::{Joined, dispatch};
 use crate::link::{Confidence, EdgeKind};
 
 pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
@@ -12,6 +12,7 @@ pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
             continue;
         };
         let (to, why) = match (edge.kind, edge.confidence) {
+            _ if dispatch::is_hyperlink(from, edge.kind, edge.other) => continue,
             (EdgeKind::Imports, _) => (home.aspect(Aspect::Whole), Why::Imports),
             (EdgeKind::Requests, Confidence::Guess) if !from.is_test_code() => {
                 // What the product sends to an address that it computes mostly goes to other servers.
