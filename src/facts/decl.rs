@@ -195,6 +195,8 @@ bitflags::bitflags! {
         const IMPLICIT_PARAMETERS = 1 << 39;
         /// Nobody has written it. It stands for its [`super::Detail::Source`], if it has one.
         const GENERATED = 1 << 40;
+        /// It is the source of a generated member.
+        const GENERATING = 1 << 41;
     }
 }
 

@@ -221,6 +221,7 @@ impl<'a> Lowering<'a> {
         let is_rival = |other: &Decl| match spec.kind {
             DeclKind::Class => other.kind.is_class(),
             _ if spec.flags.contains(DeclFlags::CONSTRUCTOR) => false,
+            _ if spec.is_shared && other.flags.contains(DeclFlags::GENERATED) => false,
             kind if are_overloads => {
                 other.kind == kind && other.parameters.len() == spec.parameters.len()
             }
@@ -257,6 +258,7 @@ impl<'a> Lowering<'a> {
             self.locate(id, cause.found.node, cause.name, None, &Default::default());
         } else if !spec.is_quiet {
             self.details.insert(id, Detail::Source(cause.source));
+            self.decls[cause.source.index()].flags |= DeclFlags::GENERATING;
             self.note_override(cause, id);
         }
         id

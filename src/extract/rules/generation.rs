@@ -23,6 +23,7 @@
 //! - `symbol`: it is a symbol itself, at its `@name`, and the source of the members after it.
 //! - `outer`: it stands beside a source that is a type.
 //! - `quiet`: its use is no edge.
+//! - `shared`: it does not yield to a generated namesake, so a use is an edge to both sources.
 //!
 //! In a name, `{name}` is the `@name` or else the name of the source, `{class}` that of the type which
 //! is or has the source, and `{label}` and `{alias}` are those parts. Any other word is a mark.
@@ -59,6 +60,7 @@ pub struct MemberSpec {
     pub kind: DeclKind,
     pub flags: DeclFlags,
     pub is_quiet: bool,
+    pub is_shared: bool,
     pub holder: Holder,
     pub name: Template,
     pub parameters: Vec<(TypeSpec, ParameterFlags)>,
@@ -168,6 +170,7 @@ fn member(text: &'static str) -> Option<MemberSpec> {
         kind: if parameters.is_some() { DeclKind::Function } else { DeclKind::Variable },
         flags: DeclFlags::empty(),
         is_quiet: false,
+        is_shared: false,
         holder,
         name: template(name)?,
         parameters: listed.filter(|it| !it.is_empty()).map(parameter).collect::<Option<_>>()?,
@@ -177,6 +180,7 @@ fn member(text: &'static str) -> Option<MemberSpec> {
         match word {
             "class" => spec.kind = DeclKind::Class,
             "outer" => spec.holder = Holder::Outer,
+            "shared" => spec.is_shared = true,
             "quiet" => spec.is_quiet = true,
             _ => spec.flags |= flag(word)?,
         }

@@ -1,7 +1,9 @@
 //! The sites that use a name on something of unknown type, and the symbols that they may mean.
 
+use std::collections::BTreeSet;
+
 use crate::base::error::Result;
-use crate::facts::{DeclFlags, SymbolKind};
+use crate::facts::{DeclFlags, Detail, SymbolKind};
 use crate::graph::{Edge, Graph, SymbolRef};
 use crate::link::{Confidence, EdgeKind, Key};
 
@@ -12,13 +14,28 @@ impl Graph<'_> {
         if !symbol.may_be_guessed() {
             return Ok(edges);
         }
-        let files = self.readers(Key::guess(symbol.name()))?.into_iter();
-        for file in files.filter(|file| file.language.links_with(symbol.file.language)) {
-            for link in self.links(file)?.guessing(symbol.name()) {
-                edges.extend(self.edge(file, link, link.from)?);
+        for name in self.member_names(symbol)? {
+            let files = self.readers(Key::guess(&name))?.into_iter();
+            for file in files.filter(|file| file.language.links_with(symbol.file.language)) {
+                for link in self.links(file)?.guessing(&name) {
+                    edges.extend(self.edge(file, link, link.from)?);
+                }
             }
         }
         Ok(edges)
+    }
+
+    /// Its own, and those of the members that it generates.
+    fn member_names(&self, symbol: SymbolRef) -> Result<BTreeSet<String>> {
+        let mut names = BTreeSet::from([symbol.name().to_owned()]);
+        if symbol.has(DeclFlags::GENERATING) && !symbol.kind().is_type() {
+            let facts = self.facts(symbol.file)?;
+            let generated = facts.details.iter().filter(|(_, detail)| {
+                matches!(*detail, Detail::Source(id) if facts.key(facts.decl(id)) == symbol.key())
+            });
+            names.extend(generated.map(|&(id, _)| facts.name(facts.decl(id).name).to_owned()));
+        }
+        Ok(names)
     }
 
     /// The senders whose address may be that of `symbol`.

@@ -222,7 +222,8 @@ impl<'a> Linker<'a> {
                 let function = Ty::Function(
                     self.arena.alloc(Found { decls: self.slice(&functions), ..found }),
                 );
-                let is_call = space == Space::Value && self.is_called_by_name(&functions);
+                let is_call = space == Space::Value
+                    && (self.is_called_by_name(&functions) || self.is_foreign_getter(decl));
                 return if is_call {
                     self.call(function, Arguments { file: self.prelude, exprs: &[] })
                 } else {
@@ -301,6 +302,13 @@ impl<'a> Linker<'a> {
             }
             Naming::CallsAlways => functions.next().is_some(),
         }
+    }
+
+    /// A method that the linked language reads as a property.
+    fn is_foreign_getter(&self, method: DeclRef<'a>) -> bool {
+        self.semantics.namespaces.overlap()
+            && method.file.semantics.namespaces == Namespaces::Separate
+            && method.decl().parameters.is_empty()
     }
 
     /// A property that the linked language reads with a call.
