@@ -93,11 +93,16 @@ class BuildContext {
 class Ref {
   T watch<T>(Provider<T> provider);
   T read<T>(Provider<T> provider);
+  T refresh<T>(Provider<T> provider);
+  void listen<T>(Provider<T> provider, void Function(T, T) listener);
 }
 typedef WidgetRef = Ref;
 typedef ProviderContainer = Ref;
 class AsyncValue<T> {
   T value, valueOrNull, requireValue;
+  R when<R>({R Function(T) data, Object error, Object loading});
+  R maybeWhen<R>({R Function(T) data, Object orElse});
+  AsyncValue<R> whenData<R>(R Function(T) transform);
 }
 class Provider<T> {
   Provider(T Function(Ref) create);
@@ -105,24 +110,36 @@ class Provider<T> {
   static Provider<R> family<R, A>(R Function(Ref, A) create);
   static R of<R>(Object context);
   Provider<T> call(Object argument);
+  Provider<R> select<R>(R Function(T) pick);
 }
 typedef StateProvider<T> = Provider<T>;
 class FutureProvider<T> extends Provider<AsyncValue<T>> {
   FutureProvider(T Function(Ref) create);
+  FutureProvider<T> call(Object argument);
   Provider<Future<T>> future;
 }
 class StreamProvider<T> extends Provider<AsyncValue<T>> {
   StreamProvider(Stream<T> Function(Ref) create);
+  StreamProvider<T> call(Object argument);
+  Provider<Future<T>> future;
 }
 class NotifierProvider<N, T> extends Provider<T> {
   NotifierProvider(N Function(Ref) create);
+  NotifierProvider<N, T> call(Object argument);
   Provider<N> notifier;
 }
 typedef StateNotifierProvider<N, T> = NotifierProvider<N, T>;
-typedef AsyncNotifierProvider<N, T> = NotifierProvider<N, AsyncValue<T>>;
+class AsyncNotifierProvider<N, T> extends NotifierProvider<N, AsyncValue<T>> {
+  AsyncNotifierProvider(N Function(Ref) create);
+  AsyncNotifierProvider<N, T> call(Object argument);
+  Provider<Future<T>> future;
+}
 class Notifier<T> {
   Ref ref;
   T state;
+}
+class AsyncNotifier<T> extends Notifier<AsyncValue<T>> {
+  Future<T> future;
 }
 class Cubit<T> {
   T state;

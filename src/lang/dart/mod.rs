@@ -26,7 +26,10 @@ pub static DART: Language = Language {
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_dart::LANGUAGE.into(),
-    &[include_str!("../../../queries/dart/code.scm")],
+    &[
+        include_str!("../../../queries/dart/code.scm"),
+        include_str!("../../../queries/dart/riverpod.scm"),
+    ],
     include_str!("../../../queries/dart/types.scm"),
     Conventions {
         overridable: Overridable::MethodsAndFields,
