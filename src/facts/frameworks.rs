@@ -73,6 +73,8 @@ pub enum RouterPrefix {
     #[default]
     Kept,
     Replaced,
+    /// A class mounts its base, whose routes it serves in the place of the base's own mounts.
+    Inherited,
 }
 
 /// The edge that leads from a sender to what serves it.

@@ -61,6 +61,8 @@ impl<'a> Lowering<'a> {
         if let Some(node) = found.get(Part::Type) {
             let value = self.texts.lowered(node).or(ExprId::UNKNOWN);
             return self.push(Expr::ClassOf(value));
+        } else if found.rule.framework.grouped {
+            return self.text_expr(self.full_prefix(found));
         }
         let piece = |&(part, node)| match part {
             Part::Path => Some(self.spelled(node)),

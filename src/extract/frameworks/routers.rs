@@ -3,7 +3,7 @@
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{Match, Part};
 use crate::facts::{
-    DeclKind, Detail, Expr, ExprId, MOUNT, Mount, Router, RouterPrefix, join_prefix,
+    DeclId, DeclKind, Detail, Expr, ExprId, MOUNT, Mount, Router, RouterPrefix, Space, join_prefix,
 };
 
 /// An argument is followed through this many locals and tuples to see whether it is a router.
@@ -24,6 +24,22 @@ impl Lowering<'_> {
             let specifier = self.intern(node);
             self.module(specifier)
         });
+        let router = match found.rule.framework.router {
+            "" => router,
+            name => {
+                let name = self.names.intern(name);
+                router.or(self.push(Expr::Name { name, space: Space::Value, scope: DeclId::FILE }))
+            }
+        };
+        if found.get(Part::Type).is_none() {
+            self.add_mount(found, router, mounted);
+        }
+        for class in found.all(Part::Type) {
+            self.add_mount(found, router, self.named_part(self.texts.lowered(class)));
+        }
+    }
+
+    fn add_mount(&mut self, found: &Match, router: ExprId, mounted: ExprId) {
         let mount = Mount {
             prefix: self.text_expr(self.full_prefix(found)),
             placement: self.placement(router),
@@ -52,7 +68,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn full_prefix(&self, found: &Match) -> String {
+    pub(super) fn full_prefix(&self, found: &Match) -> String {
         join_prefix(&self.prefix_at(found.node), &self.own_path(found))
     }
 

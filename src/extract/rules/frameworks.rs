@@ -18,6 +18,7 @@ pub enum FrameworkRole {
     /// It makes a router with the prefix `@path`, which is a part of the router `@object`.
     Router,
     /// It puts its `@value`, its `@module` or what it decorates below `@path` of the router `@object`.
+    /// With `@type`s, it puts each of those classes there.
     Mount,
     /// Its `@value`, or what it is or decorates, runs on the `@event` of the emitter `@object`.
     Listener,
@@ -55,9 +56,11 @@ pub struct FrameworkProperties {
     pub absolute: Option<&'static str>,
     /// Set by `keeps_slash`.
     pub final_slash: FinalSlash,
-    /// Set by `replaces_prefix`, on a mount.
+    /// Set by `replaces_prefix` or `inherits`, on a mount.
     pub router_prefix: RouterPrefix,
-    /// The rule counts only inside a group.
+    /// The name of the router that a mount without an `@object` is on.
+    pub router: &'static str,
+    /// The rule counts only inside a group. A sender's `@path` then goes below those of its groups.
     pub grouped: bool,
     /// The `@path` of a group is also its `@module`.
     pub names_module: bool,
@@ -116,6 +119,8 @@ impl FrameworkProperties {
             "absolute" => self.absolute = Some(value),
             "keeps_slash" => self.final_slash = FinalSlash::Kept,
             "replaces_prefix" => self.router_prefix = RouterPrefix::Replaced,
+            "inherits" => self.router_prefix = RouterPrefix::Inherited,
+            "router" => self.router = value,
             "grouped" => self.grouped = true,
             "names_module" => self.names_module = true,
             "routes" => {

@@ -78,7 +78,9 @@ impl<'a> Linker<'a> {
             return vec![String::new()];
         };
         for holder in self.holders(placed.file, placement, mounted) {
-            let mut prefixes = self.prefixes_inside(holder, placed, depth);
+            let is_around =
+                std::ptr::eq(holder.file, placed.file) && placement.symbols.contains(&holder.id);
+            let mut prefixes = self.prefixes_inside(holder, placed, is_around, depth);
             prefixes.sort_unstable();
             prefixes.dedup();
             if !self.reader.allows(MAX_PATHS, prefixes.len()) {
@@ -120,6 +122,7 @@ impl<'a> Linker<'a> {
         &mut self,
         holder: DeclRef<'a>,
         placed: DeclRef<'a>,
+        is_around: bool,
         depth: u32,
     ) -> Vec<String> {
         let router = match holder.detail() {
@@ -130,8 +133,12 @@ impl<'a> Linker<'a> {
         let own =
             router.map_or_else(|| none.clone(), |it| self.prefix_texts(holder.file, it.prefix));
         let mut prefixes = Vec::new();
-        for (decl, mount) in self.mounts_of(holder).into_iter().filter(|&(decl, _)| decl != placed)
-        {
+        let mut mounts = self.mounts_of(holder);
+        // A class gives its prefix to the routes in its base, but not to those of other heirs.
+        let is_of_heir = |mount: &Mount| mount.router_prefix == RouterPrefix::Inherited;
+        let is_inherited = is_around && mounts.iter().any(|(_, mount)| is_of_heir(mount));
+        mounts.retain(|&(decl, mount)| decl != placed && is_of_heir(mount) == is_inherited);
+        for (decl, mount) in mounts {
             let given = self.prefix_texts(decl.file, mount.prefix);
             let is_replaced = mount.router_prefix == RouterPrefix::Replaced && given != none;
             let own = if is_replaced { &none } else { &own };

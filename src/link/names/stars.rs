@@ -59,7 +59,9 @@ impl<'a> Linker<'a> {
                         // A package answers for any name that could be a package inside it.
                         Lookup::Value(Ty::Package(_) | Ty::External { .. }) => Lookup::EXTERNAL,
                         Lookup::Found(found)
-                            if found.decls[0].file.is_prelude() && !importer.file.is_prelude() =>
+                            if found.decls[0].file.is_prelude()
+                                && !found.decls[0].file.is_dependency()
+                                && !importer.file.is_prelude() =>
                         {
                             Lookup::Missing
                         }
