@@ -86,6 +86,7 @@ pub static LANGUAGES: &[&Language] = &[
     &rust::RUST,
     &go::GO,
     &jvm::java::JAVA,
+    &jvm::mybatis::MYBATIS,
     #[cfg(feature = "kotlin")]
     &jvm::kotlin::KOTLIN,
     #[cfg(feature = "scala")]

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::dependencies::DEPENDENCIES;
 use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Syntax};
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
@@ -19,6 +20,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/java/code.scm"),
         include_str!("../../../queries/java/lombok.scm"),
+        include_str!("../../../queries/java/clients.scm"),
         include_str!("../../../queries/java/frameworks.scm"),
         include_str!("../../../queries/java/strings.scm"),
     ],
@@ -31,7 +33,7 @@ static SYNTAX: Syntax = Syntax::new(
     },
 );
 
-static PRELUDE: LazyLock<SourceFile> =
+pub(super) static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&JAVA, include_str!("../../../queries/java/prelude.java")));
 
 pub(super) static SEMANTICS: Semantics = Semantics {
@@ -49,6 +51,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     inheritance: Inheritance { overriding: Overriding::AmongVisible, ..Inheritance::DEFAULT },
     calls: Calls { callable: Callable::SingleMethod, arity: Arity::Checked, ..Calls::DEFAULT },
     types: Types { branches: Branches::Alike, externals: Externals::Classes, ..Types::DEFAULT },
+    dependencies: &DEPENDENCIES,
     ..Semantics::new(&Modules::Java, || &PRELUDE)
 };
 

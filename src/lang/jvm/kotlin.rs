@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::dependencies::DEPENDENCIES;
 use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Overridable, Results, Syntax};
 use crate::lang::behaviour::Behaviour;
@@ -19,6 +20,7 @@ static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_kotlin_sg::LANGUAGE.into(),
     &[
         include_str!("../../../queries/kotlin/code.scm"),
+        include_str!("../../../queries/kotlin/clients.scm"),
         include_str!("../../../queries/kotlin/frameworks.scm"),
         include_str!("../../../queries/kotlin/strings.scm"),
     ],
@@ -68,6 +70,7 @@ static SEMANTICS: Semantics = Semantics {
     },
     calls: Calls { callable: Callable::SingleMethodOr("invoke"), ..Calls::DEFAULT },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
+    dependencies: &DEPENDENCIES,
     ..Semantics::new(&Modules::Kotlin, || &PRELUDE)
 };
 

@@ -3,10 +3,13 @@
 //! A declaration is found by its package clause, wherever its file is. Of several with one full
 //! name, the one nearest in the tree is taken, which is the one in the user's own module.
 
+mod application;
+mod dependencies;
 pub mod java;
 #[cfg(feature = "kotlin")]
 pub mod kotlin;
 mod modules;
+pub mod mybatis;
 #[cfg(feature = "scala")]
 pub mod scala;
 pub mod testing;

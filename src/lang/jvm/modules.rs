@@ -1,6 +1,6 @@
 //! The packages, and how each of the languages sees those of the others.
 
-use super::java;
+use super::{application, java};
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::policy::{ModuleRules, StandIn};
@@ -46,6 +46,7 @@ impl ModuleRules for Modules {
         let facade = facade_name(file).filter(|_| *self == Self::Kotlin);
         names.extend(facade.as_deref());
         names.into_iter().for_each(|name| add(Key::provided(package, name), 0));
+        application::provide(file, add);
     }
 
     fn sibling<'a>(
@@ -76,6 +77,8 @@ impl ModuleRules for Modules {
     ) -> Lookup<'a> {
         if name == "_root_" {
             return Lookup::Value(Ty::Package(""));
+        } else if name == application::NAME {
+            return application::of(linker, file);
         }
         let is_own_root = || file.facts.name(file.facts.package).split('.').next() == Some(name);
         let may_be_package = space == Space::Type
@@ -115,7 +118,8 @@ impl ModuleRules for Modules {
         // Scala can import a package by its name.
         let is_package =
             is_inner || (*self == Self::Scala && space == Space::Any && is_package_name(name));
-        self.find(linker, file, package, name, space).or_else(|| standard(linker)).or_else(|| {
+        let own = self.find(linker, file, package, name, space).or_else(|| standard(linker));
+        own.or_else(|| linker.dependency_member(package, name, space_in_prelude)).or_else(|| {
             match space {
                 Space::Callee if *self == Self::Java => Lookup::Missing,
                 _ if is_package => Lookup::Value(Ty::Package(full_name)),
