@@ -1,10 +1,15 @@
 # SQLAlchemy's statements, sessions and results, and Flask's extension for it. `Mapped[T]` is read as
 # `T` in `types.scm`, and `models.scm` gives a relationship its type.
 
+import sqlalchemy
+
 M = TypeVar("M")
 
+@__open
 class DeclarativeBase:
     query: Query[Self]
+    metadata: sqlalchemy.MetaData
+    registry: sqlalchemy.orm.registry
 
 class __Clauses(Generic[M]):
     def filter(self, *conditions) -> Self: ...

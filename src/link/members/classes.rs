@@ -53,9 +53,7 @@ impl<'a> Linker<'a> {
                             });
                         }
                         if decls.is_empty() && self.may_have_unlisted(base, request.name) {
-                            let carries = base.file.is_dependency();
-                            doubt =
-                                doubt.or_doubt(Lookup::Value(Ty::External { path: "", carries }));
+                            doubt = doubt.or_doubt(unlisted_member(base));
                         }
                     }
                     Ty::External { path, carries } => {
@@ -107,8 +105,7 @@ impl<'a> Linker<'a> {
             return lookup;
         }
         // Only the base of a dependency lets other declarations add to a type.
-        if (class.file.is_dependency()
-            || matches!(doubt, Lookup::Value(Ty::External { carries: true, .. })))
+        if (class.file.is_dependency() || !doubt.is_missing())
             && let lookup @ Lookup::Found(_) = self.generated_elsewhere(owner, request)
         {
             return lookup;
@@ -185,12 +182,7 @@ impl<'a> Linker<'a> {
             return self.found(&cases).or_else(|| doubt);
         }
         if class.file.is_dependency() {
-            // Its instances may be those of a subclass in the repository.
-            return if class.has(DeclFlags::OPEN) {
-                Lookup::Unknown
-            } else {
-                Lookup::Value(Ty::HANDED_OUT)
-            };
+            return unlisted_member(class);
         } else if class.file.is_prelude() {
             return Lookup::Value(Ty::External { path: "", carries: self.may_carry(owner) });
         }
@@ -330,5 +322,15 @@ impl<'a> Linker<'a> {
                     || (request.is_static && is_function)
             }
         }
+    }
+}
+
+/// What a member is that the prelude leaves out of one of its classes. An open class lists all of its
+/// own, so the member is one that the repository adds.
+fn unlisted_member(class: DeclRef) -> Lookup {
+    match class.file.is_dependency() {
+        true if class.has(DeclFlags::OPEN) => Lookup::Unknown,
+        true => Lookup::Value(Ty::HANDED_OUT),
+        false => Lookup::EXTERNAL,
     }
 }

@@ -29,7 +29,7 @@ impl<'a> Linker<'a> {
         owner: Ty<'a>,
         request: Request<'a>,
     ) -> Lookup<'a> {
-        if self.semantics.members != Members::Declared {
+        if self.semantics.members != Members::Declared || self.semantics.dependencies.is_empty() {
             return Lookup::Missing;
         }
         let mut decls = Decls::new();
