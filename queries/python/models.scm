@@ -55,8 +55,14 @@
   @generate (#inside? @generate "expression_statement/block/class_definition")
   (#any-of? @_key "related_name" "backref") (#set! marks "back={label}"))
 
-; Django. The manager of a relation is like that of its model.
+; Django. What has fields is a model, also if its base is another package's. The manager of a relation
+; is like that of its model.
 
+((class_definition
+  superclasses: (_) @_bases
+  body: (block (expression_statement (assignment right: (call function: (attribute) @_field)))))
+  @generate (#not-contains? @_bases "models.Model") (#starts-with? @_field "models.") (#ends-with? @_field "Field" "ForeignKey")
+  (#set! imports "django.db") (#set! members "outer class {class} -> __repository::__model"))
 ((assignment right: (attribute attribute: (_) @_setting)) @generate
   (#inside? @generate "expression_statement/module") (#eq? @_setting "AUTH_USER_MODEL")
   (#set! imports "django.db") (#set! members "{name} -> __repository::__user.__class__"))

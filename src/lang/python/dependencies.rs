@@ -9,12 +9,11 @@ use super::resolver::STANDARD_MODULES;
 use crate::lang::dependency;
 use crate::link::policy::Dependency;
 
-pub static DEPENDENCIES: [Dependency; 7] = [
+pub static DEPENDENCIES: [Dependency; 8] = [
     dependency!(
         PYTHON,
         "django.db.models django.contrib.auth django.contrib.contenttypes \
-         django.contrib.gis.db.models django.shortcuts django_extensions.db.models \
-         model_utils.models model_utils.managers mptt.models polymorphic.models",
+         django.contrib.gis.db.models django.shortcuts",
         "python/prelude.django_models.pyi"
     ),
     dependency!(
@@ -27,6 +26,7 @@ pub static DEPENDENCIES: [Dependency; 7] = [
     dependency!(PYTHON, "sqlmodel", "python/prelude.sqlmodel.pyi"),
     dependency!(PYTHON, "pydantic pydantic_settings", "python/prelude.pydantic.pyi"),
     dependency!(PYTHON, "attr attrs", "python/prelude.attrs.pyi"),
+    dependency!(PYTHON, "factory", "python/prelude.factory_boy.pyi"),
     dependency!(PYTHON, "flask flask_login werkzeug.local", "python/prelude.flask.pyi"),
 ];
 

@@ -7,6 +7,8 @@ use crate::link::policy::intrinsic::REPOSITORY;
 use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
 
 const ORMS: [&str; 5] = ["django.db", "flask_sqlalchemy", "sqlalchemy", "sqlmodel", "tortoise"];
+/// The member that stands for the base of all of Django's models.
+const BASE: &str = "__model";
 /// The member that stands for the class of users, and the setting that names it.
 const USER: &str = "__user";
 const USER_SETTING: &str = "AUTH_USER_MODEL";
@@ -41,6 +43,7 @@ pub fn member<'a>(
         package.strip_prefix(REPOSITORY).filter(|it| it.is_empty() || it.starts_with('.'))?;
     let from = if file.is_prelude() { linker.file } else { file };
     Some(match name {
+        BASE => default_model(linker, "Model"),
         USER => user(linker, from),
         _ if name.starts_with(char::is_uppercase) => {
             model(linker, from, label.rsplit('.').next().unwrap_or_default(), name)
