@@ -280,7 +280,7 @@ mod tests {
             };
             let own = files.iter().filter(is_own).map(|file| (file.0.clone(), &file.1));
             // Another language's code is as good a test of error recovery.
-            let stem = format!("a.{}", language.extensions[0]);
+            let stem = format!("a.{}", language.extensions.first().unwrap_or(&"txt"));
             let foreign = files.iter().step_by(50).map(|file| (stem.clone(), &file.1));
             seeds.extend(
                 own.chain(foreign).map(|(path, text)| (path + "\n", text.clone().into_bytes())),

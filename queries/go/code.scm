@@ -50,6 +50,12 @@
 ((var_spec name: (_)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! unpacks))
 ((const_spec name: (identifier)+ @pattern type: (_)? @type value: (_)? @value) @variable (#set! unpacks) (#set! constant)
   (#set! repeats))
+; A lone variable that is given a string, or a list of them, keeps its text.
+(short_var_declaration
+  left: (expression_list . (identifier) @pattern .)
+  right: (expression_list . [(interpreted_string_literal) (raw_string_literal) (binary_expression) (composite_literal)] @value .)) @variable
+((short_var_declaration left: (expression_list . (identifier) @pattern .) right: (expression_list . (call_expression) @value .))
+  @variable (#starts-with? @value "fmt.Sprintf(" "filepath.Join(" "path.Join("))
 [
   (short_var_declaration left: (_) @pattern right: (_) @value)
   (receive_statement left: (_) @pattern ":=" right: (_) @value)

@@ -47,6 +47,25 @@
   @channel.send (#eq? @check.name "get_template_names") (#contains? @path ".html" ".txt")
   (#set! channel "template") (#set! edge "calls") (#set! of_declaration))
 
+; A generic view that names none renders the one that is called after its model.
+
+((class_definition superclasses: (argument_list [(identifier) (attribute)] @check.base)
+    body: (block (expression_statement (assignment left: (identifier) @check.key right: [(identifier) @label (attribute attribute: (_) @label)]))) @check.body)
+  @channel.send (#ends-with? @check.base "ListView") (#eq? @check.key "model") (#not-contains? @check.body "template_name")
+  (#set! channel "template") (#set! edge "calls") (#set! template "$?/$1_list.html") (#set! lower_case) (#set! of_declaration) (#set! imports "django"))
+((class_definition superclasses: (argument_list [(identifier) (attribute)] @check.base)
+    body: (block (expression_statement (assignment left: (identifier) @check.key right: [(identifier) @label (attribute attribute: (_) @label)]))) @check.body)
+  @channel.send (#ends-with? @check.base "DetailView") (#eq? @check.key "model") (#not-contains? @check.body "template_name")
+  (#set! channel "template") (#set! edge "calls") (#set! template "$?/$1_detail.html") (#set! lower_case) (#set! of_declaration) (#set! imports "django"))
+((class_definition superclasses: (argument_list [(identifier) (attribute)] @check.base)
+    body: (block (expression_statement (assignment left: (identifier) @check.key right: [(identifier) @label (attribute attribute: (_) @label)]))) @check.body)
+  @channel.send (#ends-with? @check.base "CreateView" "UpdateView") (#eq? @check.key "model") (#not-contains? @check.body "template_name")
+  (#set! channel "template") (#set! edge "calls") (#set! template "$?/$1_form.html") (#set! lower_case) (#set! of_declaration) (#set! imports "django"))
+((class_definition superclasses: (argument_list [(identifier) (attribute)] @check.base)
+    body: (block (expression_statement (assignment left: (identifier) @check.key right: [(identifier) @label (attribute attribute: (_) @label)]))) @check.body)
+  @channel.send (#ends-with? @check.base "DeleteView") (#eq? @check.key "model") (#not-contains? @check.body "template_name")
+  (#set! channel "template") (#set! edge "calls") (#set! template "$?/$1_confirm_delete.html") (#set! lower_case) (#set! of_declaration) (#set! imports "django"))
+
 ; Filters: Django's library, Flask's application and blueprints, and Jinja's environment.
 
 ((decorator (call function: (attribute) @check.name arguments: (argument_list [(string) @path (keyword_argument name: (_) @check.key value: (string) @path)])))

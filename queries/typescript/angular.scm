@@ -17,6 +17,7 @@
 ((with_statement object: (parenthesized_expression (number)) @value) @with (#set! via "<component>"))
 (with_statement object: (parenthesized_expression (this)) @value) @with
 ((meta_property "import") @module.current (#eq? @module.current ""))
-((await_expression (meta_property "import") @value) @forward (#set! via "<selectors>"))
+((await_expression (meta_property "import") @value) @forward (#set! via "<elements>"))
+((update_expression (meta_property) @value) @forward (#set! via "<attributes>"))
 ((yield_expression (meta_property) @value) @forward (#set! via "<pipes>"))
 ((non_null_expression (meta_property) @value) @forward (#set! via "<bindings>"))

@@ -66,6 +66,9 @@ impl<'a> Lowering<'a> {
         }
         let piece = |&(part, node)| match part {
             Part::Path => Some(self.spelled(node)),
+            Part::Label if found.rule.framework.lower_case => {
+                Some(self.literal(node).replace(HOLE, "").to_lowercase())
+            }
             Part::Label => Some(self.literal(node).replace(HOLE, "")),
             _ => None,
         };

@@ -86,6 +86,8 @@ pub struct FrameworkProperties {
     pub imports: Vec<&'static str>,
     /// It sends or serves only if its `@object` comes from one of these packages.
     pub from: &'static str,
+    /// Each `@label` of its address counts in small letters.
+    pub lower_case: bool,
     /// It counts once for each `@value` with the parts before that, or failing those for each `@path`.
     pub each: bool,
     /// The rules after it are tried on the node as well.
@@ -137,6 +139,7 @@ impl FrameworkProperties {
             "imports" => self.imports.extend(value.split_whitespace()),
             "from" => self.from = value,
             "members" | "marks" | "when" => self.generation.set(key, value)?,
+            "lower_case" => self.lower_case = true,
             "each" => self.each = true,
             "also" => self.also = true,
             _ => return Err(format!("unknown property {key} on a framework's pattern")),

@@ -48,10 +48,25 @@ impl Graph<'_> {
             let mut targets = found.iter().map(|server| (*server, confidence(server))).collect();
             if is_exact && sender.means_one() {
                 sender.prefer_nearest(&mut targets, &servers);
+                doubt_rival_parts(&mut targets, sender, &servers);
             }
             all.push(targets);
         }
         Ok((servers, all))
+    }
+}
+
+/// Each page may define the part that a layout asks for, and which one runs is up to the renderer.
+fn doubt_rival_parts(targets: &mut Targets, sender: &Sender, servers: &[Place]) {
+    let is_rival = |target: &&mut (usize, Confidence)| {
+        let Place { file, index } = &servers[target.0];
+        target.1 != Confidence::Guess
+            && *index != 0
+            && file.language.is_template()
+            && sender.from.file.language.name == file.language.name
+    };
+    if let rivals @ [_, _, ..] = &mut targets.iter_mut().filter(is_rival).collect::<Vec<_>>()[..] {
+        rivals.iter_mut().for_each(|rival| rival.1 = Confidence::Guess);
     }
 }
 

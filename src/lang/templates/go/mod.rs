@@ -77,7 +77,7 @@ fn by_text(text: &str, odds: Odds) -> bool {
 
 /// The library names a template after its file. Engines over it take more of the path, and may leave
 /// out the extension.
-fn served_by_path(file: &SourceFile) -> Vec<(&'static str, String)> {
+pub(super) fn served_by_path(file: &SourceFile) -> Vec<(&'static str, String)> {
     let names = || tails(&file.path).map(|tail| tail.1);
     let stems = names().filter_map(|name| Some(name.rsplit_once('.')?.0));
     let stems = stems.filter(|_| is_among_views(&file.path));

@@ -44,10 +44,7 @@ static SYNTAX: Syntax = Syntax::new(
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| load_prelude(&JINJA, ""));
 
 static SEMANTICS: Semantics = Semantics {
-    frameworks: Frameworks {
-        served_by_path: |file| names(&file.path).map(|name| (CHANNEL, name.to_owned())).collect(),
-        ..Frameworks::NONE
-    },
+    frameworks: Frameworks { served_by_path, ..Frameworks::NONE },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -79,6 +76,13 @@ fn names(path: &str) -> impl Iterator<Item = &str> {
     let is_usual =
         paths::folder(path).split('/').any(|name| name == "templates" || name == "jinja2");
     tails(path).filter(move |tail| !is_usual || is_template_folder(tail.0)).map(|tail| tail.1)
+}
+
+/// A page that names nothing may as well be one of Go's.
+fn served_by_path(file: &SourceFile) -> Vec<(&'static str, String)> {
+    let is_plain = file.facts.sites.is_empty();
+    let as_other = if is_plain { super::go::served_by_path(file) } else { Vec::new() };
+    names(&file.path).map(|name| (CHANNEL, name.to_owned())).chain(as_other).collect()
 }
 
 /// The library of tags and filters that a module of Python is, by the name that loads it.

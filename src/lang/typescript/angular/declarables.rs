@@ -11,9 +11,12 @@ use crate::lang::distance_outside_tests;
 use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
 
 const COMPONENT: &str = "<component>";
-const SELECTORS: &str = "<selectors>";
+const ELEMENTS: &str = "<elements>";
+/// What is called there is a directive, and what is read is its input of the same name.
+const ATTRIBUTES: &str = "<attributes>";
+/// What is read there is a class, and what is called is its method.
 const PIPES: &str = "<pipes>";
-/// Has a package for each selector, with the members of its class.
+/// Has a package for each element, with the members of its class.
 const BINDINGS: &str = "<bindings>";
 
 pub fn provide(file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
@@ -26,10 +29,11 @@ pub fn provide(file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
 /// What the patterns ask of the file that a template is or stands in.
 pub fn file_member<'a>(linker: &mut Linker<'a>, file: &'a SourceFile, name: &'a str) -> Lookup<'a> {
     match name {
-        SELECTORS | PIPES | BINDINGS => Lookup::Value(Ty::Package(name)),
+        ELEMENTS | ATTRIBUTES | PIPES | BINDINGS => Lookup::Value(Ty::Package(name)),
         COMPONENT if is_markup(&file.path) => {
             let classes = classes(linker, COMPONENT, &file.path);
-            let classes: Vec<_> = classes.into_iter().filter(|it| is_in_sight(file, *it)).collect();
+            let classes: Vec<_> =
+                classes.into_iter().filter(|it| distance(file, it.file).is_some()).collect();
             match classes.is_empty() {
                 true => Lookup::Unknown,
                 false => {
@@ -51,12 +55,13 @@ pub fn package_member<'a>(
 ) -> Lookup<'a> {
     let (group, declared, member) = match package {
         BINDINGS => return Lookup::Value(Ty::Package(name)),
-        SELECTORS => (SELECTORS, name, None),
+        ELEMENTS => (ELEMENTS, name, None),
+        ATTRIBUTES => (ATTRIBUTES, name, (space != Space::Callee).then_some(name)),
         PIPES => (PIPES, name, (space == Space::Callee).then_some("transform")),
-        selector => (SELECTORS, selector, Some(name)),
+        element => (ELEMENTS, element, Some(name)),
     };
     let classes = classes(linker, group, declared).into_iter();
-    let distances = classes.filter_map(|it| Some((distance_outside_tests(file, it.file)?, it)));
+    let distances = classes.filter_map(|it| Some((distance(file, it.file)?, it)));
     let found = match (distances.min_by_key(|entry| entry.0), member) {
         (Some((_, class)), Some(member)) => {
             linker.member(file, Ty::Instance(class, &[]), member, space)
@@ -71,8 +76,10 @@ fn is_markup(path: &str) -> bool {
     path.ends_with(".html")
 }
 
-fn is_in_sight(file: &SourceFile, class: DeclRef) -> bool {
-    distance_outside_tests(file, class.file).is_some()
+/// One application of a workspace does not see the classes of another.
+fn distance(from: &SourceFile, to: &SourceFile) -> Option<u32> {
+    let [own, other] = [from, to].map(|file| file.path.split_once("src/app/").map(|it| it.0));
+    distance_outside_tests(from, to).filter(|_| own.zip(other).is_none_or(|(a, b)| a == b))
 }
 
 fn classes<'a>(linker: &mut Linker<'a>, group: &str, name: &str) -> Vec<DeclRef<'a>> {
@@ -105,7 +112,7 @@ fn declared(file: &SourceFile) -> Vec<(&'static str, String, DeclId)> {
             }
             "selector" => {
                 let names = text.split(',').filter_map(telling_name);
-                found.extend(names.map(|name| (SELECTORS, name.to_owned(), class)));
+                found.extend(names.map(|(group, name)| (group, name.to_owned(), class)));
             }
             "pipe" => found.push((PIPES, text.to_owned(), class)),
             _ => {}
@@ -116,24 +123,24 @@ fn declared(file: &SourceFile) -> Vec<(&'static str, String, DeclId)> {
 
 /// The element or the attribute that is enough for a selector to match. One that the platform's
 /// elements have too, as in `input[type=text]`, is not.
-fn telling_name(selector: &str) -> Option<&str> {
+fn telling_name(selector: &str) -> Option<(&'static str, &str)> {
     let selector = selector.split(':').next()?.trim();
     let Some((element, attribute)) = selector.split_once('[') else {
-        return Some(selector).filter(|name| !name.is_empty() && !name.contains('.'));
+        return (!selector.is_empty() && !selector.contains('.')).then_some((ELEMENTS, selector));
     };
     let name = attribute.strip_suffix(']').filter(|name| !name.contains(['[', '=']))?;
     let is_own = name.contains(|letter: char| letter.is_uppercase() || letter == '-');
-    (element.is_empty() || is_own).then_some(name)
+    (element.is_empty() || is_own).then_some((ATTRIBUTES, name))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::telling_name;
+    use super::{ATTRIBUTES, ELEMENTS, telling_name};
 
     #[test]
     fn a_selector_counts_by_the_one_name_that_tells_it() {
-        assert_eq!(telling_name(" app-card"), Some("app-card"));
-        assert_eq!(telling_name("button[appSave]:not([disabled])"), Some("appSave"));
+        assert_eq!(telling_name(" app-card"), Some((ELEMENTS, "app-card")));
+        assert_eq!(telling_name("button[appSave]:not([disabled])"), Some((ATTRIBUTES, "appSave")));
         for selector in ["a[href]", "input[type=text]", "[a][b]", ".card", ""] {
             assert_eq!(telling_name(selector), None, "{selector}");
         }

@@ -6,9 +6,10 @@ use super::expressions::{self, UNKNOWN, split};
 use crate::lang::templates::code::{Code, Token, find_from, text_at, tokens};
 use crate::syntax::Translation;
 
-/// What goes before a selector, for its class and for its members. `queries/typescript/angular.scm`
-/// gives them their meaning.
-const SELECTORS: &str = "(await import.meta).";
+/// What goes before the name of an element or an attribute for its class, and before that of an
+/// element for its inputs and outputs. `queries/typescript/angular.scm` gives them their meaning.
+const ELEMENTS: &str = "(await import.meta).";
+const ATTRIBUTES: &str = "(import.meta++).";
 const BINDINGS: &str = "(import.meta!).";
 /// Past this many open elements, or scopes, no more are opened.
 const MAX_NESTING: usize = 200;
@@ -73,7 +74,7 @@ fn translate(source: &str, inside: Range<usize>, header: &str) -> Translation {
     for (name, element) in writer.references {
         writer.code.name("let ", name, "=");
         match element {
-            Some(element) => writer.code.name(&format!("new {SELECTORS}"), element, ";"),
+            Some(element) => writer.code.name(&format!("new {ELEMENTS}"), element, ";"),
             None => writer.code.write(&format!("{UNKNOWN};")),
         }
     }
@@ -235,7 +236,7 @@ impl<'s> Writer<'s> {
             self.structural(&tokens(self.source, attribute.value.clone()));
         }
         let component = Some(element.clone()).filter(|_| !PLAIN_ELEMENTS.contains(&name));
-        component.iter().for_each(|element| self.use_class(element.clone()));
+        component.iter().for_each(|element| self.use_class(ELEMENTS, element.clone()));
         attributes.iter().for_each(|it| self.attribute(it, &element, component.is_some()));
         if is_empty || self.open.len() == outer {
             self.close_to(scopes);
@@ -284,10 +285,12 @@ impl<'s> Writer<'s> {
             || ["class", "style", "id"].contains(text)
             || text.starts_with("aria-");
         if !is_plain {
-            self.use_class(name.clone());
-            let holders = [(name, !value.is_empty()), (element, is_component)];
-            for (holder, _) in holders.into_iter().filter(|holder| holder.1) {
-                self.code.name(BINDINGS, holder.clone(), ".");
+            self.use_class(ATTRIBUTES, name.clone());
+            if !value.is_empty() {
+                self.code.name(ATTRIBUTES, name.clone(), ";");
+            }
+            if is_component {
+                self.code.name(BINDINGS, element.clone(), ".");
                 self.code.name("", name.clone(), ";");
             }
         }
@@ -304,8 +307,8 @@ impl<'s> Writer<'s> {
         }
     }
 
-    fn use_class(&mut self, selector: Range<usize>) {
-        self.code.name(&format!("new {SELECTORS}"), selector, ";");
+    fn use_class(&mut self, package: &str, selector: Range<usize>) {
+        self.code.name(&format!("new {package}"), selector, ";");
     }
 
     /// `let item of items; trackBy: id`, or `user$ | async as user; else empty`.
