@@ -25,6 +25,10 @@
 
 (await_expression
   (call_expression function: (import) arguments: (arguments . (string) @source))) @import
+; `() => import("./Page")`, as `lazy`, `dynamic` and routers take it.
+((call_expression function: (import) arguments: (arguments . (string) @source)) @import
+  (#inside? @import "arrow_function" "return_statement" "parenthesized_expression/arrow_function")
+  (#set! name "Promise") (#set! default_export))
 ((call_expression function: (import) arguments: (arguments . (string) @source)) @import
   (#set! name "Promise"))
 

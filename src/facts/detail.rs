@@ -16,6 +16,8 @@ pub enum Detail {
     Text(ExprId),
     /// The symbol that generates it.
     Source(DeclId),
+    /// The sends to which a function may hand the address that it is given.
+    Relay(Vec<ExprId>),
 }
 
 /// A reference into one of the tables of [`super::Facts`].
@@ -53,6 +55,7 @@ impl Detail {
                 event.iter_mut().map(Name).chain([Expr(emitter), Expr(handler)]).for_each(visit);
             }
             Self::Text(text) => visit(Expr(text)),
+            Self::Relay(sends) => sends.iter_mut().map(Expr).for_each(visit),
             Self::Source(source) => visit(IdMut::Decl(source)),
             Self::Excluded(names) => names.iter_mut().map(Name).for_each(visit),
         }

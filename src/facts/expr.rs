@@ -188,6 +188,13 @@ pub enum Expr {
         scope: DeclId,
         effect: Effect,
     },
+    /// A send that goes where `callee` hands its address on to, if that is a wrapper. Otherwise it
+    /// counts by itself, below the text `base` if there is one.
+    Relayed {
+        of: ExprId,
+        callee: ExprId,
+        base: ExprId,
+    },
     /// Counts only if `object` comes from one of the packages, which have spaces between them.
     Provided {
         of: ExprId,
@@ -233,6 +240,7 @@ impl Expr {
                 visit(of);
                 visit(variant);
             }
+            Relayed { of, callee, base } => [of, callee, base].into_iter().for_each(visit),
             Call { callee: of, arguments }
             | Instance { of, arguments }
             | Applied { of, arguments } => {

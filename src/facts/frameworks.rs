@@ -75,6 +75,8 @@ pub enum RouterPrefix {
     Replaced,
     /// A class mounts its base, whose routes it serves in the place of the base's own mounts.
     Inherited,
+    /// The mount only gives the router its own prefix, and puts it nowhere.
+    Set,
 }
 
 /// The edge that leads from a sender to what serves it.
@@ -87,6 +89,9 @@ pub enum Effect {
     Imports,
     Handles,
 }
+
+/// The kind of a mount that gives the routes in a folder the paths of their own folders.
+pub const FOLDER_MOUNT: &str = "loaded folder";
 
 /// Stands in a text for a part that is not written there.
 pub const HOLE: char = '\0';

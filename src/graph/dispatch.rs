@@ -57,10 +57,14 @@ pub fn uses<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step
 }
 
 /// What a change to `symbol` reaches in one step: its uses, and whatever runs it or hands it out
-/// unnamed.
+/// unnamed. An endpoint reaches only those that run it.
 pub fn dependents<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step<'g>>> {
     let mut steps = uses(graph, symbol)?;
     steps.retain(|step| !is_hyperlink(step.edge.other, step.edge.kind, symbol));
+    if symbol.has(DeclFlags::ENDPOINT) {
+        steps.retain(|step| step.edge.kind != EdgeKind::References);
+        return Ok(steps);
+    }
     if is_initialised_by_construction(symbol) {
         steps.extend(constructions(graph, symbol)?);
     }

@@ -296,6 +296,8 @@ impl<'a> Lowering<'a> {
                 let value =
                     self.lower_part(found, Part::Value, Want::expecting(written.or(expected)));
                 let value = self.follow_steps(value, found.rule.via);
+                self.texts.note_typed(written, value);
+                self.note_decorated(found.node, written);
                 self.current().value = if written.is_known() {
                     ExprId::ABSENT
                 } else {

@@ -184,6 +184,7 @@ impl<'a> Lowering<'a> {
             Documented::Parameter(name),
         );
         let written = self.better_type(written, documented);
+        self.note_decorated(found.node, written);
         let default = self.lower_part(found, Part::Value, Want::expecting(written));
         self.frame.in_header = in_header;
         let mut flags = found.rule.parameter_flags | inherited;

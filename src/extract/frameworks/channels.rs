@@ -16,6 +16,7 @@ impl<'a> Lowering<'a> {
                 Some(method) => method.to_owned(),
                 None => self.spelled(node),
             },
+            None if found.get(Part::Arguments).is_some() => String::new(),
             None => named.unwrap_or(properties.method).to_owned(),
         };
         let send = Expr::Send {
@@ -34,6 +35,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn serve(&mut self, open: &OpenNode<'a>, subject: ExprId) {
         let found = &open.found;
+        let subject = open.route.map_or(subject, |endpoint| self.push(Expr::Decl(endpoint)));
         let serve = Expr::Serve {
             channel: self.names.intern(found.rule.framework.channel),
             address: self.address(found, subject),
@@ -50,6 +52,7 @@ impl<'a> Lowering<'a> {
             let object = self.object_of(open).or(ExprId::UNKNOWN);
             expr = self.push(Expr::Provided { of: expr, object, packages });
         }
+        let expr = self.relayed(open, expr);
         let node = [Part::Name, Part::Label, Part::Path].into_iter().find_map(|it| found.get(it));
         let name = node.filter(|&node| self.tree.is_leaf(node)).map(|node| self.intern(node));
         let name = name.unwrap_or(NameId::EMPTY);

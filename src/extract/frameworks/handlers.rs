@@ -3,7 +3,7 @@
 use super::OpenNode;
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{FrameworkRole, Match, Part, Role};
-use crate::facts::{DeclId, Expr, ExprId, NameId, SiteRole, Space};
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
 
 /// The strings that name a handler, for its language to make a path of.
 pub struct SpelledHandler<'a> {
@@ -34,7 +34,10 @@ impl<'a> Lowering<'a> {
     /// A lambda's code is that of the symbol around it.
     pub(super) fn named_handler(&mut self, handler: ExprId) -> ExprId {
         match self.exprs[handler.index()] {
-            Expr::Decl(id) if !self.decls[id.index()].is_symbol() => {
+            Expr::Decl(id)
+                if !self.decls[id.index()].is_symbol()
+                    && self.decls[id.index()].kind != DeclKind::Record =>
+            {
                 self.push(Expr::Decl(self.frame.owner))
             }
             _ => handler,

@@ -5,6 +5,7 @@
 //! [`events`] or [`channels`] declare what it stands for. Its paths and addresses are [`texts`].
 
 mod channels;
+mod endpoints;
 mod events;
 mod generated;
 mod groups;
@@ -12,6 +13,7 @@ mod handlers;
 mod jobs;
 mod names;
 mod paths;
+mod relays;
 mod routers;
 mod routes;
 mod texts;
@@ -46,7 +48,7 @@ impl FrameworkState<'_> {
 
 struct OpenNode<'a> {
     found: Match<'a>,
-    /// The route that it is, which owns the code of a handler that is written in place.
+    /// The route or the endpoint that it is, which owns the code of a handler that is written in place.
     route: Option<DeclId>,
     /// The index of the first declaration that it may make.
     first_decl: usize,
@@ -100,7 +102,10 @@ impl<'a> Lowering<'a> {
             let goes_on = found.rule.framework.also
                 || found.rule.role == Role::Framework(FrameworkRole::Generate);
             let is_route = found.rule.role == Role::Framework(FrameworkRole::Route);
-            let route = is_route.then(|| self.declare_route(&found));
+            let route = match found.rule.framework.declares_handler {
+                true => self.declare_endpoint(&found),
+                false => is_route.then(|| self.declare_route(&found)),
+            };
             self.frameworks.open.push(OpenNode { found, route, first_decl: self.decls.len() });
             if !goes_on {
                 return;

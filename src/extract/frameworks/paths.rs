@@ -1,5 +1,6 @@
 //! Paths and other strings, as a node writes them.
 
+use super::texts::fill_numbered;
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{Match, Part};
 use crate::syntax::NodeId;
@@ -19,8 +20,12 @@ impl<'a> Lowering<'a> {
 
     /// Its path or its prefix as a text with marks, without those of the groups around it.
     pub(super) fn own_path(&self, found: &Match) -> String {
-        let written = found.get(Part::Path).map_or_else(String::new, |node| self.spelled(node));
         let template = found.rule.framework.template;
+        if let Some(numbered) = template.filter(|template| template.contains("$2")) {
+            let pieces: Vec<_> = found.all(Part::Path).map(|node| self.spelled(node)).collect();
+            return fill_numbered(numbered, &pieces);
+        }
+        let written = found.get(Part::Path).map_or_else(String::new, |node| self.spelled(node));
         template.map(|template| fill_template(template, &written)).unwrap_or(written)
     }
 }

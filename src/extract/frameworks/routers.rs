@@ -40,6 +40,13 @@ impl Lowering<'_> {
     }
 
     fn add_mount(&mut self, found: &Match, router: ExprId, mounted: ExprId) {
+        let (router, mounted) = match found.rule.framework.application {
+            "" => (router, mounted),
+            kind if found.get(Part::Object).is_some() => {
+                (ExprId::ABSENT, self.application(found, kind))
+            }
+            kind => (self.application(found, kind), mounted),
+        };
         let mount = Mount {
             prefix: self.text_expr(self.full_prefix(found)),
             placement: self.placement(router),
@@ -47,6 +54,15 @@ impl Lowering<'_> {
             router_prefix: found.rule.framework.router_prefix,
         };
         self.add_hidden(DeclKind::Mount, MOUNT, Detail::Mount(mount));
+    }
+
+    /// Stands for the applications of a kind, and holds the paths that they leave out or the
+    /// folder that they load.
+    fn application(&mut self, found: &Match, kind: &'static str) -> ExprId {
+        let texts = found.all(Part::Except).chain(found.all(Part::Source));
+        let holes = texts.map(|it| self.text_expr(self.spelled(it))).collect();
+        let template = self.names.intern(kind);
+        self.push(Expr::Text { template, holes })
     }
 
     /// A function that is given a router with a prefix adds its routes below that prefix.

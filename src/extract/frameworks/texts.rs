@@ -77,6 +77,19 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// A decorator that spells a string gives that text to the variable with the `written` type.
+    pub fn note_decorated(&mut self, variable: NodeId, written: ExprId) {
+        let spells = |&child: &NodeId| {
+            self.text_rule(child).is_some()
+                && self.rules.role_of(&self.tree, child) == Some(Role::Decorator)
+        };
+        if let Some(decorator) = self.tree.first_child(variable).filter(spells) {
+            let value = self.push(Expr::Unknown);
+            self.note_value(decorator, value);
+            self.texts.note_typed(written, value);
+        }
+    }
+
     fn text_rule(&self, node: NodeId) -> Option<Match<'a>> {
         let is_short = self.tree.range(node).len() <= MAX_SOURCE;
         self.rules.find(Table::Texts, &self.tree, node).filter(|_| is_short)

@@ -26,6 +26,7 @@ impl Lowering<'_> {
         let mut ordinals = Ordinals::default();
         let mut is_parent = vec![false; self.decls.len()];
         self.decls.iter().for_each(|decl| is_parent[decl.parent.index()] = true);
+        let is_key = self.keys_above_endpoints();
         for (index, is_parent) in is_parent.into_iter().enumerate() {
             let decl = &self.decls[index];
             let parent = decl.parent.index();
@@ -34,7 +35,7 @@ impl Lowering<'_> {
                 enclosing.get(parent).copied().unwrap_or(0),
             );
             let is_tracked = self.is_tracked(decl);
-            if !is_tracked && decl.kind != DeclKind::Impl {
+            if !is_tracked && decl.kind != DeclKind::Impl && !is_key[index] {
                 owners.push(
                     self.drafts[index].stands_for.map_or(owner, |symbol| {
                         owners.get(symbol.index()).copied().unwrap_or(owner)

@@ -21,6 +21,7 @@ impl Lowering<'_> {
         let is_named_constant = (self.conventions.is_constant_name)(self.names.get(decl.name));
         let is_constant = decl.flags.contains(DeclFlags::CONSTANT)
             && (!is_member || decl.flags.contains(DeclFlags::STATIC));
+        let is_endpoint = decl.flags.contains(DeclFlags::ENDPOINT);
         match decl.kind {
             _ if decl.flags.contains(DeclFlags::VARIANT) => SymbolKind::Constant,
             DeclKind::File => SymbolKind::File,
@@ -40,12 +41,28 @@ impl Lowering<'_> {
             | DeclKind::Alias => SymbolKind::Type,
             DeclKind::Function if is_member => SymbolKind::Method,
             DeclKind::Function => SymbolKind::Function,
+            DeclKind::Variable if is_endpoint && is_member => SymbolKind::Method,
+            DeclKind::Variable if is_endpoint => SymbolKind::Function,
             DeclKind::Variable if is_constant || is_named_constant => SymbolKind::Constant,
             DeclKind::Variable if is_member => SymbolKind::Field,
             DeclKind::Variable => SymbolKind::Variable,
             DeclKind::Macro => SymbolKind::Macro,
             DeclKind::Test => SymbolKind::Test,
         }
+    }
+
+    /// For each declaration, whether it is a key of a literal on the way to an endpoint. Such a key
+    /// is no symbol, but a part of the endpoint's name.
+    pub(super) fn keys_above_endpoints(&self) -> Vec<bool> {
+        let mut is_key = vec![false; self.decls.len()];
+        for endpoint in self.decls.iter().filter(|decl| decl.flags.contains(DeclFlags::ENDPOINT)) {
+            let mut outer = endpoint.parent.index();
+            while !self.decls[outer].is_symbol() && self.decls[outer].parent.index() < outer {
+                is_key[outer] = self.decls[outer].kind == DeclKind::Variable;
+                outer = self.decls[outer].parent.index();
+            }
+        }
+        is_key
     }
 
     /// The signatures before an overloaded function are a part of that one symbol.

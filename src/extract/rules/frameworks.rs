@@ -30,7 +30,8 @@ pub enum FrameworkRole {
     /// It reaches whatever serves its address on a `channel`. The address is what its `@path`s are
     /// worth and its `@label`s say, or else the name of its `@value` or of what it is or decorates.
     /// With a `@type`, it is the name of the class of that value or of its items.
-    /// A request has its `@method`, or the one in its `@name`.
+    /// A request has its `@method`, or the one in its `@name`; with `@arguments` any method. A
+    /// `@callee` may be a wrapper, and the text of the `@object` is then a base address.
     Send,
     /// Its `@value`, or what it is or decorates, serves such an address.
     Serve,
@@ -56,10 +57,15 @@ pub struct FrameworkProperties {
     pub absolute: Option<&'static str>,
     /// Set by `keeps_slash`.
     pub final_slash: FinalSlash,
-    /// Set by `replaces_prefix` or `inherits`, on a mount.
+    /// Set by `replaces_prefix`, `sets_prefix` or `inherits`, on a mount.
     pub router_prefix: RouterPrefix,
     /// The name of the router that a mount without an `@object` is on.
     pub router: &'static str,
+    /// A mount with an `@object` gives its prefix to the others in its application that list this
+    /// word, but for those at an `@except`. With `loaded folder`, to the files below its `@source`.
+    pub application: &'static str,
+    /// A handler that is written in place becomes a symbol.
+    pub declares_handler: bool,
     /// The rule counts only inside a group. A sender's `@path` then goes below those of its groups.
     pub grouped: bool,
     /// The `@path` of a group is also its `@module`.
@@ -123,6 +129,9 @@ impl FrameworkProperties {
             "replaces_prefix" => self.router_prefix = RouterPrefix::Replaced,
             "inherits" => self.router_prefix = RouterPrefix::Inherited,
             "router" => self.router = value,
+            "sets_prefix" => self.router_prefix = RouterPrefix::Set,
+            "application" => self.application = value,
+            "declares_handler" => self.declares_handler = true,
             "grouped" => self.grouped = true,
             "names_module" => self.names_module = true,
             "routes" => {

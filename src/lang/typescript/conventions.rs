@@ -1,19 +1,19 @@
-//! What Next.js, Nuxt and SvelteKit read from where a file stands.
+//! What Nuxt imports unasked, by where a file stands, and what the linker is told of frameworks.
 
+use super::{loaders, routes, trpc};
 use crate::base::paths;
 use crate::extract::pascal_case;
-use crate::facts::{ANY_METHOD, DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, Space};
-use crate::link::{DeclRef, Decls, Frameworks, Key, Linker, Lookup, RouteByPath, SourceFile, Ty};
+use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::link::{DeclRef, Decls, Frameworks, Key, Linker, Lookup, SourceFile, Ty};
 
 const AUTO_IMPORT: &str = "auto import";
-const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
 pub fn is_component(path: &str) -> bool {
     path.ends_with(".vue") || path.ends_with(".svelte")
 }
 
 /// What follows the first folder of that name.
-fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+pub fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     let is_whole = |&(start, _): &(usize, &str)| {
         (start == 0 || path[..start].ends_with('/'))
             && path[start + folder.len()..].starts_with('/')
@@ -81,61 +81,11 @@ pub fn auto_import<'a>(
     }
 }
 
-pub const FRAMEWORKS: Frameworks =
-    Frameworks { routes_by_path, import_extensions: &["js", "ts", "mjs"], ..Frameworks::NONE };
-
-/// The routes of Next.js's two routers and of SvelteKit.
-fn routes_by_path(file: &SourceFile) -> Vec<RouteByPath<'_>> {
-    let stem = paths::file_name(&file.path).rsplit_once('.').map_or("", |(stem, _)| stem);
-    let (inside, wanted): (_, &[&str]) = match stem {
-        "+server" => (below(&file.path, "routes").map(paths::folder), METHODS),
-        "+page" | "+page.server" => {
-            (below(&file.path, "routes").map(paths::folder), &["load", "actions"])
-        }
-        "route" => (below(&file.path, "app").map(paths::folder), METHODS),
-        "page" => (below(&file.path, "app").map(paths::folder), &[DEFAULT_EXPORT]),
-        _ => (
-            below(&file.path, "pages")
-                .filter(|rest| rest.starts_with("api/"))
-                .and_then(|rest| Some(rest.rsplit_once('.')?.0)),
-            &[DEFAULT_EXPORT],
-        ),
-    };
-    let Some(inside) = inside else { return Vec::new() };
-    // A folder in parentheses groups routes without being a part of their paths.
-    let segments: Vec<_> = inside
-        .split('/')
-        .filter(|word| !word.starts_with(['(', '@']) && *word != "index")
-        .collect();
-    let route = |name: &str, handler| {
-        let method = match name {
-            "actions" => "POST",
-            _ if let Some(&method) = METHODS.iter().find(|&&method| method == name) => method,
-            _ if inside.starts_with("api/") && !stem.contains("page") => ANY_METHOD,
-            _ => "GET",
-        };
-        RouteByPath { method, path: format!("/{}", segments.join("/")), handler }
-    };
-    if is_component(&file.path) {
-        return Vec::from_iter((stem == "+page").then(|| route("", file.root())));
-    }
-    let is_export = |decl: &DeclRef| {
-        decl.parent().kind() == DeclKind::File
-            && decl.has(DeclFlags::EXPORTED)
-            && wanted.contains(&decl.name())
-    };
-    let symbol = |export: DeclRef<'_>| match *file.facts.expr(export.decl().value) {
-        _ if export.decl().is_symbol() => file.decls().nth(export.id.index()),
-        Expr::Decl(id) => file.decls().nth(id.index()),
-        Expr::Name { name, .. } => {
-            file.decls().find(|decl| decl.decl().name == name && decl.decl().is_symbol())
-        }
-        _ => Some(file.root()),
-    };
-    file.decls()
-        .filter(is_export)
-        .filter_map(|export| {
-            Some(route(export.name(), symbol(export).filter(|decl| decl.decl().is_symbol())?))
-        })
-        .collect()
-}
+pub const FRAMEWORKS: Frameworks = Frameworks {
+    routes_by_path: routes::possible,
+    confirmed_routes: Some(routes::confirm),
+    proxies: Some(&trpc::CLIENTS),
+    customs: Some(&loaders::Loaders),
+    import_extensions: &["js", "ts", "mjs"],
+    ..Frameworks::NONE
+};

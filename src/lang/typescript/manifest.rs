@@ -59,6 +59,10 @@ fn reduce_package(package: &Value) -> Value {
     if tables.iter().flatten().any(imports_unasked) {
         reduced.insert("auto_imports".into(), true.into());
     }
+    if tables.iter().any(Option::is_some) {
+        let is_listed = |name: &&str| tables.iter().flatten().any(|it| it.contains_key(*name));
+        reduced.insert("routers".into(), ["next", "nuxt"].into_iter().filter(is_listed).collect());
+    }
     let local = tables.into_iter().flatten().flatten().filter_map(|(name, version)| {
         let (protocol, path) = version.as_str()?.split_once(':')?;
         matches!(protocol, "file" | "link" | "portal").then(|| (name.clone(), Value::from(path)))

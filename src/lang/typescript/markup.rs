@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::{ANGLE_CASTS, CONVENTIONS, DEFINITIONS, EXPRESSIONS, IMPORTS, TYPES};
+use super::{
+    ANGLE_CASTS, CLIENTS, CONVENTIONS, DEFINITIONS, EXPRESSIONS, IMPORTS, LOADERS, MESSAGES,
+    STRINGS, TYPES,
+};
 use crate::extract::{Conventions, Syntax};
 use crate::syntax::{Grammar, NodeId, ParseFailure, Reading, SourceTree, Translation};
 
@@ -12,7 +15,17 @@ const MARKUP: &str = include_str!("../../../queries/typescript/markup.scm");
 pub const fn syntax(translate: fn(&str) -> Result<Translation, ParseFailure>) -> Syntax {
     Syntax::new(
         || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-        &[MARKUP, IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS],
+        &[
+            MARKUP,
+            IMPORTS,
+            DEFINITIONS,
+            EXPRESSIONS,
+            ANGLE_CASTS,
+            MESSAGES,
+            LOADERS,
+            CLIENTS,
+            STRINGS,
+        ],
         TYPES,
         Conventions { reading: Reading::Translated(translate), ..CONVENTIONS },
     )

@@ -4,15 +4,18 @@
 pub mod angular;
 mod conventions;
 mod dependencies;
+mod loaders;
 mod manifest;
 #[cfg(any(feature = "svelte", feature = "vue"))]
 mod markup;
 mod modules;
 mod repair;
 mod resolver;
+mod routes;
 #[cfg(feature = "svelte")]
 pub mod svelte;
 pub mod testing;
+mod trpc;
 pub mod vendoring;
 #[cfg(feature = "vue")]
 pub mod vue;
@@ -51,6 +54,10 @@ const EXPRESSIONS: &str = include_str!("../../../queries/typescript/expressions.
 const JSX: &str = include_str!("../../../queries/typescript/jsx.scm");
 const ANGLE_CASTS: &str = include_str!("../../../queries/typescript/angle_casts.scm");
 const FRAMEWORKS: &str = include_str!("../../../queries/typescript/frameworks.scm");
+const TRPC: &str = include_str!("../../../queries/typescript/trpc.scm");
+const MESSAGES: &str = include_str!("../../../queries/typescript/messages.scm");
+const CLIENTS: &str = include_str!("../../../queries/typescript/clients.scm");
+const LOADERS: &str = include_str!("../../../queries/typescript/loaders.scm");
 const STRINGS: &str = include_str!("../../../queries/typescript/strings.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
@@ -66,14 +73,37 @@ const CONVENTIONS: Conventions = Conventions {
 
 pub static PLAIN: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-    &[angular::PATTERNS, IMPORTS, DEFINITIONS, EXPRESSIONS, ANGLE_CASTS, FRAMEWORKS, STRINGS],
+    &[
+        angular::PATTERNS,
+        IMPORTS,
+        TRPC,
+        DEFINITIONS,
+        EXPRESSIONS,
+        ANGLE_CASTS,
+        MESSAGES,
+        FRAMEWORKS,
+        LOADERS,
+        CLIENTS,
+        STRINGS,
+    ],
     TYPES,
     CONVENTIONS,
 );
 
 static WITH_JSX: Syntax = Syntax::new(
     || tree_sitter_typescript::LANGUAGE_TSX.into(),
-    &[IMPORTS, DEFINITIONS, EXPRESSIONS, JSX, FRAMEWORKS, STRINGS],
+    &[
+        IMPORTS,
+        TRPC,
+        DEFINITIONS,
+        EXPRESSIONS,
+        JSX,
+        MESSAGES,
+        FRAMEWORKS,
+        LOADERS,
+        CLIENTS,
+        STRINGS,
+    ],
     TYPES,
     CONVENTIONS,
 );

@@ -123,7 +123,10 @@ impl<'a> Writer<'a> {
         let file = self.file;
         self.send_implied(site);
         let kind = match site.role {
-            SiteRole::Call => return self.call(site),
+            SiteRole::Call => {
+                self.call(site);
+                return self.proxy_call(site);
+            }
             SiteRole::Import => return self.import(site),
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),

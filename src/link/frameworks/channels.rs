@@ -33,8 +33,19 @@ impl<'a> Writer<'a> {
                     }
                 }
             }
+            Expr::Relayed { .. } => self.relayed_site(site, expr),
+            Expr::Module(_) => {
+                for loaded in self.linker.loaded(file, expr) {
+                    self.edge(site, EdgeKind::References, Outcome::Inferred, loaded);
+                }
+            }
             Expr::Serve { channel, address, handler } => {
                 let addresses = self.linker.texts(file, address);
+                let proxies = file.semantics.frameworks.proxies;
+                if let Some(proxies) = proxies.filter(|it| it.channel == file.facts.name(channel)) {
+                    let tree = addresses[0].known().unwrap_or_default();
+                    return self.serve_tree(proxies.channel, tree, handler);
+                }
                 for handler in self.linker.handlers(file, handler, "") {
                     let end = self.end(handler);
                     for address in addresses.iter().filter_map(Folded::known) {

@@ -9,30 +9,38 @@
 //! A framework is patterns in `queries/<language>/frameworks.scm`. What no pattern can say, its
 //! language puts in [`Frameworks`].
 
+mod applications;
 mod channels;
 mod customs;
+mod definitions;
 mod events;
 mod handlers;
 mod jobs;
 mod names;
 mod origins;
 mod packages;
+mod proxies;
+mod relays;
 mod routers;
 mod routes;
 mod texts;
 
 use super::edges::Writer;
 use super::trace::Question;
-use super::{DeclRef, EdgeKind, Key, Outcome, SourceFile};
+use super::{DeclRef, EdgeKind, Key, Outcome, Reader, SourceFile};
 use crate::facts::{Expr, Site};
 pub use customs::{Customs, Implied};
 pub use names::NamesInStrings;
+pub use proxies::Proxies;
 
 /// What a language tells the linker about its frameworks.
 pub struct Frameworks {
     pub names_in_strings: NamesInStrings,
     /// The routes that a file has by where it stands.
     pub routes_by_path: for<'a> fn(&'a SourceFile) -> Vec<RouteByPath<'a>>,
+    /// Where project files have a say, the routes that such a file really has.
+    pub confirmed_routes: Option<ConfirmedRoutes>,
+    pub proxies: Option<&'static Proxies>,
     /// The channels that a file serves by where it stands, each with its address there.
     pub served_by_path: fn(&SourceFile) -> Vec<(&'static str, String)>,
     /// What its frameworks call nearly every router, which tells nothing of where one comes from.
@@ -46,12 +54,16 @@ impl Frameworks {
     pub const NONE: Self = Self {
         names_in_strings: NamesInStrings::AS_CODE,
         routes_by_path: |_| Vec::new(),
+        confirmed_routes: None,
+        proxies: None,
         served_by_path: |_| Vec::new(),
         router_names: &[],
         import_extensions: &[],
         customs: None,
     };
 }
+
+type ConfirmedRoutes = for<'a> fn(&mut Reader<'a>, &'a SourceFile) -> Vec<RouteByPath<'a>>;
 
 pub struct RouteByPath<'a> {
     pub method: &'static str,

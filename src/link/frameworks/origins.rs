@@ -52,6 +52,10 @@ impl<'a> Linker<'a> {
                     return this.exported_value(file, expr, steps);
                 }
                 let &decl = lookup.decls().first().filter(|decl| !decl.file.is_prelude())?;
+                // The routes in a function that is exported without a name are those of its file.
+                if decl.kind() == DeclKind::Function && decl.name().is_empty() {
+                    return Some(decl.parent()).filter(|parent| parent.kind() == DeclKind::File);
+                }
                 let value = this.reader.value(decl);
                 this.origin_within(decl.file, value, steps)
                     .filter(|inner| inner.kind() == DeclKind::Router)

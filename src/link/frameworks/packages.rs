@@ -32,7 +32,9 @@ impl<'a> Linker<'a> {
                 Expr::Call { callee, ref arguments } => {
                     traces(callee) || arguments.first().is_some_and(|&first| traces(first))
                 }
-                Expr::Union(ref items) | Expr::FirstKnown(ref items) => {
+                Expr::Union(ref items)
+                | Expr::FirstKnown(ref items)
+                | Expr::Builtin { arguments: ref items, .. } => {
                     items.iter().any(|&item| traces(item))
                 }
                 Expr::Instance { of, .. }
@@ -59,6 +61,9 @@ impl<'a> Linker<'a> {
                     {
                         let imports = this.reader.children_named(module, facts.name(name));
                         imports.iter().any(|&import| this.decl_traces_to(import, packages, steps))
+                    }
+                    (Lookup::Value(_), _) if let Some(export) = this.definition(file, id) => {
+                        this.decl_traces_to(export, packages, steps)
                     }
                     (_, &Expr::Member { of, .. }) => this.traces_to(file, of, packages, steps),
                     (_, &Expr::Name { name, .. } | &Expr::Injected { name, .. }) => {

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::applications::application_of;
 use super::routes::route_paths;
 use crate::facts::{
     DEFAULT_EXPORT, DeclKind, Detail, Expr, ExprId, MOUNT, Mount, Placement, RouterPrefix,
@@ -42,6 +43,7 @@ fn clues(file: &SourceFile, expr: ExprId, depth: u32, add: &mut dyn FnMut(&str))
                 file.named(facts.name(name)).filter(|decl| decl.kind() == DeclKind::Alias);
             aliases.for_each(|alias| clues(file, alias.decl().value, depth, add));
         }
+        Expr::Text { template, .. } => add(facts.name(template)),
         Expr::Decl(id) => clues(file, facts.decl(id).value, depth, add),
         Expr::Member { of, .. }
         | Expr::Call { callee: of, .. }
@@ -77,6 +79,9 @@ impl<'a> Linker<'a> {
             self.reader.cut_short(MAX_NESTING);
             return vec![String::new()];
         };
+        if let Some((kinds, _)) = application_of(placed.file, placement.router) {
+            return vec![self.application_prefix(placed, kinds)];
+        }
         for holder in self.holders(placed.file, placement, mounted) {
             let is_around =
                 std::ptr::eq(holder.file, placed.file) && placement.symbols.contains(&holder.id);
@@ -90,7 +95,7 @@ impl<'a> Linker<'a> {
                 return prefixes;
             }
         }
-        vec![String::new()]
+        vec![self.folder_prefix(&placed.file.path)]
     }
 
     /// The router, then each symbol around with its bases. A mount that decorates what it has
@@ -130,10 +135,12 @@ impl<'a> Linker<'a> {
             _ => None,
         };
         let none = vec![String::new()];
-        let own =
-            router.map_or_else(|| none.clone(), |it| self.prefix_texts(holder.file, it.prefix));
+        let (setters, mut mounts): (Vec<_>, Vec<_>) = (self.mounts_of(holder).into_iter())
+            .partition(|(_, mount)| mount.router_prefix == RouterPrefix::Set);
+        let set = setters.last().map(|(decl, mount)| (decl.file, mount.prefix));
+        let own = set.or(router.map(|router| (holder.file, router.prefix)));
+        let own = own.map_or_else(|| none.clone(), |(file, text)| self.prefix_texts(file, text));
         let mut prefixes = Vec::new();
-        let mut mounts = self.mounts_of(holder);
         // A class gives its prefix to the routes in its base, but not to those of other heirs.
         let is_of_heir = |mount: &Mount| mount.router_prefix == RouterPrefix::Inherited;
         let is_inherited = is_around && mounts.iter().any(|(_, mount)| is_of_heir(mount));
@@ -155,7 +162,7 @@ impl<'a> Linker<'a> {
     }
 
     /// A prefix of which nothing is known counts as none.
-    fn prefix_texts(&mut self, file: &'a SourceFile, prefix: ExprId) -> Vec<String> {
+    pub(super) fn prefix_texts(&mut self, file: &'a SourceFile, prefix: ExprId) -> Vec<String> {
         match &self.texts(file, prefix)[..] {
             [only] if only.is_wholly_unknown() => vec![String::new()],
             texts => route_paths(texts),

@@ -30,7 +30,12 @@ impl<'a> Writer<'a> {
             self.serve_alias(route, &keys);
             self.links.routes.declared.push((decl.key().as_str().to_owned(), keys));
         }
-        for route in (self.file.semantics.frameworks.routes_by_path)(self.file) {
+        let frameworks = &self.file.semantics.frameworks;
+        let mut by_path = (frameworks.routes_by_path)(self.file);
+        if let Some(confirmed) = frameworks.confirmed_routes.filter(|_| !by_path.is_empty()) {
+            by_path = confirmed(&mut self.linker.reader, self.file);
+        }
+        for route in by_path {
             let key = key_of(route_name(route.method, &route.path, FinalSlash::Dropped));
             self.add_route_by_path(key, route.handler);
         }

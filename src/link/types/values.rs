@@ -44,6 +44,7 @@ impl<'a> Linker<'a> {
             | Expr::HandOver { .. }
             | Expr::NamedEvent { .. }
             | Expr::Text { .. }
+            | Expr::Relayed { .. }
             | Expr::Send { .. }
             | Expr::Serve { .. }
             | Expr::Provided { .. }

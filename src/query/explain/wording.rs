@@ -240,6 +240,7 @@ pub fn expression(expr: ExprRef) -> String {
                 format!("\"{}\"", expr.file().facts.name(template).replace(HOLE, "…"))
             }
             Expr::Instance { of, .. }
+            | Expr::Relayed { of, .. }
             | Expr::Send { address: of, .. }
             | Expr::Serve { address: of, .. }
             | Expr::Provided { of, .. }

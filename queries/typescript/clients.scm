@@ -1,0 +1,155 @@
+; HTTP clients. A `@callee` that the repository declares counts if it hands its address on to one.
+; The grammar reads `await f<T>(x)` as a call of `await f`.
+
+; `fetch`, and what is called like it. Settings that are not written in place may hold any method.
+
+((call_expression
+  function: [
+    [(identifier) (member_expression)] @callee
+    (await_expression [(identifier) (member_expression)] @callee)
+  ]
+  arguments: (arguments
+    . [(string) (template_string) (binary_expression) (identifier) (member_expression) (call_expression) (ternary_expression) (new_expression) @check.new] @path
+    . [
+      (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+      (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
+      (object)
+      (_) @arguments
+    ]?))
+  @channel.send
+  (#any-of? @callee "fetch" "window.fetch" "globalThis.fetch" "self.fetch" "global.fetch" "event.fetch" "$fetch" "$fetch.raw" "ofetch" "useFetch" "useLazyFetch" "app.request")
+  (#not-starts-with? @check.new "new Request") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
+  (#set! channel "http") (#set! method "GET"))
+((new_expression
+  constructor: (identifier) @name
+  arguments: (arguments
+    . [(string) (template_string) (binary_expression)] @path
+    . [
+      (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+      (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
+      (object)
+      (_) @arguments
+    ]?))
+  @channel.send (#any-of? @name "Request" "NextRequest" "EventSource") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
+  (#set! channel "http") (#set! method "GET"))
+((call_expression function: (_) @check.call arguments: (arguments . [(string) (template_string)] @path))
+  @channel.send (#any-of? @check.call "useSWR" "useSWRImmutable" "cy.visit" "$.get" "$.getJSON") (#contains? @path "/")
+  (#set! channel "http") (#set! method "GET"))
+((call_expression function: (_) @check.call arguments: (arguments . (_) @path))
+  @channel.send (#any-of? @check.call "navigator.sendBeacon" "$.post") (#set! channel "http") (#set! method "POST"))
+
+; Browser tests: Playwright, Puppeteer and Cypress.
+
+((call_expression function: (member_expression property: (_) @name) @check.call arguments: (arguments . (_) @path))
+  @channel.send (#ends-with? @check.call "page.goto" "Page.goto") (#set! channel "http") (#set! method "GET"))
+((call_expression
+  function: (member_expression property: (_) @name) @check.call
+  arguments: [
+    (arguments . (string) @method . (_) @path)
+    (arguments . [(string) (template_string) (binary_expression) (identifier)] @path)
+  ])
+  @channel.send (#eq? @check.call "cy.request") (#not-contains? @method "/") (#set! channel "http") (#set! method "GET"))
+
+; A method for each verb: axios, ky, Angular's HttpClient, supertest. Maps have such methods too, so
+; the object must come from a client's package, and it or the argument must look the part.
+
+((call_expression
+  function: [
+    (member_expression object: (_) @object property: (_) @name) @callee
+    (await_expression (member_expression object: (_) @object property: (_) @name) @callee)
+  ]
+  arguments: (arguments . [(string) (template_string) (binary_expression)] @path))
+  @channel.send (#ends-with? @callee ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".$get" ".$post")
+  (#any-of? @object "request" "page.request" "context.request" "this.$axios" "$axios" "this.$http") (#contains? @path "/")
+  (#set! channel "http") (#set! template "$?$1"))
+((call_expression
+  function: [
+    (member_expression object: (_) @object property: (_) @name) @callee
+    (await_expression (member_expression object: (_) @object property: (_) @name) @callee)
+  ]
+  arguments: (arguments . [[(string) (template_string) (binary_expression)] @check.path (_) @check.url] @path))
+  @channel.send (#ends-with? @callee ".get" ".post" ".put" ".patch" ".delete" ".head" ".options")
+  (#contains? @check.path "/") (#ends-with? @check.url "url" "Url" "URL" "uri" "ndpoint" "ENDPOINT")
+  (#set! channel "http") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test"))
+((call_expression
+  function: [
+    (member_expression object: (_) @object property: (_) @name) @callee
+    (await_expression (member_expression object: (_) @object property: (_) @name) @callee)
+  ]
+  arguments: (arguments . [(string) (template_string) (binary_expression) (identifier) (member_expression) (call_expression)] @path))
+  @channel.send (#ends-with? @callee ".get" ".post" ".put" ".patch" ".delete" ".head" ".options")
+  (#ends-with? @object "xios" "api" "Api" "API" "ttp" "ttpService" "lient" "equest" "nstance" "agent" "ky" "got" "(app)" "(server)" "Server())")
+  (#set! channel "http") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test"))
+
+; A request as one object: `axios({ url, method })`, Fastify's `inject`, `cy.request`, `$.ajax`.
+
+((call_expression
+  function: [
+    [(identifier) (member_expression)] @callee
+    (await_expression [(identifier) (member_expression)] @callee)
+  ]
+  arguments: (arguments
+    . [
+      (object (pair key: (_) @check.method value: [(string) @method (_) @arguments]) (pair key: (_) @check.url value: (_) @path))
+      (object (pair key: (_) @check.url value: (_) @path) (pair key: (_) @check.method value: [(string) @method (_) @arguments])?)
+      (string) @path
+    ] .))
+  @channel.send (#ends-with? @callee "app.inject" "server.inject" "fastify.inject" "cy.request" "cy.visit" "$.ajax")
+  (#any-of? @check.method "method" "type") (#any-of? @check.url "url" "path") (#set! channel "http") (#set! method "GET"))
+((call_expression
+  function: [
+    [[(identifier) (member_expression property: (_) @name)] @object] @callee
+    (await_expression [[(identifier) (member_expression property: (_) @name)] @object] @callee)
+  ]
+  arguments: (arguments
+    . [
+      (object
+        [(pair key: (_) @check.method value: [(string) @method (_) @arguments]) [(shorthand_property_identifier) @check.method] @arguments]
+        [(pair key: (_) @check.url value: (_) @path) [(shorthand_property_identifier) @check.url] @path])
+      (object
+        [(pair key: (_) @check.url value: (_) @path) [(shorthand_property_identifier) @check.url] @path]
+        [(pair key: (_) @check.method value: [(string) @method (_) @arguments]) [(shorthand_property_identifier) @check.method] @arguments]?)
+    ]))
+  @channel.send (#eq? @check.method "method") (#eq? @check.url "url")
+  (#any-of? @name "request" "inject" "get" "post" "put" "patch" "delete")
+  (#set! channel "http") (#set! method "GET") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test fastify"))
+
+; A client that is called itself, and the wrappers of any: by their names, or by a path in their place.
+
+((call_expression
+  function: [
+    [[(identifier) @check.name (member_expression property: (_) @check.member)] @object] @callee
+    (await_expression [[(identifier) @check.name (member_expression property: (_) @check.member)] @object] @callee)
+  ]
+  arguments: [
+    (arguments . (string) @method . (_) @path)
+    (arguments
+      . [(string) (template_string) (binary_expression) (identifier) (member_expression)] @path
+      . [
+        (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+        (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
+        (object)
+        (_) @arguments
+      ]?)
+  ])
+  @channel.send (#ends-with? @check.name "etch" "etcher" "equest" "xios" "api" "Api" "http" "lient" "nstance" "ky" "got" "Json" "JSON")
+  (#ends-with? @check.member "etch" "equest" "Json" "JSON") (#not-contains? @method "/") (#not-any-of? @path "app" "server") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
+  (#set! channel "http") (#set! method "GET") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test node-fetch cross-fetch isomorphic-fetch undici hono fetch"))
+((call_expression
+  function: [
+    [(identifier) (member_expression)] @callee
+    (await_expression [(identifier) (member_expression)] @callee)
+  ]
+  arguments: [
+    (arguments . (string) @method . [(string . (string_fragment) @check.path) (template_string (string_fragment) @check.path)] @path)
+    (arguments
+      . [(string . (string_fragment) @check.path) (template_string (string_fragment) @check.path) (identifier) @check.url] @path
+      . [
+        (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+        (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
+        (object)
+        (_) @arguments
+      ]?)
+  ])
+  @channel.send (#starts-with? @check.path "/" "api/") (#any-of? @check.url "url" "uri" "path" "endpoint") (#not-contains? @method "/") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
+  (#set! channel "http") (#set! method "GET") (#set! from "fetch"))

@@ -1,0 +1,95 @@
+; Jobs, and messages between the processes of a desktop application.
+; The grammar reads `await f<T>(x)` as a call of `await f`.
+
+; BullMQ and Bull. An address is the name of a queue, or that and the name of a job.
+
+((new_expression constructor: (_) @object arguments: (arguments . (_) @path . [(arrow_function) (function_expression) (identifier) (member_expression) (call_expression)] @value))
+  @channel.serve (#ends-with? @object "Worker") (#set! imports "bullmq") (#set! from "bullmq")
+  (#set! channel "queue") (#set! declares_handler))
+((call_expression
+  function: (member_expression object: [(_) @object] @path) @check.call
+  arguments: (arguments . (string) @label (_) @value .))
+  @channel.serve (#ends-with? @check.call ".process") (#not-contains? @label "*") (#set! from "bull")
+  (#set! channel "queue") (#set! template "$1/$2") (#set! declares_handler))
+((call_expression function: (member_expression object: [(_) @object] @path) @check.call arguments: (arguments (_) @value .))
+  @channel.serve (#ends-with? @check.call ".process") (#set! from "bull") (#set! channel "queue") (#set! declares_handler))
+
+((call_expression
+  function: (member_expression object: [(_) @object] @path property: (_) @name) @check.call
+  arguments: (arguments . [(string) (member_expression)] @path))
+  @channel.send (#ends-with? @check.call "ueue.add") (#set! from "bull bullmq")
+  (#set! channel "queue") (#set! template "$1/$2") (#set! also))
+((call_expression function: (member_expression object: [(_) @object] @path property: (_) @name) @check.call)
+  @channel.send (#ends-with? @check.call "ueue.add" "ueue?.add" "ueue().add" ".addBulk" ".upsertJobScheduler")
+  (#set! from "bull bullmq") (#set! channel "queue"))
+; A queue by any other name.
+((call_expression
+  function: (member_expression object: [(_) @object] @path property: (_) @name)
+  arguments: (arguments . [(string) (member_expression)] @path))
+  @channel.send (#eq? @name "add") (#set! imports "bull bullmq") (#set! from "bull bullmq")
+  (#set! channel "queue") (#set! template "$1/$2") (#set! also))
+((call_expression
+  function: (member_expression object: [(_) @object] @path property: (_) @name)
+  arguments: [(arguments . (_) . (_)) (arguments . (object))])
+  @channel.send (#eq? @name "add") (#set! from "bull bullmq") (#set! channel "queue"))
+
+; NestJS's processors
+
+([
+  (export_statement
+    decorator: (decorator (call_expression function: (_) @check.name arguments: (arguments . [(object (pair key: (_) @check.key value: (_) @path)) (_) @path])))
+    declaration: (_) @body)
+  (class_declaration
+    decorator: (decorator (call_expression function: (_) @check.name arguments: (arguments . [(object (pair key: (_) @check.key value: (_) @path)) (_) @path])))
+    body: (_) @body)
+] @route.group (#eq? @check.name "Processor") (#eq? @check.key "name") (#set! imports "@nestjs/bull @nestjs/bullmq"))
+((decorator
+  (call_expression
+    function: (identifier) @check.name
+    arguments: (arguments . [(object (pair key: (_) @check.key value: (_) @path)) [(string) (identifier) (member_expression)] @path])))
+  @channel.serve (#eq? @check.name "Process") (#eq? @check.key "name") (#not-contains? @path "*") (#set! imports "@nestjs/bull")
+  (#set! grouped) (#set! channel "queue"))
+((decorator (call_expression function: (identifier) @check.name)) @channel.serve
+  (#eq? @check.name "Process") (#set! imports "@nestjs/bull") (#set! grouped) (#set! channel "queue"))
+((method_definition name: (_) @check.name) @channel.serve
+  (#eq? @check.name "process") (#set! imports "@nestjs/bullmq") (#set! grouped) (#set! channel "queue"))
+
+; Tauri
+
+((call_expression
+  function: [
+    [(identifier) (member_expression)] @callee
+    (await_expression [(identifier) (member_expression)] @callee)
+  ]
+  arguments: (arguments . (_) @path))
+  @channel.send (#starts-with? @callee "window.__TAURI" "__TAURI") (#ends-with? @callee ".invoke") (#set! channel "tauri"))
+
+; Electron. What goes to a window has an address of its own.
+
+((call_expression
+  function: [
+    (member_expression object: (_) @check.object property: (_) @name)
+    (await_expression (member_expression object: (_) @check.object property: (_) @name))
+  ]
+  arguments: (arguments . (_) @path))
+  @channel.send (#ends-with? @check.object "ipcRenderer" "ipc" "window.electron" "window.electronAPI" "window.api")
+  (#any-of? @name "invoke" "send" "sendSync" "postMessage") (#set! channel "electron") (#set! also))
+((call_expression function: (member_expression) @check.call arguments: (arguments . (_) @path . (_) @value .))
+  @channel.serve (#ends-with? @check.call "ipcMain.handle" "ipcMain.handleOnce" "ipcMain.on" "ipcMain.once" "ipc.handle")
+  (#set! channel "electron") (#set! declares_handler) (#set! also))
+((call_expression function: (member_expression property: (_) @name) @check.call arguments: (arguments . (_) @path))
+  @channel.send (#ends-with? @check.call "ebContents.send" "ebContents?.send" ".sender.send" "event.reply")
+  (#set! channel "electron") (#set! template "window $1"))
+((call_expression function: (member_expression) @check.call arguments: (arguments . (_) @path . (_) @value .))
+  @channel.serve (#ends-with? @check.call "ipcRenderer.on" "ipcRenderer.once" "ipcRenderer.addListener")
+  (#set! channel "electron") (#set! template "window $1") (#set! also))
+
+; Tauri's `invoke` under any name, and the functions that wrap it.
+
+((call_expression
+  function: [
+    [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee
+    (await_expression [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee)
+  ]
+  arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @path))
+  @channel.send (#contains? @check.name "nvoke" "INVOKE") (#set! from "@tauri-apps/api") (#set! channel "tauri") (#set! also))
