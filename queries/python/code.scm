@@ -133,7 +133,7 @@
 ((call function: (_) @_cast arguments: (argument_list . (_) @type . (_) @value .)) @forward
   (#any-of? @_cast "cast" "t.cast" "typing.cast"))
 ((call function: (identifier) @_type arguments: (argument_list . (_) @value .)) @class_of (#eq? @_type "type"))
-(call function: (_) @callee arguments: (argument_list) @arguments) @call
+((call function: (_) @callee arguments: (argument_list) @arguments) @call (#set! keyword_fields))
 (call function: (_) @callee arguments: (_) @item) @call
 (keyword_argument name: (_) @name value: (_) @item) @keyword
 [(list_splat (_) @value) (dictionary_splat (_) @value)] @spread

@@ -131,6 +131,8 @@ pub enum SiteRole {
     ImportedName,
     /// The name of a method, which may override another.
     Method,
+    /// The keyword of an argument, which may name a field. Its expression is what is called.
+    Keyword,
     /// A string that could be the name of a member, a module or a file.
     Text,
     /// Where a route names its [`Expr::Handler`].

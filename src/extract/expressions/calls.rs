@@ -34,7 +34,14 @@ impl<'a> Lowering<'a> {
             while let Some(node) = next {
                 next = self.tree.next_sibling(node);
                 if self.tree.is_named(node) || self.rules.role_of(&self.tree, node).is_some() {
+                    let position = arguments.len();
                     self.argument(node, call, &mut arguments);
+                    if found.has(Options::KEYWORD_FIELDS)
+                        && let Some(argument) = arguments.get(position)
+                        && let Expr::Keyword { name, .. } = self.exprs[argument.index()]
+                    {
+                        self.add_site(SiteRole::Keyword, node, name, callee);
+                    }
                 }
             }
             found.all(Part::Item).for_each(|node| self.argument(node, call, &mut arguments));

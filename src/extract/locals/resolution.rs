@@ -61,7 +61,10 @@ impl Lowering<'_> {
         }) {
             site.role = SiteRole::Call;
         }
-        self.sites.retain(|site| site.role == SiteRole::Call || !is_variable[site.expr.index()]);
+        self.sites.retain(|site| {
+            matches!(site.role, SiteRole::Call | SiteRole::Keyword)
+                || !is_variable[site.expr.index()]
+        });
     }
 
     /// The bindings whose value can reach a use, and the variable's written type.

@@ -113,5 +113,7 @@ bitflags::bitflags! {
         const PATH_ONLY = 1 << 52;
         /// The embedded text is in another language, and runs later as a part of the class around it.
         const TRANSLATED = 1 << 53;
+        /// The keywords of the call may name fields of what it makes or looks for.
+        const KEYWORD_FIELDS = 1 << 54;
     }
 }

@@ -1,49 +1,46 @@
 //! The edges from the keywords of a call to the fields that they name.
 
 use super::Writer;
-use crate::facts::{DeclFlags, DeclKind, Expr, ParameterFlags, Site, Space};
+use crate::facts::{DeclFlags, DeclKind, ParameterFlags, Site, Space};
 use crate::link::policy::intrinsic;
-use crate::link::types::Found;
-use crate::link::types::calls::Arguments;
 use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, Ty};
 
 impl<'a> Writer<'a> {
-    pub(super) fn keyword_fields(&mut self, site: &Site, callee: Found<'a>, given: Arguments<'a>) {
-        let facts = &self.file.facts;
-        let keywords = given.exprs.iter().filter_map(|&argument| match *facts.expr(argument) {
-            Expr::Keyword { name, .. } => Some(name),
-            _ => None,
-        });
-        if keywords.clone().next().is_none() {
-            return;
-        }
-        let Some((owner, takers)) = self.owner_of_keywords(callee) else { return };
-        for name in keywords {
-            let keyword = facts.name(name);
-            let is_parameter = |taker: &DeclRef| {
-                let mut parameters = taker.decl().parameters.iter();
-                parameters.any(|parameter| taker.file.facts.name(parameter.name) == keyword)
-            };
-            if !takers.iter().any(is_parameter) {
-                self.field_path(&Site { name, ..*site }, owner, keyword);
+    pub(super) fn keyword(&mut self, site: &Site) {
+        let keyword = self.file.facts.name(site.name);
+        let has_parameter = |function: &DeclRef| {
+            let mut parameters = function.decl().parameters.iter();
+            parameters.any(|parameter| function.file.facts.name(parameter.name) == keyword)
+        };
+        for &callee in self.linker.type_of(self.file, site.expr).alternatives() {
+            if let Some((owner, functions)) = self.owner_of_keywords(callee)
+                && !functions.iter().any(has_parameter)
+            {
+                self.field_path(site, owner, keyword);
             }
         }
     }
 
     /// The type whose fields the keywords name, unless one of the functions has such a parameter.
-    fn owner_of_keywords(&mut self, callee: Found<'a>) -> Option<(Ty<'a>, &'a [DeclRef<'a>])> {
-        let first = callee.decls[0];
-        if first.kind().is_class() && !first.file.is_prelude() {
-            let constructors = self.linker.constructors(first, &[]).decls();
-            return Some((Ty::Instance(first, &[]), constructors));
+    fn owner_of_keywords(&mut self, callee: Ty<'a>) -> Option<(Ty<'a>, &'a [DeclRef<'a>])> {
+        match callee {
+            Ty::Class(&instance @ (Ty::Instance(class, _) | Ty::Generic(class)))
+                if class.kind().is_class() =>
+            {
+                Some((instance, self.linker.constructors(class, &[]).decls()))
+            }
+            Ty::Function(found) => {
+                let function = found.decls[0];
+                let rest = function.decl().parameters.last().filter(|rest| {
+                    rest.flags.contains(ParameterFlags::KEYWORD_REST)
+                        && function.file.is_prelude()
+                        && function.file.facts.name(rest.name) == intrinsic::FIELDS
+                })?;
+                let owner = self.linker.type_of(function.file, rest.annotation);
+                Some((self.linker.substitute(owner, found.bindings), found.decls))
+            }
+            _ => None,
         }
-        let rest = first.decl().parameters.last().filter(|rest| {
-            first.file.is_prelude()
-                && rest.flags.contains(ParameterFlags::KEYWORD_REST)
-                && first.file.facts.name(rest.name) == intrinsic::FIELDS
-        })?;
-        let owner = self.linker.type_of(first.file, rest.annotation);
-        Some((self.linker.substitute(owner, callee.bindings), callee.decls))
     }
 
     fn field_path(&mut self, site: &Site, mut owner: Ty<'a>, keyword: &'a str) {

@@ -130,6 +130,7 @@ impl<'a> Writer<'a> {
             SiteRole::Import => return self.import(site),
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),
+            SiteRole::Keyword => return self.keyword(site),
             SiteRole::Text => return self.unresolved(site, EdgeKind::References, Outcome::Text),
             SiteRole::Handler | SiteRole::Emit | SiteRole::Channel => {
                 return self.framework_site(site);
@@ -229,12 +230,7 @@ impl<'a> Writer<'a> {
             Lookup::Missing if self.linker.is_exhausted() => {
                 self.report(site, named, kind, Lookup::Unknown, arguments)
             }
-            Lookup::Found(found) => {
-                self.found(site, kind, found, arguments);
-                if let Some(arguments) = arguments {
-                    self.keyword_fields(site, found, arguments);
-                }
-            }
+            Lookup::Found(found) => self.found(site, kind, found, arguments),
             Lookup::Several(lookups) => lookups
                 .iter()
                 .for_each(|&lookup| self.report(site, named, kind, lookup.inferred(), arguments)),

@@ -177,8 +177,12 @@ impl<'g> CodeChanges<'_, 'g> {
             seeds.add_file(module, &cause);
             return Ok(());
         }
-        let is_use =
-            |role| !matches!(role, SiteRole::Import | SiteRole::ImportedName | SiteRole::Text);
+        let is_use = |role| {
+            !matches!(
+                role,
+                SiteRole::Import | SiteRole::ImportedName | SiteRole::Keyword | SiteRole::Text
+            )
+        };
         for site in after
             .sites
             .iter()

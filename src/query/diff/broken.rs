@@ -403,7 +403,7 @@ impl<'g> Finder<'_, 'g> {
             let (facts, linked) = (&facts, &linked);
             facts.sites.iter().filter(move |site| {
                 facts.name(site.name) == name
-                    && !matches!(site.role, SiteRole::Text | SiteRole::Method)
+                    && !matches!(site.role, SiteRole::Text | SiteRole::Method | SiteRole::Keyword)
                     && !linked
                         .get(&(site.line, site.column))
                         .is_some_and(|outcome| outcome.is_resolved())

@@ -106,11 +106,14 @@ fn explain_sites(
     link::trace_line(sources, source, line, &arena, &trace);
     let trace = trace.borrow();
     let explainer = Explainer { files, file, trace: &trace };
-    for site in trace.sites.iter().take(MAX_SITES) {
+    // Most keywords name a parameter, which is no symbol.
+    let is_shown = |it: &&TracedSite| it.site.role != SiteRole::Keyword || !it.edges.is_empty();
+    let shown = trace.sites.iter().filter(is_shown);
+    for site in shown.clone().take(MAX_SITES) {
         let name = source.facts.name(site.site.name);
         explained.push(explainer.site(site, name)?);
     }
-    Ok(trace.sites.len())
+    Ok(shown.count())
 }
 
 struct Explainer<'e, 'a> {
@@ -235,6 +238,7 @@ fn role_name(role: SiteRole) -> &'static str {
         SiteRole::Import => "import",
         SiteRole::ImportedName => "imported name",
         SiteRole::Method => "method",
+        SiteRole::Keyword => "keyword",
         SiteRole::Text => "string",
         SiteRole::Handler => "handler",
         SiteRole::Emit => "event",
