@@ -78,6 +78,12 @@
 ((method_invocation object: (method_invocation name: (_) @_when) name: (_) @name arguments: (argument_list . (_) @path)) @channel.send
   (#set! imports "io.restassured") (#eq? @_when "when") (#any-of? @name "get" "post" "put" "patch" "delete" "head" "options") (#set! channel "http"))
 
+; The client of JAX-RS, whose chain of calls spells the path
+
+((method_invocation object: (method_invocation) @path name: (_) @name) @channel.send (#set! imports "jakarta.ws.rs javax.ws.rs")
+  (#any-of? @name "get" "post" "put" "patch" "delete" "head" "options") (#contains? @path ".request(") (#not-contains? @path ".get(" ".post(" ".put(" ".delete(")
+  (#set! channel "http"))
+
 ; MyBatis's statements and result maps, by their ids
 
 ((method_invocation object: (_) @object name: (_) @name arguments: (argument_list . (_) @path)) @channel.send

@@ -94,7 +94,7 @@
   (#any-of? @_key "staticName" "staticConstructor") (#set! members "static {label}(...) -> {class}"))
 ([(marker_annotation name: (_) @_name) (annotation name: (_) @_name)] @generate (#set! imports "lombok")
   (#last-name? @_name "Slf4j" "XSlf4j" "Log" "Log4j" "Log4j2" "CommonsLog" "JBossLog" "Flogger")
-  (#set! members "quiet private static log -> Logger"))
+  (#not-inside? @generate "modifiers/method_declaration")  (#set! members "quiet private static log -> Logger"))
 ([(marker_annotation name: (_) @_name) (annotation name: (_) @_name)] @generate (#set! imports "lombok")
   (#last-name? @_name "FieldNameConstants") (#set! marks "named") (#set! members "static class Fields"))
 ((field_declaration) @generate (#set! imports "lombok") (#set! when "named !static")

@@ -8,12 +8,15 @@
   (#eq? @_name "formatted"))
 (element_value_array_initializer (_)+ @item) @string.either
 
-; URIs, and Spring's builders of them
+; URIs, Spring's builders of them, and the targets of JAX-RS
 ((method_invocation object: (identifier) @_class name: (_) @_name arguments: (argument_list . (_) @item .)) @string
   (#any-of? @_class "URI" "UriComponentsBuilder") (#any-of? @_name "create" "fromPath" "fromUriString" "fromHttpUrl"))
 ((method_invocation object: (identifier) name: (_) @_name arguments: (argument_list . (_) @item .)) @string
   (#eq? @_name "path") (#set! template "$?/$1"))
-((method_invocation object: (method_invocation) @item name: (_) @_name arguments: (argument_list . (_) @item .)) @string (#eq? @_name "path"))
+((method_invocation object: (method_invocation) @item name: (_) @_name arguments: (argument_list . (_) @item .)) @string
+  (#eq? @_name "path") (#set! template "$1/$2"))
+((method_invocation name: (_) @_name arguments: (argument_list . (_) @item .)) @string (#eq? @_name "target"))
 ((method_invocation object: (method_invocation) @item name: (_) @_name) @string
-  (#any-of? @_name "queryParam" "queryParams" "queryParamIfPresent" "build" "buildAndExpand" "toUri" "toUriString"))
+  (#any-of? @_name "queryParam" "queryParams" "queryParamIfPresent" "build" "buildAndExpand" "toUri" "toUriString"
+    "request" "accept" "cookie" "header"))
 ((lambda_expression body: (method_invocation name: (_) @_name) @item) @string (#eq? @_name "build"))
