@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeclId, ExprId, Listener, Mount, NameId, Placement, Route, Router};
+use super::{DeclId, Evidence, ExprId, Listener, Mount, NameId, Placement, Route, Router};
 
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub enum Detail {
@@ -39,7 +39,14 @@ impl Detail {
                 final_slash: _,
                 placement,
                 placeholders,
+                evidence,
             }) => {
+                if let Some(Evidence { router, router_packages, handler, handler_packages }) =
+                    evidence
+                {
+                    [router, handler].into_iter().map(Expr).for_each(&mut visit);
+                    [router_packages, handler_packages].into_iter().map(Name).for_each(&mut visit);
+                }
                 let words = placeholders.iter_mut().flat_map(|(word, text)| [word, text]);
                 methods.iter_mut().chain(words).map(Name).for_each(&mut visit);
                 [path, alias].into_iter().map(Expr).for_each(&mut visit);

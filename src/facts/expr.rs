@@ -195,6 +195,11 @@ pub enum Expr {
         callee: ExprId,
         base: ExprId,
     },
+    /// The members of `value` implement the service of a contract that `definition` names.
+    Implementation {
+        definition: ExprId,
+        value: ExprId,
+    },
     /// Counts only if `object` comes from one of the packages, which have spaces between them.
     Provided {
         of: ExprId,
@@ -235,6 +240,7 @@ impl Expr {
             | Without { of, excluded: variant }
             | Send { address: of, method: variant, .. }
             | Serve { address: of, handler: variant, .. }
+            | Implementation { definition: of, value: variant }
             | Provided { of, object: variant, .. }
             | Either { local: of, outer: variant } => {
                 visit(of);

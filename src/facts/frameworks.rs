@@ -19,6 +19,18 @@ pub struct Route {
     pub placement: Option<Placement>,
     /// Words that its path or a prefix may hold, each with the text that takes its place.
     pub placeholders: Vec<(NameId, NameId)>,
+    /// `None` if it is a route by how it is written.
+    pub evidence: Option<Evidence>,
+}
+
+/// What can show that a call is one of a framework. Packages have spaces between them.
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Evidence {
+    pub router: ExprId,
+    pub router_packages: NameId,
+    pub handler: ExprId,
+    /// Those of the types that a handler takes, or that its maker returns.
+    pub handler_packages: NameId,
 }
 
 /// What a call such as `Router()` makes.

@@ -5,6 +5,7 @@
 //! is what queries show: the symbols, their lines and their token hashes. A [`SymbolKey`] leads
 //! from a declaration to its symbol. Routes and the like have a [`Detail`] beside their [`Decl`].
 
+mod contracts;
 mod decl;
 mod detail;
 mod expr;
@@ -16,13 +17,16 @@ mod symbol_key;
 
 use serde::{Deserialize, Serialize};
 
+pub use contracts::{
+    FUNCTIONS_CHANNEL, handler_channel, is_contract_channel, plain_address, version_in,
+};
 pub use decl::{Decl, DeclFlags, DeclId, DeclKind, KeyId, Parameter, ParameterFlags};
 pub use detail::{Detail, IdMut};
 pub use expr::{Expr, ExprId, Space};
 pub use frameworks::{
-    ANY_METHOD, Effect, FILES_CHANNEL, FOLDER_MOUNT, FinalSlash, HOLE, HTTP_CHANNEL, HTTP_METHODS,
-    Listener, Mount, Placement, ROUTE_NAMES_CHANNEL, Route, Router, RouterPrefix, http_method,
-    is_of_package, is_route_name, join_path, join_prefix, route_name,
+    ANY_METHOD, Effect, Evidence, FILES_CHANNEL, FOLDER_MOUNT, FinalSlash, HOLE, HTTP_CHANNEL,
+    HTTP_METHODS, Listener, Mount, Placement, ROUTE_NAMES_CHANNEL, Route, Router, RouterPrefix,
+    http_method, is_of_package, is_route_name, join_path, join_prefix, route_name,
 };
 pub use names::{Case, NameId, Names, NamesBuilder};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};

@@ -152,6 +152,11 @@ impl Language {
         self.host.unwrap_or(self)
     }
 
+    /// Whether its routes only describe those that a program serves.
+    pub fn only_describes_routes(&self) -> bool {
+        self.semantics.frameworks.only_describes
+    }
+
     /// Whether a bare name can mean a member of the class around it.
     pub fn names_members_bare(&self) -> bool {
         self.semantics.scope != Scope::Lexical

@@ -21,10 +21,14 @@ mod jvm;
 mod liquid;
 #[cfg(feature = "lua")]
 mod lua;
+#[cfg(feature = "openapi")]
+mod openapi;
 #[cfg(feature = "pascal")]
 mod pascal;
 #[cfg(feature = "php")]
 mod php;
+#[cfg(feature = "proto")]
+mod proto;
 mod python;
 #[cfg(feature = "ruby")]
 mod ruby;
@@ -111,6 +115,10 @@ pub static LANGUAGES: &[&Language] = &[
     &lua::LUA,
     #[cfg(feature = "pascal")]
     &pascal::PASCAL,
+    #[cfg(feature = "proto")]
+    &proto::PROTO,
+    #[cfg(feature = "openapi")]
+    &openapi::OPENAPI,
     #[cfg(feature = "svelte")]
     &typescript::svelte::SVELTE,
     #[cfg(feature = "vue")]

@@ -24,7 +24,9 @@ pub mod trace;
 mod types;
 
 pub use edges::{link_file, trace_line};
-pub use frameworks::{Customs, Frameworks, Implied, NamesInStrings, Proxies, RouteByPath};
+pub use frameworks::{
+    Customs, Frameworks, Implied, NamesInStrings, Proxies, RouteByPath, Server, Sign, Stubs,
+};
 pub use limit::Limit;
 pub use linker::Linker;
 pub use names::includes::Inclusion;

@@ -348,7 +348,7 @@ fn relink(
     source.edges =
         linked.links.edges.iter().filter(|edge| edge.outcome.is_resolved()).count() as u32;
     let written = file.facts.decls.iter().filter(|decl| decl.is_symbol()).count();
-    source.symbols = (written + linked.links.routes.added()) as u32;
+    source.symbols = linked.links.routes.symbols_from(written) as u32;
     source.has_routes = !linked.links.routes.is_empty();
     source.links = (!linked.is_too_costly).then(|| store.put(&linked.links));
     source.reads = Some(store.put(&Reads::new(&linked.reads, linked.imports)));

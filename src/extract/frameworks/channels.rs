@@ -44,6 +44,11 @@ impl<'a> Lowering<'a> {
         self.add_channel_site(open, serve);
     }
 
+    pub(super) fn implementation(&mut self, open: &OpenNode<'a>, value: ExprId) {
+        let definition = self.value_of(open, Part::Type);
+        self.add_channel_site(open, Expr::Implementation { definition, value });
+    }
+
     pub(super) fn add_channel_site(&mut self, open: &OpenNode<'a>, expr: Expr) {
         let found = &open.found;
         let mut expr = self.push(expr);

@@ -180,6 +180,7 @@ impl<'a> Lowering<'a> {
             FrameworkRole::HandOver => self.hand_over(open),
             FrameworkRole::Send => self.send(open, subject),
             FrameworkRole::Serve => self.serve(open, subject),
+            FrameworkRole::Implementation => self.implementation(open, subject),
             FrameworkRole::Generate => self.note_generator(open),
             FrameworkRole::Named => self.named(open, subject),
         }

@@ -7,14 +7,14 @@ use super::paths::fill_template;
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{FrameworkProperties, Match, Part, Role};
 use crate::facts::{
-    ANY_METHOD, DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, HTTP_METHODS, NameId, Route,
-    SiteRole, http_method, join_path, route_name,
+    ANY_METHOD, DeclFlags, DeclId, DeclKind, Detail, Evidence, Expr, ExprId, HTTP_METHODS, NameId,
+    Route, SiteRole, http_method, join_path, route_name,
 };
 
 impl<'a> Lowering<'a> {
     /// Comes before the node's code is lowered, so that the route can own its handler's.
     pub(super) fn declare_route(&mut self, found: &Match<'a>) -> DeclId {
-        let mut path = self.own_path(found);
+        let mut path = self.own_path(found).trim_start().to_owned();
         let listed = found.all(Part::Method).filter_map(|node| http_method(self.tree.text(node)));
         let mut methods: Vec<_> = listed.collect();
         if let Some((word, rest)) =
@@ -22,6 +22,12 @@ impl<'a> Lowering<'a> {
         {
             methods.extend(http_method(word));
             path = rest.trim().to_owned();
+        }
+        if methods.is_empty() {
+            let is_group = |it: &&OpenNode| it.route.is_none();
+            let groups = self.groups(found.node).filter(is_group);
+            let given = groups.flat_map(|group| group.found.all(Part::Method));
+            methods.extend(given.filter_map(|node| http_method(self.tree.text(node))));
         }
         if methods.is_empty() {
             let named = found.get(Part::Name).and_then(|node| http_method(self.tree.text(node)));
@@ -35,6 +41,7 @@ impl<'a> Lowering<'a> {
         let Some(route) = open.route else { return };
         let handler = self.spelled_handler(open).unwrap_or(subject);
         self.set_router(route, router);
+        self.ask_for_evidence(open, route, handler);
         self.add_handler(&open.found, route, handler);
     }
 
@@ -54,6 +61,7 @@ impl<'a> Lowering<'a> {
             let route = self.add_route(found, &[entry.method], &path);
             let handler = self.action_of(open, entry.action);
             self.set_router(route, router);
+            self.ask_for_evidence(open, route, handler);
             self.add_handler(found, route, handler);
         }
     }
@@ -74,6 +82,7 @@ impl<'a> Lowering<'a> {
             final_slash,
             placeholders: self.placeholders(properties, &placement.symbols),
             placement: properties.absolute.is_none().then_some(placement),
+            evidence: None,
         };
         let id = self.add_decl(DeclId::FILE, DeclKind::Route, name, DeclFlags::empty());
         // Neither its name nor a section around it makes it public.
@@ -88,6 +97,22 @@ impl<'a> Lowering<'a> {
             self.details.get_mut(&route)
         {
             placement.router = router;
+        }
+    }
+
+    fn ask_for_evidence(&mut self, open: &OpenNode<'a>, route: DeclId, handler: ExprId) {
+        let FrameworkProperties { from, takes, .. } = open.found.rule.framework;
+        if from.is_empty() && takes.is_empty() {
+            return;
+        }
+        let evidence = Evidence {
+            router: self.value_of(open, Part::Object).or(self.object_of(open)),
+            router_packages: self.names.intern(from),
+            handler,
+            handler_packages: self.names.intern(takes),
+        };
+        if let Some(Detail::Route(route)) = self.details.get_mut(&route) {
+            route.evidence = Some(evidence);
         }
     }
 

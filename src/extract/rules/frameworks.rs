@@ -13,7 +13,8 @@ pub enum FrameworkRole {
     Route,
     /// The routes of a REST resource, less those that `@only` and `@except` rule out.
     Resource,
-    /// The routes in its `@body` get its `@path`, its `@object`, its `@module` and its `@controller`.
+    /// The routes in its `@body` get its `@path`, its `@object`, its `@module` and its `@controller`,
+    /// and its `@method`s if they name none.
     Group,
     /// It makes a router with the prefix `@path`, which is a part of the router `@object`.
     Router,
@@ -35,6 +36,8 @@ pub enum FrameworkRole {
     Send,
     /// Its `@value`, or what it is or decorates, serves such an address.
     Serve,
+    /// The members of its `@value` implement the service of a contract that its `@type` names.
+    Implementation,
     /// What it is or decorates has further `members`, as [`super::generation`] tells. The rules
     /// after it are tried as well.
     Generate,
@@ -90,12 +93,14 @@ pub struct FrameworkProperties {
     pub of_declaration: bool,
     /// The rule counts only after the file has imported one of these packages.
     pub imports: Vec<&'static str>,
-    /// It sends or serves only if its `@object` comes from one of these packages.
+    /// It sends, serves or is a route only if its `@object` comes from one of these packages.
     pub from: &'static str,
     /// Each `@label` of its address counts in small letters.
     pub lower_case: bool,
     /// It counts once for each `@value` with the parts before that, or failing those for each `@path`.
     pub each: bool,
+    /// Or else it is a route if its handler takes a type of one of these packages.
+    pub takes: &'static str,
     /// The rules after it are tried on the node as well.
     pub also: bool,
     /// Set by `members`, `marks` and `when`.
@@ -150,6 +155,7 @@ impl FrameworkProperties {
             "members" | "marks" | "when" => self.generation.set(key, value)?,
             "lower_case" => self.lower_case = true,
             "each" => self.each = true,
+            "takes" => self.takes = value,
             "also" => self.also = true,
             _ => return Err(format!("unknown property {key} on a framework's pattern")),
         }

@@ -275,6 +275,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "channel.serve" => Framework(FrameworkRole::Serve),
         "generate" => Framework(FrameworkRole::Generate),
         "named" => Framework(FrameworkRole::Named),
+        "contract.implementation" => Framework(FrameworkRole::Implementation),
         "string" => Text(TextRole::Joined),
         "string.format" => Text(TextRole::Format),
         "string.either" => Text(TextRole::Either),

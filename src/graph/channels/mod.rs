@@ -5,6 +5,7 @@
 //! [`applications`] serve an address, the sender's own comes first.
 
 mod applications;
+mod contracts;
 mod files;
 mod names;
 mod paths;
@@ -17,7 +18,7 @@ use elsa::sync::FrozenMap;
 use super::{Edge, File, Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
-use crate::facts::{FILES_CHANNEL, HOLE, HTTP_CHANNEL, SymbolKind};
+use crate::facts::{FILES_CHANNEL, HOLE, HTTP_CHANNEL, SymbolKind, is_contract_channel};
 use crate::link::{Confidence, EdgeKind, Key, Sent};
 use applications::Applications;
 
@@ -207,6 +208,7 @@ impl Graph<'_> {
         let (servers, targets) = match channel {
             HTTP_CHANNEL => self.join_routes(&senders)?,
             FILES_CHANNEL => self.join_files(&senders)?,
+            _ if is_contract_channel(channel) => self.join_contracts(&senders, served)?,
             _ => self.join_names(&senders, served)?,
         };
         Ok(Channel::new(senders, servers, targets))

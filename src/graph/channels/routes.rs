@@ -63,9 +63,10 @@ impl Graph<'_> {
         servers: &[Place],
     ) -> Result<Targets> {
         let path = |fit: &(usize, Fit)| servers[fit.0].file.path.as_str();
-        // What a route hands its requests on to is no route of its own file.
+        // What a route hands its requests on to is no route of its own file, or of a copy of that.
         if sender.sent.kind == EdgeKind::Handles {
             fits.retain(|fit| path(fit) != sender.from.file.path && fit.1.is_same());
+            fits.retain(|fit| !servers[fit.0].file.language.only_describes_routes());
         }
         let is_telling = fits.iter().any(|fit| fit.1.is_telling());
         if fits.len() > 1 {

@@ -11,12 +11,12 @@ use std::sync::LazyLock;
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
-use crate::link::SourceFile;
 use crate::link::policy::{
     Arity, BaseList, Callable, Calls, EnumValues, ExtensionFunctions, Externals, Imports,
     Inheritance, Members, Namespaces, Overloads, Overriding, Parts, Root, Scope, Semantics,
     Standard, TopLevel, TypeArguments, TypeNames, Types,
 };
+use crate::link::{Frameworks, SourceFile, Stubs};
 use modules::Modules;
 
 pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
@@ -39,6 +39,8 @@ static SYNTAX: Syntax = Syntax::new(
 
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&CSHARP, include_str!("../../../queries/csharp/prelude.cs")));
+
+static STUBS: Stubs = Stubs::new(include_str!("../../../queries/csharp/stubs.txt"));
 
 static SEMANTICS: Semantics = Semantics {
     standard: Standard {
@@ -78,6 +80,7 @@ static SEMANTICS: Semantics = Semantics {
         externals: Externals::CapitalisedMembers,
         ..Types::DEFAULT
     },
+    frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

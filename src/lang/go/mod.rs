@@ -14,11 +14,11 @@ use crate::extract::{Arguments, Conventions, Syntax};
 use crate::facts::SymbolKind;
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions, Packaging};
 use crate::lang::{Language, load_prelude};
-use crate::link::SourceFile;
 use crate::link::policy::{
     Arity, Calls, Construction, Externals, Inheritance, Linearization, Members, Semantics,
     Standard, Types,
 };
+use crate::link::{Frameworks, Server, SourceFile, Stubs};
 use modules::Modules;
 
 pub static GO: Language = Language::new("go", &["go"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
@@ -28,6 +28,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/go/code.scm"),
         include_str!("../../../queries/go/frameworks.scm"),
+        include_str!("../../../queries/go/contracts.scm"),
         include_str!("../../../queries/go/strings.scm"),
         include_str!("../../../queries/go/templates.scm"),
     ],
@@ -42,6 +43,8 @@ static SYNTAX: Syntax = Syntax::new(
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&GO, include_str!("../../../queries/go/prelude.go")));
 
+static STUBS: Stubs = Stubs::new(include_str!("../../../queries/go/stubs.txt"));
+
 static SEMANTICS: Semantics = Semantics {
     standard: Standard {
         sequence: Some("slice"),
@@ -53,6 +56,11 @@ static SEMANTICS: Semantics = Semantics {
     inheritance: Inheritance { order: Linearization::Shallowest, ..Inheritance::DEFAULT },
     calls: Calls { arity: Arity::Undecorated, ..Calls::DEFAULT },
     types: Types { externals: Externals::CapitalisedExports, ..Types::DEFAULT },
+    frameworks: Frameworks {
+        server_of: |_, file| if modules::is_test(&file.path) { Server::Test } else { Server::Own },
+        stubs: Some(&STUBS),
+        ..Frameworks::NONE
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

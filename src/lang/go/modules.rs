@@ -16,7 +16,7 @@ fn package_of(file: &SourceFile, name: &str) -> String {
     [paths::folder(&file.path), ":", name].concat()
 }
 
-fn is_test(path: &str) -> bool {
+pub(super) fn is_test(path: &str) -> bool {
     path.ends_with("_test.go")
 }
 

@@ -7,11 +7,11 @@ use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Syntax};
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
 use crate::lang::{Language, load_prelude};
-use crate::link::SourceFile;
 use crate::link::policy::{
     Arity, Branches, Callable, Calls, Externals, Inheritance, Namespaces, Overloads, Overriding,
     Primitive, Root, Scope, Semantics, Standard, TopLevel, Types,
 };
+use crate::link::{Frameworks, SourceFile, Stubs};
 
 pub static JAVA: Language = Language::new("java", &["java"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
@@ -36,6 +36,8 @@ static SYNTAX: Syntax = Syntax::new(
 pub(super) static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&JAVA, include_str!("../../../queries/java/prelude.java")));
 
+static STUBS: Stubs = Stubs::new(include_str!("../../../queries/java/stubs.txt"));
+
 pub(super) static SEMANTICS: Semantics = Semantics {
     standard: Standard {
         root: Some(Root::OfAll("Object")),
@@ -52,6 +54,7 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     calls: Calls { callable: Callable::SingleMethod, arity: Arity::Checked, ..Calls::DEFAULT },
     types: Types { branches: Branches::Alike, externals: Externals::Classes, ..Types::DEFAULT },
     dependencies: &DEPENDENCIES,
+    frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
     ..Semantics::new(&Modules::Java, || &PRELUDE)
 };
 

@@ -7,12 +7,12 @@ use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Overridable, Results, Syntax};
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
-use crate::link::SourceFile;
 use crate::link::policy::{
     BaseList, Callable, Calls, Construction, ExtensionFunctions, Externals, Inheritance,
     Namespaces, Overloads, Overriding, Root, Scope, Semantics, Standard, TopLevel, TypeArguments,
     TypeNames, Types,
 };
+use crate::link::{Frameworks, SourceFile, Stubs};
 
 pub static KOTLIN: Language = Language::new("kotlin", &["kt"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
@@ -38,6 +38,8 @@ static SYNTAX: Syntax = Syntax::new(
 
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&KOTLIN, include_str!("../../../queries/kotlin/prelude.kt")));
+
+static STUBS: Stubs = Stubs::new(include_str!("../../../queries/kotlin/stubs.txt"));
 
 static SEMANTICS: Semantics = Semantics {
     standard: Standard {
@@ -71,6 +73,7 @@ static SEMANTICS: Semantics = Semantics {
     calls: Calls { callable: Callable::SingleMethodOr("invoke"), ..Calls::DEFAULT },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
     dependencies: &DEPENDENCIES,
+    frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
     ..Semantics::new(&Modules::Kotlin, || &PRELUDE)
 };
 

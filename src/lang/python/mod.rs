@@ -21,7 +21,7 @@ use crate::link::policy::{
     Arity, Callable, Calls, Construction, Containers, ForeignValues, Generics, Inheritance,
     Linearization, Overloads, Root, Semantics, Standard, Types,
 };
-use crate::link::{Frameworks, SourceFile};
+use crate::link::{Frameworks, SourceFile, Stubs};
 use modules::Modules;
 
 pub static PYTHON: Language = Language {
@@ -35,6 +35,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/python/code.scm"),
         include_str!("../../../queries/python/models.scm"),
         include_str!("../../../queries/python/frameworks.scm"),
+        include_str!("../../../queries/python/contracts.scm"),
         include_str!("../../../queries/python/strings.scm"),
         include_str!("../../../queries/python/templates.scm"),
     ],
@@ -56,6 +57,8 @@ static SYNTAX: Syntax = Syntax::new(
 
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&PYTHON, include_str!("../../../queries/python/prelude.pyi")));
+
+static STUBS: Stubs = Stubs::new(include_str!("../../../queries/python/stubs.txt"));
 
 static SEMANTICS: Semantics = Semantics {
     standard: Standard {
@@ -99,6 +102,7 @@ static SEMANTICS: Semantics = Semantics {
     frameworks: Frameworks {
         router_names: &["bp", "blueprint", "urlpatterns"],
         served_by_path: |file| Vec::from_iter(super::templates::jinja::library_at(&file.path)),
+        stubs: Some(&STUBS),
         ..Frameworks::NONE
     },
     ..Semantics::new(&Modules, || &PRELUDE)

@@ -4,7 +4,7 @@ use super::{loaders, routes, trpc};
 use crate::base::paths;
 use crate::extract::pascal_case;
 use crate::facts::{DeclFlags, DeclKind, Space};
-use crate::link::{DeclRef, Decls, Frameworks, Key, Linker, Lookup, SourceFile, Ty};
+use crate::link::{DeclRef, Decls, Frameworks, Key, Linker, Lookup, SourceFile, Stubs, Ty};
 
 const AUTO_IMPORT: &str = "auto import";
 
@@ -81,11 +81,14 @@ pub fn auto_import<'a>(
     }
 }
 
+static STUBS: Stubs = Stubs::new(include_str!("../../../queries/typescript/stubs.txt"));
+
 pub const FRAMEWORKS: Frameworks = Frameworks {
     routes_by_path: routes::possible,
     confirmed_routes: Some(routes::confirm),
     proxies: Some(&trpc::CLIENTS),
     customs: Some(&loaders::Loaders),
     import_extensions: &["js", "ts", "mjs"],
+    stubs: Some(&STUBS),
     ..Frameworks::NONE
 };

@@ -58,6 +58,7 @@ const TRPC: &str = include_str!("../../../queries/typescript/trpc.scm");
 const MESSAGES: &str = include_str!("../../../queries/typescript/messages.scm");
 const CLIENTS: &str = include_str!("../../../queries/typescript/clients.scm");
 const LOADERS: &str = include_str!("../../../queries/typescript/loaders.scm");
+const CONTRACTS: &str = include_str!("../../../queries/typescript/contracts.scm");
 const STRINGS: &str = include_str!("../../../queries/typescript/strings.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
@@ -81,6 +82,7 @@ pub static PLAIN: Syntax = Syntax::new(
         EXPRESSIONS,
         ANGLE_CASTS,
         MESSAGES,
+        CONTRACTS,
         FRAMEWORKS,
         LOADERS,
         CLIENTS,
@@ -99,6 +101,7 @@ static WITH_JSX: Syntax = Syntax::new(
         EXPRESSIONS,
         JSX,
         MESSAGES,
+        CONTRACTS,
         FRAMEWORKS,
         LOADERS,
         CLIENTS,

@@ -8,7 +8,7 @@ pub mod targets;
 use std::cell::RefCell;
 
 use bumpalo::Bump;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::{Finding, Question, Trace, TracedEdge, TracedSite};
 use super::types::calls::Arguments;
@@ -39,6 +39,7 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
         }
         writer.site(site);
     }
+    writer.link_contracts();
     writer.repeat_route_edges();
     if file.semantics.members == Members::Receivers {
         writer.method_sets();
@@ -87,6 +88,8 @@ pub(super) struct Writer<'a> {
     pub links: Links,
     /// The first full name of each route.
     pub route_keys: FxHashMap<DeclId, &'a str>,
+    /// What is written like a route, and is none.
+    pub dropped_routes: FxHashSet<DeclId>,
 }
 
 impl<'a> Writer<'a> {
@@ -98,6 +101,7 @@ impl<'a> Writer<'a> {
             ends: FxHashMap::default(),
             links: Links::default(),
             route_keys: FxHashMap::default(),
+            dropped_routes: FxHashSet::default(),
         }
     }
 
@@ -123,6 +127,7 @@ impl<'a> Writer<'a> {
         let file = self.file;
         self.send_implied(site);
         let kind = match site.role {
+            _ if self.is_of_dropped_route(site) => return,
             SiteRole::Call => {
                 self.call(site);
                 return self.proxy_call(site);

@@ -5,15 +5,18 @@
 //! listener that [`events`] finds. Routers and emitters are told apart by their [`origins`].
 //! [`channels`] only writes down senders and handlers, with addresses that [`texts`] folds from
 //! constants, and where a client is one of the right [`packages`].
+//! [`contracts`] does so for generated clients and servers, whose [`services`] their names tell.
 //!
 //! A framework is patterns in `queries/<language>/frameworks.scm`. What no pattern can say, its
 //! language puts in [`Frameworks`].
 
 mod applications;
 mod channels;
+mod contracts;
 mod customs;
 mod definitions;
 mod events;
+mod evidence;
 mod handlers;
 mod jobs;
 mod names;
@@ -23,15 +26,19 @@ mod proxies;
 mod relays;
 mod routers;
 mod routes;
+mod services;
+mod stubs;
 mod texts;
 
 use super::edges::Writer;
 use super::trace::Question;
-use super::{DeclRef, EdgeKind, Key, Outcome, Reader, SourceFile};
+use super::{DeclRef, EdgeKind, Key, Linker, Outcome, Reader, SourceFile};
 use crate::facts::{Expr, Site};
+pub use contracts::Sign;
 pub use customs::{Customs, Implied};
 pub use names::NamesInStrings;
 pub use proxies::Proxies;
+pub use stubs::Stubs;
 
 /// What a language tells the linker about its frameworks.
 pub struct Frameworks {
@@ -43,6 +50,12 @@ pub struct Frameworks {
     pub proxies: Option<&'static Proxies>,
     /// The channels that a file serves by where it stands, each with its address there.
     pub served_by_path: fn(&SourceFile) -> Vec<(&'static str, String)>,
+    /// Who serves the routes that a file declares.
+    pub server_of: for<'a> fn(&mut Linker<'a>, &'a SourceFile) -> Server,
+    /// Its routes describe those of a program, and are no sign that one serves them.
+    pub only_describes: bool,
+    /// How the code is named that is generated from a contract.
+    pub stubs: Option<&'static Stubs>,
     /// What its frameworks call nearly every router, which tells nothing of where one comes from.
     pub router_names: &'static [&'static str],
     /// The extensions that an import may spell out, which tell as little.
@@ -57,6 +70,9 @@ impl Frameworks {
         confirmed_routes: None,
         proxies: None,
         served_by_path: |_| Vec::new(),
+        server_of: |_, _| Server::Own,
+        only_describes: false,
+        stubs: None,
         router_names: &[],
         import_extensions: &[],
         customs: None,
@@ -64,6 +80,16 @@ impl Frameworks {
 }
 
 type ConfirmedRoutes = for<'a> fn(&mut Reader<'a>, &'a SourceFile) -> Vec<RouteByPath<'a>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Server {
+    /// A program of the repository.
+    Own,
+    /// One that the repository only sends requests to.
+    Foreign,
+    /// A stand-in that a test sets up, whose routes are left out.
+    Test,
+}
 
 pub struct RouteByPath<'a> {
     pub method: &'static str,
@@ -75,6 +101,7 @@ pub struct RouteByPath<'a> {
 pub(super) fn provide_frameworks(file: &SourceFile, add: &mut dyn FnMut(Key)) {
     routers::provide_mounts(file, add);
     events::provide_listeners(file, add);
+    contracts::provide_signs(file, add);
     if !(file.semantics.frameworks.routes_by_path)(file).is_empty() {
         add(Key::routes());
     }

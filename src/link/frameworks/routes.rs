@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Server;
 use super::texts::Folded;
 use crate::facts::{
-    Detail, FinalSlash, KeyParts, Ordinals, ROUTE_NAMES_CHANNEL, Route, SymbolKeyBuf, join_path,
-    route_name,
+    DeclId, Detail, Expr, FinalSlash, HTTP_METHODS, KeyParts, Ordinals, ROUTE_NAMES_CHANNEL, Route,
+    Site, SymbolKeyBuf, join_path, route_name,
 };
 use crate::link::edges::Writer;
 use crate::link::trace::{Finding, Question};
@@ -18,14 +19,22 @@ impl<'a> Writer<'a> {
         let mut key_of = |name: String| {
             ordinals.make_unique(KeyParts { name: &name, ..Default::default() }.spell())
         };
+        let server = (self.file.semantics.frameworks.server_of)(&mut self.linker, self.file);
+        self.links.routes.are_foreign = server == Server::Foreign;
         for (id, detail) in &self.file.facts.details {
             let Detail::Route(route) = detail else { continue };
             let decl = self.file.root().with_id(*id);
             self.linker.start_site();
-            let keys: Vec<_> =
-                self.linker.route_names(decl, route).into_iter().map(&mut key_of).collect();
-            if let Some(first) = keys.first() {
-                self.route_keys.insert(*id, self.linker.text(first.as_key().as_str()));
+            let names = match server != Server::Test && self.linker.is_evident(self.file, route) {
+                true => self.linker.route_names(decl, route),
+                false => Vec::new(),
+            };
+            let keys: Vec<_> = names.into_iter().map(&mut key_of).collect();
+            match keys.first() {
+                Some(first) => {
+                    self.route_keys.insert(*id, self.linker.text(first.as_key().as_str()));
+                }
+                None => self.drop_route(*id, route),
             }
             self.serve_alias(route, &keys);
             self.links.routes.declared.push((decl.key().as_str().to_owned(), keys));
@@ -39,6 +48,25 @@ impl<'a> Writer<'a> {
             let key = key_of(route_name(route.method, &route.path, FinalSlash::Dropped));
             self.add_route_by_path(key, route.handler);
         }
+    }
+
+    /// The code of a handler that is written in place goes back to the symbol around it.
+    fn drop_route(&mut self, id: DeclId, route: &Route) {
+        let around = route.placement.as_ref().and_then(|placement| placement.symbols.first());
+        let around = self.file.root().with_id(around.copied().unwrap_or(DeclId::FILE));
+        self.route_keys.insert(id, around.key().as_str());
+        self.dropped_routes.insert(id);
+    }
+
+    /// Whether the site is only there for what has turned out to be no route.
+    #[inline]
+    pub fn is_of_dropped_route(&self, site: &Site) -> bool {
+        !self.dropped_routes.is_empty()
+            && match *self.file.facts.expr(site.expr) {
+                Expr::Handler { .. } => self.dropped_routes.contains(&site.owner),
+                Expr::Decl(id) => self.dropped_routes.contains(&id),
+                _ => false,
+            }
     }
 
     fn serve_alias(&mut self, route: &Route, keys: &[SymbolKeyBuf]) {
@@ -118,13 +146,20 @@ impl<'a> Linker<'a> {
             None => vec![String::new()],
         };
         let mut names = Vec::new();
-        let paths = route_paths(&self.texts(decl.file, route.path));
+        let mut texts = self.texts(decl.file, route.path);
+        // As with a prefix, a base of which nothing is known counts as none.
+        texts.iter_mut().for_each(Folded::drop_unknown_base);
+        let paths = route_paths(&texts);
         for (prefix, path) in
             prefixes.iter().flat_map(|it| paths.iter().map(move |path| (it, path)))
         {
-            let path = join_path(prefix, path, route.final_slash);
+            // A constant may hold the method too.
+            let spelled = path.split_once(' ').filter(|(word, _)| HTTP_METHODS.contains(word));
+            let path =
+                join_path(prefix, spelled.map_or(path.as_str(), |it| it.1), route.final_slash);
             let name_for = |&method| {
-                let name = route_name(text(method), &path, route.final_slash);
+                let method = spelled.map_or(text(method), |it| it.0);
+                let name = route_name(method, &path, route.final_slash);
                 let fill = |name: String, &(word, own)| name.replace(text(word), text(own));
                 route.placeholders.iter().fold(name, fill)
             };

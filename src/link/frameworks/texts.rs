@@ -41,6 +41,14 @@ impl Folded<'_> {
         (!self.text.contains(HOLE)).then_some(&self.text)
     }
 
+    /// Takes off an unknown part that stands before its first slash.
+    pub fn drop_unknown_base(&mut self) {
+        let rest = self.text.strip_prefix(HOLE).and_then(|rest| rest.split_once(HOLE));
+        if let Some((_, path)) = rest.filter(|(_, path)| path.starts_with('/')) {
+            self.text = path.to_owned();
+        }
+    }
+
     pub fn is_wholly_unknown(&self) -> bool {
         self.known().is_none() && self.text.split(HOLE).step_by(2).all(str::is_empty)
     }

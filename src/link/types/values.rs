@@ -47,6 +47,7 @@ impl<'a> Linker<'a> {
             | Expr::Relayed { .. }
             | Expr::Send { .. }
             | Expr::Serve { .. }
+            | Expr::Implementation { .. }
             | Expr::Provided { .. }
             | Expr::Named { .. }
             | Expr::TypedEvent(_) => Ty::Unknown,

@@ -2,8 +2,29 @@
 
 use super::network::{Edge, Why};
 use super::program::{Aspect, Program};
-use crate::graph::{Joined, dispatch};
+use crate::base::error::Result;
+use crate::graph::{self, Edges, Graph, Joined, SymbolRef, dispatch};
+use crate::lang::testing::Ecosystem;
 use crate::link::{Confidence, EdgeKind};
+
+/// A contract is no code that a test runs, so what reaches one goes on to its implementations.
+pub fn joined<'g>(graph: &'g Graph) -> Result<Vec<Joined<'g>>> {
+    let is_code = |symbol: SymbolRef| Ecosystem::index_of(symbol.file.language).is_some();
+    let mut all = Vec::new();
+    for joined in graph.all_joined()?.into_iter().filter(|joined| is_code(joined.from)) {
+        let (mut pending, mut seen) = (vec![joined.edge], Vec::new());
+        while let Some(edge) = pending.pop() {
+            if is_code(edge.other) {
+                all.push(Joined { edge, ..joined });
+            } else if !seen.contains(&edge.other) {
+                seen.push(edge.other);
+                let next = graph.outgoing_where(edge.other, |kind| kind == EdgeKind::Handles)?;
+                pending.extend(next.iter().map(|it| graph::Edge { other: it.other, ..edge }));
+            }
+        }
+    }
+    Ok(all)
+}
 
 pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
     for &Joined { from, edge, .. } in &program.joined {

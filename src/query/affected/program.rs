@@ -239,7 +239,7 @@ impl<'g> Program<'g> {
             conventions,
             by_path,
             by_file_name,
-            joined: graph.all_joined()?,
+            joined: super::channels::joined(graph)?,
             names,
             first_name,
             node_count: next as usize,

@@ -243,6 +243,7 @@ pub fn expression(expr: ExprRef) -> String {
             | Expr::Relayed { of, .. }
             | Expr::Send { address: of, .. }
             | Expr::Serve { address: of, .. }
+            | Expr::Implementation { definition: of, .. }
             | Expr::Provided { of, .. }
             | Expr::Named { text: of, .. }
             | Expr::ClassOf(of)
