@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{Match, Part, Role, Table, TextRole};
-use crate::facts::{DeclId, DeclKind, Detail, Expr, ExprId, HOLE, NameId};
+use crate::facts::{DeclId, DeclKind, Detail, Expr, ExprId, HOLE, HTTP_METHODS, NameId};
 use crate::syntax::NodeId;
 
 /// A text is followed through this many operators and locals.
@@ -56,8 +56,11 @@ impl<'a> Lowering<'a> {
     /// Remembers what the node is worth, and returns that.
     #[inline]
     pub fn note_value(&mut self, node: NodeId, mut value: ExprId) -> ExprId {
-        if value == ExprId::UNKNOWN && self.rules.has_any(Table::Texts, &self.tree, node) {
-            value = self.own_unknown(node);
+        if self.rules.has_any(Table::Texts, &self.tree, node) {
+            value = match value {
+                ExprId::UNKNOWN => self.own_unknown(node),
+                _ => self.apart_from_operand(node, value),
+            };
         }
         if self.texts.values.len() <= node.index() {
             self.texts.values.resize(self.tree.len(), ExprId::ABSENT);
@@ -87,6 +90,15 @@ impl<'a> Lowering<'a> {
             let value = self.push(Expr::Unknown);
             self.note_value(decorator, value);
             self.texts.note_typed(written, value);
+        }
+    }
+
+    /// Where `base + "/a"` has the type of `base`, it must not take the place of that as a text.
+    fn apart_from_operand(&mut self, node: NodeId, value: ExprId) -> ExprId {
+        let operand = self.tree.first_child(node).map(|first| self.texts.lowered(first));
+        match value.is_known() && operand == Some(value) && self.text_rule(node).is_some() {
+            true => self.push(Expr::FirstKnown([value].into())),
+            false => value,
         }
     }
 
@@ -191,7 +203,8 @@ impl<'a> Lowering<'a> {
             }
             let text = self.spell(&found, MAX_DEPTH);
             let has_text = pieces(&text).any(|(piece, _)| !piece.is_empty());
-            return !text.contains(char::is_whitespace)
+            let after_method = text.split_once(" /").filter(|it| HTTP_METHODS.contains(&it.0));
+            return !after_method.map_or(&*text, |it| it.1).contains(char::is_whitespace)
                 && (!found.rule.framework.channel.is_empty()
                     || text.contains('/')
                     || (!is_result && (has_text || text.is_empty() || self.joins_names(&text))));
