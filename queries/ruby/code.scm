@@ -9,6 +9,8 @@
 ((module name: (_) @name body: (_)? @body) @define.class (#set! partial) (#set! mixin))
 ((singleton_class value: (self) body: (_)? @body) @section (#set! static))
 ((call !receiver method: (identifier) @_name block: (do_block body: (_) @body)) @section (#eq? @_name "class_methods") (#set! static))
+((call !receiver method: (identifier) @_name block: (do_block body: (_) @body)) @section
+  (#inside? @section "body_statement/module") (#any-of? @_name "included" "prepended"))
 (superclass (_) @type) @extends
 ((call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) (scope_resolution)]+ @type)) @implements
   (#any-of? @_mixin "include" "prepend"))
@@ -29,16 +31,20 @@
 (singleton_method name: (_) @_name parameters: (_)? @parameters body: (_)? @body) @define.function
 ((call !receiver method: (identifier) @_define arguments: (argument_list . (simple_symbol) @name) block: (_) @definition) @define.function
   (#eq? @_define "define_method"))
+; A module lends only the methods of its instances, so a scope in `included` counts as one.
+((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . (lambda) @definition)) @define.function
+  (#inside? @define.function "body_statement/do_block") (#eq? @_scope "scope"))
 ((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . (lambda) @definition)) @define.function
   (#eq? @_scope "scope") (#set! static))
 (alias name: (_) @name alias: (_) @value) @define.variable
 ((call !receiver method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name . (simple_symbol) @value)) @define.variable
   (#eq? @_alias "alias_method"))
 ((simple_symbol) @use (#inside? @use "alias"))
-((call !receiver method: (identifier) @_association arguments: (argument_list . (simple_symbol) @name .)) @define.variable
-  (#any-of? @_association "belongs_to" "has_one") (#set! named_after_type))
+((call !receiver method: (identifier) @_enum arguments: (argument_list . [(simple_symbol) @name (pair key: (_) @name)])) @define.variable
+  (#eq? @_enum "enum"))
 ; What a class's body names by a symbol is one of its methods, if it has one: `before_save :tidy`.
-((simple_symbol) @member (#inside? @member "argument_list/call/body_statement/class") (#set! text) (#set! of_instances))
+((simple_symbol) @member (#inside? @member "argument_list/call/body_statement/class" "argument_list/call/body_statement/do_block/call/body_statement/module")
+  (#set! text) (#set! of_instances))
 [(block parameters: (_)? @parameters body: (_)? @body) (do_block parameters: (_)? @parameters body: (_)? @body)] @define.function
 (lambda parameters: (_)? @parameters body: (_ body: (_)? @body)) @define.function
 

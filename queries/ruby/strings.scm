@@ -3,3 +3,5 @@
 (string [(string_content) @label (interpolation (_) @item)]*) @string
 (simple_symbol) @string
 (binary left: (_) @item "+" right: (_) @item) @string
+(conditional consequence: (_) @item alternative: (_) @item) @string.either
+((call receiver: (string) @item method: (identifier) @_freeze) @string (#eq? @_freeze "freeze"))

@@ -1,3 +1,2 @@
 ; A base that a call makes, such as `Struct.new(:a)`, is not known.
 (call) @forward
-((simple_symbol) @use (#set! pascal_case))

@@ -2,7 +2,7 @@
 //!
 //! What holds for one kind of node only is an option in that node's pattern instead.
 
-use super::{Documented, DocumentedType, SpelledHandler};
+use super::{Documented, DocumentedType, RouteNaming, SpelledHandler};
 use crate::facts::Case;
 use crate::syntax::{Reading, Repair, Translation};
 
@@ -35,6 +35,8 @@ pub struct Conventions {
     pub documented_types: Option<fn(comment: &str, Documented) -> Vec<DocumentedType>>,
     /// From the strings that name the handler of a route to its dotted path.
     pub handler_path: fn(&SpelledHandler) -> Option<String>,
+    /// Without it, the name of a route is its `@alias`.
+    pub route_name: Option<RouteNaming>,
 }
 
 impl Conventions {
@@ -57,6 +59,7 @@ impl Conventions {
         is_constant_name: |_| false,
         documented_types: None,
         handler_path: |_| None,
+        route_name: None,
     };
 }
 

@@ -26,7 +26,7 @@ pub use conventions::{
 };
 pub use declarations::{Documented, DocumentedType};
 pub use expressions::pascal_case;
-pub use frameworks::SpelledHandler;
+pub use frameworks::{RouteNaming, SpelledHandler, SpelledRoute, singular};
 use lowering::Lowering;
 use rules::Rules;
 

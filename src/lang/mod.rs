@@ -7,6 +7,8 @@
 pub mod behaviour;
 #[cfg(feature = "c")]
 mod c;
+#[cfg(any(feature = "php", feature = "ruby"))]
+mod clients;
 #[cfg(any(feature = "c", feature = "pascal"))]
 mod conditionals;
 #[cfg(feature = "csharp")]
@@ -97,6 +99,8 @@ pub static LANGUAGES: &[&Language] = &[
     &jvm::scala::SCALA,
     #[cfg(feature = "csharp")]
     &csharp::CSHARP,
+    #[cfg(feature = "csharp")]
+    &csharp::razor::RAZOR,
     #[cfg(feature = "swift")]
     &swift::SWIFT,
     #[cfg(feature = "dart")]
@@ -111,6 +115,10 @@ pub static LANGUAGES: &[&Language] = &[
     &php::PHP,
     #[cfg(feature = "ruby")]
     &ruby::RUBY,
+    #[cfg(feature = "ruby")]
+    &ruby::erb::ERB,
+    #[cfg(feature = "ruby")]
+    &ruby::BUILDER,
     #[cfg(feature = "lua")]
     &lua::LUA,
     #[cfg(feature = "pascal")]

@@ -25,7 +25,7 @@ mod types;
 
 pub use edges::{link_file, trace_line};
 pub use frameworks::{
-    Customs, Frameworks, Implied, NamesInStrings, Proxies, RouteByPath, Server, Sign, Stubs,
+    Customs, Frameworks, Implied, Meant, NamesInStrings, Proxies, RouteByPath, Server, Sign, Stubs,
 };
 pub use limit::Limit;
 pub use linker::Linker;

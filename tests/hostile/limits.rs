@@ -101,6 +101,8 @@ const HOSTILE: &[[&str; 5]] = &[
     ["long-strings.lua", "", "x = [=[ ", "", ""],
     ["tags.php", "", "<?php if (a@) { ?>", "", ""],
     ["blocks.liquid", "", "{% if a@ %}{{ ", "", "{% endif %}"],
+    ["blocks.erb", "", "<% if a@ %><%= ", "", "<% end %>"],
+    ["blocks.cshtml", "", "<A@ OnB=\"c(", "", "</A>"],
     ["elements.svelte", "", "<A@ b={", "", ""],
     ["elements.vue", "<template>", "<div>", "", "</div>"],
     ["package.json", "", "{\"a\":", "1", "}"],

@@ -275,9 +275,6 @@ impl<'a> Lowering<'a> {
         let later_lists = self.curried_parameters(found);
         let written = match (found.get(Part::Results), self.current().annotation) {
             (Some(results), _) => self.results(results),
-            (None, ExprId::ABSENT) if found.has(Options::NAMED_AFTER_TYPE) => {
-                self.lower_part(found, Part::Name, Want::TYPE)
-            }
             (None, ExprId::ABSENT) => self.lower_part(found, Part::Type, Want::TYPE),
             (None, inner_type) => inner_type,
         };

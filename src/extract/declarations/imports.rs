@@ -27,6 +27,10 @@ impl<'a> Lowering<'a> {
             self.modifiers.statement.is_none() && found.get(Part::Value).is_none();
         if starts_statement {
             self.modifiers.statement = Some(found.node);
+            for path in found.all(Part::Item).filter(|_| role == ImportRole::Paths) {
+                let path = self.intern(path);
+                self.frameworks.imports.push(path);
+            }
         }
         self.modifiers.flags |= found.rule.flags;
         let declared_before = self.decls.len();

@@ -182,7 +182,11 @@ impl<'a> Lowering<'a> {
             Some(written) => return Some(written),
             None => self.add_generated(cause, holder, name, spec),
         };
+        let first_expr = self.exprs.len();
         let ty = self.spell_type(cause, holder, &spec.ty);
+        if spec.uses_type {
+            self.note_uses(cause, id, first_expr);
+        }
         let decl = &mut self.decls[id.index()];
         match spec.kind {
             DeclKind::Class => decl.bases.extend(ty.is_known().then_some(ty)),
@@ -190,6 +194,20 @@ impl<'a> Lowering<'a> {
             _ => {}
         }
         Some(id)
+    }
+
+    /// Makes a site of each name in the expressions from `first` on.
+    fn note_uses(&mut self, cause: Cause, member: DeclId, first: usize) {
+        let outer = self.frame;
+        // It is looked up when the member is used, not when its file is loaded.
+        (self.frame.owner, self.frame.in_body) = (member, true);
+        for index in first..self.exprs.len() {
+            if let Expr::Name { name, .. } | Expr::Member { name, .. } = self.exprs[index] {
+                let node = cause.name.unwrap_or(cause.found.node);
+                self.add_site(SiteRole::Reference, node, name, ExprId::new(index));
+            }
+        }
+        self.frame = outer;
     }
 
     fn holder_of(&mut self, cause: Cause<'_, 'a>, spec: &MemberSpec) -> Option<DeclId> {

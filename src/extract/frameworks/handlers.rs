@@ -9,7 +9,7 @@ use crate::facts::{DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
 pub struct SpelledHandler<'a> {
     /// The namespaces that the groups around the route name, outermost first.
     pub modules: Vec<&'a str>,
-    /// The controller of the resource that the route belongs to.
+    /// The controller that the nearest `@label` names, or that of the route's resource.
     pub resource: Option<String>,
     /// As the route gives it, which may be with a controller.
     pub action: &'a str,
@@ -76,10 +76,12 @@ impl<'a> Lowering<'a> {
             let path = group.get(Part::Path).filter(|_| group.rule.framework.names_module);
             Some(self.literal(group.get(Part::Module).or(path)?))
         };
-        let is_resource = |it: &&&Match| it.rule.role == Role::Framework(FrameworkRole::Resource);
-        let resource = around.iter().rfind(is_resource).map(|resource| {
-            [self.literal_of(resource, Part::Path), resource.rule.framework.controller_suffix]
-                .concat()
+        let resource = around.iter().rev().find_map(|found| match found.get(Part::Label) {
+            Some(controller) => Some(self.literal(controller).to_owned()),
+            None => (found.rule.role == Role::Framework(FrameworkRole::Resource)).then(|| {
+                [self.literal_of(found, Part::Path), found.rule.framework.controller_suffix]
+                    .concat()
+            }),
         });
         SpelledHandler { modules: around.iter().filter_map(module).collect(), resource, action }
     }

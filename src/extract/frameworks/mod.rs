@@ -4,6 +4,7 @@
 //! [`OpenNode`], which is a [group](groups) to the nodes inside it. Then [`routes`], [`routers`],
 //! [`events`] or [`channels`] declare what it stands for. Its paths and addresses are [`texts`].
 
+mod aliases;
 mod channels;
 mod endpoints;
 mod events;
@@ -22,7 +23,9 @@ use super::lowering::{Lowering, Want};
 use super::rules::{FrameworkRole, Match, Part, Role, Table};
 use crate::facts::{DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, is_of_package};
 use crate::syntax::NodeId;
+pub use aliases::{RouteNaming, SpelledRoute};
 pub use handlers::SpelledHandler;
+pub use paths::singular;
 pub use texts::Texts;
 
 /// How the name of a function starts that a test runner finds by its name.

@@ -25,7 +25,8 @@ impl<'a> Lowering<'a> {
             let pieces: Vec<_> = found.all(Part::Path).map(|node| self.spelled(node)).collect();
             return fill_numbered(numbered, &pieces);
         }
-        let written = found.get(Part::Path).map_or_else(String::new, |node| self.spelled(node));
+        let written = found.get(Part::Source).or(found.get(Part::Path));
+        let written = written.map_or_else(String::new, |node| self.spelled(node));
         template.map(|template| fill_template(template, &written)).unwrap_or(written)
     }
 }
@@ -36,9 +37,10 @@ pub fn fill_template(template: &str, written: &str) -> String {
 
 pub fn singular(plural: &str) -> String {
     let plural = plural.rsplit('/').next().unwrap_or(plural);
-    let endings =
-        [("ies", "y"), ("sses", "ss"), ("xes", "x"), ("ches", "ch"), ("uses", "us"), ("s", "")];
-    let cut =
-        endings.iter().find_map(|(ending, own)| Some([plural.strip_suffix(ending)?, own].concat()));
+    let endings = "people:person children:child men:man movies:movie series:series news:news \
+        ies:y sses:ss ss:ss xes:x caches:cache ches:ch shes:sh ouses:ouse auses:ause uses:us \
+        tus:tus aliases:alias quizzes:quiz s:";
+    let mut endings = endings.split(' ').filter_map(|pair| pair.split_once(':'));
+    let cut = endings.find_map(|(ending, own)| Some([plural.strip_suffix(ending)?, own].concat()));
     cut.unwrap_or_else(|| plural.to_owned())
 }

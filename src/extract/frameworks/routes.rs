@@ -43,18 +43,26 @@ impl<'a> Lowering<'a> {
         self.set_router(route, router);
         self.ask_for_evidence(open, route, handler);
         self.add_handler(&open.found, route, handler);
+        self.name_route(open, route, None);
     }
 
     pub(super) fn resource(&mut self, open: &OpenNode<'a>, router: ExprId) {
         let found = &open.found;
-        let written = self.literal_of(found, Part::Path);
+        let written = found.get(Part::Source).or(found.get(Part::Path));
+        let written = written.map_or("", |node| self.literal(node));
+        // A call that is chained to it may narrow it as well.
+        let chained =
+            self.groups(found.node).filter(|it| it.found.rule.framework.routes.is_empty());
+        let limits: Vec<_> =
+            chained.chain([open]).flat_map(|it| it.found.captures.clone()).collect();
+        let has_only = limits.iter().any(|limit| limit.0 == Part::Only);
         for entry in &found.rule.framework.routes {
             let lists = |part| {
-                let texts = found.all(part).map(|node| self.tree.text(node));
+                let texts = limits.iter().filter(|it| it.0 == part).map(|it| self.tree.text(it.1));
                 let mut words = texts.flat_map(|text| text.split(|it: char| !it.is_alphabetic()));
                 words.any(|word| word == entry.action)
             };
-            if lists(Part::Except) || (found.get(Part::Only).is_some() && !lists(Part::Only)) {
+            if lists(Part::Except) || (has_only && !lists(Part::Only)) {
                 continue;
             }
             let path = fill_template(entry.template, written);
@@ -63,6 +71,7 @@ impl<'a> Lowering<'a> {
             self.set_router(route, router);
             self.ask_for_evidence(open, route, handler);
             self.add_handler(found, route, handler);
+            self.name_route(open, route, Some(entry.action));
         }
     }
 

@@ -11,7 +11,8 @@ pub enum FrameworkRole {
     /// what it decorates. Its methods are its `@method`s, or the one in its `@name`. An `@alias`
     /// is the name by which code asks for its URL.
     Route,
-    /// The routes of a REST resource, less those that `@only` and `@except` rule out.
+    /// The routes of a REST resource, less those that `@only` and `@except` rule out. Here and on a
+    /// group, a `@source` takes the place of the `@path` in URLs, and a `@label` names the controller.
     Resource,
     /// The routes in its `@body` get its `@path`, its `@object`, its `@module` and its `@controller`,
     /// and its `@method`s if they name none.

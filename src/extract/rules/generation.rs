@@ -24,6 +24,7 @@
 //! - `outer`: it stands beside a source that is a type.
 //! - `quiet`: its use is no edge.
 //! - `shared`: it does not yield to a generated namesake, so a use is an edge to both sources.
+//! - `uses`: it is a symbol that uses what its type names.
 //!
 //! In a name, `{name}` is the `@name` or else the name of the source, `{class}` that of the type which
 //! is or has the source, and `{label}` and `{alias}` are those parts. Any other word is a mark.
@@ -61,6 +62,7 @@ pub struct MemberSpec {
     pub flags: DeclFlags,
     pub is_quiet: bool,
     pub is_shared: bool,
+    pub uses_type: bool,
     pub holder: Holder,
     pub name: Template,
     pub parameters: Vec<(TypeSpec, ParameterFlags)>,
@@ -171,6 +173,7 @@ fn member(text: &'static str) -> Option<MemberSpec> {
         flags: DeclFlags::empty(),
         is_quiet: false,
         is_shared: false,
+        uses_type: false,
         holder,
         name: template(name)?,
         parameters: listed.filter(|it| !it.is_empty()).map(parameter).collect::<Option<_>>()?,
@@ -181,6 +184,7 @@ fn member(text: &'static str) -> Option<MemberSpec> {
             "class" => spec.kind = DeclKind::Class,
             "outer" => spec.holder = Holder::Outer,
             "shared" => spec.is_shared = true,
+            "uses" => spec.uses_type = true,
             "quiet" => spec.is_quiet = true,
             _ => spec.flags |= flag(word)?,
         }

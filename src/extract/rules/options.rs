@@ -81,8 +81,6 @@ bitflags::bitflags! {
         const NEGATED = 1 << 36;
         /// The name stands where only a protocol can, although a class may have it too.
         const PROTOCOL = 1 << 37;
-        /// The name of the declaration is also read as its type.
-        const NAMED_AFTER_TYPE = 1 << 38;
         /// Several patterns each take one element of the value.
         const UNPACKS = 1 << 39;
         /// The node is the source of the import, and also becomes a name for it.

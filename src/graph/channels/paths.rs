@@ -44,6 +44,7 @@ impl<'s> Segment<'s> {
         });
         let open = match text.find('*') {
             _ if text.starts_with(':') => Some((0, last)),
+            _ if text.starts_with("~:") || text.starts_with("@:") => Some((1, last)),
             Some(star) if bracketed.is_none() => {
                 Some((text[..star].trim_end_matches('.').len(), last))
             }
@@ -70,7 +71,8 @@ impl<'s> Segment<'s> {
     fn overlaps(&self, other: &Self) -> bool {
         let (ours, theirs) = (&*self.start, &*other.start);
         match (self.end.as_deref(), other.end.as_deref()) {
-            (None, None) => ours == theirs,
+            // Some servers ignore case.
+            (None, None) => ours.eq_ignore_ascii_case(theirs),
             (Some(end), None) => theirs.strip_prefix(ours).is_some_and(|it| it.ends_with(end)),
             (None, Some(_)) => other.overlaps(self),
             (Some(one), Some(another)) => {
@@ -95,6 +97,20 @@ fn split(path: &str) -> impl Iterator<Item = &str> {
     path.split(is_between).filter(|segment| !segment.is_empty())
 }
 
+/// `top(/:length)` is a segment and an optional one. A `(.:format)` is none.
+fn with_optional_parts(text: &str) -> Vec<Segment<'_>> {
+    let start = ["(/", "(:", "(.:"].iter().filter_map(|opening| text.find(opening)).min();
+    let Some(start) =
+        start.filter(|&start| text.ends_with(')') && !text[..start].contains(['(', '<', '{']))
+    else {
+        return vec![Segment::of_route(text)];
+    };
+    let (head, rest) = text.split_at(start);
+    let parts = rest.split(['/', '(', ')']).filter(|it| !it.is_empty() && !it.starts_with('.'));
+    let optional = parts.map(|part| Segment { is_optional: true, ..Segment::of_route(part) });
+    (!head.is_empty()).then(|| Segment::of_route(head)).into_iter().chain(optional).collect()
+}
+
 pub struct RoutePath<'s> {
     segments: Vec<Segment<'s>>,
     has_final_slash: bool,
@@ -114,7 +130,7 @@ impl<'s> RoutePath<'s> {
                     }
                     segments
                 }
-                None => vec![Segment::of_route(segment)],
+                None => with_optional_parts(segment),
             }
         });
         Self { segments: segments.collect(), has_final_slash: path.ends_with('/') }
@@ -272,6 +288,13 @@ impl<'s> Request<'s> {
 }
 
 fn align(request: &[Segment], route: &[Segment], mut fit: Fit) -> Option<Fit> {
+    if let [first, second, ..] = route
+        && first.is_optional
+        && !second.is_optional
+        && let Some(without) = align(request, &route[1..], fit)
+    {
+        return Some(without);
+    }
     for (index, theirs) in route.iter().enumerate() {
         if theirs.is_rest {
             let after = &route[index + 1..];
@@ -291,6 +314,7 @@ fn align(request: &[Segment], route: &[Segment], mut fit: Fit) -> Option<Fit> {
         match (ours.is_open(), theirs.is_open()) {
             // What follows a whole segment is a query.
             (_, false) if ours.start == theirs.start => fit.equal += 1,
+            (false, false) => {}
             (_, false) => fit.assumed.0 += 1,
             (true, true) if ours.is_blank() && !theirs.is_blank() => fit.assumed.0 += 1,
             (is_open, true) => {
@@ -315,6 +339,14 @@ mod tests {
         best.map_or(String::new(), |(fit, route)| {
             format!("{}{route}", if fit.is_firm() { "" } else { "?" })
         })
+    }
+
+    #[test]
+    fn a_part_in_parentheses_may_be_left_out() {
+        for request in ["/top", "/top/1w", "/en/top/1w/page/2"] {
+            let route = "/(:locale)/top(/:length(/page/:page))(.:format)";
+            assert_eq!(best(request, &[route]), route);
+        }
     }
 
     #[test]

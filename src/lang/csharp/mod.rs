@@ -2,6 +2,7 @@
 
 mod manifest;
 mod modules;
+pub mod razor;
 pub mod testing;
 
 pub use manifest::MANIFESTS;
@@ -21,21 +22,22 @@ use modules::Modules;
 
 pub static CSHARP: Language = Language::new("csharp", &["cs"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
 
-static SYNTAX: Syntax = Syntax::new(
-    || tree_sitter_c_sharp::LANGUAGE.into(),
-    &[
-        include_str!("../../../queries/csharp/code.scm"),
-        include_str!("../../../queries/csharp/frameworks.scm"),
-        include_str!("../../../queries/csharp/strings.scm"),
-    ],
-    include_str!("../../../queries/csharp/types.scm"),
-    Conventions {
-        added_members: AddedMembers::InScope,
-        namesakes: Namesakes::ByParametersAndArity,
-        arguments: Arguments::Typed,
-        ..Conventions::DEFAULT
-    },
-);
+static SYNTAX: Syntax =
+    Syntax::new(|| tree_sitter_c_sharp::LANGUAGE.into(), QUERIES, TYPES, CONVENTIONS);
+
+const QUERIES: &[&str] = &[
+    include_str!("../../../queries/csharp/code.scm"),
+    include_str!("../../../queries/csharp/frameworks.scm"),
+    include_str!("../../../queries/csharp/strings.scm"),
+];
+const TYPES: &str = include_str!("../../../queries/csharp/types.scm");
+
+const CONVENTIONS: Conventions = Conventions {
+    added_members: AddedMembers::InScope,
+    namesakes: Namesakes::ByParametersAndArity,
+    arguments: Arguments::Typed,
+    ..Conventions::DEFAULT
+};
 
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&CSHARP, include_str!("../../../queries/csharp/prelude.cs")));
@@ -49,7 +51,7 @@ static SEMANTICS: Semantics = Semantics {
         any_types: &["dynamic"],
         ..Standard::NONE
     },
-    top_level: TopLevel::Global { family: "csharp", imports: Imports::Containers },
+    top_level: TopLevel::Global { family: modules::FAMILY, imports: Imports::Containers },
     scope: Scope::Members,
     namespaces: Namespaces::Overlapping(TypeNames::Declared),
     members: Members::Open(Parts::Extensions),
@@ -80,7 +82,7 @@ static SEMANTICS: Semantics = Semantics {
         externals: Externals::CapitalisedMembers,
         ..Types::DEFAULT
     },
-    frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
+    frameworks: Frameworks { stubs: Some(&STUBS), ..razor::views::FRAMEWORKS },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

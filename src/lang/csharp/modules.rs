@@ -1,18 +1,21 @@
 //! The usings that a file has from its project.
 
 use super::manifest::projects_key;
+use super::razor::{self, is_razor};
 use crate::base::paths;
-use crate::facts::{DeclFlags, DeclKind};
+use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::lang::{distance_outside_tests, strings};
 use crate::link::policy::ModuleRules;
-use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile};
+use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile};
+
+pub(super) const FAMILY: &str = "csharp";
 
 fn global_usings_key() -> Key {
     Key::provided("csharp global using", "")
 }
 
 /// The project file in the nearest folder above `path` that has one.
-fn project_of<'a>(reader: &mut Reader<'a>, path: &str) -> Option<&'a str> {
+pub(super) fn project_of<'a>(reader: &mut Reader<'a>, path: &str) -> Option<&'a str> {
     let projects = reader.provider_paths(projects_key()).iter().map(String::as_str);
     projects
         .filter(|project| paths::is_inside(path, paths::folder(project)))
@@ -32,10 +35,24 @@ impl ModuleRules for Modules {
     }
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
-        if file.decls().any(|decl| decl.kind() == DeclKind::Alias && decl.has(DeclFlags::EXPORTED))
+        if is_razor(&file.path) {
+            add(razor::views::key(&file.path), 0);
+        } else if file
+            .decls()
+            .any(|decl| decl.kind() == DeclKind::Alias && decl.has(DeclFlags::EXPORTED))
         {
             add(global_usings_key(), 0);
         }
+    }
+
+    fn ambient<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        name: &'a str,
+        space: Space,
+    ) -> Lookup<'a> {
+        razor::names::ambient(linker, file, name, space)
     }
 
     fn shared_imports<'a>(
@@ -53,7 +70,11 @@ impl ModuleRules for Modules {
                     && project_of(reader, path) == own
             })
             .collect();
-        near.into_iter().filter_map(|path| reader.provider(path)).collect()
+        let mut files: Vec<_> = near.into_iter().filter_map(|path| reader.provider(path)).collect();
+        if is_razor(&file.path) {
+            files.extend(razor::names::imports_of(reader, file));
+        }
+        files
     }
 
     fn implied_namespaces<'a>(
@@ -62,7 +83,8 @@ impl ModuleRules for Modules {
         file: &'a SourceFile,
     ) -> Vec<&'a str> {
         let project = project_of(reader, &file.path).and_then(|path| reader.manifest(path));
-        project.map(|project| strings(&project["usings"]).collect()).unwrap_or_default()
+        let own = is_razor(&file.path).then(|| razor::names::namespace_of(reader, file)).flatten();
+        project.into_iter().flat_map(|project| strings(&project["usings"])).chain(own).collect()
     }
 
     fn distance<'a>(

@@ -1,5 +1,6 @@
 //! PHP. A class is found by its namespace and its name, which is where PSR-4 would load it from.
 
+mod laravel;
 mod modules;
 mod phpdoc;
 pub mod testing;
@@ -7,7 +8,7 @@ pub mod vendoring;
 
 use std::sync::LazyLock;
 
-use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, SpelledHandler, Syntax};
+use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, Syntax};
 use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
@@ -37,16 +38,12 @@ static SYNTAX: Syntax = Syntax::new(
         results: Results::Inferred,
         wildcard: None,
         documented_types: Some(phpdoc::types),
-        handler_path,
+        handler_path: laravel::handler_path,
+        route_name: Some(laravel::route_name),
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },
 );
-
-/// Laravel: `App.Http.Controllers.UserController.show` for `UserController@show`.
-fn handler_path(handler: &SpelledHandler) -> Option<String> {
-    Some(format!("App.Http.Controllers.{}", handler.action.replace(['@', '/', '\\'], ".")))
-}
 
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
     prelude_in(&typescript::PLAIN, &SEMANTICS, include_str!("../../../queries/php/prelude.d.ts"))
@@ -74,6 +71,7 @@ static SEMANTICS: Semantics = Semantics {
         },
         ..Types::DEFAULT
     },
+    frameworks: laravel::FRAMEWORKS,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -1,15 +1,15 @@
 //! Ruby. Every class is open, and a constant is in sight whether or not its file was required,
 //! as it is with an autoloader.
 
+pub mod erb;
 mod modules;
+mod rails;
 pub mod testing;
 pub mod vendoring;
 
 use std::sync::LazyLock;
 
-use crate::extract::{
-    AddedMembers, BareNames, Conventions, Results, SpelledHandler, Syntax, pascal_case,
-};
+use crate::extract::{AddedMembers, BareNames, Conventions, Results, Syntax};
 use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
@@ -25,23 +25,33 @@ pub static RUBY: Language = Language {
     ..Language::new("ruby", &["rb", "rake"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
 };
 
-static SYNTAX: Syntax = Syntax::new(
-    || tree_sitter_ruby::LANGUAGE.into(),
-    &[
-        include_str!("../../../queries/ruby/code.scm"),
-        include_str!("../../../queries/ruby/frameworks.scm"),
-        include_str!("../../../queries/ruby/strings.scm"),
-    ],
-    include_str!("../../../queries/ruby/types.scm"),
-    Conventions {
-        bare_names: BareNames::Messages,
-        added_members: AddedMembers::InScope,
-        results: Results::Inferred,
-        handler_path,
-        is_public_name: |name| !name.starts_with('@'),
-        ..Conventions::DEFAULT
-    },
-);
+/// The views that are Ruby as a whole.
+pub static BUILDER: Language = Language {
+    host: Some(&RUBY),
+    ..Language::new("builder", &["builder", "jbuilder"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
+};
+
+static SYNTAX: Syntax =
+    Syntax::new(|| tree_sitter_ruby::LANGUAGE.into(), QUERIES, TYPES, CONVENTIONS);
+
+const QUERIES: &[&str] = &[
+    include_str!("../../../queries/ruby/code.scm"),
+    include_str!("../../../queries/ruby/frameworks.scm"),
+    include_str!("../../../queries/ruby/rails.scm"),
+    include_str!("../../../queries/ruby/active_record.scm"),
+    include_str!("../../../queries/ruby/strings.scm"),
+];
+const TYPES: &str = include_str!("../../../queries/ruby/types.scm");
+
+const CONVENTIONS: Conventions = Conventions {
+    bare_names: BareNames::Messages,
+    added_members: AddedMembers::InScope,
+    results: Results::Inferred,
+    handler_path: rails::routes::handler_path,
+    route_name: Some(rails::routes::route_name),
+    is_public_name: |name| !name.starts_with('@'),
+    ..Conventions::DEFAULT
+};
 
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
     prelude_in(&typescript::PLAIN, &SEMANTICS, include_str!("../../../queries/ruby/prelude.d.ts"))
@@ -73,6 +83,7 @@ static SEMANTICS: Semantics = Semantics {
         ..Calls::DEFAULT
     },
     types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
+    frameworks: rails::FRAMEWORKS,
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -88,12 +99,3 @@ fn is_standard(path: &str) -> bool {
 }
 
 static BEHAVIOUR: Behaviour = Behaviour { typing: Typing::Dynamic, ..Behaviour::DEFAULT };
-
-/// Rails: `Admin.UsersController.show` for `admin/users#show`.
-fn handler_path(handler: &SpelledHandler) -> Option<String> {
-    let of_resource = || Some((handler.resource.as_deref()?, handler.action));
-    let (controller, action) = handler.action.split_once('#').or_else(of_resource)?;
-    let folders = handler.modules.iter().chain([&controller]).flat_map(|path| path.split('/'));
-    let modules: Vec<_> = folders.map(pascal_case).collect();
-    Some(format!("{}Controller.{action}", modules.join(".")))
-}

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use super::rails;
 use crate::base::paths;
 use crate::facts::{DeclFlags, Space};
 use crate::lang::distance_outside_tests;
 use crate::link::policy::{ModuleRules, StandIn};
-use crate::link::{DeclRef, Key, Linker, Reader, Resolution, SourceFile, Ty};
+use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
 /// The folders that gems and test runners put on the load path.
 const LOAD_PATH: &[&str] = &["", "lib", "test", "spec", "app"];
@@ -52,6 +53,18 @@ impl ModuleRules for Modules {
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
         add(feature_key(&file.path), 0);
+        rails::helpers::provide(file, add);
+        rails::views::provide(file, add);
+    }
+
+    fn ambient<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        name: &'a str,
+        space: Space,
+    ) -> Lookup<'a> {
+        rails::helpers::ambient(linker, file, name, space)
     }
 
     /// An attribute is written under the name that it is read by.
@@ -61,13 +74,20 @@ impl ModuleRules for Modules {
             .map(|name| StandIn::Member(name.to_owned()))
     }
 
-    /// By custom, a module that is included extends the class with its `ClassMethods`.
+    /// By custom, a module that is included extends the class with its `ClassMethods`. A
+    /// relation passes what it lacks on to the class of its records.
     fn implied_base<'a>(
         &self,
         linker: &mut Linker<'a>,
         file: &'a SourceFile,
         base: Ty<'a>,
     ) -> Option<Ty<'a>> {
+        if let Ty::Instance(marker, [(_, class)]) = base
+            && marker.file.is_prelude()
+            && marker.name() == "ClassMethodsOf"
+        {
+            return Some(Ty::Class(class));
+        }
         if !matches!(base, Ty::Instance(module, _) if module.has(DeclFlags::MIXIN)) {
             return None;
         }
@@ -85,6 +105,6 @@ impl ModuleRules for Modules {
     }
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
-        (module == "ActiveRecord").then(|| [module, name].concat().into())
+        matches!(module, "ActiveRecord" | "ActionMailer").then(|| [module, name].concat().into())
     }
 }

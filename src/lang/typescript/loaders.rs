@@ -2,7 +2,7 @@
 
 use crate::base::paths;
 use crate::facts::{FILES_CHANNEL, HOLE};
-use crate::link::{Customs, DeclRef, Linker};
+use crate::link::{Customs, DeclRef, Linker, Meant};
 
 /// Between the folder of `require.context` and its regular expression.
 const FILTER: &str = " where ";
@@ -13,15 +13,15 @@ const ROOTS: &[&str] = &["/", "@/", "~/", "$lib/"];
 pub struct Loaders;
 
 impl Customs for Loaders {
-    fn addresses<'a>(
+    fn meaning<'a>(
         &self,
         _linker: &mut Linker<'a>,
         _sender: DeclRef<'a>,
         channel: &str,
         written: &str,
-    ) -> Option<Vec<String>> {
-        (channel == FILES_CHANNEL && written.starts_with(LOADED))
-            .then(|| globs(&written[LOADED.len()..]))
+    ) -> Option<Vec<Meant<'a>>> {
+        let specifier = written.strip_prefix(LOADED).filter(|_| channel == FILES_CHANNEL)?;
+        Some(globs(specifier).into_iter().map(|glob| Meant::Address(FILES_CHANNEL, glob)).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use super::texts::Folded;
 use crate::base::paths;
 use crate::facts::{Effect, Expr, ExprId, FILES_CHANNEL, HOLE, NameId, Site, http_method};
 use crate::link::edges::Writer;
-use crate::link::{EdgeKind, Key, Outcome, Sent, Served};
+use crate::link::{DeclRef, EdgeKind, Key, Outcome, Sent, Served};
 
 impl<'a> Writer<'a> {
     pub(super) fn channel_site(&mut self, site: &Site, expr: ExprId) {
@@ -28,9 +28,7 @@ impl<'a> Writer<'a> {
             }
             Expr::HandOver { of, members, effect } => {
                 for job in self.linker.jobs(file, of, file.facts.name(members)) {
-                    if job != file.root().with_id(site.owner) {
-                        self.edge(site, edge_kind(effect), Outcome::Inferred, job);
-                    }
+                    self.lead_to(site, effect, job);
                 }
             }
             Expr::Relayed { .. } => self.relayed_site(site, expr),
@@ -54,6 +52,13 @@ impl<'a> Writer<'a> {
                 }
             }
             _ => {}
+        }
+    }
+
+    pub(super) fn lead_to(&mut self, site: &Site, effect: Effect, target: DeclRef<'a>) {
+        let is_shown = target.decl().is_symbol() && !target.file.is_prelude();
+        if is_shown && target != self.file.root().with_id(site.owner) {
+            self.edge(site, edge_kind(effect), Outcome::Inferred, target);
         }
     }
 

@@ -19,13 +19,13 @@ pub trait Customs: Sync {
 
     /// What an address means where `sender` writes it, or `None` if it means itself. A [`HOLE`]
     /// stands for each part that is not known.
-    fn addresses<'a>(
+    fn meaning<'a>(
         &self,
         linker: &mut Linker<'a>,
         sender: DeclRef<'a>,
         channel: &str,
         written: &str,
-    ) -> Option<Vec<String>>;
+    ) -> Option<Vec<Meant<'a>>>;
 
     /// The channel and the address that a name stands for unless the repository declares it.
     /// `object` is the last name before it, if it is a member.
@@ -36,6 +36,12 @@ pub trait Customs: Sync {
     ) -> Option<(&'static str, &'n str)> {
         None
     }
+}
+
+pub enum Meant<'a> {
+    /// On that channel.
+    Address(&'static str, String),
+    Symbol(DeclRef<'a>),
 }
 
 pub struct Implied<'a> {
@@ -68,12 +74,16 @@ impl<'a> Writer<'a> {
         let sender = self.file.root().with_id(site.owner);
         let meant = self.file.semantics.frameworks.customs.and_then(|customs| {
             let written = to.spelled(|_| HOLE.to_string());
-            customs.addresses(&mut self.linker, sender, to.channel.unwrap_or(channel), &written)
+            customs.meaning(&mut self.linker, sender, to.channel.unwrap_or(channel), &written)
         });
         let Some(meant) = meant else { return self.send(site, channel, to, method, effect) };
-        let channel = to.channel.unwrap_or(channel);
-        for address in meant {
-            self.send(site, channel, &Folded::of_address(&address), method, effect);
+        for meant in meant {
+            match meant {
+                Meant::Address(channel, address) => {
+                    self.send(site, channel, &Folded::of_address(&address), method, effect)
+                }
+                Meant::Symbol(symbol) => self.lead_to(site, effect, symbol),
+            }
         }
     }
 }

@@ -35,7 +35,7 @@ use super::trace::Question;
 use super::{DeclRef, EdgeKind, Key, Linker, Outcome, Reader, SourceFile};
 use crate::facts::{Expr, Site};
 pub use contracts::Sign;
-pub use customs::{Customs, Implied};
+pub use customs::{Customs, Implied, Meant};
 pub use names::NamesInStrings;
 pub use proxies::Proxies;
 pub use stubs::Stubs;

@@ -174,11 +174,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The members that one file declares for types of that name, also in `impl` blocks.
-    pub(in crate::link) fn members(
-        &mut self,
-        file: &'a SourceFile,
-        type_name: &str,
-    ) -> Vec<DeclRef<'a>> {
+    pub fn members(&mut self, file: &'a SourceFile, type_name: &str) -> Vec<DeclRef<'a>> {
         self.note_in(file, |path| Key::members(path, type_name));
         let namesakes: Decls = file.named(type_name).collect();
         self.work += if self.is_own(file) { namesakes.len() } else { 0 };

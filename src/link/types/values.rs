@@ -178,7 +178,7 @@ impl<'a> Linker<'a> {
         ids.iter().map(|&id| (name(id), self.type_of(file, id))).collect()
     }
 
-    pub(in crate::link) fn value_of(&mut self, lookup: Lookup<'a>, space: Space) -> Ty<'a> {
+    pub fn value_of(&mut self, lookup: Lookup<'a>, space: Space) -> Ty<'a> {
         let space = if matches!(space, Space::Generic(_)) { Space::Type } else { space };
         match lookup {
             Lookup::Found(found) => {
