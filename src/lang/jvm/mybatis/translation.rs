@@ -57,9 +57,12 @@ fn tags(mut text: &str) -> impl Iterator<Item = &str> {
 fn is_too_deep(source: &str) -> bool {
     let mut depth = 0_usize;
     tags(source).any(|tag| {
+        // A `/>` may stand inside the value of an attribute.
+        let is_outside = |quote| tag.matches(quote).count().is_multiple_of(2);
+        let is_empty = tag.ends_with('/') && is_outside('"') && is_outside('\'');
         if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.ends_with('/') {
+        } else if !tag.starts_with(['!', '?']) && !is_empty {
             depth += 1;
         }
         depth > MAX_DEPTH
@@ -172,6 +175,7 @@ mod tests {
     #[test]
     fn deep_nesting_is_refused() {
         assert!(translate(&"<a>".repeat(MAX_DEPTH + 1)).is_err());
+        assert!(translate(&"<a b='/>'>".repeat(MAX_DEPTH + 1)).is_err());
         assert!(translate(&"<a/>".repeat(MAX_DEPTH + 1)).is_ok());
     }
 }
