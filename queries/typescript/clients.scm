@@ -5,32 +5,32 @@
 
 ((call_expression
   function: [
-    [(identifier) (member_expression)] @callee
     (await_expression [(identifier) (member_expression)] @callee)
-  ]
+    [(identifier) (member_expression)] @callee
+  ] @check.call
   arguments: (arguments
     . [(string) (template_string) (binary_expression) (identifier) (member_expression) (call_expression) (ternary_expression) (new_expression) @check.new] @path
     . [
-      (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+      (object (pair key: [(string (_) @check.key) (_) @check.key] value: [(string) @method [(member_expression) @check.constant] @method (_) @arguments]))
       (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
       (object)
       (_) @arguments
     ]?))
-  @channel.send
+  @channel.send (#ends-with? @check.call "etch" ".raw" ".request")
   (#any-of? @callee "fetch" "window.fetch" "globalThis.fetch" "self.fetch" "global.fetch" "event.fetch" "$fetch" "$fetch.raw" "ofetch" "useFetch" "useLazyFetch" "app.request")
-  (#not-starts-with? @check.new "new Request") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
+  (#not-starts-with? @check.new "new Request") (#eq? @check.key "method") (#capitalised? @check.constant)
   (#set! channel "http") (#set! method "GET"))
 ((new_expression
   constructor: (identifier) @name
   arguments: (arguments
     . [(string) (template_string) (binary_expression)] @path
     . [
-      (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+      (object (pair key: [(string (_) @check.key) (_) @check.key] value: [(string) @method [(member_expression) @check.constant] @method (_) @arguments]))
       (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
       (object)
       (_) @arguments
     ]?))
-  @channel.send (#any-of? @name "Request" "NextRequest" "EventSource") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
+  @channel.send (#any-of? @name "Request" "NextRequest" "EventSource") (#eq? @check.key "method") (#capitalised? @check.constant)
   (#set! channel "http") (#set! method "GET"))
 ((call_expression function: (_) @check.call arguments: (arguments . [(string) (template_string)] @path))
   @channel.send (#any-of? @check.call "useSWR" "useSWRImmutable" "cy.visit" "$.get" "$.getJSON") (#contains? @path "/")
@@ -45,10 +45,12 @@
 ((call_expression
   function: (member_expression property: (_) @name) @check.call
   arguments: [
-    (arguments . (string) @method . (_) @path)
+    (arguments . (string (string_fragment) @check.verb) @method . (_) @path)
     (arguments . [(string) (template_string) (binary_expression) (identifier)] @path)
   ])
-  @channel.send (#eq? @check.call "cy.request") (#not-contains? @method "/") (#set! channel "http") (#set! method "GET"))
+  @channel.send (#eq? @check.call "cy.request")
+  (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "get" "post" "put" "patch" "delete")
+  (#set! channel "http") (#set! method "GET"))
 
 ; A method for each verb: axios, ky, Angular's HttpClient, supertest. Maps have such methods too, so
 ; the object must come from a client's package, and it or the argument must look the part.
@@ -57,27 +59,27 @@
   function: [
     (member_expression object: (_) @object property: (_) @name) @callee
     (await_expression (member_expression object: (_) @object property: (_) @name) @callee)
-  ]
+  ] @check.call
   arguments: (arguments . [(string) (template_string) (binary_expression)] @path))
-  @channel.send (#ends-with? @callee ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".$get" ".$post")
+  @channel.send (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".$get" ".$post")
   (#any-of? @object "request" "page.request" "context.request" "this.$axios" "$axios" "this.$http") (#contains? @path "/")
   (#set! channel "http") (#set! template "$?$1"))
 ((call_expression
   function: [
     (member_expression object: (_) @object property: (_) @name) @callee
     (await_expression (member_expression object: (_) @object property: (_) @name) @callee)
-  ]
-  arguments: (arguments . [[(string) (template_string) (binary_expression)] @check.path (_) @check.url] @path))
-  @channel.send (#ends-with? @callee ".get" ".post" ".put" ".patch" ".delete" ".head" ".options")
+  ] @check.call
+  arguments: (arguments . [(_) @check.url [(string) (template_string) (binary_expression)] @check.path] @path))
+  @channel.send (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options")
   (#contains? @check.path "/") (#ends-with? @check.url "url" "Url" "URL" "uri" "ndpoint" "ENDPOINT")
   (#set! channel "http") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test"))
 ((call_expression
   function: [
     (member_expression object: (_) @object property: (_) @name) @callee
     (await_expression (member_expression object: (_) @object property: (_) @name) @callee)
-  ]
+  ] @check.call
   arguments: (arguments . [(string) (template_string) (binary_expression) (identifier) (member_expression) (call_expression)] @path))
-  @channel.send (#ends-with? @callee ".get" ".post" ".put" ".patch" ".delete" ".head" ".options")
+  @channel.send (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options")
   (#ends-with? @object "xios" "api" "Api" "API" "ttp" "ttpService" "lient" "equest" "nstance" "agent" "ky" "got" "(app)" "(server)" "Server())")
   (#set! channel "http") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test"))
 
@@ -85,21 +87,21 @@
 
 ((call_expression
   function: [
-    [(identifier) (member_expression)] @callee
     (await_expression [(identifier) (member_expression)] @callee)
-  ]
+    [(identifier) (member_expression)] @callee
+  ] @check.call
   arguments: (arguments
     . [
       (object (pair key: (_) @check.method value: [(string) @method (_) @arguments]) (pair key: (_) @check.url value: (_) @path))
       (object (pair key: (_) @check.url value: (_) @path) (pair key: (_) @check.method value: [(string) @method (_) @arguments])?)
       (string) @path
     ] .))
-  @channel.send (#ends-with? @callee "app.inject" "server.inject" "fastify.inject" "cy.request" "cy.visit" "$.ajax")
+  @channel.send (#ends-with? @check.call "app.inject" "server.inject" "fastify.inject" "cy.request" "cy.visit" "$.ajax")
   (#any-of? @check.method "method" "type") (#any-of? @check.url "url" "path") (#set! channel "http") (#set! method "GET"))
 ((call_expression
   function: [
-    [[(identifier) (member_expression property: (_) @name)] @object] @callee
     (await_expression [[(identifier) (member_expression property: (_) @name)] @object] @callee)
+    [[(identifier) (member_expression property: (_) @name)] @object] @callee
   ]
   arguments: (arguments
     . [
@@ -118,38 +120,42 @@
 
 ((call_expression
   function: [
-    [[(identifier) @check.name (member_expression property: (_) @check.member)] @object] @callee
-    (await_expression [[(identifier) @check.name (member_expression property: (_) @check.member)] @object] @callee)
-  ]
+    (await_expression [[(identifier) (member_expression property: (_) @check.member)] @object] @callee)
+    [[(identifier) (member_expression property: (_) @check.member)] @object] @callee
+  ] @check.call
   arguments: [
-    (arguments . (string) @method . (_) @path)
+    (arguments . (string (string_fragment) @check.verb) @method . (_) @path)
     (arguments
       . [(string) (template_string) (binary_expression) (identifier) (member_expression)] @path
       . [
-        (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+        (object (pair key: [(string (_) @check.key) (_) @check.key] value: [(string) @method [(member_expression) @check.constant] @method (_) @arguments]))
         (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
         (object)
         (_) @arguments
       ]?)
   ])
-  @channel.send (#ends-with? @check.name "etch" "etcher" "equest" "xios" "api" "Api" "http" "lient" "nstance" "ky" "got" "Json" "JSON")
-  (#ends-with? @check.member "etch" "equest" "Json" "JSON") (#not-contains? @method "/") (#not-any-of? @path "app" "server") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
-  (#set! channel "http") (#set! method "GET") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test node-fetch cross-fetch isomorphic-fetch undici hono fetch"))
+  @channel.send (#ends-with? @check.call "etch" "etcher" "equest" "xios" "api" "Api" "http" "lient" "nstance" "ky" "got" "Json" "JSON")
+  (#ends-with? @check.member "etch" "equest" "Json" "JSON")
+  (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "get" "post" "put" "patch" "delete")
+  (#eq? @check.key "method") (#capitalised? @check.constant)
+  (#set! channel "http") (#set! method "GET") (#set! from "axios ky got ofetch $fetch redaxios superagent wretch umi-request @angular/common/http @nestjs/axios @playwright/test node-fetch cross-fetch isomorphic-fetch undici hono fetch"))
 ((call_expression
   function: [
-    [(identifier) (member_expression)] @callee
     (await_expression [(identifier) (member_expression)] @callee)
+    [(identifier) (member_expression)] @callee
   ]
   arguments: [
-    (arguments . (string) @method . [(string . (string_fragment) @check.path) (template_string (string_fragment) @check.path)] @path)
+    (arguments . (string (string_fragment) @check.verb) @method . [(string . (string_fragment) @check.path) (template_string (string_fragment) @check.path)] @path)
     (arguments
       . [(string . (string_fragment) @check.path) (template_string (string_fragment) @check.path) (identifier) @check.url] @path
       . [
-        (object (pair key: (_) @check.key value: [(string) @method (member_expression) @method (_) @arguments]))
+        (object (pair key: [(string (_) @check.key) (_) @check.key] value: [(string) @method [(member_expression) @check.constant] @method (_) @arguments]))
         (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
         (object)
         (_) @arguments
       ]?)
   ])
-  @channel.send (#starts-with? @check.path "/" "api/") (#any-of? @check.url "url" "uri" "path" "endpoint") (#not-contains? @method "/") (#any-of? @check.key "method" "'method'") (#not-contains? @method "nput" "ptions." "arget" "ost.")
+  @channel.send (#starts-with? @check.path "/" "api/") (#any-of? @check.url "url" "uri" "path" "endpoint")
+  (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "get" "post" "put" "patch" "delete")
+  (#eq? @check.key "method") (#capitalised? @check.constant)
   (#set! channel "http") (#set! method "GET") (#set! from "fetch"))

@@ -6,18 +6,19 @@
   arguments: (arguments
     . [(string) @check.path (template_string) (identifier) (member_expression) (binary_expression) (array)] @path
     [
-      [(arrow_function) (function_expression) (identifier) (member_expression) (call_expression)] @value
       (object (pair key: (_) @check.key value: (_) @value))
+      [(arrow_function) (function_expression) (identifier) (member_expression) (call_expression)] @value
     ] .))
   @route (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".all")
   (#ends-with? @check.end "app" "App" "outer" "route" "Route" "routes" "Routes" "server" "Server" "fastify" "Fastify" "V1" "V2")
   (#starts-with? @check.start "app.get(" "app.post(" "app.use(" "router.get(" "router.post(" "router.use(" "new Hono" "new OpenAPIHono" "new Elysia" "new Router" "Router(" "express(" "express.Router(")
   (#not-contains? @check.path "://") (#eq? @check.key "handler")
-  (#not-any-of? @value "data" "body" "payload" "config" "options" "params" "headers") (#not-inside? @route "await_expression"))
+  (#not-any-of? @value "data" "body" "payload" "config" "options" "params" "headers")
+  (#not-inside? @route "await_expression" "arguments" "member_expression/call_expression/await_expression"))
 ((call_expression
   function: (member_expression object: (_) @object property: (_) @name) @check.call
   arguments: (arguments
-    . [[(string) (template_string) (array)] @check.path [(identifier) (member_expression)] @check.constant] @path
+    . [(identifier) @check.constant (member_expression) @check.constant [(string) (template_string) (array)] @check.path] @path
     [
       (arrow_function parameter: (_) @check.first)
       (arrow_function parameters: (formal_parameters . (required_parameter pattern: (_) @check.first)))
@@ -26,17 +27,15 @@
   @route (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".all")
   (#any-of? @check.first "req" "_req" "request" "_request" "ctx" "c" "context") (#not-any-of? @object "rest" "http")
   (#contains? @check.path "/" "*") (#not-contains? @check.path "://") (#capitalised? @check.constant))
-([
-  (call_expression
-    function: (member_expression object: (_) @object property: (_) @name) @check.call
-    arguments: (arguments
-      . [[(string) (template_string) (array)] @check.path [(identifier) (member_expression)] @check.constant] @path
-      [
-        [(arrow_function) (function_expression)] @value
-        [(identifier) (member_expression) (call_expression)] @value
-        (object (pair key: (_) @check.key value: (_) @value))
-      ] .))
-] @route (#set! imports "express fastify fastify-plugin koa koa-router @koa/router hono @hono restify polka elysia h3 express-promise-router")
+((call_expression
+  function: (member_expression object: (_) @object property: (_) @name) @check.call
+  arguments: (arguments
+    . [(identifier) @check.constant (member_expression) @check.constant [(string) (template_string) (array)] @check.path] @path
+    [
+      (object (pair key: (_) @check.key value: (_) @value))
+      [(arrow_function) (function_expression) (identifier) (member_expression) (call_expression)] @value
+    ] .))
+  @route (#set! imports "express fastify fastify-plugin koa koa-router @koa/router hono @hono restify polka elysia h3 express-promise-router")
   (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".all")
   (#not-ends-with? @object "axios" "http" "https" "lient" "request" "agent" "ache" "map" "Map" "ky" "got" "rest" "Service")
   (#contains? @check.path "/" "*") (#not-contains? @check.path "://") (#capitalised? @check.constant) (#eq? @check.key "handler")
@@ -85,6 +84,12 @@
   ])
   @route.mount (#ends-with? @check.call ".use" ".route") (#ends-with? @check.methods ".allowedMethods()")
   (#not-ends-with? @value ".allowedMethods()"))
+
+; A row of a table, over which a loop calls `router.use(row.path, row.route)`.
+
+((object . (pair key: (_) @check.path value: [(string) (template_string)] @path) . (pair key: (_) @check.key value: [(identifier) (member_expression) (call_expression)] @value) .)
+  @route.mount (#set! imports "express") (#any-of? @check.path "path" "prefix") (#any-of? @check.key "route" "router" "routes")
+  (#inside? @route.mount "array") (#set! router "router"))
 
 ; Fastify's plugins
 

@@ -1,14 +1,16 @@
 ; Folders that are loaded whole. `src/lang/typescript/loaders.rs` makes globs of these specifiers.
 
 ((call_expression
-  function: [(import) (identifier) @check.loader]
+  function: [(import) (identifier)] @check.loader
   arguments: (arguments . [(template_string) (binary_expression) (identifier) (call_expression)] @path))
-  @channel.send (#eq? @check.loader "require") (#set! channel "files") (#set! edge "imports") (#set! template "load $1"))
+  @channel.send (#any-of? @check.loader "import" "require")
+  (#set! channel "files") (#set! edge "imports") (#set! template "load $1"))
 
 ; Vite
 
-((call_expression function: (member_expression object: (meta_property) property: (_) @name) arguments: (arguments . (_) @path))
-  @channel.send (#any-of? @name "glob" "globEager") (#set! channel "files") (#set! edge "imports") (#set! template "load $1"))
+((call_expression function: (member_expression object: (meta_property) property: (_) @name) @check.loader arguments: (arguments . (_) @path))
+  @channel.send (#ends-with? @check.loader ".glob" ".globEager")
+  (#set! channel "files") (#set! edge "imports") (#set! template "load $1"))
 
 ; webpack
 

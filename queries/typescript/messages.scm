@@ -16,22 +16,17 @@
 
 ((call_expression
   function: (member_expression object: [(_) @object] @path property: (_) @name) @check.call
-  arguments: (arguments . [(string) (member_expression)] @path))
-  @channel.send (#ends-with? @check.call "ueue.add") (#set! from "bull bullmq")
-  (#set! channel "queue") (#set! template "$1/$2") (#set! also))
+  arguments: (arguments . [(string) (identifier) (member_expression)] @path . (_)))
+  @channel.send (#ends-with? @check.call ".add") (#set! from "bull bullmq") (#set! channel "queue") (#set! template "$1/$2") (#set! also))
 ((call_expression function: (member_expression object: [(_) @object] @path property: (_) @name) @check.call)
-  @channel.send (#ends-with? @check.call "ueue.add" "ueue?.add" "ueue().add" ".addBulk" ".upsertJobScheduler")
-  (#set! from "bull bullmq") (#set! channel "queue"))
-; A queue by any other name.
+  @channel.send (#ends-with? @check.call ".addBulk") (#set! from "bull bullmq") (#set! channel "queue") (#set! template "$1/$?") (#set! also))
+((call_expression function: (member_expression object: [(_) @object] @path property: (_) @name) @check.call)
+  @channel.send (#ends-with? @check.call "ueue.add" ".addBulk" ".upsertJobScheduler") (#set! from "bull bullmq") (#set! channel "queue"))
+; Sets have an `add` too, but give it one plain value.
 ((call_expression
-  function: (member_expression object: [(_) @object] @path property: (_) @name)
-  arguments: (arguments . [(string) (member_expression)] @path))
-  @channel.send (#eq? @name "add") (#set! imports "bull bullmq") (#set! from "bull bullmq")
-  (#set! channel "queue") (#set! template "$1/$2") (#set! also))
-((call_expression
-  function: (member_expression object: [(_) @object] @path property: (_) @name)
+  function: (member_expression object: [(_) @object] @path property: (_) @name) @check.call
   arguments: [(arguments . (_) . (_)) (arguments . (object))])
-  @channel.send (#eq? @name "add") (#set! from "bull bullmq") (#set! channel "queue"))
+  @channel.send (#ends-with? @check.call ".add") (#set! from "bull bullmq") (#set! channel "queue"))
 
 ; NestJS's processors
 
@@ -54,15 +49,23 @@
 ((method_definition name: (_) @check.name) @channel.serve
   (#eq? @check.name "process") (#set! imports "@nestjs/bullmq") (#set! grouped) (#set! channel "queue"))
 
-; Tauri
+; Tauri's `invoke`: the global one, or under any such name, as its wrappers have too.
 
 ((call_expression
   function: [
-    [(identifier) (member_expression)] @callee
     (await_expression [(identifier) (member_expression)] @callee)
-  ]
+    [(identifier) (member_expression)] @callee
+  ] @check.call
   arguments: (arguments . (_) @path))
-  @channel.send (#starts-with? @callee "window.__TAURI" "__TAURI") (#ends-with? @callee ".invoke") (#set! channel "tauri"))
+  @channel.send (#ends-with? @check.call ".invoke") (#starts-with? @callee "window.__TAURI" "__TAURI") (#set! channel "tauri"))
+
+((call_expression
+  function: [
+    (await_expression [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee)
+    [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee
+  ]
+  arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @path))
+  @channel.send (#contains? @check.name "nvoke" "INVOKE") (#set! from "@tauri-apps/api") (#set! channel "tauri") (#set! also))
 
 ; Electron. What goes to a window has an address of its own.
 
@@ -70,10 +73,10 @@
   function: [
     (member_expression object: (_) @check.object property: (_) @name)
     (await_expression (member_expression object: (_) @check.object property: (_) @name))
-  ]
+  ] @check.call
   arguments: (arguments . (_) @path))
   @channel.send (#ends-with? @check.object "ipcRenderer" "ipc" "window.electron" "window.electronAPI" "window.api")
-  (#any-of? @name "invoke" "send" "sendSync" "postMessage") (#set! channel "electron") (#set! also))
+  (#ends-with? @check.call ".invoke" ".send" ".sendSync" ".postMessage") (#set! channel "electron") (#set! also))
 ((call_expression function: (member_expression) @check.call arguments: (arguments . (_) @path . (_) @value .))
   @channel.serve (#ends-with? @check.call "ipcMain.handle" "ipcMain.handleOnce" "ipcMain.on" "ipcMain.once" "ipc.handle")
   (#set! channel "electron") (#set! declares_handler) (#set! also))
@@ -83,13 +86,3 @@
 ((call_expression function: (member_expression) @check.call arguments: (arguments . (_) @path . (_) @value .))
   @channel.serve (#ends-with? @check.call "ipcRenderer.on" "ipcRenderer.once" "ipcRenderer.addListener")
   (#set! channel "electron") (#set! template "window $1") (#set! also))
-
-; Tauri's `invoke` under any name, and the functions that wrap it.
-
-((call_expression
-  function: [
-    [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee
-    (await_expression [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee)
-  ]
-  arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @path))
-  @channel.send (#contains? @check.name "nvoke" "INVOKE") (#set! from "@tauri-apps/api") (#set! channel "tauri") (#set! also))

@@ -6,6 +6,7 @@
 //! more than a whole incremental update may; a test holds this matcher to its results.
 
 mod decode;
+mod endings;
 mod limits;
 mod matcher;
 mod mending;
@@ -14,6 +15,7 @@ mod translation;
 mod tree;
 
 pub use decode::{decode, with_malformed_bytes};
+pub use endings::Endings;
 pub use limits::use_fast_allocator;
 pub use matcher::Captures;
 pub use mending::Mending;

@@ -2,9 +2,13 @@
 
 use tree_sitter::Language;
 
+use super::Endings;
+
 /// One top-level pattern. `C` is the reader's own type for capture names.
 pub struct Pattern<C> {
     pub root: Step<C>,
+    /// It can match only at a node that has a child with one of these.
+    pub endings: Endings,
     /// The name of the capture on the root.
     pub label: &'static str,
     /// The keys of its `#set!` directives, with their values or an empty string.
@@ -43,6 +47,8 @@ pub enum Shape<C> {
 pub struct Test {
     pub check: Check,
     pub negated: bool,
+    /// It holds only for a text that ends with one of its arguments.
+    pub fixes_end: bool,
 }
 
 #[derive(Clone)]
@@ -84,7 +90,13 @@ pub fn parse_patterns<C: Copy>(
         let text = &text[start..text.len() - reader.rest.len()];
         let (label, properties) =
             (std::mem::take(&mut reader.label), std::mem::take(&mut reader.properties));
-        patterns.push(Pattern { root, label, properties, text });
+        patterns.push(Pattern {
+            endings: Endings::required_by(&root),
+            root,
+            label,
+            properties,
+            text,
+        });
     }
     Ok(patterns)
 }
@@ -219,12 +231,14 @@ impl<C: Copy> Reader<'_, C> {
             arguments.push(self.word()?);
         }
         let negated = name.starts_with("not-");
+        let fixes_end = matches!(name, "eq" | "any-of" | "ends-with" | "last-name");
         let check: fn(&str, &str) -> bool = match name.trim_start_matches("not-") {
             "inside" => {
                 let kinds =
                     |path: &&str| path.split('/').map(|kind| self.kind(kind, true)).collect();
                 let paths = arguments.iter().map(kinds).collect::<Result<_, _>>()?;
-                self.tests.push((subject, Test { check: Check::Inside(paths), negated }));
+                self.tests
+                    .push((subject, Test { check: Check::Inside(paths), negated, fixes_end }));
                 return Ok(());
             }
             "set" => {
@@ -242,7 +256,8 @@ impl<C: Copy> Reader<'_, C> {
             }
             _ => return Err(format!("unknown predicate #{name}")),
         };
-        self.tests.push((subject, Test { check: Check::Text(check, arguments), negated }));
+        self.tests
+            .push((subject, Test { check: Check::Text(check, arguments), negated, fixes_end }));
         Ok(())
     }
 
