@@ -1,5 +1,6 @@
 ; Express, and Fastify, Koa and Hono, which spell routes the same way. HTTP clients do too, so a call
-; needs evidence: the name of its object, the parameters of its handler, or an import of a framework.
+; needs evidence: the name of its object, the parameters of its handler, an import of a framework, or
+; an object that comes from one.
 
 ((call_expression
   function: (member_expression object: [(_) @check.end (_) @check.start] @object property: (_) @name) @check.call
@@ -41,6 +42,15 @@
   (#contains? @check.path "/" "*") (#not-contains? @check.path "://") (#capitalised? @check.constant) (#eq? @check.key "handler")
   (#not-any-of? @value "data" "body" "payload" "config" "options" "params" "headers")
   (#inside? @route "expression_statement" "member_expression/call_expression/expression_statement/program"))
+((call_expression
+  function: (member_expression object: [(identifier) (member_expression object: (this))] @object property: (_) @name) @check.call
+  arguments: (arguments
+    . [(string) (template_string)] @path
+    [(arrow_function) (function_expression) (identifier) (member_expression) (call_expression)] @value .))
+  @route (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".all")
+  (#contains? @path "/" "*") (#not-contains? @path "://") (#not-ends-with? @object "lient" "request" "agent")
+  (#not-inside? @route "await_expression" "return_statement" "member_expression" "arguments")
+  (#set! from "express fastify koa-router @koa/router hono restify polka elysia express-promise-router") (#set! also))
 ((call_expression
   function: (member_expression object: (call_expression) @object property: (_) @name) @check.call
   arguments: (arguments [(identifier) (member_expression) (call_expression) (arrow_function) (function_expression)] @value .))

@@ -86,3 +86,16 @@
 ((call_expression function: (member_expression) @check.call arguments: (arguments . (_) @path . (_) @value .))
   @channel.serve (#ends-with? @check.call "ipcRenderer.on" "ipcRenderer.once" "ipcRenderer.addListener")
   (#set! channel "electron") (#set! template "window $1") (#set! also))
+
+; What a preload script exposes is called as a member of something on `window`.
+
+([(pair key: (_) @label value: [(arrow_function) (function_expression)] @check.body) (method_definition name: (_) @label body: (_) @check.body)]
+  @channel.serve (#set! imports "electron") (#contains? @check.body "ipcRenderer") (#set! channel "electron") (#set! template "exposed $1"))
+((call_expression
+  function: [
+    (member_expression object: (member_expression) @check.object property: (_) @label)
+    (await_expression (member_expression object: (member_expression) @check.object property: (_) @label))
+  ] @check.call)
+  @channel.send (#starts-with? @check.call "window." "await window.")
+  (#not-ends-with? @check.object "location" "history" "Storage" "document" "console" "navigator" "clipboard" "parent")
+  (#set! channel "electron") (#set! edge "calls") (#set! template "exposed $1") (#set! also))
