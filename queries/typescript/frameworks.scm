@@ -108,7 +108,7 @@
   arguments: (arguments
     . (_)
     . (object
-      (pair key: (_) @check.folder value: (_) @source)
+      (pair key: (_) @check.folder value: (_) @only)
       (pair value: (object (pair key: (_) @check.key value: (_) @path)))?) @check.settings))
   @route.mount (#set! imports "@fastify/autoload fastify-autoload") (#ends-with? @check.call ".register")
   (#eq? @check.folder "dir") (#eq? @check.key "prefix") (#not-contains? @check.settings "dirNameRoutePrefix" "plugins")

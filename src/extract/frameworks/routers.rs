@@ -59,7 +59,7 @@ impl Lowering<'_> {
     /// Stands for the applications of a kind, and holds the paths that they leave out or the
     /// folder that they load.
     fn application(&mut self, found: &Match, kind: &'static str) -> ExprId {
-        let texts = found.all(Part::Except).chain(found.all(Part::Source));
+        let texts = found.all(Part::Except).chain(found.all(Part::Only));
         let holes = texts.map(|it| self.text_expr(self.spelled(it))).collect();
         let template = self.names.intern(kind);
         self.push(Expr::Text { template, holes })

@@ -66,7 +66,7 @@ pub struct FrameworkProperties {
     /// The name of the router that a mount without an `@object` is on.
     pub router: &'static str,
     /// A mount with an `@object` gives its prefix to the others in its application that list this
-    /// word, but for those at an `@except`. With `loaded folder`, to the files below its `@source`.
+    /// word, but for those at an `@except`. With `loaded folder`, to the files below its `@only`.
     pub application: &'static str,
     /// A handler that is written in place becomes a symbol.
     pub declares_handler: bool,
