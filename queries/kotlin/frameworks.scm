@@ -7,6 +7,8 @@
     [(value_argument (simple_identifier) @_key "=" (_) @path) (value_argument . (_) @path .)]))))
     "class" (delegation_specifier [(user_type) @type (constructor_invocation (user_type) @type)])+)
   @route.mount (#last-name? @_name "RequestMapping") (#last-name? @_key "value" "path") (#set! inherits))
+((annotation (constructor_invocation (user_type) @name (value_arguments . (value_argument . (_) .) . (value_argument . (_) .)) @path))
+  @route (#last-name? @name "GetMapping" "PostMapping" "PutMapping" "PatchMapping" "DeleteMapping"))
 ((annotation [(user_type) @name (constructor_invocation (user_type) @name (value_arguments
     [(value_argument (simple_identifier) @_method "=" [(collection_literal (_)+ @method) (_) @method])
     (value_argument (simple_identifier) @_key "=" (_) @path) (value_argument . (_) @path .)]*))])

@@ -5,3 +5,4 @@
 (collection_literal (_)+ @item) @string.either
 ((call_expression . (simple_identifier) @_name (call_suffix (value_arguments (value_argument (_) @item)+))) @string.either
   (#eq? @_name "arrayOf"))
+((value_arguments (value_argument . (_) @item .)+) @string.either (#inside? @string.either "constructor_invocation/annotation"))
