@@ -47,14 +47,14 @@
   @route (#eq? @name "Any") (#not-any-of? @object "slog" "zap") (#set! keeps_slash)
   (#set! imports "github.com/gin-gonic/gin github.com/labstack/echo") (#set! takes "github.com/gin-gonic/gin github.com/labstack/echo"))
 
-; A method as the first argument: Gin, chi, Fiber and httprouter.
+; A method as the first argument: Gin, chi, Fiber, httprouter and grpc-gateway.
 
 ((call_expression
   function: (selector_expression operand: (_) @object field: (_) @_name)
   arguments: (argument_list
     . [(composite_literal body: (literal_value (_)+ @method)) (interpreted_string_literal) @method (selector_expression) @method]
     . (_) @path [(identifier) (selector_expression) (call_expression) (func_literal)] @value .))
-  @route (#any-of? @_name "Handle" "Handler" "HandlerFunc" "Method" "MethodFunc" "Match" "Add")
+  @route (#any-of? @_name "Handle" "Handler" "HandlerFunc" "Method" "MethodFunc" "HandlePath" "Match" "Add")
   (#contains? @method "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "OPTIONS" ".Method") (#set! keeps_slash)
   (#set! from "github.com/gin-gonic/gin github.com/go-chi/chi github.com/julienschmidt/httprouter")
   (#set! takes "github.com/gin-gonic/gin github.com/gofiber/fiber net/http.ResponseWriter net/http.Handler net/http.HandlerFunc"))
@@ -143,3 +143,9 @@
   arguments: (argument_list . (_) @value .))
   @route (#any-of? @name "Handler" "HandlerFunc") (#contains? @object ".PathPrefix(")
   (#set! from "github.com/gorilla/mux") (#set! takes "net/http.ResponseWriter net/http.Handler net/http.HandlerFunc"))
+
+; A function that is handed the router of a `Route` adds its routes below that.
+
+((call_expression function: (_) @value arguments: (argument_list (identifier)))
+  @route.mount (#inside? @route.mount "expression_statement") (#set! grouped)
+  (#set! imports "github.com/go-chi/chi github.com/gofiber/fiber"))

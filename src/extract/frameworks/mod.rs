@@ -150,6 +150,7 @@ impl<'a> Lowering<'a> {
             decl.kind == DeclKind::Test
                 || decl.flags.intersects(DeclFlags::TEST | DeclFlags::FIXTURE)
                 || (decl.kind == DeclKind::Function
+                    && self.decls[decl.parent.index()].kind != DeclKind::Interface
                     && TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
         };
         use FrameworkRole::{Emit, HandOver, Listener, Named, Send, Serve};

@@ -8,6 +8,9 @@ use crate::syntax::{ParseFailure, Translation};
 
 const CONTROLLER: &str = "x-openapi-router-controller";
 const SWAGGER_CONTROLLER: &str = "x-swagger-router-controller";
+/// A base is written again for each operation, and an id for each tag.
+const MAX_BASE: usize = 200;
+const MAX_TAGS: usize = 8;
 
 pub fn translate(source: &str) -> Result<Translation, ParseFailure> {
     let document = Document::read(source)?;
@@ -39,7 +42,7 @@ fn base_of<'s>(holder: &Value<'s>) -> Option<&'s str> {
     let default = variable.and_then(|name| server?.get("variables")?.get(name)?.text_of("default"));
     // Some write a host as if it were a path.
     let path = default.unwrap_or(path.strip_prefix("/localhost").unwrap_or(path));
-    Some(path.trim_end_matches(['/', '\\']))
+    Some(path.trim_end_matches(['/', '\\'])).filter(|base| base.len() <= MAX_BASE)
 }
 
 struct Writer<'s> {
@@ -56,7 +59,9 @@ impl Writer<'_> {
             // Generators group operations by their tags, by their first segments, or not at all.
             let tags = operation.get("tags").map_or(&[][..], Value::items);
             let segment = path.split(['/', '\\']).find(|segment| !segment.is_empty());
-            for group in tags.iter().filter_map(Value::text).chain(segment).chain([""]) {
+            for group in
+                tags.iter().take(MAX_TAGS).filter_map(Value::text).chain(segment).chain([""])
+            {
                 self.list("throw [", [id, group], "];");
             }
             let module = operation.text_of(CONTROLLER).or(operation.text_of(SWAGGER_CONTROLLER));

@@ -1,5 +1,6 @@
 //! The routes of a file under their full names, which its outline cannot know.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::{DeclFlags, Outline, OutlineSymbol, SymbolKeyBuf, SymbolKind};
@@ -31,7 +32,9 @@ impl LinkedRoutes {
     pub fn apply_to(self, outline: &mut Outline) {
         let symbols = &mut outline.symbols;
         // One route may come to have the key that another was extracted with.
-        let find = |key: &str| symbols.iter().position(|symbol| symbol.key().as_str() == key);
+        let keys = symbols.iter().map(|symbol| symbol.key().as_str());
+        let places: FxHashMap<_, _> = keys.zip(0_usize..).collect();
+        let find = |key: &str| places.get(key).copied();
         let declared: Vec<_> =
             self.declared.into_iter().filter_map(|(old, keys)| Some((find(&old)?, keys))).collect();
         let by_path: Vec<_> =

@@ -17,7 +17,7 @@ use bumpalo::Bump;
 
 use super::{Answer, Symbol};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::facts::{Site, SiteRole, SymbolKind};
+use crate::facts::{Site, SiteRole, SymbolKind, is_contract_channel};
 use crate::graph::{Edge, Edges, File, Graph};
 use crate::link::trace::{Trace, TracedEdge, TracedSite};
 use crate::link::{self, EdgeKind, Outcome, Sources};
@@ -170,7 +170,10 @@ impl Explainer<'_, '_> {
 
     /// The edges that a channel makes from the site.
     fn joined(&self, site: &Site) -> Result<Vec<ExplainedEdge>> {
-        if site.role != SiteRole::Channel {
+        // A call on the client of a contract has no second site for what it sends.
+        let links = &self.files.graph.links(self.file)?.links;
+        let channel = links.channels.sent_at(site).map(|sent| links.names.get(sent.channel));
+        if site.role != SiteRole::Channel && !channel.is_some_and(is_contract_channel) {
             return Ok(Vec::new());
         }
         let place = (&*self.file.path, site.line, site.column);
