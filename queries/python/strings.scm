@@ -7,3 +7,7 @@
 ((call function: (attribute object: (string) @path attribute: (_) @_name) arguments: (argument_list (_)* @item)) @string.format
   (#eq? @_name "format"))
 [(list (string)+ @item) (tuple (string)+ @item)] @string.either
+
+; The URL of a route that is asked for by its name.
+((call function: (_) @_name arguments: (argument_list . [(keyword_argument value: (_) @item) (_) @item])) @string
+  (#last-name? @_name "reverse" "reverse_lazy" "url_for" "url_path_for") (#set! channel "route name"))

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeclId, Evidence, ExprId, Listener, Mount, NameId, Placement, Route, Router};
+use super::{Action, DeclId, Evidence, ExprId, Listener, Mount, NameId, Placement, Route, Router};
 
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub enum Detail {
@@ -10,6 +10,7 @@ pub enum Detail {
     Router(Router),
     Mount(Mount),
     Listener(Listener),
+    Action(Action),
     /// The names that a star import leaves out.
     Excluded(Vec<NameId>),
     /// The text of a constant, or of the path that a function returns. It counts as its value.
@@ -36,6 +37,8 @@ impl Detail {
                 methods,
                 path,
                 alias,
+                class,
+                actions,
                 final_slash: _,
                 placement,
                 placeholders,
@@ -48,18 +51,21 @@ impl Detail {
                     [router_packages, handler_packages].into_iter().map(Name).for_each(&mut visit);
                 }
                 let words = placeholders.iter_mut().flat_map(|(word, text)| [word, text]);
-                methods.iter_mut().chain(words).map(Name).for_each(&mut visit);
-                [path, alias].into_iter().map(Expr).for_each(&mut visit);
+                methods.iter_mut().chain(actions).chain(words).map(Name).for_each(&mut visit);
+                [path, alias, class].into_iter().map(Expr).for_each(&mut visit);
                 placement.iter_mut().flat_map(Placement::ids).for_each(visit);
             }
-            Self::Router(Router { prefix, placement }) => {
-                placement.ids().chain([Expr(prefix)]).for_each(visit);
+            Self::Router(Router { prefix, namespace, final_slash: _, call, placement }) => {
+                placement.ids().chain([prefix, namespace, call].map(Expr)).for_each(visit);
             }
-            Self::Mount(Mount { prefix, placement, mounted, router_prefix: _ }) => {
-                placement.ids().chain([Expr(prefix), Expr(mounted)]).for_each(visit);
+            Self::Mount(Mount { prefix, namespace, placement, mounted, router_prefix: _ }) => {
+                placement.ids().chain([prefix, namespace, mounted].map(Expr)).for_each(visit);
             }
             Self::Listener(Listener { event, emitter, handler }) => {
                 event.iter_mut().map(Name).chain([Expr(emitter), Expr(handler)]).for_each(visit);
+            }
+            Self::Action(Action { methods, path, alias, is_of_item: _ }) => {
+                methods.iter_mut().map(Name).chain([Expr(path), Expr(alias)]).for_each(visit);
             }
             Self::Text(text) => visit(Expr(text)),
             Self::Relay(sends) => sends.iter_mut().map(Expr).for_each(visit),

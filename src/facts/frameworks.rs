@@ -14,6 +14,10 @@ pub struct Route {
     pub path: ExprId,
     /// A text: the name by which it is found on [`ROUTE_NAMES_CHANNEL`]. Absent if it has none.
     pub alias: ExprId,
+    /// The [`super::Expr::Handler`] that may be a class with routes of its own, or else absent.
+    pub class: ExprId,
+    /// The method of that class for each of its `methods`, if it names them.
+    pub actions: Vec<NameId>,
     pub final_slash: FinalSlash,
     /// `None` if its path takes no prefix.
     pub placement: Option<Placement>,
@@ -38,7 +42,23 @@ pub struct Evidence {
 pub struct Router {
     /// A text.
     pub prefix: ExprId,
+    /// A text that goes before the names of its routes. Absent if it has none.
+    pub namespace: ExprId,
+    /// How the paths end that it makes for a class.
+    pub final_slash: FinalSlash,
+    pub call: ExprId,
     pub placement: Placement,
+}
+
+/// A method that adds a route to those of its class.
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct Action {
+    pub methods: Vec<NameId>,
+    /// Texts, which are absent if its own name serves.
+    pub path: ExprId,
+    pub alias: ExprId,
+    /// It is about one item of a collection.
+    pub is_of_item: bool,
 }
 
 /// Puts a router, or a symbol with routes in it, below a prefix.
@@ -46,6 +66,8 @@ pub struct Router {
 pub struct Mount {
     /// A text.
     pub prefix: ExprId,
+    /// As that of a [`Router`].
+    pub namespace: ExprId,
     pub placement: Placement,
     pub mounted: ExprId,
     pub router_prefix: RouterPrefix,
@@ -89,6 +111,8 @@ pub enum RouterPrefix {
     Inherited,
     /// The mount only gives the router its own prefix, and puts it nowhere.
     Set,
+    /// The mount is in a subclass of a router, and makes the prefix of each instance from that.
+    OfInstances,
 }
 
 /// The edge that leads from a sender to what serves it.

@@ -24,9 +24,9 @@ pub use decl::{Decl, DeclFlags, DeclId, DeclKind, KeyId, Parameter, ParameterFla
 pub use detail::{Detail, IdMut};
 pub use expr::{Expr, ExprId, Space};
 pub use frameworks::{
-    ANY_METHOD, Effect, Evidence, FILES_CHANNEL, FOLDER_MOUNT, FinalSlash, HOLE, HTTP_CHANNEL,
-    HTTP_METHODS, Listener, Mount, Placement, ROUTE_NAMES_CHANNEL, Route, Router, RouterPrefix,
-    http_method, is_of_package, is_route_name, join_path, join_prefix, route_name,
+    ANY_METHOD, Action, Effect, Evidence, FILES_CHANNEL, FOLDER_MOUNT, FinalSlash, HOLE,
+    HTTP_CHANNEL, HTTP_METHODS, Listener, Mount, Placement, ROUTE_NAMES_CHANNEL, Route, Router,
+    RouterPrefix, http_method, is_of_package, is_route_name, join_path, join_prefix, route_name,
 };
 pub use names::{Case, NameId, Names, NamesBuilder};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};

@@ -25,7 +25,8 @@ mod types;
 
 pub use edges::{link_file, trace_line};
 pub use frameworks::{
-    Customs, Frameworks, Implied, Meant, NamesInStrings, Proxies, RouteByPath, Server, Sign, Stubs,
+    ClassRoute, Customs, Entry, Frameworks, Given, Implied, Meant, NamesInStrings, Proxies,
+    RouteByPath, Routing, Server, Sign, Stubs,
 };
 pub use limit::Limit;
 pub use linker::Linker;

@@ -22,7 +22,7 @@ impl Lowering<'_> {
     }
 
     fn event_name(&mut self, found: &Match) -> Option<NameId> {
-        let name = self.literal_of(found, Part::Event);
+        let name = found.rule.framework.template.unwrap_or(self.literal_of(found, Part::Event));
         (!name.is_empty()).then(|| self.names.intern(name))
     }
 }

@@ -6,6 +6,7 @@
 
 mod aliases;
 mod channels;
+mod classes;
 mod endpoints;
 mod events;
 mod generated;
@@ -13,6 +14,7 @@ mod groups;
 mod handlers;
 mod jobs;
 mod names;
+mod namespaces;
 mod paths;
 mod relays;
 mod routers;
@@ -158,8 +160,10 @@ impl<'a> Lowering<'a> {
             found.rule.role,
             Role::Framework(Listener | Emit | HandOver | Named | Send | Serve)
         );
+        // A handler that a route decorates may be called `test_connection`.
+        let mut around = self.enclosing().skip(usize::from(self.frame.in_header));
         let is_generator = found.rule.role == Role::Framework(FrameworkRole::Generate);
-        (is_message || is_generator || !self.enclosing().any(is_test))
+        (is_message || is_generator || !around.any(is_test))
             && (!found.rule.framework.grouped || self.groups(found.node).next().is_some())
     }
 
@@ -178,7 +182,12 @@ impl<'a> Lowering<'a> {
             None => self.push(Expr::Decl(self.frame.decl)),
         };
         match role {
-            FrameworkRole::Route => self.close_route(open, object, subject),
+            FrameworkRole::Route => {
+                self.alias_route(open, subject);
+                self.close_route(open, object, subject);
+                self.note_route_class(open, subject);
+            }
+            FrameworkRole::Action => self.action(found, subject),
             FrameworkRole::Resource => self.resource(open, object),
             FrameworkRole::Group => {}
             FrameworkRole::Router => return self.router(found, object, value),

@@ -3,7 +3,8 @@
 use crate::extract::lowering::Lowering;
 use crate::extract::rules::{Match, Part};
 use crate::facts::{
-    DeclId, DeclKind, Detail, Expr, ExprId, MOUNT, Mount, Router, RouterPrefix, Space, join_prefix,
+    DeclId, DeclKind, Detail, Expr, ExprId, FinalSlash, MOUNT, Mount, Router, RouterPrefix, Space,
+    join_prefix,
 };
 
 /// An argument is followed through this many locals and tuples to see whether it is a router.
@@ -14,7 +15,14 @@ impl Lowering<'_> {
     pub(super) fn router(&mut self, found: &Match, outer: ExprId, call: ExprId) -> ExprId {
         let prefix = self.full_prefix(found);
         self.frameworks.has_prefixed_routers |= !prefix.is_empty();
-        let router = Router { prefix: self.text_expr(prefix), placement: self.placement(outer) };
+        let final_slash = found.get(Part::Except).map_or(FinalSlash::Kept, |_| FinalSlash::Dropped);
+        let router = Router {
+            prefix: self.text_expr(prefix),
+            namespace: self.namespace(found),
+            final_slash,
+            call,
+            placement: self.placement(outer),
+        };
         let decl = self.add_hidden(DeclKind::Router, "", Detail::Router(router));
         self.push(Expr::Router { of: call.or(ExprId::UNKNOWN), decl })
     }
@@ -49,6 +57,7 @@ impl Lowering<'_> {
         };
         let mount = Mount {
             prefix: self.text_expr(self.full_prefix(found)),
+            namespace: self.namespace(found),
             placement: self.placement(router),
             mounted,
             router_prefix: found.rule.framework.router_prefix,
@@ -76,6 +85,7 @@ impl Lowering<'_> {
             let Some(&router) = arguments.iter().find(is_router) else { continue };
             let mount = Mount {
                 prefix: self.text_expr(String::new()),
+                namespace: ExprId::ABSENT,
                 placement: self.placement(router),
                 mounted: callee,
                 router_prefix: RouterPrefix::Kept,

@@ -85,9 +85,9 @@ impl<'a> Lowering<'a> {
         let route = Route {
             methods: methods.iter().map(|&method| self.names.intern(method)).collect(),
             path: self.text_expr(path.to_owned()),
-            alias: found
-                .get(Part::Alias)
-                .map_or(ExprId::ABSENT, |it| self.text_expr(self.spelled(it))),
+            alias: ExprId::ABSENT,
+            class: ExprId::ABSENT,
+            actions: Vec::new(),
             final_slash,
             placeholders: self.placeholders(properties, &placement.symbols),
             placement: properties.absolute.is_none().then_some(placement),

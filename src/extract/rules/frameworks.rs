@@ -11,6 +11,9 @@ pub enum FrameworkRole {
     /// what it decorates. Its methods are its `@method`s, or the one in its `@name`. An `@alias`
     /// is the name by which code asks for its URL.
     Route,
+    /// The method that it decorates adds a route to those of its class, with its `@method`s, its
+    /// `@path` and its `@alias`. With a `@condition`, that is about one item.
+    Action,
     /// The routes of a REST resource, less those that `@only` and `@except` rule out. Here and on a
     /// group, a `@source` takes the place of the `@path` in URLs, and a `@label` names the controller.
     Resource,
@@ -18,6 +21,7 @@ pub enum FrameworkRole {
     /// and its `@method`s if they name none.
     Group,
     /// It makes a router with the prefix `@path`, which is a part of the router `@object`.
+    /// With an `@except`, the paths that it makes for a class end in no slash.
     Router,
     /// It puts its `@value`, its `@module` or what it decorates below `@path` of the router `@object`.
     /// With `@type`s, it puts each of those classes there.
@@ -53,7 +57,8 @@ pub enum FrameworkRole {
 pub struct FrameworkProperties {
     /// Spells the path, with `*` for the text of `@path` and `?` for its singular. In an address
     /// or a string, `$1` is the first piece and `$?` a text that is not known; in an address, `$0` is
-    /// the name of the subject and `$class` that of the class around it.
+    /// the name of the subject and `$class` that of the class around it. It may list several
+    /// names of symbols with `|` between them. For an event, it is the name.
     pub template: Option<&'static str>,
     /// The method of a route that names none.
     pub method: &'static str,
@@ -61,7 +66,7 @@ pub struct FrameworkProperties {
     pub absolute: Option<&'static str>,
     /// Set by `keeps_slash`.
     pub final_slash: FinalSlash,
-    /// Set by `replaces_prefix`, `sets_prefix` or `inherits`, on a mount.
+    /// Set by `replaces_prefix`, `sets_prefix`, `inherits` or `of_instances`, on a mount.
     pub router_prefix: RouterPrefix,
     /// The name of the router that a mount without an `@object` is on.
     pub router: &'static str,
@@ -70,6 +75,13 @@ pub struct FrameworkProperties {
     pub application: &'static str,
     /// A handler that is written in place becomes a symbol.
     pub declares_handler: bool,
+    /// The `@alias` of a router or a mount and this sign go before the names of its routes.
+    pub separator: &'static str,
+    /// A route without an `@alias` goes by the name of its handler.
+    pub named_after_handler: bool,
+    /// If the handler is a class, the routes that its language finds for that take this one's place,
+    /// or one for each `@method` and the action in the `@only` beside it.
+    pub by_class: bool,
     /// The rule counts only inside a group. A sender's `@path` then goes below those of its groups.
     pub grouped: bool,
     /// The `@path` of a group is also its `@module`.
@@ -138,6 +150,10 @@ impl FrameworkProperties {
             "sets_prefix" => self.router_prefix = RouterPrefix::Set,
             "application" => self.application = value,
             "declares_handler" => self.declares_handler = true,
+            "of_instances" => self.router_prefix = RouterPrefix::OfInstances,
+            "separator" => self.separator = value,
+            "named_after_handler" => self.named_after_handler = true,
+            "by_class" => self.by_class = true,
             "grouped" => self.grouped = true,
             "names_module" => self.names_module = true,
             "routes" => {

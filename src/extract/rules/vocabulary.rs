@@ -265,6 +265,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "bind.wrapped" => Bind(BindRole::Wrapped),
         "route" => Framework(FrameworkRole::Route),
         "route.resource" => Framework(FrameworkRole::Resource),
+        "route.action" => Framework(FrameworkRole::Action),
         "route.group" => Framework(FrameworkRole::Group),
         "route.router" => Framework(FrameworkRole::Router),
         "route.mount" => Framework(FrameworkRole::Mount),

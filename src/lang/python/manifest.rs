@@ -1,18 +1,26 @@
-//! The folders that project files put on the import path.
+//! The folders that project files put on the import path, and the code that they name.
 
 use serde_json::{Value, json};
 
+use super::django::SETTINGS_VARIABLE;
+use super::entry_points;
 use crate::base::paths;
 use crate::lang::{ManifestFormat, formats, strings};
 
 pub static MANIFESTS: ManifestFormat = ManifestFormat {
     accepts: |name| matches!(name, "pyproject.toml" | "setup.cfg" | "pytest.ini" | "tox.ini"),
     reduce: |name, text| {
-        let roots = match name {
-            "pyproject.toml" => toml_roots(&formats::toml(text)?),
-            _ => ini_roots(&formats::ini(text)?),
+        let (roots, entry_points, settings) = if name == "pyproject.toml" {
+            let file = formats::toml(text)?;
+            let pytest = &file["tool"]["pytest"];
+            let settings = settings([&pytest["ini_options"], pytest]);
+            (toml_roots(&file), entry_points::in_toml(&file), settings)
+        } else {
+            let file = formats::ini(text)?;
+            let settings = settings([&file["pytest"], &file["tool:pytest"]]);
+            (ini_roots(&file), entry_points::in_ini(&file), settings)
         };
-        Ok(Some(json!({ "roots": roots })))
+        Ok(Some(json!({ "roots": roots, "entry_points": entry_points, "settings": settings })))
     },
     name_field: None,
     provides: |_| None,
@@ -43,4 +51,13 @@ fn ini_roots(sections: &Value) -> Vec<String> {
         &sections["options.packages.find"]["where"],
     ];
     lists.into_iter().flat_map(strings).flat_map(str::split_whitespace).map(str::to_owned).collect()
+}
+
+/// The module of Django's settings that pytest's options name.
+fn settings(sections: [&Value; 2]) -> Option<String> {
+    sections.into_iter().find_map(|options| {
+        let mut words = strings(&options["addopts"]).flat_map(|it| it.split([' ', '\n', '=']));
+        let given = words.find(|&word| word == "--ds").and_then(|_| words.next());
+        given.or(options[SETTINGS_VARIABLE].as_str()).map(|module| module.trim().to_owned())
+    })
 }

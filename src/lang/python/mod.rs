@@ -1,12 +1,16 @@
 //! Python.
 
 mod dependencies;
+mod django;
+mod entry_points;
 mod manifest;
 mod models;
 mod modules;
+mod names;
 mod resolver;
 pub mod testing;
 pub mod vendoring;
+mod views;
 
 pub use manifest::MANIFESTS;
 pub use resolver::is_standard;
@@ -36,6 +40,9 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/python/models.scm"),
         include_str!("../../../queries/python/frameworks.scm"),
         include_str!("../../../queries/python/contracts.scm"),
+        include_str!("../../../queries/python/django.scm"),
+        include_str!("../../../queries/python/loading.scm"),
+        include_str!("../../../queries/python/clients.scm"),
         include_str!("../../../queries/python/strings.scm"),
         include_str!("../../../queries/python/templates.scm"),
     ],
@@ -103,6 +110,25 @@ static SEMANTICS: Semantics = Semantics {
         router_names: &["bp", "blueprint", "urlpatterns"],
         served_by_path: |file| Vec::from_iter(super::templates::jinja::library_at(&file.path)),
         stubs: Some(&STUBS),
+        names_in_strings: names::NAMES_IN_STRINGS,
+        routing: views::ROUTING,
+        entries: |linker, file| {
+            let commands = django::commands(linker, file).into_iter();
+            commands.chain(entry_points::of_file(linker, file)).collect()
+        },
+        client_results: &[
+            "get",
+            "post",
+            "put",
+            "patch",
+            "delete",
+            "request",
+            "json",
+            "headers",
+            "cookies",
+            "config",
+            "__getitem__",
+        ],
         ..Frameworks::NONE
     },
     ..Semantics::new(&Modules, || &PRELUDE)

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{models, resolver};
+use super::{django, models, resolver};
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::policy::ModuleRules;
@@ -27,6 +27,7 @@ impl ModuleRules for Modules {
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
         resolver::provide(&file.path).for_each(|key| add(key, 0));
         models::provide(file, add);
+        django::provide(file, add);
     }
 
     fn implicit_member<'a>(
@@ -89,6 +90,16 @@ impl ModuleRules for Modules {
             })
         };
         nearby.or_else(inherited).unwrap_or(Lookup::Unknown)
+    }
+
+    fn supplied_member<'a>(
+        &self,
+        linker: &mut Linker<'a>,
+        file: &'a SourceFile,
+        path: &str,
+        name: &'a str,
+    ) -> Lookup<'a> {
+        django::member(linker, file, path, name)
     }
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {

@@ -5,7 +5,7 @@ use crate::lang::strings;
 use crate::link::{Key, Reader, Resolution, SourceFile};
 
 pub const STANDARD_MODULES: &str = include_str!("standard_modules.txt");
-const PROJECT_FILES: [&str; 4] = ["pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini"];
+pub const PROJECT_FILES: [&str; 4] = ["pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini"];
 
 /// A file makes each folder above it importable, and an `__init__.py` makes a package by name.
 pub fn provide(path: &str) -> impl Iterator<Item = Key> {

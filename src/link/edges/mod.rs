@@ -111,6 +111,7 @@ impl<'a> Writer<'a> {
         let imports = specifiers.map(|index| self.import_hashes(index)).collect();
         self.name_routes();
         self.serve_by_path();
+        self.serve_entries();
         imports
     }
 

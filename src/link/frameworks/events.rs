@@ -103,7 +103,7 @@ impl<'a> Linker<'a> {
         subscriptions
     }
 
-    /// One variable, or instances of one class of the repository. A decorator listens to any.
+    /// One variable, or one class of the repository and its instances. A decorator listens to any.
     fn is_same_emitter(
         &mut self,
         one: (&'a SourceFile, ExprId),
@@ -121,7 +121,9 @@ impl<'a> Linker<'a> {
             return ours == theirs;
         }
         let types = [one, other].map(|(file, expr)| match self.type_of(file, expr) {
-            Ty::Instance(class, _) | Ty::Generic(class)
+            Ty::Instance(class, _)
+            | Ty::Generic(class)
+            | Ty::Class(&(Ty::Instance(class, _) | Ty::Generic(class)))
                 if !class.file.is_prelude() && class.kind().is_class() =>
             {
                 Some(class)

@@ -21,10 +21,11 @@ impl<'a> Linker<'a> {
                 this.handlers(file, items[0], adapter)
             }
             Expr::Call { callee, ref arguments } => {
-                let mut wrapped =
-                    arguments.iter().map(|&argument| this.handlers(file, argument, adapter));
-                let wrapped = wrapped.find(|decls| {
-                    decls.first().is_some_and(|decl| decl.kind() == DeclKind::Function)
+                let wrapped = arguments.iter().find_map(|&argument| {
+                    let decls = this.handlers(file, argument, adapter);
+                    let kind = decls.first()?.kind();
+                    let is_adapted = kind.is_class() && is_adapted(file, argument, adapter);
+                    (kind == DeclKind::Function || is_adapted).then_some(decls)
                 });
                 match (wrapped, this.handlers(file, callee, adapter), file.facts.expr(callee)) {
                     (Some(wrapped), ..) => wrapped,
@@ -46,4 +47,16 @@ impl<'a> Linker<'a> {
         decls.retain(|decl| decl.decl().is_symbol() && !decl.file.is_prelude());
         decls
     }
+}
+
+/// Whether it is a call of the adapter, perhaps inside wrappers.
+fn is_adapted(file: &SourceFile, mut expr: ExprId, adapter: &str) -> bool {
+    while let Expr::Call { callee, ref arguments } = *file.facts.expr(expr) {
+        if matches!(*file.facts.expr(callee), Expr::Member { name, .. } if file.facts.name(name) == adapter)
+        {
+            return true;
+        }
+        expr = arguments.first().copied().unwrap_or_default();
+    }
+    false
 }

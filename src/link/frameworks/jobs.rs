@@ -1,10 +1,11 @@
 //! What runs when an object is handed to a framework, as a job is to its queue.
 
-use crate::facts::{DeclKind, Expr, ExprId, Space};
-use crate::link::{Decls, Linker, SourceFile, Ty};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
+use crate::link::{DeclRef, Decls, Linker, SourceFile, Ty};
 
 impl<'a> Linker<'a> {
-    /// The first of the `members` that the object or its instances have. With none, the object.
+    /// The first of the `members` that the object or its instances have. With none, the object if
+    /// it is a function.
     pub(super) fn jobs(
         &mut self,
         file: &'a SourceFile,
@@ -17,7 +18,11 @@ impl<'a> Linker<'a> {
             }
             Expr::Keyword { value, .. } => this.jobs(file, value, members),
             _ if let Some(inner) = this.configured(file, object) => this.jobs(file, inner, members),
-            _ if members.is_empty() => this.handlers(file, object, ""),
+            _ if members.is_empty() => {
+                let is_read = DeclFlags::PROPERTY | DeclFlags::FIXTURE;
+                let named = this.lookup(file, object).decls().iter().copied();
+                named.filter(|&decl| is_own_function(decl) && !decl.has(is_read)).collect()
+            }
             _ => {
                 let ty = this.type_of(file, object);
                 ty.alternatives().iter().flat_map(|&ty| this.run_by(file, ty, members)).collect()
@@ -36,15 +41,15 @@ impl<'a> Linker<'a> {
         let instance = if let Ty::Class(&instance) = ty { instance } else { ty };
         for name in members.split(' ') {
             let mut decls = Decls::from(self.member(file, instance, name, Space::Callee).decls());
-            decls.retain(|decl| {
-                decl.kind() == DeclKind::Function
-                    && decl.decl().is_symbol()
-                    && !decl.file.is_prelude()
-            });
+            decls.retain(|&mut decl| is_own_function(decl));
             if !decls.is_empty() {
                 return decls;
             }
         }
         Decls::new()
     }
+}
+
+fn is_own_function(decl: DeclRef) -> bool {
+    decl.kind() == DeclKind::Function && decl.decl().is_symbol() && !decl.file.is_prelude()
 }

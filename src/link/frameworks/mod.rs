@@ -10,11 +10,14 @@
 //! A framework is patterns in `queries/<language>/frameworks.scm`. What no pattern can say, its
 //! language puts in [`Frameworks`].
 
+mod aliases;
 mod applications;
 mod channels;
+mod classes;
 mod contracts;
 mod customs;
 mod definitions;
+mod entries;
 mod events;
 mod evidence;
 mod handlers;
@@ -34,8 +37,10 @@ use super::edges::Writer;
 use super::trace::Question;
 use super::{DeclRef, EdgeKind, Key, Linker, Outcome, Reader, SourceFile};
 use crate::facts::{Expr, Site};
+pub use classes::{ClassRoute, Given, Routing};
 pub use contracts::Sign;
 pub use customs::{Customs, Implied, Meant};
+pub use entries::Entry;
 pub use names::NamesInStrings;
 pub use proxies::Proxies;
 pub use stubs::Stubs;
@@ -43,6 +48,11 @@ pub use stubs::Stubs;
 /// What a language tells the linker about its frameworks.
 pub struct Frameworks {
     pub names_in_strings: NamesInStrings,
+    pub routing: Routing,
+    /// The ways into a file that its place or a project file tells of.
+    pub entries: for<'a> fn(&mut Linker<'a>, &'a SourceFile) -> Vec<Entry<'a>>,
+    /// The members of a client that lead to something else, such as a response.
+    pub client_results: &'static [&'static str],
     /// The routes that a file has by where it stands.
     pub routes_by_path: for<'a> fn(&'a SourceFile) -> Vec<RouteByPath<'a>>,
     /// Where project files have a say, the routes that such a file really has.
@@ -66,6 +76,9 @@ pub struct Frameworks {
 impl Frameworks {
     pub const NONE: Self = Self {
         names_in_strings: NamesInStrings::AS_CODE,
+        routing: Routing::NONE,
+        entries: |_, _| Vec::new(),
+        client_results: &[],
         routes_by_path: |_| Vec::new(),
         confirmed_routes: None,
         proxies: None,
@@ -130,6 +143,9 @@ impl Writer<'_> {
         for target in targets {
             if target != file.root().with_id(site.owner) {
                 self.edge(site, kind, Outcome::Inferred, target);
+            }
+            if kind == EdgeKind::Handles && target.kind().is_class() {
+                self.run_class(site, target);
             }
         }
     }

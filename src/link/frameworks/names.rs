@@ -26,15 +26,15 @@ impl<'a> Writer<'a> {
         // It is not loaded with the file that names it, so it is part of no import cycle.
         let site = &Site { is_eager: site.is_eager && effect != Effect::Imports, ..*site };
         for text in self.linker.texts(file, text) {
-            if let Some(known) = text.known() {
-                let known = self.linker.text(known);
-                let lookup = (rules.lookup)(&mut self.linker, file.root().with_id(scope), known);
-                self.named_edges(site, lookup, effect);
-            } else if effect == Effect::Imports
-                && let Some(glob) =
-                    (rules.files)(&mut self.linker, file, &text.spelled(|_| HOLE.to_string()))
-            {
-                self.send(site, FILES_CHANNEL, &Folded::of_address(&glob), "", effect);
+            for name in self.linker.text(&text.spelled(|_| HOLE.to_string())).split('|') {
+                if !name.contains(HOLE) {
+                    let lookup = (rules.lookup)(&mut self.linker, file.root().with_id(scope), name);
+                    self.named_edges(site, lookup, effect);
+                } else if effect == Effect::Imports
+                    && let Some(glob) = (rules.files)(&mut self.linker, file, name)
+                {
+                    self.send(site, FILES_CHANNEL, &Folded::of_address(&glob), "", effect);
+                }
             }
         }
     }

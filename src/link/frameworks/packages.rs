@@ -1,6 +1,6 @@
 //! Whether a value comes from a package, which tells its clients from others with the same methods.
 
-use crate::facts::{DeclKind, Expr, ExprId, is_of_package};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, is_of_package};
 use crate::link::{DeclRef, Limit, Linker, Lookup, SourceFile, Ty};
 
 const MAX_STEPS: Limit = Limit::new(16, "steps back to the package that a value comes from");
@@ -65,7 +65,10 @@ impl<'a> Linker<'a> {
                     (Lookup::Value(_), _) if let Some(export) = this.definition(file, id) => {
                         this.decl_traces_to(export, packages, steps)
                     }
-                    (_, &Expr::Member { of, .. }) => this.traces_to(file, of, packages, steps),
+                    (_, &Expr::Member { of, name, .. }) => {
+                        !file.semantics.frameworks.client_results.contains(&facts.name(name))
+                            && this.traces_to(file, of, packages, steps)
+                    }
                     (_, &Expr::Name { name, .. } | &Expr::Injected { name, .. }) => {
                         let name = facts.name(name);
                         let imports = this.reader.named(file, name);
@@ -86,7 +89,13 @@ impl<'a> Linker<'a> {
 
     fn decl_traces_to(&mut self, decl: DeclRef<'a>, packages: &str, steps: usize) -> bool {
         let written = decl.decl().bases.iter().copied().chain([decl.decl().annotation]);
-        let mut sources = written.chain([self.reader.value(decl)]);
+        let value = self.reader.value(decl);
+        let given = match decl.file.facts.expr(value) {
+            // A fixture gives what it yields.
+            Expr::Builtin { arguments, .. } if decl.has(DeclFlags::FIXTURE) => arguments.first(),
+            _ => None,
+        };
+        let mut sources = written.chain([given.copied().unwrap_or(value)]);
         sources.any(|source| self.traces_to(decl.file, source, packages, steps))
     }
 }

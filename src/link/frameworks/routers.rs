@@ -4,9 +4,10 @@ use smallvec::SmallVec;
 
 use super::applications::application_of;
 use super::routes::route_paths;
+use super::texts::Folded;
 use crate::facts::{
-    DEFAULT_EXPORT, DeclKind, Detail, Expr, ExprId, MOUNT, Mount, Placement, RouterPrefix,
-    join_prefix,
+    DEFAULT_EXPORT, DeclKind, Detail, Expr, ExprId, HOLE, MOUNT, Mount, Placement, Route,
+    RouterPrefix, join_prefix,
 };
 use crate::link::{DeclRef, Decls, Key, Limit, Linker, SourceFile, Ty};
 
@@ -16,12 +17,25 @@ const MAX_PATHS: Limit = Limit::new(16, "paths of a route");
 const MAX_CLUE_DEPTH: u32 = 8;
 /// Routers are called so in every language. See also [`super::Frameworks::router_names`].
 const ROUTER_NAMES: &[&str] = &["router", "app", DEFAULT_EXPORT];
+/// The clue to the mounts by which a class gives its instances a prefix.
+const OF_INSTANCES: &str = "<instances>";
+
+/// What goes before the path of a route, and before its name.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Prefix {
+    pub path: String,
+    pub namespace: String,
+}
 
 /// A mount is found by the names on the way to what it mounts. One of them is that of the file,
 /// the folder or the symbol which holds that.
 pub fn provide_mounts(file: &SourceFile, add: &mut dyn FnMut(Key)) {
     for (_, detail) in &file.facts.details {
         if let Detail::Mount(mount) = detail {
+            if mount.router_prefix == RouterPrefix::OfInstances {
+                add(Key::provided(MOUNT, OF_INSTANCES));
+                continue;
+            }
             clues(file, mount.mounted, MAX_CLUE_DEPTH, &mut |clue| add(Key::provided(MOUNT, clue)));
         }
     }
@@ -44,6 +58,11 @@ fn clues(file: &SourceFile, expr: ExprId, depth: u32, add: &mut dyn FnMut(&str))
             aliases.for_each(|alias| clues(file, alias.decl().value, depth, add));
         }
         Expr::Text { template, .. } => add(facts.name(template)),
+        // A module may be called like a router, as in `app.router`.
+        Expr::Member { of, .. } if let Expr::Name { name, .. } = *facts.expr(of) => {
+            add(facts.name(name));
+            clues(file, of, depth, add);
+        }
         Expr::Decl(id) => clues(file, facts.decl(id).value, depth, add),
         Expr::Member { of, .. }
         | Expr::Call { callee: of, .. }
@@ -64,7 +83,18 @@ fn clues(file: &SourceFile, expr: ExprId, depth: u32, add: &mut dyn FnMut(&str))
 impl<'a> Linker<'a> {
     /// Never empty.
     pub(super) fn prefixes_of(&mut self, route: DeclRef<'a>, placement: &Placement) -> Vec<String> {
-        self.prefixes_above(route, placement, None, MAX_NESTING.most as u32)
+        let prefixes = self.prefixes_above(route, placement, None, MAX_NESTING.most as u32);
+        let mut paths: Vec<_> = prefixes.into_iter().map(|prefix| prefix.path).collect();
+        paths.dedup();
+        paths
+    }
+
+    /// Sorted, and never empty.
+    pub(super) fn prefixes_of_route(&mut self, decl: DeclRef<'a>, route: &Route) -> Vec<Prefix> {
+        match &route.placement {
+            Some(placement) => self.prefixes_above(decl, placement, None, MAX_NESTING.most as u32),
+            None => vec![Prefix::default()],
+        }
     }
 
     /// The prefixes of the first holder of a route, a router or a mount that has any.
@@ -74,13 +104,16 @@ impl<'a> Linker<'a> {
         placement: &Placement,
         mounted: Option<DeclRef<'a>>,
         depth: u32,
-    ) -> Vec<String> {
+    ) -> Vec<Prefix> {
         let Some(depth) = depth.checked_sub(1) else {
             self.reader.cut_short(MAX_NESTING);
-            return vec![String::new()];
+            return vec![Prefix::default()];
         };
         if let Some((kinds, _)) = application_of(placed.file, placement.router) {
-            return vec![self.application_prefix(placed, kinds)];
+            return vec![Prefix {
+                path: self.application_prefix(placed, kinds),
+                ..Prefix::default()
+            }];
         }
         for holder in self.holders(placed.file, placement, mounted) {
             let is_around =
@@ -95,7 +128,7 @@ impl<'a> Linker<'a> {
                 return prefixes;
             }
         }
-        vec![self.folder_prefix(&placed.file.path)]
+        vec![Prefix { path: self.folder_prefix(&placed.file.path), ..Prefix::default() }]
     }
 
     /// The router, then each symbol around with its bases. A mount that decorates what it has
@@ -129,7 +162,7 @@ impl<'a> Linker<'a> {
         placed: DeclRef<'a>,
         is_around: bool,
         depth: u32,
-    ) -> Vec<String> {
+    ) -> Vec<Prefix> {
         let router = match holder.detail() {
             Some(Detail::Router(router)) => Some(router),
             _ => None,
@@ -140,6 +173,8 @@ impl<'a> Linker<'a> {
         let set = setters.last().map(|(decl, mount)| (decl.file, mount.prefix));
         let own = set.or(router.map(|router| (holder.file, router.prefix)));
         let own = own.map_or_else(|| none.clone(), |(file, text)| self.prefix_texts(file, text));
+        let own = self.with_class_prefixes(holder, own);
+        let own_names = self.own_namespaces(holder);
         let mut prefixes = Vec::new();
         // A class gives its prefix to the routes in its base, but not to those of other heirs.
         let is_of_heir = |mount: &Mount| mount.router_prefix == RouterPrefix::Inherited;
@@ -149,16 +184,86 @@ impl<'a> Linker<'a> {
             let given = self.prefix_texts(decl.file, mount.prefix);
             let is_replaced = mount.router_prefix == RouterPrefix::Replaced && given != none;
             let own = if is_replaced { &none } else { &own };
+            // A module's own namespace is a second name for the one that it is mounted under.
+            let mut names = self.namespaces(decl.file, mount.namespace);
+            names.extend(own_names.iter().cloned());
             let above = self.guarded(Vec::new(), |this| {
                 this.prefixes_above(decl, &mount.placement, Some(holder), depth)
             });
-            prefixes.extend(nested(&nested(&above, &given), own));
+            prefixes.extend(nested(&nested(&above, &given, &names), own, &[]));
         }
-        if let Some(router) = router.filter(|_| prefixes.is_empty()) {
-            let above = self.prefixes_above(holder, &router.placement, None, depth);
-            prefixes.extend(nested(&above, &own));
+        if prefixes.is_empty() && (router.is_some() || own != none || !own_names.is_empty()) {
+            let above = match router {
+                Some(router) => self.prefixes_above(holder, &router.placement, None, depth),
+                None => vec![Prefix::default()],
+            };
+            prefixes.extend(nested(&above, &own, &own_names));
         }
         prefixes
+    }
+
+    fn own_namespaces(&mut self, holder: DeclRef<'a>) -> Vec<String> {
+        match (holder.detail(), holder.file.semantics.frameworks.routing.namespace_constant) {
+            (Some(Detail::Router(router)), _) => self.namespaces(holder.file, router.namespace),
+            (_, Some((name, sign))) if holder.kind() == DeclKind::File => {
+                let constants = self.reader.children_named(holder, name).into_iter();
+                constants.filter_map(|it| Some(self.text_of(it)? + sign)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn namespaces(&mut self, file: &'a SourceFile, text: ExprId) -> Vec<String> {
+        let texts = if text.is_present() { self.texts(file, text) } else { Vec::new() };
+        texts.iter().filter_map(Folded::known).map(str::to_owned).collect()
+    }
+
+    /// What the class of a router and each of its bases make of the prefix that it is given.
+    fn with_class_prefixes(&mut self, holder: DeclRef<'a>, mut own: Vec<String>) -> Vec<String> {
+        if self.reader.provider_paths(Key::provided(MOUNT, OF_INSTANCES)).is_empty() {
+            return own;
+        }
+        let call = match holder.detail() {
+            Some(Detail::Router(router)) => router.call,
+            _ if holder.kind() == DeclKind::Variable => self.reader.value(holder),
+            _ => return own,
+        };
+        let Ty::Instance(class, _) = self.type_of(holder.file, call) else { return own };
+        for class in self.own_classes(class) {
+            let is_own = |decl: DeclRef<'a>| match decl.detail()? {
+                Detail::Mount(mount) if mount.router_prefix == RouterPrefix::OfInstances => {
+                    mount.placement.symbols.contains(&class.id).then_some(mount.prefix)
+                }
+                _ => None,
+            };
+            if let Some(prefix) = self.reader.named(class.file, MOUNT).into_iter().find_map(is_own)
+            {
+                own =
+                    own.iter().map(|given| self.around_given(class.file, prefix, given)).collect();
+            }
+        }
+        own
+    }
+
+    /// The part of the text that is unknown or empty is the parameter that takes the given prefix.
+    fn around_given(&mut self, file: &'a SourceFile, text: ExprId, mut given: &str) -> String {
+        let Expr::Text { template, ref holes } = *file.facts.expr(text) else {
+            return given.into();
+        };
+        let mut pieces = file.facts.name(template).split(HOLE);
+        // A parameter that is only passed on may have a default.
+        if !given.is_empty() && holes.len() == 1 && pieces.clone().all(str::is_empty) {
+            return given.into();
+        }
+        let mut prefix = pieces.next().unwrap_or_default().to_owned();
+        for (&hole, piece) in holes.iter().zip(pieces) {
+            match self.texts(file, hole).first().and_then(Folded::known) {
+                None | Some("") => prefix += std::mem::take(&mut given),
+                Some(constant) => prefix += constant,
+            }
+            prefix += piece;
+        }
+        prefix
     }
 
     /// A prefix of which nothing is known counts as none.
@@ -187,7 +292,10 @@ impl<'a> Linker<'a> {
         let candidates: Decls =
             files.into_iter().flat_map(|file| self.reader.named(file, MOUNT)).collect();
         let of_holder = |decl: DeclRef<'a>| match decl.detail()? {
-            Detail::Mount(mount) if self.origin(decl.file, mount.mounted) == Some(holder) => {
+            Detail::Mount(mount)
+                if mount.router_prefix != RouterPrefix::OfInstances
+                    && self.origin(decl.file, mount.mounted) == Some(holder) =>
+            {
                 Some((decl, mount))
             }
             _ => None,
@@ -196,7 +304,16 @@ impl<'a> Linker<'a> {
     }
 }
 
-/// Each of the inner prefixes below each of the outer ones.
-fn nested(outer: &[String], inner: &[String]) -> Vec<String> {
-    outer.iter().flat_map(|outer| inner.iter().map(|inner| join_prefix(outer, inner))).collect()
+/// Each of the inner paths below each of the outer prefixes, under any of the namespaces.
+fn nested(outer: &[Prefix], paths: &[String], namespaces: &[String]) -> Vec<Prefix> {
+    let none = [String::new()];
+    let namespaces = if namespaces.is_empty() { &none } else { namespaces };
+    let mut prefixes = Vec::new();
+    for (outer, path) in outer.iter().flat_map(|it| paths.iter().map(move |path| (it, path))) {
+        prefixes.extend(namespaces.iter().map(|namespace| Prefix {
+            path: join_prefix(&outer.path, path),
+            namespace: [&*outer.namespace, namespace].concat(),
+        }));
+    }
+    prefixes
 }

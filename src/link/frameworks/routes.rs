@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Server;
 use super::texts::Folded;
 use crate::facts::{
-    DeclId, Detail, Expr, FinalSlash, HTTP_METHODS, KeyParts, Ordinals, ROUTE_NAMES_CHANNEL, Route,
-    Site, SymbolKeyBuf, join_path, route_name,
+    DeclId, Detail, Expr, FinalSlash, HTTP_METHODS, KeyParts, Ordinals, Route, Site, SymbolKeyBuf,
+    join_path, route_name,
 };
 use crate::link::edges::Writer;
 use crate::link::trace::{Finding, Question};
@@ -26,8 +26,10 @@ impl<'a> Writer<'a> {
             let decl = self.file.root().with_id(*id);
             self.linker.start_site();
             let names = match server != Server::Test && self.linker.is_evident(self.file, route) {
-                true => self.linker.route_names(decl, route),
-                false => Vec::new(),
+                true if !self.expand_class(decl, route, &mut key_of) => {
+                    self.linker.route_names(decl, route)
+                }
+                _ => Vec::new(),
             };
             let keys: Vec<_> = names.into_iter().map(&mut key_of).collect();
             match keys.first() {
@@ -36,7 +38,7 @@ impl<'a> Writer<'a> {
                 }
                 None => self.drop_route(*id, route),
             }
-            self.serve_alias(route, &keys);
+            self.serve_alias(decl, route, &keys);
             self.links.routes.declared.push((decl.key().as_str().to_owned(), keys));
         }
         let frameworks = &self.file.semantics.frameworks;
@@ -69,18 +71,6 @@ impl<'a> Writer<'a> {
             }
     }
 
-    fn serve_alias(&mut self, route: &Route, keys: &[SymbolKeyBuf]) {
-        if !route.alias.is_present() {
-            return;
-        }
-        for alias in self.linker.texts(self.file, route.alias).iter().filter_map(Folded::known) {
-            for key in keys {
-                let end = self.route_end(key);
-                self.serve(ROUTE_NAMES_CHANNEL, alias, end);
-            }
-        }
-    }
-
     fn add_route_by_path(&mut self, key: SymbolKeyBuf, handler: DeclRef<'a>) {
         let (from, to) = (self.route_end(&key), self.end(handler));
         // What makes it a route is the file's path, which has no line.
@@ -97,7 +87,7 @@ impl<'a> Writer<'a> {
         self.links.routes.by_path.push((handler.key().as_str().to_owned(), key));
     }
 
-    fn route_end(&mut self, key: &SymbolKeyBuf) -> u32 {
+    pub(super) fn route_end(&mut self, key: &SymbolKeyBuf) -> u32 {
         self.end_at("", self.linker.text(key.as_key().as_str()))
     }
 

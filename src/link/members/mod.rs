@@ -178,7 +178,9 @@ impl<'a> Linker<'a> {
         carries: bool,
         request: Request<'a>,
     ) -> Lookup<'a> {
-        let standard = self.standard_member(path, request.name, request.space);
+        let supplied =
+            self.semantics.modules.supplied_member(self, request.file, path, request.name);
+        let standard = supplied.or_else(|| self.standard_member(path, request.name, request.space));
         if !standard.is_missing() {
             return standard;
         }

@@ -88,6 +88,17 @@ pub trait ModuleRules: Sync {
         false
     }
 
+    /// What the repository puts in the place of a member of something external.
+    fn supplied_member<'a>(
+        &self,
+        _linker: &mut Linker<'a>,
+        _file: &'a SourceFile,
+        _path: &str,
+        _name: &'a str,
+    ) -> Lookup<'a> {
+        Lookup::Missing
+    }
+
     /// The name under which the prelude may declare a member of an external module.
     fn prelude_name<'a>(&self, _module: &str, _name: &'a str) -> Option<Cow<'a, str>> {
         None
