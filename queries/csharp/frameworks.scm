@@ -1,17 +1,21 @@
-; ASP.NET's controllers, then its minimal APIs.
+; ASP.NET's controllers, then its minimal APIs. An empty template is the root, while an action with
+; none at all goes by its name.
 
 ((attribute
   name: (_) @_name
   (attribute_argument_list . (attribute_argument . [(string_literal) (verbatim_string_literal) (interpolated_string_expression) (identifier) (member_access_expression) (binary_expression)] @path .)))
-  @route.mount (#eq? @_name "Route"))
+  @route.mount (#eq? @_name "Route") (#set! template "/*"))
 ((attribute name: (_) @name (attribute_argument_list . (attribute_argument . (string_literal . (_) @check.path) @path))) @route
   (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions")
   (#starts-with? @check.path "/" "~/") (#set! absolute "~")
   (#set! class_placeholder "[controller] Controller") (#set! method_placeholder "[action] Async"))
 ((attribute
   name: (_) @name
-  (attribute_argument_list . (attribute_argument . [(string_literal) (verbatim_string_literal) (interpolated_string_expression) (identifier) (member_access_expression) (binary_expression)] @path .))?)
-  @route (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions")
+  (attribute_argument_list . (attribute_argument . [(string_literal) (verbatim_string_literal) (interpolated_string_expression) (identifier) (member_access_expression) (binary_expression)] @path .)))
+  @route (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions") (#set! template "/*")
+  (#set! class_placeholder "[controller] Controller") (#set! method_placeholder "[action] Async"))
+((attribute name: (_) @name) @route
+  (#any-of? @name "HttpGet" "HttpPost" "HttpPut" "HttpPatch" "HttpDelete" "HttpHead" "HttpOptions")
   (#set! class_placeholder "[controller] Controller") (#set! method_placeholder "[action] Async"))
 ((invocation_expression
   function: (member_access_expression expression: (_) @object name: (_) @name)

@@ -59,12 +59,14 @@
   !receiver method: (identifier) @_delegate
   arguments: (argument_list (simple_symbol)+ @name (pair key: (_) @_to value: (_) @label)) @check.all)
   @generate (#eq? @_delegate "delegate") (#last-name? @_to "to") (#not-contains? @check.all "prefix:" ":prefix =>")
+  (#inside? @generate "body_statement/class" "body_statement/module" "body_statement/singleton_class" "body_statement/do_block/call/body_statement/module")
   (#set! members "symbol uses {name} -> Self.{label}.{name}"))
 ((call
   !receiver method: (identifier) @_delegate
   arguments: (argument_list
     (simple_symbol)+ @name [(pair key: (_) @_to value: (_) @label) (pair key: (_) @_prefix value: [(true) (_) @alias])]+) @check.all)
   @generate (#eq? @_delegate "delegate") (#last-name? @_to "to") (#last-name? @_prefix "prefix") (#contains? @check.all "prefix:" ":prefix =>")
+  (#inside? @generate "body_statement/class" "body_statement/module" "body_statement/singleton_class" "body_statement/do_block/call/body_statement/module")
   (#set! members "symbol uses {alias|label}_{name} -> Self.{label}.{name}"))
 ((call !receiver method: (identifier) @_delegate arguments: (argument_list . (simple_symbol) @label (simple_symbol)+ @name)) @generate
-  (#eq? @_delegate "def_delegators") (#set! members "symbol uses {name} -> Self.{label}.{name}"))
+  (#eq? @_delegate "def_delegators") (#inside? @generate "body_statement/class" "body_statement/module") (#set! members "symbol uses {name} -> Self.{label}.{name}"))

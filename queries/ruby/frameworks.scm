@@ -59,7 +59,7 @@
     ]*)
   block: (_)? @body)
   @route.resource (#eq? @name "resource") (#last-name? @_only "only") (#last-name? @_except "except") (#last-name? @_path "path")
-  (#last-name? @_module "module") (#last-name? @_as "as") (#last-name? @_controller "controller") (#set! controller_suffix "s") (#set! grouped)
+  (#last-name? @_module "module") (#last-name? @_as "as") (#last-name? @_controller "controller") (#set! controller_suffix " in plural") (#set! grouped)
   (#set! routes "POST * create; GET */new new; GET */edit edit; GET * show; PATCH * update; PUT * update; DELETE * destroy"))
 ((call
   !receiver method: (_) @name

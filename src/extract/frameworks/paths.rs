@@ -32,7 +32,8 @@ impl<'a> Lowering<'a> {
 }
 
 pub fn fill_template(template: &str, written: &str) -> String {
-    template.replace('*', written).replace('?', &singular(written))
+    let pieces = template.split('*').map(|piece| piece.replace('?', &singular(written)));
+    pieces.collect::<Vec<_>>().join(written)
 }
 
 pub fn singular(plural: &str) -> String {

@@ -79,7 +79,18 @@ impl Graph<'_> {
             true if fit.is_firm() => Some((server, Confidence::Inferred)),
             _ => (fit == best || fit.rivals(best)).then_some((server, Confidence::Guess)),
         };
-        let mut targets = fits.iter().filter_map(confidence).collect();
+        let mut targets: Targets = fits.iter().filter_map(confidence).collect();
+        // A server that another test sets up only stands in for the real one.
+        let is_stand_in = |server: usize| {
+            servers[server].symbol().is_test_code()
+                && servers[server].file.path != sender.from.file.path
+        };
+        if targets.iter().any(|it| it.1 != Confidence::Guess && !is_stand_in(it.0)) {
+            targets
+                .iter_mut()
+                .filter(|it| is_stand_in(it.0))
+                .for_each(|it| it.1 = Confidence::Guess);
+        }
         // A test client runs the application that its test belongs to.
         if sender.from.symbol().is_test_code() {
             let language = sender.from.file.language;

@@ -145,8 +145,12 @@ impl<'a> Linker<'a> {
         {
             // A constant may hold the method too.
             let spelled = path.split_once(' ').filter(|(word, _)| HTTP_METHODS.contains(word));
-            let path =
+            let mut path =
                 join_path(prefix, spelled.map_or(path.as_str(), |it| it.1), route.final_slash);
+            // Where nothing gives it a path, it goes by the names of its class and its method.
+            if let ("", &[(class, _), (method, _)]) = (&*path, &route.placeholders[..]) {
+                path = [text(class), "/", text(method)].concat();
+            }
             let name_for = |&method| {
                 let method = spelled.map_or(text(method), |it| it.0);
                 let name = route_name(method, &path, route.final_slash);

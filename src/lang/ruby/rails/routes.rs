@@ -5,10 +5,15 @@ use crate::extract::{SpelledHandler, SpelledRoute, pascal_case, singular};
 /// The actions that add no word to the name of a resource.
 const PLAIN_ACTIONS: &[&str] = &["index", "create", "show", "update", "destroy"];
 
+/// The `controller_suffix` of a single resource, whose controller has its name in the plural.
+const PLURAL: &str = " in plural";
+
 /// `Admin.UsersController.show` for `admin/users#show`, or for the path `admin/users/show`.
 pub fn handler_path(handler: &SpelledHandler) -> Option<String> {
     let action = handler.action;
-    let of_resource = || Some((handler.resource.as_deref()?, action));
+    let resource =
+        handler.resource.as_deref().map(|it| it.strip_suffix(PLURAL).map_or(it.to_owned(), plural));
+    let of_resource = || Some((resource.as_deref()?, action));
     let of_path = || action.trim_start_matches('/').rsplit_once('/');
     let (controller, action) = action.split_once('#').or_else(of_path).or_else(of_resource)?;
     let outer = handler.modules.iter().filter(|_| !controller.starts_with('/'));
@@ -16,6 +21,18 @@ pub fn handler_path(handler: &SpelledHandler) -> Option<String> {
     let modules: Vec<_> = folders.map(pascal_case).collect();
     let action = action.trim_start_matches('/').replace('-', "_");
     Some(format!("{}Controller.{action}", modules.join(".").trim_start_matches('.')))
+}
+
+fn plural(word: &str) -> String {
+    let stem = word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    match stem {
+        _ if singular(word) != word => word.to_owned(),
+        Some(stem) => [stem, "ies"].concat(),
+        None if word.ends_with(['s', 'x']) || word.ends_with("ch") || word.ends_with("sh") => {
+            [word, "es"].concat()
+        }
+        None => [word, "s"].concat(),
+    }
 }
 
 /// What stands before `_path` in the name of its helper.
@@ -26,6 +43,7 @@ pub fn route_name(nodes: &[SpelledRoute], action: Option<&str>) -> Option<String
         match node.word {
             "member" | "collection" => on = node.word,
             "scope" if node.alias.is_empty() => {}
+            "namespace" | "scope" if !on.is_empty() => outer.push(own.to_owned()),
             "resources" | "resource" | "namespace" | "scope" => {
                 outer.extend(resource.take().map(|resource| resource.member));
                 on = "";
@@ -51,7 +69,8 @@ pub fn route_name(nodes: &[SpelledRoute], action: Option<&str>) -> Option<String
     };
     let is_single = resource.as_ref().is_some_and(|resource| resource.is_single);
     let is_on_resource = !on.is_empty() || is_single;
-    let own = if is_on_resource && PLAIN_ACTIONS.contains(&own) { "" } else { own };
+    let is_implied = is_on_resource && (action.is_some() || route.alias.is_empty());
+    let own = if is_implied && PLAIN_ACTIONS.contains(&own) { "" } else { own };
     let (own, outer) = (own.trim_matches('/'), outer.join("_"));
     let words = match &resource {
         Some(resource) if on == "collection" => [own, &outer, &resource.collection],
