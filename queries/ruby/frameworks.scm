@@ -5,6 +5,8 @@
 ((call !receiver method: (identifier) @name arguments: (argument_list . (string) @path) block: (_) @value) @route
   (#inside? @route "program" "body_statement/class" "body_statement/do_block/call/body_statement/class")
   (#any-of? @name "get" "post" "put" "patch" "delete") (#contains? @path "/"))
+((call !receiver method: (identifier) @_erb arguments: (argument_list . [(simple_symbol) (delimited_symbol)] @path)) @channel.send
+  (#eq? @_erb "erb") (#set! channel "view") (#set! edge "calls"))
 
 ; Rails. Routes count inside `routes.draw`. `#last-name?` takes a key in both of its spellings.
 

@@ -155,3 +155,7 @@ interface Relation<T> extends ClassMethodsOf<T>, Array<T> {
 declare class ActionMailerBase {
   static with(): this;
 }
+
+// Every application has these, also where only a part of it is indexed.
+declare class ApplicationRecord extends ActiveRecordBase {}
+declare class ApplicationMailer extends ActionMailerBase {}

@@ -9,7 +9,7 @@
   (#any-of? @_render "render" "render_to_string" "mail") (#last-name? @_key "template" "action" "template_name")
   (#set! channel "view") (#set! edge "calls"))
 ((call method: (identifier) @_render arguments: (argument_list . [(string) (simple_symbol) (conditional)] @path)) @channel.send
-  (#any-of? @_render "render" "render_to_string" "erb") (#set! channel "view or partial") (#set! edge "calls"))
+  (#any-of? @_render "render" "render_to_string") (#set! channel "view or partial") (#set! edge "calls"))
 ((call !receiver method: (identifier) @_render arguments: (argument_list . [(instance_variable) (identifier) (call)] @type)) @channel.send
   (#eq? @_render "render") (#set! channel "partial of class") (#set! edge "calls"))
 ((call method: (identifier) @_partial arguments: (argument_list . (string) @path)) @channel.send
