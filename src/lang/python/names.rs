@@ -39,6 +39,7 @@ fn lookup<'a>(linker: &mut Linker<'a>, scope: DeclRef<'a>, text: &'a str) -> Loo
 fn files<'a>(linker: &mut Linker<'a>, file: &'a SourceFile, text: &str) -> Option<String> {
     let known = text.split(HOLE).next().unwrap_or_default();
     let (package, rest) = text.split_at(known.rfind('.').map_or(0, |dot| dot + 1));
+    // A package that is only dots is relative, and keeps them all.
     let package =
         package.strip_suffix('.').filter(|it| it.ends_with(|end| end != '.')).unwrap_or(package);
     let rest = rest.replace('.', "/");

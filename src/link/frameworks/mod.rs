@@ -6,6 +6,8 @@
 //! [`channels`] only writes down senders and handlers, with addresses that [`texts`] folds from
 //! constants, and where a client is one of the right [`packages`].
 //! [`contracts`] does so for generated clients and servers, whose [`services`] their names tell.
+//! A route goes by its [`aliases`], and [`classes`] may expand it. [`names`] follows a string to a
+//! symbol, and [`entries`] serves what only a file's place or a project file names.
 //!
 //! A framework is patterns in `queries/<language>/frameworks.scm`. What no pattern can say, its
 //! language puts in [`Frameworks`].
