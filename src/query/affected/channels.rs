@@ -28,6 +28,7 @@ pub fn joined<'g>(graph: &'g Graph) -> Result<Vec<Joined<'g>>> {
 
 pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
     for &Joined { from, edge, .. } in &program.joined {
+        let from = if edge.kind == EdgeKind::Imports { loader(from, edge.line) } else { from };
         let (Some(sender), Some(home)) = (program.node(from), program.module(edge.other.path()))
         else {
             continue;
@@ -45,4 +46,12 @@ pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
         };
         edges.push(Edge::new(sender, to, why).at(edge.line));
     }
+}
+
+/// An import starts at its file, but one inside a function runs only when that does.
+fn loader(file: SymbolRef<'_>, line: u32) -> SymbolRef<'_> {
+    let is_around = |symbol: &SymbolRef| {
+        symbol.kind().is_callable() && symbol.outline().lines().contains(&line)
+    };
+    file.file.symbols().filter(is_around).last().unwrap_or(file)
 }
