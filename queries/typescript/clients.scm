@@ -102,7 +102,7 @@
   function: [
     (await_expression [[(identifier) (member_expression property: (_) @name)] @object] @callee)
     [[(identifier) (member_expression property: (_) @name)] @object] @callee
-  ]
+  ] @check.call
   arguments: (arguments
     . [
       (object
@@ -113,6 +113,7 @@
         [(pair key: (_) @check.method value: [(string) @method (_) @arguments]) [(shorthand_property_identifier) @check.method] @arguments]?)
     ]))
   @channel.send (#eq? @check.method "method") (#eq? @check.url "url")
+  (#ends-with? @check.call "equest" "inject" "xios" "etch" "api" "Api" "http" "lient" "nstance" "service" ".get" ".post" ".put" ".patch" ".delete")
   (#any-of? @name "request" "inject" "get" "post" "put" "patch" "delete")
   (#set! channel "http") (#set! method "GET") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test fastify"))
 
@@ -134,28 +135,25 @@
         (_) @arguments
       ]?)
   ])
-  @channel.send (#ends-with? @check.call "etch" "etcher" "equest" "xios" "api" "Api" "http" "lient" "nstance" "ky" "got" "Json" "JSON")
+  @channel.send (#ends-with? @check.call "etch" "etcher" "equest" "xios" "api" "Api" "http" "lient" "nstance" "got" "Json" "JSON")
   (#ends-with? @check.member "etch" "equest" "Json" "JSON")
   (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "get" "post" "put" "patch" "delete")
   (#eq? @check.key "method") (#capitalised? @check.constant)
   (#set! channel "http") (#set! method "GET") (#set! from "axios ky got ofetch $fetch redaxios superagent wretch umi-request @angular/common/http @nestjs/axios @playwright/test node-fetch cross-fetch isomorphic-fetch undici hono fetch"))
 ((call_expression
-  function: [
-    (await_expression [(identifier) (member_expression)] @callee)
-    [(identifier) (member_expression)] @callee
-  ]
-  arguments: [
-    (arguments . (string (string_fragment) @check.verb) @method . [(string . (string_fragment) @check.path) (template_string (string_fragment) @check.path)] @path)
-    (arguments
-      . [(string . (string_fragment) @check.path) (template_string (string_fragment) @check.path) (identifier) @check.url] @path
-      . [
-        (object (pair key: [(string (_) @check.key) (_) @check.key] value: [(string) @method [(member_expression) @check.constant] @method (_) @arguments]))
-        (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
-        (object)
-        (_) @arguments
-      ]?)
-  ])
+  function: [(await_expression (_) @callee) (_) @callee]
+  arguments: (arguments
+    . [(identifier) @check.url (string . (_) @check.path) (template_string (string_fragment) @check.path)] @path
+    . [
+      (object (pair key: [(string (_) @check.key) (_) @check.key] value: [(string) @method [(member_expression) @check.constant] @method (_) @arguments]))
+      (object [(spread_element) (shorthand_property_identifier) @check.key] @arguments)
+      (object)
+      (_) @arguments
+    ]?))
   @channel.send (#starts-with? @check.path "/" "api/") (#any-of? @check.url "url" "uri" "path" "endpoint")
-  (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "get" "post" "put" "patch" "delete")
-  (#eq? @check.key "method") (#capitalised? @check.constant)
-  (#set! channel "http") (#set! method "GET") (#set! from "fetch"))
+  (#eq? @check.key "method") (#capitalised? @check.constant) (#set! channel "http") (#set! method "GET") (#set! from "fetch"))
+((call_expression
+  function: [(await_expression (_) @callee) (_) @callee] @check.call
+  arguments: (arguments . (string (string_fragment) @check.verb) @method . (_) @path))
+  @channel.send (#ends-with? @check.call "send" "call" "Call") (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD")
+  (#set! channel "http") (#set! from "fetch"))

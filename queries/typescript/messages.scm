@@ -60,12 +60,10 @@
   @channel.send (#ends-with? @check.call ".invoke") (#starts-with? @callee "window.__TAURI" "__TAURI") (#set! channel "tauri"))
 
 ((call_expression
-  function: [
-    (await_expression [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee)
-    [[(identifier) @check.name (member_expression property: (_) @check.name)] @object] @callee
-  ]
+  function: [(await_expression [(_) @object] @callee) [(_) @object] @callee] @check.call
   arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @path))
-  @channel.send (#contains? @check.name "nvoke" "INVOKE") (#set! from "@tauri-apps/api") (#set! channel "tauri") (#set! also))
+  @channel.send (#ends-with? @check.call "nvoke" "INVOKE" "Command" "Cmd" "Tauri")
+  (#set! from "@tauri-apps/api") (#set! channel "tauri") (#set! also))
 
 ; Electron. What goes to a window has an address of its own.
 

@@ -31,11 +31,7 @@
 
 ; A caller can be made of any router.
 
-([
-  (variable_declarator
-    name: (identifier) @label
-    value: (call_expression function: [(identifier) (member_expression)] @check.maker arguments: (arguments . [(object) (identifier)])) @value)
-  (variable_declarator name: [(identifier) @check.maker] @label value: (call_expression arguments: (arguments . (object))) @value)
-  (variable_declarator name: (identifier) @label value: (satisfies_expression (type_identifier) @check.type .) @value)
-] @channel.serve
-  (#ends-with? @check.maker "outer" "outers") (#ends-with? @check.type "RouterRecord") (#set! channel "trpc") (#set! template "$1 "))
+((variable_declarator
+  name: (identifier) @label
+  value: [(call_expression arguments: (arguments . [(object) (identifier)])) (satisfies_expression) (object)] @value)
+  @channel.serve (#ends-with? @label "outer") (#set! channel "trpc") (#set! template "$1 "))

@@ -3,7 +3,7 @@
 use super::pattern::{Check, Shape, Step};
 use super::{NodeId, SourceTree};
 
-/// A set of texts, each known by its last two bytes.
+/// A set of texts, each known by its last three bytes.
 #[derive(Clone, Copy)]
 pub struct Endings(u128);
 
@@ -14,7 +14,10 @@ impl Endings {
         match *text.as_bytes() {
             // Lists of arguments would fill the set.
             [.., b')'] => Self(1),
-            [.., first, last] => Self(1 << ((u32::from(first) * 11 + u32::from(last)) % 128)),
+            [.., first, second, third] => {
+                let bytes = u32::from_le_bytes([first, second, third, 0]);
+                Self(1 << (bytes.wrapping_mul(0x9e37_79b1) >> 25))
+            }
             _ => Self(1),
         }
     }
@@ -38,7 +41,7 @@ impl Endings {
 
     fn of_step<C>(step: &Step<C>) -> Self {
         let own = step.tests.iter().find_map(|test| match &test.check {
-            Check::Text(_, texts) if test.fixes_end && texts.iter().all(|it| it.len() > 1) => {
+            Check::Text(_, texts) if test.fixes_end && texts.iter().all(|it| it.len() > 2) => {
                 Some(Self::of_any(texts.iter().map(|text| Self::of_text(text))))
             }
             _ => None,
