@@ -91,3 +91,24 @@ fn removing_a_route_impacts_the_clients_that_it_had() {
     let answer = repo.json(&["diff", "HEAD~1..HEAD"]);
     assert_eq!(column(&answer["impacted"], "/symbol/name"), ["drop"]);
 }
+
+#[test]
+fn a_base_that_is_not_known_is_the_one_that_most_requests_fit() {
+    let routes = ["/api/tags/:id", "/api/lists", "/pages/tags/:id", "/pages/users"];
+    let server: String = routes.map(|path| format!("app.get('{path}', () => 1);\n")).concat();
+    let client = |paths: &[&str]| -> String {
+        let call = |path| format!("fetch(process.env.BASE + '{path}');");
+        format!("export function load() {{ {} }}\n", paths.iter().map(call).collect::<String>())
+    };
+    let repo = Repo::with(&[
+        ("server.ts", &format!("import express from 'express';\nconst app = express();\n{server}")),
+        ("own.ts", &client(&["/tags/7", "/lists"])),
+        ("github.ts", &client(&["/users", "/repos", "/gists", "/orgs"])),
+    ]);
+    let callees = |symbol| {
+        let answer = repo.json(&["callees", symbol]);
+        column(&answer["results"], "/symbol/name").into_iter().map(String::from).collect::<Vec<_>>()
+    };
+    assert_eq!(callees("own.ts#load"), ["GET /api/tags/:id", "GET /api/lists"]);
+    assert!(callees("github.ts#load").is_empty());
+}

@@ -5,6 +5,7 @@
 //! [`applications`] serve an address, the sender's own comes first.
 
 mod applications;
+mod bases;
 mod contracts;
 mod files;
 mod names;

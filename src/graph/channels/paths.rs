@@ -193,6 +193,11 @@ impl Fit {
         matches!(self.span, Span::Whole | Span::End | Span::Anything)
     }
 
+    /// As it would be if the base were known to be the one that it needs.
+    pub fn with_base(self) -> Self {
+        Self { span: if self.span == Span::End { Span::Whole } else { self.span }, ..self }
+    }
+
     /// Whether it says more than that the route takes everything.
     pub fn is_telling(self) -> bool {
         self.span > Span::Anything
@@ -250,6 +255,18 @@ impl<'s> Request<'s> {
             has_base: !path.is_empty() && !path.starts_with('/'),
             has_final_slash: path.ends_with('/'),
         })
+    }
+
+    /// Whether it spells a path, but not the base that this goes below.
+    pub fn lacks_base(&self) -> bool {
+        self.has_base && !self.segments.iter().all(Segment::is_blank)
+    }
+
+    /// The base with which it has that fit.
+    pub fn base_in(&self, route: &RoutePath, fit: Fit) -> String {
+        let count = route.segments.len().saturating_sub(self.segments.len());
+        let skipped = route.segments.iter().take(if fit.span == Span::End { count } else { 0 });
+        skipped.flat_map(|segment| ["/", &*segment.start]).collect()
     }
 
     pub fn fit(&self, route: &RoutePath, has_same_method: bool) -> Option<Fit> {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bases::{Bases, Open};
 use super::paths::{Fit, Request, RoutePath};
 use super::{Place, Sender, Targets};
 use crate::base::error::Result;
@@ -10,6 +11,9 @@ use crate::base::threads::checkpoint;
 use crate::facts::{ANY_METHOD, SymbolKind, is_route_name};
 use crate::graph::Graph;
 use crate::link::{Confidence, EdgeKind, Key};
+
+/// The routes that a request fits, by their indexes.
+type Fits = Vec<(usize, Fit)>;
 
 struct Route<'s> {
     method: &'s str,
@@ -40,28 +44,64 @@ impl Graph<'_> {
             .map(|(method, path)| Route { method, path: RoutePath::new(path) })
             .collect();
         // Tests ask for the same few addresses again and again.
-        let mut known = FxHashMap::<(&str, &str), Vec<(usize, Fit)>>::default();
-        let mut all = Vec::new();
+        let mut known = FxHashMap::<(&str, &str), Fits>::default();
+        let mut asked = Vec::new();
         for sender in senders {
             checkpoint();
+            let request = Request::new(&sender.address);
             let fits = known.entry((&sender.method, &sender.address)).or_insert_with(|| {
-                let Some(request) = Request::new(&sender.address) else { return Vec::new() };
                 let taking = routes.iter().enumerate().filter(|it| it.1.takes(&sender.method));
-                let fit = |route: &Route| request.fit(&route.path, route.method == sender.method);
+                let fit = |route: &Route| {
+                    request.as_ref()?.fit(&route.path, route.method == sender.method)
+                };
                 taking.filter_map(|(index, route)| Some((index, fit(route)?))).collect()
             });
-            all.push(self.choose(sender, fits.clone(), &servers)?);
+            let fits = self.in_application(sender, fits.clone(), &servers)?;
+            let request = request.filter(Request::lacks_base);
+            let open = request.map(|it| self.open_request(sender, &it, &fits, &routes));
+            asked.push((fits, open.transpose()?));
         }
+        let bases = Bases::new(asked.iter().filter_map(|it| Some(&it.1.as_ref()?.0)));
+        let all = senders.iter().zip(&asked).map(|(sender, (fits, open))| {
+            let mut targets = best_of(fits);
+            if let Some((open, fitting)) = open.as_ref().filter(|it| !it.1.is_empty()) {
+                let base = bases.of(open);
+                targets.retain(|target| !fitting.contains(&target.0));
+                targets.iter_mut().for_each(|target| target.1 = Confidence::Guess);
+                targets.extend(fitting.iter().zip(&open.bases).map(|(&server, own)| {
+                    (
+                        server,
+                        if base == Some(own) { Confidence::Inferred } else { Confidence::Guess },
+                    )
+                }));
+            }
+            prefer_real_servers(sender, &mut targets, &servers);
+            targets
+        });
+        let all = all.collect();
         Ok((servers, all))
     }
 
-    /// The best routes of the sender's application, and as guesses those that it may reach too.
-    fn choose(
+    /// The request with the bases that it may have, and the route that each of those leads to.
+    fn open_request<'s>(
         &self,
-        sender: &Sender,
-        mut fits: Vec<(usize, Fit)>,
-        servers: &[Place],
-    ) -> Result<Targets> {
+        sender: &'s Sender,
+        request: &Request,
+        fits: &Fits,
+        routes: &[Route],
+    ) -> Result<(Open<'s>, Vec<usize>)> {
+        let file = sender.from.file.path.as_str();
+        let firm = fits.iter().filter(|fit| fit.1.is_firm());
+        let best = firm.clone().map(|fit| fit.1.with_base()).max();
+        let (fitting, bases) = (firm.filter(|fit| Some(fit.1.with_base()) == best))
+            .map(|&(route, fit)| (route, request.base_in(&routes[route].path, fit)))
+            .unzip();
+        let project = self.applications()?.around(file, [file].into_iter());
+        Ok((Open { project, file, address: &sender.address, bases }, fitting))
+    }
+
+    /// Those of the routes that belong to the sender's application, if it has any.
+    fn in_application(&self, sender: &Sender, mut fits: Fits, servers: &[Place]) -> Result<Fits> {
         let path = |fit: &(usize, Fit)| servers[fit.0].file.path.as_str();
         // What a route hands its requests on to is no route of its own file, or of a copy of that.
         if sender.sent.kind == EdgeKind::Handles {
@@ -74,32 +114,35 @@ impl Graph<'_> {
             let own = self.applications()?.around(&sender.from.file.path, held);
             fits.retain(|fit| paths::is_inside(path(fit), own));
         }
-        let Some(best) = fits.iter().map(|fit| fit.1).max() else { return Ok(Vec::new()) };
-        let confidence = |&(server, fit): &(usize, Fit)| match fit == best {
-            true if fit.is_firm() => Some((server, Confidence::Inferred)),
-            _ => (fit == best || fit.rivals(best)).then_some((server, Confidence::Guess)),
-        };
-        let mut targets: Targets = fits.iter().filter_map(confidence).collect();
-        // A server that another test sets up only stands in for the real one.
-        let is_stand_in = |server: usize| {
-            servers[server].symbol().is_test_code()
-                && servers[server].file.path != sender.from.file.path
-        };
-        if targets.iter().any(|it| it.1 != Confidence::Guess && !is_stand_in(it.0)) {
-            targets
-                .iter_mut()
-                .filter(|it| is_stand_in(it.0))
-                .for_each(|it| it.1 = Confidence::Guess);
+        Ok(fits)
+    }
+}
+
+/// The best routes, and as guesses those that the request may reach too.
+fn best_of(fits: &Fits) -> Targets {
+    let Some(best) = fits.iter().map(|fit| fit.1).max() else { return Vec::new() };
+    let confidence = |&(server, fit): &(usize, Fit)| match fit == best {
+        true if fit.is_firm() => Some((server, Confidence::Inferred)),
+        _ => (fit == best || fit.rivals(best)).then_some((server, Confidence::Guess)),
+    };
+    fits.iter().filter_map(confidence).collect()
+}
+
+fn prefer_real_servers(sender: &Sender, targets: &mut Targets, servers: &[Place]) {
+    // A server that another test sets up only stands in for the real one.
+    let is_stand_in = |server: usize| {
+        servers[server].symbol().is_test_code()
+            && servers[server].file.path != sender.from.file.path
+    };
+    if targets.iter().any(|it| it.1 != Confidence::Guess && !is_stand_in(it.0)) {
+        targets.iter_mut().filter(|it| is_stand_in(it.0)).for_each(|it| it.1 = Confidence::Guess);
+    }
+    // A test client runs the application that its test belongs to.
+    if sender.from.symbol().is_test_code() {
+        let language = sender.from.file.language;
+        let is_kin = |it: &(usize, _)| servers[it.0].file.language.links_with(language);
+        if targets.iter().all(is_kin) {
+            sender.prefer_nearest(targets, servers);
         }
-        // A test client runs the application that its test belongs to.
-        if sender.from.symbol().is_test_code() {
-            let language = sender.from.file.language;
-            let is_kin = |it: &(usize, _)| servers[it.0].file.language.links_with(language);
-            let all: &Targets = &targets;
-            if all.iter().all(is_kin) {
-                sender.prefer_nearest(&mut targets, servers);
-            }
-        }
-        Ok(targets)
     }
 }
