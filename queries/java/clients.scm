@@ -4,7 +4,7 @@
 
 ((interface_declaration (modifiers (annotation name: (_) @_name arguments: (_ (element_value_pair key: (_) @_key value: (_) @path))))
     body: (_) @body)
-  @route.group (#last-name? @_name "FeignClient") (#last-name? @_key "url") (#contains? @path "://") (#set! also))
+  @route.group (#last-name? @_name "FeignClient") (#last-name? @_key "url") (#contains? @path "://" "${") (#set! also))
 ((interface_declaration (modifiers (annotation name: (_) @_name arguments: (_ (element_value_pair key: (_) @_key value: (_) @path)?)))
     body: (_) @body)
   @route.group (#last-name? @_name "FeignClient") (#last-name? @_key "path") (#set! also))
@@ -43,7 +43,8 @@
   (#set! channel "http"))
 ((method_invocation object: (_) @object name: (_) @name arguments: (argument_list . (_) @path)) @channel.send
   (#any-of? @name "put" "delete") (#set! channel "http") (#set! imports "org.springframework.web.client org.springframework.boot.test.web.client org.springframework.boot.resttestclient")
-  (#set! from "org.springframework.web.client org.springframework.boot.test.web.client org.springframework.boot.resttestclient RestTemplate TestRestTemplate"))
+  (#set! from "org.springframework.web.client org.springframework.boot.test.web.client org.springframework.boot.resttestclient RestTemplate TestRestTemplate")
+  (#set! also))
 ((method_invocation name: (_) @_name arguments: (argument_list . (_) @path . (_) @method . (_))) @channel.send
   (#any-of? @_name "exchange" "execute") (#set! imports "org.springframework.http") (#last-name? @method "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "OPTIONS")
   (#set! channel "http"))
@@ -92,3 +93,8 @@
   (#set! channel "sql statement") (#set! edge "calls"))
 ((annotation name: (_) @_name arguments: (_ . (string_literal) @label)) @channel.send (#set! imports "org.apache.ibatis.annotations")
   (#eq? @_name "ResultMap") (#not-contains? @label ".") (#set! channel "result map") (#set! template "$?.$class.$1") (#set! edge "references"))
+((annotation name: (_) @_name arguments: (_
+    (element_value_pair value: (class_literal (_) @label))
+    (element_value_pair value: (string_literal) @label)))
+  @named (#set! imports "org.apache.ibatis.annotations") (#any-of? @_name "SelectProvider" "InsertProvider" "UpdateProvider" "DeleteProvider")
+  (#set! template "$1.$2") (#set! edge "calls"))

@@ -4,7 +4,7 @@
 
 ((class_declaration (modifiers (annotation (constructor_invocation (user_type) @_name (value_arguments
     (value_argument (simple_identifier) @_key "=" (_) @path))))) (class_body) @body)
-  @route.group (#last-name? @_name "FeignClient") (#last-name? @_key "url") (#contains? @path "://") (#set! also))
+  @route.group (#last-name? @_name "FeignClient") (#last-name? @_key "url") (#contains? @path "://" "${") (#set! also))
 ((class_declaration (modifiers (annotation (constructor_invocation (user_type) @_name (value_arguments
     (value_argument (simple_identifier) @_key "=" (_) @path)?)))) (class_body) @body)
   @route.group (#last-name? @_name "FeignClient") (#last-name? @_key "path") (#set! also))
@@ -42,7 +42,8 @@
 ((call_expression . (navigation_expression . (_) @object (navigation_suffix (simple_identifier) @name))
     (call_suffix (value_arguments . (value_argument (_) @path .))))
   @channel.send (#any-of? @name "put" "delete") (#set! channel "http") (#set! imports "org.springframework.web.client org.springframework.boot.test.web.client org.springframework.boot.resttestclient")
-  (#set! from "org.springframework.web.client org.springframework.boot.test.web.client org.springframework.boot.resttestclient RestTemplate TestRestTemplate"))
+  (#set! from "org.springframework.web.client org.springframework.boot.test.web.client org.springframework.boot.resttestclient RestTemplate TestRestTemplate")
+  (#set! also))
 ((call_expression . (navigation_expression . (_) (navigation_suffix (simple_identifier) @_name))
     (call_suffix (value_arguments . (value_argument (_) @path .) . (value_argument) @method)))
   @channel.send (#set! imports "org.springframework.http") (#any-of? @_name "exchange" "execute")

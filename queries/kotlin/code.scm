@@ -10,6 +10,9 @@
 (class_declaration (type_identifier) @name (primary_constructor)? @parameters (enum_class_body) @body) @define.enum
 (class_declaration (type_identifier) @name (primary_constructor)? @parameters (class_body)? @body) @define.class
 ((object_declaration (type_identifier) @name (class_body)? @body) @define.class (#set! singleton))
+; The grammar reads an object on one line as an infix call.
+((infix_expression . (object_literal) @check.word . (simple_identifier) @name . (lambda_literal (statements) @body))
+  @define.class (#eq? @check.word "object") (#set! singleton))
 ((companion_object (type_identifier)? @_name (delegation_specifier)* @_base (class_body)? @body) @section (#set! static))
 ((object_literal (class_body) @body) @define.record (#set! anonymous_class))
 ((enum_entry (simple_identifier) @name) @define.variable (#set! variant) (#set! static))

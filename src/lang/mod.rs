@@ -143,6 +143,7 @@ pub static MANIFESTS: &[&ManifestFormat] = &[
     &python::MANIFESTS,
     &rust::MANIFESTS,
     &go::MANIFESTS,
+    &jvm::settings::MANIFESTS,
     #[cfg(feature = "csharp")]
     &csharp::MANIFESTS,
     #[cfg(feature = "dart")]

@@ -54,7 +54,11 @@ pub(super) static SEMANTICS: Semantics = Semantics {
     calls: Calls { callable: Callable::SingleMethod, arity: Arity::Checked, ..Calls::DEFAULT },
     types: Types { branches: Branches::Alike, externals: Externals::Classes, ..Types::DEFAULT },
     dependencies: &DEPENDENCIES,
-    frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
+    frameworks: Frameworks {
+        stubs: Some(&STUBS),
+        with_settings: super::settings::fill_in,
+        ..Frameworks::NONE
+    },
     ..Semantics::new(&Modules::Java, || &PRELUDE)
 };
 

@@ -73,7 +73,11 @@ static SEMANTICS: Semantics = Semantics {
     calls: Calls { callable: Callable::SingleMethodOr("invoke"), ..Calls::DEFAULT },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
     dependencies: &DEPENDENCIES,
-    frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
+    frameworks: Frameworks {
+        stubs: Some(&STUBS),
+        with_settings: super::settings::fill_in,
+        ..Frameworks::NONE
+    },
     ..Semantics::new(&Modules::Kotlin, || &PRELUDE)
 };
 

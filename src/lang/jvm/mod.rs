@@ -12,5 +12,6 @@ mod modules;
 pub mod mybatis;
 #[cfg(feature = "scala")]
 pub mod scala;
+pub mod settings;
 pub mod testing;
 pub mod vendoring;

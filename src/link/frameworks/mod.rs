@@ -73,6 +73,9 @@ pub struct Frameworks {
     /// The extensions that an import may spell out, which tell as little.
     pub import_extensions: &'static [&'static str],
     pub customs: Option<&'static dyn Customs>,
+    /// A string with the values of the settings that it names, if it names any. One that has no
+    /// value is its name between two [`crate::facts::HOLE`]s.
+    pub with_settings: fn(&mut Reader, &SourceFile, &str) -> Option<String>,
 }
 
 impl Frameworks {
@@ -91,6 +94,7 @@ impl Frameworks {
         router_names: &[],
         import_extensions: &[],
         customs: None,
+        with_settings: |_, _, _| None,
     };
 }
 

@@ -97,15 +97,19 @@ impl<'a> Linker<'a> {
     fn fold(&mut self, file: &'a SourceFile, id: ExprId, depth: usize) -> Vec<Folded<'a>> {
         match *file.facts.expr(id) {
             Expr::Text { template, ref holes } => {
-                let plain = |text: &str| vec![Folded { text: text.to_owned(), channel: None }];
+                let plain = |this: &mut Self, text: &str| {
+                    let filled =
+                        (file.semantics.frameworks.with_settings)(&mut this.reader, file, text);
+                    vec![Folded { text: filled.unwrap_or_else(|| text.to_owned()), channel: None }]
+                };
                 let mut pieces = file.facts.name(template).split(HOLE);
-                let mut texts = plain(pieces.next().unwrap_or_default());
+                let mut texts = plain(self, pieces.next().unwrap_or_default());
                 for (&hole, piece) in holes.iter().zip(pieces) {
                     let mut inner = self.texts_within(file, hole, depth);
                     if !self.reader.allows(MAX_TEXTS, texts.len() * inner.len()) {
                         inner = vec![Folded::unknown("")];
                     }
-                    texts = product(&product(&texts, &inner), &plain(piece));
+                    texts = product(&product(&texts, &inner), &plain(self, piece));
                 }
                 texts
             }
