@@ -1,4 +1,5 @@
 (package (full_ident) @name) @package
+((import "public" path: (_) @source) @import.whole (#set! name "<public import>"))
 ((import path: (_) @source) @import.whole (#set! name "<import>"))
 
 ((service (service_name) @name) @define.interface (#set! bodiless))

@@ -28,12 +28,21 @@
   @route (#any-of? @name "get" "post" "put" "patch" "delete" "head" "options")
   (#not-inside? @route "declaration_list/trait_item") (#not-contains? @path "://"))
 
-; Tauri's commands
+; Tauri's commands and events
 
 ((attribute_item (attribute . (scoped_identifier) @_name arguments: (token_tree (identifier) @_key . (string_literal) @path))) @channel.serve
   (#eq? @_name "tauri::command") (#eq? @_key "rename") (#set! channel "tauri"))
 ((attribute_item (attribute . (scoped_identifier) @_name)) @channel.serve (#eq? @_name "tauri::command") (#set! channel "tauri"))
 ((attribute_item (attribute . (identifier) @_name)) @channel.serve (#eq? @_name "command") (#set! imports "tauri") (#set! channel "tauri"))
+((call_expression function: (field_expression field: (_) @name) arguments: (arguments (_) @path . (_) .)) @channel.send
+  (#set! imports "tauri") (#any-of? @name "emit" "emit_all" "emit_to") (#set! channel "tauri event"))
+((call_expression function: (field_expression field: (_) @name) arguments: (arguments . (_) @path . (_) @value .)) @channel.serve
+  (#set! imports "tauri") (#any-of? @name "listen" "listen_any" "listen_global" "once") (#set! channel "tauri event"))
+
+; tonic. The trait of a server has the name of its service.
+
+((impl_item trait: (_) @type body: (_) @check.body) @contract.implementation
+  (#set! imports "tonic") (#contains? @check.body "Request<"))
 
 ; serde names functions, modules and types in strings. One attribute can hold several of these keys.
 

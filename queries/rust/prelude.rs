@@ -328,6 +328,15 @@ type RwLockReadGuard<T> = __Guard<T>;
 type RwLockWriteGuard<T> = __Guard<T>;
 type LazyLock<T> = __Guard<T>;
 type Lazy<T> = __Guard<T>;
+struct __Extracted<T>(T);
+impl<T> Deref for __Extracted<T> { type Target = T; }
+impl<T> __Extracted<T> {
+    fn new(value: T) -> Self;
+    fn clone(self) -> Self;
+    fn inner(self) -> T;
+    fn into_inner(self) -> T;
+    fn get_ref(self) -> T;
+}
 struct ManuallyDrop<T>;
 impl<T> Deref for ManuallyDrop<T> { type Target = T; }
 impl<T> ManuallyDrop<T> { fn new(value: T) -> Self; }

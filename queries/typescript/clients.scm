@@ -52,6 +52,50 @@
   (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD" "get" "post" "put" "patch" "delete")
   (#set! channel "http") (#set! method "GET"))
 
+; `XMLHttpRequest`, and Angular's resources.
+
+((call_expression function: (member_expression) @check.call arguments: (arguments . (string (string_fragment) @check.verb) @method . (_) @path))
+  @channel.send (#ends-with? @check.call ".open") (#any-of? @check.verb "GET" "POST" "PUT" "PATCH" "DELETE" "HEAD") (#set! channel "http"))
+((call_expression
+  function: (identifier) @name
+  arguments: (arguments
+    . (arrow_function
+      body: [
+        (statement_block (return_statement (object (pair key: (_) @check.url value: (_) @path))))
+        (parenthesized_expression (object (pair key: (_) @check.url value: (_) @path)))
+        [(string) (template_string) (binary_expression) (member_expression) (ternary_expression)] @path
+      ]) @check.request))
+  @channel.send (#set! imports "@angular/common/http") (#eq? @name "httpResource") (#eq? @check.url "url")
+  (#not-contains? @check.request "method") (#set! channel "http") (#set! method "GET"))
+
+; Clients that are generated from OpenAPI: Hey API's and its forerunner's, Orval's and oazapfts's.
+; What they hand a request to is too general to be followed, and has the base in its settings.
+
+((call_expression
+  function: (member_expression object: (parenthesized_expression) @check.client property: (_) @name)
+  arguments: (arguments . (object (pair key: (_) @check.url value: (string) @path)) .))
+  @channel.send (#ends-with? @check.client "lient)") (#eq? @check.url "url")
+  (#any-of? @name "get" "post" "put" "patch" "delete" "head" "options") (#set! channel "http") (#set! template "$?$1"))
+((call_expression
+  function: (identifier) @name
+  arguments: (arguments
+    [
+      (object (pair key: (_) @check.method value: (string) @method) (pair key: (_) @check.url value: (_) @path))
+      (object (pair key: (_) @check.url value: (_) @path) (pair key: (_) @check.method value: (string) @method))
+    ]))
+  @channel.send (#any-of? @name "__request" "customInstance") (#eq? @check.method "method") (#eq? @check.url "url")
+  (#set! channel "http") (#set! template "$?$1"))
+((call_expression
+  function: (member_expression property: (_) @name)
+  arguments: (arguments
+    . (_) @path
+    . [
+      (object (pair key: (_) @check.key value: (string) @method))
+      (call_expression arguments: (arguments (object (pair key: (_) @check.key value: (string) @method))))
+    ]?))
+  @channel.send (#set! imports "@oazapfts/runtime oazapfts") (#any-of? @name "fetchJson" "fetchText" "fetchBlob") (#eq? @check.key "method")
+  (#set! channel "http") (#set! method "GET") (#set! template "$?$1"))
+
 ; A method for each verb: axios, ky, Angular's HttpClient, supertest. Maps have such methods too, so
 ; the object must come from a client's package, and it or the argument must look the part.
 

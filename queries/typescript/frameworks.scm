@@ -1,3 +1,9 @@
+; Inertia's router and its forms, which look like the routes of a server.
+
+((call_expression function: (member_expression object: (_) @object property: (_) @name) arguments: (arguments . (_) @path))
+  @channel.send (#set! imports "@inertiajs") (#any-of? @name "get" "post" "put" "patch" "delete") (#ends-with? @object "router" "Inertia" "orm")
+  (#set! channel "http") (#set! from "@inertiajs"))
+
 ; Express, and Fastify, Koa and Hono, which spell routes the same way. HTTP clients do too, so a call
 ; needs evidence: the name of its object, the parameters of its handler, an import of a framework, or
 ; an object that comes from one.

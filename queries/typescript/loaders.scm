@@ -22,3 +22,11 @@
 ((call_expression function: (member_expression) @check.loader arguments: (arguments . (_) @path (regex pattern: (_) @label)?))
   @channel.send (#eq? @check.loader "require.context")
   (#set! channel "files") (#set! edge "imports") (#set! template "load $1/**/* where $2"))
+
+; The script of a worker
+
+((new_expression
+  constructor: (identifier) @check.class
+  arguments: (arguments . (new_expression arguments: (arguments . (string) @path . (member_expression) @check.base .))))
+  @channel.send (#any-of? @check.class "Worker" "SharedWorker") (#eq? @check.base "import.meta.url")
+  (#set! channel "files") (#set! edge "imports") (#set! template "load $1"))

@@ -49,6 +49,16 @@
 ((method_definition name: (_) @check.name) @channel.serve
   (#eq? @check.name "process") (#set! imports "@nestjs/bullmq") (#set! grouped) (#set! channel "queue"))
 
+; NestJS's microservices
+
+((decorator (call_expression function: (identifier) @check.name arguments: (arguments . [(object (pair value: (_) @path) .) (_) @path])))
+  @channel.serve (#set! imports "@nestjs/microservices") (#any-of? @check.name "MessagePattern" "EventPattern") (#set! channel "message"))
+((call_expression
+  function: (member_expression object: (_) @object property: (_) @name)
+  arguments: (arguments . [(object (pair value: (_) @path) .) (_) @path] . (_) .))
+  @channel.send (#set! imports "@nestjs/microservices") (#any-of? @name "send" "emit")
+  (#set! from "@nestjs/microservices") (#set! channel "message") (#set! also))
+
 ; Tauri's `invoke`: the global one, or under any such name, as its wrappers have too.
 
 ((call_expression
@@ -63,9 +73,20 @@
   function: [(await_expression [(_) @object] @callee) [(_) @object] @callee] @check.call
   arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @path))
   @channel.send (#ends-with? @check.call "nvoke" "INVOKE" "Command" "Cmd" "Tauri")
-  (#set! from "@tauri-apps/api") (#set! channel "tauri") (#set! also))
+  (#set! from "@tauri-apps/api window") (#set! channel "tauri") (#set! also))
 
-; Electron. What goes to a window has an address of its own.
+; Tauri's events
+
+((call_expression
+  function: [(await_expression (_) @object) (_) @object] @check.call
+  arguments: (arguments . (_) @path . (_) @value .))
+  @channel.serve (#set! imports "@tauri-apps/api") (#ends-with? @check.call "listen" "once")
+  (#set! from "@tauri-apps/api") (#set! channel "tauri event") (#set! also))
+((call_expression function: (_) @object arguments: (arguments . (_) @path))
+  @channel.send (#set! imports "@tauri-apps/api") (#ends-with? @object "emit")
+  (#set! from "@tauri-apps/api") (#set! channel "tauri event") (#set! also))
+
+; Electron. What goes to a window has a channel of its own.
 
 ((call_expression
   function: [
@@ -80,10 +101,10 @@
   (#set! channel "electron") (#set! declares_handler) (#set! also))
 ((call_expression function: (member_expression property: (_) @name) @check.call arguments: (arguments . (_) @path))
   @channel.send (#ends-with? @check.call "ebContents.send" "ebContents?.send" ".sender.send" "event.reply")
-  (#set! channel "electron") (#set! template "window $1"))
+  (#set! channel "electron window"))
 ((call_expression function: (member_expression) @check.call arguments: (arguments . (_) @path . (_) @value .))
   @channel.serve (#ends-with? @check.call "ipcRenderer.on" "ipcRenderer.once" "ipcRenderer.addListener")
-  (#set! channel "electron") (#set! template "window $1") (#set! also))
+  (#set! channel "electron window") (#set! also))
 
 ; What a preload script exposes is called as a member of something on `window`.
 

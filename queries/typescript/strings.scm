@@ -10,6 +10,12 @@
 ((call_expression function: (member_expression object: (_) @item) @check.method arguments: (arguments) @check.none) @string
   (#ends-with? @check.method ".toString") (#eq? @check.none "()"))
 
+; A function that makes a URL of a path puts a base before it.
+
+((call_expression function: (_) @check.maker arguments: (arguments . [(string) (template_string)] @item .)) @string
+  (#ends-with? @check.maker "Url" "URL" ".url" "UrlFor" "ndpoint" "ndpointFor") (#contains? @item "/") (#not-contains? @item "./" "://")
+  (#set! template "$?$1"))
+
 ; A path beside the file that writes it.
 
 ((call_expression

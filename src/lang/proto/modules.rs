@@ -1,9 +1,14 @@
 //! Where an import leads, and the types that a file sees through its imports.
 
+use std::collections::VecDeque;
+
 use crate::base::paths;
 use crate::facts::{Space, UNNAMED_IMPORT};
 use crate::link::policy::ModuleRules;
 use crate::link::{Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
+
+/// What the patterns call an import that its own importers see too.
+const PUBLIC_IMPORT: &str = "<public import>";
 
 fn name_key(path: &str) -> Key {
     Key::provided("proto file", paths::file_name(path))
@@ -60,9 +65,16 @@ impl ModuleRules for Modules {
     ) -> Lookup<'a> {
         let own = linker.reader.package(file);
         let (mut modules, mut sees_all) = (vec![file.root()], true);
-        for import in linker.reader.children_named(file.root(), UNNAMED_IMPORT) {
-            match linker.type_of(file, import.decl().value) {
-                Ty::Module(module) => modules.push(module),
+        let mut imports = linker.reader.children_named(file.root(), UNNAMED_IMPORT);
+        imports.extend(linker.reader.children_named(file.root(), PUBLIC_IMPORT));
+        let mut imports = VecDeque::from_iter(imports);
+        while let Some(import) = imports.pop_front() {
+            match linker.type_of(import.file, import.decl().value) {
+                Ty::Module(module) if modules.contains(&module) => {}
+                Ty::Module(module) => {
+                    modules.push(module);
+                    imports.extend(linker.reader.children_named(module, PUBLIC_IMPORT));
+                }
                 Ty::External { path, .. } if path.starts_with("google/") && package.is_empty() => {}
                 _ => sees_all = false,
             }

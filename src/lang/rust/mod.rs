@@ -13,11 +13,11 @@ use std::sync::LazyLock;
 use crate::extract::{Arguments, Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions, Packaging};
 use crate::lang::{Language, load_prelude};
-use crate::link::SourceFile;
 use crate::link::policy::{
     Arity, Branches, Calls, Construction, Members, Namespaces, Overloads, Root, Semantics,
     Standard, TopLevel, Types,
 };
+use crate::link::{Frameworks, SourceFile, Stubs};
 use modules::Modules;
 
 pub static RUST: Language = Language::new("rust", &["rs"], &SYNTAX, &SEMANTICS, &BEHAVIOUR);
@@ -36,6 +36,8 @@ static SYNTAX: Syntax = Syntax::new(
 static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&RUST, include_str!("../../../queries/rust/prelude.rs")));
 
+static STUBS: Stubs = Stubs::new(include_str!("../../../queries/rust/stubs.txt"));
+
 static SEMANTICS: Semantics = Semantics {
     standard: Standard {
         root: Some(Root::OfDeclared("__Any")),
@@ -53,6 +55,7 @@ static SEMANTICS: Semantics = Semantics {
     construction: Construction::Literals,
     calls: Calls { arity: Arity::Undecorated, ..Calls::DEFAULT },
     types: Types { branches: Branches::Alike, ..Types::DEFAULT },
+    frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -8,6 +8,10 @@ use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::policy::ModuleRules;
 use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
+/// Crates that give a handler its state and its input in these wrappers.
+const EXTRACTING_CRATES: &[&str] = &["actix_web", "axum", "rocket", "tauri"];
+const EXTRACTORS: &[&str] = &["State", "Data", "ReqData", "Extension", "Json", "Form", "Query"];
+
 /// Crates whose types go by the names in the prelude.
 const PRELUDE_CRATES: &[&str] = &[
     "std",
@@ -142,7 +146,11 @@ impl ModuleRules for Modules {
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {
         let is_module = !module.rsplit('.').next()?.starts_with(char::is_uppercase);
-        (is_module && PRELUDE_CRATES.contains(&module.split('.').next()?)).then_some(name.into())
+        let krate = module.split('.').next().filter(|_| is_module)?;
+        if EXTRACTING_CRATES.contains(&krate) && EXTRACTORS.contains(&name) {
+            return Some("__Extracted".into());
+        }
+        PRELUDE_CRATES.contains(&krate).then_some(name.into())
     }
 }
 

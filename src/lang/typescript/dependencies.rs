@@ -8,7 +8,12 @@ use super::TYPESCRIPT;
 use crate::lang::dependency;
 use crate::link::policy::Dependency;
 
-pub static DEPENDENCIES: [Dependency; 3] = [
+pub static DEPENDENCIES: [Dependency; 4] = [
+    dependency!(
+        TYPESCRIPT,
+        "jest jasmine vitest sinon jest-mock jest-mock-extended vitest-mock-extended @golevelup",
+        "typescript/prelude.mocks.d.ts"
+    ),
     dependency!(TYPESCRIPT, "@angular/core", "typescript/prelude.angular.d.ts"),
     dependency!(TYPESCRIPT, "rxjs", "typescript/prelude.rxjs.d.ts"),
     dependency!(

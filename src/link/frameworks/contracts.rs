@@ -215,7 +215,13 @@ impl<'a> Writer<'a> {
         if services.is_empty() {
             return;
         }
-        for &ty in self.linker.type_of(file, value).alternatives() {
+        let implementer = match *file.facts.expr(value) {
+            Expr::Decl(id) if file.facts.decl(id).kind == DeclKind::Impl => {
+                Ty::Instance(file.root().with_id(id), &[])
+            }
+            _ => self.linker.type_of(file, value),
+        };
+        for &ty in implementer.alternatives() {
             let (Ty::Instance(class, _) | Ty::Generic(class)) = ty else { continue };
             for member in self.members_of(class) {
                 let handlers = match member.kind() {
@@ -233,7 +239,7 @@ impl<'a> Writer<'a> {
     }
 
     fn members_of(&mut self, class: DeclRef<'a>) -> Vec<DeclRef<'a>> {
-        if class.kind() != DeclKind::Record {
+        if !matches!(class.kind(), DeclKind::Record | DeclKind::Impl) {
             return self.linker.method_set(class).into_iter().map(|(method, _)| method).collect();
         }
         // A literal has no name, and counts as a part of what holds it.

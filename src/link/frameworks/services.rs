@@ -185,10 +185,14 @@ impl<'l, 'a> Search<'l, 'a> {
                 match self.linker.lookup(file, id).decls().first() {
                     Some(&class) if class.kind().is_class() => self.class(class, sort),
                     Some(&decl) => self.declaration(decl, sort),
-                    None => self
-                        .import_of(file, id)
-                        .into_iter()
-                        .for_each(|it| same(self, file, it, sort)),
+                    None => {
+                        if sort == Sort::Client {
+                            self.add(Sort::Absent, last_name(facts, id), "");
+                        }
+                        if let Some(imported) = self.import_of(file, id) {
+                            same(self, file, imported, sort);
+                        }
+                    }
                 }
             }
             _ => {}

@@ -23,6 +23,8 @@ struct Line {
 pub(super) enum Sort {
     /// The type of a client, or a function that makes one.
     Client,
+    /// A client, unless the repository declares it: hand-written classes have such names too.
+    Absent,
     /// What an implementation derives from in any way.
     Base,
     /// What it implements, while a class that extends it is a client.
@@ -88,6 +90,7 @@ fn read(line: &'static str) -> Option<Line> {
     let channel = words.next()?;
     let sort = match words.next()? {
         "client" => Sort::Client,
+        "absent" => Sort::Absent,
         "base" => Sort::Base,
         "interface" => Sort::Interface,
         "definition" => Sort::Definition,
