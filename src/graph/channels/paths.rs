@@ -193,6 +193,11 @@ impl Fit {
         matches!(self.span, Span::Whole | Span::End | Span::Anything)
     }
 
+    /// Whether the request leaves open what the route spells out.
+    pub fn assumes(self) -> bool {
+        self.assumed.0 > 0
+    }
+
     /// As it would be if the base were known to be the one that it needs.
     pub fn with_base(self) -> Self {
         Self { span: if self.span == Span::End { Span::Whole } else { self.span }, ..self }

@@ -1,6 +1,6 @@
 //! Joins HTTP requests with the routes that may serve them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bases::{Bases, Open};
 use super::paths::{Fit, Request, RoutePath};
@@ -11,6 +11,9 @@ use crate::base::threads::checkpoint;
 use crate::facts::{ANY_METHOD, SymbolKind, is_route_name};
 use crate::graph::Graph;
 use crate::link::{Confidence, EdgeKind, Key};
+
+/// An open part of a request that could spell more routes than these tells none of them.
+const MAX_ASSUMED: usize = 3;
 
 /// The routes that a request fits, by their indexes.
 type Fits = Vec<(usize, Fit)>;
@@ -75,6 +78,7 @@ impl Graph<'_> {
                     )
                 }));
             }
+            doubt_assumptions(&mut targets, fits, &servers);
             prefer_real_servers(sender, &mut targets, &servers);
             targets
         });
@@ -126,6 +130,18 @@ fn best_of(fits: &Fits) -> Targets {
         _ => (fit == best || fit.rivals(best)).then_some((server, Confidence::Guess)),
     };
     fits.iter().filter_map(confidence).collect()
+}
+
+fn doubt_assumptions(targets: &mut Targets, fits: &Fits, servers: &[Place]) {
+    let is_assumed = |server: usize| {
+        fits.binary_search_by_key(&server, |fit| fit.0).is_ok_and(|at| fits[at].1.assumes())
+    };
+    let firm = targets.iter().filter(|it| it.1 != Confidence::Guess && is_assumed(it.0));
+    let paths: FxHashSet<_> =
+        firm.map(|it| servers[it.0].symbol().name().split_once(' ').map(|name| name.1)).collect();
+    if paths.len() > MAX_ASSUMED {
+        targets.iter_mut().filter(|it| is_assumed(it.0)).for_each(|it| it.1 = Confidence::Guess);
+    }
 }
 
 fn prefer_real_servers(sender: &Sender, targets: &mut Targets, servers: &[Place]) {
