@@ -35,7 +35,10 @@
   (#last-name? @_controller "controller") (#set! grouped))
 ((call !receiver method: (_) @name arguments: (argument_list . [(simple_symbol) (string)] @label) block: (_) @body) @route.group
   (#eq? @name "controller") (#set! grouped))
-((call !receiver method: (_) @name block: (_) @body) @route.group (#eq? @name "member") (#set! template "../:id") (#set! grouped))
+((call !receiver method: (_) @condition block: (_) @body) @route.group (#eq? @condition "shallow") (#set! grouped))
+; A concern stands below an item of each resource that uses it.
+((call !receiver method: (_) @name block: (_) @body) @route.group (#eq? @name "concern") (#set! template ":resource/:resource_id") (#set! grouped))
+((call !receiver method: (_) @name block: (_) @body) @route.group (#eq? @name "member") (#set! template "../:#") (#set! grouped))
 ((call !receiver method: (_) @name block: (_) @body) @route.group (#eq? @name "collection") (#set! template "..") (#set! grouped))
 ((call
   !receiver method: (identifier) @name
@@ -45,11 +48,13 @@
       (pair key: (_) @_only value: (_) @only) (pair key: (_) @_except value: (_) @except)
       (pair key: (_) @_path value: (_) @source) (pair key: (_) @_module value: (_) @module)
       (pair key: (_) @_as value: (_) @alias) (pair key: (_) @_controller value: (_) @label)
+      (pair key: (_) @_param value: (_) @pattern) (pair key: (_) @_shallow value: (true) @condition)
     ]*)
   block: (_)? @body)
-  @route.resource (#eq? @name "resources") (#last-name? @_only "only") (#last-name? @_except "except") (#last-name? @_path "path")
-  (#last-name? @_module "module") (#last-name? @_as "as") (#last-name? @_controller "controller") (#set! template "*/:?_id") (#set! grouped)
-  (#set! routes "GET * index; POST * create; GET */new new; GET */:id/edit edit; GET */:id show; PATCH */:id update; PUT */:id update; DELETE */:id destroy"))
+  @route.resource (#eq? @name "resources") (#last-name? @_param "param") (#last-name? @_shallow "shallow")
+  (#last-name? @_only "only") (#last-name? @_except "except") (#last-name? @_path "path")
+  (#last-name? @_module "module") (#last-name? @_as "as") (#last-name? @_controller "controller") (#set! template "*/:?_#") (#set! grouped)
+  (#set! routes "GET * index; POST * create; GET */new new; GET */:#/edit edit; GET */:# show; PATCH */:# update; PUT */:# update; DELETE */:# destroy"))
 ((call
   !receiver method: (identifier) @name
   arguments: (argument_list
@@ -82,7 +87,7 @@
     [(pair key: (_) @_to value: [(string) (simple_symbol)] @action) (pair key: (_) @_as value: (_) @alias) (pair key: (_) @_on value: (_) @item)]+)
     @check.all)
   @route (#any-of? @name "get" "post" "put" "patch" "delete" "match") (#contains? @check.all "on: :member" ":on => :member")
-  (#last-name? @_to "to" "action") (#last-name? @_as "as") (#last-name? @_on "on") (#set! template "../:id/*") (#set! grouped))
+  (#last-name? @_to "to" "action") (#last-name? @_as "as") (#last-name? @_on "on") (#set! template "../:#/*") (#set! grouped))
 ((call
   !receiver method: (_) @name
   arguments: (argument_list

@@ -26,7 +26,8 @@ impl<'a> Lowering<'a> {
                 .map(|part| self.literal_of(&open.found, part));
             SpelledRoute { word, path, alias, place }
         };
-        let nodes: Vec<_> = self.groups(open.found.node).chain([open]).map(spell).collect();
+        let groups = self.groups_of_route(&open.found, action);
+        let nodes: Vec<_> = groups.into_iter().chain([open]).map(spell).collect();
         let Some(name) = naming(&nodes, action) else { return };
         let alias = self.text_expr(name.replace(HOLE, ""));
         if let Some(Detail::Route(route)) = self.details.get_mut(&id) {

@@ -15,7 +15,15 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn prefix_at(&self, node: NodeId) -> String {
-        self.groups(node)
+        self.prefix_of(self.groups(node))
+    }
+
+    pub(super) fn prefix_of<'g>(&self, groups: impl IntoIterator<Item = &'g OpenNode<'a>>) -> String
+    where
+        'a: 'g,
+    {
+        groups
+            .into_iter()
             .fold(String::new(), |prefix, group| join_prefix(&prefix, &self.own_path(&group.found)))
     }
 

@@ -17,6 +17,7 @@ mod names;
 mod namespaces;
 mod paths;
 mod relays;
+mod resources;
 mod routers;
 mod routes;
 mod texts;

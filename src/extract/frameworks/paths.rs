@@ -27,7 +27,7 @@ impl<'a> Lowering<'a> {
         }
         let written = found.get(Part::Source).or(found.get(Part::Path));
         let written = written.map_or_else(String::new, |node| self.spelled(node));
-        template.map(|template| fill_template(template, &written)).unwrap_or(written)
+        template.map(|it| fill_template(&self.with_key(found, it), &written)).unwrap_or(written)
     }
 }
 

@@ -34,7 +34,7 @@ impl<'a> Lowering<'a> {
             let implied = || http_method(found.rule.framework.method);
             methods.push(named.or_else(implied).unwrap_or(ANY_METHOD));
         }
-        self.add_route(found, &methods, &path)
+        self.add_route(found, &methods, &path, None)
     }
 
     pub(super) fn close_route(&mut self, open: &OpenNode<'a>, router: ExprId, subject: ExprId) {
@@ -65,8 +65,8 @@ impl<'a> Lowering<'a> {
             if lists(Part::Except) || (has_only && !lists(Part::Only)) {
                 continue;
             }
-            let path = fill_template(entry.template, written);
-            let route = self.add_route(found, &[entry.method], &path);
+            let path = fill_template(&self.with_key(found, entry.template), written);
+            let route = self.add_route(found, &[entry.method], &path, Some(entry.action));
             let handler = self.action_of(open, entry.action);
             self.set_router(route, router);
             self.ask_for_evidence(open, route, handler);
@@ -75,10 +75,17 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn add_route(&mut self, found: &Match<'a>, methods: &[&'static str], path: &str) -> DeclId {
+    fn add_route(
+        &mut self,
+        found: &Match<'a>,
+        methods: &[&'static str],
+        path: &str,
+        action: Option<&str>,
+    ) -> DeclId {
         let properties = &found.rule.framework;
         let final_slash = properties.final_slash;
-        let path = join_path(&self.prefix_at(found.node), path, final_slash);
+        let prefix = self.prefix_of(self.groups_of_route(found, action));
+        let path = join_path(&prefix, path, final_slash);
         let name = self.names.intern(route_name(methods[0], &self.shown(&path), final_slash));
         let placement = self.placement(ExprId::ABSENT);
         let path = properties.absolute.map_or(&*path, |sign| path.trim_start_matches(sign));

@@ -16,6 +16,8 @@ pub enum FrameworkRole {
     Action,
     /// The routes of a REST resource, less those that `@only` and `@except` rule out. Here and on a
     /// group, a `@source` takes the place of the `@path` in URLs, and a `@label` names the controller.
+    /// A `@pattern` names the key of its items, which is `#` in templates. A `@condition` makes it
+    /// shallow, with those inside it.
     Resource,
     /// The routes in its `@body` get its `@path`, its `@object`, its `@module` and its `@controller`,
     /// and its `@method`s if they name none.

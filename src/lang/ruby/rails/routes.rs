@@ -15,12 +15,15 @@ pub fn handler_path(handler: &SpelledHandler) -> Option<String> {
         handler.resource.as_deref().map(|it| it.strip_suffix(PLURAL).map_or(it.to_owned(), plural));
     let of_resource = || Some((resource.as_deref()?, action));
     let of_path = || action.trim_start_matches('/').rsplit_once('/');
-    let (controller, action) = action.split_once('#').or_else(of_path).or_else(of_resource)?;
+    // With nothing else to go by, the namespace is the controller.
+    let of_namespace = || handler.modules.last().map(|_| ("", action));
+    let named = action.split_once('#').or_else(of_path).or_else(of_resource);
+    let (controller, action) = named.or_else(of_namespace)?;
     let outer = handler.modules.iter().filter(|_| !controller.starts_with('/'));
     let folders = outer.chain([&controller]).flat_map(|path| path.split('/'));
-    let modules: Vec<_> = folders.map(pascal_case).collect();
+    let modules: Vec<_> = folders.filter(|it| !it.is_empty()).map(pascal_case).collect();
     let action = action.trim_start_matches('/').replace('-', "_");
-    Some(format!("{}Controller.{action}", modules.join(".").trim_start_matches('.')))
+    Some(format!("{}Controller.{action}", modules.join(".")))
 }
 
 fn plural(word: &str) -> String {
