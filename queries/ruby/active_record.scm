@@ -20,9 +20,9 @@
 
 ; A scope is a relation, whatever its body returns.
 
-((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . (lambda))) @generate
+((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . [(lambda) (call !receiver block: (_))])) @generate
   (#not-inside? @generate "body_statement/do_block") (#eq? @_scope "scope") (#set! members "static {name}() -> Relation<Self>"))
-((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . (lambda))) @generate
+((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . [(lambda) (call !receiver block: (_))])) @generate
   (#inside? @generate "body_statement/do_block") (#eq? @_scope "scope") (#set! members "{name}() -> Relation<Self>"))
 
 ; Each value of an enum is a test, a setter and a scope.

@@ -32,9 +32,9 @@
 ((call !receiver method: (identifier) @_define arguments: (argument_list . (simple_symbol) @name) block: (_) @definition) @define.function
   (#eq? @_define "define_method"))
 ; A module lends only the methods of its instances, so a scope in `included` counts as one.
-((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . (lambda) @definition)) @define.function
+((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . [(lambda) @definition (call !receiver block: (_) @definition)])) @define.function
   (#inside? @define.function "body_statement/do_block") (#eq? @_scope "scope"))
-((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . (lambda) @definition)) @define.function
+((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . [(lambda) @definition (call !receiver block: (_) @definition)])) @define.function
   (#eq? @_scope "scope") (#set! static))
 (alias name: (_) @name alias: (_) @value) @define.variable
 ((call !receiver method: (identifier) @_alias arguments: (argument_list . (simple_symbol) @name . (simple_symbol) @value)) @define.variable
@@ -80,6 +80,8 @@
 ([(instance_variable) (class_variable)] @member (#set! of_this))
 [(scope_resolution scope: [(constant) (scope_resolution)]) (scope_resolution !scope)] @qualified
 (scope_resolution scope: (_) @object name: (_) @name) @member
+; `&:name` is a member of whatever the block is given.
+(block_argument "&" @object (simple_symbol) @name) @member
 (self) @this
 (nil) @nothing
 ((super) @call (#set! props))
