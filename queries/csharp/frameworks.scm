@@ -41,6 +41,9 @@
   (#any-of? @name "RenderComponent" "Render" "OpenComponent" "MapRazorComponents" "AddChildContent" "Show" "ShowAsync")
   (#set! channel "razor component") (#set! edge "calls"))
 
+((method_declaration returns: (_) @check.result name: (_) @_name) @channel.serve
+  (#any-of? @_name "Invoke" "InvokeAsync") (#contains? @check.result "IViewComponentResult") (#set! channel "view component") (#set! template "$class"))
+
 ; HttpClient
 
 ((invocation_expression

@@ -35,3 +35,5 @@
   (#eq? @_name "Layout") (#set! channel "razor view") (#set! edge "calls"))
 ((invocation_expression function: (member_access_expression name: (identifier) @name) arguments: (argument_list . (argument (_) @path)))
   @channel.send (#any-of? @name "Partial" "PartialAsync" "RenderPartial" "RenderPartialAsync") (#set! channel "razor view") (#set! edge "calls"))
+((invocation_expression function: (member_access_expression) @_call arguments: (argument_list . (argument (string_literal) @path)))
+  @channel.send (#eq? @_call "Component.InvokeAsync") (#set! channel "view component") (#set! template "$1ViewComponent") (#set! edge "calls"))
