@@ -170,5 +170,9 @@
   function: (attribute object: [(identifier) @event (attribute attribute: (_) @event)] @object) @_call
   arguments: (argument_list . [(identifier) (attribute)] @value))
   @event.listener (#ends-with? @_call ".connect") (#not-capitalised? @value) (#set! imports "django blinker flask"))
+((decorator [
+  (attribute object: [(identifier) @event (attribute attribute: (_) @event)] @object) @_call
+  (call function: (attribute object: [(identifier) @event (attribute attribute: (_) @event)] @object) @_call)
+]) @event.listener (#ends-with? @_call ".connect" ".connect_via"))
 ((call function: (attribute object: [(identifier) @event (attribute attribute: (_) @event)] @object attribute: (_) @name) @_call)
   @event.emit (#ends-with? @_call ".send" ".send_robust" ".asend" ".asend_robust") (#set! also))

@@ -25,14 +25,17 @@
   (call
     function: (attribute object: (_) @object attribute: (_) @name)
     arguments: (argument_list
-      . [(string) (concatenated_string) (identifier) (attribute) (binary_operator)]? @path
+      . [
+        (call arguments: (argument_list . (string . (string_start) . (string_content) @_start) @path .))
+        [(string) (concatenated_string) (identifier) (attribute) (binary_operator) (call) (subscript)] @path
+      ]?
       [
         (keyword_argument name: (_) @_path value: (_) @path)
         (keyword_argument name: (_) @_methods value: (_ (string)+ @method))
         (keyword_argument name: (_) @_alias value: (_) @alias)
       ]*)))
   @route (#any-of? @name "route" "api_route" "get" "post" "put" "patch" "delete" "head" "options" "websocket" "websocket_route")
-  (#not-ends-with? @object "mock" "mocker" "cache")
+  (#not-ends-with? @object "mock" "mocker" "cache") (#starts-with? @_start "/")
   (#last-name? @_path "path" "rule") (#last-name? @_methods "methods") (#last-name? @_alias "endpoint" "name")
   (#set! from "flask fastapi starlette quart sanic bottle ninja aiohttp chalice apiflask flask_smorest flask_restx flask_restplus flask_openapi3 fastapi_utils")
   (#set! method "GET") (#set! keeps_slash) (#set! named_after_handler) (#set! by_class))
@@ -56,10 +59,17 @@
   (#last-name? @_view "view_func" "endpoint") (#last-name? @_methods "methods") (#last-name? @_alias "endpoint" "name")
   (#last-name? @_adapter "as_view")
   (#set! method "GET") (#set! keeps_slash) (#set! adapter "as_view") (#set! named_after_handler) (#set! by_class))
+; A resource may have a second path, and a subclass of `Api` may wrap the method.
 ((call
-  function: (attribute object: (_) @object) @_call
-  arguments: (argument_list . [(identifier) (attribute)] @value . (string) @path))
-  @route (#ends-with? @_call ".add_resource") (#set! imports "flask flask_restful flask_restx flask_restplus") (#set! keeps_slash) (#set! by_class))
+  function: (attribute object: (_) @object attribute: (_) @_name)
+  arguments: (argument_list . [(identifier) (attribute)] @value . (string) . (string) @path))
+  @route (#starts-with? @_name "add_") (#ends-with? @_name "_resource") (#contains? @path "/")
+  (#set! imports "flask flask_restful flask_restx flask_restplus") (#set! keeps_slash) (#set! by_class) (#set! also))
+((call
+  function: (attribute object: (_) @object attribute: (_) @_name)
+  arguments: (argument_list . [(identifier) (attribute)] @value . (string) @path (keyword_argument name: (_) @_alias value: (string) @alias)?))
+  @route (#starts-with? @_name "add_") (#ends-with? @_name "_resource") (#contains? @path "/") (#last-name? @_alias "endpoint")
+  (#set! imports "flask flask_restful flask_restx flask_restplus") (#set! keeps_slash) (#set! by_class))
 ((call
   function: (identifier) @_name
   arguments: (argument_list
@@ -96,7 +106,13 @@
   @route.mount (#ends-with? @_init ".__init__") (#any-of? @_key "prefix" "url_prefix")
   (#set! imports "fastapi flask quart") (#set! of_instances))
 
-; Mounts.
+; Mounts. A loop may go over routers, or over the modules that hold them.
+((for_statement
+  right: [(list [(identifier) (attribute)]+ @type) (tuple [(identifier) (attribute)]+ @type) (expression_list [(identifier) (attribute)]+ @type)]
+  body: (block
+    (expression_statement
+      (call function: (attribute object: (_) @object) @_call arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @path)?)))))
+  @route.mount (#ends-with? @_call ".include_router" ".register_blueprint") (#last-name? @_key "prefix" "url_prefix"))
 ((call
   function: (attribute object: (_) @object) @_call
   arguments: (argument_list

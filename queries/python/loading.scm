@@ -40,6 +40,8 @@
   (#set! channel "files") (#set! template "./versions/**/*.py") (#set! edge "imports"))
 
 ; Celery, and the queues that are written like it. A task goes by the path of its function, unless it is given a name.
+((call function: (attribute object: [(identifier) (attribute) (call)] @object attribute: (_) @name) @_call) @hand_over
+  (#ends-with? @_call ".delay" ".apply_async") (#set! runs "run") (#set! also))
 ((call function: (attribute object: [(identifier) (attribute)] @object attribute: (_) @name) @_call) @hand_over
   (#ends-with? @_call ".delay" ".apply_async" ".delay_on_commit" ".apply_async_on_commit" ".s" ".si" ".signature"
     ".send" ".send_with_options" ".enqueue" ".aenqueue" ".defer" ".defer_async"))
@@ -49,6 +51,10 @@
   (#ends-with? @name "send_task") (#set! channel "queue") (#set! also))
 ((call function: (_) @_name arguments: (argument_list . [(keyword_argument value: (_) @path) (_) @path])) @named
   (#ends-with? @_name "send_task"))
+((call function: (_) @name arguments: (argument_list . (string) @path)) @channel.send
+  (#last-name? @name "signature") (#set! imports "celery") (#set! channel "queue") (#set! also))
+((call function: (_) @_name arguments: (argument_list . (string) @path)) @named
+  (#last-name? @_name "signature") (#set! imports "celery"))
 ([
   (assignment left: (_) @pattern right: (_) @item)
   (keyword_argument name: (_) @pattern value: (dictionary) @item)

@@ -88,6 +88,22 @@
   (#inside? @generate "expression_statement/block/class_definition") (#eq? @_key "choices")
   (#set! imports "django.db") (#set! members "get_{name}_display() -> str"))
 
+; A generic view finds its object by its `model` or its `queryset`. Another base could do otherwise.
+
+((class_definition
+  superclasses: [(argument_list . (_) @_base .) (argument_list . (_) @_base . (_) @_base .)]
+  body: (block (expression_statement (assignment left: (identifier) @_key right: [(identifier) (attribute)] @label))))
+  @generate (#eq? @_key "model") (#set! imports "django.views")
+  (#last-name? @_base "DetailView" "CreateView" "UpdateView" "DeleteView" "ListView" "LoginRequiredMixin" "PermissionRequiredMixin" "UserPassesTestMixin")
+  (#set! members "quiet get_object(...) -> {label}; quiet get_queryset() -> {label}.objects; quiet object -> {label}"))
+((class_definition
+  superclasses: [(argument_list . (_) @_base .) (argument_list . (_) @_base . (_) @_base .)]
+  body: (block (expression_statement (assignment left: (identifier) @_key right: (call)))))
+  @generate (#eq? @_key "queryset") (#set! imports "rest_framework")
+  (#last-name? @_base "ModelViewSet" "ReadOnlyModelViewSet" "GenericViewSet" "GenericAPIView" "RetrieveAPIView" "ListAPIView"
+    "ListCreateAPIView" "RetrieveUpdateDestroyAPIView" "ListModelMixin" "RetrieveModelMixin")
+  (#set! members "quiet get_object() -> Self.queryset.*; quiet get_queryset() -> Self.queryset"))
+
 ; SQLAlchemy. Only the foreign keys would tell whether a relationship without a type is a list.
 
 ((assignment !type right: (call function: (_) @_field arguments: (_) @_options)) @generate
