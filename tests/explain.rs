@@ -71,9 +71,14 @@ fn each_kind_of_cause_is_named() {
 #[test]
 fn the_step_that_decided_is_blamed_and_not_the_first_that_failed() {
     let go =
-        "package a\nimport (\"fmt\"; \"net/http\")\nfunc f() { fmt.Println(); http.Get(\"\") }";
-    assert_cause(&[("a.go", go)], "Get", CauseKind::External, "`net/http`");
-    assert_cause(&[("a.go", &go.replace("http.Get", "gone"))], "gone", CauseKind::Name, "`gone`");
+        "package a\nimport (\"fmt\"; \"net/http\")\nfunc f() { fmt.Println(); http.StatusText(1) }";
+    assert_cause(&[("a.go", go)], "StatusText", CauseKind::External, "`net/http`");
+    assert_cause(
+        &[("a.go", &go.replace("http.StatusText", "gone"))],
+        "gone",
+        CauseKind::Name,
+        "`gone`",
+    );
     let java = "import r.Mono; import r.Reply;\nclass B extends r.Base { Mono<Void> v() { return null; }\n void f() { v().then(); Reply.ok(); } }";
     assert_cause(&[("B.java", java)], "then", CauseKind::External, "`r.Mono`");
     assert_cause(&[("B.java", java)], "ok", CauseKind::External, "`r.Reply`");

@@ -17,32 +17,36 @@ pub struct Open<'s> {
     pub bases: Vec<String>,
 }
 
-#[derive(Default)]
 pub struct Bases<'s> {
     /// For a project and a base, the addresses that it serves.
     served: FxHashMap<(&'s str, &'s str), FxHashSet<&'s str>>,
-    /// For a file, its addresses and whether each fits a route.
-    asked: FxHashMap<&'s str, FxHashMap<&'s str, bool>>,
+    /// The files that talk to another server.
+    foreign: FxHashSet<&'s str>,
 }
 
 impl<'s> Bases<'s> {
-    pub fn new(requests: impl Iterator<Item = &'s Open<'s>>) -> Self {
-        let mut bases = Self::default();
-        for open in requests {
+    pub fn new(requests: impl Iterator<Item = &'s Open<'s>> + Clone) -> Self {
+        let mut asked = FxHashMap::<&str, FxHashMap<&str, bool>>::default();
+        for open in requests.clone() {
+            let fits = asked.entry(open.file).or_default().entry(open.address).or_default();
+            *fits |= !open.bases.is_empty();
+        }
+        asked.retain(|_, addresses| {
+            let fitting = addresses.values().filter(|&&fits| fits).count();
+            addresses.len() >= TELLING_ADDRESSES && fitting * 3 < addresses.len()
+        });
+        let mut bases = Self { served: FxHashMap::default(), foreign: asked.into_keys().collect() };
+        for open in requests.filter(|open| !bases.foreign.contains(open.file)) {
             for base in &open.bases {
                 bases.served.entry((open.project, base)).or_default().insert(open.address);
             }
-            let fits = bases.asked.entry(open.file).or_default().entry(open.address).or_default();
-            *fits |= !open.bases.is_empty();
         }
         bases
     }
 
     /// `None` if no base stands out. Of equals, none at all is the likeliest.
     pub fn of(&self, open: &'s Open<'s>) -> Option<&'s str> {
-        let asked = self.asked.get(open.file)?;
-        let fitting = asked.values().filter(|&&fits| fits).count();
-        if asked.len() >= TELLING_ADDRESSES && fitting * 3 < asked.len() {
+        if self.foreign.contains(open.file) {
             return None;
         }
         let rank = |base: &'s str| (self.served[&(open.project, base)].len(), base.is_empty());
