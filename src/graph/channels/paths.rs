@@ -160,6 +160,8 @@ pub struct Fit {
     filled: Reverse<u32>,
     has_same_end: bool,
     has_same_method: bool,
+    /// One of those that the request fills in is a plain word, which is seldom a value.
+    fills_word: Reverse<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -187,10 +189,13 @@ impl Fit {
         filled: Reverse(0),
         has_same_end: false,
         has_same_method: false,
+        fills_word: Reverse(false),
     };
 
     pub fn is_firm(self) -> bool {
-        matches!(self.span, Span::Whole | Span::End | Span::Anything)
+        // Where each side spells out what the other leaves open, they meet by chance.
+        let is_crossed = self.assumes() && self.fills_word.0;
+        matches!(self.span, Span::Whole | Span::End | Span::Anything) && !is_crossed
     }
 
     /// Whether the request leaves open what the route spells out.
@@ -342,6 +347,8 @@ fn align(request: &[Segment], route: &[Segment], mut fit: Fit) -> Option<Fit> {
             (is_open, true) => {
                 fit.confirmed += u32::from(!theirs.is_blank());
                 fit.filled.0 += u32::from(!is_open);
+                fit.fills_word.0 |=
+                    !is_open && !ours.start.contains(|it: char| it.is_ascii_digit());
             }
         }
     }
@@ -406,6 +413,12 @@ mod tests {
         assert_eq!(best("/api/users", &["/users"]), "?/users");
         assert_eq!(best("/api/$", &["/api/users/:id"]), "?/api/users/:id");
         assert_eq!(best("$", &["/users"]), "?/users");
+    }
+
+    #[test]
+    fn a_fit_by_chance_is_a_guess() {
+        assert_eq!(best("/api/cases/$", &["/api/:team/tags"]), "?/api/:team/tags");
+        assert_eq!(best("/api/7/$", &["/api/:team/tags"]), "/api/:team/tags");
     }
 
     #[test]
