@@ -159,7 +159,13 @@
     function: (identifier) @check.name
     arguments: (arguments . [(object (pair key: (_) @check.key value: (_) @path)) (object) (_) @path]?)))
   @route.mount (#any-of? @check.name "Controller" "JsonController" "RestController") (#eq? @check.key "path")
-  (#set! application "prefix version"))
+  (#set! application "prefix version module"))
+((decorator (call_expression function: (identifier) @object arguments: (arguments (object (pair key: (_) @check.key value: (array (identifier)+ @only))))))
+  @route.mount (#eq? @object "Module") (#eq? @check.key "controllers") (#set! application "classes"))
+((object (pair key: (_) @check.path value: (_) @path) (pair key: (_) @check.key value: (array) @body))
+  @route.group (#set! imports "@nestjs/core") (#eq? @check.path "path") (#eq? @check.key "children") (#set! also))
+((object (pair key: (_) @check.path value: (_) @path) (pair key: (_) @object value: (identifier) @only))
+  @route.mount (#set! imports "@nestjs/core") (#eq? @check.path "path") (#eq? @object "module") (#set! application "module"))
 ((call_expression
   function: (member_expression object: (_) @object) @check.call
   arguments: (arguments

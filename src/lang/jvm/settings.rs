@@ -9,6 +9,7 @@ use crate::link::{Reader, SourceFile};
 
 /// The first has the last word.
 const FILE_NAMES: [&str; 3] = ["application.properties", "application.yml", "application.yaml"];
+const FOLDERS: [&str; 3] = ["src/main/resources/config", "src/main/resources", "."];
 /// A value without a slash is kept only if its key has one of these.
 const PATH_WORDS: [&str; 4] = ["path", "prefix", "base", "version"];
 
@@ -90,7 +91,7 @@ fn closing_brace(text: &str) -> Option<usize> {
 /// That of the nearest project around the file that has the key.
 fn value_of<'a>(reader: &mut Reader<'a>, file: &SourceFile, key: &str) -> Option<&'a str> {
     let folders = paths::ancestors(&file.path)
-        .flat_map(|folder| [paths::join(folder, "src/main/resources"), folder.to_owned()]);
+        .flat_map(|project| FOLDERS.map(|folder| paths::join(project, folder)));
     let mut files = folders.flat_map(|folder| FILE_NAMES.map(|name| paths::join(&folder, name)));
     files.find_map(|path| reader.manifest(&path)?[key].as_str())
 }

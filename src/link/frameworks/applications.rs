@@ -1,5 +1,5 @@
 //! The prefixes that an application gives to routes which name no router for it: to all of a kind,
-//! or to those in a folder that it loads.
+//! to those of a module, or to those in a folder that it loads.
 
 use super::routes::route_paths;
 use crate::base::paths;
@@ -8,6 +8,9 @@ use crate::link::{DeclRef, Key, Linker, SourceFile};
 
 /// The folder that holds all the code of an application.
 const SOURCES: &str = "src";
+/// The kind of a mount that gives its prefix to a module, and of one that lists a module's classes.
+const MODULE: &str = "module";
+const MODULE_CLASSES: &str = "classes";
 
 /// The kinds of prefix that a mount gives or takes, and its texts: the paths that it leaves out, or
 /// the folder that it loads.
@@ -19,8 +22,8 @@ pub(super) fn application_of(file: &SourceFile, expr: ExprId) -> Option<(&str, &
 impl<'a> Linker<'a> {
     /// The prefix above a mount that takes those of `kinds`, outermost first.
     pub(super) fn application_prefix(&mut self, placed: DeclRef<'a>, kinds: &str) -> String {
-        let Some(Detail::Mount(own)) = placed.detail() else { return String::new() };
-        let own = route_paths(&self.texts(placed.file, own.prefix));
+        let Some(Detail::Mount(taker)) = placed.detail() else { return String::new() };
+        let own = route_paths(&self.texts(placed.file, taker.prefix));
         // A pattern that follows a path stands for what is below it.
         let is_own = |text: &String| {
             let start = text.split(['(', '*', '{']).next().unwrap_or_default();
@@ -28,7 +31,14 @@ impl<'a> Linker<'a> {
         };
         let mut prefix = String::new();
         for kind in kinds.split(' ') {
-            let givers = self.givers(kind, &placed.file.path);
+            let mut givers = self.givers(kind, &placed.file.path);
+            if kind == MODULE {
+                let class = self.origin(placed.file, taker.mounted);
+                givers.retain(|&(file, _, modules)| {
+                    let modules = self.named_by(file, modules);
+                    modules.into_iter().any(|it| class.is_some_and(|class| self.lists(it, class)))
+                });
+            }
             let Some(&(file, mount, excluded)) = givers.first() else { continue };
             if !excluded.iter().any(|&text| route_paths(&self.texts(file, text)).iter().any(is_own))
             {
@@ -36,6 +46,23 @@ impl<'a> Linker<'a> {
             }
         }
         prefix
+    }
+
+    fn lists(&mut self, module: DeclRef<'a>, class: DeclRef<'a>) -> bool {
+        self.reader.named(module.file, MOUNT).into_iter().any(|decl| {
+            let Some(Detail::Mount(mount)) = decl.detail() else { return false };
+            let Some((MODULE_CLASSES, classes)) = application_of(decl.file, mount.mounted) else {
+                return false;
+            };
+            mount.placement.symbols.contains(&module.id)
+                && self.named_by(decl.file, classes).contains(&class)
+        })
+    }
+
+    /// The declarations whose names are written in the place of those texts.
+    fn named_by(&mut self, file: &'a SourceFile, texts: &[ExprId]) -> Vec<DeclRef<'a>> {
+        let names = texts.iter().filter_map(|&text| application_of(file, text)?.1.first());
+        names.filter_map(|&name| self.origin(file, name)).collect()
     }
 
     /// The folders between a file and the one that is loaded with it. `_id` is a parameter there.
