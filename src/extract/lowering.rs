@@ -292,8 +292,12 @@ impl<'a> Lowering<'a> {
 
     /// Lowers the children that the rule did not capture.
     pub fn lower_rest(&mut self, found: &Match, want: Want) {
-        let taken = found.captures.iter().filter(|(part, _)| *part != Part::Checked);
-        let mut captured: smallvec::SmallVec<[NodeId; 6]> = taken.map(|&(_, node)| node).collect();
+        let mut captured = smallvec::SmallVec::<[NodeId; 6]>::new();
+        for &(part, node) in &found.captures {
+            if part != Part::Checked {
+                captured.push(node);
+            }
+        }
         captured.sort_unstable();
         self.walk(found.node, &captured, want);
     }

@@ -75,7 +75,6 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::base::paths;
-use crate::base::role::{Purpose, Role};
 use crate::extract::Syntax;
 use crate::facts::Facts;
 use crate::link::policy::Semantics;
@@ -272,8 +271,7 @@ use dependency;
 
 /// A distance for [`crate::link::policy::ModuleRules`] by which the product does not see its tests.
 fn distance_outside_tests(from: &SourceFile, to: &SourceFile) -> Option<u32> {
-    let is_product = |file: &SourceFile| Role::of(&file.path, Purpose::Linking) == Role::Product;
-    let is_hidden = !is_product(to) && is_product(from);
+    let is_hidden = !to.is_product() && from.is_product();
     (!is_hidden).then(|| from.distance_to(to))
 }
 

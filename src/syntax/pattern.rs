@@ -1,14 +1,11 @@
 //! Reads the subset of tree-sitter's query language that `queries/` uses.
 
+use rustc_hash::FxHashMap;
 use tree_sitter::Language;
-
-use super::Endings;
 
 /// One top-level pattern. `C` is the reader's own type for capture names.
 pub struct Pattern<C> {
     pub root: Step<C>,
-    /// It can match only at a node that has a child with one of these.
-    pub endings: Endings,
     /// The name of the capture on the root.
     pub label: &'static str,
     /// The keys of its `#set!` directives, with their values or an empty string.
@@ -21,6 +18,8 @@ pub struct Pattern<C> {
 /// What one node must look like.
 pub struct Step<C> {
     pub shape: Shape<C>,
+    /// The kinds at which it may match, each as a [`kind_bit`].
+    kind_bits: u64,
     pub field: Option<u16>,
     pub capture: Option<(&'static str, C)>,
     pub tests: Vec<Test>,
@@ -47,21 +46,58 @@ pub enum Shape<C> {
 pub struct Test {
     pub check: Check,
     pub negated: bool,
-    /// It holds only for a text that ends with one of its arguments.
-    pub fixes_end: bool,
 }
 
 #[derive(Clone)]
 pub enum Check {
     /// The node's text stands in that relation to one of the arguments.
-    Text(fn(text: &str, argument: &str) -> bool, Vec<&'static str>),
+    Text(Relation, Vec<&'static str>),
     /// One of these lists holds the kinds of its parent, its grandparent and so on.
     Inside(Vec<Vec<u16>>),
 }
 
+#[derive(Clone, Copy)]
+pub enum Relation {
+    Equals,
+    StartsWith,
+    EndsWith,
+    Contains,
+    /// The argument is what follows the last separator of a path.
+    LastName,
+    /// It takes no argument.
+    Capitalised,
+}
+
+/// The numbers of a grammar's kinds and fields, which tree-sitter would search its lists for each time.
+pub struct Lexicon {
+    language: Language,
+    kinds: FxHashMap<(&'static str, bool), u16>,
+    fields: FxHashMap<&'static str, Option<u16>>,
+}
+
+impl Lexicon {
+    pub fn new(language: Language) -> Self {
+        Self { language, kinds: FxHashMap::default(), fields: FxHashMap::default() }
+    }
+
+    fn kind(&mut self, name: &'static str, named: bool) -> Result<u16, String> {
+        let search = || self.language.id_for_node_kind(name, named);
+        match *self.kinds.entry((name, named)).or_insert_with(search) {
+            0 => Err(format!("unknown node kind {name}")),
+            kind => Ok(kind),
+        }
+    }
+
+    fn field(&mut self, name: &'static str) -> Result<u16, String> {
+        let search = || self.language.field_id_for_name(name).map(|field| field.get());
+        let field = *self.fields.entry(name).or_insert_with(search);
+        field.ok_or_else(|| format!("unknown field {name}"))
+    }
+}
+
 /// `capture` translates the name of a capture below the root.
 pub fn parse_patterns<C: Copy>(
-    language: &Language,
+    language: &mut Lexicon,
     text: &'static str,
     capture: fn(&str) -> Option<C>,
 ) -> Result<Vec<Pattern<C>>, String> {
@@ -90,21 +126,21 @@ pub fn parse_patterns<C: Copy>(
         let text = &text[start..text.len() - reader.rest.len()];
         let (label, properties) =
             (std::mem::take(&mut reader.label), std::mem::take(&mut reader.properties));
-        patterns.push(Pattern {
-            endings: Endings::required_by(&root),
-            root,
-            label,
-            properties,
-            text,
-        });
+        patterns.push(Pattern { root, label, properties, text });
     }
     Ok(patterns)
 }
 
 impl<C> Step<C> {
     fn new(shape: Shape<C>) -> Self {
+        let kind_bits = match &shape {
+            Shape::Node { kind: Some(kind), .. } => kind_bit(*kind),
+            Shape::OneOf(steps) => steps.iter().fold(0, |bits, step| bits | step.kind_bits),
+            Shape::Node { kind: None, .. } | Shape::Anything => u64::MAX,
+        };
         Self {
             shape,
+            kind_bits,
             field: None,
             capture: None,
             tests: Vec::new(),
@@ -124,6 +160,11 @@ impl<C> Step<C> {
         }
     }
 
+    /// A quick test, which a few kinds pass that the step cannot match.
+    pub fn admits(&self, kind: u16) -> bool {
+        self.kind_bits & kind_bit(kind) != 0
+    }
+
     fn attach(&mut self, capture: &str, test: &Test) {
         if self.capture.as_ref().is_some_and(|(name, _)| *name == capture) {
             self.tests.push(test.clone());
@@ -134,8 +175,12 @@ impl<C> Step<C> {
     }
 }
 
+fn kind_bit(kind: u16) -> u64 {
+    1 << (kind % 64)
+}
+
 struct Reader<'a, C> {
-    language: &'a Language,
+    language: &'a mut Lexicon,
     capture: fn(&str) -> Option<C>,
     rest: &'static str,
     tests: Vec<(&'static str, Test)>,
@@ -158,7 +203,7 @@ impl<C: Copy> Reader<'_, C> {
             }
         } else if self.peek() == Some('"') {
             let token = self.word()?;
-            let kind = Some(self.kind(token, false)?);
+            let kind = Some(self.language.kind(token, false)?);
             Step::new(Shape::Node { kind, children: Vec::new(), absent_fields: Vec::new() })
         } else if self.eat('_') {
             Step::new(Shape::Anything)
@@ -175,8 +220,9 @@ impl<C: Copy> Reader<'_, C> {
             if is_root {
                 self.label = name;
             } else {
-                step.capture =
-                    Some((name, (self.capture)(name).ok_or(format!("unknown capture @{name}"))?));
+                let capture =
+                    (self.capture)(name).ok_or_else(|| format!("unknown capture @{name}"))?;
+                step.capture = Some((name, capture));
             }
         }
         Ok(step)
@@ -193,7 +239,7 @@ impl<C: Copy> Reader<'_, C> {
 
     fn node(&mut self) -> Result<Step<C>, String> {
         let name = self.word()?;
-        let kind = if name == "_" { None } else { Some(self.kind(name, true)?) };
+        let kind = if name == "_" { None } else { Some(self.language.kind(name, true)?) };
         let (mut children, mut absent_fields) = (Vec::<Step<C>>::new(), Vec::new());
         let mut anchored = false;
         while !self.eat(')') {
@@ -231,47 +277,34 @@ impl<C: Copy> Reader<'_, C> {
             arguments.push(self.word()?);
         }
         let negated = name.starts_with("not-");
-        let fixes_end = matches!(name, "eq" | "any-of" | "ends-with" | "last-name");
-        let check: fn(&str, &str) -> bool = match name.trim_start_matches("not-") {
+        let relation = match name.strip_prefix("not-").unwrap_or(name) {
             "inside" => {
-                let kinds =
-                    |path: &&str| path.split('/').map(|kind| self.kind(kind, true)).collect();
-                let paths = arguments.iter().map(kinds).collect::<Result<_, _>>()?;
-                self.tests
-                    .push((subject, Test { check: Check::Inside(paths), negated, fixes_end }));
+                let kinds = |path: &'static str| {
+                    path.split('/').map(|kind| self.language.kind(kind, true)).collect()
+                };
+                let paths = arguments.into_iter().map(kinds).collect::<Result<_, _>>()?;
+                self.tests.push((subject, Test { check: Check::Inside(paths), negated }));
                 return Ok(());
             }
             "set" => {
                 self.properties.push((subject, arguments.pop().unwrap_or("")));
                 return Ok(());
             }
-            "eq" | "any-of" => |text, wanted| text == wanted,
-            "starts-with" => |text, wanted| text.starts_with(wanted),
-            "ends-with" => |text, wanted| text.ends_with(wanted),
-            "contains" => |text, wanted| text.contains(wanted),
-            "last-name" => |text, wanted| text.rsplit(['.', ':', '\\']).next() == Some(wanted),
-            "capitalised" => {
-                arguments.push("");
-                |text, _| text.starts_with(char::is_uppercase)
-            }
+            "eq" | "any-of" => Relation::Equals,
+            "starts-with" => Relation::StartsWith,
+            "ends-with" => Relation::EndsWith,
+            "contains" => Relation::Contains,
+            "last-name" => Relation::LastName,
+            "capitalised" => Relation::Capitalised,
             _ => return Err(format!("unknown predicate #{name}")),
         };
-        self.tests
-            .push((subject, Test { check: Check::Text(check, arguments), negated, fixes_end }));
+        self.tests.push((subject, Test { check: Check::Text(relation, arguments), negated }));
         Ok(())
-    }
-
-    fn kind(&self, name: &str, named: bool) -> Result<u16, String> {
-        match self.language.id_for_node_kind(name, named) {
-            0 => Err(format!("unknown node kind {name}")),
-            kind => Ok(kind),
-        }
     }
 
     fn field(&mut self) -> Result<u16, String> {
         let name = self.word()?;
-        let field = self.language.field_id_for_name(name);
-        field.map(|field| field.get()).ok_or(format!("unknown field {name}"))
+        self.language.field(name)
     }
 
     /// A bare word, or a string without escapes.
@@ -279,14 +312,16 @@ impl<C: Copy> Reader<'_, C> {
         let (word, rest) = if self.eat('"') {
             self.rest.split_once('"').ok_or("unclosed string")?
         } else {
-            let end =
-                self.rest.find(|next: char| !next.is_ascii_alphanumeric() && !"_-.".contains(next));
+            let is_in_word =
+                |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
+            let end = self.rest.bytes().position(|byte| !is_in_word(byte));
             self.rest.split_at(end.filter(|&end| end > 0).ok_or("expected a name")?)
         };
         self.rest = rest;
         Ok(word)
     }
 
+    #[inline]
     fn eat(&mut self, wanted: char) -> bool {
         let found = self.peek() == Some(wanted);
         if found {
@@ -295,11 +330,19 @@ impl<C: Copy> Reader<'_, C> {
         found
     }
 
+    /// The first byte of the next token.
+    #[inline]
     fn peek(&mut self) -> Option<char> {
-        self.rest = self.rest.trim_start();
-        while self.rest.starts_with(';') {
-            self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest).trim_start();
+        if self.rest.bytes().next().is_some_and(|byte| byte <= b' ' || byte == b';') {
+            self.skip_blanks();
         }
-        self.rest.chars().next()
+        self.rest.bytes().next().map(char::from)
+    }
+
+    fn skip_blanks(&mut self) {
+        self.rest = self.rest.trim_ascii_start();
+        while self.rest.starts_with(';') {
+            self.rest = self.rest.split_once('\n').map_or("", |(_, rest)| rest).trim_ascii_start();
+        }
     }
 }

@@ -104,6 +104,24 @@ struct Node {
     parent: u32,
 }
 
+/// The children of a node, from some child on.
+#[derive(Clone)]
+pub struct Siblings<'t> {
+    /// The tree up to the end of their parent.
+    nodes: &'t [Node],
+    next: u32,
+}
+
+impl Iterator for Siblings<'_> {
+    type Item = NodeId;
+
+    #[inline]
+    fn next(&mut self) -> Option<NodeId> {
+        let after = self.nodes.get(self.next as usize)?.after;
+        Some(NodeId(std::mem::replace(&mut self.next, after)))
+    }
+}
+
 pub struct SourceTree<'a> {
     pub source: &'a str,
     /// A hash of what the grammar was not given.
@@ -262,7 +280,8 @@ impl<'a> SourceTree<'a> {
     ) -> Result<(), ParseFailure> {
         self.nodes.reserve(tree.root_node().descendant_count());
         let mut cursor = tree.walk();
-        let mut depth = 0;
+        // A step of the cursor that fails costs more than to count the siblings that are left.
+        let (mut siblings_left, mut outer_siblings) = (0, Vec::new());
         loop {
             let node = cursor.node();
             let (kind, index) = (node.kind_id(), self.nodes.len() as u32);
@@ -277,24 +296,26 @@ impl<'a> SourceTree<'a> {
             });
             let is_word = self.grammar.identifier.get(usize::from(kind)) == Some(&true)
                 && node.named_child_count() == 0;
-            if !is_word && !self.is_comment(NodeId(index)) && cursor.goto_first_child() {
+            let children =
+                if is_word || self.is_comment(NodeId(index)) { 0 } else { node.child_count() };
+            if children > 0 && cursor.goto_first_child() {
                 parent = index;
-                depth += 1;
-                if depth > MAX_DEPTH {
+                outer_siblings.push(std::mem::replace(&mut siblings_left, children - 1));
+                if outer_siblings.len() > MAX_DEPTH {
                     return Err(ParseFailure::TooDeep);
                 }
                 continue;
             }
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return Ok(());
-                }
+            while siblings_left == 0 || !cursor.goto_next_sibling() {
+                let Some(left) = outer_siblings.pop() else { return Ok(()) };
+                siblings_left = left;
+                cursor.goto_parent();
                 let after = self.nodes.len() as u32;
                 let finished = &mut self.nodes[parent as usize];
                 finished.after = after;
                 parent = finished.parent;
-                depth -= 1;
             }
+            siblings_left -= 1;
         }
     }
 
@@ -382,8 +403,10 @@ impl<'a> SourceTree<'a> {
         Some(sibling)
     }
 
-    pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {
-        std::iter::successors(self.first_child(node), |&child| self.next_sibling(child))
+    #[inline]
+    pub fn children(&self, node: NodeId) -> Siblings<'_> {
+        let end = self.nodes[node.index()].after as usize;
+        Siblings { nodes: &self.nodes[..end], next: node.0 + 1 }
     }
 
     pub fn named_children(&self, node: NodeId) -> impl Iterator<Item = NodeId> + '_ {

@@ -25,7 +25,7 @@ mod texts;
 use super::lowering::{Lowering, Want};
 use super::rules::{FrameworkRole, Match, Part, Role, Table};
 use crate::facts::{DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, is_of_package};
-use crate::syntax::{Endings, NodeId};
+use crate::syntax::NodeId;
 pub use aliases::{RouteNaming, SpelledRoute};
 pub use handlers::SpelledHandler;
 pub use paths::singular;
@@ -97,12 +97,9 @@ impl<'a> Lowering<'a> {
     /// Opens the first rule that fits, and the next as long as one says `also`.
     fn open_meanings(&mut self, node: NodeId) {
         let rules = self.rules;
-        let mut endings = None;
-        for &index in rules.candidates(Table::Framework, &self.tree, node) {
-            let wanted = rules.rules[usize::from(index)].pattern.endings;
-            let own = || Endings::of_children(&self.tree, node);
-            let may_fit = wanted.is_any() || wanted.meets(*endings.get_or_insert_with(own));
-            if !may_fit || !self.has_imports_of(usize::from(index)) {
+        let Some(candidates) = rules.candidates(Table::Framework, &self.tree, node) else { return };
+        for index in candidates {
+            if !self.has_imports_of(usize::from(index)) {
                 continue;
             }
             let Some(found) = rules.try_at(index, &self.tree, node) else { continue };

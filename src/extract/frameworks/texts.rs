@@ -104,7 +104,7 @@ impl<'a> Lowering<'a> {
 
     fn text_rule(&self, node: NodeId) -> Option<Match<'a>> {
         let is_short = self.tree.range(node).len() <= MAX_SOURCE;
-        self.rules.find(Table::Texts, &self.tree, node).filter(|_| is_short)
+        if is_short { self.rules.find(Table::Texts, &self.tree, node) } else { None }
     }
 
     /// The text of a node, with marks.

@@ -71,6 +71,26 @@ fn collect(folder: &Path, samples: &mut Vec<(&'static Language, String)>) {
     }
 }
 
+/// No rule is sifted out at a node where it matches.
+fn check_sieves(rules: &Rules, tree: &SourceTree, faults: &mut BTreeSet<String>) {
+    for node in tree.descendants(NodeId::ROOT) {
+        let tables = rules.by_kind.get(usize::from(tree.kind(node))).into_iter().flatten();
+        for all in tables.flatten() {
+            let kept: Vec<_> = rules.sifted(all, tree, node).collect();
+            let dropped = all.indexes.iter().filter(|index| !kept.contains(index));
+            faults.extend(dropped.filter_map(|&index| rules.try_at(index, tree, node)).map(
+                |found| {
+                    format!(
+                        "`{}` is sifted out for {}",
+                        tree.text(node),
+                        found.rule.pattern.text.trim()
+                    )
+                },
+            ));
+        }
+    }
+}
+
 fn compare(rules: &Rules, query: &Query, source: &str, faults: &mut BTreeSet<String>) {
     let mut parser = Parser::new();
     parser.set_language(&rules.grammar.language).unwrap();
@@ -81,6 +101,7 @@ fn compare(rules: &Rules, query: &Query, source: &str, faults: &mut BTreeSet<Str
     if ours.first_error_line().is_some() {
         return;
     }
+    check_sieves(rules, &ours, faults);
     let mut expected = vec![BTreeSet::new(); rules.rules.len()];
     let mut cursor = QueryCursor::new();
     let mut matches = cursor.matches(query, theirs.root_node(), source.as_bytes());
@@ -94,7 +115,7 @@ fn compare(rules: &Rules, query: &Query, source: &str, faults: &mut BTreeSet<Str
     for (index, (rule, expected)) in rules.rules.iter().zip(expected).enumerate() {
         let matched = ours
             .descendants(NodeId::ROOT)
-            .filter(|&node| rule.pattern.captures_at(&ours, node).is_some());
+            .filter(|&node| rules.try_at(index as u16, &ours, node).is_some());
         let actual: BTreeSet<_> =
             matched.map(|node| (ours.range(node).start, ours.range(node).end)).collect();
         // tree-sitter leaves predicates that it does not know to its caller, so it matches more.

@@ -10,9 +10,13 @@ pub mod generation;
 mod options;
 mod vocabulary;
 
+use std::sync::OnceLock;
+
 use super::Syntax;
 use crate::facts::{DeclFlags, ParameterFlags};
-use crate::syntax::{Captures, Grammar, NodeId, Pattern, SourceTree, parse_patterns};
+use crate::syntax::{
+    Captures, Grammar, Lexicon, NodeId, Pattern, Sieve, SourceTree, parse_patterns,
+};
 pub use frameworks::{FrameworkProperties, FrameworkRole};
 pub use options::Options;
 pub use vocabulary::{BindRole, ImportRole, Layout, Part, Role, TestRole, TextRole};
@@ -41,7 +45,8 @@ pub struct Rule {
 
 impl Rule {
     fn new(mut pattern: Pattern<Part>, is_type: bool) -> Result<Self, String> {
-        let role = role_named(pattern.label).ok_or(format!("unknown role @{}", pattern.label))?;
+        let role =
+            role_named(pattern.label).ok_or_else(|| format!("unknown role @{}", pattern.label))?;
         let properties = std::mem::take(&mut pattern.properties);
         let mut rule = Self {
             pattern,
@@ -131,18 +136,27 @@ pub struct Rules {
     pub grammar: Grammar,
     pub rules: Vec<Rule>,
     pub has_texts: bool,
-    /// For each node kind and each [`Table`], the rules to try in order.
-    by_kind: Vec<[Vec<u16>; 7]>,
+    /// For each node kind and each [`Table`].
+    by_kind: Vec<[Option<Box<Candidates>>; 7]>,
+}
+
+/// The indexes of the rules to try, in order.
+#[derive(Default)]
+struct Candidates {
+    indexes: Vec<u16>,
+    sieve: OnceLock<Sieve>,
 }
 
 impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
-        let mut by_kind = vec![<[Vec<u16>; 7]>::default(); language.node_kind_count()];
+        let mut lexicon = Lexicon::new(language.clone());
+        let mut by_kind: Vec<[Option<Box<Candidates>>; 7]> = Vec::new();
+        by_kind.resize_with(language.node_kind_count(), Default::default);
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
         for (text, is_type) in code.chain([(syntax.type_query, true)]) {
-            for pattern in parse_patterns(&language, text, part_named)? {
+            for pattern in parse_patterns(&mut lexicon, text, part_named)? {
                 let rule = Rule::new(pattern, is_type)?;
                 let table = match rule.role {
                     Role::Test(_) => Table::Tests,
@@ -154,7 +168,9 @@ impl Rules {
                     _ => Table::Code,
                 };
                 for kind in rule.pattern.root.kinds() {
-                    by_kind[usize::from(kind)][table as usize].push(rules.len() as u16);
+                    let candidates =
+                        by_kind[usize::from(kind)][table as usize].get_or_insert_default();
+                    candidates.indexes.push(rules.len() as u16);
                 }
                 rules.push(rule);
             }
@@ -169,25 +185,62 @@ impl Rules {
         found.map(|found| found.rule.role)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, table: Table, tree: &SourceTree, node: NodeId) -> Option<Match<'_>> {
-        self.candidates(table, tree, node).iter().find_map(|&index| self.try_at(index, tree, node))
+        self.find_among(self.of_kind(table, tree, node)?, tree, node)
+    }
+
+    fn find_among(&self, all: &Candidates, tree: &SourceTree, node: NodeId) -> Option<Match<'_>> {
+        let mut captures = Captures::new();
+        let mut fitting = |index: u16| {
+            let rule = &self.rules[usize::from(index)];
+            rule.pattern.matches(tree, node, &mut captures).then_some(rule)
+        };
+        let rule = match all.indexes[..] {
+            [only] => fitting(only),
+            _ => self.sifted(all, tree, node).find_map(fitting),
+        };
+        Some(Match { rule: rule?, node, captures })
     }
 
     #[inline]
     pub fn has_any(&self, table: Table, tree: &SourceTree, node: NodeId) -> bool {
-        !self.candidates(table, tree, node).is_empty()
+        self.of_kind(table, tree, node).is_some()
     }
 
-    /// The indexes of the rules for a node of that kind.
+    /// The indexes of the rules that may match at the node.
     #[inline]
-    pub fn candidates(&self, table: Table, tree: &SourceTree, node: NodeId) -> &[u16] {
-        self.by_kind.get(usize::from(tree.kind(node))).map_or(&[], |tables| &tables[table as usize])
+    pub fn candidates<'r>(
+        &'r self,
+        table: Table,
+        tree: &SourceTree,
+        node: NodeId,
+    ) -> Option<impl Iterator<Item = u16> + use<'r>> {
+        Some(self.sifted(self.of_kind(table, tree, node)?, tree, node))
     }
 
     #[inline]
     pub fn try_at(&self, index: u16, tree: &SourceTree, node: NodeId) -> Option<Match<'_>> {
-        let rule = &self.rules[usize::from(index)];
-        Some(Match { rule, node, captures: rule.pattern.captures_at(tree, node)? })
+        let (rule, mut captures) = (&self.rules[usize::from(index)], Captures::new());
+        rule.pattern.matches(tree, node, &mut captures).then_some(Match { rule, node, captures })
+    }
+
+    #[inline]
+    fn of_kind(&self, table: Table, tree: &SourceTree, node: NodeId) -> Option<&Candidates> {
+        self.by_kind.get(usize::from(tree.kind(node)))?[table as usize].as_deref()
+    }
+
+    #[inline]
+    fn sifted<'r>(
+        &self,
+        all: &'r Candidates,
+        tree: &SourceTree,
+        node: NodeId,
+    ) -> impl Iterator<Item = u16> + use<'r> {
+        let sieve = all.sieve.get_or_init(|| {
+            let roots = all.indexes.iter().map(|&it| &self.rules[usize::from(it)].pattern.root);
+            Sieve::new(tree.kind(node), roots)
+        });
+        sieve.sift(tree, node).map(|position| all.indexes[position])
     }
 }

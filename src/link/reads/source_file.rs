@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::key::PathHash;
+use crate::base::role::{Purpose, Role};
 use crate::facts::{Case, Decl, DeclFlags, DeclId, DeclKind, Detail, Facts, NameId, SymbolKey};
 use crate::link::Key;
 use crate::link::policy::{Semantics, TopLevel};
@@ -19,6 +20,7 @@ pub struct SourceFile {
     /// One for each specifier.
     pub(in crate::link) resolutions: Box<[OnceLock<Resolved>]>,
     is_dependency: bool,
+    is_product: OnceLock<bool>,
     index: OnceLock<NameIndex>,
     /// Each tracked declaration after its parent, sorted.
     by_parent: OnceLock<Box<[(DeclId, DeclId)]>>,
@@ -71,6 +73,7 @@ impl SourceFile {
             semantics,
             resolutions,
             is_dependency: false,
+            is_product: OnceLock::new(),
             index: OnceLock::new(),
             by_parent: OnceLock::new(),
         }
@@ -99,6 +102,11 @@ impl SourceFile {
     /// Whether it is the prelude of a dependency.
     pub fn is_dependency(&self) -> bool {
         self.is_dependency
+    }
+
+    /// Whether its path shows no sign that it is built apart, as tests and examples are.
+    pub fn is_product(&self) -> bool {
+        *self.is_product.get_or_init(|| Role::of(&self.path, Purpose::Linking) == Role::Product)
     }
 
     pub fn only_declares(&self) -> bool {
