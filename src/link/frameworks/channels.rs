@@ -11,10 +11,10 @@ impl<'a> Writer<'a> {
     pub(super) fn channel_site(&mut self, site: &Site, expr: ExprId) {
         let file = self.file;
         match *file.facts.expr(expr) {
-            Expr::Provided { of, object, packages } => {
-                if self.linker.comes_from(file, object, file.facts.name(packages)) {
-                    self.channel_site(site, of);
-                }
+            Expr::Provided { of, object, packages }
+                if self.linker.comes_from(file, object, file.facts.name(packages)) =>
+            {
+                self.channel_site(site, of)
             }
             Expr::Send { channel, address, method, effect } => {
                 let methods = self.linker.texts(file, method);

@@ -115,7 +115,7 @@ fn declared<'s>(tag: &Tag<'s>) -> Vec<&'s str> {
 }
 
 /// Each name of `a, b as c`, with its alias.
-fn imported<'t, 's>(list: &'t [Token<'s>]) -> impl Iterator<Item = (Token<'s>, Option<Token<'s>>)> {
+fn imported<'s>(list: &[Token<'s>]) -> impl Iterator<Item = (Token<'s>, Option<Token<'s>>)> {
     list.split(|token| token.text == ",").filter_map(|item| {
         let alias = item.get(2).filter(|alias| alias.is_word() && item[1].text == "as");
         Some((*item.first().filter(|name| name.is_word())?, alias.copied()))
