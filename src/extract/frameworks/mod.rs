@@ -142,7 +142,7 @@ impl<'a> Lowering<'a> {
         values.filter(|value| value.is_present()).last().unwrap_or(ExprId::ABSENT)
     }
 
-    /// A route that a test sets up is no part of the program.
+    /// A route or a listener that a test sets up is no part of the program.
     fn counts_here(&self, found: &Match) -> bool {
         let is_test = |id: DeclId| {
             let decl = &self.decls[id.index()];
@@ -153,11 +153,9 @@ impl<'a> Lowering<'a> {
                     && self.decls[decl.parent.index()].kind != DeclKind::Interface
                     && TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
         };
-        use FrameworkRole::{Emit, HandOver, Listener, Named, Send, Serve};
-        let is_message = matches!(
-            found.rule.role,
-            Role::Framework(Listener | Emit | HandOver | Named | Send | Serve)
-        );
+        use FrameworkRole::{Emit, HandOver, Named, Send, Serve};
+        let is_message =
+            matches!(found.rule.role, Role::Framework(Emit | HandOver | Named | Send | Serve));
         // A handler that a route decorates may be called `test_connection`.
         let mut around = self.enclosing().skip(usize::from(self.frame.in_header));
         let is_generator = found.rule.role == Role::Framework(FrameworkRole::Generate);
