@@ -85,6 +85,15 @@ fn a_request_stays_in_its_own_project() {
 }
 
 #[test]
+fn an_unknown_address_is_no_guess_at_an_example() {
+    let repo = apiary();
+    let demo =
+        "from flask import Flask\napp = Flask(__name__)\n@app.get('/demo')\ndef demo(): ...\n";
+    repo.commit(&[("examples/demo.py", demo)]);
+    assert!(callers(&repo, "GET /demo").iter().all(Vec::is_empty));
+}
+
+#[test]
 fn removing_a_route_impacts_the_clients_that_it_had() {
     let repo = apiary();
     repo.commit(&[("app.py", &SERVER.replace("@app.delete('/hives/<int:id>')\n", ""))]);

@@ -7,6 +7,7 @@ use super::paths::{Fit, Request, RoutePath};
 use super::{Place, Sender, Targets};
 use crate::base::error::Result;
 use crate::base::paths;
+use crate::base::role::Role;
 use crate::base::threads::checkpoint;
 use crate::facts::{ANY_METHOD, SymbolKind, is_route_name};
 use crate::graph::Graph;
@@ -111,6 +112,10 @@ impl Graph<'_> {
         if sender.sent.kind == EdgeKind::Handles {
             fits.retain(|fit| path(fit) != sender.from.file.path && fit.1.is_same());
             fits.retain(|fit| !servers[fit.0].file.language.only_describes_routes());
+        }
+        // An example may use the product, but is not what the product sends to by chance.
+        if sender.from.file.role() == Role::Product {
+            fits.retain(|fit| fit.1.is_firm() || servers[fit.0].file.role() != Role::Example);
         }
         let is_telling = fits.iter().any(|fit| fit.1.is_telling());
         if fits.len() > 1 {
