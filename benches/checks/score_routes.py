@@ -16,9 +16,11 @@ from pathlib import Path
 
 METHODS = {"get", "post", "put", "patch", "delete", "head", "options", "trace"}
 PARAMETER = re.compile(r"\(\?P<\w+>[^)]*\)|\{[^}]*\}|<[^>]*>|(?<=/):\w+")
+BOUND = re.compile(r"\{[\w.]+=([^}]*)\}")  # as in `{name=users/*}`
 
 
 def plain(route: str) -> str:
+    route = BOUND.sub(lambda match: match[1].replace("*", "{}"), route)
     return PARAMETER.sub("{}", route).rstrip("$")
 
 
