@@ -85,12 +85,17 @@ fn a_request_stays_in_its_own_project() {
 }
 
 #[test]
-fn an_unknown_address_is_no_guess_at_an_example() {
+fn the_server_of_an_example_takes_requests_only_from_beside_it() {
     let repo = apiary();
     let demo =
         "from flask import Flask\napp = Flask(__name__)\n@app.get('/demo')\ndef demo(): ...\n";
-    repo.commit(&[("examples/demo.py", demo)]);
-    assert!(callers(&repo, "GET /demo").iter().all(Vec::is_empty));
+    let client = |name| format!("export function {name}() {{ return fetch('/demo'); }}\n");
+    repo.commit(&[
+        ("examples/demo.py", demo),
+        ("examples/page.ts", &client("beside")),
+        ("web/client.test.ts", &client("apart")),
+    ]);
+    assert_eq!(callers(&repo, "GET /demo"), [vec!["beside"], vec![]]);
 }
 
 #[test]

@@ -7,10 +7,10 @@ use super::paths::{Fit, Request, RoutePath};
 use super::{Place, Sender, Targets};
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::base::role::Role;
+use crate::base::role::{Purpose, Role};
 use crate::base::threads::checkpoint;
 use crate::facts::{ANY_METHOD, SymbolKind, is_route_name};
-use crate::graph::Graph;
+use crate::graph::{File, Graph};
 use crate::link::{Confidence, EdgeKind, Key};
 
 /// An open part of a request that could spell more routes than these tells none of them.
@@ -113,10 +113,14 @@ impl Graph<'_> {
             fits.retain(|fit| path(fit) != sender.from.file.path && fit.1.is_same());
             fits.retain(|fit| !servers[fit.0].file.language.only_describes_routes());
         }
-        // An example may use the product, but is not what the product sends to by chance.
-        if sender.from.file.role() == Role::Product {
-            fits.retain(|fit| fit.1.is_firm() || servers[fit.0].file.role() != Role::Example);
-        }
+        let (from, mut known) = (&*sender.from.file, FxHashMap::default());
+        let links = &self.links(from)?.links;
+        fits.retain(|fit| {
+            let server = &*servers[fit.0].file;
+            *known.entry(&server.path).or_insert_with(|| {
+                is_in_reach(from, server) || links.files().any(|used| used == server.path)
+            })
+        });
         let is_telling = fits.iter().any(|fit| fit.1.is_telling());
         if fits.len() > 1 {
             let held = fits.iter().filter(|fit| fit.1.is_telling() || !is_telling).map(path);
@@ -125,6 +129,18 @@ impl Graph<'_> {
         }
         Ok(fits)
     }
+}
+
+/// The server of an example, a benchmark or a test is a program apart, which only what lies beside
+/// it sends to. That in a file of tests is that file's own.
+fn is_in_reach(from: &File, server: &File) -> bool {
+    let is_apart = |role| matches!(role, Role::Example | Role::Test);
+    if !is_apart(server.role()) || from.path == server.path {
+        return true;
+    }
+    let shared = paths::ancestors(&server.path).find(|it| paths::is_inside(&from.path, it));
+    is_apart(Role::of(&format!("{}/", shared.unwrap_or_default()), Purpose::Ranking))
+        && Role::of(paths::file_name(&server.path), Purpose::Ranking) != Role::Test
 }
 
 /// The best routes, and as guesses those that the request may reach too.
