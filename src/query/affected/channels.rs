@@ -40,6 +40,8 @@ pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
                 // What the product sends to an address that it computes mostly goes to other servers.
                 (home.node(edge.other.index()), Why::Unseen)
             }
+            // A test that hands the product the name of its own file names that itself.
+            (_, Confidence::Guess) if edge.other.is_test_code() && !from.is_test_code() => continue,
             (_, Confidence::Guess) => (home.node(edge.other.index()), Why::MayUse),
             (EdgeKind::References, _) => (home.node(edge.other.index()), Why::Uses),
             _ => (home.node(edge.other.index()), Why::Calls),

@@ -11,7 +11,7 @@ use super::program::{Aspect, FILES_PER_JOB, Module, Program};
 use super::uses::{Uses, uses_of};
 use super::{channels, fixtures, left_out, loading, plugins, unread};
 use crate::base::paths;
-use crate::facts::{DeclFlags, SymbolKind};
+use crate::facts::{DeclFlags, SymbolKind, is_route_name};
 use crate::graph::SymbolRef;
 
 type Nodes = SmallVec<[Node; 2]>;
@@ -276,6 +276,10 @@ impl<'p, 'g> Structure<'p, 'g> {
             // Any class may have mixed its module in.
             edges.push(Edge::new(name, node, Why::Same));
             self.top_level(module, symbol, name, edges);
+        } else if symbol.kind() == SymbolKind::Route && !is_route_name(symbol.name()) {
+            // A script or an entry point runs when it is started, not when its module is loaded.
+            edges.push(Edge::new(module.aspect(Aspect::Script), node, Why::Holds));
+            edges.push(Edge::new(around, node, Why::Unseen));
         } else if !is_scope(parent)
             || matches!(symbol.kind(), SymbolKind::Method | SymbolKind::Test | SymbolKind::Route)
         {
