@@ -48,6 +48,14 @@ pub fn relative<'p>(path: &'p str, folder: &str) -> &'p str {
     path[folder.len()..].trim_start_matches('/')
 }
 
+/// What follows the first folder of that name, at any depth.
+pub fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+    path.match_indices(folder).find_map(|(start, _)| {
+        let is_whole = start == 0 || path[..start].ends_with('/');
+        path[start + folder.len()..].strip_prefix('/').filter(|_| is_whole)
+    })
+}
+
 /// How many leading segments two paths share.
 pub fn closeness(one: &str, other: &str) -> usize {
     one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()

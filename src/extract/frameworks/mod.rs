@@ -153,13 +153,14 @@ impl<'a> Lowering<'a> {
                     && self.decls[decl.parent.index()].kind != DeclKind::Interface
                     && TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
         };
-        use FrameworkRole::{Emit, HandOver, Named, Send, Serve};
-        let is_message =
-            matches!(found.rule.role, Role::Framework(Emit | HandOver | Named | Send | Serve));
+        use FrameworkRole::{Emit, Generate, HandOver, Named, Send, Serve};
+        let counts_anywhere = matches!(
+            found.rule.role,
+            Role::Framework(Emit | Generate | HandOver | Named | Send | Serve)
+        );
         // A handler that a route decorates may be called `test_connection`.
         let mut around = self.enclosing().skip(usize::from(self.frame.in_header));
-        let is_generator = found.rule.role == Role::Framework(FrameworkRole::Generate);
-        (is_message || is_generator || !around.any(is_test))
+        (counts_anywhere || !around.any(is_test))
             && (!found.rule.framework.grouped || self.groups(found.node).next().is_some())
     }
 

@@ -19,7 +19,9 @@ use elsa::sync::FrozenMap;
 use super::{Edge, File, Graph, SymbolRef};
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
-use crate::facts::{FILES_CHANNEL, HOLE, HTTP_CHANNEL, SymbolKind, is_contract_channel};
+use crate::facts::{
+    ANY_METHOD, FILES_CHANNEL, HOLE, HTTP_CHANNEL, SymbolKind, is_contract_channel,
+};
 use crate::link::{Confidence, EdgeKind, Key, Sent};
 use applications::Applications;
 
@@ -226,6 +228,13 @@ impl Sender {
     /// A request goes to every handler of its address. Anything else means one thing.
     fn means_one(&self) -> bool {
         !matches!(self.sent.kind, EdgeKind::Requests | EdgeKind::Handles)
+    }
+
+    /// Whether a route for that method takes it. One whose own is not known fits any.
+    fn fits_method(&self, method: &str) -> bool {
+        self.method.is_empty()
+            || [&self.method, ANY_METHOD].contains(&method)
+            || (&*self.method, method) == ("HEAD", "GET")
     }
 
     /// Whether no more is known of an address than signs, or than the extension of the file that it means.

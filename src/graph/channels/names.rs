@@ -6,7 +6,7 @@ use super::{Place, Sender, Targets};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::threads::checkpoint;
-use crate::facts::{ANY_METHOD, HOLE, SymbolKind};
+use crate::facts::{HOLE, SymbolKind};
 use crate::graph::Graph;
 use crate::link::Confidence;
 
@@ -75,10 +75,7 @@ fn keep_routes_for_method(found: &mut Vec<usize>, sender: &Sender, servers: &[Pl
     let takes = |&server: &usize| {
         let route = servers[server].symbol();
         let (method, _) = route.name().split_once(' ').unwrap_or_default();
-        sender.method.is_empty()
-            || route.kind() != SymbolKind::Route
-            || [&sender.method, ANY_METHOD].contains(&method)
-            || (&*sender.method, method) == ("HEAD", "GET")
+        route.kind() != SymbolKind::Route || sender.fits_method(method)
     };
     if !sender.means_one() || found.iter().any(takes) {
         found.retain(takes);

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::role::{Purpose, Role};
 use crate::base::threads::checkpoint;
-use crate::facts::{ANY_METHOD, SymbolKind, is_route_name};
+use crate::facts::{SymbolKind, is_route_name};
 use crate::graph::{File, Graph};
 use crate::link::{Confidence, EdgeKind, Key};
 
@@ -22,15 +22,6 @@ type Fits = Vec<(usize, Fit)>;
 struct Route<'s> {
     method: &'s str,
     path: RoutePath<'s>,
-}
-
-impl Route<'_> {
-    /// An empty method is not known.
-    fn takes(&self, method: &str) -> bool {
-        method.is_empty()
-            || [method, ANY_METHOD].contains(&self.method)
-            || (method, self.method) == ("HEAD", "GET")
-    }
 }
 
 impl Graph<'_> {
@@ -54,7 +45,7 @@ impl Graph<'_> {
             checkpoint();
             let request = Request::new(&sender.address);
             let fits = known.entry((&sender.method, &sender.address)).or_insert_with(|| {
-                let taking = routes.iter().enumerate().filter(|it| it.1.takes(&sender.method));
+                let taking = routes.iter().enumerate().filter(|it| sender.fits_method(it.1.method));
                 let fit = |route: &Route| {
                     request.as_ref()?.fit(&route.path, route.method == sender.method)
                 };

@@ -70,8 +70,7 @@ fn served<'a>(
     let path: Vec<_> = target.split_once(':')?.1.split('.').collect();
     let own = linker.scope_member(file.root(), path[0], Space::Value);
     let found = linker.members_along(file, own, &path[1..]);
-    let &handler =
-        found.decls().first().filter(|it| it.decl().is_symbol() && !it.file.is_prelude())?;
+    let &handler = found.decls().first().filter(|it| it.is_in_graph())?;
     let (channel, address, symbol) = match SCRIPT_GROUPS.contains(&group) {
         true => ("script", name, format!("script {name}")),
         false => ("entry point", group, format!("entry point {group} {name}")),

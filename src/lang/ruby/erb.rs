@@ -3,6 +3,7 @@
 use super::{BEHAVIOUR, CONVENTIONS, QUERIES, RUBY, SEMANTICS, TYPES};
 use crate::extract::{Conventions, Syntax};
 use crate::lang::Language;
+use crate::lang::templates::code::find_from;
 use crate::syntax::{Reading, Translation};
 
 pub static ERB: Language = Language {
@@ -19,13 +20,13 @@ static SYNTAX: Syntax = Syntax::new(
 
 fn translate(source: &str) -> Translation {
     let (mut translation, mut at) = (Translation::default(), 0);
-    while let Some(start) = source[at..].find("<%").map(|offset| at + offset + 2) {
+    while let Some(start) = find_from(source, at, "<%").map(|open| open + 2) {
         // `<%%` is text.
         if source[start..].starts_with('%') {
             at = start + 1;
             continue;
         }
-        let Some(end) = source[start..].find("%>").map(|offset| start + offset) else { break };
+        let Some(end) = find_from(source, start, "%>") else { break };
         let tag = &source[start..end];
         let code = tag.strip_prefix('-').unwrap_or_else(|| tag.trim_start_matches('='));
         if !code.starts_with('#') {

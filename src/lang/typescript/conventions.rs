@@ -12,18 +12,9 @@ pub fn is_component(path: &str) -> bool {
     path.ends_with(".vue") || path.ends_with(".svelte")
 }
 
-/// What follows the first folder of that name.
-pub fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
-    let is_whole = |&(start, _): &(usize, &str)| {
-        (start == 0 || path[..start].ends_with('/'))
-            && path[start + folder.len()..].starts_with('/')
-    };
-    path.match_indices(folder).find(is_whole).map(|(start, _)| &path[start + folder.len() + 1..])
-}
-
 /// `MediaCard` for `components/media/Card.vue`, and for `components/media/MediaCard.vue` too.
 fn component_name(path: &str) -> Option<String> {
-    let inside = below(path, "components").filter(|_| path.ends_with(".vue"))?;
+    let inside = paths::below(path, "components").filter(|_| path.ends_with(".vue"))?;
     let words =
         inside.split('.').next()?.split('/').filter(|&word| word != "index").map(pascal_case);
     Some(words.fold(

@@ -1,6 +1,6 @@
 //! The routes that Next.js, Nuxt and SvelteKit give a file by where it stands.
 
-use super::conventions::{below, is_component};
+use super::conventions::is_component;
 use crate::base::paths;
 use crate::facts::{ANY_METHOD, DEFAULT_EXPORT, DeclFlags, DeclKind, Expr};
 use crate::link::{DeclRef, Reader, RouteByPath, SourceFile};
@@ -43,8 +43,8 @@ fn routes_in<'a>(file: &'a SourceFile, project: Project) -> Vec<RouteByPath<'a>>
     let path = paths::relative(&file.path, project.folder);
     let without_extension = |rest: &'a str| Some(rest.rsplit_once('.')?.0);
     let stem = without_extension(paths::file_name(path)).unwrap_or_default();
-    let in_app = || at_top(path, "app").or(below(path, "app")).map(paths::folder);
-    let in_routes = || below(path, "routes").map(paths::folder).map(grouped_path);
+    let in_app = || at_top(path, "app").or(paths::below(path, "app")).map(paths::folder);
+    let in_routes = || paths::below(path, "routes").map(paths::folder).map(grouped_path);
     let (found, wanted, method): (_, &[&str], _) = match stem {
         "+server" => (in_routes(), METHODS, "GET"),
         "+page" if is_component(path) => return whole_file(file, "GET", in_routes()),
@@ -68,7 +68,7 @@ fn routes_in<'a>(file: &'a SourceFile, project: Project) -> Vec<RouteByPath<'a>>
             let rest = rest.strip_prefix("routes/").or(Some(rest).filter(|it| is_api(it)));
             (rest.map(file_path), &[DEFAULT_EXPORT], method)
         }
-        _ if let Some(rest) = below(path, "pages").filter(|rest| is_api(rest)) => {
+        _ if let Some(rest) = paths::below(path, "pages").filter(|rest| is_api(rest)) => {
             (without_extension(rest).map(file_path), &[DEFAULT_EXPORT], ANY_METHOD)
         }
         "_app" | "_document" | "_error" => return Vec::new(),

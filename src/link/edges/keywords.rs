@@ -52,9 +52,8 @@ impl<'a> Writer<'a> {
             };
             for field in self.linker.definitions(found.decls) {
                 let is_declared = field.kind() == DeclKind::Variable
-                    && field.decl().is_symbol()
-                    && !field.has(DeclFlags::ASSIGNED)
-                    && !field.file.is_prelude();
+                    && field.is_in_graph()
+                    && !field.has(DeclFlags::ASSIGNED);
                 if is_declared {
                     self.edge(site, EdgeKind::References, Outcome::Inferred, field);
                 }

@@ -281,9 +281,7 @@ impl<'a> Writer<'a> {
         // The edge of `impl Trait for Type` starts at the type, wherever that is declared.
         let (from, kind) =
             match self.linker.type_of(self.file, owner.decl().annotation).alternatives()[0] {
-                Ty::Instance(class, _) if class.decl().is_symbol() && !class.file.is_prelude() => {
-                    (class, kind)
-                }
+                Ty::Instance(class, _) if class.is_in_graph() => (class, kind),
                 _ => (self.file.root(), EdgeKind::References),
             };
         let (from, to) = (self.end(from), self.end(target));

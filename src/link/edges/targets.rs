@@ -69,9 +69,7 @@ impl<'a> Writer<'a> {
         {
             targets.retain(|decl| !is_weak(decl));
         }
-        targets.retain(|decl| {
-            decl.decl().is_symbol() && !decl.file.is_prelude() && decl.kind() != DeclKind::File
-        });
+        targets.retain(|decl| decl.is_in_graph() && decl.kind() != DeclKind::File);
         let Some(&first) = targets.first() else {
             if kind == EdgeKind::Calls && found.decls[0].kind() == DeclKind::Variable {
                 let value = self.linker.value_of(Lookup::Found(found), Space::Callee);
@@ -162,9 +160,7 @@ impl<'a> Writer<'a> {
             return;
         };
         let methods = self.linker.as_function(value).map_or(&[][..], |found| found.decls);
-        for &method in
-            methods.iter().filter(|method| method.decl().is_symbol() && !method.file.is_prelude())
-        {
+        for &method in methods.iter().filter(|method| method.is_in_graph()) {
             self.edge(site, EdgeKind::References, Outcome::Inferred, method);
         }
     }
@@ -264,9 +260,9 @@ impl<'a> Writer<'a> {
                 }
                 _ => &[],
             };
-            for &target in decls.iter().filter(|decl| {
-                decl.decl().is_symbol() && !decl.file.is_prelude() && !decl.has(DeclFlags::DELEGATE)
-            }) {
+            for &target in
+                decls.iter().filter(|decl| decl.is_in_graph() && !decl.has(DeclFlags::DELEGATE))
+            {
                 self.edge(site, EdgeKind::Calls, Outcome::Inferred, target);
             }
         }

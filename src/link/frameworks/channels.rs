@@ -3,7 +3,7 @@
 
 use super::texts::Folded;
 use crate::base::paths;
-use crate::facts::{Effect, Expr, ExprId, FILES_CHANNEL, HOLE, NameId, Site, http_method};
+use crate::facts::{Effect, Expr, ExprId, FILES_CHANNEL, NameId, Site};
 use crate::link::edges::Writer;
 use crate::link::{DeclRef, EdgeKind, Key, Outcome, Sent, Served};
 
@@ -17,11 +17,7 @@ impl<'a> Writer<'a> {
                 self.channel_site(site, of)
             }
             Expr::Send { channel, address, method, effect } => {
-                let methods = self.linker.texts(file, method);
-                let method = match &methods[..] {
-                    [only] => only.known().and_then(http_method).unwrap_or_default(),
-                    _ => "",
-                };
+                let method = self.linker.method_in(file, method);
                 for address in self.linker.texts(file, address) {
                     self.send_by_custom(site, file.facts.name(channel), &address, method, effect);
                 }
@@ -56,8 +52,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn lead_to(&mut self, site: &Site, effect: Effect, target: DeclRef<'a>) {
-        let is_shown = target.decl().is_symbol() && !target.file.is_prelude();
-        if is_shown && target != self.file.root().with_id(site.owner) {
+        if target.is_in_graph() && target != self.file.root().with_id(site.owner) {
             self.edge(site, edge_kind(effect), Outcome::Inferred, target);
         }
     }
@@ -71,7 +66,7 @@ impl<'a> Writer<'a> {
         effect: Effect,
     ) {
         let channel = to.channel.unwrap_or(own);
-        let mut address = to.spelled(|_| HOLE.to_string());
+        let mut address = to.address();
         if channel == FILES_CHANNEL && address.starts_with('.') {
             address = format!("/{}", paths::join(paths::folder(&self.file.path), &address));
         }
@@ -114,7 +109,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn edge_kind(effect: Effect) -> EdgeKind {
+pub(super) fn edge_kind(effect: Effect) -> EdgeKind {
     match effect {
         Effect::Requests => EdgeKind::Requests,
         Effect::Calls => EdgeKind::Calls,

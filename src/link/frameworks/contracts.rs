@@ -9,13 +9,12 @@ use super::services::{Search, Services, last_name, services_named};
 use super::stubs::{Sort, Stubs};
 use super::texts::Folded;
 use crate::base::paths;
-use crate::base::role::{Purpose, Role};
 use crate::facts::{
     DeclFlags, DeclId, DeclKind, Detail, Effect, Expr, ExprId, FUNCTIONS_CHANNEL, HOLE,
     HTTP_CHANNEL, Site, SiteRole, Space, handler_channel, plain_address,
 };
 use crate::link::edges::Writer;
-use crate::link::{DeclRef, Key, SourceFile, Ty};
+use crate::link::{DeclRef, Key, RouteByPath, SourceFile, Ty};
 
 /// What a contract can ask, to learn whether the repository serves it.
 pub enum Sign<'s> {
@@ -43,7 +42,7 @@ impl Sign<'_> {
     }
 }
 
-pub(super) fn provide_signs(file: &SourceFile, add: &mut dyn FnMut(Key)) {
+pub(super) fn provide_signs(file: &SourceFile, by_path: &[RouteByPath], add: &mut dyn FnMut(Key)) {
     let frameworks = &file.semantics.frameworks;
     if frameworks.only_describes {
         return;
@@ -64,14 +63,14 @@ pub(super) fn provide_signs(file: &SourceFile, add: &mut dyn FnMut(Key)) {
             add_segments(file.facts.name(template));
         }
     }
-    (frameworks.routes_by_path)(file).iter().for_each(|route| add_segments(&route.path));
+    by_path.iter().for_each(|route| add_segments(&route.path));
     if let Some(stubs) = frameworks.stubs {
         add_implementations(file, stubs, &mut keys);
         keys.extend(
             module_path(file, stubs).map(|path| Sign::Module(paths::file_name(path)).key()),
         );
     }
-    if !keys.is_empty() && !is_test(file) {
+    if !keys.is_empty() && !file.is_test() {
         keys.into_iter().for_each(add);
     }
 }
@@ -103,11 +102,6 @@ fn module_path<'f>(file: &'f SourceFile, stubs: &Stubs) -> Option<&'f str> {
     let (path, _) = file.path.rsplit_once('.').filter(|it| stubs.has(Sort::Module, it.1))?;
     let is_entry = file.semantics.modules.folder_entry() == Some(paths::file_name(path));
     Some(if is_entry { paths::folder(path) } else { path })
-}
-
-/// What a test implements stands in for a server, and serves no client of the product.
-fn is_test(file: &SourceFile) -> bool {
-    Role::of(&file.path, Purpose::Review) == Role::Test
 }
 
 impl<'a> Writer<'a> {
@@ -249,12 +243,8 @@ impl<'a> Writer<'a> {
 
     fn implement(&mut self, stubs: &Stubs, services: &Services, name: &str, handler: DeclRef<'a>) {
         let is_hidden = handler.has(DeclFlags::PRIVATE) || name.starts_with('_');
-        if services.is_empty()
-            || is_hidden
-            || !handler.decl().is_symbol()
-            || handler.file.is_prelude()
-            || is_test(handler.file)
-        {
+        // What a test implements stands in for a server, and serves no client of the product.
+        if services.is_empty() || is_hidden || !handler.is_in_graph() || handler.file.is_test() {
             return;
         }
         for service in services.iter().filter(|it| stubs.may_implement(it.channel, name)) {

@@ -2,7 +2,7 @@
 //! the sender stands.
 
 use super::texts::Folded;
-use crate::facts::{Effect, Expr, ExprId, HOLE, Site, Space};
+use crate::facts::{Effect, Expr, ExprId, Site, Space};
 use crate::link::edges::Writer;
 use crate::link::{DeclRef, Linker, SourceFile, Ty};
 
@@ -17,8 +17,8 @@ pub trait Customs: Sync {
         None
     }
 
-    /// What an address means where `sender` writes it, or `None` if it means itself. A [`HOLE`]
-    /// stands for each part that is not known.
+    /// What an address means where `sender` writes it, or `None` if it means itself. A
+    /// [`crate::facts::HOLE`] stands for each part that is not known.
     fn meaning<'a>(
         &self,
         linker: &mut Linker<'a>,
@@ -73,8 +73,7 @@ impl<'a> Writer<'a> {
     ) {
         let sender = self.file.root().with_id(site.owner);
         let meant = self.file.semantics.frameworks.customs.and_then(|customs| {
-            let written = to.spelled(|_| HOLE.to_string());
-            customs.meaning(&mut self.linker, sender, to.channel.unwrap_or(channel), &written)
+            customs.meaning(&mut self.linker, sender, to.channel.unwrap_or(channel), &to.address())
         });
         let Some(meant) = meant else { return self.send(site, channel, to, method, effect) };
         for meant in meant {

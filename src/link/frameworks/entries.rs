@@ -1,8 +1,8 @@
 //! The ways into a file that only its place or a project file tells of.
 
 use crate::facts::{KeyParts, Ordinals};
+use crate::link::DeclRef;
 use crate::link::edges::Writer;
-use crate::link::{DeclRef, EdgeKind, Link, Outcome};
 
 pub struct Entry<'a> {
     pub channel: &'static str,
@@ -22,19 +22,8 @@ impl Writer<'_> {
                 continue;
             };
             let key = ordinals.make_unique(KeyParts { name, ..Default::default() }.spell());
-            let from = self.route_end(&key);
-            self.links.edges.push(Link {
-                kind: EdgeKind::Handles,
-                outcome: Outcome::Inferred,
-                from,
-                to,
-                line: 1,
-                column: 1,
-                name: self.names.intern(handler.name()),
-                is_eager: false,
-            });
             let place = if std::ptr::eq(handler.file, file) { handler } else { file.root() };
-            self.links.routes.by_path.push((place.key().as_str().to_owned(), key));
+            let from = self.add_route_by_path(key, handler, place);
             self.serve(entry.channel, &entry.address, from);
         }
     }

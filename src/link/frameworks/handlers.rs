@@ -44,7 +44,7 @@ impl<'a> Linker<'a> {
                 _ => this.lookup_as(file, expr, Space::Callee).decls().into(),
             },
         });
-        decls.retain(|decl| decl.decl().is_symbol() && !decl.file.is_prelude());
+        decls.retain(|decl| decl.is_in_graph());
         decls
     }
 }

@@ -51,5 +51,5 @@ impl<'a> Linker<'a> {
 }
 
 fn is_own_function(decl: DeclRef) -> bool {
-    decl.kind() == DeclKind::Function && decl.decl().is_symbol() && !decl.file.is_prelude()
+    decl.kind() == DeclKind::Function && decl.is_in_graph()
 }

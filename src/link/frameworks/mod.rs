@@ -120,8 +120,9 @@ pub struct RouteByPath<'a> {
 pub(super) fn provide_frameworks(file: &SourceFile, add: &mut dyn FnMut(Key)) {
     routers::provide_mounts(file, add);
     events::provide_listeners(file, add);
-    contracts::provide_signs(file, add);
-    if !(file.semantics.frameworks.routes_by_path)(file).is_empty() {
+    let by_path = (file.semantics.frameworks.routes_by_path)(file);
+    contracts::provide_signs(file, &by_path, add);
+    if !by_path.is_empty() {
         add(Key::routes());
     }
 }

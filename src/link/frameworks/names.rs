@@ -1,5 +1,6 @@
 //! The symbol or the module that a string names.
 
+use super::channels::edge_kind;
 use super::texts::Folded;
 use crate::facts::{DeclId, Effect, ExprId, FILES_CHANNEL, HOLE, NameId, Site, Space};
 use crate::link::edges::Writer;
@@ -26,7 +27,7 @@ impl<'a> Writer<'a> {
         // It is not loaded with the file that names it, so it is part of no import cycle.
         let site = &Site { is_eager: site.is_eager && effect != Effect::Imports, ..*site };
         for text in self.linker.texts(file, text) {
-            for name in self.linker.text(&text.spelled(|_| HOLE.to_string())).split('|') {
+            for name in self.linker.text(&text.address()).split('|') {
                 if !name.contains(HOLE) {
                     let lookup = (rules.lookup)(&mut self.linker, file.root().with_id(scope), name);
                     self.named_edges(site, lookup, effect);
@@ -41,14 +42,12 @@ impl<'a> Writer<'a> {
 
     fn named_edges(&mut self, site: &Site, lookup: Lookup<'a>, effect: Effect) {
         let kind = match effect {
-            Effect::Requests => EdgeKind::Requests,
-            Effect::Calls => EdgeKind::Calls,
-            Effect::Handles => EdgeKind::Handles,
-            Effect::References | Effect::Imports => EdgeKind::References,
+            // Only a module is imported. A symbol that is loaded is referred to.
+            Effect::Imports => EdgeKind::References,
+            _ => edge_kind(effect),
         };
         let owner = self.file.root().with_id(site.owner);
-        let is_other =
-            |decl: &DeclRef| decl.decl().is_symbol() && !decl.file.is_prelude() && *decl != owner;
+        let is_other = |decl: &DeclRef| decl.is_in_graph() && *decl != owner;
         match lookup {
             Lookup::Value(Ty::Module(module)) if effect == Effect::Imports => {
                 if !std::ptr::eq(module.file, self.file) {

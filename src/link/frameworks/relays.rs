@@ -1,7 +1,7 @@
 //! Sends that go through the repository's own wrappers, or through a client with a base address.
 
 use super::texts::Folded;
-use crate::facts::{DeclFlags, Detail, Expr, ExprId, HOLE, NameId, Site, http_method};
+use crate::facts::{DeclFlags, Detail, Expr, ExprId, HOLE, NameId, Site};
 use crate::link::edges::Writer;
 use crate::link::{Limit, Linker, SourceFile, Ty};
 
@@ -39,10 +39,7 @@ impl<'a> Linker<'a> {
     ) -> Option<Destination<'a>> {
         self.guarded(None, |this| match *file.facts.expr(send) {
             Expr::Send { address, method, .. } => {
-                let method = match &this.texts(file, method)[..] {
-                    [only] => only.known().and_then(http_method).unwrap_or_default(),
-                    _ => "",
-                };
+                let method = this.method_in(file, method);
                 Some(Destination { addresses: this.addresses(file, address), method })
             }
             Expr::Provided { of, object, packages } => {
@@ -98,7 +95,7 @@ impl<'a> Linker<'a> {
     }
 
     fn addresses(&mut self, file: &'a SourceFile, text: ExprId) -> Vec<String> {
-        self.texts(file, text).iter().map(|text| text.spelled(|_| HOLE.to_string())).collect()
+        self.texts(file, text).iter().map(Folded::address).collect()
     }
 }
 

@@ -81,14 +81,6 @@ fn clues(file: &SourceFile, expr: ExprId, depth: u32, add: &mut dyn FnMut(&str))
 }
 
 impl<'a> Linker<'a> {
-    /// Never empty.
-    pub(super) fn prefixes_of(&mut self, route: DeclRef<'a>, placement: &Placement) -> Vec<String> {
-        let prefixes = self.prefixes_above(route, placement, None, MAX_NESTING.most as u32);
-        let mut paths: Vec<_> = prefixes.into_iter().map(|prefix| prefix.path).collect();
-        paths.dedup();
-        paths
-    }
-
     /// Sorted, and never empty.
     pub(super) fn prefixes_of_route(&mut self, decl: DeclRef<'a>, route: &Route) -> Vec<Prefix> {
         match &route.placement {

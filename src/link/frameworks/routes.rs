@@ -48,7 +48,7 @@ impl<'a> Writer<'a> {
         }
         for route in by_path {
             let key = key_of(route_name(route.method, &route.path, FinalSlash::Dropped));
-            self.add_route_by_path(key, route.handler);
+            self.add_route_by_path(key, route.handler, route.handler);
         }
     }
 
@@ -71,7 +71,13 @@ impl<'a> Writer<'a> {
             }
     }
 
-    fn add_route_by_path(&mut self, key: SymbolKeyBuf, handler: DeclRef<'a>) {
+    /// The route stands where `place` does. Returns its end.
+    pub(super) fn add_route_by_path(
+        &mut self,
+        key: SymbolKeyBuf,
+        handler: DeclRef<'a>,
+        place: DeclRef,
+    ) -> u32 {
         let (from, to) = (self.route_end(&key), self.end(handler));
         // What makes it a route is the file's path, which has no line.
         self.links.edges.push(Link {
@@ -84,7 +90,8 @@ impl<'a> Writer<'a> {
             name: self.names.intern(handler.name()),
             is_eager: false,
         });
-        self.links.routes.by_path.push((handler.key().as_str().to_owned(), key));
+        self.links.routes.by_path.push((place.key().as_str().to_owned(), key));
+        from
     }
 
     pub(super) fn route_end(&mut self, key: &SymbolKeyBuf) -> u32 {
@@ -131,10 +138,8 @@ impl<'a> Linker<'a> {
     fn route_names(&mut self, decl: DeclRef<'a>, route: &'a Route) -> Vec<String> {
         let text = |name| decl.file.facts.name(name);
         self.reader.begin_step(|| Question::Route(decl));
-        let prefixes = match &route.placement {
-            Some(placement) => self.prefixes_of(decl, placement),
-            None => vec![String::new()],
-        };
+        let mut prefixes = self.prefixes_of_route(decl, route);
+        prefixes.dedup_by(|one, other| one.path == other.path);
         let mut names = Vec::new();
         let mut texts = self.texts(decl.file, route.path);
         // As with a prefix, a base of which nothing is known counts as none.
@@ -145,8 +150,11 @@ impl<'a> Linker<'a> {
         {
             // A constant may hold the method too.
             let spelled = path.split_once(' ').filter(|(word, _)| HTTP_METHODS.contains(word));
-            let mut path =
-                join_path(prefix, spelled.map_or(path.as_str(), |it| it.1), route.final_slash);
+            let mut path = join_path(
+                &prefix.path,
+                spelled.map_or(path.as_str(), |it| it.1),
+                route.final_slash,
+            );
             // Where nothing gives it a path, it goes by the names of its class and its method.
             if let ("", &[(class, _), (method, _)]) = (&*path, &route.placeholders[..]) {
                 path = [text(class), "/", text(method)].concat();

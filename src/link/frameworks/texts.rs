@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::facts::{DeclKind, Detail, Expr, ExprId, HOLE};
+use crate::facts::{DeclKind, Detail, Expr, ExprId, HOLE, http_method};
 use crate::link::{DeclRef, Limit, Linker, SourceFile};
 
 const MAX_TEXTS: Limit = Limit::new(16, "texts that one string may have");
@@ -35,6 +35,11 @@ impl Folded<'_> {
             _ => spell(piece),
         };
         self.text.split(HOLE).enumerate().map(piece).collect()
+    }
+
+    /// With one [`HOLE`] for each part that is not known.
+    pub(super) fn address(&self) -> String {
+        self.spelled(|_| HOLE.to_string())
     }
 
     pub fn known(&self) -> Option<&str> {
@@ -72,6 +77,14 @@ impl<'a> Linker<'a> {
     /// The text of a constant, if it has one that is wholly known.
     pub fn text_of(&mut self, constant: DeclRef<'a>) -> Option<String> {
         self.constant(constant, 1).first()?.known().map(str::to_owned)
+    }
+
+    /// The HTTP method that a text spells. Empty if it is not known.
+    pub(super) fn method_in(&mut self, file: &'a SourceFile, text: ExprId) -> &'static str {
+        match &self.texts(file, text)[..] {
+            [only] => only.known().and_then(http_method).unwrap_or_default(),
+            _ => "",
+        }
     }
 
     fn texts_within(&mut self, file: &'a SourceFile, id: ExprId, depth: usize) -> Vec<Folded<'a>> {

@@ -109,6 +109,10 @@ impl SourceFile {
         *self.is_product.get_or_init(|| Role::of(&self.path, Purpose::Linking) == Role::Product)
     }
 
+    pub fn is_test(&self) -> bool {
+        Role::of(&self.path, Purpose::Review) == Role::Test
+    }
+
     pub fn only_declares(&self) -> bool {
         let TopLevel::Exports { declaration_suffix } = self.semantics.top_level else {
             return false;
@@ -210,6 +214,11 @@ impl<'a> DeclRef<'a> {
 
     pub fn kind(self) -> DeclKind {
         self.decl().kind
+    }
+
+    /// Whether it is a symbol of the repository, so that an edge can lead to it.
+    pub fn is_in_graph(self) -> bool {
+        self.decl().is_symbol() && !self.file.is_prelude()
     }
 
     pub fn has(self, flags: DeclFlags) -> bool {

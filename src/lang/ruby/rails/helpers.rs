@@ -1,6 +1,6 @@
 //! The names that a view or a helper has in sight: every helper, and what its controller lends it.
 
-use super::{below, class_at, views};
+use super::{class_at, views};
 use crate::base::paths;
 use crate::extract::singular;
 use crate::facts::{DeclFlags, DeclKind, Space};
@@ -14,7 +14,7 @@ fn key(name: &str) -> Key {
 }
 
 fn holds_helpers(file: &SourceFile) -> bool {
-    below(&file.path, "app/helpers").is_some()
+    paths::below(&file.path, "app/helpers").is_some()
 }
 
 fn is_helper(decl: DeclRef) -> bool {

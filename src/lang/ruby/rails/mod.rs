@@ -4,9 +4,10 @@ pub mod helpers;
 pub mod routes;
 pub mod views;
 
+use crate::base::paths;
 use crate::extract::pascal_case;
 use crate::facts::{DeclFlags, Effect, HOLE, ROUTE_NAMES_CHANNEL, Site, SiteRole, Space};
-use crate::lang::clients::{TEST_CLIENT_CHANNEL, is_test, test_request};
+use crate::lang::clients::{TEST_CLIENT_CHANNEL, test_request};
 use crate::link::{Customs, DeclRef, Frameworks, Implied, Linker, Lookup, Meant, SourceFile, Ty};
 
 pub const FRAMEWORKS: Frameworks =
@@ -37,7 +38,7 @@ impl Customs for Rails {
                 let (channel, address) = linker.address_named(owner.file, site.expr)?;
                 // A test that compares a path does not run its route.
                 let link = Implied { channel, address, method: "GET", effect: Effect::References };
-                (!is_test(owner.file)).then_some(link)
+                (!owner.file.is_test()).then_some(link)
             }
             _ => None,
         }
@@ -75,21 +76,14 @@ fn without_format(address: &str) -> &str {
 
 /// The test of a controller is named after it.
 fn tested_action<'a>(linker: &mut Linker<'a>, file: &'a SourceFile, name: &str) -> Vec<Meant<'a>> {
-    let below = ["controllers", "functional"].iter().find_map(|folder| below(&file.path, folder));
+    let below =
+        ["controllers", "functional"].iter().find_map(|folder| paths::below(&file.path, folder));
     let stem = below.and_then(|it| it.strip_suffix("_spec.rb").or(it.strip_suffix("_test.rb")));
     let class = stem.filter(|_| !name.contains(HOLE)).and_then(|it| class_at(linker, file, it));
     let Some(class) = class else { return Vec::new() };
     let name = linker.text(name);
     let action = linker.member(file, class, name, Space::Callee);
     action.decls().iter().copied().map(Meant::Symbol).collect()
-}
-
-/// What follows the first folder of that name in a path.
-fn below<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
-    path.match_indices(folder).find_map(|(start, _)| {
-        let is_whole = start == 0 || path[..start].ends_with('/');
-        path[start + folder.len()..].strip_prefix('/').filter(|_| is_whole)
-    })
 }
 
 /// An instance of the class that is loaded from a path such as `admin/users_controller`.

@@ -1,6 +1,5 @@
 //! The names of views, and which of them a `render`, an action or a class means.
 
-use super::below;
 use crate::base::paths;
 use crate::base::words::words;
 use crate::extract::singular;
@@ -24,9 +23,9 @@ fn is_template(file: &SourceFile) -> bool {
 /// `users/_form` for `app/views/users/_form.html+phone.erb`. That of a component starts with `/`.
 pub(super) fn name_of(file: &SourceFile) -> Option<String> {
     let path = Some(&file.path).filter(|_| is_template(file))?;
-    let (sign, rest) = match below(path, "views") {
+    let (sign, rest) = match paths::below(path, "views") {
         Some(rest) => ("", rest),
-        None => ("/", below(path, "components")?),
+        None => ("/", paths::below(path, "components")?),
     };
     let stem = paths::file_name(rest).split('.').next().unwrap_or_default();
     Some([sign, &paths::join(paths::folder(rest), stem)].concat())
@@ -54,8 +53,8 @@ fn key(name: &str) -> Key {
 /// The folder of the views that belong to a controller or a mailer.
 fn folder_of_class(file: &SourceFile) -> Option<&str> {
     match file.path.strip_suffix("_controller.rb") {
-        Some(stem) => below(stem, "controllers"),
-        None => below(file.path.strip_suffix(".rb")?, "mailers"),
+        Some(stem) => paths::below(stem, "controllers"),
+        None => paths::below(file.path.strip_suffix(".rb")?, "mailers"),
     }
 }
 
@@ -107,7 +106,7 @@ pub(super) fn of_class(class: DeclRef) -> Option<Implied> {
     match folder_of_class(class.file) {
         _ if !is_main => None,
         Some(folder) => Some(rendered(LAYOUT_CHANNEL, folder)),
-        None => below(path, "components").map(|stem| rendered(COMPONENT_CHANNEL, stem)),
+        None => paths::below(path, "components").map(|stem| rendered(COMPONENT_CHANNEL, stem)),
     }
 }
 
