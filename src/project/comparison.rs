@@ -1,12 +1,13 @@
 //! The handle on the two sides of a change, and the other questions that compare revisions.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{At, Cancellation, Progress, Project, Snapshot};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::{Sides, range_words};
 use crate::graph::{Capture, Graph};
-use crate::query::answers::{Affected, AffectedOptions, Diff, MergeCheck};
+use crate::query::answers::{Affected, AffectedOptions, Audit, Diff, MergeCheck};
 use crate::query::diff::{self, Patch};
 use crate::query::{Answer, affected};
 
@@ -154,6 +155,17 @@ impl Comparison {
             };
             affected::affected(former.as_ref().unwrap_or(old), new, options)
         })
+    }
+
+    /// Holds the JUnit XML reports of a run of all the tests against [`Self::affected`]. It is an
+    /// error if one is no such report, or if none holds a test.
+    pub fn audit(
+        &self,
+        options: &AffectedOptions,
+        reports: &[impl AsRef<Path>],
+    ) -> Result<Answer<Audit>> {
+        let reports = affected::audit::Reports::read(reports)?;
+        Ok(reports.audit(self.affected(options)?, self.after.project.repository().work_dir()))
     }
 
     fn ask<T: Send>(

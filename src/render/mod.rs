@@ -7,6 +7,7 @@
 //! share, and [`web`] is the page for browsers.
 
 pub mod affected;
+mod audit;
 mod cache;
 mod callers;
 mod cypher;

@@ -97,6 +97,12 @@ impl Runner {
             || self.drives_browser()
     }
 
+    /// Whether it is asked for single cases. The others run a selected file whole.
+    pub(crate) fn takes_cases(self) -> bool {
+        use Runner::*;
+        matches!(self, Pytest | Go | Cargo | Nextest | Maven | Gradle)
+    }
+
     pub(crate) fn drives_browser(self) -> bool {
         matches!(self, Self::Playwright | Self::Cypress)
     }

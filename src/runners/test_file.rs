@@ -18,7 +18,8 @@ pub struct TestFile {
     /// The runner may rightly find no test in it: none is visible, or a condition hides them.
     pub may_be_empty: bool,
     pub target: Target,
-    /// The classes or suites that hold all its tests, for a runner that knows no files.
+    /// The classes or suites that hold all its tests, for a runner that knows no files. In Go
+    /// it is the package, and in Rust each binary with the file's module, as nextest prints them.
     pub classes: Vec<String>,
     pub cases: Vec<Case>,
     /// There may be more tests than `cases`, so the file can only be run whole.

@@ -1,5 +1,6 @@
 //! `affected`. What selects what is mostly in `fixtures/cases/affected`.
 
+mod audit;
 mod builds;
 mod command;
 mod languages;

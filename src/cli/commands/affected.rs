@@ -1,18 +1,19 @@
 //! `revgraph affected`.
 
 use std::io::Read;
+use std::path::PathBuf;
 use std::process::{ExitCode, ExitStatus};
 
 use clap::Args;
 use serde::Serialize;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::cli::EXIT_ERROR;
 use crate::cli::context::Context;
 use crate::cli::output::Output;
 use crate::cli::range::RangeArguments;
+use crate::cli::{EXIT_ERROR, EXIT_GATE};
 use crate::git::{Sides, listed_paths};
-use crate::project::Project;
+use crate::project::{Comparison, Project};
 use crate::query::Answer;
 use crate::query::answers::{Affected, AffectedOptions, Granularity, Runner, Shard, TestCommand};
 use crate::render::affected::not_run;
@@ -21,7 +22,7 @@ use crate::render::plain;
 /// List, or run, the tests that a change can break
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  revgraph affected\n  revgraph affected origin/main...HEAD --run\n  revgraph affected main --runner pytest\n  git diff --name-only | revgraph affected --stdin --quiet"
+    after_help = "Examples:\n  revgraph affected\n  revgraph affected origin/main...HEAD --run\n  revgraph affected main --runner pytest\n  revgraph affected origin/main...HEAD --audit junit.xml\n  git diff --name-only | revgraph affected --stdin --quiet"
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -53,6 +54,11 @@ pub struct Arguments {
     /// Run the selection, by default with each project's own runner, and exit as it does
     #[arg(long, conflicts_with_all = ["json", "rev"])]
     run: bool,
+    /// Hold the JUnit reports of a full run against the selection, and exit 1 if it would have
+    /// skipped a failure
+    #[arg(long, value_name = "JUNIT.xml", num_args = 1..)]
+    #[arg(conflicts_with_all = ["run", "quiet", "runner", "runner_arg", "shard"])]
+    audit: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -85,7 +91,13 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
         shard: arguments.shard,
         ..AffectedOptions::default()
     };
-    let mut answer = ask(project, &arguments.changes, options)?;
+    let (comparison, options) = question(project, &arguments.changes, options)?;
+    if !arguments.audit.is_empty() {
+        let answer = comparison.audit(&options, &arguments.audit)?;
+        output.answer(&answer)?;
+        return Ok(if answer.body.safe { ExitCode::SUCCESS } else { ExitCode::from(EXIT_GATE) });
+    }
+    let mut answer = comparison.affected(&options)?;
     let never_run = answer.body.not_run.len();
     answer.body.not_run = answer.body.not_run_under(arguments.runner);
     let (selection, runner) = (&answer.body, arguments.runner);
@@ -118,12 +130,12 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Asks about a range, paths, or both.
-fn ask(
+/// What is asked about: a range, paths, or both.
+fn question(
     project: &Project,
     arguments: &Changes,
     options: AffectedOptions,
-) -> Result<Answer<Affected>> {
+) -> Result<(Comparison, AffectedOptions)> {
     let repository = project.repository();
     let mut named = arguments.range.read(repository, is_like_a_file)?;
     let has_range = named.revisions.is_some() || named.staged;
@@ -146,7 +158,7 @@ fn ask(
         assume_changed: has_paths && !has_range,
         ..options
     };
-    project.compare_without_copies(named.range())?.affected(&options)
+    Ok((project.compare_without_copies(named.range())?, options))
 }
 
 /// `REV:file.py` is git's name of a blob.

@@ -1,14 +1,15 @@
 //! What `affected` is asked, and what it answers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+pub use super::audit::{Audit, AuditedFailure, TestTime};
+use crate::runners::{KnownFile, Suite, TestFile};
 pub use crate::runners::{Runner, TestCommand};
-use crate::runners::{Suite, TestFile};
 
 /// How to choose tests. The default follows symbols, without a limit.
 #[derive(Clone, Debug, Default)]
@@ -92,6 +93,9 @@ pub struct Affected {
     /// Those of all the tests, selected or not.
     #[serde(skip)]
     pub(super) runners: BTreeSet<Runner>,
+    /// All the test files, selected or not.
+    #[serde(skip)]
+    pub(super) files: BTreeMap<String, KnownFile>,
 }
 
 /// What is said of one of [`Affected::projects_without_tests`].

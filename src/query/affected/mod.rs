@@ -8,6 +8,7 @@
 //! [`run`] turns the selection into commands.
 
 pub mod answers;
+pub mod audit;
 mod changed_paths;
 mod channels;
 mod code_changes;

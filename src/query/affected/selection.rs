@@ -17,8 +17,6 @@ pub struct Selection {
     affected: Affected,
     /// The number of tests that are further from a change than was asked for.
     pub(super) too_far: usize,
-    /// All of them, selected or not.
-    test_files: BTreeSet<String>,
     suite_names: BTreeSet<String>,
 }
 
@@ -73,9 +71,9 @@ impl Selection {
                 without_tests
             },
             is_unrestricted: all && !settings.tests.chooses_files(),
+            files: super::audit::known_files(program),
         };
-        let test_files = files.iter().map(|(path, _)| (*path).to_owned()).collect();
-        Self { affected, too_far, test_files, suite_names: names.into_iter().cloned().collect() }
+        Self { affected, too_far, suite_names: names.into_iter().cloned().collect() }
     }
 
     /// Every test counts as affected, and none is listed.
@@ -132,14 +130,16 @@ impl Selection {
             self.suite_names.extend(other.suite_names);
             reasons.extend(other.affected.reason.filter(|reason| !reasons.contains(reason)));
             self.too_far = self.too_far.max(other.too_far);
-            self.test_files.extend(other.test_files);
+            for (path, file) in other.affected.files {
+                affected.files.entry(path).or_insert(file);
+            }
         }
         let selected: BTreeSet<_> = affected.tests.iter().map(|test| &test.path).collect();
-        affected.total = self.test_files.len();
+        affected.total = affected.files.len();
         affected.all &= selected.len() == affected.total;
         // Settings that name a project's tests answer for it; those that only pass it over do not.
         let has_tests =
-            |folder: &String| self.test_files.iter().any(|path| paths::is_inside(path, folder));
+            |folder: &String| affected.files.keys().any(|path| paths::is_inside(path, folder));
         let folders = BTreeSet::from_iter(std::mem::take(&mut affected.projects_without_tests));
         affected.projects_without_tests =
             folders.into_iter().filter(|folder| !has_tests(folder)).collect();

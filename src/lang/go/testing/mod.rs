@@ -207,7 +207,7 @@ impl Conventions for Go<'_> {
                 condition.needs(&constraints::is_custom, &|tag| build.context.likely_value(tag));
             suites.extend(tags.filter(|tags| !tags.is_empty()).map(|tags| module.tagged(&tags)));
         }
-        let file = TestFile::whole(usual.clone());
+        let file = TestFile::whole(usual.clone()).named([module.package_at(folder).as_str()]);
         if suites.is_empty() {
             let why = "has build constraints that this platform or toolchain does not meet";
             return TestFile { obstacle: Some(why.to_owned()), ..file };

@@ -22,6 +22,7 @@ const SANITISERS: &[&str] = &["race", "msan", "asan"];
 const OTHER_JOBS: &[&str] = &["c", "fuzz", "list", "n"];
 
 pub struct Module {
+    name: String,
     pub suites: TaskSuites<Build>,
     /// What the `ignore` directives of `go.mod` name.
     ignored: Vec<String>,
@@ -78,9 +79,15 @@ impl Module {
         let name = directives(text, "module").first().copied().unwrap_or("");
         let read = |step: &Step| of_step(tree, step, &plain, name, workspace.filter(|_| is_used));
         Self {
+            name: name.to_owned(),
             suites: TaskSuites::read(tree, (plain.clone(), build), &read),
             ignored: line(&directives(text, "ignore")),
         }
+    }
+
+    /// The import path of the package in one of its folders.
+    pub fn package_at(&self, folder: &str) -> String {
+        paths::join(&self.name, paths::relative(folder, &self.suites.plain.0.folder))
     }
 
     /// Whether `./...` passes over the file.

@@ -94,6 +94,17 @@ pub fn has_test_attribute(text: &str) -> bool {
 }
 
 impl Package {
+    /// How nextest's names for the tests at that place start: with the binary, and then the module.
+    pub fn label_of(&self, place: &Place) -> String {
+        let Target { kind, name, .. } = &self.targets[place.target];
+        let binary = match *kind {
+            "lib" => String::new(),
+            "test" => format!("::{name}"),
+            _ => format!("::{kind}/{name}"),
+        };
+        format!("{}{binary} {}", self.name, place.prefix)
+    }
+
     pub fn new(tree: &dyn Tree, folder: &str, manifest: Value) -> Option<Self> {
         let (name, at) = (manifest["package"]["name"].as_str()?, |path| paths::join(folder, path));
         let library = at(manifest["lib"]["path"].as_str().unwrap_or("src/lib.rs"));

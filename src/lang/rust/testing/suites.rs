@@ -148,6 +148,7 @@ impl Cargo {
         let deciding: Vec<_> = deciding.map(|run| run.1).collect();
         let all: Vec<_> = runs.iter().map(|run| run.1).collect();
         TestFile {
+            classes: contents.places.iter().map(|place| package.label_of(place)).collect(),
             target: Target::Cargo(judge.target(workspace, &deciding, &all)),
             has_examples: deciding.iter().any(|build| judge.examples(build) != Some(false)),
             may_be_empty: deciding.iter().any(|build| judge.may_find_nothing(build)),
