@@ -30,6 +30,8 @@ pub struct TestFile {
     pub setup: Vec<String>,
     /// Files of which the runner or the tests may use anything, without importing them.
     pub tools: Vec<String>,
+    /// The fixtures that every test requests, without naming them.
+    pub fixtures: Vec<String>,
 }
 
 impl TestFile {
@@ -46,6 +48,7 @@ impl TestFile {
             has_examples: false,
             setup: Vec::new(),
             tools: Vec::new(),
+            fixtures: Vec::new(),
         }
     }
 

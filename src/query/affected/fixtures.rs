@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::network::{Edge, Node, Why};
-use super::program::{Module, Program};
+use super::program::{Aspect, Module, Program};
 use super::uses::Uses;
 use crate::base::paths;
 use crate::facts::{DeclFlags, SiteRole};
@@ -38,6 +38,11 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
     }
     let mut requested = FxHashSet::default();
     for (module, uses) in program.modules.iter().zip(uses) {
+        let names = module.tests.iter().flat_map(|tests| &tests.fixtures);
+        for fixture in names.filter_map(|name| fixtures.get(name.as_str())).flatten() {
+            let setup = module.aspect(Aspect::Setup);
+            edges.push(Edge::new(setup, fixture.node, Why::IsSetUpBy).gated(fixture.scope));
+        }
         // A mark can ask for a fixture with a string.
         let texts = module.facts.sites.iter().filter(|site| site.role == SiteRole::Text);
         let texts = texts.filter(|site| fixtures.contains_key(module.facts.name(site.name)));
@@ -51,7 +56,11 @@ pub fn add_edges(program: &Program, uses: &[Uses], edges: &mut Vec<Edge>) {
             });
             for fixture in fixtures.get(name).into_iter().flatten() {
                 requested.insert(fixture.node);
-                let is_above = fixture.module.tests.is_none()
+                // Whatever its folder, a plugin comes after all the set-up files.
+                let is_in_order = module.tests.is_some()
+                    || paths::file_name(module.path()) == paths::file_name(fixture.module.path());
+                let is_above = is_in_order
+                    && fixture.module.tests.is_none()
                     && paths::is_inside(module.path(), paths::folder(fixture.module.path()));
                 let is_beside = fixture.scope == module.root();
                 if !is_found || (is_shared && !is_above && !is_beside) {

@@ -2,11 +2,12 @@
 
 mod contents;
 mod invocation;
+mod plugins;
 mod project;
 mod settings;
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,7 @@ use crate::lang::testing::text::identifiers;
 use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
 use crate::runners::{Runner, Target, TestFile};
 use contents::Contents;
+use plugins::Listed;
 use project::{Project, Projects};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
@@ -141,6 +143,10 @@ struct Python<'t> {
     projects: Projects<'t>,
     /// Modules and packages by the last part of their dotted name.
     modules: FxHashMap<&'t str, Vec<&'t str>>,
+    /// The entry points for pytest, each after its manifest.
+    entry_points: Vec<(&'t str, String)>,
+    /// By path, as they are read.
+    listed: Mutex<FxHashMap<String, Arc<Listed>>>,
 }
 
 fn imports(code: Code, package: &str) -> bool {
@@ -150,12 +156,108 @@ fn imports(code: Code, package: &str) -> bool {
 impl<'t> Python<'t> {
     fn new(tree: &'t dyn Tree) -> Self {
         let mut modules = FxHashMap::<_, Vec<_>>::default();
+        let mut entry_points = Vec::new();
         for path in tree.paths() {
+            let own = plugins::entry_points(tree, path);
+            entry_points.extend(own.into_iter().map(|target| (path.as_str(), target)));
             if let Some(module) = module_of(path) {
                 modules.entry(paths::file_name(module)).or_default().push(path.as_str());
             }
         }
-        Self { tree, projects: Projects::new(tree), modules }
+        Self {
+            tree,
+            projects: Projects::new(tree),
+            modules,
+            entry_points,
+            listed: Mutex::default(),
+        }
+    }
+
+    fn listed_in(&self, path: &str) -> Arc<Listed> {
+        let known = || self.listed.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(listed) = known().get(path) {
+            return listed.clone();
+        }
+        let listed = Arc::new(Listed::of(self.tree.read(path).unwrap_or("")));
+        known().insert(path.to_owned(), listed.clone());
+        listed
+    }
+
+    /// The files that pytest loads before the tests, and those that give it an object as a plugin.
+    fn setup_of(
+        &self,
+        code: Code,
+        project: &Project,
+        runner: Runner,
+    ) -> (Vec<String>, Vec<String>) {
+        let (path, mut objects) = (code.path, Vec::new());
+        let mut setup = self.tree.above(path, &["conftest.py"]);
+        let installed = self.entry_points.iter().filter(|(manifest, _)| {
+            let is_apart =
+                files::is_fixture(manifest) || files::is_example(paths::folder(manifest));
+            runner == Runner::Pytest
+                && (!is_apart || paths::is_inside(path, paths::folder(manifest)))
+        });
+        let mut names = project.settings.plugins.clone();
+        names.extend(installed.map(|(_, target)| target.clone()));
+        if code.facts.names.find(plugins::LIST).is_some() {
+            names.extend(self.listed_in(path).names.clone());
+        }
+        // A plugin can list others.
+        for next in 0.. {
+            for name in std::mem::take(&mut names) {
+                for (file, member) in self.modules_at(path, &name, 1) {
+                    let list = if member.is_some() { &mut objects } else { &mut setup };
+                    if !list.contains(&file) && !file.ends_with("/__main__.py") {
+                        list.push(file);
+                    }
+                }
+            }
+            let Some(file) = setup.get(next).cloned() else { break };
+            let listed = self.listed_in(&file);
+            names.clone_from(&listed.names);
+            if listed.is_computed {
+                let new = plugins::possible(self.tree, &file).filter(|it| !setup.contains(it));
+                let new: Vec<_> = new.cloned().collect();
+                setup.extend(new);
+            }
+        }
+        (setup, objects)
+    }
+
+    /// Those whose dotted name is the longest start of the text, of at least `shortest` parts.
+    fn modules_at<'s>(
+        &self,
+        from: &str,
+        text: &'s str,
+        shortest: usize,
+    ) -> Vec<(String, Option<&'s str>)> {
+        let parts: Vec<_> = text.trim_start_matches('.').split(['.', ':']).collect();
+        for length in (shortest..=parts.len()).rev() {
+            let Some(candidates) = self.modules.get(parts[length - 1]) else { continue };
+            let wanted = parts[..length].join("/");
+            let is_importable = |path: &&&str| {
+                let root = module_of(path).and_then(|module| module.strip_suffix(&wanted));
+                root.is_some_and(|root| {
+                    (root.is_empty() || root.ends_with('/'))
+                        && (text.starts_with('.')
+                            || paths::folder(path) == paths::folder(from)
+                            || !self.tree.has(&format!("{root}__init__.py")))
+                })
+            };
+            let member = parts.get(length).copied();
+            let mut found = Vec::new();
+            for &path in candidates.iter().filter(is_importable) {
+                let program =
+                    path.strip_suffix("__init__.py").map(|package| format!("{package}__main__.py"));
+                found.extend(program.filter(|_| member.is_none()).map(|program| (program, None)));
+                found.push((path.to_owned(), member));
+            }
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
     }
 
     fn runs_doctests(&self, path: &str) -> bool {
@@ -171,8 +273,9 @@ impl<'t> Python<'t> {
         needs_pytest: bool,
     ) -> TestFile {
         let (path, is_pytest) = (code.path, runner == Runner::Pytest);
-        let plugins =
-            project.settings.plugins.iter().flat_map(|plugin| self.modules_named(path, plugin));
+        let (setup, mut tools) = self.setup_of(code, project, runner);
+        let django = project.settings.django.iter().flat_map(|name| self.modules_at(path, name, 1));
+        tools.extend(django.map(|found| found.0).chain(self.projects.manage_py(path)));
         let imports_own =
             |folder: &str| self.top_of(path, folder) != folder && self.imports_from(code, folder);
         let mut suites = self.projects.suites(path, runner, &imports_own);
@@ -209,8 +312,9 @@ impl<'t> Python<'t> {
             may_be_empty: (is_pytest && target != Target::None) || suites.len() > 1,
             target,
             suites,
-            setup: self.tree.above(path, &["conftest.py"]),
-            tools: plugins.map(|found| found.0).chain(self.projects.manage_py(path)).collect(),
+            setup,
+            tools,
+            fixtures: project.settings.fixtures.clone(),
             ..whole
         }
     }
@@ -391,35 +495,16 @@ impl Conventions for Python<'_> {
 
     /// `package.module`, `package.module.member` or `package.module:member`.
     fn modules_named<'s>(&self, from: &str, text: &'s str) -> Vec<(String, Option<&'s str>)> {
-        let parts: Vec<_> = text.trim_start_matches('.').split(['.', ':']).collect();
         // Outside tests a lone word is nearly always something else.
         let is_in_tests = files::is_in_test_folder(from) || paths::file_name(from).contains("test");
         let shortest = if is_in_tests || text.starts_with('.') { 1 } else { 2 };
-        for length in (shortest..=parts.len()).rev() {
-            let Some(candidates) = self.modules.get(parts[length - 1]) else { continue };
-            let wanted = parts[..length].join("/");
-            let is_importable = |path: &&&str| {
-                let root = module_of(path).and_then(|module| module.strip_suffix(&wanted));
-                root.is_some_and(|root| {
-                    (root.is_empty() || root.ends_with('/'))
-                        && (text.starts_with('.')
-                            || paths::folder(path) == paths::folder(from)
-                            || !self.tree.has(&format!("{root}__init__.py")))
-                })
-            };
-            let member = parts.get(length).copied();
-            let mut found = Vec::new();
-            for &path in candidates.iter().filter(is_importable) {
-                let program =
-                    path.strip_suffix("__init__.py").map(|package| format!("{package}__main__.py"));
-                found.extend(program.filter(|_| member.is_none()).map(|program| (program, None)));
-                found.push((path.to_owned(), member));
-            }
-            if !found.is_empty() {
-                return found;
-            }
+        let mut found = self.modules_at(from, text, shortest);
+        // A plugin is only loaded, and the tests ask for its fixtures by name.
+        if !found.is_empty() && self.listed_in(from).names.iter().any(|name| name == text) {
+            found.retain(|(path, _)| !path.ends_with("/__main__.py"));
+            found.iter_mut().for_each(|(_, member)| *member = Some(plugins::LIST));
         }
-        Vec::new()
+        found
     }
 
     /// Any folder that is no package may be on the import path. A package brings its modules.

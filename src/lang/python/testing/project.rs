@@ -390,7 +390,7 @@ impl<'t> Projects<'t> {
         if let Some(task) = project.tasks_of(path).next() {
             Some(task.suite.runner)
         } else if self.site_of(path).is_some() {
-            let uses_pytest = project.settings.sets_up_django
+            let uses_pytest = !project.settings.django.is_empty()
                 || project.depends_on_pytest_django
                 || has_conftest();
             Some(if uses_pytest { Runner::Pytest } else { Runner::Django })

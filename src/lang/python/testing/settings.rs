@@ -37,8 +37,11 @@ pub struct Settings {
     ignored: GlobSet,
     /// Modules that are loaded before any test.
     pub plugins: Vec<String>,
+    /// The modules of Django's settings.
+    pub django: Vec<String>,
+    /// Those that every test requests.
+    pub fixtures: Vec<String>,
     pub runs_doctests: bool,
-    pub sets_up_django: bool,
     pub measures_coverage: bool,
     pub deselects: bool,
 }
@@ -124,8 +127,13 @@ impl Settings {
                 .collect(),
             unsearched: PathPatterns::new(words_or("norecursedirs", UNSEARCHED)),
             ignored: globs(ignored.chain(ignored_globs)),
-            sets_up_django: !django.is_empty(),
-            plugins: values("-p").map(str::to_owned).chain(django).collect(),
+            django,
+            plugins: values("-p").map(str::to_owned).collect(),
+            fixtures: values("-o --override-ini")
+                .filter_map(|setting| setting.strip_prefix("usefixtures="))
+                .flat_map(|names| names.split_whitespace().map(str::to_owned))
+                .chain(words("usefixtures"))
+                .collect(),
             runs_doctests: options().any(|options| options.has("--doctest-modules")),
             measures_coverage: own.has("--cov"),
             deselects: own.has("-k -m --deselect"),
