@@ -1,6 +1,6 @@
 ; ES modules
 
-(import_statement (import_require_clause (identifier) @alias source: (_) @source)) @import.whole
+((import_statement (import_require_clause (identifier) @alias source: (_) @source)) @import.whole (#set! require))
 ((import_statement "type" source: (_) @source) @import (#set! erased))
 (import_statement source: (_) @source) @import
 (import_specifier name: (_) @path alias: (_)? @alias) @import.name
@@ -34,8 +34,12 @@
 
 ; CommonJS
 
+; `app.use(require("./session"))` hands on what the file exports.
 ((call_expression function: (identifier) @_require arguments: (arguments . (string) @source)) @import
-  (#eq? @_require "require"))
+  (#eq? @_require "require") (#inside? @import "arguments" "array" "pair/object/arguments")
+  (#set! require) (#set! default_export))
+((call_expression function: (identifier) @_require arguments: (arguments . (string) @source)) @import
+  (#eq? @_require "require") (#set! require))
 
 ((assignment_expression
   left: (member_expression) @_exports

@@ -131,6 +131,8 @@ pub enum SiteRole {
     Implements,
     /// The source of an import.
     Import,
+    /// Beside the [`Self::Import`] of what is loaded with `require`, which may find another file.
+    Require,
     /// One name that an import takes from its source.
     ImportedName,
     /// The name of a method, which may override another.

@@ -70,6 +70,9 @@ impl<'a> Lowering<'a> {
             };
             self.import_source = self.module(specifier);
             self.add_site(SiteRole::Import, node, name, self.import_source);
+            if found.has(Options::REQUIRE) {
+                self.add_site(SiteRole::Require, node, name, self.import_source);
+            }
             if found.rule.flags.contains(DeclFlags::DEFAULT_EXPORT) {
                 // A loader takes the default export, which no code names.
                 self.add_site(SiteRole::Channel, node, name, self.import_source);

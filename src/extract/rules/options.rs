@@ -55,6 +55,8 @@ bitflags::bitflags! {
         const JUMPS = 1 << 23;
         /// A constant without a value has the type of the one before.
         const REPEATS = 1 << 24;
+        /// The import is a `require`.
+        const REQUIRE = 1 << 25;
         /// Inside a macro call, `{NAME}` in the string uses that name.
         const FORMATS = 1 << 25;
         /// The member is one of the instances of the class in whose body it stands.

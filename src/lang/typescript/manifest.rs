@@ -45,7 +45,7 @@ fn pick(source: &Value, fields: &[&str]) -> Map<String, Value> {
 fn reduce_package(package: &Value) -> Value {
     let mut reduced = pick(
         package,
-        &["name", "exports", "imports", "source", "types", "typings", "module", "main"],
+        &["name", "exports", "imports", "source", "types", "typings", "module", "main", "browser"],
     );
     let workspaces = package["workspaces"].get("packages").unwrap_or(&package["workspaces"]);
     reduced.insert("workspaces".into(), strings(workspaces).collect());

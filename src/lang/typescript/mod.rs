@@ -4,6 +4,7 @@
 pub mod angular;
 mod conventions;
 mod dependencies;
+mod entry_points;
 mod loaders;
 mod manifest;
 #[cfg(any(feature = "svelte", feature = "vue"))]

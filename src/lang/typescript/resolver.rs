@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 
+use super::entry_points::{self, Loading, Target, split_package};
 use super::is_typed;
 use super::manifest::package_key;
 use crate::base::paths;
@@ -15,8 +16,6 @@ const TYPED_FIRST: &[&str] =
     &[".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
 const UNTYPED_FIRST: &[&str] =
     &[".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts", ".vue"];
-const OUTPUT_FOLDERS: &[&str] =
-    &["dist", "build", "lib", "out", "esm", "cjs", "es", "types", "dev", "prod"];
 const MAX_EXTENDS: Limit = Limit::new(16, "configurations that extend one another");
 
 pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &str) -> Resolution {
@@ -24,7 +23,7 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
     if specifier.contains(['?', '!']) {
         return Resolution::External(specifier.into());
     }
-    let mut resolver = Resolver { reader, from };
+    let mut resolver = Resolver { reader, from, specifier };
     let is_relative = matches!(specifier, "." | "..")
         || specifier.starts_with("./")
         || specifier.starts_with("../");
@@ -71,6 +70,7 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
 struct Resolver<'r, 'a> {
     reader: &'r mut Reader<'a>,
     from: &'a SourceFile,
+    specifier: &'r str,
 }
 
 /// A compiler option with the folder of the file that sets it.
@@ -112,18 +112,43 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     fn main(&mut self, folder: &str, package: &'a Value) -> Option<&'a SourceFile> {
-        let entries = ["source", "module", "main", "types", "typings"]
-            .into_iter()
-            .filter_map(|field| package[field].as_str());
-        self.first_source(folder, entries.map(str::to_owned).collect())
-            .or_else(|| self.file(&paths::join(folder, "src/index")))
+        let fields = self.loading().main_fields();
+        let entries = fields.into_iter().filter_map(|field| package[field].as_str());
+        self.first_source(folder, entries).or_else(|| self.file(&paths::join(folder, "src/index")))
+    }
+
+    fn loading(&self) -> Loading {
+        match self.from.path.ends_with(".cts") {
+            true => Loading::Require,
+            false => Loading::of(&self.from.path, &self.from.facts, self.specifier),
+        }
+    }
+
+    /// What Node takes. Where that is not committed, a source that a condition names comes before
+    /// one that is guessed from a path.
+    fn choose(&mut self, folder: &str, mut targets: Vec<Target>) -> Option<&'a SourceFile> {
+        let (loading, is_typed) = (self.loading(), is_typed(&self.from.path));
+        targets.sort_by_key(|target| !target.is_usual(loading, is_typed));
+        let is_code = |target: &&Target| !target.path.contains(".d.");
+        let usual =
+            targets.iter().filter(is_code).take(1).filter(|it| it.is_usual(loading, is_typed));
+        let others = targets.iter().filter(is_code).filter(|target| {
+            !target.is_usual(loading, is_typed) && target.is_for_development(loading)
+        });
+        let committed =
+            usual.chain(others).find_map(|it| self.file(&paths::join(folder, &it.path)));
+        committed.or_else(|| self.first_source(folder, targets.iter().map(|it| it.path.as_str())))
     }
 
     /// The first target that is code, or else the first that is a declaration file.
-    fn first_source(&mut self, folder: &str, targets: Vec<String>) -> Option<&'a SourceFile> {
+    fn first_source<'p>(
+        &mut self,
+        folder: &str,
+        targets: impl Iterator<Item = &'p str>,
+    ) -> Option<&'a SourceFile> {
         let mut declarations = None;
         for target in targets {
-            match self.source_of(folder, &target) {
+            match self.source_of(folder, target) {
                 Some(file) if file.path.ends_with(".d.ts") => {
                     declarations = declarations.or(Some(file))
                 }
@@ -139,25 +164,9 @@ impl<'a> Resolver<'_, 'a> {
         let entry = |this: &mut Self, path: String| {
             this.file(&path).or_else(|| this.file(&paths::join(&path, "index")))
         };
-        if let Some(file) = entry(self, paths::join(folder, target)) {
-            return Some(file);
-        }
-        let target = paths::join("", target);
-        let mut rest = [".d.ts", ".d.mts", ".d.cts", ".mjs", ".cjs", ".js"]
-            .iter()
-            .find_map(|suffix| target.strip_suffix(suffix))
-            .unwrap_or(&target);
-        while let Some((_, inner)) =
-            rest.split_once('/').filter(|(first, _)| OUTPUT_FOLDERS.contains(first))
-        {
-            rest = inner;
-            let source = entry(self, paths::join(&paths::join(folder, "src"), rest))
-                .or_else(|| entry(self, paths::join(folder, rest)));
-            if source.is_some() {
-                return source;
-            }
-        }
-        None
+        entry(self, paths::join(folder, target)).or_else(|| {
+            entry_points::sources_of(folder, target).into_iter().find_map(|path| entry(self, path))
+        })
     }
 
     /// Tries `paths` and `baseUrl` of the nearest configuration that has either.
@@ -247,25 +256,19 @@ impl<'a> Resolver<'_, 'a> {
 
     fn private_import(&mut self, specifier: &str) -> Option<&'a SourceFile> {
         let (folder, package) = specifier.starts_with('#').then(|| self.own_package())??;
-        let (target, star) = match_pattern(&package["imports"], specifier)?;
-        self.first_source(folder, targets(target, star))
+        let targets = entry_points::listed(&package["imports"], specifier);
+        let loading = self.loading();
+        match targets.iter().find(|target| target.is_usual(loading, false)) {
+            Some(target) if !target.path.starts_with('.') => self.package(&target.path),
+            _ => self.choose(folder, targets),
+        }
     }
 
     fn package(&mut self, specifier: &str) -> Option<&'a SourceFile> {
         let (name, subpath) = split_package(specifier);
         let folder = self.package_folder(name)?;
         let package = self.reader.manifest(&paths::join(&folder, "package.json"))?;
-        let exports = &package["exports"];
-        let has_subpaths =
-            exports.as_object().is_some_and(|map| map.keys().any(|key| key.starts_with('.')));
-        let wanted = format!(".{subpath}");
-        let exported = if has_subpaths {
-            match_pattern(exports, &wanted)
-        } else {
-            subpath.is_empty().then_some((exports, ""))
-        };
-        let exported =
-            exported.and_then(|(target, star)| self.first_source(&folder, targets(target, star)));
+        let exported = self.choose(&folder, entry_points::exported(package, subpath));
         exported.or_else(|| match subpath {
             "" => self.folder(&folder),
             _ => self
@@ -328,32 +331,9 @@ impl<'a> Resolver<'_, 'a> {
     }
 }
 
-/// `@scope/name/a/b` is `@scope/name` and `/a/b`.
-fn split_package(specifier: &str) -> (&str, &str) {
-    let end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
-    specifier.split_at(end.map_or(specifier.len(), |(offset, _)| offset))
-}
-
 /// The entry for an exact key, or else for the pattern with the longest head, and what its `*` matched.
 fn match_pattern<'v, 's>(table: &'v Value, specifier: &'s str) -> Option<(&'v Value, &'s str)> {
-    let patterns = table.as_object()?.iter().filter_map(|(pattern, target)| {
-        let (head, tail) = pattern.split_once('*')?;
-        Some((head.len(), target, specifier.strip_prefix(head)?.strip_suffix(tail)?))
-    });
-    let best = || {
-        patterns.rev().max_by_key(|&(length, ..)| length).map(|(_, target, star)| (target, star))
-    };
-    table.get(specifier).map(|target| (target, "")).or_else(best)
-}
-
-/// The files under every condition, in the order that they are written.
-fn targets(target: &Value, star: &str) -> Vec<String> {
-    match target {
-        Value::String(path) => vec![path.replace('*', star)],
-        Value::Array(items) => items.iter().flat_map(|item| targets(item, star)).collect(),
-        Value::Object(conditions) => {
-            conditions.values().flat_map(|item| targets(item, star)).collect()
-        }
-        _ => Vec::new(),
-    }
+    let best = || entry_points::patterns(table, specifier).rev().max_by_key(|found| found.head);
+    let exact = table.get(specifier).map(|target| (target, ""));
+    exact.or_else(|| best().map(|found| (found.target, found.star)))
 }

@@ -134,6 +134,7 @@ impl<'a> Writer<'a> {
                 return self.proxy_call(site);
             }
             SiteRole::Import => return self.import(site),
+            SiteRole::Require => return,
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),
             SiteRole::Keyword => return self.keyword(site),
@@ -245,6 +246,17 @@ impl<'a> Writer<'a> {
             }
             Lookup::Value(Ty::Module(module)) if self.is_component(module) => {
                 self.edge(site, kind, Outcome::Exact, module)
+            }
+            // A module that is one function or class stands for that.
+            Lookup::Value(Ty::Module(module)) if kind == EdgeKind::References => {
+                let whole = self.linker.whole_module(module, true);
+                // The namespace that an import gives is not its default export.
+                let sites = &self.file.facts.sites;
+                let requires = || sites.iter().any(|site| site.role == SiteRole::Require);
+                for &target in whole.decls().iter().filter(|decl| decl.is_in_graph() && requires())
+                {
+                    self.edge(site, kind, Outcome::Inferred, target);
+                }
             }
             Lookup::Value(_) => {}
             Lookup::Unknown if is_member || (is_name && kind == EdgeKind::Calls) => {

@@ -330,6 +330,16 @@ impl<'a> Linker<'a> {
 
     /// The one value that a CommonJS module exports, or a module's default export.
     pub(super) fn whole_module(&mut self, module: DeclRef<'a>, or_default: bool) -> Lookup<'a> {
+        match self.own_whole(module, or_default) {
+            // `module.exports = require("./other")`
+            forward @ Lookup::Value(Ty::Module(other)) => self
+                .guarded(Lookup::Unknown, |this| this.whole_module(other, or_default))
+                .or_else(|| forward),
+            whole => whole,
+        }
+    }
+
+    fn own_whole(&mut self, module: DeclRef<'a>, or_default: bool) -> Lookup<'a> {
         let TopLevel::Exports { .. } = self.semantics.top_level else { return Lookup::Missing };
         let mut decls = self.reader.children_named(module, WHOLE_MODULE);
         if decls.is_empty() && or_default {
@@ -339,7 +349,7 @@ impl<'a> Linker<'a> {
     }
 
     fn member_of_whole(&mut self, module: DeclRef<'a>, name: &'a str, space: Space) -> Lookup<'a> {
-        let whole = self.whole_module(module, false);
+        let whole = self.own_whole(module, false);
         if whole.is_missing() || name == DEFAULT_EXPORT {
             return whole;
         }

@@ -106,8 +106,10 @@ fn explain_sites(
     link::trace_line(sources, source, line, &arena, &trace);
     let trace = trace.borrow();
     let explainer = Explainer { files, file, trace: &trace };
-    // Most keywords name a parameter, which is no symbol.
-    let is_shown = |it: &&TracedSite| it.site.role != SiteRole::Keyword || !it.edges.is_empty();
+    // Most keywords name a parameter, which is no symbol, and a `require` is shown as its import.
+    let is_shown = |it: &&TracedSite| {
+        !matches!(it.site.role, SiteRole::Keyword | SiteRole::Require) || !it.edges.is_empty()
+    };
     let shown = trace.sites.iter().filter(is_shown);
     for site in shown.clone().take(MAX_SITES) {
         let name = source.facts.name(site.site.name);
@@ -245,6 +247,7 @@ fn role_name(role: SiteRole) -> &'static str {
         SiteRole::Text => "string",
         SiteRole::Handler => "handler",
         SiteRole::Emit => "event",
+        SiteRole::Require => "require",
         SiteRole::Channel => "channel",
     }
 }

@@ -1,6 +1,7 @@
 //! The runners of JavaScript and TypeScript. The tests of a file share its state, so files run whole.
 
 mod components;
+mod conditions;
 mod evaluate;
 mod invocation;
 mod package;
@@ -12,12 +13,15 @@ use std::ops::Range;
 
 use crate::lang::testing::scope::Pattern;
 use components::Components;
+use conditions::Packages;
 use rustc_hash::FxHashMap;
 use setup::{Config, EXTENSIONS, is_config, resolve, runner_of};
 use suites::{Signs, Suites};
 
 use crate::base::paths;
-use crate::facts::{DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, SiteRole, SymbolKind};
+use crate::facts::{
+    DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, SiteRole, SymbolKind, WHOLE_MODULE,
+};
 use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
 use crate::runners::{Runner, TestFile};
 
@@ -121,6 +125,7 @@ struct JavaScript<'t> {
     /// The folders that have a runtime for markup.
     runtime_homes: Vec<&'t str>,
     components: Components<'t>,
+    packages: Packages<'t>,
 }
 
 impl<'t> JavaScript<'t> {
@@ -146,7 +151,16 @@ impl<'t> JavaScript<'t> {
         for path in tree.paths().iter().filter(is_own).filter(|path| stem_of(path) != *path) {
             by_stem.entry(paths::file_name(stem_of(path))).or_default().push(path.as_str());
         }
-        Self { tree, suites, configs, by_stem, mocks, runtime_homes, components }
+        Self {
+            tree,
+            suites,
+            configs,
+            by_stem,
+            mocks,
+            runtime_homes,
+            components,
+            packages: Packages::new(tree),
+        }
     }
 
     fn signs(&self, code: Code) -> Signs<'static> {
@@ -228,6 +242,26 @@ impl<'t> JavaScript<'t> {
             .then(|| first..first + list.matches('\n').count() as u32 + 1)
     }
 
+    /// What a CommonJS file may hand on as itself, where that is decided as it runs.
+    fn possible_exports(&self, code: Code) -> Vec<String> {
+        let facts = code.facts;
+        let mut wholes = facts.decls.iter().filter(|decl| facts.name(decl.name) == WHOLE_MODULE);
+        let is_plain = wholes.next().is_none_or(|only| {
+            let is_one = matches!(
+                facts.expr(only.value),
+                Expr::Module(_)
+                    | Expr::Name { .. }
+                    | Expr::Member { .. }
+                    | Expr::Decl(_)
+                    | Expr::Call { .. }
+            );
+            is_one && wholes.next().is_none()
+        });
+        let relative = code.specifiers().filter(|path| !is_plain && path.starts_with('.'));
+        let folder = paths::folder(code.path);
+        relative.filter_map(|path| resolve(self.tree, &paths::join(folder, path))).collect()
+    }
+
     /// The files that the markup in a file is compiled to call, where the repository has them.
     fn markup_runtimes(&self, path: &str) -> Vec<String> {
         if !path.ends_with('x') || self.runtime_homes.is_empty() {
@@ -276,7 +310,7 @@ impl Conventions for JavaScript<'_> {
     }
 
     fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let mut mapped = Vec::new();
+        let mut mapped = self.packages.loaded_by(code);
         for (pattern, target) in self.configs_of(code.path).flat_map(|found| &found.1.mappers) {
             for specifier in code.specifiers().filter(|specifier| pattern.is_match(specifier)) {
                 mapped.extend(resolve(
@@ -286,6 +320,7 @@ impl Conventions for JavaScript<'_> {
             }
         }
         let mut uses = self.markup_runtimes(code.path);
+        uses.extend(self.possible_exports(code));
         let mock = format!("__mocks__/{}", paths::file_name(code.path));
         uses.extend(
             Some(paths::join(paths::folder(code.path), &mock)).filter(|mock| self.tree.has(mock)),
