@@ -10,12 +10,14 @@ use super::members::Request;
 use super::reads::reader::{Decls, drop_repeats};
 use super::trace::{ExprRef, Finding, Note, Question};
 use super::types::Found;
-use super::{DeclRef, Linker, Lookup, Resolution, SourceFile, Ty};
+use super::{DeclRef, Limit, Linker, Lookup, Resolution, SourceFile, Ty};
 use crate::facts::{DEFAULT_EXPORT, DeclFlags, DeclKind, Expr, ExprId, Space, WHOLE_MODULE};
 use crate::link::policy::{
     ExtensionFunctions, Externals, Members, Namespaces, Parts, Scope, TopLevel, intrinsic,
 };
 use namespaces::prefer;
+
+const MAX_FORWARDS: Limit = Limit::new(16, "modules that each hand on the next");
 
 impl<'a> Linker<'a> {
     /// What a name or a member leads to. Any other expression is just a value.
@@ -330,13 +332,17 @@ impl<'a> Linker<'a> {
 
     /// The one value that a CommonJS module exports, or a module's default export.
     pub(super) fn whole_module(&mut self, module: DeclRef<'a>, or_default: bool) -> Lookup<'a> {
-        match self.own_whole(module, or_default) {
+        let mut whole = self.own_whole(module, or_default);
+        for _ in 0..MAX_FORWARDS.most {
             // `module.exports = require("./other")`
-            forward @ Lookup::Value(Ty::Module(other)) => self
-                .guarded(Lookup::Unknown, |this| this.whole_module(other, or_default))
-                .or_else(|| forward),
-            whole => whole,
+            let Lookup::Value(Ty::Module(other)) = whole else { return whole };
+            match self.own_whole(other, or_default) {
+                Lookup::Missing => return whole,
+                next => whole = next,
+            }
         }
+        self.reader.cut_short(MAX_FORWARDS);
+        Lookup::Unknown
     }
 
     fn own_whole(&mut self, module: DeclRef<'a>, or_default: bool) -> Lookup<'a> {
