@@ -11,7 +11,6 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::support::{Commit, fixtures};
@@ -39,7 +38,17 @@ struct Expected {
 #[test]
 fn every_case_holds() {
     let files = fixtures("cases");
-    let failures: Vec<String> = files.par_iter().filter_map(|file| failure_of(file)).collect();
+    // A worker of rayon would start the next case on its stack whenever one waits for the library.
+    let count = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut failures: Vec<String> = std::thread::scope(|scope| {
+        let check = |first| {
+            let own = files.iter().skip(first).step_by(count);
+            scope.spawn(|| own.filter_map(|file| failure_of(file)).collect::<Vec<_>>())
+        };
+        let threads: Vec<_> = (0..count).map(check).collect();
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    });
+    failures.sort();
     assert!(
         failures.is_empty(),
         "{} of {} cases fail. To run one alone: CASE=name cargo test every_case\n\n{}\n",
