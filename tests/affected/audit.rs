@@ -9,7 +9,7 @@ use crate::support::{Repo, Run, assert_holds};
 fn assert_judged(repo: &Repo, suite: &str, tests: &[(&str, &str, &str)]) {
     for (attributes, stack, list) in tests {
         let case = format!("<testcase {attributes}><failure>{stack}</failure></testcase>");
-        let (status, answer) = audit(repo, &format!("<testsuite {suite}>{case}</testsuite>"), &[]);
+        let (status, answer) = audit(repo, format!("<testsuite {suite}>{case}</testsuite>"), &[]);
         assert_eq!(answer[list].as_array().unwrap().len(), 1, "{attributes}: {answer}");
         assert_eq!(status, i32::from(*list != "caught"), "{attributes}");
     }
