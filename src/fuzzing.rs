@@ -58,11 +58,7 @@ pub fn project_file(bytes: &[u8]) {
         let languages = ecosystem.languages.iter().filter_map(|name| Language::named(name));
         for extension in languages.filter_map(|language| language.extensions.first()).take(1) {
             let path = paths::join(paths::folder(path), &format!("tests/test_a.test.{extension}"));
-            describe(
-                ecosystem,
-                &tree,
-                Code { path: &path, outline: &outline, facts: &Facts::default() },
-            );
+            describe(ecosystem, &tree, Code::new(&path, &outline, &Facts::default()));
         }
     }
 }
@@ -92,7 +88,7 @@ fn check_source(language: &'static Language, path: &str, text: &str) {
     assert_round_trip(&outline);
     if let Some(family) = Ecosystem::index_of(language) {
         let tree = OneFile { path: [path.to_owned()], text };
-        describe(ECOSYSTEMS[family], &tree, Code { path, outline: &outline, facts: &facts });
+        describe(ECOSYSTEMS[family], &tree, Code::new(path, &outline, &facts));
     }
     let file = language.source_file(path.to_owned(), Arc::new(facts));
     link::contributions(&file);
@@ -108,7 +104,9 @@ fn assert_round_trip<T: Serialize + DeserializeOwned>(record: &T) {
 
 fn describe(ecosystem: &Ecosystem, tree: &OneFile, code: Code) {
     let conventions = (ecosystem.open)(tree);
-    let _ = (conventions.tests(code), conventions.whole(code), conventions.runtime_hints(code));
+    let _ = (conventions.tests(code), conventions.whole(code), conventions.embeds(code));
+    let _ = (conventions.loaded_by(code.path), conventions.used_by(code.path));
+    conventions.example_names(code.path);
     conventions.examples(code.path, tree.text);
     conventions.modules_named(code.path, tree.text.lines().next().unwrap_or_default());
     ecosystem.directives_in(tree.text);

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::conventions::Arguments;
 use super::lowering::Lowering;
 use crate::facts::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, IdMut, NameId, NamesBuilder, Site,
-    SiteRole,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, IdMut, NameId, NamesBuilder, Note,
+    Runtime, Site, SiteRole,
 };
 
 /// Past this many steps from local to local, a value counts as unknown.
@@ -39,11 +39,15 @@ pub fn compact(mut raw: Lowering) -> Facts {
     sites.sort_by_key(|site| (site.line, site.column));
     sites.retain_mut(|site| compactor.move_site(site));
     let mut texts = rustc_hash::FxHashSet::default();
-    sites.retain(|site| site.role != SiteRole::Text || texts.insert((site.owner, site.name)));
+    // Top-level code is told apart by its line.
+    let place = |site: &Site| (site.owner, (site.owner == DeclId::FILE).then_some(site.line));
+    sites.retain(|site| site.role != SiteRole::Text || texts.insert((place(site), site.name)));
+    let mut runtime = std::mem::take(&mut compactor.raw.runtime.made);
+    runtime.notes.iter_mut().for_each(|note| compactor.move_note(note));
     while let Some(id) = compactor.waiting.pop() {
         compactor.move_decl(id);
     }
-    compactor.renumber(sites)
+    compactor.renumber(sites, runtime)
 }
 
 struct Compactor<'a> {
@@ -120,6 +124,12 @@ impl Compactor<'_> {
             Expr::Decl(id) => self.raw.decls[id.index()].is_tracked(),
             _ => site.expr.is_known() || site.role == SiteRole::Text,
         }
+    }
+
+    fn move_note(&mut self, note: &mut Note) {
+        note.owner = self.symbol_around(note.owner, SiteRole::Reference);
+        (note.subject, note.other) =
+            (self.move_expr(note.subject, 0), self.move_expr(note.other, 0));
     }
 
     fn symbol_around(&self, mut id: DeclId, role: SiteRole) -> DeclId {
@@ -200,7 +210,7 @@ impl Compactor<'_> {
     }
 
     /// Closes the gaps that dropped declarations and names have left.
-    fn renumber(self, mut sites: Vec<Site>) -> Facts {
+    fn renumber(self, mut sites: Vec<Site>, mut runtime: Runtime) -> Facts {
         let Self { raw, mut exprs, mut details, is_kept, .. } = self;
         let mut count = 0;
         let next_id = |&kept: &bool| {
@@ -250,10 +260,14 @@ impl Compactor<'_> {
             rename(&mut site.name);
             site.owner = decl_ids[site.owner.index()];
         }
+        for note in &mut runtime.notes {
+            rename(&mut note.name);
+            note.owner = decl_ids[note.owner.index()];
+        }
         let mut specifiers = vec![NameId::EMPTY; raw.specifiers.len()];
         raw.specifiers.into_iter().for_each(|(name, index)| specifiers[index as usize] = name);
         let mut package = raw.package;
         specifiers.iter_mut().chain([&mut package]).for_each(rename);
-        Facts { names: names.finish(), package, decls, details, exprs, specifiers, sites }
+        Facts { names: names.finish(), package, decls, details, exprs, specifiers, sites, runtime }
     }
 }

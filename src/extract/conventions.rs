@@ -3,7 +3,7 @@
 //! What holds for one kind of node only is an option in that node's pattern instead.
 
 use super::{Documented, DocumentedType, RouteNaming, SpelledHandler};
-use crate::facts::Case;
+use crate::facts::{Case, Mentions};
 use crate::syntax::{Reading, Repair, Translation};
 
 #[derive(Clone, Copy)]
@@ -22,6 +22,7 @@ pub struct Conventions {
     pub arguments: Arguments,
     pub results: Results,
     pub case: Case,
+    pub mentions: Mentions,
 
     /// The name in a pattern that binds nothing.
     pub wildcard: Option<&'static str>,
@@ -37,6 +38,10 @@ pub struct Conventions {
     pub handler_path: fn(&SpelledHandler) -> Option<String>,
     /// Without it, the name of a route is its `@alias`.
     pub route_name: Option<RouteNaming>,
+    /// The functions that find a member of the class around them by a computed name.
+    pub reflection: &'static [&'static str],
+    /// The functions and types whose use loads code that nothing imports.
+    pub loaders: &'static [&'static str],
 }
 
 impl Conventions {
@@ -53,6 +58,7 @@ impl Conventions {
         arguments: Arguments::Counted,
         results: Results::Written,
         case: Case::Sensitive,
+        mentions: Mentions::Guesses,
         wildcard: Some("_"),
         item: "__item()",
         is_public_name: |_| false,
@@ -60,6 +66,8 @@ impl Conventions {
         documented_types: None,
         handler_path: |_| None,
         route_name: None,
+        reflection: &[],
+        loaders: &[],
     };
 }
 

@@ -13,7 +13,8 @@ use super::locals::assignments::Assignment;
 use super::locals::scopes::{ScopeKind, Scopes};
 use super::outline::tokens::TokenSinks;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
-use crate::facts::Case;
+use super::runtime::RuntimeState;
+use crate::facts::{Case, Usage};
 use crate::facts::{
     Decl, DeclFlags, DeclId, Detail, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space,
 };
@@ -59,6 +60,7 @@ pub struct Lowering<'a> {
     pub implicit_member: Option<NameId>,
     pub frameworks: FrameworkState<'a>,
     pub texts: Texts,
+    pub runtime: RuntimeState<'a>,
     /// How many times the code being read has been parsed again.
     pub embedding: u32,
     /// The node whose rule is being applied, and how many of the rules around that are its own.
@@ -144,6 +146,7 @@ impl<'a> Lowering<'a> {
             implicit_member: None,
             frameworks: FrameworkState::default(),
             texts: Texts::default(),
+            runtime: RuntimeState::default(),
             embedding: 0,
             reentries: (NodeId::ROOT, 0),
             failure: None,
@@ -280,6 +283,7 @@ impl<'a> Lowering<'a> {
             | Role::Bind(_)
             | Role::Layout(_)
             | Role::Framework(_)
+            | Role::Run(_)
             | Role::Text(_) => {}
         }
         ExprId::ABSENT
@@ -344,6 +348,7 @@ impl<'a> Lowering<'a> {
             role,
             owner: self.frame.owner,
             is_eager: !self.frame.in_body,
+            usage: Usage::Plain,
             line,
             column,
             name,

@@ -3,8 +3,9 @@
 //! A language's patterns, compiled into [`rules`], give each kind of syntax node a role, such as
 //! `@call` or `@define.function`, and name its parts. Its [`Conventions`] say what no pattern can.
 //! One walk ([`lowering`]) hands each role to [`declarations`], [`expressions`] or [`frameworks`].
-//! Then [`locals`] are resolved, symbols get keys and token hashes ([`outline`]), and whatever no
-//! name leads to is dropped ([`compact`]). `docs/languages.md` lists the roles.
+//! Then [`locals`] are resolved, [`runtime`] notes what the code does, symbols get keys and token
+//! hashes ([`outline`]), and whatever no name leads to is dropped ([`compact`]).
+//! `docs/languages.md` lists the roles.
 
 mod compact;
 mod conventions;
@@ -15,10 +16,11 @@ mod locals;
 mod lowering;
 mod outline;
 mod rules;
+mod runtime;
 
 use std::sync::OnceLock;
 
-use crate::facts::{Facts, Outline};
+use crate::facts::{Facts, Mentions, Outline};
 use crate::syntax::{ParseFailure, SourceTree};
 pub use conventions::{
     AddedMembers, Arguments, BareNames, Conventions, Locals, Namesakes, Overridable, Receiver,
@@ -61,12 +63,19 @@ impl Syntax {
         let mut lowering = Lowering::new(self.parse(source)?, self.rules(), self.conventions);
         lowering.lower_file()?;
         lowering.generate_members();
+        lowering.match_runtime();
         lowering.resolve_locals();
+        lowering.note_assignments();
         lowering.apply_assignments();
         lowering.mount_passed_routers();
         lowering.settle_texts();
+        lowering.settle_notes();
         let outline = lowering.outline();
         Ok((compact::compact(lowering), outline))
+    }
+
+    pub fn mentions(&self) -> Mentions {
+        self.conventions.mentions
     }
 
     fn rules(&self) -> &Rules {

@@ -199,6 +199,8 @@ bitflags::bitflags! {
         const GENERATING = 1 << 41;
         /// Code that requests run. What lists it or holds it only passes it to a framework.
         const ENDPOINT = 1 << 47;
+        /// An operator, a conversion or a given value, which the compiler uses where no word names it.
+        const IMPLICIT = 1 << 48;
     }
 }
 

@@ -185,6 +185,20 @@ pub fn join_path(prefix: &str, path: &str, final_slash: FinalSlash) -> String {
     }
 }
 
+/// Whether the address has the constant parts of the template, in their order.
+pub fn fits_template(template: &str, address: &str) -> bool {
+    if !template.contains(HOLE) {
+        return template == address;
+    }
+    let mut pieces = template.split(HOLE);
+    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
+    let middle = address.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let skip = |rest: &'_ str, piece: &str| rest.find(piece).map(|start| start + piece.len());
+    middle.is_some_and(|middle| {
+        pieces.try_fold(0, |start, piece| Some(start + skip(&middle[start..], piece)?)).is_some()
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -195,5 +209,12 @@ mod tests {
         assert_eq!(join_path("/api", "/", FinalSlash::Dropped), "/api");
         assert_eq!(join_path("/api", "/", FinalSlash::Kept), "/api/");
         assert_eq!(join_prefix("/users/:user_id", "../:id"), "/users/:id");
+    }
+
+    #[test]
+    fn a_template_fits_by_its_constant_parts() {
+        assert!(fits_template("mail/\0-body.\0", "mail/alert-body.html"));
+        assert!(!fits_template("mail/\0-body.\0", "mail/alert-subject.html"));
+        assert!(!fits_template("ab\0ba", "aba"));
     }
 }

@@ -13,6 +13,7 @@ mod frameworks;
 mod names;
 mod outline;
 mod packing;
+mod runtime;
 mod symbol_key;
 
 use serde::{Deserialize, Serialize};
@@ -26,11 +27,13 @@ pub use expr::{Expr, ExprId, Space};
 pub use frameworks::{
     ANY_METHOD, Action, Effect, Evidence, FILES_CHANNEL, FOLDER_MOUNT, FinalSlash, HOLE,
     HTTP_CHANNEL, HTTP_METHODS, Listener, Mount, Placement, ROUTE_NAMES_CHANNEL, Route, Router,
-    RouterPrefix, http_method, is_of_package, is_route_name, join_path, join_prefix, route_name,
+    RouterPrefix, fits_template, http_method, is_of_package, is_route_name, join_path, join_prefix,
+    route_name,
 };
-pub use names::{Case, NameId, Names, NamesBuilder};
+pub use names::{Case, NameId, Names, NamesBuilder, identifier_words};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
 pub use packing::{DeltaCoder, IndexCoder};
+pub use runtime::{Mentions, Note, NoteKind, Runtime, Statement, Usage};
 pub use symbol_key::{
     KeyForm, KeyParts, Ordinals, SymbolKey, SymbolKeyBuf, id_of, short_name, without_ordinal,
 };
@@ -70,6 +73,7 @@ pub struct Facts {
     pub specifiers: Vec<NameId>,
     /// In the order of the source.
     pub sites: Vec<Site>,
+    pub runtime: Runtime,
 }
 
 impl Facts {
@@ -94,12 +98,47 @@ impl Facts {
         &self.exprs[id.index()]
     }
 
+    /// What a chain of members starts at.
+    pub fn root_of(&self, mut id: ExprId) -> ExprId {
+        while let Expr::Member { of, .. } = *self.expr(id) {
+            id = of;
+        }
+        id
+    }
+
+    /// A module or a name with its members, and dots between them in every language.
+    pub fn dotted_path(&self, mut id: ExprId) -> Option<String> {
+        let mut parts = Vec::new();
+        while let Expr::Member { of, name, .. } = *self.expr(id) {
+            parts.push(self.name(name));
+            id = of;
+        }
+        parts.push(self.name(match *self.expr(id) {
+            Expr::Module(index) => self.specifiers[index as usize],
+            Expr::Name { name, .. } => name,
+            Expr::Decl(decl) => self.decl(decl).name,
+            _ => return None,
+        }));
+        parts.retain(|part| !part.is_empty());
+        parts.reverse();
+        Some(parts.join("."))
+    }
+
+    /// The modules that the file imports, and the names.
+    pub fn imported_paths(&self) -> impl Iterator<Item = String> {
+        let aliases = self.decls.iter().filter(|decl| decl.kind == DeclKind::Alias);
+        let imports = aliases.filter(|alias| !alias.flags.contains(DeclFlags::EXPORT_ONLY));
+        let specifiers = self.specifiers.iter().map(|&name| self.name(name).to_owned());
+        specifiers.chain(imports.filter_map(|alias| self.dotted_path(alias.value)))
+    }
+
     /// Roughly the bytes that it takes in memory.
     pub fn weight(&self) -> usize {
         const NAME_AND_INDEX: usize = 80;
         self.decls.len() * (size_of::<Decl>() + NAME_AND_INDEX)
             + self.exprs.len() * size_of::<Expr>() * 3 / 2
             + self.sites.len() * size_of::<Site>()
+            + self.runtime.notes.len() * size_of::<Note>()
     }
 
     pub fn decl_ids(&self) -> impl Iterator<Item = DeclId> + use<> {
@@ -115,6 +154,7 @@ pub struct Site {
     pub owner: DeclId,
     /// It is in no function's body, so it runs when its file is loaded.
     pub is_eager: bool,
+    pub usage: Usage,
     pub line: u32,
     pub column: u32,
     /// The name as it is written here.

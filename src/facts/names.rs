@@ -41,10 +41,6 @@ impl Names {
         self.bounds.len() - 1
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.len() as u32).map(|index| self.get(NameId(index)))
-    }
-
     pub fn find(&self, name: &str) -> Option<NameId> {
         (0..self.len() as u32).map(NameId).find(|&id| self.get(id) == name)
     }
@@ -123,4 +119,10 @@ impl<'a> NamesBuilder<'a> {
     pub fn finish(self) -> Names {
         self.names
     }
+}
+
+/// The runs of letters, digits and underscores that could be names.
+pub fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    runs.filter(|run| run.starts_with(|first: char| !first.is_numeric()))
 }

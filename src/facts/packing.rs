@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{DeclId, Expr, ExprId, Facts, NameId, Site, SiteRole};
+use super::{DeclId, Expr, ExprId, Facts, NameId, Site, SiteRole, Usage};
 
 /// The parts of an expression that are this close are coded by their distance.
 const NEAR: usize = 16;
@@ -54,6 +54,7 @@ impl Serialize for Facts {
             &self.details,
             &self.specifiers,
             pack_exprs(&self.exprs),
+            &self.runtime,
             SiteColumns::of(self),
         )
             .serialize(serializer)
@@ -62,7 +63,8 @@ impl Serialize for Facts {
 
 impl<'de> Deserialize<'de> for Facts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (names, package, decls, details, specifiers, exprs, columns): (
+        let (names, package, decls, details, specifiers, exprs, runtime, columns): (
+            _,
             _,
             _,
             _,
@@ -79,6 +81,7 @@ impl<'de> Deserialize<'de> for Facts {
             specifiers,
             exprs: unpack_exprs(exprs),
             sites: Vec::new(),
+            runtime,
         };
         facts.sites = columns
             .sites(&facts)
@@ -122,7 +125,7 @@ fn unpack_exprs(mut exprs: Vec<Expr>) -> Vec<Expr> {
 
 #[derive(Default, Serialize, Deserialize)]
 struct SiteColumns {
-    roles: Vec<(SiteRole, bool)>,
+    roles: Vec<(SiteRole, bool, Usage)>,
     owners: Vec<i32>,
     lines: Vec<i32>,
     columns: Vec<u32>,
@@ -138,7 +141,7 @@ impl SiteColumns {
             <(DeltaCoder, DeltaCoder, IndexCoder, IndexCoder)>::default();
         for site in &facts.sites {
             let is_implied = implied_name(facts, site.expr) == Some(site.name);
-            table.roles.push((site.role, site.is_eager));
+            table.roles.push((site.role, site.is_eager, site.usage));
             table.owners.push(owners.encode(site.owner.index() as u32));
             table.lines.push(lines.encode(site.line));
             table.columns.push(site.column);
@@ -155,7 +158,7 @@ impl SiteColumns {
     fn sites(&self, facts: &Facts) -> Option<Vec<Site>> {
         let (mut owners, mut lines, mut exprs, mut names) =
             <(DeltaCoder, DeltaCoder, IndexCoder, IndexCoder)>::default();
-        let sites = self.roles.iter().enumerate().map(|(row, &(role, is_eager))| {
+        let sites = self.roles.iter().enumerate().map(|(row, &(role, is_eager, usage))| {
             let expr = ExprId::new(exprs.decode(*self.exprs.get(row)?) as usize);
             let name = match self.names.get(row)?.checked_sub(1) {
                 Some(code) => NameId::new(names.decode(code) as usize),
@@ -165,6 +168,7 @@ impl SiteColumns {
             Some(Site {
                 role,
                 is_eager,
+                usage,
                 owner,
                 line: lines.decode(*self.lines.get(row)?),
                 column: *self.columns.get(row)?,

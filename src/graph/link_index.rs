@@ -43,7 +43,7 @@ impl LinkIndex {
     }
 
     /// The resolved links to an end.
-    pub(super) fn arriving(&self, end: u32) -> impl Iterator<Item = &Link> {
+    pub fn arriving(&self, end: u32) -> impl Iterator<Item = &Link> {
         self.equal_range(&self.by_target, (0, end), target_order)
     }
 

@@ -26,6 +26,7 @@ pub(crate) use edge::{Edge, Edges, Step};
 pub(crate) use file::File;
 pub(crate) use label::{Label, Overlay, abbreviate};
 pub(crate) use lazy::Graph;
+pub(crate) use link_index::LinkIndex;
 pub(crate) use symbol::SymbolRef;
 pub(crate) use walk::{Walk, walk};
 pub(crate) use whole::{

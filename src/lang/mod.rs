@@ -198,6 +198,11 @@ impl Language {
         })
     }
 
+    /// Whether every word of its code counts as a use, since its links leave too much out.
+    pub fn goes_by_words(&self) -> bool {
+        self.syntax.mentions() == crate::facts::Mentions::Words
+    }
+
     /// A file in this language, as the linker reads it.
     pub fn source_file(&self, path: String, facts: Arc<Facts>) -> SourceFile {
         SourceFile::new(path, facts, self.semantics)

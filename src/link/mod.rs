@@ -20,6 +20,7 @@ mod overloads;
 pub mod policy;
 mod reads;
 mod records;
+mod runtime;
 pub mod trace;
 mod types;
 
@@ -35,5 +36,7 @@ pub use reads::interface::{contributions, interface};
 pub use reads::key::Key;
 pub use reads::reader::{Decls, Reader, Sources};
 pub use reads::source_file::{DeclRef, Resolution, SourceFile};
-pub use records::{Confidence, EdgeKind, End, Link, Links, MethodSet, Outcome, Sent, Served};
+pub use records::{
+    Confidence, EdgeKind, End, Link, Links, Mark, MarkKind, MethodSet, Outcome, Sent, Served,
+};
 pub use types::{Lookup, Ty};

@@ -4,13 +4,16 @@ use std::collections::BTreeMap;
 
 use super::lines::{FAINT, Lines, PLACE, PLAIN, STRONG};
 use super::{Render, count, place};
-use crate::query::answers::{Affected, AffectedTest, ChainStep};
+use crate::query::answers::{Affected, AffectedTest, ChainStep, Verdict};
 
 /// A longer chain is shown by its ends, unless everything is asked for.
 const MAX_STEPS: usize = 5;
 
 impl Render for Affected {
     fn render(&self, revision: &str, out: &mut Lines) {
+        if let Some(verdict) = &self.why {
+            return explain(verdict, revision, out);
+        }
         let total = count(self.total, "test file");
         out.line(STRONG, &format!("{revision}: {} of {total} affected", self.tests.len()));
         if let Some(reason) = &self.reason {
@@ -30,7 +33,32 @@ impl Render for Affected {
             vec![(PLACE, place(&test.path, line)), (PLAIN, extent(test)), (FAINT, why)]
         }));
         not_run(self).for_each(|line| out.warning(&line));
+        if !self.unreached.is_empty() {
+            out.blank();
+            let files = count(self.unreached.len(), "changed file");
+            out.line(STRONG, &format!("{files} selected nothing"));
+            out.table(self.unreached.iter().map(|path| vec![(PLACE, path.clone())]));
+        }
     }
+}
+
+fn explain(verdict: &Verdict, revision: &str, out: &mut Lines) {
+    let state = if verdict.selected { "is selected" } else { "is not selected" };
+    let reason = verdict.reason.as_ref().map_or(String::new(), |reason| match verdict.selected {
+        true => format!(", but not run: {reason}"),
+        false => format!(": {reason}"),
+    });
+    out.line(STRONG, &format!("{revision}: {} {state}{reason}", verdict.path));
+    if let Some(cases) = &verdict.cases {
+        out.line(PLAIN, &format!("Cases: {}", cases.join(", ")));
+    }
+    if !verdict.because.is_empty() {
+        out.blank();
+    }
+    out.table(verdict.because.iter().map(|step| {
+        let name = step.name.clone().unwrap_or_else(|| "the file".to_owned());
+        vec![(PLACE, place(&step.path, step.line)), (PLAIN, name), (FAINT, step.relation.clone())]
+    }));
 }
 
 /// One line for each reason.

@@ -107,9 +107,9 @@ impl Catalog {
         Self { repository, store, progress, work: Mutex::default() }
     }
 
-    /// The most symbols for which a report selects tests, which takes about 2 KB for each.
-    pub fn max_report_symbols(&self) -> Result<u64> {
-        Ok(self.repository.configured_size("revgraph.maxReportSymbols")?.unwrap_or(2 << 20))
+    /// The bytes of one revision that the selection of tests may hold.
+    pub fn selection_memory(&self) -> Result<u64> {
+        Ok(self.repository.configured_size("revgraph.selectionMemory")?.unwrap_or(256 << 20))
     }
 
     /// The bytes of facts that an update may hold at once.

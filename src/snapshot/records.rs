@@ -95,6 +95,11 @@ impl FileEntry {
         Self { number: file_number(&path), path, content }
     }
 
+    /// By which the index lists it. Two files may share one.
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
     pub fn source(&self) -> Option<&Source> {
         if let Content::Source(source) = &self.content { Some(source) } else { None }
     }
@@ -328,11 +333,11 @@ impl<'s> IndexReader<'s> {
         self.files.range(key..=key)
     }
 
-    pub(super) fn provider_numbers(&self, key: Key) -> Result<Vec<u32>> {
+    pub fn provider_numbers(&self, key: Key) -> Result<Vec<u32>> {
         numbers(&self.providers, key)
     }
 
-    pub(super) fn reader_numbers(&self, key: Key) -> Result<Vec<u32>> {
+    pub fn reader_numbers(&self, key: Key) -> Result<Vec<u32>> {
         numbers(&self.readers, key)
     }
 

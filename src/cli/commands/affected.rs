@@ -15,7 +15,9 @@ use crate::cli::{EXIT_ERROR, EXIT_GATE};
 use crate::git::{Sides, listed_paths};
 use crate::project::{Comparison, Project};
 use crate::query::Answer;
-use crate::query::answers::{Affected, AffectedOptions, Granularity, Runner, Shard, TestCommand};
+use crate::query::answers::{
+    Affected, AffectedOptions, AffectedProject, Granularity, Runner, Shard, TestCommand,
+};
 use crate::render::affected::not_run;
 use crate::render::plain;
 
@@ -27,7 +29,7 @@ use crate::render::plain;
 pub struct Arguments {
     #[command(flatten)]
     changes: Changes,
-    /// Print only the paths of the test files
+    /// Print only the paths of the test files, or of the projects
     #[arg(long, short, conflicts_with = "json")]
     quiet: bool,
     /// The files that are tests, in place of the runners' conventions
@@ -54,6 +56,12 @@ pub struct Arguments {
     /// Run the selection, by default with each project's own runner, and exit as it does
     #[arg(long, conflicts_with_all = ["json", "rev"])]
     run: bool,
+    /// Say why this test file is selected, or what rules it out
+    #[arg(long, value_name = "TEST", conflicts_with_all = ["run", "quiet", "runner", "projects", "audit"])]
+    why: Option<String>,
+    /// List the affected packages, crates or modules instead of the tests
+    #[arg(long, conflicts_with_all = ["run", "runner", "shard", "audit"])]
+    projects: bool,
     /// Hold the JUnit reports of a full run against the selection, and exit 1 if it would have
     /// skipped a failure
     #[arg(long, value_name = "JUNIT.xml", num_args = 1..)]
@@ -89,6 +97,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
         granularity: arguments.granularity,
         suites: arguments.suite.clone(),
         shard: arguments.shard,
+        why: arguments.why.clone(),
         ..AffectedOptions::default()
     };
     let (comparison, options) = question(project, &arguments.changes, options)?;
@@ -111,6 +120,15 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     if output.is_json {
         let json = serde_json::to_string(&WithCommands { answer: &answer, commands: &commands });
         output.raw(&(json.map_err(|error| Error::from_output(error.into()))? + "\n"))?;
+    } else if arguments.projects {
+        answer.notes.iter().for_each(|note| output.warning(note));
+        let line = |project: &AffectedProject| match arguments.quiet {
+            true => {
+                format!("{}\n", plain(if project.path.is_empty() { "." } else { &project.path }))
+            }
+            false => format!("{}\n", plain(&project.name)),
+        };
+        output.raw(&selection.projects.iter().map(line).collect::<String>())?;
     } else if arguments.run || arguments.quiet || runner.is_some() {
         answer.notes.iter().for_each(|note| output.warning(note));
         if arguments.run || runner.is_some() {

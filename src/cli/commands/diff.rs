@@ -91,12 +91,12 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
         return written.map(|()| ExitCode::SUCCESS);
     }
     let diff = &answer.body;
-    if diff.lacks_tests && arguments.fail_on.iter().any(|gate| matches!(gate, Gate::Untested)) {
+    if diff.lacks_coverage && arguments.fail_on.iter().any(|gate| matches!(gate, Gate::Untested)) {
         return Err(Error::new(
             ErrorKind::Repository,
-            "cannot tell what is untested in so large a graph",
+            "cannot tell what is untested in a change that leads to so much code",
         )
-        .with_hint("raise `git config revgraph.maxReportSymbols`"));
+        .with_hint("raise `git config revgraph.selectionMemory`"));
     }
     let has_tripped = arguments.fail_on.iter().any(|gate| match gate {
         Gate::Broken => !diff.broken.is_empty(),

@@ -177,6 +177,12 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// The text of a value, once the others are settled.
+    pub fn text_of(&mut self, value: ExprId) -> ExprId {
+        self.texts.steps_left = MAX_STEPS;
+        self.text_of_value(value, MAX_DEPTH)
+    }
+
     fn note_constant(&mut self, id: DeclId) {
         let decl = &self.decls[id.index()];
         let is_function = decl.kind == DeclKind::Function;

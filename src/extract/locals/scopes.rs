@@ -71,7 +71,7 @@ pub struct Scopes {
     place: Place,
     pub(super) bindings: FxHashMap<(ScopeId, NameId), SmallVec<[Binding; 1]>>,
     /// Whether any scope binds the name with this index. Most uses need no search.
-    pub(super) is_bound: Vec<bool>,
+    pub is_bound: Vec<bool>,
     pub(super) uses: Vec<Use>,
     /// Those whose function's body has yet to be entered.
     parameters: Vec<(ScopeId, NameId)>,

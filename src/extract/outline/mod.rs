@@ -19,6 +19,7 @@ impl Lowering<'_> {
     pub fn outline(&mut self) -> Outline {
         self.settle_symbols();
         let hashes = self.sinks.hash(&self.tree, self.rules);
+        let top_level = self.settle_statements(&hashes, hashes.sum(&self.drafts[0].body_sinks));
         let mut symbols = Vec::new();
         // For each declaration: the owner that it gives its children, and the symbol it is or is in.
         let mut owners: Vec<NameId> = Vec::with_capacity(self.decls.len());
@@ -83,7 +84,7 @@ impl Lowering<'_> {
                     doc: self.doc_of(index),
                     signature_hash,
                     body_hash: if index == 0 {
-                        body_hash ^ self.tree.untranslated
+                        top_level ^ self.tree.untranslated
                     } else {
                         body_hash
                     },

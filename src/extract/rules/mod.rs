@@ -19,7 +19,7 @@ use crate::syntax::{
 };
 pub use frameworks::{FrameworkProperties, FrameworkRole};
 pub use options::Options;
-pub use vocabulary::{BindRole, ImportRole, Layout, Part, Role, TestRole, TextRole};
+pub use vocabulary::{BindRole, ImportRole, Layout, Part, Role, RunRole, TestRole, TextRole};
 use vocabulary::{part_named, role_named};
 
 pub struct Rule {
@@ -130,6 +130,7 @@ pub enum Table {
     Layout,
     Framework,
     Texts,
+    Runtime,
 }
 
 pub struct Rules {
@@ -137,7 +138,7 @@ pub struct Rules {
     pub rules: Vec<Rule>,
     pub has_texts: bool,
     /// For each node kind and each [`Table`].
-    by_kind: Vec<[Option<Box<Candidates>>; 7]>,
+    by_kind: Vec<[Option<Box<Candidates>>; 8]>,
 }
 
 /// The indexes of the rules to try, in order.
@@ -151,7 +152,7 @@ impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
         let mut lexicon = Lexicon::new(language.clone());
-        let mut by_kind: Vec<[Option<Box<Candidates>>; 7]> = Vec::new();
+        let mut by_kind: Vec<[Option<Box<Candidates>>; 8]> = Vec::new();
         by_kind.resize_with(language.node_kind_count(), Default::default);
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
@@ -164,6 +165,7 @@ impl Rules {
                     Role::Layout(_) => Table::Layout,
                     Role::Framework(_) => Table::Framework,
                     Role::Text(_) => Table::Texts,
+                    Role::Run(_) => Table::Runtime,
                     _ if is_type => Table::Types,
                     _ => Table::Code,
                 };

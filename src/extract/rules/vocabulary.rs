@@ -1,7 +1,7 @@
 //! The words that `queries/` may use: roles and parts.
 
 use super::FrameworkRole;
-use crate::facts::{DeclKind, SiteRole};
+use crate::facts::{DeclKind, SiteRole, Usage};
 
 /// What a node is: the capture on a pattern's root. [`role_named`] has the words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +110,48 @@ pub enum Role {
     Layout(Layout),
     Framework(FrameworkRole),
     Text(TextRole),
+    Run(RunRole),
+}
+
+/// What a node does when it runs, beside its role as code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunRole {
+    /// Its children run from top to bottom when the file is loaded.
+    Statements,
+    /// One of those that only a program or a type checker reads.
+    Script,
+    /// Keeps later patterns from the node.
+    Inert,
+    /// Does so with each `@item`, and with all in its `@body`. The result of its `@callee` is called.
+    Use(Usage),
+    /// Changes its `@object`.
+    Write,
+    /// Calls `@callee` for an effect.
+    Discard,
+    /// Applies `@callee` to a declaration.
+    Decorate,
+    /// Calls something that has no name.
+    CallValue,
+    /// Reads the member of `@object` whose name is the text `@path`.
+    Compute,
+    /// The same, and calls it.
+    Dispatch,
+    /// Goes through the members of `@object`.
+    Enumerate,
+    /// Wants the names that start with `@path`, if its function goes through members.
+    Prefix,
+    /// Makes a table of all that its file declares.
+    Own,
+    /// The folder of the package `@object`, or of its own.
+    Folder,
+    /// The classes that derive from `@object`.
+    Heirs,
+    /// The documentation of `@object`, or of its file.
+    Doc,
+    /// Every word in it may be a use.
+    Words,
+    /// No word in it is one.
+    Prose,
 }
 
 /// How a node spells a string, beside its role as code.
@@ -280,6 +322,29 @@ pub fn role_named(label: &str) -> Option<Role> {
         "string" => Text(TextRole::Joined),
         "string.format" => Text(TextRole::Format),
         "string.either" => Text(TextRole::Either),
+        "run.statements" => Run(RunRole::Statements),
+        "run.script" => Run(RunRole::Script),
+        "run.inert" => Run(RunRole::Inert),
+        "run.passed" => Run(RunRole::Use(Usage::Passed)),
+        "run.returned" => Run(RunRole::Use(Usage::Returned)),
+        "run.inspected" => Run(RunRole::Use(Usage::Inspected)),
+        "run.type" => Run(RunRole::Use(Usage::Type)),
+        "run.listed" => Run(RunRole::Use(Usage::Listed)),
+        "run.stored" => Run(RunRole::Use(Usage::Stored)),
+        "run.write" => Run(RunRole::Write),
+        "run.discard" => Run(RunRole::Discard),
+        "run.decorate" => Run(RunRole::Decorate),
+        "run.call_value" => Run(RunRole::CallValue),
+        "run.compute" => Run(RunRole::Compute),
+        "run.dispatch" => Run(RunRole::Dispatch),
+        "run.enumerate" => Run(RunRole::Enumerate),
+        "run.prefix" => Run(RunRole::Prefix),
+        "run.own" => Run(RunRole::Own),
+        "run.folder" => Run(RunRole::Folder),
+        "run.heirs" => Run(RunRole::Heirs),
+        "run.doc" => Run(RunRole::Doc),
+        "run.words" => Run(RunRole::Words),
+        "run.prose" => Run(RunRole::Prose),
         "layout.ignore" => Layout(self::Layout::Ignore),
         "layout.transparent" => Layout(self::Layout::Transparent),
         "layout.verbatim" => Layout(self::Layout::Verbatim),

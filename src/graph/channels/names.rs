@@ -6,7 +6,7 @@ use super::{Place, Sender, Targets};
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::threads::checkpoint;
-use crate::facts::{HOLE, SymbolKind};
+use crate::facts::{HOLE, SymbolKind, fits_template};
 use crate::graph::Graph;
 use crate::link::Confidence;
 
@@ -30,7 +30,7 @@ impl Graph<'_> {
             let mut found = match is_exact {
                 true => by_address.get(&*sender.address).cloned().unwrap_or_default(),
                 false => (0..servers.len())
-                    .filter(|&server| fits(&sender.address, addresses[server]))
+                    .filter(|&server| fits_template(&sender.address, addresses[server]))
                     .collect(),
             };
             keep_routes_for_method(&mut found, sender, &servers);
@@ -79,28 +79,5 @@ fn keep_routes_for_method(found: &mut Vec<usize>, sender: &Sender, servers: &[Pl
     };
     if !sender.means_one() || found.iter().any(takes) {
         found.retain(takes);
-    }
-}
-
-/// Whether the address has the constant parts of the template, in their order.
-fn fits(template: &str, address: &str) -> bool {
-    let mut pieces = template.split(HOLE);
-    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
-    let middle = address.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    let skip = |rest: &'_ str, piece: &str| rest.find(piece).map(|start| start + piece.len());
-    middle.is_some_and(|middle| {
-        pieces.try_fold(0, |start, piece| Some(start + skip(&middle[start..], piece)?)).is_some()
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::fits;
-
-    #[test]
-    fn a_template_fits_by_its_constant_parts() {
-        assert!(fits("mail/\0-body.\0", "mail/alert-body.html"));
-        assert!(!fits("mail/\0-body.\0", "mail/alert-subject.html"));
-        assert!(!fits("ab\0ba", "aba"));
     }
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::{CODE, Modules, macros};
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -30,6 +31,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/c/types.scm")
     ),
     Conventions {
+        mentions: Mentions::Words,
         added_members: AddedMembers::InScope,
         namesakes: Namesakes::ByParameters,
         arguments: Arguments::Typed,

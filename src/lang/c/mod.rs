@@ -19,6 +19,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use crate::extract::{Conventions, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
@@ -27,7 +28,10 @@ use crate::link::policy::{Imports, Semantics, TopLevel};
 use crate::syntax::Reading;
 use modules::Modules;
 
-const CODE: &str = include_str!("../../../queries/c/code.scm");
+const CODE: &str = concat!(
+    include_str!("../../../queries/c/code.scm"),
+    include_str!("../../../queries/c/runtime.scm")
+);
 
 static LIBRARY: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("../../../queries/c/builtins.txt").split_whitespace().collect());
@@ -45,6 +49,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[CODE],
     include_str!("../../../queries/c/types.scm"),
     Conventions {
+        mentions: Mentions::Words,
         reading: Reading::Respelled(macros::blank),
         is_public_name: |_| true,
         ..Conventions::DEFAULT

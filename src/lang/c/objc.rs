@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::detect::{has_line, is_like_objc};
 use super::{CODE, Modules, macros};
 use crate::extract::{AddedMembers, Conventions, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
@@ -34,6 +35,9 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/c/types.scm")
     ),
     Conventions {
+        mentions: Mentions::Words,
+        reflection: &["NSSelectorFromString"],
+        loaders: &["NSClassFromString", "XCUIApplication"],
         added_members: AddedMembers::InScope,
         reading: Reading::Respelled(macros::blank),
         is_public_name: |_| true,

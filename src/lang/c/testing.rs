@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::paths;
 use crate::facts::SymbolKind;
-use crate::lang::testing::{Code, Conventions, RuntimeHints, Tree, files};
+use crate::lang::testing::{Code, Conventions, Tree, files};
 use crate::runners::{Runner, Suite, Target, TestFile, line};
 
 const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx"];
@@ -106,12 +106,8 @@ impl Conventions for Programs<'_> {
         }
     }
 
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let is_header = HEADERS.contains(&files::extension(code.path));
-        RuntimeHints {
-            only_declares: is_header && code.outline.syntax_error.is_none(),
-            ..RuntimeHints::default()
-        }
+    fn only_declares(&self, code: Code) -> bool {
+        HEADERS.contains(&files::extension(code.path)) && code.outline.syntax_error.is_none()
     }
 }
 

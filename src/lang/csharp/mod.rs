@@ -10,6 +10,7 @@ pub use manifest::MANIFESTS;
 use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
@@ -33,6 +34,15 @@ const QUERIES: &[&str] = &[
 const TYPES: &str = include_str!("../../../queries/csharp/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
+    mentions: Mentions::Words,
+    reflection: &["GetMethod", "GetMethods"],
+    loaders: &[
+        "WebApplicationFactory",
+        "TestServer",
+        "Assembly",
+        "GetExecutingAssembly",
+        "AppDomain",
+    ],
     added_members: AddedMembers::InScope,
     namesakes: Namesakes::ByParametersAndArity,
     arguments: Arguments::Typed,

@@ -9,7 +9,7 @@ use crate::runners::{Runner, Suite, TestFile, line};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["csharp"],
-    by_name: &["csharp"],
+    compares_words: true,
     open: |tree| Box::new(DotNet::new(tree)),
     is_project_file: |name| {
         matches!(
@@ -40,14 +40,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         "this",
     ],
     passive_bases: &["Object", "Exception", "Attribute"],
-    reflection: &["GetMethod", "GetMethods"],
-    loaders: &[
-        "WebApplicationFactory",
-        "TestServer",
-        "Assembly",
-        "GetExecutingAssembly",
-        "AppDomain",
-    ],
     ..Ecosystem::PLAIN
 };
 

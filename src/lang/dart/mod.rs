@@ -10,6 +10,7 @@ pub use manifest::MANIFESTS;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Overridable, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -32,6 +33,7 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/dart/types.scm"),
     Conventions {
+        mentions: Mentions::Words,
         overridable: Overridable::MethodsAndFields,
         is_public_name: |name| !name.starts_with('_'),
         ..Conventions::DEFAULT

@@ -12,7 +12,7 @@ use crate::runners::{Runner, Suite, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["dart"],
-    by_name: &["dart"],
+    compares_words: true,
     open: |tree| Box::new(Dart::new(tree)),
     markers: &["pubspec.yaml"],
     is_project_file: |name| {

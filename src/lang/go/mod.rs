@@ -11,6 +11,7 @@ pub use manifest::MANIFESTS;
 use std::sync::LazyLock;
 
 use crate::extract::{Arguments, Conventions, Syntax};
+use crate::facts::Mentions;
 use crate::facts::SymbolKind;
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions, Packaging};
 use crate::lang::{Language, load_prelude};
@@ -34,6 +35,8 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/go/types.scm"),
     Conventions {
+        mentions: Mentions::Methods,
+        reflection: &["MethodByName", "NumMethod"],
         arguments: Arguments::CountedOrSpread,
         is_public_name: |name| name.starts_with(char::is_uppercase),
         ..Conventions::DEFAULT

@@ -26,6 +26,8 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/java/types.scm"),
     Conventions {
+        reflection: super::REFLECTION,
+        loaders: super::LOADERS,
         bare_names: BareNames::ByUse,
         namesakes: Namesakes::ByParameters,
         arguments: Arguments::Typed,

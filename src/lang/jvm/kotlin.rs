@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::dependencies::DEPENDENCIES;
 use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Overridable, Results, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
@@ -26,6 +27,9 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/kotlin/types.scm"),
     Conventions {
+        mentions: Mentions::Words,
+        reflection: super::REFLECTION,
+        loaders: super::LOADERS,
         bare_names: BareNames::NearestCallable,
         overridable: Overridable::MethodsAndFields,
         namesakes: Namesakes::ByParameters,

@@ -15,3 +15,18 @@ pub mod scala;
 pub mod settings;
 pub mod testing;
 pub mod vendoring;
+
+const REFLECTION: &[&str] = &["getMethod", "getMethods", "getDeclaredMethod", "getDeclaredMethods"];
+const LOADERS: &[&str] = &[
+    "forName",
+    "loadClass",
+    "ServiceLoader",
+    "SpringBootTest",
+    "WebMvcTest",
+    "WebFluxTest",
+    "DataJpaTest",
+    "ContextConfiguration",
+    "SpringJUnitConfig",
+    "QuarkusTest",
+    "MicronautTest",
+];

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::modules::Modules;
 use crate::extract::{Arguments, Conventions, Namesakes, Overridable, Results, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -21,6 +22,9 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/scala/code.scm")],
     include_str!("../../../queries/scala/types.scm"),
     Conventions {
+        mentions: Mentions::Words,
+        reflection: super::REFLECTION,
+        loaders: super::LOADERS,
         overridable: Overridable::MethodsAndFields,
         namesakes: Namesakes::ByParameters,
         arguments: Arguments::Typed,

@@ -7,6 +7,7 @@ pub mod vendoring;
 use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Conventions, Namesakes, Results, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, Packaging, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
@@ -25,6 +26,8 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/lua/code.scm")],
     "",
     Conventions {
+        mentions: Mentions::Words,
+        loaders: &["require", "dofile", "loadfile"],
         added_members: AddedMembers::Assigned,
         namesakes: Namesakes::OneImplementation,
         results: Results::Inferred,

@@ -11,16 +11,14 @@ use crate::syntax::Grammar;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["lua"],
-    by_name: &["lua"],
+    compares_words: true,
     open: |tree| Box::new(Lua::new(tree)),
     markers: &[".busted"],
     is_project_file: |name| name == ".busted" || name.ends_with(".rockspec"),
-    line_comments: &["--"],
     is_duck_typed: true,
     imports_run_code: true,
     initialises_on_load: true,
     is_special_method: |method| method.name().starts_with("__"),
-    loaders: &["require", "dofile", "loadfile"],
     ..Ecosystem::PLAIN
 };
 

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Results, Syntax};
 use crate::facts::Case;
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
@@ -36,6 +37,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/pascal/code.scm")],
     include_str!("../../../queries/pascal/types.scm"),
     Conventions {
+        mentions: Mentions::Words,
         added_members: AddedMembers::InScope,
         namesakes: Namesakes::ByParameters,
         arguments: Arguments::Typed,

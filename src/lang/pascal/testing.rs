@@ -6,7 +6,7 @@ use crate::runners::{Runner, Suite, Target, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["pascal"],
-    by_name: &["pascal"],
+    compares_words: true,
     open: |tree| Box::new(Pascal::new(tree)),
     is_project_file: |name| {
         matches!(files::extension(name), "dproj" | "groupproj" | "dpk" | "lpi" | "lpk")

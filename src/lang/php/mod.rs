@@ -9,6 +9,7 @@ pub mod vendoring;
 use std::sync::LazyLock;
 
 use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
@@ -32,6 +33,9 @@ static SYNTAX: Syntax = Syntax::new(
     ],
     include_str!("../../../queries/php/types.scm"),
     Conventions {
+        mentions: Mentions::Words,
+        reflection: &["call_user_func", "call_user_func_array", "method_exists"],
+        loaders: &["KernelTestCase", "WebTestCase"],
         locals: Locals::Hoisted,
         bare_names: BareNames::ByUse,
         namesakes: Namesakes::OneImplementation,

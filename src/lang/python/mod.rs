@@ -19,6 +19,7 @@ use std::sync::LazyLock;
 
 use crate::base::paths;
 use crate::extract::{Conventions, Locals, Namesakes, Receiver, Results, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, FieldValues, OwnFunctions, Typing};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
@@ -44,10 +45,24 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/python/loading.scm"),
         include_str!("../../../queries/python/clients.scm"),
         include_str!("../../../queries/python/strings.scm"),
+        include_str!("../../../queries/python/runtime.scm"),
         include_str!("../../../queries/python/templates.scm"),
     ],
     include_str!("../../../queries/python/types.scm"),
     Conventions {
+        mentions: Mentions::Methods,
+        loaders: &[
+            "import_module",
+            "__import__",
+            "iter_modules",
+            "walk_packages",
+            "entry_points",
+            "spec_from_file_location",
+            "run_module",
+            "run_path",
+            "call_command",
+            "autodiscover_tasks",
+        ],
         locals: Locals::Dynamic,
         receiver: Receiver::First,
         namesakes: Namesakes::OneImplementation,

@@ -10,6 +10,7 @@ pub mod vendoring;
 use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, BareNames, Conventions, Results, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
@@ -44,6 +45,9 @@ const QUERIES: &[&str] = &[
 const TYPES: &str = include_str!("../../../queries/ruby/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
+    mentions: Mentions::Words,
+    reflection: &["send", "public_send", "__send__"],
+    loaders: &["require", "const_get", "constantize", "safe_constantize"],
     bare_names: BareNames::Messages,
     added_members: AddedMembers::InScope,
     results: Results::Inferred,

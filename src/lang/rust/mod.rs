@@ -28,6 +28,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/rust/code.scm"),
         include_str!("../../../queries/rust/frameworks.scm"),
         include_str!("../../../queries/rust/strings.scm"),
+        include_str!("../../../queries/rust/runtime.scm"),
     ],
     include_str!("../../../queries/rust/types.scm"),
     Conventions { arguments: Arguments::Typed, ..Conventions::DEFAULT },

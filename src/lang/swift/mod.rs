@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use crate::extract::{
     AddedMembers, Arguments, BareNames, Conventions, Namesakes, Overridable, Syntax,
 };
+use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -32,6 +33,9 @@ static SYNTAX: Syntax = Syntax::new(
     &[include_str!("../../../queries/swift/code.scm")],
     include_str!("../../../queries/swift/types.scm"),
     Conventions {
+        mentions: Mentions::Words,
+        reflection: &["NSSelectorFromString"],
+        loaders: &["NSClassFromString", "XCUIApplication"],
         bare_names: BareNames::NearestCallable,
         added_members: AddedMembers::InScope,
         overridable: Overridable::MethodsAndFields,

@@ -48,7 +48,7 @@ fn may_inherit_tests(code: Code, index: u32) -> bool {
 }
 
 fn bases<'a>(code: Code<'a>, index: u32) -> impl Iterator<Item = &'a str> {
-    let (facts, key) = (code.facts, code.outline.symbols[index as usize].key());
+    let (facts, key) = (code.facts(), code.outline.symbols[index as usize].key());
     let is_class = code.outline.symbols[index as usize].kind.is_type();
     let sites = facts.sites.iter().take_while(move |_| is_class).filter(move |site| {
         matches!(site.role, SiteRole::Extends | SiteRole::Implements)

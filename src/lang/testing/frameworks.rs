@@ -2,13 +2,13 @@
 
 use super::{Code, Tree};
 use crate::base::paths;
-use crate::facts::{Decl, DeclKind, Expr};
+use crate::facts::is_of_package;
 
 pub struct Framework {
     pub name: &'static str,
     pub reach: Reach,
     /// A project uses it if any of its files imports one of these, or something below it.
-    imports: &'static [&'static str],
+    pub imports: &'static [&'static str],
     /// Or if it has a file whose name starts with one of these.
     files: &'static [&'static str],
 }
@@ -55,7 +55,7 @@ pub static BROWSER: Framework = imported(
 /// Its tests may run what a compiler has made of the code.
 pub static SCRIPT: Framework = imported("the project's script", Reach::Project, &[]);
 
-static FRAMEWORKS: &[Framework] = &[
+pub static FRAMEWORKS: &[Framework] = &[
     imported(
         "Django",
         Reach::Project,
@@ -137,12 +137,6 @@ impl Framework {
         FRAMEWORKS.iter().find(|framework| framework.name == name)
     }
 
-    /// Those that the file imports.
-    pub fn imported_by(code: Code) -> impl Iterator<Item = &'static Self> + use<> {
-        let imports = imports_of(code);
-        FRAMEWORKS.iter().filter(move |framework| framework.is_among(&imports))
-    }
-
     /// Those that have their settings in the folder.
     pub fn configured_in<'a>(
         tree: &'a dyn Tree,
@@ -157,33 +151,7 @@ impl Framework {
     }
 
     pub fn is_imported_by(&self, code: Code) -> bool {
-        self.is_among(&imports_of(code))
+        let is_own = |path: String| self.imports.iter().any(|own| is_of_package(&path, own));
+        code.facts().imported_paths().any(is_own)
     }
-
-    fn is_among(&self, imports: &[String]) -> bool {
-        let mut rests = imports
-            .iter()
-            .flat_map(|path| self.imports.iter().filter_map(|own| path.strip_prefix(own)));
-        rests.any(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
-    }
-}
-
-/// The modules that a file imports, and the names, with dots between their parts in every language.
-fn imports_of(code: Code) -> Vec<String> {
-    let facts = code.facts;
-    let path_of = |alias: &Decl| {
-        let (mut parts, mut expr) = (Vec::new(), facts.expr(alias.value));
-        while let Expr::Member { of, name, .. } = *expr {
-            parts.push(facts.name(name));
-            expr = facts.expr(of);
-        }
-        parts.push(facts.name(match *expr {
-            Expr::Module(index) => facts.specifiers[index as usize],
-            Expr::Name { name, .. } => name,
-            _ => return None,
-        }));
-        Some(parts.into_iter().rev().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("."))
-    };
-    let aliases = facts.decls.iter().filter(|decl| decl.kind == DeclKind::Alias);
-    code.specifiers().map(str::to_owned).chain(aliases.filter_map(path_of)).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! An [`Ecosystem`] is a table of what a family of languages does without the code saying so.
 //! Opened on a [`Tree`], it gives the [`Conventions`] that the project files there set, and those
-//! describe each source file: its [`TestFile`], and the [`RuntimeHints`] that links lack.
+//! describe each source file: its [`TestFile`], and what leads to it that links lack.
 
 pub(super) mod classes;
 pub(super) mod condition;
@@ -16,13 +16,12 @@ pub(super) mod tasks;
 pub(super) mod text;
 
 use std::borrow::Cow;
-use std::ops::{Range, RangeInclusive};
 
 use super::Language;
 use crate::base::paths;
 use crate::facts::{DeclId, Facts, Outline, OutlineSymbol, SiteRole};
 use crate::runners::TestFile;
-pub use text::{has_literal_argument, words};
+pub use text::words;
 
 pub static ECOSYSTEMS: &[&Ecosystem] = &[
     &super::typescript::testing::ECOSYSTEM,
@@ -47,9 +46,8 @@ pub static ECOSYSTEMS: &[&Ecosystem] = &[
 
 pub struct Ecosystem {
     pub languages: &'static [&'static str],
-    /// Those in which every word counts as a use of whatever has that name, since links leave too
-    /// much out. One file in such a language makes that so for the whole ecosystem.
-    pub by_name: &'static [&'static str],
+    /// Some of its languages go by words, so names are compared by their first word.
+    pub compares_words: bool,
     pub open: for<'t> fn(&'t dyn Tree) -> Box<dyn Conventions + 't>,
     /// The files whose folder is a project.
     pub markers: &'static [&'static str],
@@ -57,8 +55,6 @@ pub struct Ecosystem {
     pub is_project_file: fn(file_name: &str) -> bool,
     /// Comments that a compiler or a runner obeys start with one of these.
     pub directives: &'static [&'static str],
-    /// A line that starts with one of these is a comment.
-    pub line_comments: &'static [&'static str],
     pub ignores_case: bool,
     /// One type can be declared in several places.
     pub reopens_types: bool,
@@ -66,12 +62,12 @@ pub struct Ecosystem {
     pub is_embedded: bool,
     /// Any object with the right members will do where a type is named, and modules are values.
     pub is_duck_typed: bool,
-    /// A type can stand in for an external one without naming it, and commonly does.
-    pub follows_external_calls: bool,
     /// Importing a file runs its top-level code.
     pub imports_run_code: bool,
-    /// An import that lists names stands at the top level. Unless it runs there, it is of types.
-    pub has_type_imports: bool,
+    /// An import that leads nowhere may be found on a path that is set out of sight.
+    pub has_search_paths: bool,
+    /// Code can read the documentation of a symbol.
+    pub keeps_documentation: bool,
     /// Variables outside functions are initialised when their file is loaded.
     pub initialises_on_load: bool,
     /// So are all those in the body of a class.
@@ -92,31 +88,31 @@ pub struct Ecosystem {
     pub subclass_hook: Option<&'static str>,
     /// External base types that call no method of what derives from them.
     pub passive_bases: &'static [&'static str],
-    /// Decorators that wrap a function without registering it anywhere. With `@`, how their line starts.
-    pub plain_decorators: &'static [&'static str],
-    /// Functions that find a member by a computed name.
-    pub reflection: &'static [&'static str],
-    /// Names whose use loads code that nothing imports.
-    pub loaders: &'static [&'static str],
+    /// Whether an import of that path is of the language's own library.
+    pub is_standard: fn(path: &str) -> bool,
+    /// Whether the dependency at that path keeps nothing that it is given, and calls on it only
+    /// the special methods.
+    pub is_inert: fn(path: &str) -> bool,
+    /// Whether a plugin of the runner asks for the fixture of that name by itself.
+    pub is_foreign_fixture: fn(name: &str) -> bool,
 }
 
 impl Ecosystem {
     /// One in which nothing happens that the code does not say.
     pub(super) const PLAIN: Self = Self {
         languages: &[],
-        by_name: &[],
+        compares_words: false,
         open: |_| unreachable!("every ecosystem has conventions of its own"),
         markers: &[],
         is_project_file: |_| false,
         directives: &[],
-        line_comments: &["//", "/*", "* "],
         ignores_case: false,
         reopens_types: false,
         is_embedded: false,
         is_duck_typed: false,
-        follows_external_calls: false,
         imports_run_code: false,
-        has_type_imports: false,
+        has_search_paths: false,
+        keeps_documentation: false,
         initialises_on_load: false,
         class_bodies_run: false,
         has_macros: false,
@@ -127,14 +123,14 @@ impl Ecosystem {
         is_hook: |_| false,
         subclass_hook: None,
         passive_bases: &[],
-        plain_decorators: &[],
-        reflection: &[],
-        loaders: &[],
+        is_standard: |_| false,
+        is_inert: |_| false,
+        is_foreign_fixture: |_| false,
     };
 
     /// The form in which names are compared. Where words count, `save!` and `save:to:` are `save`.
     pub fn word_of<'n>(&self, name: &'n str) -> Cow<'n, str> {
-        if self.by_name.is_empty() {
+        if !self.compares_words {
             return name.into();
         }
         let word = words(name).next().unwrap_or(name);
@@ -189,6 +185,14 @@ pub trait Tree: Sync {
         folders.iter().flat_map(|folder| self.below(&paths::join(root, folder)).to_vec()).collect()
     }
 
+    /// The files at `starter` below each folder in one of whose `folders` the path lies.
+    fn starters(&self, path: &str, starter: &str, folders: &[&str]) -> Vec<String> {
+        let holds =
+            |root: &&str| folders.iter().any(|it| paths::is_inside(path, &paths::join(root, it)));
+        let starters = paths::ancestors(path).filter(holds).map(|root| paths::join(root, starter));
+        starters.filter(|starter| self.has(starter)).collect()
+    }
+
     /// The other files of these names in the folders above `path`, nearest first.
     fn above(&self, path: &str, names: &[&str]) -> Vec<String> {
         let candidates = paths::ancestors(path)
@@ -208,35 +212,59 @@ pub trait Tree: Sync {
     }
 }
 
+/// Gives what was extracted from a file, which is read only if it is asked for.
+pub trait HasFacts: Sync {
+    /// Empty for a file that was skipped.
+    fn facts(&self) -> &Facts;
+}
+
+impl HasFacts for Facts {
+    fn facts(&self) -> &Facts {
+        self
+    }
+}
+
 /// One source file.
 #[derive(Clone, Copy)]
 pub struct Code<'a> {
     pub path: &'a str,
     pub outline: &'a Outline,
-    /// Empty for a file that was skipped, and in an ecosystem with macros, which goes by the text.
-    pub facts: &'a Facts,
+    facts: &'a dyn HasFacts,
 }
 
 impl<'a> Code<'a> {
+    pub fn new(path: &'a str, outline: &'a Outline, facts: &'a dyn HasFacts) -> Self {
+        Self { path, outline, facts }
+    }
+
+    pub fn facts(self) -> &'a Facts {
+        self.facts.facts()
+    }
+
     /// With their indexes, and without the file itself.
     pub(super) fn symbols(self) -> impl Iterator<Item = (u32, &'a OutlineSymbol)> {
         (0..).zip(&self.outline.symbols).skip(1)
     }
 
     pub fn specifiers(self) -> impl Iterator<Item = &'a str> {
-        self.facts.specifiers.iter().map(move |&specifier| self.facts.name(specifier))
+        self.facts().specifiers.iter().map(move |&specifier| self.facts().name(specifier))
     }
 
     /// The names that are used in this role outside every symbol.
     pub(super) fn top_level(self, role: SiteRole) -> impl Iterator<Item = &'a str> {
-        let sites = self.facts.sites.iter();
+        let sites = self.facts().sites.iter();
         sites
             .filter(move |site| site.role == role && site.owner == DeclId::FILE)
-            .map(move |site| self.facts.name(site.name))
+            .map(move |site| self.facts().name(site.name))
     }
 }
 
 pub trait Conventions: Send + Sync {
+    /// Whether [`Self::tests`] can find any in a file at that path. If not, it is never opened.
+    fn may_hold_tests(&self, _path: &str) -> bool {
+        true
+    }
+
     /// The tests that a runner finds in the file. A helper has none.
     fn tests(&self, code: Code) -> Option<TestFile>;
 
@@ -253,8 +281,69 @@ pub trait Conventions: Send + Sync {
         false
     }
 
-    fn runtime_hints(&self, _code: Code) -> RuntimeHints {
-        RuntimeHints::default()
+    /// The name that the project in the folder gives itself.
+    fn project_name(&self, _folder: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether code at `from` can name what is at `to`, going by the projects' dependencies.
+    fn may_depend(&self, _from: &str, _to: &str) -> bool {
+        true
+    }
+
+    /// The files that are loaded whenever this one is, where effects on import are known.
+    fn loads(&self, _path: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The files that load this one although no import says so.
+    fn loaded_by(&self, _path: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The files that may use anything in this one although no link says so.
+    fn used_by(&self, _path: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The folders whose settings put this file in the place of imports that do not spell it.
+    fn mapped_in(&self, _path: &str) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// If the file is a way into a package, the others: which one an import takes is up to the runner.
+    fn rivals(&self, _path: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// The ways into packages that the file's imports may take.
+    fn entries_loaded(&self, _code: Code) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether whoever loads the file may run all of it.
+    fn is_one_unit(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Whether its text outside types and functions announces things, and uses none of them.
+    fn only_declares(&self, _code: Code) -> bool {
+        false
+    }
+
+    /// The files or folders that it embeds, as they are written.
+    fn embeds(&self, _code: Code) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether a string in `from` that the `path` ends with can be there to start that file.
+    fn may_start(&self, _from: &str, _text: &str, _path: &str) -> bool {
+        true
+    }
+
+    /// The names in those of the file's examples that run as tests.
+    fn example_names(&self, _path: &str) -> Vec<String> {
+        Vec::new()
     }
 
     /// The modules that a string in the file `from` may name, each with the member that follows.
@@ -272,32 +361,4 @@ pub trait Conventions: Send + Sync {
     fn examples(&self, _path: &str, _source: &str) -> Vec<String> {
         Vec::new()
     }
-}
-
-/// What happens to a file when it runs: what it depends on although no link says so, and the
-/// links that do not count.
-#[derive(Default)]
-pub struct RuntimeHints {
-    /// Files that are loaded whenever this one is.
-    pub loads: Vec<String>,
-    /// Files of which it may use anything.
-    pub uses: Vec<String>,
-    /// The same, unless the linker found the file by itself.
-    pub mapped: Vec<String>,
-    /// Lines that do not run on import, but at most when the file is run as a program.
-    pub script_lines: Vec<RangeInclusive<u32>>,
-    /// It cannot be run or loaded by its path, but only as a part of its package.
-    pub needs_package: bool,
-    /// Names in text that becomes code later, by the symbol that holds it.
-    pub mentions: Vec<(u32, String)>,
-    /// Names in the examples of its documentation.
-    pub example_mentions: Vec<String>,
-    /// Files or folders that it embeds, as they are written.
-    pub embeds: Vec<String>,
-    /// Its text outside types and functions announces things, and uses none of them.
-    pub only_declares: bool,
-    /// The lines of an object that lists what it exports.
-    pub export_lines: Range<u32>,
-    /// Whoever loads it may run all of it.
-    pub is_one_unit: bool,
 }

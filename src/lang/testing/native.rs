@@ -1,7 +1,7 @@
 //! The languages that are linked into one native program. They call each other freely, so they are
 //! one ecosystem, but each file is tested in the way of its own language.
 
-use super::{Code, Conventions, Ecosystem, RuntimeHints};
+use super::{Code, Conventions, Ecosystem};
 use crate::facts::DeclFlags;
 use crate::lang::c::testing::Programs;
 use crate::lang::swift::testing::Bundles;
@@ -11,7 +11,7 @@ const LANGUAGES: &[&str] = &["c", "cpp", "objc", "swift"];
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: LANGUAGES,
-    by_name: LANGUAGES,
+    compares_words: true,
     open: |tree| Box::new(Native { programs: Programs::new(tree), bundles: Bundles::new(tree) }),
     markers: &["Package.swift", "Podfile", "CMakePresets.json"],
     is_project_file: |name| {
@@ -56,8 +56,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         "next",
     ],
     passive_bases: &["NSObject", "Sendable", "AnyObject", "Error"],
-    reflection: &["NSSelectorFromString"],
-    loaders: &["NSClassFromString", "XCUIApplication"],
     ..Ecosystem::PLAIN
 };
 
@@ -81,7 +79,7 @@ impl Conventions for Native<'_> {
         self.of(code).whole(code)
     }
 
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        self.of(code).runtime_hints(code)
+    fn only_declares(&self, code: Code) -> bool {
+        self.of(code).only_declares(code)
     }
 }

@@ -1,8 +1,5 @@
 //! Searches in text that is not parsed, such as macro bodies and examples.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -45,58 +42,4 @@ pub fn bracketed(text: &str) -> &str {
         }
     }
     text
-}
-
-/// Whether every call of `function` on the first line has a plain string at that 0-based position.
-/// It is asked of a few lines in any language, for which no grammar fits.
-pub fn has_literal_argument(text: &str, function: &str, position: usize) -> bool {
-    let line = text.lines().next().unwrap_or("");
-    line.match_indices(function).all(|(offset, _)| {
-        let arguments = bracketed(&text[offset..]).split_once('(').map_or("", |call| call.1);
-        matches!(argument(arguments, position)[..], [only]
-            if only.starts_with(['"', '\'', '`']) && !only.contains(['$', '{']))
-    })
-}
-
-/// Its strings, and each of its other characters.
-fn argument(arguments: &str, position: usize) -> Vec<&str> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let texts = r#""(\\[^\n]|[^"\n])*"?|'(\\[^\n]|[^'\n])*'?|`(\\.|[^`])*`?"#;
-        Regex::new(&format!(r"(?s)//[^\n]*|/\*.*?\*/|{texts}|[^ \t\r\n]")).expect("it is valid")
-    });
-    let (mut found, mut index, mut depth) = (Vec::new(), 0, 0usize);
-    for token in TOKEN.find_iter(arguments).map(|token| token.as_str()) {
-        match token {
-            "," if depth == 0 && index < position => index += 1,
-            "," | ";" | ")" | "]" | "}" if depth == 0 => break,
-            _ if token.starts_with("//") || token.starts_with("/*") => {}
-            _ => {
-                depth += usize::from(matches!(token, "(" | "[" | "{"));
-                depth -= usize::from(matches!(token, ")" | "]" | "}"));
-                found.extend((index == position).then_some(token));
-            }
-        }
-    }
-    found
-}
-
-#[cfg(test)]
-mod tests {
-    use super::has_literal_argument;
-
-    #[test]
-    fn an_argument_is_literal_if_it_is_one_plain_string() {
-        for call in [r#"get(f(a, "b,"), 'it\'s')"#, "get(\n a, // one\n /* two */ `b`,\n)"] {
-            assert!(has_literal_argument(call, "get", 1), "{call}");
-        }
-        for call in [
-            "get(a, 'b' + c)",
-            "get(a, f'b')",
-            "get(a, `${b}`)",
-            "get('a')",
-            "get(a, 'b') + get(a, b)",
-        ] {
-            assert!(!has_literal_argument(call, "get", 1), "{call}");
-        }
-    }
 }

@@ -26,6 +26,7 @@ pub use manifest::MANIFESTS;
 use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Locals, Namesakes, Results, Syntax};
+use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, OwnFunctions, Packaging, Typing};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -61,9 +62,12 @@ const CLIENTS: &str = include_str!("../../../queries/typescript/clients.scm");
 const LOADERS: &str = include_str!("../../../queries/typescript/loaders.scm");
 const CONTRACTS: &str = include_str!("../../../queries/typescript/contracts.scm");
 const STRINGS: &str = include_str!("../../../queries/typescript/strings.scm");
+const RUNTIME: &str = include_str!("../../../queries/typescript/runtime.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
+    mentions: Mentions::Methods,
+    loaders: &["require", "importActual", "requireActual"],
     locals: Locals::Hoisted,
     namesakes: Namesakes::OneImplementation,
     results: Results::InferredOrPromised("Promise"),
@@ -88,6 +92,7 @@ pub static PLAIN: Syntax = Syntax::new(
         LOADERS,
         CLIENTS,
         STRINGS,
+        RUNTIME,
     ],
     TYPES,
     CONVENTIONS,
@@ -107,6 +112,7 @@ static WITH_JSX: Syntax = Syntax::new(
         LOADERS,
         CLIENTS,
         STRINGS,
+        RUNTIME,
     ],
     TYPES,
     CONVENTIONS,

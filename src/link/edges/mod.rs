@@ -10,6 +10,7 @@ use std::cell::RefCell;
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::runtime::Marked;
 use super::trace::{Finding, Question, Trace, TracedEdge, TracedSite};
 use super::types::calls::Arguments;
 use super::{
@@ -37,8 +38,11 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
         if !writer.linker.start_site() {
             break;
         }
+        let first = writer.links.edges.len();
         writer.site(site);
+        writer.mark_site(site, first);
     }
+    writer.finish_marks();
     writer.link_contracts();
     writer.repeat_route_edges();
     if file.semantics.members == Members::Receivers {
@@ -90,6 +94,8 @@ pub(super) struct Writer<'a> {
     pub route_keys: FxHashMap<DeclId, &'a str>,
     /// What is written like a route, and is none.
     pub dropped_routes: FxHashSet<DeclId>,
+    /// What tells each mark from the others.
+    pub marked: FxHashSet<Marked>,
 }
 
 impl<'a> Writer<'a> {
@@ -102,6 +108,7 @@ impl<'a> Writer<'a> {
             links: Links::default(),
             route_keys: FxHashMap::default(),
             dropped_routes: FxHashSet::default(),
+            marked: FxHashSet::default(),
         }
     }
 
@@ -324,6 +331,7 @@ impl<'a> Writer<'a> {
             column: site.column,
             name,
             is_eager: site.is_eager,
+            usage: self.usage_of(site),
         };
         let mut same_site = self
             .links

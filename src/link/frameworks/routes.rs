@@ -89,6 +89,7 @@ impl<'a> Writer<'a> {
             column: 1,
             name: self.names.intern(handler.name()),
             is_eager: false,
+            usage: crate::facts::Usage::Plain,
         });
         self.links.routes.by_path.push((place.key().as_str().to_owned(), key));
         from

@@ -38,7 +38,7 @@ impl Folded<'_> {
     }
 
     /// With one [`HOLE`] for each part that is not known.
-    pub(super) fn address(&self) -> String {
+    pub(in crate::link) fn address(&self) -> String {
         self.spelled(|_| HOLE.to_string())
     }
 

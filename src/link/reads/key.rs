@@ -4,8 +4,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::facts::{Case, is_route_name};
-use crate::link::SourceFile;
+use crate::facts::{Case, identifier_words, is_route_name};
+use crate::link::{MarkKind, SourceFile};
+
+/// An import is listed under this many of the first parts of its path.
+const IMPORTED_PARTS: usize = 4;
 
 /// A short hash of a look-up. Two look-ups that share a key cause extra work, never a wrong result:
 /// whoever finds a file by key checks that it has what was asked for.
@@ -30,6 +33,11 @@ enum Topic {
     MethodSet,
     Routes,
     Channel,
+    Mention,
+    Text,
+    LooseImport,
+    Imported,
+    Marked,
 }
 
 impl Key {
@@ -131,6 +139,41 @@ impl Key {
     /// Counts as read by the files that send on any channel.
     pub fn any_channel() -> Self {
         Self::channel("")
+    }
+
+    /// Counts as read by the files that use a name with this first word where it leads nowhere,
+    /// unless that is a [guess](Self::guess) of just that word.
+    pub fn mention(name: &str) -> Self {
+        Self::of_word(Topic::Mention, identifier_words(name).next().unwrap_or(name))
+    }
+
+    /// One for each word, and one for a wildcard. They count as read by the files with that string.
+    pub fn texts(text: &str) -> impl Iterator<Item = Self> {
+        let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let words = words.filter(|word| !word.is_empty()).chain(text.contains('*').then_some("*"));
+        words.map(|word| Self::of_word(Topic::Text, word))
+    }
+
+    /// One for each word. They count as read by the files in which that specifier leads to no file.
+    pub fn loose_imports(specifier: &str) -> impl Iterator<Item = Self> {
+        identifier_words(specifier).map(|word| Self::of_word(Topic::LooseImport, word))
+    }
+
+    /// They count as read by the files that import that path, or something below it. The last
+    /// tells the most.
+    pub fn imported_prefixes(path: &str) -> impl Iterator<Item = Self> {
+        let ends = path.match_indices(['.', '/']).map(|found| found.0).chain([path.len()]);
+        let ends = ends.take(if path.starts_with('.') { 0 } else { IMPORTED_PARTS });
+        ends.map(|end| Self::new(Topic::Imported, 0, &path[..end]))
+    }
+
+    /// Counts as read by the files with a mark of that kind, if it can be about anything.
+    pub fn marked(kind: MarkKind) -> Self {
+        Self::new(Topic::Marked, (kind as u64) << 8, "")
+    }
+
+    fn of_word(topic: Topic, word: &str) -> Self {
+        Self::new(topic, 0, &Case::Ignored.fold(word))
     }
 
     /// The keys that stand for something in these versions of one file, in words.

@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{EdgeKind, Link, Outcome};
-use crate::facts::{DeltaCoder, IndexCoder, NameId};
+use crate::facts::{DeltaCoder, IndexCoder, NameId, Usage};
 
 #[derive(Default, Serialize, Deserialize)]
 struct Columns {
-    kinds: Vec<(EdgeKind, Outcome, bool)>,
+    kinds: Vec<(EdgeKind, Outcome, bool, Usage)>,
     from: Vec<i32>,
     to: Vec<u32>,
     /// Zero if the target was last written with the same name.
@@ -30,7 +30,7 @@ pub fn serialize<S: Serializer>(edges: &[Link], serializer: S) -> Result<S::Ok, 
     let (mut table, mut context) = (Columns::default(), Context::default());
     for edge in edges {
         let is_repeated = context.last_names.insert(edge.to, edge.name) == Some(edge.name);
-        table.kinds.push((edge.kind, edge.outcome, edge.is_eager));
+        table.kinds.push((edge.kind, edge.outcome, edge.is_eager, edge.usage));
         table.from.push(context.from.encode(edge.from));
         table.to.push(context.to.encode(edge.to));
         table.names.push(if is_repeated {
@@ -47,7 +47,7 @@ pub fn serialize<S: Serializer>(edges: &[Link], serializer: S) -> Result<S::Ok, 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Link>, D::Error> {
     let (table, mut context) = (Columns::deserialize(deserializer)?, Context::default());
     let edges = (0..table.kinds.len()).map(|row| {
-        let (kind, outcome, is_eager) = table.kinds[row];
+        let (kind, outcome, is_eager, usage) = table.kinds[row];
         let (from, to) =
             (context.from.decode(*table.from.get(row)?), context.to.decode(*table.to.get(row)?));
         let name = context.last_names.entry(to).or_default();
@@ -56,7 +56,7 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Lin
         }
         let (line, column) =
             (context.lines.decode(*table.lines.get(row)?), *table.columns.get(row)?);
-        Some(Link { kind, outcome, from, to, line, column, name: *name, is_eager })
+        Some(Link { kind, outcome, from, to, line, column, name: *name, is_eager, usage })
     });
     edges.collect::<Option<_>>().ok_or_else(|| serde::de::Error::custom("columns differ in length"))
 }

@@ -1,19 +1,21 @@
 //! One file's edges, as they are stored.
 //!
 //! [`Links`] holds a [`Link`] for each site and target, between [`End`]s. It also holds what only
-//! the linker can tell of the file's symbols: the full names of routes, sets of methods, and
-//! what they send and serve on [`Channels`].
+//! the linker can tell of the file's symbols: the full names of routes, sets of methods,
+//! what they send and serve on [`Channels`], and the [`Marks`] of what else they do.
 
 mod channels;
 mod columns;
 mod kinds;
+mod marks;
 mod routes;
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{NameId, Names};
+use crate::facts::{NameId, Names, Usage};
 pub use channels::{Channels, Sent, Served};
 pub use kinds::{Confidence, EdgeKind, Outcome};
+pub use marks::{Mark, MarkKind, Marks};
 pub use routes::LinkedRoutes;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -26,6 +28,7 @@ pub struct Links {
     pub method_sets: Vec<MethodSet>,
     pub routes: LinkedRoutes,
     pub channels: Channels,
+    pub marks: Marks,
 }
 
 impl Links {
@@ -56,6 +59,7 @@ pub struct Link {
     pub name: NameId,
     /// The site is in no function's body, so it runs when its file is loaded.
     pub is_eager: bool,
+    pub usage: Usage,
 }
 
 /// The methods of one type, in a language whose types implement interfaces without saying so.

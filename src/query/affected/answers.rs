@@ -29,6 +29,8 @@ pub struct AffectedOptions {
     pub suites: Vec<String>,
     /// Keep one part of the selection.
     pub shard: Option<Shard>,
+    /// The path of a test file, of which to say why it is selected or not.
+    pub why: Option<String>,
 }
 
 /// The unit in which dependencies are followed.
@@ -84,6 +86,13 @@ pub struct Affected {
     /// The folders of the projects whose code changed, and in which no test was recognised. The
     /// root is the empty string.
     pub projects_without_tests: Vec<String>,
+    /// The changed files that selected nothing, sorted. It is empty when `all` is true.
+    pub unreached: Vec<String>,
+    /// The packages, crates or modules whose code has changed or leads to a change, sorted by path.
+    pub projects: Vec<AffectedProject>,
+    /// The answer for the test file that was asked about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<Verdict>,
     /// The runners may find the tests by themselves, as nothing narrows the list.
     #[serde(skip)]
     pub(super) is_unrestricted: bool,
@@ -96,6 +105,34 @@ pub struct Affected {
     /// All the test files, selected or not.
     #[serde(skip)]
     pub(super) files: BTreeMap<String, KnownFile>,
+}
+
+/// A package, a crate or a module that a change can break.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AffectedProject {
+    /// As its manifest has it, or else the name of its folder.
+    pub name: String,
+    /// Its folder. The root is the empty string.
+    pub path: String,
+    /// A chain from its code to a change.
+    pub because: Vec<ChainStep>,
+}
+
+/// Why one test file is selected, or is not.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// From the root of the repository.
+    pub path: String,
+    /// Whether it is among the tests.
+    pub selected: bool,
+    /// The selected cases, or `None` for the whole file or none of it.
+    pub cases: Option<Vec<String>>,
+    /// What rules it out, or keeps it from being run.
+    pub reason: Option<String>,
+    /// The chain that selects it, or else the one that would if it were not ruled out.
+    pub because: Vec<ChainStep>,
 }
 
 /// What is said of one of [`Affected::projects_without_tests`].
@@ -168,4 +205,10 @@ pub struct ChainStep {
     pub name: Option<String>,
     /// What it does to the next step, such as `calls`. For the last step, how it changed.
     pub relation: String,
+}
+
+impl ChainStep {
+    pub(super) fn of_file(path: &str, relation: &str) -> Self {
+        Self { path: path.to_owned(), line: 1, name: None, relation: relation.to_owned() }
+    }
 }

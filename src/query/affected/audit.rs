@@ -74,8 +74,11 @@ pub(super) fn known_files(program: &Program) -> BTreeMap<String, KnownFile> {
         let titled = module.symbols().iter().filter(|symbol| symbol.kind == SymbolKind::Test);
         (module.path(), tests, titled.map(|symbol| symbol.name().to_owned()).collect())
     });
-    let documents =
-        program.documents.iter().map(|(path, tests)| (path.as_str(), tests, Vec::new()));
+    let documents = program
+        .inventory()
+        .documents
+        .iter()
+        .map(|(path, tests)| (path.as_str(), tests, Vec::new()));
     code.chain(documents)
         .map(|(path, tests, titles)| (path.to_owned(), KnownFile { tests: tests.clone(), titles }))
         .collect()

@@ -123,6 +123,15 @@ fn former_settings(base: &Revision, new: &Graph, earlier: &[TreeId]) -> Result<O
     Ok(None)
 }
 
+/// The file of the revision that a path names, from the root.
+pub fn file_at(path: &str, graph: &Graph) -> Result<String> {
+    let listing = Listing::new(graph)?;
+    readings_of(path, graph)?.into_iter().find(|reading| listing.has(reading)).ok_or_else(|| {
+        Error::new(ErrorKind::Usage, format!("there is no file `{path}`"))
+            .with_hint("--why takes the path of one test file")
+    })
+}
+
 /// A path as it was given, and as it reads from the root.
 type Unknown<'a> = (&'a str, String);
 

@@ -1,22 +1,22 @@
 //! From the differences between two versions of source files to seeds, in either version's graph.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::program::{Aspect, Module, Program};
+use super::import_changes::{self, Versions};
+use super::module::Module;
+use super::nodes::{Aspect, Node};
+use super::program::Program;
 use super::seeds::{Cause, Seeds};
-use super::uses::runs_on_load;
-use crate::base::error::Result;
-use crate::facts::{
-    DeclFlags, DeclKind, Expr, ExprId, Facts, NameId, STAR, SiteRole, SymbolKind, UNNAMED_IMPORT,
-};
-use crate::graph::{File, Graph, SymbolRef};
-use crate::link::{EdgeKind, Outcome};
+use crate::facts::{DeclFlags, SiteRole, Statement, SymbolKind};
+use crate::graph::SymbolRef;
+use crate::lang::testing::HasFacts;
+use crate::link::{EdgeKind, Key, Outcome};
 use crate::query::diff::changes::{Differences, SymbolChange};
 
 pub struct CodeChanges<'a, 'g> {
-    pub old: &'g Graph<'g>,
-    pub new: &'g Graph<'g>,
-    pub differences: &'a Differences<'g>,
+    pub old: &'a Program<'g>,
+    pub new: &'a Program<'g>,
+    pub differences: &'a Differences<'a>,
     /// Whether a change at this path counts.
     pub counts: &'a (dyn Fn(&str) -> bool + Sync),
 }
@@ -29,46 +29,57 @@ fn sides<'g>(change: &SymbolChange<'g>) -> (Option<SymbolRef<'g>>, Option<Symbol
     (change.old, change.new, is_same)
 }
 
-impl<'g> CodeChanges<'_, 'g> {
+impl<'a, 'g> CodeChanges<'a, 'g> {
     /// The symbols that only the old revision has.
-    pub fn removed(&self) -> impl Iterator<Item = SymbolRef<'g>> {
-        let gone = self
-            .differences
-            .changes
-            .iter()
-            .map(sides)
-            .filter_map(|(old, _, is_same)| old.filter(|_| !is_same));
+    pub fn removed(&self) -> impl Iterator<Item = SymbolRef<'a>> {
+        let changes = self.differences.changes.iter().map(sides);
+        let gone = changes.filter_map(|(old, _, is_same)| old.filter(|_| !is_same));
         gone.filter(|symbol| (self.counts)(symbol.path()))
     }
 
-    pub fn seed_old(&self, program: &Program, seeds: &mut Seeds) {
-        self.removed().for_each(|symbol| {
-            seed_symbol(program, symbol, true, &Cause::own("was removed"), seeds)
-        });
+    fn versions(&self, path: &str) -> Option<Versions<'a, 'g>> {
+        Some([(self.old, self.old.module(path)?), (self.new, self.new.module(path)?)])
     }
 
-    pub fn seed_new(&self, program: &Program, seeds: &mut Seeds) -> Result<()> {
+    /// What is gone, as far as a test can have depended on it in a way that left no link to lose.
+    pub fn seed_old(&self, seeds: &mut Seeds) {
+        let cause = Cause::own("was removed");
+        let is_local = |symbol: SymbolRef| {
+            let mut around = symbol.parent().enclosing();
+            around.any(|outer| outer.kind().is_callable() || outer.kind() == SymbolKind::Test)
+        };
+        for symbol in self.removed().filter(|&it| !super::edges::is_test(it) && !is_local(it)) {
+            seeds.blame(symbol.path());
+            seed_whole(self.old, symbol, &cause, seeds);
+        }
+        let files = self.differences.changes.iter().filter_map(|change| change.old);
+        for file in files.filter(|file| file.is_file() && (self.counts)(file.path())) {
+            let Some([(_, old), (_, new)]) = self.versions(file.path()) else { continue };
+            seeds.blame(file.path());
+            only_in(old, new).for_each(|statement| seeds.add(statement, &cause));
+        }
+    }
+
+    pub fn seed_new(&self, seeds: &mut Seeds) {
+        let program = self.new;
         for (old, new, is_same) in self.differences.changes.iter().map(sides) {
             let Some(new) = new.filter(|new| (self.counts)(new.path())) else { continue };
+            seeds.blame(new.path());
             let Some(old) = old.filter(|_| is_same) else {
-                seed_symbol(program, new, true, &Cause::own("was added"), seeds);
+                seed_whole(program, new, &Cause::own("was added"), seeds);
                 continue;
             };
-            let Some(module) = program.module(new.path()) else { continue };
             let has_new_header = old.outline().signature_hash != new.outline().signature_hash;
-            let has_new_body = old.outline().body_hash != new.outline().body_hash;
-            if new.is_file() && has_new_header {
-                self.seed_imports(module, old.file, seeds)?;
-            }
-            if has_new_body || !new.is_file() {
-                let words = if new.is_file() { "has changed top-level code" } else { "changed" };
-                seed_symbol(
-                    program,
-                    new,
-                    has_new_header || !new.kind().is_callable(),
-                    &Cause::own(words),
-                    seeds,
-                );
+            if !new.is_file() {
+                let is_header = has_new_header || !new.kind().is_callable();
+                seed_symbol(program, new, is_header, &Cause::own("changed"), seeds);
+            } else if let Some(versions) = self.versions(new.path()) {
+                if has_new_header {
+                    import_changes::seed(versions, seeds);
+                }
+                if old.outline().body_hash != new.outline().body_hash {
+                    seed_statements(versions, seeds);
+                }
             }
         }
         for site in &self.differences.retargets {
@@ -78,144 +89,145 @@ impl<'g> CodeChanges<'_, 'g> {
             let is_idle = site.kind == EdgeKind::Imports
                 && (!rules.imports_run_code || rules.has_folder_packages);
             if !is_idle && (self.counts)(site.target.0) {
-                seed_symbol(
-                    program,
-                    site.symbol,
-                    false,
-                    &Cause::own("now refers to something else"),
-                    seeds,
-                );
+                seeds.blame(site.target.0);
+                let cause = Cause::own("now refers to something else");
+                seed_symbol(program, site.symbol, false, &cause, seeds);
             }
         }
-        let removed: BTreeSet<_> = self.removed().map(SymbolRef::name).collect();
-        for module in program.modules.iter().filter(|_| !removed.is_empty()) {
-            let missing = module
-                .links
-                .edges
-                .iter()
-                .filter(|link| link.outcome == Outcome::Missing && link.is_eager);
-            if missing.into_iter().any(|link| removed.contains(module.links.names.get(link.name))) {
-                seeds.add(module.root(), &Cause::own("needs a name that was removed"));
+        for symbol in self.removed() {
+            seeds.blame(symbol.path());
+            for user in program.readers([Key::mention(symbol.name())]) {
+                let mut links = user.links().links.edges.iter();
+                if links.any(|it| {
+                    it.outcome == Outcome::Missing
+                        && it.is_eager
+                        && user.name(it.name) == symbol.name()
+                }) {
+                    seeds.add(user.root(), &Cause::own("needs a name that was removed"));
+                }
             }
-        }
-        // What a function held is gone with no trace in the function's own tokens.
-        for symbol in self.removed().filter(|symbol| {
-            !matches!(symbol.parent().kind(), SymbolKind::File | SymbolKind::Module)
-        }) {
-            let holder = program
-                .module(symbol.path())
-                .and_then(|module| module.file.symbol(symbol.parent().key().as_str()));
-            let holder = holder
-                .filter(|holder| !holder.kind().is_type())
-                .and_then(|holder| program.node(holder));
+            // What a function held is gone with no trace in the function's own tokens.
+            let home = program.module(symbol.path()).filter(|_| !symbol.parent().is_scope());
+            let holder = home.and_then(|home| home.file.symbol(symbol.parent().key().as_str()));
+            let holder = holder.and_then(|holder| program.node(holder));
             holder.into_iter().for_each(|node| seeds.add(node, &Cause::own("changed")));
         }
-        Ok(())
     }
 
-    /// What token hashes are blind to: directives, examples, and the order of declarations.
-    pub fn seed_text(&self, program: &Program, module: &Module, seeds: &mut Seeds) -> Result<()> {
-        let Some(old) = self.old.file(module.path())?.filter(|old| old.blob != module.file.blob)
-        else {
-            return Ok(());
-        };
-        let (before, after) =
-            (self.old.source(old)?, program.tree.read(module.path()).unwrap_or(""));
-        let rules = module.ecosystem;
+    /// What token hashes are blind to: directives, examples, documentation, and order.
+    pub fn seed_text(&self, path: &str, seeds: &mut Seeds) {
+        let Some(versions @ [(_, old), (program, module)]) = self.versions(path) else { return };
+        if old.file.blob == module.file.blob {
+            return;
+        }
+        let before = program.reading.ok(self.old.graph().source(old.file)).unwrap_or_default();
+        let (rules, after) = (module.ecosystem, program.tree.read(path).unwrap_or(""));
         if rules.directives_in(&before) != rules.directives_in(after) {
             let cause = Cause::own("has a changed directive");
-            if module.tests.is_some() {
-                seeds.add_tests(module, &cause)
-            } else {
-                seeds.add_file(module, &cause)
+            match program.tests(module) {
+                Some(_) => seeds.add_tests(module, &cause),
+                None => seeds.add_file(module, &cause),
             }
         }
-        let examples =
-            |source| program.conventions(module).map(|own| own.examples(module.path(), source));
+        let examples = |source| program.conventions(module.family).examples(path, source);
         if examples(&before) != examples(after) {
             seeds.add(module.aspect(Aspect::Examples), &Cause::own("has a changed example"));
         }
-        let is_value = |symbol: &SymbolRef| {
-            matches!(symbol.kind(), SymbolKind::Constant | SymbolKind::Variable | SymbolKind::Field)
-                && !symbol.has(DeclFlags::ASSIGNED)
-        };
-        // Only a constant's place can be its value, so only there does a newcomer displace others.
-        let in_order = |file: &'_ File, other: &File| -> Vec<u32> {
-            let is_counted = |symbol: &SymbolRef| {
-                other.symbol(symbol.key().as_str()).is_some()
-                    || (rules.has_folder_packages && symbol.kind() == SymbolKind::Constant)
-            };
-            file.symbols().filter(is_value).filter(is_counted).map(SymbolRef::index).collect()
-        };
-        let (were, are) = (in_order(old, module.file), in_order(module.file, old));
-        for (position, symbol) in
-            are.iter().filter_map(|&index| module.file.symbols().nth(index as usize)).enumerate()
-        {
-            if were
-                .get(position)
-                .is_none_or(|&was| old.outline.symbols[was as usize].key() != symbol.key())
-            {
-                seed_symbol(program, symbol, false, &Cause::own("changed its place"), seeds);
+        for symbol in module.file.symbols().filter(|_| rules.keeps_documentation) {
+            let Some(was) = old.file.symbol(symbol.key().as_str()) else { continue };
+            if !documentation(&before, was).eq(documentation(after, symbol)) {
+                let cause = Cause::own("has changed documentation");
+                seeds.add(Node::Doc(module.id, symbol.index()), &cause);
             }
         }
-        Ok(())
+        seed_order(versions, seeds);
     }
+}
 
-    /// An import can lead to another package without any link changing.
-    fn seed_imports(&self, module: &Module, old: &File, seeds: &mut Seeds) -> Result<()> {
-        let (before, after) = (self.old.facts(old)?, self.new.facts(module.file)?);
-        let (were, are) = (bindings(&before), bindings(&after));
-        let changed: BTreeSet<_> = were
-            .keys()
-            .chain(are.keys())
-            .copied()
-            .filter(|name| were.get(name) != are.get(name))
-            .collect();
-        let cause = Cause::own("has changed imports");
-        // With no name to go by, the change may be to what every name in the file means.
-        if changed.is_empty() || changed.contains(STAR) || changed.contains(UNNAMED_IMPORT) {
-            seeds.add_file(module, &cause);
-            return Ok(());
-        }
-        let is_use = |role| {
-            !matches!(
-                role,
-                SiteRole::Import | SiteRole::ImportedName | SiteRole::Keyword | SiteRole::Text
-            )
-        };
-        for site in after
-            .sites
-            .iter()
-            .filter(|site| is_use(site.role) && changed.contains(after.name(site.name)))
-        {
-            let owner = module.file.symbol(after.key(after.decl(site.owner)).as_str());
-            seeds.add(
-                module.node(owner.map_or(0, SymbolRef::index)),
-                &Cause::own("uses a changed import"),
+/// Its lines, whatever they end with.
+fn documentation<'s>(source: &'s str, symbol: SymbolRef) -> std::str::Lines<'s> {
+    let doc = &symbol.outline().doc;
+    let text = source.get(doc.start as usize..doc.end as usize);
+    text.filter(|text| !text.starts_with('#')).unwrap_or("").lines()
+}
+
+/// The statements of one version that the other lacks.
+fn only_in<'m>(one: &'m Module, other: &Module) -> impl Iterator<Item = Node> + use<'m> {
+    let mut others: Vec<_> = other.statements().iter().map(|statement| statement.hash).collect();
+    let mut is_new = move |statement: &Statement| {
+        let place = others.iter().position(|&hash| hash == statement.hash);
+        place.map(|place| others.swap_remove(place)).is_none()
+    };
+    let (id, statements) = (one.id, (0..).zip(one.statements().to_vec()));
+    statements.filter(move |(_, it)| is_new(it)).map(move |(index, _)| Node::Statement(id, index))
+}
+
+fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
+    let cause = Cause::own("has changed top-level code");
+    let added: Vec<_> = only_in(module, old).collect();
+    let is_explained = !added.is_empty() || only_in(old, module).next().is_some();
+    if !is_explained || !module.has_known_effects() {
+        seeds.add(module.root(), &cause);
+    }
+    added.into_iter().for_each(|statement| seeds.add(statement, &cause));
+}
+
+/// A value may rest on those before it, and what registers itself does so in order.
+fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
+    let in_order = |side: usize| {
+        let ((program, module), other) = (versions[side], versions[1 - side].1);
+        let is_counted = |symbol: &SymbolRef<'g>| {
+            let is_value = matches!(
+                symbol.kind(),
+                SymbolKind::Constant | SymbolKind::Variable | SymbolKind::Field
             );
-        }
-        let specifiers = |facts: &Facts| {
-            facts.specifiers.iter().map(|&id| facts.name(id).to_owned()).collect::<Vec<_>>()
+            let registers = || {
+                let effects = program.effects(module, module.node(symbol.index()));
+                effects.is_outside || !effects.places.is_empty()
+            };
+            // Only a constant's place can be its value, so only there does a newcomer displace others.
+            let is_placed =
+                module.ecosystem.has_folder_packages && symbol.kind() == SymbolKind::Constant;
+            (is_placed || other.file.symbol(symbol.key().as_str()).is_some())
+                && !symbol.has(DeclFlags::ASSIGNED)
+                && (is_value || registers())
         };
-        let is_dead = |link: &crate::link::Link| {
-            link.kind == EdgeKind::Imports && link.outcome == Outcome::Missing
-        };
-        let loads_differently =
-            specifiers(&before) != specifiers(&after) || module.links.edges.iter().any(is_dead);
-        // Other files may take from this one what it only imports.
-        let is_handed_on = changed.iter().any(|name| {
-            were.contains_key(name)
-                && (are.contains_key(name)
-                    || before.decls.iter().any(|decl| {
-                        before.name(decl.name) == *name && decl.flags.contains(DeclFlags::EXPORTED)
-                    }))
-        });
-        let may_fail = module.ecosystem.class_bodies_run
-            && changed.iter().any(|name| !were.contains_key(name));
-        if (module.ecosystem.imports_run_code && loads_differently) || is_handed_on || may_fail {
-            seeds.add(module.root(), &cause);
+        let symbols = module.file.symbols().skip(1).filter(is_counted);
+        let symbols =
+            symbols.map(|it| (it.outline().line, it.key().as_str(), 0, module.node(it.index())));
+        let hashes: BTreeSet<_> =
+            other.statements().iter().map(|statement| statement.hash).collect();
+        let statements = (0..).zip(module.statements()).filter(|(_, it)| hashes.contains(&it.hash));
+        let statements = statements
+            .map(|(index, it)| (*it.lines.start(), "", it.hash, Node::Statement(module.id, index)));
+        let mut all: Vec<_> = symbols.chain(statements).collect();
+        all.sort_by_key(|item| item.0);
+        all
+    };
+    let (were, are) = (in_order(0), in_order(1));
+    for (position, &(_, key, hash, node)) in are.iter().enumerate() {
+        if were.get(position).is_none_or(|was| (was.1, was.2) != (key, hash)) {
+            seeds.add(node, &Cause::own("changed its place"));
         }
-        Ok(())
+    }
+}
+
+/// For what only one revision has. That a file is loaded at all matters only if that does
+/// something, or if no import says so: those that do have changed themselves.
+fn seed_whole(program: &Program, symbol: SymbolRef, cause: &Cause, seeds: &mut Seeds) {
+    let is_plain = |module: &&Module| {
+        program.tests(module).is_none()
+            && !program.dependents().of_setup.contains_key(module.path())
+            && program.conventions(module.family).loaded_by(module.path()).is_empty()
+    };
+    let file = program.module(symbol.path()).filter(|_| symbol.is_file());
+    match file.filter(is_plain).filter(|it| !import_changes::acts_on_import(program, it)) {
+        Some(module) => {
+            let statements =
+                (0..module.statements().len() as u32).map(|it| Node::Statement(module.id, it));
+            statements.chain([module.aspect(Aspect::Whole)]).for_each(|node| seeds.add(node, cause))
+        }
+        None => seed_symbol(program, symbol, true, cause, seeds),
     }
 }
 
@@ -229,45 +241,28 @@ fn seed_symbol(
 ) {
     let Some(module) = program.module(symbol.path()) else { return };
     seeds.add(module.node(symbol.index()), cause);
-    let lines = symbol.outline().lines();
-    if !is_header
-        || symbol.is_file()
-        || !runs_on_load(module, symbol)
-        || module.is_script_line(*lines.start())
+    if symbol.is_file() {
+        let statements = 0..module.statements().len() as u32;
+        return statements.for_each(|index| seeds.add(Node::Statement(module.id, index), cause));
+    }
+    let is_test_code = symbol.has(DeclFlags::FIXTURE | DeclFlags::INJECTED | DeclFlags::TEST);
+    if !is_header || is_test_code || !module.runs_on_load(symbol, *symbol.outline().lines().start())
     {
         return;
     }
-    let sites =
-        module.facts.sites.iter().filter(|site| site.is_eager && lines.contains(&site.line));
-    let mut effects = sites.filter(|site| site.role == SiteRole::Call);
-    let is_test_code = symbol.has(DeclFlags::FIXTURE | DeclFlags::INJECTED | DeclFlags::TEST);
-    if !is_test_code && effects.any(|site| module.symbol_of(site.owner) == symbol.index()) {
-        seeds.add(
-            module.root(),
-            &Cause::own(&format!("runs `{}` on import, which {}", symbol.name(), cause.words)),
-        );
+    // Where effects are known they have edges of their own.
+    let mut calls = module
+        .has_known_effects()
+        .then_some(&[][..])
+        .unwrap_or_else(|| &module.facts().sites)
+        .iter();
+    if calls.any(|it| {
+        it.is_eager
+            && it.role == SiteRole::Call
+            && symbol.outline().lines().contains(&it.line)
+            && module.symbol_of(it.owner).index() == symbol.index()
+    }) {
+        let words = format!("runs `{}` on import, which {}", symbol.name(), cause.words);
+        seeds.add(module.root(), &Cause::own(&words));
     }
-}
-
-/// What each imported name stands for.
-fn bindings(facts: &Facts) -> BTreeMap<&str, BTreeSet<String>> {
-    let mut bindings = BTreeMap::<_, BTreeSet<_>>::new();
-    for alias in facts.decls.iter().filter(|decl| decl.kind == DeclKind::Alias) {
-        bindings.entry(facts.name(alias.name)).or_default().insert(spelling(facts, alias.value));
-    }
-    bindings
-}
-
-fn spelling(facts: &Facts, mut expr: ExprId) -> String {
-    let mut parts = Vec::new();
-    while let Expr::Member { of, name, .. } = *facts.expr(expr) {
-        parts.push(facts.name(name));
-        expr = of;
-    }
-    parts.push(facts.name(match *facts.expr(expr) {
-        Expr::Module(index) => facts.specifiers[index as usize],
-        Expr::Name { name, .. } => name,
-        _ => NameId::EMPTY,
-    }));
-    parts.join(" ")
 }

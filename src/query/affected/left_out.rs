@@ -9,14 +9,13 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::network::{Edge, Why};
-use super::program::{Module, Program};
+use super::program::Program;
 use super::tree::Listing;
 use crate::base::error::Result;
 use crate::graph::Graph;
-use crate::lang::testing::{Tree, words};
+use crate::lang::testing::Tree;
 use crate::lang::vendoring::Origin;
-use crate::link::Links;
+use crate::link::{Key, Links};
 use crate::snapshot::{Extent, FileEntry, FileKind, Filter, Rules, Skip};
 
 /// Both sides with the code that they leave out, or `None` if the new one leaves out none.
@@ -90,36 +89,6 @@ pub fn idle_files<'e>(
     Ok(idle)
 }
 
-/// Makes the uses of idle files look like those of a dependency, which have no links.
-pub fn unlink(links: &mut Links, idle: &FxHashSet<&str>) {
-    let Links { names, ends, edges, .. } = links;
-    if !idle.is_empty() {
-        let is_idle: Vec<_> = ends.iter().map(|end| idle.contains(names.get(end.path))).collect();
-        edges.retain(|link| !(link.outcome.is_resolved() && is_idle[link.to as usize]));
-    }
-}
-
-/// The linker takes a crate from a registry or a package in `site-packages` for a dependency, even
-/// if its code is there. So whatever names one that leads to the project's code may use all of that.
-pub fn add_edges(program: &Program, edges: &mut Vec<Edge>) {
-    let mut packages = FxHashMap::<String, Vec<&Module>>::default();
-    for module in program.modules.iter().filter(|module| !module.goes_by_names) {
-        if let Some(name) = program.filter.installed_package(module.path()) {
-            let name = name.strip_suffix(".py").unwrap_or(name).replace('-', "_");
-            packages.entry(name).or_default().push(module);
-        }
-    }
-    for user in program.modules.iter().filter(|_| !packages.is_empty()) {
-        let text = program.tree.read(user.path()).unwrap_or("");
-        let named: BTreeSet<_> = words(text).filter(|word| packages.contains_key(*word)).collect();
-        let used = named.into_iter().flat_map(|name| &packages[name]);
-        for module in used.filter(|module| module.family == user.family) {
-            let symbols = (0..module.symbols().len() as u32).map(|symbol| module.node(symbol));
-            edges.extend(symbols.map(|symbol| Edge::new(user.root(), symbol, Why::MayUse)));
-        }
-    }
-}
-
 /// What a package manager has installed has no tests of the project's, whatever it leads to.
 pub fn may_hold_tests(filter: &Filter, path: &str) -> bool {
     filter.origin_of(path).is_none_or(|origin| origin == Origin::Copied)
@@ -132,20 +101,26 @@ pub fn strays<'c>(program: &Program, changed: &'c BTreeSet<String>) -> FxHashSet
         program.filter.exclusion_of(path).is_some()
             || program.module(path).is_some_and(|module| module.is_minified)
     };
-    let mut strays: FxHashSet<_> =
-        changed.iter().map(String::as_str).filter(|path| is_left_out(path)).collect();
-    if strays.is_empty() {
-        return strays;
-    }
-    let is_start = |module: &&Module| module.tests.is_some() || !is_left_out(module.path());
-    let mut pending: Vec<_> = program.modules.iter().filter(is_start).collect();
-    let mut seen: FxHashSet<_> = pending.iter().map(|module| module.path()).collect();
-    while let Some(module) = pending.pop() {
-        if module.tests.is_some() || program.filter.origin_of(module.path()).is_none() {
-            strays.remove(module.path());
+    // Whether the project's code or a test links to it, directly or through other such files.
+    let is_in_use = |path: &'c str| {
+        let (mut pending, mut seen) = (Vec::from_iter(program.module(path)), FxHashSet::default());
+        while let Some(module) = pending.pop() {
+            if program.tests(module).is_some() || !is_left_out(module.path()) {
+                return true;
+            }
+            let keys = module.symbols().iter().map(|it| Key::name(module.path(), it.name()));
+            let users = program.readers(keys).into_iter();
+            let users =
+                users.filter(|user| user.links().links.files().any(|it| it == module.path()));
+            pending.extend(users.filter(|user| seen.insert(user.id)));
         }
-        let unseen = module.links.files().filter(|path| seen.insert(path));
-        pending.extend(unseen.filter_map(|path| program.module(path)));
-    }
-    strays
+        false
+    };
+    let is_test = |path| program.module(path).is_some_and(|it| program.tests(it).is_some());
+    let is_stray = |&path: &&'c str| {
+        is_left_out(path)
+            && !is_test(path)
+            && (program.filter.origin_of(path).is_some() || !is_in_use(path))
+    };
+    changed.iter().map(String::as_str).filter(is_stray).collect()
 }

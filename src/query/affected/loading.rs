@@ -1,99 +1,100 @@
-//! What loading a file does, in a language where that runs code.
+//! The files whose loading runs something that changed, where it is known what top-level code does.
 //!
-//! Most top-level code only builds things: it makes an object and names it, or wraps a function.
-//! What such code calls runs for every importer. What it merely holds runs only for whoever uses
-//! the name, unless the code hands it to a registry on the way.
+//! Only what is called runs. A function that is decorated, stored or returned does not, unless the
+//! code that gets it calls what it is given, or calls the result.
 
 use rustc_hash::FxHashSet;
 
-use super::network::{Edge, Network, Why};
-use super::program::{Module, Program};
-use super::seeds::{Cause, Seeds};
-use crate::facts::{DeclFlags, OutlineSymbol, SymbolKind};
-use crate::graph::SymbolRef;
+use super::network::Why;
+use super::nodes::{Node, Timing};
+use super::slice::Slice;
+use crate::facts::SymbolKind;
 
-const WRAPPING: &[&str] = &["wraps(", "update_wrapper("];
-const STORING: &[&str] = &[
-    "] =",
-    ".append(",
-    ".add(",
-    ".insert(",
-    "setattr(",
-    "setdefault(",
-    "regist",
-    "connect(",
-    "subscribe",
-];
-
-/// Whether calling this class or decorator leaves its result with the caller alone. For a class
-/// that also depends on its constructors: see [`hands_itself_on`].
-pub fn only_builds(program: &Program, home: &Module, callee: SymbolRef) -> bool {
-    if !home.ecosystem.is_duck_typed || home.goes_by_names {
-        return false;
-    }
-    let has = |marks: &[&str]| {
-        let source = program.text_from(home, 1);
-        let doc = &callee.outline().doc;
-        let doc = source.get(doc.start as usize..doc.end as usize).unwrap_or("");
-        let count = |text: &str, mark| text.matches(mark).count();
-        let text = program.text_of(home, callee.outline());
-        marks.iter().any(|&mark| count(text, mark) > count(doc, mark))
-    };
-    match callee.kind() {
-        SymbolKind::Class => true,
-        SymbolKind::Function => has(WRAPPING) && !has(STORING),
-        _ => false,
-    }
+/// How the code that the search has come to leads on to the change.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Lead {
+    /// It runs the change.
+    Runs,
+    /// Its result runs the change when that is called.
+    Returns,
 }
 
-/// Whether a constructor gives the new object to other code, which may keep it.
-pub fn hands_itself_on(constructor: &str) -> bool {
-    let mut lines =
-        constructor.lines().filter(|line| !line.contains("__init__(") && !line.contains("super("));
-    lines.any(|line| {
-        ["self", "this"].iter().flat_map(|word| line.match_indices(word)).any(|(offset, word)| {
-            let (before, after) = (line[..offset].trim_end(), line[offset + word.len()..].trim());
-            let is_passed = before.ends_with(['(', ',', '=', '[', ':']);
-            let is_method = after.starts_with('.')
-                && STORING.iter().any(|mark| line.contains(mark))
-                && !line.trim_start().starts_with(word);
-            is_passed && (after.is_empty() || after.starts_with([',', ')', ']', ';']) || is_method)
-        })
-    })
+/// Each file's own symbol, with the change that loading it runs.
+pub fn loaders(slice: &mut Slice, changes: &[Node]) -> Vec<(Node, Node)> {
+    let has_known_effects =
+        |&it: &Node| slice.program.module_at(it).is_some_and(|module| module.has_known_effects());
+    let changes: Vec<_> = changes.iter().copied().filter(has_known_effects).collect();
+    search(slice, &changes, true)
 }
 
-pub fn is_constructor(symbol: &OutlineSymbol) -> bool {
-    symbol.flags.contains(DeclFlags::CONSTRUCTOR)
-        || matches!(symbol.name(), "__new__" | "__post_init__")
-}
-
-/// Marks the files as changed whose loading calls something that changed.
-pub fn seed_loaders(program: &Program, network: &Network, seeds: &mut Seeds) {
-    let symbol = |node| program.symbol_at(node).map(|found| found.1);
-    let runs = |edge: &Edge| match (edge.why, symbol(edge.to)) {
-        (Why::Calls, _) => true,
-        (Why::Holds, Some(held)) => is_constructor(held) || held.kind == SymbolKind::Field,
-        (Why::Uses, Some(base)) if base.kind.is_type() => {
-            symbol(edge.from).is_some_and(|heir| heir.kind.is_type())
+/// With `takes_guesses`, a method is followed by its name if its class is in use on import.
+fn search(slice: &mut Slice, changes: &[Node], takes_guesses: bool) -> Vec<(Node, Node)> {
+    let (program, mut found) = (slice.program, Vec::new());
+    let kind = |node| program.symbol_at(node).map(|found| found.1.kind());
+    let is_variable = |node| kind(node).is_some_and(|it| !it.is_callable() && !it.is_type());
+    let calls_arguments =
+        |node| program.module_at(node).is_some_and(|it| program.effects(it, node).calls_values);
+    let mut pending: Vec<_> = changes.iter().rev().map(|&it| (it, Lead::Runs, it)).collect();
+    let (mut seen, mut in_use) = (FxHashSet::default(), rustc_hash::FxHashMap::default());
+    while let Some((node, lead, change)) = pending.pop() {
+        if kind(node) == Some(SymbolKind::File) || !seen.insert((node, lead)) {
+            continue;
         }
-        (Why::Uses, Some(used)) => {
-            !used.kind.is_callable() || used.flags.contains(DeclFlags::PROPERTY)
+        let mut load =
+            |node: Node| found.extend(node.module().map(|id| (Node::Symbol(id, 0), change)));
+        // What a declaration or a statement holds runs if a function that gets it calls it.
+        if lead == Lead::Runs && (node != change || !is_variable(node)) && calls_arguments(node) {
+            load(node);
         }
-        _ => false,
-    };
-    let mut pending: Vec<_> = seeds.nodes.iter().rev().map(|&node| (node, node)).collect();
-    let mut seen: FxHashSet<_> = seeds.nodes.iter().copied().collect();
-    while let Some((node, change)) = pending.pop() {
-        for edge in network.arriving(node) {
-            if edge.why == Why::Builds {
-                let name = symbol(change).map_or("", OutlineSymbol::qualified_name);
-                seeds.add(
-                    edge.from,
-                    &Cause::own(&format!("runs `{name}` on import, which changed")),
-                );
-            } else if runs(edge) && seen.insert(edge.from) {
-                pending.push((edge.from, change));
+        for edge in slice.arriving(node).to_vec() {
+            if edge.timing == Timing::Never {
+                continue;
+            } else if let Some(gate) =
+                edge.gate.filter(|&it| kind(it) != Some(SymbolKind::File) || edge.why == Why::Same)
+            {
+                let is_made = || takes_guesses && !search(slice, &[gate], false).is_empty();
+                if !*in_use.entry(gate).or_insert_with(is_made) {
+                    continue;
+                }
+            }
+            let is_call = matches!(edge.timing, Timing::Runs | Timing::Applies);
+            let next = match (lead, edge.timing) {
+                _ if edge.why == Why::Same => lead,
+                (Lead::Runs, Timing::Runs | Timing::Applies) | (Lead::Returns, Timing::Applies) => {
+                    Lead::Runs
+                }
+                (Lead::Runs, Timing::Reads | Timing::Passes) if !edge.is_eager => Lead::Runs,
+                (Lead::Returns, Timing::Runs) if is_variable(node) => Lead::Runs,
+                _ if program.calls_values(edge.from) && !edge.is_eager => Lead::Runs,
+                (Lead::Runs, Timing::Passes) if calls_arguments(edge.from) => {
+                    load(edge.from);
+                    continue;
+                }
+                (Lead::Runs, Timing::Reads) => {
+                    pending.extend(is_variable(edge.from).then_some((
+                        edge.from,
+                        Lead::Runs,
+                        change,
+                    )));
+                    continue;
+                }
+                (Lead::Runs, _) => Lead::Returns,
+                // Calling a decorated function calls what its decorator has returned.
+                (Lead::Returns, Timing::Runs)
+                    if edge.is_eager && kind(edge.from).is_some_and(SymbolKind::is_callable) =>
+                {
+                    pending.push((edge.from, Lead::Runs, change));
+                    continue;
+                }
+                (Lead::Returns, Timing::Runs) => Lead::Returns,
+                (Lead::Returns, _) => continue,
+            };
+            if next == Lead::Runs && is_call && edge.is_eager {
+                load(edge.from);
+            } else {
+                pending.push((edge.from, next, change));
             }
         }
     }
+    found
 }

@@ -1,49 +1,49 @@
 //! `affected`: the tests that a change can break.
 //!
-//! A [`Program`] numbers what tests can reach. [`uses`], [`words`] and [`structure`] join those nodes
-//! into a [`Network`], which over-approximates: every guess is an edge. [`code_changes`] and
-//! [`path_changes`] mark the changed nodes as [`Seeds`], and [`select`] lists the tests that reach
-//! one. What was removed is looked up in the old revision in the same way, if that can add a test.
-//! [`left_out`] widens both revisions first, and [`unseen`] adds the tests that no link leads from.
-//! [`run`] turns the selection into commands.
+//! [`code_changes`] and [`path_changes`] mark the changed [`nodes`] of a [`Program`] as [`Seeds`].
+//! A [`Walk`] goes back from those over the [`edges`], opening files as it comes to them, and the
+//! solver in [`network`] finds the tests that reach one. What was removed is walked from in the old
+//! revision in the same way. [`left_out`] widens both revisions first, and [`unseen`] adds the tests
+//! that no link leads from. [`run`] turns the selection into commands.
 
 pub mod answers;
 pub mod audit;
 mod changed_paths;
-mod channels;
 mod code_changes;
-mod fixtures;
+mod edges;
+mod import_changes;
+mod inventory;
 mod left_out;
 mod loading;
+mod module;
 mod network;
+mod nodes;
 mod path_changes;
-mod plugins;
 mod program;
 mod projects;
 mod recognition;
-mod removals;
 mod run;
 mod seeding;
 mod seeds;
 mod select;
 mod selection;
-mod structure;
+mod slice;
 mod tree;
-mod unread;
 mod unseen;
 mod untested;
-mod uses;
-mod words;
+mod walk;
+mod why;
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 use super::diff::changes::Differences;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Symbol};
 use crate::base::error::Result;
 use crate::graph::Graph;
+use crate::lang::testing::Tree;
 use crate::snapshot::{SETTINGS_PATH, Settings};
-use answers::{Affected, AffectedOptions, AffectedTest};
+use answers::{Affected, AffectedOptions, AffectedTest, Verdict};
 use changed_paths::changed_paths;
 pub use changed_paths::{changed_at, with_former_files};
 use code_changes::CodeChanges;
@@ -53,16 +53,23 @@ use recognition::Recognition;
 use seeds::Seeds;
 pub use selection::Selection;
 use tree::Listing;
+use walk::Walk;
+
+/// What is said of a change whose walk is over budget.
+const REACHES_TOO_FAR: &str =
+    "leads to more code than `revgraph.selectionMemory` allows to be read";
 
 /// A comparison, and what tests make of it.
 pub struct Analysis<'g> {
     pub differences: Differences<'g>,
     pub selection: Selection,
-    /// The new and changed functions that no test reaches.
-    pub untested: Vec<Symbol>,
+    /// The new and changed functions that no test reaches. `None` if that cannot be told.
+    pub untested: Option<Vec<Symbol>>,
 }
 
 pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
+    let why = options.why.as_ref().map(|path| changed_paths::file_at(path, new)).transpose()?;
+    let options = &AffectedOptions { why, ..options.clone() };
     let select = |[old, new]: [&Graph; 2]| {
         let listing = Listing::new(new)?;
         let wide = left_out::widened(old, new, &listing)?;
@@ -88,12 +95,6 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
         answer.note(format!("--depth {depth} leaves out the tests that are further from a change: {too_far} more files"));
     }
     Ok(answer)
-}
-
-/// For a graph that is too large to load: every test counts as affected, and none is listed.
-pub fn without_tests<'g>(old: &'g Graph, new: &'g Graph) -> Result<Analysis<'g>> {
-    let selection = Selection::unseen();
-    Ok(Analysis { differences: Differences::new(old, new)?, selection, untested: Vec::new() })
 }
 
 pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph, paths: &[String]) -> Result<Analysis<'g>> {
@@ -126,88 +127,167 @@ fn analyse<'g>(
     changed.retain(|path| !is_ignored(path));
     let counts =
         |path: &str| !is_ignored(path) && (options.paths.is_none() || changed.contains(path));
-    let (differences, program) =
-        rayon::join(|| Differences::new(old, new), || Program::load(new, listing, recognition));
-    let (differences, program) = (differences?, program?);
-    let code = CodeChanges { old, new, differences: &differences, counts: &counts };
+    let (earlier, program) = rayon::join(
+        || Ok::<_, crate::base::error::Error>((Differences::new(old, new)?, listing.before(old)?)),
+        || Program::new(new, listing, recognition).inspect(|program| _ = program.inventory()),
+    );
+    let ((differences, old_listing), program) = (earlier?, program?);
+    let before = Program::new(old, &old_listing, recognition)?;
+    let code =
+        CodeChanges { old: &before, new: &program, differences: &differences, counts: &counts };
 
-    // Changed code is nearly sure to need the network, so that is built meanwhile.
-    let build = || structure::network_of(&program, options.granularity);
-    let is_needed = !differences.changes.is_empty();
-    let mut network = None;
-    let mut seeds = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| network = is_needed.then(build));
-        seeding::seeds_of(&program, &code, &changed, options, &settings)
-    })?;
-    let (mut tests, mut too_far, mut untested) = (Vec::new(), 0, Vec::new());
-    let removed: Vec<_> = code.removed().filter(removals::leaves_no_trace).collect();
-    let mut needs_old_graph = !removed.is_empty();
-    if !seeds.nodes.is_empty() {
-        let network = network.unwrap_or_else(build);
-        loading::seed_loaders(&program, &network, &mut seeds);
-        let edited =
-            if finds_untested { untested::edited_functions(&differences) } else { Vec::new() };
-        ((tests, too_far), untested) = rayon::join(
-            || select::select(&program, &network, &seeds, options.depth, &[]),
-            || untested::unreached(&program, &network, edited),
-        );
-        // With paths given, not every change is a seed.
-        if needs_old_graph
-            && options.paths.is_none()
-            && let Some(holders) = removals::holders(&program, old, &removed)?
-        {
-            needs_old_graph = !select::has_all_reaching(&program, &network, &holders, &tests);
+    let mut seeds = seeding::seeds_of(&code, &changed, options, &settings);
+    let edited = if finds_untested { untested::edited_functions(&differences) } else { Vec::new() };
+    let (edited, asked): (Vec<_>, Vec<_>) =
+        edited.into_iter().filter_map(|symbol| Some((symbol, program.node(symbol)?))).unzip();
+    if seeds.all.is_some() {
+        (seeds.nodes, seeds.origins) = Default::default();
+    }
+    let mut found = Findings::default();
+    let covered = found.add(&program, &program, &mut seeds, &asked, options);
+    let untested = covered.map(|covered| {
+        let uncovered = edited.into_iter().zip(covered).filter(|&(_, is_covered)| !is_covered);
+        uncovered.map(|(symbol, _)| symbol.into()).collect()
+    });
+
+    let is_settled = found.tests.len() == program.test_files().count()
+        && found.tests.iter().all(|test| test.cases.is_none());
+    if seeds.all.is_none() && !is_settled {
+        let mut removals = Seeds::default();
+        if changed.iter().all(|path| listing.has(path)) {
+            before.borrow_dependents(&program);
+        }
+        code.seed_old(&mut removals);
+        found.add(&program, &before, &mut removals, &[], options);
+        if let Some(cause) = removals.all {
+            seeds.add_everything(&cause.path.unwrap_or_default(), &cause.words);
         }
     }
-    listing.check()?;
-
-    let total = program.test_files().count();
-    let is_settled = tests.len() == total && tests.iter().all(|test| test.cases.is_none());
-    if !is_settled && needs_old_graph {
-        let listing = Listing::new(old)?;
-        let (before, mut seeds) = (Program::load(old, &listing, recognition)?, Seeds::default());
-        code.seed_old(&before, &mut seeds);
-        let network = structure::network_of(&before, options.granularity);
-        loading::seed_loaders(&before, &network, &mut seeds);
-        let (earlier, _) = select::select(&before, &network, &seeds, options.depth, &tests);
-        merge(&program, &mut tests, earlier);
-        listing.check()?;
+    for check in
+        [listing.check(), old_listing.check(), program.reading.check(), before.reading.check()]
+    {
+        check?;
     }
-    tests.extend(select::documents(&program, &seeds, &changed));
-    let selection = Selection::new(&program, &settings, seeds, tests, too_far);
-    program.modules.into_par_iter().for_each(drop);
+    let selection = found.into_selection(&program, &settings, seeds, &changed, options)?;
     Ok(Analysis { differences, selection, untested })
 }
 
-/// Adds the tests that were selected in the old revision, as far as they still exist.
-fn merge(program: &Program, tests: &mut Vec<AffectedTest>, earlier: Vec<AffectedTest>) {
-    for mut test in earlier {
-        let Some((module, suite)) =
-            program.module(&test.path).and_then(|module| Some((module, module.tests.as_ref()?)))
-        else {
-            continue;
-        };
-        let place = tests.binary_search_by(|known| known.path.cmp(&test.path));
-        let known = place.ok().map(|index| &tests[index]);
-        let is_selected = |name: &&str| {
-            known.into_iter().chain([&test]).any(|test| {
-                test.cases.as_ref().is_none_or(|cases| cases.iter().any(|case| case == name))
-            })
-        };
-        let cases: Vec<_> =
-            module.cases().map(|case| case.1).filter(is_selected).map(str::to_owned).collect();
-        let is_whole = module.runs_whole() || cases.len() == module.cases().count();
-        if !is_whole && cases.is_empty() {
-            continue;
+/// What the walks in the two revisions have found.
+#[derive(Default)]
+struct Findings {
+    /// Sorted by path.
+    tests: Vec<AffectedTest>,
+    too_far: usize,
+    reached: BTreeSet<String>,
+    projects: projects::Reached,
+    ruled_out: Option<(String, Vec<answers::ChainStep>)>,
+}
+
+impl Findings {
+    /// Walks back from the seeds in `walked`. Returns whether a test reaches each of the `asked`,
+    /// if that can be told.
+    fn add(
+        &mut self,
+        program: &Program,
+        walked: &Program,
+        seeds: &mut Seeds,
+        asked: &[nodes::Node],
+        options: &AffectedOptions,
+    ) -> Option<Vec<bool>> {
+        if seeds.nodes.is_empty() && asked.is_empty() {
+            return Some(Vec::new());
         }
-        let cases = (!is_whole).then_some(cases);
-        match place {
-            Ok(index) => tests[index].cases = cases,
-            Err(index) => {
-                test.cases = cases;
-                test.set_file(suite.clone());
-                tests.insert(index, test);
+        let Some(walk) = Walk::new(walked, seeds, asked, options) else {
+            let first = seeds.origins.iter().find(|origin| !origin.1.is_empty());
+            let path = first.map_or("the change".to_owned(), |origin| origin.0.clone());
+            seeds.add_everything(&path, REACHES_TOO_FAR);
+            return asked.is_empty().then(Vec::new);
+        };
+        let (tests, too_far) = select::select(&walk, seeds, options.depth);
+        self.too_far = self.too_far.max(too_far);
+        self.merge(program, tests);
+        self.projects.add(&walk, seeds);
+        if let Some(path) = options.why.as_ref().filter(|_| self.ruled_out.is_none()) {
+            self.ruled_out = Some(why::ruled_out(&walk, seeds, path));
+        }
+        if walk.is_coarse {
+            seeds.reasons.push(format!(
+                "the change {REACHES_TOO_FAR}, so a method counts for all who use its class"
+            ));
+        }
+        self.reached.extend(walk.reached);
+        (!walk.is_coarse || asked.is_empty()).then_some(walk.covered)
+    }
+
+    /// Adds tests of either revision, as far as they still exist.
+    fn merge(&mut self, program: &Program, others: Vec<AffectedTest>) {
+        for mut test in others {
+            let Some(module) = program.module(&test.path) else { continue };
+            let Some(file) = program.tests(module) else { continue };
+            let place = self.tests.binary_search_by(|known| known.path.cmp(&test.path));
+            let known = place.ok().map(|index| &self.tests[index]);
+            let is_selected = |name: &&str| {
+                known.into_iter().chain([&test]).any(|test| {
+                    test.cases.as_ref().is_none_or(|cases| cases.iter().any(|case| case == name))
+                })
+            };
+            let all = || program.cases(module).map(|case| case.1);
+            let mut cases: Vec<_> = all().filter(is_selected).map(str::to_owned).collect();
+            let is_whole = program.runs_whole(module) || cases.len() == all().count();
+            if !is_whole && cases.is_empty() {
+                continue;
+            }
+            cases.dedup();
+            let cases = (!is_whole).then_some(cases);
+            match place {
+                Ok(index) => self.tests[index].cases = cases,
+                Err(index) => {
+                    test.cases = cases;
+                    test.set_file(file.clone());
+                    self.tests.insert(index, test);
+                }
             }
         }
+    }
+
+    fn into_selection(
+        mut self,
+        program: &Program,
+        settings: &Settings,
+        seeds: Seeds,
+        changed: &BTreeSet<String>,
+        options: &AffectedOptions,
+    ) -> Result<Selection> {
+        let mut unreached = Vec::new();
+        match &seeds.all {
+            Some(cause) => (self.tests, self.too_far) = (select::everything(program, cause), 0),
+            None => {
+                let documents = select::documents(program, &seeds, changed);
+                let told = documents.iter().filter_map(|test| test.because.last());
+                self.reached.extend(told.map(|step| step.path.clone()));
+                self.tests.extend(documents);
+                unreached.extend(changed.difference(&self.reached).cloned());
+            }
+        }
+        let why = options.why.as_ref().map(|path| {
+            let (reason, because) = match why::no_test(program, path) {
+                Some(reason) => (reason, Vec::new()),
+                None => self.ruled_out.unwrap_or((
+                    "nothing has changed that a test can run or read".into(),
+                    Vec::new(),
+                )),
+            };
+            Verdict {
+                path: path.clone(),
+                selected: false,
+                cases: None,
+                reason: Some(reason),
+                because,
+            }
+        });
+        let projects = self.projects.into_answers(program, &seeds, &self.tests);
+        let mut selection = Selection::new(program, settings, seeds, self.tests, self.too_far);
+        selection.describe(unreached, projects, why);
+        Ok(selection)
     }
 }

@@ -35,20 +35,13 @@ pub enum Why {
     Holds,
     IsPartOf,
     IsSetUpBy,
-    /// Nothing names the target, so whatever calls it is out of sight. Such edges are followed
-    /// only to changes that no test reaches without them.
-    Unseen,
-    /// Loading a file builds the target and does no more with it. It is followed like `Unseen`.
-    Builds,
+    HandsOver,
+    IsSetBy,
     /// A step between two nodes that stand for one thing.
     Same,
 }
 
 impl Edge {
-    fn is_seen(&self) -> bool {
-        !matches!(self.why, Why::Unseen | Why::Builds)
-    }
-
     pub fn new(from: Node, to: Node, why: Why) -> Self {
         checkpoint();
         Self { from, to, gate: NONE, line: 0, why }
@@ -62,7 +55,7 @@ impl Edge {
         Self { gate, ..self }
     }
 
-    fn gate(&self) -> Option<Node> {
+    pub fn gate(&self) -> Option<Node> {
         (self.gate != NONE).then_some(self.gate)
     }
 
@@ -145,23 +138,22 @@ impl Network {
         Self { nodes, edges, arriving }
     }
 
-    pub fn reach(
-        &self,
-        tests: impl Iterator<Item = Node>,
-        changes: &[Node],
-        follows_unseen: bool,
-    ) -> Outcome<'_> {
-        let is_taken = |edge: &Edge| follows_unseen || edge.is_seen();
+    pub fn has(&self, node: Node) -> bool {
+        (node as usize) < self.nodes
+    }
+
+    /// `tests` are the nodes of which it can then be asked whether they pass the gates.
+    pub fn reach(&self, tests: impl Iterator<Item = Node>, changes: &[Node]) -> Outcome<'_> {
         let (certain, possible) = rayon::join(
-            || self.ways(changes, |edge| is_taken(edge) && edge.gate().is_none()),
-            || self.ways(changes, is_taken),
+            || self.ways(changes, |edge| edge.gate().is_none()),
+            || self.ways(changes, |_| true),
         );
         let is_open = |&test: &Node| {
             certain.distance[test as usize] == NONE && possible.distance[test as usize] != NONE
         };
         let undecided: Vec<_> = tests.filter(is_open).collect();
         let starts: Vec<_> = undecided.iter().copied().zip(0..).collect();
-        let sets = self.spread(&starts, if undecided.is_empty() { &[] } else { changes }, is_taken);
+        let sets = self.spread(&starts, if undecided.is_empty() { &[] } else { changes });
         let mut reaching = vec![0; sets.width];
         for &change in changes.iter().filter(|&&change| sets.rows[change as usize] != NONE) {
             reaching.iter_mut().zip(sets.row(change)).for_each(|(all, word)| *all |= word);
@@ -176,18 +168,14 @@ impl Network {
         }
     }
 
-    pub fn arriving(&self, node: Node) -> impl Iterator<Item = &Edge> {
+    fn arriving(&self, node: Node) -> impl Iterator<Item = &Edge> {
         self.arriving.of(node).iter().map(|&index| &self.edges[index as usize])
     }
 
-    pub fn has_unseen(&self) -> bool {
-        self.edges.iter().any(|edge| !edge.is_seen())
-    }
-
-    /// For each target, whether the tests together reach it by edges that rest on something seen.
+    /// For each target, whether the tests together reach it.
     pub fn covers(&self, tests: impl Iterator<Item = Node>, targets: &[Node]) -> Vec<bool> {
         let starts: Vec<_> = tests.map(|test| (test, 0)).collect();
-        let sets = self.spread(&starts, targets, Edge::is_seen);
+        let sets = self.spread(&starts, targets);
         targets.iter().map(|&target| sets.has(target, 0)).collect()
     }
 
@@ -234,22 +222,16 @@ impl Network {
         order
     }
 
-    fn spread(
-        &self,
-        starts: &[(Node, usize)],
-        targets: &[Node],
-        is_taken: impl Fn(&Edge) -> bool,
-    ) -> Sets {
+    fn spread(&self, starts: &[(Node, usize)], targets: &[Node]) -> Sets {
         let order = self.slice(targets);
         let width = starts.iter().map(|start| start.1 / 64 + 1).max().unwrap_or(1);
         let mut rows = vec![NONE; self.nodes];
         order.iter().zip(0..).for_each(|(&node, row)| rows[node as usize] = row);
         let inside = order.iter().flat_map(|&node| self.arriving.of(node)).copied();
-        let pairs =
-            inside.filter(|&index| is_taken(&self.edges[index as usize])).flat_map(|index| {
-                let edge = &self.edges[index as usize];
-                edge.gate().into_iter().chain([edge.from]).map(move |source| (source, index))
-            });
+        let pairs = inside.flat_map(|index| {
+            let edge = &self.edges[index as usize];
+            edge.gate().into_iter().chain([edge.from]).map(move |source| (source, index))
+        });
         let pairs: Vec<_> = pairs.collect();
         let leaving = Lists::new(self.nodes, pairs.iter().copied());
         let mut sets = Sets { width, rows, words: vec![0; order.len() * width], leaving };
@@ -372,7 +354,7 @@ mod tests {
                 })
                 .collect();
             let network = Network::new(130, edges.clone());
-            let outcome = network.reach(0..100, &[129], false);
+            let outcome = network.reach(0..100, &[129]);
             for test in 0..100 {
                 assert_eq!(outcome.distance(test).is_some(), reaches_slowly(&edges, test, 129));
                 if outcome.distance(test).is_some() {

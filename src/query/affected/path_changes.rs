@@ -1,41 +1,38 @@
 //! What a changed path means apart from its symbols: rules, project files, snapshots and data.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
 use globset::Glob;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use super::network::Node;
-use super::program::{Aspect, Module, Program};
+use super::module::Module;
+use super::nodes::Node;
+use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
 use crate::lang::testing::{ECOSYSTEMS, files};
-use crate::link::Outcome;
+use crate::link::{Key, MarkKind, Outcome};
 use crate::snapshot::{FileKind, SETTINGS_PATH, Settings};
 
 /// With more files that could include a data file, looking costs more than running its project.
 const MAX_INCLUDERS: usize = 400;
 
 /// A string in code that may be a path.
-struct Mention<'p> {
-    module: &'p Module<'p>,
+struct Mention<'p, 'g> {
+    module: &'p Module<'g>,
     node: Node,
-    text: &'p str,
+    text: String,
     is_import: bool,
 }
 
-pub struct PathChanges<'p> {
-    program: &'p Program<'p>,
+pub struct PathChanges<'p, 'g> {
+    program: &'p Program<'g>,
     settings: &'p Settings,
-    /// By the last part of the path, and those with wildcards under the empty string.
-    mentions: OnceLock<FxHashMap<&'p str, Vec<Mention<'p>>>>,
 }
 
-impl<'p> PathChanges<'p> {
-    pub fn new(program: &'p Program<'p>, settings: &'p Settings) -> Self {
-        Self { program, settings, mentions: OnceLock::new() }
+impl<'p, 'g> PathChanges<'p, 'g> {
+    pub fn new(program: &'p Program<'g>, settings: &'p Settings) -> Self {
+        Self { program, settings }
     }
 
     /// `is_code` says that the graph accounts for what the file does as code.
@@ -85,8 +82,8 @@ impl<'p> PathChanges<'p> {
             seeds.add_project(program, project, None, path, "is part of the build");
         } else if !is_code || files::is_fixture(path) {
             let is_explained = self.seed_data(path, seeds);
-            let is_imported =
-                is_code && program.module(path).is_some_and(|module| module.tests.is_some());
+            let is_imported = is_code
+                && program.module(path).is_some_and(|module| program.tests(module).is_some());
             // That a string names vendored code does not show that nothing imports it.
             let is_vendored = program.filter.origin_of(path).is_some()
                 && matches!(self.settings.kind_of(path), Some(FileKind::Source(_)));
@@ -146,7 +143,7 @@ impl<'p> PathChanges<'p> {
         let owners = files::snapshot_owners(path, program.tree)
             .into_iter()
             .filter_map(|owner| program.module(owner));
-        let owners: Vec<_> = owners.filter(|owner| owner.tests.is_some()).collect();
+        let owners: Vec<_> = owners.filter(|owner| program.tests(owner).is_some()).collect();
         owners.iter().for_each(|owner| {
             seeds.add_tests(owner, &Cause::at(path, "is its snapshot, and changed"))
         });
@@ -156,8 +153,9 @@ impl<'p> PathChanges<'p> {
         let mut is_explained = self.seed_readers(path, seeds);
         if let Some(folder) = files::test_data_owner(path) {
             for module in program
-                .below(folder)
-                .filter(|module| module.tests.is_some() && paths::folder(module.path()) == folder)
+                .test_files()
+                .map(|(module, _)| module)
+                .filter(|module| paths::folder(module.path()) == folder)
             {
                 seeds.add_tests(
                     module,
@@ -208,15 +206,14 @@ impl<'p> PathChanges<'p> {
 
     /// Seeds the code that names the file or a folder around it. Whether any names the file itself.
     fn seed_readers(&self, path: &str, seeds: &mut Seeds) -> bool {
-        let mentions = self.mentions.get_or_init(|| self.collect_mentions());
-        let named = |name| mentions.get(name).into_iter().flatten();
+        let named = |name| self.mentions(name).into_iter();
         let cause = Cause::at(path, "changed");
         let name = paths::file_name(path);
         let by_stem = named(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
             .filter(|mention| mention.is_import && name.ends_with(".json"));
         let mut is_named = false;
         for mention in named(name).chain(by_stem) {
-            let exact = paths::join(paths::folder(mention.module.path()), mention.text);
+            let exact = paths::join(paths::folder(mention.module.path()), &mention.text);
             if exact == path || !self.program.tree.has(&exact) || !mention.is_import {
                 seeds.add(mention.node, &cause);
                 is_named = true;
@@ -235,25 +232,23 @@ impl<'p> PathChanges<'p> {
         }
         for folder in paths::ancestors(path).filter(|folder| !folder.is_empty()) {
             // Code that goes on to name another file there does not list the folder.
-            let names_other = |mention: &Mention| {
-                let mut others = self
-                    .program
-                    .tree
-                    .below(folder)
-                    .iter()
-                    .flat_map(|other| mentions.get(paths::file_name(other)))
-                    .flatten();
-                others.any(|other| other.node == mention.node)
+            let names_other = |mention: &Mention<'p, 'g>| {
+                let is_there = |other: &Mention| {
+                    let name = paths::file_name(&other.text);
+                    self.program.tree.below(folder).iter().any(|it| paths::file_name(it) == name)
+                };
+                let others = self.mentions_in(mention.module);
+                others.iter().any(|other| other.node == mention.node && is_there(other))
             };
             for mention in named(paths::file_name(folder))
                 .filter(|mention| folder.ends_with(mention.text.trim_matches(['.', '/'])))
             {
-                let is_embedded =
-                    mention.is_import && self.program.below(folder).all(Module::is_template);
+                let is_embedded = mention.is_import
+                    && self.program.below(folder).into_iter().all(Module::is_template);
                 let is_listed = !mention.is_import
                     && !files::is_document(path)
                     && !paths::is_inside(mention.module.path(), folder)
-                    && !names_other(mention);
+                    && !names_other(&mention);
                 if is_embedded || is_listed {
                     seeds.add(mention.node, &cause);
                     is_named |= is_embedded;
@@ -263,45 +258,37 @@ impl<'p> PathChanges<'p> {
         is_named
     }
 
-    fn collect_mentions(&self) -> FxHashMap<&'p str, Vec<Mention<'p>>> {
-        let mut mentions = FxHashMap::<_, Vec<_>>::default();
+    /// Those that end with that name, or for the empty string those with wildcards.
+    fn mentions(&self, name: &str) -> Vec<Mention<'p, 'g>> {
+        let word = if name.is_empty() { "*" } else { name };
+        let keys = Key::texts(word).take(1).chain(Key::loose_imports(word).take(1));
+        let users = self.program.readers(keys.chain(Key::imported_prefixes("embed")));
+        let mut all: Vec<_> = users.into_iter().flat_map(|user| self.mentions_in(user)).collect();
+        all.retain(|it| {
+            name == if it.text.contains('*') { "" } else { paths::file_name(&it.text) }
+        });
+        all
+    }
+
+    fn mentions_in(&self, module: &'p Module<'g>) -> Vec<Mention<'p, 'g>> {
+        let mut mentions = Vec::new();
         // That a template names a file does not show who reads it.
-        for module in self.program.modules.iter().filter(|module| !module.is_template()) {
-            let mut add = |node, text: &'p str, is_import| {
-                let text = text.split('?').next().unwrap_or(text).trim_end_matches('/');
-                let key = if text.contains('*') { "" } else { paths::file_name(text) };
-                mentions.entry(key).or_default().push(Mention { module, node, text, is_import });
-            };
-            let links = &module.links;
-            for link in links.edges.iter().filter(|link| link.outcome == Outcome::Text) {
-                let owner = module.file.symbol(links.names.get(links.ends[link.from as usize].key));
-                let is_script = module.is_script_line(link.line);
-                let node = if is_script {
-                    module.aspect(Aspect::Script)
-                } else {
-                    module.node(owner.map_or(0, |owner| owner.index()))
-                };
-                add(node, links.names.get(link.name), false);
-                // Code that reads a file on import fails for all who load it.
-                let is_read_on_load = link.is_eager
-                    && !is_script
-                    && module.facts.sites.iter().any(|site| {
-                        site.line == link.line && site.role == crate::facts::SiteRole::Call
-                    });
-                if is_read_on_load
-                    && links.names.get(link.name).contains('.')
-                    && owner.is_some_and(|owner| !owner.kind().is_callable())
-                {
-                    add(module.root(), links.names.get(link.name), false);
-                }
-            }
-            module
-                .facts
-                .specifiers
-                .iter()
-                .for_each(|&specifier| add(module.root(), module.facts.name(specifier), true));
-            module.hints.embeds.iter().for_each(|embedded| add(module.root(), embedded, true));
+        if module.is_template() {
+            return mentions;
         }
+        let mut add = |node, text: &str, is_import| {
+            let text = text.split('?').next().unwrap_or(text).trim_end_matches('/').to_owned();
+            mentions.push(Mention { module, node, text, is_import });
+        };
+        for link in module.links().links.edges.iter().filter(|it| it.outcome == Outcome::Text) {
+            let owner = module.own_end(link.from).unwrap_or(module.file.root());
+            add(module.owner(owner, link.line), module.name(link.name), false);
+        }
+        for mark in module.marks(MarkKind::Import) {
+            add(module.root(), module.name(mark.name), true);
+        }
+        let embeds = self.program.conventions(module.family).embeds(module.code());
+        embeds.iter().for_each(|embedded| add(module.root(), embedded, true));
         mentions
     }
 }

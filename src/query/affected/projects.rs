@@ -6,18 +6,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::program::{Module, Program};
+use super::answers::{AffectedProject, AffectedTest, ChainStep};
+use super::module::Module;
+use super::nodes::Node;
+use super::program::Program;
+use super::seeds::Seeds;
+use super::select::chain;
+use super::walk::Walk;
 use crate::base::paths;
 use crate::lang::testing::{ECOSYSTEMS, files};
-use crate::link::Outcome;
+use crate::link::{MarkKind, Outcome};
 
 /// The place of its ecosystem in the list, and its folder.
 pub type Project<'g> = (usize, &'g str);
 
 pub struct Projects<'p, 'g> {
     program: &'p Program<'g>,
-    members: BTreeMap<Project<'g>, Vec<&'p Module<'g>>>,
-    by_path: FxHashMap<&'g str, Project<'g>>,
+    /// The test files of each that has any.
+    tests: BTreeMap<Project<'g>, Vec<&'p Module<'g>>>,
     /// Those that each uses directly, once it has been asked for.
     uses: RefCell<FxHashMap<Project<'g>, BTreeSet<Project<'g>>>>,
 }
@@ -30,32 +36,34 @@ pub fn project_of<'a>(program: &Program, family: usize, path: &'a str) -> Projec
 
 impl<'p, 'g> Projects<'p, 'g> {
     pub fn new(program: &'p Program<'g>) -> Self {
-        let (mut members, mut by_path) = (BTreeMap::<_, Vec<_>>::new(), FxHashMap::default());
-        let mut by_folder = FxHashMap::default();
-        for module in &program.modules {
+        let (mut tests, mut by_folder) = (BTreeMap::<_, Vec<_>>::new(), FxHashMap::default());
+        for (module, _) in program.test_files() {
             let project = *(by_folder.entry((module.family, paths::folder(module.path()))))
                 .or_insert_with(|| project_of(program, module.family, module.path()));
-            members.entry(project).or_default().push(module);
-            by_path.insert(module.path(), project);
+            tests.entry(project).or_default().push(module);
         }
-        Self { program, members, by_path, uses: RefCell::default() }
+        Self { program, tests, uses: RefCell::default() }
     }
 
-    /// Each with its files.
+    /// Each with its test files.
     pub fn tested(&self) -> impl Iterator<Item = (Project<'g>, &[&'p Module<'g>])> {
-        let all = self.members.iter().map(|(&project, modules)| (project, modules.as_slice()));
-        all.filter(|(_, modules)| modules.iter().any(|module| module.tests.is_some()))
+        self.tests.iter().map(|(&project, tests)| (project, tests.as_slice()))
     }
 
-    /// These, and those that they link to or name, directly or not.
+    /// These, and those that they link to or name, directly or not. It costs those projects.
     pub fn used_by(&self, users: impl IntoIterator<Item = Project<'g>>) -> BTreeSet<Project<'g>> {
         let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(users));
         while let Some(project) = pending.pop() {
-            if found.insert(project) && found.len() < self.members.len() {
-                let (program, by_path) = (self.program, &self.by_path);
+            if found.insert(project) {
+                let program = self.program;
                 let find = || {
-                    let modules = self.members[&project].par_iter();
-                    modules.flat_map_iter(|module| used_in(program, by_path, module)).collect()
+                    let is_own =
+                        |it: &&Module| project_of(program, it.family, it.path()) == project;
+                    let modules = program.below(project.1).into_par_iter().filter(is_own);
+                    let used: BTreeSet<_> =
+                        modules.flat_map_iter(|it| used_in(program, it)).collect();
+                    let used = used.iter().filter_map(|path| program.module(path));
+                    used.map(|module| project_of(program, module.family, module.path())).collect()
                 };
                 pending.extend(&*self.uses.borrow_mut().entry(project).or_insert_with(find));
             }
@@ -83,8 +91,7 @@ impl<'p, 'g> Projects<'p, 'g> {
             if is_aside || !seen.insert(project) {
                 continue;
             }
-            let declares_tests =
-                program.conventions_of(family).is_some_and(|own| own.declares_tests(project.1));
+            let declares_tests = program.conventions(family).declares_tests(project.1);
             let outermost =
                 paths::ancestors(path).filter(|folder| program.is_project(family, folder)).last();
             let folder = if declares_tests { project.1 } else { outermost.unwrap_or("") };
@@ -93,8 +100,13 @@ impl<'p, 'g> Projects<'p, 'g> {
                     used.get_or_insert_with(|| self.used_by(self.tested().map(|found| found.0)));
                 used.iter().any(|other| other.0 == family && paths::is_within(other.1, folder))
             };
-            let has_tests = program.below(folder).any(|module| module.tests.is_some())
-                || program.documents.iter().any(|document| paths::is_inside(&document.0, folder));
+            let has_tests =
+                program.test_files().any(|(test, _)| paths::is_inside(test.path(), folder))
+                    || program
+                        .inventory()
+                        .documents
+                        .iter()
+                        .any(|document| paths::is_inside(&document.0, folder));
             // Native code is tested from the languages that call it.
             let is_called = ECOSYSTEMS[family].is_embedded
                 && self
@@ -108,20 +120,86 @@ impl<'p, 'g> Projects<'p, 'g> {
     }
 }
 
-fn used_in<'g>(
-    program: &Program,
-    by_path: &FxHashMap<&str, Project<'g>>,
-    module: &Module,
-) -> BTreeSet<Project<'g>> {
-    let Module { links, hints, tests, .. } = module;
+fn used_in<'g>(program: &Program<'g>, module: &Module<'g>) -> BTreeSet<String> {
+    let (links, path) = (&module.links().links, module.path());
+    let conventions = program.conventions(module.family);
     let texts = links.edges.iter().filter(|link| link.outcome == Outcome::Text);
-    let conventions = program.conventions(module);
-    let named = texts.filter_map(|link| {
-        Some(conventions?.modules_named(module.path(), links.names.get(link.name)))
-    });
-    let named: Vec<_> = named.flatten().map(|found| found.0).collect();
-    let others =
-        named.iter().chain(&hints.mapped).chain(tests.iter().flat_map(|tests| &tests.tools));
-    let linked = links.files();
-    linked.chain(others.map(String::as_str)).filter_map(|path| by_path.get(path).copied()).collect()
+    let named = texts.flat_map(|link| conventions.modules_named(path, module.name(link.name)));
+    let imports = module.marks(MarkKind::Import).iter();
+    let meant = imports.flat_map(|mark| conventions.modules_meant(path, module.name(mark.name)));
+    let tools = program.tests(module).into_iter().flat_map(|tests| tests.tools.clone());
+    let linked = links.files().map(str::to_owned);
+    linked.chain(named.map(|found| found.0)).chain(meant).chain(tools).collect()
+}
+
+/// The projects with code that leads to a change, each with the shortest such chain.
+#[derive(Default)]
+pub struct Reached(BTreeMap<(String, usize), Vec<ChainStep>>);
+
+impl Reached {
+    /// A method counts for all who use its class, so that the answer does not depend on the tests.
+    pub fn add(&mut self, walk: &Walk, seeds: &Seeds) {
+        let (program, outcome) =
+            (walk.slice.program, walk.upper.reach([].into_iter(), &walk.changes));
+        let (mut nearest, mut by_module) = (BTreeMap::new(), FxHashMap::default());
+        for (number, node) in walk.slice.nodes().take_while(|it| walk.upper.has(it.0)) {
+            let (Node::Symbol(id, _), Some(distance)) = (node, outcome.distance(number)) else {
+                continue;
+            };
+            let Some(module) = program.module_by_id(id) else { continue };
+            let project = *(by_module.entry((module.family, paths::folder(module.path()))))
+                .or_insert_with(|| project_of(program, module.family, module.path()));
+            let known = nearest.entry(project).or_insert((distance, number));
+            *known = (distance, number).min(*known);
+        }
+        for ((family, folder), (_, number)) in nearest {
+            let entry = self.0.entry((folder.to_owned(), family));
+            entry.or_insert_with(|| chain(walk, &outcome, seeds, number));
+        }
+    }
+
+    pub fn into_answers(
+        mut self,
+        program: &Program,
+        seeds: &Seeds,
+        tests: &[AffectedTest],
+    ) -> Vec<AffectedProject> {
+        let mut seen = BTreeSet::new();
+        let mut add = |path: &str, family, because: &dyn Fn() -> Vec<ChainStep>| {
+            if seen.insert((family, paths::folder(path).to_owned())) {
+                let folder = project_of(program, family, path).1;
+                self.0.entry((folder.to_owned(), family)).or_insert_with(because);
+            }
+        };
+        for test in tests {
+            let family = program.module(&test.path).map(|module| module.family);
+            family.into_iter().for_each(|family| add(&test.path, family, &|| test.because.clone()));
+        }
+        if let Some(cause) = &seeds.all {
+            let because =
+                || vec![ChainStep::of_file(cause.path.as_deref().unwrap_or(""), &cause.words)];
+            program.sources("").for_each(|(_, entry, family)| add(&entry.path, family, &because));
+        }
+        let has_any = |family| program.sources("").any(|it| it.2 == family);
+        let mut answers = Vec::new();
+        for ((path, family), because) in self.0 {
+            // Stray files of a language are a part of the project of another.
+            let is_own = program.is_project(family, &path)
+                || !(0..ECOSYSTEMS.len())
+                    .any(|other| program.is_project(other, &path) && has_any(other));
+            let is_aside = files::is_fixture(&paths::join(&path, "file"));
+            if is_own && !is_aside {
+                let name = program.conventions(family).project_name(&path);
+                let fallback =
+                    || if path.is_empty() { "." } else { paths::file_name(&path) }.to_owned();
+                answers.push(AffectedProject {
+                    name: name.unwrap_or_else(fallback),
+                    path,
+                    because,
+                });
+            }
+        }
+        answers.dedup_by(|a, b| (&a.path, &a.name) == (&b.path, &b.name));
+        answers
+    }
 }

@@ -63,13 +63,19 @@ impl Recognition<'_> {
         Some(self.as_declared(code.path, file))
     }
 
+    /// Whether the settings can make it a test, whatever the conventions say of its path.
+    pub fn may_name(self, path: &str) -> bool {
+        self.is_forced(path) == Some(true)
+            || self.settings.tests.suites.iter().any(|suite| suite.files.is_match(path))
+    }
+
     /// For a file that a runner collects although it is not code.
     pub fn document(self, path: &str, file: TestFile) -> Option<TestFile> {
         self.is_forced(path).map(|_| self.as_declared(path, file))
     }
 
     /// Whether it is a test whatever the conventions say. `None` if it is none whatever they say.
-    fn is_forced(self, path: &str) -> Option<bool> {
+    pub fn is_forced(self, path: &str) -> Option<bool> {
         let tests = &self.settings.tests;
         match self.filter.is_empty() {
             true => (!tests.exclude.is_match(path)).then(|| tests.include.is_match(path)),

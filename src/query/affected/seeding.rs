@@ -1,36 +1,37 @@
 //! Goes through the changed files, and has each one seeded in the way that suits it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::answers::{AffectedOptions, Granularity};
 use super::code_changes::CodeChanges;
 use super::left_out;
+use super::nodes::Node;
 use super::path_changes::PathChanges;
-use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use super::unseen::{self, Edit};
-use crate::base::error::Result;
 use crate::graph::SymbolRef;
 use crate::lang::testing::{Ecosystem, files};
 use crate::snapshot::Settings;
 
 pub fn seeds_of(
-    program: &Program,
     code: &CodeChanges,
     changed: &BTreeSet<String>,
     options: &AffectedOptions,
     settings: &Settings,
-) -> Result<Seeds> {
+) -> Seeds {
+    let program = code.new;
     let (mut seeds, others) = (Seeds::default(), PathChanges::new(program, settings));
-    code.seed_new(program, &mut seeds)?;
+    code.seed_new(&mut seeds);
     let mut edited: BTreeSet<_> =
         code.differences.changes.iter().map(|change| change.symbol().path()).collect();
     edited.extend(code.removed().map(SymbolRef::path));
     let strays = left_out::strays(program, changed);
     let mut edits = Vec::new();
     for path in changed {
+        seeds.blame(path);
         let known_seeds = seeds.nodes.len();
-        let (module, before) = (program.module(path), code.old.file(path)?);
+        let (module, before) =
+            (program.module(path), program.reading.ok(code.old.graph().file(path)).flatten());
         if module.map(|module| module.file).or(before).is_some_and(|it| it.language.is_template()) {
             module.into_iter().for_each(|module| seeds.add_file(module, &Cause::own("changed")));
             others.seed(path, false, &mut seeds);
@@ -41,13 +42,13 @@ pub fn seeds_of(
         let is_skipped = module.is_some_and(|module| module.file.links_hash.is_none());
         let is_broken = module.is_some_and(|module| module.file.outline.syntax_error.is_some());
         let was_broken = before.is_some_and(|file| file.outline.syntax_error.is_some());
-        let is_unreadable = code.new.unreadable.iter().any(|file| file.0 == *path);
+        let is_unreadable = program.graph().unreadable.iter().any(|file| file.0 == *path);
         if is_skipped || is_unreadable || (is_broken && !was_broken) {
             if !files::is_document(path) {
                 others.seed_unexplained(path, "could not be parsed", &mut seeds);
             }
         } else if let Some(module) = module {
-            code.seed_text(program, module, &mut seeds)?;
+            code.seed_text(path, &mut seeds);
             let is_edited = edited.contains(path.as_str()) || options.assume_changed;
             let was_skipped = before.is_some_and(|file| file.links_hash.is_none());
             // What a grammar cannot parse may have been given to the wrong symbol.
@@ -61,7 +62,7 @@ pub fn seeds_of(
             if !is_edited && !may_be_data && !settings.tests.select_all.is_match(path) {
                 // A directive counts as code.
                 edits.extend(
-                    (seeds.nodes.len() > known_seeds)
+                    (seeds.nodes[known_seeds..].iter().any(|node| !matches!(node, Node::Doc(..))))
                         .then_some(Edit { path, family: Some(module.family) }),
                 );
                 continue;
@@ -72,22 +73,28 @@ pub fn seeds_of(
         others.seed(path, family.is_some() && !is_stray, &mut seeds);
         edits.push(Edit { path, family });
         if let Some(family) = family.filter(|_| {
-            options.filter.is_empty() && module.is_none_or(|module| module.tests.is_none())
+            options.filter.is_empty() && module.is_none_or(|module| program.tests(module).is_none())
         }) {
             others.seed_other_languages(path, family, &mut seeds);
         }
     }
     unseen::seed(program, &edits, settings, !options.filter.is_empty(), &mut seeds);
     // A file that could not be analysed may use anything in its language.
-    let mut families: BTreeSet<_> =
-        seeds.nodes.iter().filter_map(|&node| Some(program.symbol_at(node)?.0.family)).collect();
-    families.extend(code.removed().filter_map(|symbol| Ecosystem::index_of(symbol.file.language)));
-    for module in program
-        .modules
-        .iter()
-        .filter(|module| module.is_opaque && families.contains(&module.family))
-    {
-        seeds.add(module.root(), &Cause::own("could not be analysed, so it may use what changed"));
+    let mut families: BTreeMap<_, _> = (seeds.origins.iter().filter(|origin| !origin.1.is_empty()))
+        .filter_map(|(path, _)| Some((program.module(path)?.family, path.clone())))
+        .collect();
+    families.extend(code.removed().filter_map(|symbol| {
+        Some((Ecosystem::index_of(symbol.file.language)?, symbol.path().to_owned()))
+    }));
+    for (id, _, family) in program.sources("").filter(|source| source.1.is_skipped()) {
+        let opaque = program.module_by_id(id).filter(|module| module.is_opaque);
+        if let Some((module, path)) = opaque.zip(families.get(&family)) {
+            seeds.blame(path);
+            seeds.add(
+                module.root(),
+                &Cause::own("could not be analysed, so it may use what changed"),
+            );
+        }
     }
-    Ok(seeds)
+    seeds
 }

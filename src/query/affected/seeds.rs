@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::network::Node;
-use super::program::{Aspect, Module, Program};
+use super::module::Module;
+use super::nodes::{Aspect, Node};
+use super::program::Program;
+use crate::base::paths;
 
 /// A change, as the last step of a chain tells it.
 #[derive(Clone)]
@@ -28,15 +30,26 @@ pub struct Seeds {
     /// In the order in which they were found, which is the order of preference for chains.
     pub nodes: Vec<Node>,
     pub causes: FxHashMap<Node, Cause>,
+    /// Each changed file that has been gone through, with the nodes that it has made count.
+    pub origins: Vec<(String, Vec<Node>)>,
     /// Why whole projects run.
     pub reasons: Vec<String>,
-    pub all: bool,
+    /// Why everything does. No nodes are needed then.
+    pub all: Option<Cause>,
     /// The folders of the changed projects in which no test was recognised.
     pub without_tests: Vec<String>,
 }
 
 impl Seeds {
+    /// What is added from now on is due to the change at that path.
+    pub fn blame(&mut self, path: &str) {
+        if self.origins.last().is_none_or(|last| last.0 != path) {
+            self.origins.push((path.to_owned(), Vec::new()));
+        }
+    }
+
     pub fn add(&mut self, node: Node, cause: &Cause) {
+        self.origins.last_mut().into_iter().for_each(|origin| origin.1.push(node));
         self.causes.entry(node).or_insert_with(|| {
             self.nodes.push(node);
             cause.clone()
@@ -53,6 +66,14 @@ impl Seeds {
         self.add(module.aspect(Aspect::Setup), cause);
     }
 
+    /// `what` completes "`path` ...".
+    pub fn add_everything(&mut self, path: &str, what: &str) {
+        if self.all.is_none() {
+            self.all = Some(Cause::at(path, what));
+            self.reasons.insert(0, format!("{path} {what}"));
+        }
+    }
+
     /// Whatever loads a file below `folder`, of one ecosystem or of any. `what` completes "`path` ...".
     pub fn add_project(
         &mut self,
@@ -62,25 +83,25 @@ impl Seeds {
         path: &str,
         what: &str,
     ) {
-        let is_meant = |module: &&Module| family.is_none_or(|family| module.family == family);
-        let modules: Vec<_> = program.below(folder).filter(is_meant).collect();
-        let suites = modules.iter().filter(|module| module.tests.is_some()).count();
-        let is_everything = folder.is_empty()
-            && suites == program.test_files().count()
-            && (suites > 0 || family.is_none());
-        if is_everything && !std::mem::replace(&mut self.all, true) {
-            self.reasons.insert(0, format!("{path} {what}"));
-        } else if !modules.is_empty() {
-            let place = if folder.is_empty() { String::new() } else { format!(" in {folder}/") };
-            let reason = format!("{path} {what}, so its project{place} runs whole");
-            if self.reasons.last() != Some(&reason) {
-                self.reasons.push(reason);
-            }
+        let is_meant = |own: usize| family.is_none_or(|family| own == family);
+        let mut tests = program.test_files().peekable();
+        if folder.is_empty()
+            && (tests.peek().is_some() || family.is_none())
+            && tests.all(|(test, _)| is_meant(test.family))
+        {
+            return self.add_everything(path, what);
         }
-        let cause = Cause::at(path, what);
-        for module in modules {
-            self.add_tests(module, &cause);
-            self.add(module.root(), &cause);
+        let ids = program.sources(folder).filter(|it| is_meant(it.2)).map(|source| source.0);
+        let (ids, cause) = (Vec::from_iter(ids), Cause::at(path, what));
+        let place = if folder.is_empty() { String::new() } else { format!(" in {folder}/") };
+        let reason = format!("{path} {what}, so its project{place} runs whole");
+        if !ids.is_empty() && self.reasons.last() != Some(&reason) {
+            self.reasons.push(reason);
         }
+        let is_inside =
+            |test: &&Module| is_meant(test.family) && paths::is_inside(test.path(), folder);
+        let tests = program.test_files().map(|(test, _)| test);
+        tests.filter(is_inside).for_each(|test| self.add_tests(test, &cause));
+        ids.into_iter().for_each(|id| self.add(Node::Symbol(id, 0), &cause));
     }
 }

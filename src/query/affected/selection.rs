@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::answers::{Affected, AffectedOptions, AffectedTest, Runner, TestCommand};
+use super::answers::{
+    Affected, AffectedOptions, AffectedProject, AffectedTest, Runner, TestCommand, Verdict,
+};
 use super::program::Program;
 use super::seeds::Seeds;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -29,10 +31,12 @@ impl Selection {
         too_far: usize,
     ) -> Self {
         let Seeds { all, mut reasons, without_tests, .. } = seeds;
+        let all = all.is_some();
         let untold = reasons.split_off(reasons.len().min(if all { 1 } else { REASONS_TOLD }));
         reasons.extend((!all && !untold.is_empty()).then(|| format!("and {} more", untold.len())));
         tests.sort_by(|one, other| one.path.cmp(&other.path));
-        let documents = program.documents.iter().map(|(path, file)| (path.as_str(), file));
+        let documents =
+            program.inventory().documents.iter().map(|(path, file)| (path.as_str(), file));
         let files: Vec<_> = program
             .test_files()
             .map(|(module, file)| (module.path(), file))
@@ -72,14 +76,19 @@ impl Selection {
             },
             is_unrestricted: all && !settings.tests.chooses_files(),
             files: super::audit::known_files(program),
+            ..Affected::default()
         };
         Self { affected, too_far, suite_names: names.into_iter().cloned().collect() }
     }
 
-    /// Every test counts as affected, and none is listed.
-    pub(super) fn unseen() -> Self {
-        let reason = Some("the tests were not looked at".to_owned());
-        Self { affected: Affected { all: true, reason, ..Affected::default() }, ..Self::default() }
+    pub(super) fn describe(
+        &mut self,
+        unreached: Vec<String>,
+        projects: Vec<AffectedProject>,
+        why: Option<Verdict>,
+    ) {
+        (self.affected.unreached, self.affected.projects, self.affected.why) =
+            (unreached, projects, why);
     }
 
     /// For a question that nothing narrows.
@@ -100,6 +109,8 @@ impl Selection {
             );
         }
         let affected = &mut self.affected;
+        let is_asked_about = |test: &&AffectedTest| options.why.as_ref() == Some(&test.path);
+        let asked_about = affected.tests.iter().find(is_asked_about).cloned();
         if !filter.is_empty() || !suites.is_empty() || shard.is_some() {
             (affected.is_unrestricted, affected.whole_suites) = (false, BTreeSet::new());
         }
@@ -111,7 +122,17 @@ impl Selection {
             let mut positions = 0..;
             affected.tests.retain(|_| positions.next().is_some_and(|position| shard.has(position)));
         }
-        Ok(self.into_affected())
+        let mut affected = self.into_affected();
+        if let Some(AffectedTest { path, cases, because, .. }) = asked_about {
+            let selected = affected.tests.iter().any(|test| test.path == path);
+            let not_run = affected.not_run.iter().find(|file| file.path == path);
+            let reason = match selected {
+                true => not_run.map(|file| file.reason.clone()),
+                false => Some("it reaches a change, but is in another suite or shard".to_owned()),
+            };
+            affected.why = Some(Verdict { path, selected, cases, reason, because });
+        }
+        Ok(affected)
     }
 
     /// `settings` are the files that made the settings differ.
@@ -124,6 +145,8 @@ impl Selection {
         for other in earlier {
             other.affected.tests.into_iter().for_each(|test| add(&mut affected.tests, test));
             affected.all |= other.affected.all;
+            affected.unreached.retain(|path| other.affected.unreached.contains(path));
+            affected.projects.extend(other.affected.projects);
             affected.is_unrestricted &= other.affected.is_unrestricted;
             affected.projects_without_tests.extend(other.affected.projects_without_tests);
             affected.whole_suites.retain(|suite| other.affected.whole_suites.contains(suite));
@@ -134,6 +157,8 @@ impl Selection {
                 affected.files.entry(path).or_insert(file);
             }
         }
+        affected.projects.sort_by(|a, b| (&a.path, &a.name).cmp(&(&b.path, &b.name)));
+        affected.projects.dedup_by(|a, b| (&a.path, &a.name) == (&b.path, &b.name));
         let selected: BTreeSet<_> = affected.tests.iter().map(|test| &test.path).collect();
         affected.total = affected.files.len();
         affected.all &= selected.len() == affected.total;

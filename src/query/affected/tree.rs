@@ -8,11 +8,15 @@ use crate::base::threads::checkpoint;
 use crate::git::{BlobId, BlobReader, Copies, Repository};
 use crate::graph::Graph;
 use crate::lang::testing::Tree;
+use crate::snapshot::State;
 use crate::syntax::decode;
 
 pub struct Listing<'g> {
     repository: &'g Repository,
     copies: &'g Copies,
+    state: &'g State,
+    /// Some files differ on disk from what the state says.
+    has_other_dirty: bool,
     paths: Vec<String>,
     /// `None` for a file that is only known to differ on disk.
     blobs: Vec<Option<BlobId>>,
@@ -35,17 +39,39 @@ impl<'g> Listing<'g> {
                 files.remove(path);
             }
         }
+        Ok(Self::of(graph, files))
+    }
+
+    /// That of another revision, which costs what differs between the two.
+    pub fn before<'o>(&self, graph: &'o Graph) -> Result<Listing<'o>> {
+        if self.has_other_dirty || !graph.other_dirty.is_empty() {
+            return Listing::new(graph);
+        }
+        let mut files: BTreeMap<_, _> =
+            self.paths.iter().cloned().zip(self.blobs.clone()).collect();
+        for change in graph.catalog.changes(Some(self.state), &graph.state)? {
+            match change.blob {
+                Some(blob) => files.insert(change.path, Some(blob)),
+                None => files.remove(&change.path),
+            };
+        }
+        Ok(Listing::of(graph, files))
+    }
+
+    fn of(graph: &'g Graph, files: BTreeMap<String, Option<BlobId>>) -> Self {
         let texts = files.iter().map(|_| OnceLock::new()).collect();
         let (paths, blobs) = files.into_iter().unzip();
-        Ok(Self {
-            repository,
-            copies,
+        Self {
+            repository: &graph.catalog.repository,
+            copies: &graph.capture.copies,
+            state: &graph.state,
+            has_other_dirty: !graph.other_dirty.is_empty(),
             paths,
             blobs,
             texts,
             readers: Mutex::default(),
             failure: OnceLock::new(),
-        })
+        }
     }
 
     /// Without the files that are only known to differ on disk.

@@ -2,16 +2,18 @@
 //! its conventions, or through a browser. Any change to that code selects them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::program::{Module, Program};
+use super::module::Module;
+use super::program::Program;
 use super::projects::{Project, Projects, project_of};
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
-use crate::lang::testing::frameworks::{BROWSER, Framework, Reach, SCRIPT};
+use crate::lang::testing::frameworks::{BROWSER, FRAMEWORKS, Framework, Reach, SCRIPT};
 use crate::lang::testing::{ECOSYSTEMS, files};
+use crate::link::Key;
 use crate::runners::Runner;
 use crate::snapshot::Settings;
 
@@ -67,29 +69,31 @@ pub fn seed(
 fn is_only_tests(program: &Program, path: &str) -> bool {
     let Some(module) = program.module(path) else { return files::has_test_name(path) };
     (files::has_test_name(path) || files::is_in_test_folder(path))
-        && module.tests.as_ref().is_some_and(|tests| !tests.may_be_empty)
+        && program.tests(module).is_some_and(|tests| !tests.may_be_empty)
 }
 
-fn seed_applications(program: &Program, projects: &Projects, edits: &[Edit], seeds: &mut Seeds) {
+fn seed_applications<'g>(
+    program: &Program<'g>,
+    projects: &Projects<'_, 'g>,
+    edits: &[Edit],
+    seeds: &mut Seeds,
+) {
     // What a runner loads for some tests, it does not load for the others.
     let setup: FxHashSet<_> =
         program.test_files().flat_map(|(_, tests)| &tests.setup).map(String::as_str).collect();
     let edits: Vec<_> = edits.iter().filter(|edit| !setup.contains(edit.path)).collect();
-    let browsing: FxHashSet<_> = (program.modules.par_iter())
-        // A crawler's own code drives a browser too, but at other people's servers.
-        .filter(|module| {
-            files::has_test_name(module.path())
-                || files::is_in_test_folder(module.path())
-                || module.path().contains("e2e")
-        })
-        .filter(|module| BROWSER.is_imported_by(module.code()))
-        .map(Module::path)
-        .collect();
+    // A crawler's own code drives a browser too, but at other people's servers.
+    let is_test_code = |path: &&str| {
+        files::has_test_name(path) || files::is_in_test_folder(path) || path.contains("e2e")
+    };
+    let browsing = importers(program, &BROWSER).into_iter().map(Module::path);
+    let browsing: FxHashSet<_> = browsing.filter(is_test_code).collect();
+    let frameworks: Vec<_> = FRAMEWORKS.iter().map(|it| (it, importers(program, it))).collect();
     for (project, modules) in projects.tested() {
-        let loader = loader_of(program, project, modules);
+        let loader = loader_of(program, project, modules, &frameworks);
         let mut by_framework = BTreeMap::<_, Vec<_>>::new();
         for &module in modules {
-            if let Some(framework) = framework_of(module, loader, &browsing) {
+            if let Some(framework) = framework_of(program, module, loader, &browsing) {
                 by_framework.entry((framework.name, framework.reach)).or_default().push(module);
             }
         }
@@ -111,47 +115,60 @@ fn seed_applications(program: &Program, projects: &Projects, edits: &[Edit], see
                     }
                 }
             };
-            let Some(Edit { path, .. }) = edits.iter().find(is_reached) else { continue };
+            let reached: Vec<_> = edits.iter().filter(is_reached).collect();
+            let Some(Edit { path, .. }) = reached.first() else { continue };
             let reason =
                 format!("{path} changed, and any test that goes through {name} may run it");
             if !seeds.reasons.contains(&reason) {
                 seeds.reasons.push(reason);
             }
             let cause = Cause::at(path, &format!("changed, and may be run through {name}"));
+            for edit in reached.iter().rev() {
+                seeds.blame(edit.path);
+                seeds.add_tests(tests[0], &cause);
+            }
             tests.into_iter().for_each(|test| seeds.add_tests(test, &cause));
         }
     }
+}
+
+fn importers<'p, 'g>(program: &'p Program<'g>, framework: &Framework) -> Vec<&'p Module<'g>> {
+    let keys = framework.imports.iter().filter_map(|path| Key::imported_prefixes(path).last());
+    let mut found = program.readers(keys);
+    found.retain(|it| {
+        program.filter.origin_of(it.path()).is_none() && framework.is_imported_by(it.code())
+    });
+    found
 }
 
 /// The framework that loads the project's code for its tests. Of several, the one that reaches furthest.
 fn loader_of(
     program: &Program,
     project: Project,
-    modules: &[&Module],
+    tests: &[&Module],
+    frameworks: &[(&'static Framework, Vec<&Module>)],
 ) -> Option<&'static Framework> {
-    let tests = modules.iter().filter_map(|module| module.tests.as_ref());
-    let tools: BTreeSet<_> =
-        tests.flat_map(|tests| tests.tools.iter().chain(&tests.setup)).collect();
-    let tools = tools.into_par_iter().filter_map(|path| program.module(path));
-    let own = modules
-        .par_iter()
-        .copied()
-        .chain(tools)
-        .filter(|module| program.filter.origin_of(module.path()).is_none());
-    let imported: Vec<_> =
-        own.flat_map_iter(|module| Framework::imported_by(module.code())).collect();
-    (imported.into_iter().chain(Framework::configured_in(program.tree, project.1)))
+    let is_own = |importer: &&Module| {
+        let dependents = program.dependents();
+        let served = [&dependents.of_setup, &dependents.of_tools].map(|it| it.get(importer.path()));
+        let is_among_tests = |path: &Arc<str>| tests.iter().any(|test| test.path() == &**path);
+        project_of(program, importer.family, importer.path()) == project
+            || served.into_iter().flatten().flatten().any(is_among_tests)
+    };
+    let imported = frameworks.iter().filter(|it| it.1.iter().any(is_own)).map(|it| it.0);
+    (imported.chain(Framework::configured_in(program.tree, project.1)))
         .max_by_key(|framework| framework.reach)
 }
 
 /// What a test goes through. `browsing` are the files that import the driver of a browser.
-fn framework_of(
-    module: &Module,
+fn framework_of<'g>(
+    program: &Program<'g>,
+    module: &Module<'g>,
     loader: Option<&'static Framework>,
     browsing: &FxHashSet<&str>,
 ) -> Option<&'static Framework> {
-    let tests = module.tests.as_ref()?;
-    let linked = module.links.files();
+    let tests = program.tests(module)?;
+    let linked = (!browsing.is_empty()).then(|| module.links().links.files()).into_iter().flatten();
     let mut near = linked.chain(tests.setup.iter().map(String::as_str)).chain([module.path()]);
     match tests.runner() {
         runner if runner.drives_browser() || near.any(|path| browsing.contains(path)) => {

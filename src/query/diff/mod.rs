@@ -26,7 +26,7 @@ mod unread;
 
 use rustc_hash::FxHashSet;
 
-use super::affected::{Analysis, Selection, changed_at, with_coverage, without_tests};
+use super::affected::{Analysis, Selection, changed_at, with_coverage};
 use super::lookup::inventory::Problem;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Symbol};
@@ -60,8 +60,8 @@ pub fn diff(old: &Graph, new: &Graph, paths: &[String]) -> Result<Answer<Diff>> 
     diff.risk = risk::assess(&diff);
     let mut answer = Answer::comparing(old, new, diff);
     note_unanalysed(&mut answer, |diff| &diff.unanalysed);
-    if answer.body.lacks_tests {
-        answer.note("the tests are left out, as the graph has more symbols than `revgraph.maxReportSymbols`; `revgraph affected` selects them".into());
+    if answer.body.lacks_coverage {
+        answer.note("what is untested is not known, as the change leads to more code than `revgraph.selectionMemory` allows to be read".into());
     }
     Ok(answer)
 }
@@ -75,9 +75,8 @@ fn note_unanalysed<T>(answer: &mut Answer<T>, rows: impl Fn(&T) -> &[Problem]) {
 
 /// For two graphs under the same rules. The tests, the settings and the risk are left to fill in.
 fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection)> {
-    let lacks_tests = new.snapshot.counts.symbols as u64 > new.catalog.max_report_symbols()?;
-    let Analysis { mut differences, selection, mut untested } =
-        if lacks_tests { without_tests(old, new) } else { with_coverage(old, new, paths) }?;
+    let Analysis { mut differences, selection, untested } = with_coverage(old, new, paths)?;
+    let (lacks_coverage, mut untested) = (untested.is_none(), untested.unwrap_or_default());
     differences.discount_misparsed()?;
     let mut faults = broken::faults(&differences)?;
     if !paths.is_empty() {
@@ -110,7 +109,7 @@ fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection
         unanalysed,
         warnings,
         settings: Vec::new(),
-        lacks_tests,
+        lacks_coverage,
     };
     Ok((diff, selection))
 }

@@ -42,7 +42,7 @@ pub struct Diff {
     pub settings: Vec<Problem>,
     /// The graph is too large for a report to select tests.
     #[serde(skip)]
-    pub(crate) lacks_tests: bool,
+    pub(crate) lacks_coverage: bool,
 }
 
 /// How much care a change calls for.

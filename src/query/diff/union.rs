@@ -28,7 +28,7 @@ impl Diff {
             (row.path.clone(), row.line, row.id.clone())
         });
         add_new(&mut self.warnings, earlier.warnings, |row| row.path.clone());
-        self.lacks_tests |= earlier.lacks_tests;
+        self.lacks_coverage |= earlier.lacks_coverage;
         add_unanalysed(&mut self.unanalysed, earlier.unanalysed, sides)
     }
 }

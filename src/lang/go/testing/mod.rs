@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::facts::{OutlineSymbol, SymbolKind};
-use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Case, TestFile};
 use module::{Build, Module};
 
@@ -17,7 +17,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     markers: &["go.mod"],
     is_project_file: |name| matches!(name, "go.mod" | "go.sum" | "go.work" | "go.work.sum"),
     directives: &["go:", "+build", "Output:", "Unordered output:", "cgo ", "include "],
-    follows_external_calls: true,
     imports_run_code: true,
     initialises_on_load: true,
     has_folder_packages: true,
@@ -29,10 +28,14 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     is_hook: |name| matches!(name, "init" | "TestMain" | "_"),
     passive_bases: &["Mutex", "RWMutex", "WaitGroup", "Once"],
-    reflection: &["MethodByName", "NumMethod"],
+    is_standard,
+    is_inert: |path| is_standard(path) || path.contains("/testify/"),
     ..Ecosystem::PLAIN
 };
 
+const STANDARD_PACKAGES: &str = "archive bufio bytes cmp compress container context crypto database \
+    debug embed encoding errors flag fmt hash html image index io iter log maps math mime net os path \
+    reflect regexp runtime slices sort strconv strings sync syscall testing text time unicode unique unsafe";
 /// The methods of the standard library's common interfaces.
 const STANDARD_METHODS: &[&str] = &[
     "String",
@@ -139,6 +142,12 @@ impl<'t> Go<'t> {
     }
 }
 
+/// The path of any other package starts with a host, or is that of a module of the repository.
+fn is_standard(path: &str) -> bool {
+    let first = path.split(['/', '.']).next().unwrap_or(path);
+    STANDARD_PACKAGES.split(' ').any(|standard| standard == first)
+}
+
 fn is_test_file(path: &str) -> bool {
     path.ends_with("_test.go")
 }
@@ -183,7 +192,7 @@ impl Conventions for Go<'_> {
         let cases: Vec<_> = (if tests.is_empty() { others } else { tests }.into_iter())
             .map(|(symbol, found)| Case { symbol, name: found.name().to_owned() })
             .collect();
-        let is_open_ended = code.facts.decls.is_empty();
+        let is_open_ended = code.facts().decls.is_empty();
         let file = (is_open_ended || !cases.is_empty()).then(|| self.whole(code))?;
         Some(TestFile {
             cases,
@@ -233,26 +242,30 @@ impl Conventions for Go<'_> {
         folders.flat_map(files).collect()
     }
 
+    fn may_hold_tests(&self, path: &str) -> bool {
+        is_test_file(path)
+    }
+
     /// A package is initialised as one. Its first file stands for it, to keep the edges few.
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
+    fn loaded_by(&self, path: &str) -> Vec<String> {
         let files = |of_tests| {
-            self.packages.get(&(paths::folder(code.path), of_tests)).map_or(&[][..], Vec::as_slice)
+            self.packages.get(&(paths::folder(path), of_tests)).map_or(&[][..], Vec::as_slice)
         };
-        let peers = files(is_test_file(code.path));
-        let peers =
-            if peers.first() == Some(&code.path) { peers } else { &peers[..peers.len().min(1)] };
+        let peers = files(is_test_file(path));
+        let loaders = match peers.first() {
+            Some(&first) if first != path => vec![first],
+            _ if is_test_file(path) => peers.to_vec(),
+            _ => [peers, files(true)].concat(),
+        };
+        loaders.into_iter().map(str::to_owned).collect()
+    }
+
+    fn embeds(&self, code: Code) -> Vec<String> {
         let embeds_files = code.specifiers().any(|specifier| specifier == "embed");
         let source = embeds_files.then(|| self.tree.read(code.path)).flatten().unwrap_or("");
         let patterns = source.lines().filter_map(|line| line.trim().strip_prefix("//go:embed "));
-        RuntimeHints {
-            loads: peers.iter().chain(files(false).first()).map(|&path| path.to_owned()).collect(),
-            embeds: patterns
-                .flat_map(str::split_whitespace)
-                .map(|pattern| {
-                    pattern.trim_matches(['"', '`']).trim_start_matches("all:").to_owned()
-                })
-                .collect(),
-            ..RuntimeHints::default()
-        }
+        let plain =
+            |pattern: &str| pattern.trim_matches(['"', '`']).trim_start_matches("all:").to_owned();
+        patterns.flat_map(str::split_whitespace).map(plain).collect()
     }
 }

@@ -13,7 +13,7 @@ use maven::Maven;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["java", "kotlin", "scala"],
-    by_name: &["kotlin", "scala"],
+    compares_words: true,
     open: |tree| Box::new(Jvm { tree, maven: Maven::read(tree), gradle: Gradle::default() }),
     markers: BUILD_FILES,
     is_project_file: |name| {
@@ -49,20 +49,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         "foreach",
     ],
     passive_bases: &["Object", "Serializable", "Cloneable", "RandomAccess"],
-    reflection: &["getMethod", "getMethods", "getDeclaredMethod", "getDeclaredMethods"],
-    loaders: &[
-        "forName",
-        "loadClass",
-        "ServiceLoader",
-        "SpringBootTest",
-        "WebMvcTest",
-        "WebFluxTest",
-        "DataJpaTest",
-        "ContextConfiguration",
-        "SpringJUnitConfig",
-        "QuarkusTest",
-        "MicronautTest",
-    ],
     ..Ecosystem::PLAIN
 };
 
@@ -96,7 +82,7 @@ fn class_name(path: &str) -> &str {
 }
 
 fn qualified(code: Code, class: &str) -> String {
-    [code.facts.name(code.facts.package), class].join(".").trim_start_matches('.').to_owned()
+    [code.facts().name(code.facts().package), class].join(".").trim_start_matches('.').to_owned()
 }
 
 impl Jvm<'_> {
@@ -168,7 +154,7 @@ impl Conventions for Jvm<'_> {
                 .iter()
                 .any(|suffix| name.ends_with(suffix)))
             && paths::folder(code.path).to_lowercase().contains("test");
-        let facts = code.facts;
+        let facts = code.facts();
         let own = facts
             .decls
             .iter()

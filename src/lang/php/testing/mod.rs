@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::facts::SymbolKind;
-use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, classes, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::TestFile;
 use settings::Project;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["php"],
-    by_name: &["php"],
+    compares_words: true,
     open: |tree| Box::new(Php::new(tree)),
     markers: &["composer.json"],
     is_project_file: |name| {
@@ -24,8 +24,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     has_injection: true,
     is_special_method: |method| method.name().starts_with("__"),
     passive_bases: &["Exception", "RuntimeException", "InvalidArgumentException", "LogicException"],
-    reflection: &["call_user_func", "call_user_func_array", "method_exists"],
-    loaders: &["KernelTestCase", "WebTestCase"],
     ..Ecosystem::PLAIN
 };
 
@@ -111,13 +109,7 @@ impl Conventions for Php<'_> {
         .named(names)
     }
 
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let Some(root) = code.path.strip_suffix(APPLICATION) else {
-            return RuntimeHints::default();
-        };
-        RuntimeHints {
-            uses: self.tree.within(root.trim_end_matches('/'), APPLICATION_FOLDERS),
-            ..RuntimeHints::default()
-        }
+    fn used_by(&self, path: &str) -> Vec<String> {
+        self.tree.starters(path, APPLICATION, APPLICATION_FOLDERS)
     }
 }

@@ -18,7 +18,7 @@ pub struct Contents {
 
 impl Contents {
     pub fn of(code: Code, settings: &Settings, has_pytest_name: bool) -> Self {
-        let facts = code.facts;
+        let facts = code.facts();
         // Whether a class derives from `TestCase` can depend on other files, so any base will do.
         let bases_at = |line: u32| {
             let sites = facts

@@ -6,15 +6,15 @@ mod plugins;
 mod project;
 mod settings;
 
-use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::facts::{DeclKind, STAR, SiteRole};
+use crate::base::role::{Purpose, Role};
+use crate::facts::{DeclKind, STAR, SiteRole, is_of_package};
 use crate::lang::testing::text::identifiers;
-use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, Target, TestFile};
 use contents::Contents;
 use plugins::Listed;
@@ -32,7 +32,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     directives: &["-*- coding", "coding:", "coding="],
     is_duck_typed: true,
-    follows_external_calls: true,
     imports_run_code: true,
     initialises_on_load: true,
     class_bodies_run: true,
@@ -66,39 +65,14 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         "list",
         "set",
     ],
-    plain_decorators: &[
-        "wraps",
-        "cache",
-        "lru_cache",
-        "contextmanager",
-        "asynccontextmanager",
-        "dataclass",
-        "total_ordering",
-        "runtime_checkable",
-        "unique",
-        "singledispatch",
-        "final",
-        "overload",
-        "deprecated",
-        "no_type_check",
-        "define",
-        "frozen",
-        "@click.",
-        "@pass_",
-    ],
-    reflection: &["getattr", "methodcaller", "getmembers"],
-    loaders: &[
-        "import_module",
-        "__import__",
-        "iter_modules",
-        "walk_packages",
-        "entry_points",
-        "spec_from_file_location",
-        "run_module",
-        "run_path",
-        "call_command",
-        "autodiscover_tasks",
-    ],
+    has_search_paths: true,
+    keeps_documentation: true,
+    is_standard,
+    is_inert: |path| {
+        let is_in = |packages: &[&str]| packages.iter().any(|package| is_of_package(path, package));
+        (is_standard(path) && !is_in(KEEPING_MODULES)) || is_in(WRAPPING_PACKAGES)
+    },
+    is_foreign_fixture: |name| PLUGIN_FIXTURES.iter().any(|start| name.starts_with(start)),
     ..Ecosystem::PLAIN
 };
 
@@ -122,6 +96,79 @@ const PROJECT_FILES: &[&str] = &[
 /// What the standard library calls on the files and mappings that it is given.
 const PROTOCOL_METHODS: &[&str] =
     &["read", "readline", "readinto", "write", "flush", "seek", "tell", "fileno", "isatty", "keys"];
+/// The standard modules that keep what they are given, or call any of its methods.
+const KEEPING_MODULES: &[&str] = &[
+    "atexit",
+    "codecs",
+    "copyreg",
+    "logging",
+    "signal",
+    "threading",
+    "multiprocessing",
+    "asyncio",
+    "xml",
+    "xmlrpc",
+    "socketserver",
+    "sqlite3",
+    "sys",
+    "importlib",
+];
+/// The packages whose decorators and functions hand their result to the caller alone.
+const WRAPPING_PACKAGES: &[&str] = &[
+    "attr",
+    "attrs",
+    "backoff",
+    "beartype",
+    "cachetools",
+    "click",
+    "decorator",
+    "deprecated",
+    "django.contrib.auth.decorators",
+    "django.db.transaction",
+    "django.test",
+    "django.utils",
+    "django.views.decorators",
+    "flask_login",
+    "freezegun",
+    "hypothesis",
+    "jax",
+    "mock",
+    "numba",
+    "numpy",
+    "pandas.testing",
+    "pydantic",
+    "pytest",
+    "rest_framework.decorators",
+    "tenacity",
+    "time_machine",
+    "torch",
+    "typeguard",
+    "werkzeug.utils",
+    "wrapt",
+];
+/// How the names start of the fixtures by which plugins are configured.
+const PLUGIN_FIXTURES: &[&str] = &[
+    "aiohttp_",
+    "alembic_",
+    "anyio_backend",
+    "base_url",
+    "browser_",
+    "capabilities",
+    "celery_",
+    "chrome_options",
+    "django_",
+    "docker_",
+    "driver_",
+    "event_loop",
+    "firefox_options",
+    "httpserver_",
+    "live_server",
+    "postgresql_",
+    "pytestbdd_",
+    "snapshot",
+    "use_celery",
+    "vcr",
+];
 const HOOKS: &[&str] = &[
     "setup_module",
     "teardown_module",
@@ -200,7 +247,7 @@ impl<'t> Python<'t> {
         });
         let mut names = project.settings.plugins.clone();
         names.extend(installed.map(|(_, target)| target.clone()));
-        if code.facts.names.find(plugins::LIST).is_some() {
+        if code.facts().names.find(plugins::LIST).is_some() {
             names.extend(self.listed_in(path).names.clone());
         }
         // A plugin can list others.
@@ -361,7 +408,7 @@ impl<'t> Python<'t> {
 
 impl Conventions for Python<'_> {
     fn tests(&self, code: Code) -> Option<TestFile> {
-        let (path, facts, project) = (code.path, code.facts, self.projects.of(code.path));
+        let (path, facts, project) = (code.path, code.facts(), self.projects.of(code.path));
         let (name, settings) = (paths::file_name(path), &project.settings);
         let is_asked_for = self.projects.is_asked_for(path);
         let has_pytest_name = (settings.names_file(path) || is_asked_for) && name != "conftest.py";
@@ -474,23 +521,35 @@ impl Conventions for Python<'_> {
             .collect()
     }
 
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let mut names = code.facts.sites.iter().map(|site| code.facts.name(site.name));
-        let has_guard = names.any(|name| matches!(name, "__main__" | "TYPE_CHECKING" | "typing"));
-        let runs_doctests = self.runs_doctests(code.path);
-        let source =
-            (has_guard || runs_doctests).then(|| self.tree.read(code.path)).flatten().unwrap_or("");
-        RuntimeHints {
-            loads: self.tree.above(code.path, &["__init__.py"]),
-            script_lines: guarded_lines(source),
-            needs_package: (code.facts.specifiers.iter())
-                .any(|&specifier| code.facts.name(specifier).starts_with('.')),
-            example_mentions: identifiers(
-                self.examples(code.path, source).iter().map(String::as_str),
-                &["def", "class"],
-            ),
-            ..RuntimeHints::default()
-        }
+    fn may_hold_tests(&self, path: &str) -> bool {
+        let (name, settings) = (paths::file_name(path), &self.projects.of(path).settings);
+        name.starts_with("test")
+            || name == "__init__.py"
+            || settings.runs_doctests
+            || settings.names_file(path)
+            || self.projects.is_asked_for(path)
+    }
+
+    fn loads(&self, path: &str) -> Vec<String> {
+        self.tree.above(path, &["__init__.py"])
+    }
+
+    fn loaded_by(&self, path: &str) -> Vec<String> {
+        let is_package = paths::file_name(path) == "__init__.py";
+        if is_package { self.tree.below(paths::folder(path)).to_vec() } else { Vec::new() }
+    }
+
+    /// A bare name that happens to be that of a package's module is seldom meant for it.
+    fn may_start(&self, from: &str, text: &str, path: &str) -> bool {
+        text.contains('/')
+            || paths::folder(from) == paths::folder(path)
+            || Role::of(from, Purpose::Selection) == Role::Test
+            || !self.tree.has(&paths::join(paths::folder(path), "__init__.py"))
+    }
+
+    fn example_names(&self, path: &str) -> Vec<String> {
+        let examples = self.examples(path, self.tree.read(path).unwrap_or(""));
+        identifiers(examples.iter().map(String::as_str), &["def", "class"])
     }
 
     /// `package.module`, `package.module.member` or `package.module:member`.
@@ -499,6 +558,10 @@ impl Conventions for Python<'_> {
         let is_in_tests = files::is_in_test_folder(from) || paths::file_name(from).contains("test");
         let shortest = if is_in_tests || text.starts_with('.') { 1 } else { 2 };
         let mut found = self.modules_at(from, text, shortest);
+        // A lone word may load a package or start it, but says nothing of what is in it.
+        for (path, member) in found.iter_mut().filter(|_| !text.contains(['.', ':'])) {
+            *member = path.ends_with("/__init__.py").then_some("");
+        }
         // A plugin is only loaded, and the tests ask for its fixtures by name.
         if !found.is_empty() && self.listed_in(from).names.iter().any(|name| name == text) {
             found.retain(|(path, _)| !path.ends_with("/__main__.py"));
@@ -554,29 +617,10 @@ impl Conventions for Python<'_> {
     }
 }
 
-fn module_of(path: &str) -> Option<&str> {
-    path.strip_suffix("/__init__.py").or_else(|| path.strip_suffix(".py"))
+fn is_standard(path: &str) -> bool {
+    super::dependencies::is_standard(path) || path.starts_with("importlib") || path == "__future__"
 }
 
-/// The blocks of `if __name__ == "__main__":` and `if TYPE_CHECKING:` at the top level.
-fn guarded_lines(source: &str) -> Vec<RangeInclusive<u32>> {
-    let (mut blocks, mut start, mut in_string) = (Vec::new(), None, false);
-    for (number, line) in (1..).zip(source.lines()) {
-        let code = line.split('#').next().unwrap_or(line).trim_end();
-        if !in_string
-            && code.starts_with(|letter: char| letter.is_alphabetic() || "_@".contains(letter))
-        {
-            blocks.extend(start.take().map(|start| start..=number - 1));
-            let condition = code.strip_prefix("if ").and_then(|rest| rest.strip_suffix(':'));
-            let is_guard = condition.is_some_and(|condition| {
-                condition.replace('\'', "\"") == "__name__ == \"__main__\""
-                    || (condition.ends_with("TYPE_CHECKING") && !condition.contains(' '))
-            });
-            start = is_guard.then_some(number);
-        }
-        in_string ^= line.matches("\"\"\"").count() % 2 == 1;
-    }
-    // If the quotes do not add up, the end of the block is not known.
-    blocks.extend(start.filter(|_| !in_string).map(|start| start..=u32::MAX));
-    blocks
+fn module_of(path: &str) -> Option<&str> {
+    path.strip_suffix("/__init__.py").or_else(|| path.strip_suffix(".py"))
 }

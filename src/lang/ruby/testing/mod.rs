@@ -10,13 +10,13 @@ use rustc_hash::FxHashMap;
 use crate::base::paths;
 use crate::facts::SymbolKind;
 use crate::lang::testing::scope::Claim;
-use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, classes, files};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::{Runner, Suite, TestFile};
 use project::{Project, RAKEFILES, Run};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["ruby"],
-    by_name: &["ruby"],
+    compares_words: true,
     open: |tree| Box::new(Ruby::new(tree)),
     markers: &["Gemfile"],
     is_project_file: |name| {
@@ -24,7 +24,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
             || name.ends_with(".gemspec")
     },
     directives: &["frozen_string_literal", "encoding:", "coding:"],
-    line_comments: &["# "],
     is_duck_typed: true,
     imports_run_code: true,
     initialises_on_load: true,
@@ -55,8 +54,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     ],
     subclass_hook: Some("inherited"),
     passive_bases: &["Object", "StandardError", "RuntimeError", "ArgumentError"],
-    reflection: &["send", "public_send", "__send__"],
-    loaders: &["require", "const_get", "constantize", "safe_constantize"],
     ..Ecosystem::PLAIN
 };
 
@@ -242,13 +239,7 @@ impl Conventions for Ruby<'_> {
         })
     }
 
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let Some(root) = code.path.strip_suffix(APPLICATION) else {
-            return RuntimeHints::default();
-        };
-        RuntimeHints {
-            uses: self.tree.within(root.trim_end_matches('/'), APPLICATION_FOLDERS),
-            ..RuntimeHints::default()
-        }
+    fn used_by(&self, path: &str) -> Vec<String> {
+        self.tree.starters(path, APPLICATION, APPLICATION_FOLDERS)
     }
 }

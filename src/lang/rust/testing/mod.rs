@@ -9,10 +9,9 @@ mod suites;
 mod workspace;
 
 use crate::base::paths;
-use crate::facts::SymbolKind;
 use crate::lang::testing::condition::Condition;
 use crate::lang::testing::text::{bracketed, identifiers, occurrences, words};
-use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree};
 use crate::runners::{Runner, Suite, TestFile};
 use features::Crate;
 use items::{Items, Kind};
@@ -183,43 +182,44 @@ impl Conventions for Rust<'_> {
         self.file(code, true).unwrap_or_else(|| TestFile::whole(Suite::new(Runner::Cargo, "")))
     }
 
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let source = self.tree.read(code.path).unwrap_or("");
-        let package = self.package_of(code.path);
-        let home = package.map(|package| package.folder.as_str());
-        let folders = paths::ancestors(code.path).take_while(|&folder| Some(folder) != home);
-        let parents = folders.flat_map(|folder| {
-            [paths::join(folder, "mod.rs"), paths::join(folder, "lib.rs"), format!("{folder}.rs")]
-        });
-        let mut mentions = Vec::new();
-        let mut lines = Vec::new();
-        for (index, symbol) in code.symbols().filter(|(_, symbol)| symbol.kind == SymbolKind::Macro)
-        {
-            if lines.is_empty() {
-                lines.extend(source.lines());
-            }
-            let body =
-                lines.get(symbol.line as usize - 1..*symbol.lines().end() as usize).unwrap_or(&[]);
-            let body = body.iter().copied().filter(|line| !line.trim_start().starts_with("//"));
-            mentions.extend(identifiers(body, DECLARING).into_iter().map(|name| (index, name)));
-        }
-        if package.is_some_and(Package::is_procedural) {
-            let quotes = ["quote!", "quote_spanned!"].map(|name| occurrences(source, name));
-            let quoted = quotes.into_iter().flatten().map(bracketed);
-            mentions.extend(identifiers(quoted, DECLARING).into_iter().map(|name| (0, name)));
-        }
-        let embeds = occurrences(source, "include_")
+    fn project_name(&self, folder: &str) -> Option<String> {
+        let mut packages = self.cargo.crates.packages.iter();
+        packages.find(|package| package.folder == folder).map(|package| package.name.clone())
+    }
+
+    /// A module is compiled as a part of those above it.
+    fn loaded_by(&self, path: &str) -> Vec<String> {
+        let folder = match paths::file_name(path) {
+            "mod.rs" | "lib.rs" => paths::folder(path),
+            _ => path.trim_end_matches(".rs"),
+        };
+        let home = |path: &str| self.cargo.package_of(path);
+        let is_inside = |inner: &&String| inner.ends_with(".rs") && home(inner) == home(path);
+        let is_package = self.package_of(path).is_some_and(|package| package.folder == folder);
+        self.tree.below(folder).iter().filter(|_| !is_package).filter(is_inside).cloned().collect()
+    }
+
+    fn used_by(&self, path: &str) -> Vec<String> {
+        let is_generator = self.attributes.iter().any(|own| own.1 == path);
+        let sources = self.tree.paths().iter().filter(|it| is_generator && it.ends_with(".rs"));
+        let uses = |user: &&String| {
+            self.generators(self.tree.read(user).unwrap_or("")).iter().any(|it| it == path)
+        };
+        sources.filter(uses).cloned().collect()
+    }
+
+    fn embeds(&self, code: Code) -> Vec<String> {
+        occurrences(self.tree.read(code.path).unwrap_or(""), "include_")
             .filter(|rest| rest.starts_with("include_str!") || rest.starts_with("include_bytes!"))
-            .filter_map(|rest| bracketed(rest).rsplit('"').nth(1));
-        let examples = [self.examples(code.path, source), self.page_examples(code.path, source)];
-        RuntimeHints {
-            loads: parents.filter(|parent| self.tree.has(parent)).collect(),
-            uses: self.generators(source),
-            mentions,
-            example_mentions: identifiers(examples.iter().flatten().map(String::as_str), DECLARING),
-            embeds: embeds.map(str::to_owned).collect(),
-            ..RuntimeHints::default()
-        }
+            .filter_map(|rest| bracketed(rest).rsplit('"').nth(1))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    fn example_names(&self, path: &str) -> Vec<String> {
+        let source = self.tree.read(path).unwrap_or("");
+        let examples = [self.examples(path, source), self.page_examples(path, source)];
+        identifiers(examples.iter().flatten().map(String::as_str), DECLARING)
     }
 
     fn examples(&self, path: &str, source: &str) -> Vec<String> {

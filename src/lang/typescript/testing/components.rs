@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::lang::testing::{RuntimeHints, Tree, files};
+use crate::lang::testing::Tree;
 
 const NUXT_SETTINGS: &[&str] = &["nuxt.config.ts", "nuxt.config.js", "nuxt.config.mjs"];
 const AUTO_IMPORTED: &[&str] = &["composables", "utils", "app/composables", "app/utils"];
@@ -30,23 +30,28 @@ impl<'t> Components<'t> {
         Self(tags)
     }
 
-    pub fn add_hints(&self, tree: &dyn Tree, path: &str, hints: &mut RuntimeHints) {
-        hints.is_one_unit = matches!(files::extension(path), "vue" | "svelte");
-        if self.0.is_empty() {
-            return;
+    /// The files that use it with no import: as a tag, or because Nuxt imports its folder.
+    pub fn users_of(&self, tree: &dyn Tree, path: &str) -> Vec<String> {
+        let is_imported = |root: &&str| {
+            AUTO_IMPORTED.iter().any(|it| paths::is_inside(path, &paths::join(root, it)))
+        };
+        if let Some(root) = tree.nearest(path, NUXT_SETTINGS).filter(is_imported) {
+            return tree.below(root).to_vec();
         }
-        if let Some(root) = tree.nearest(path, NUXT_SETTINGS) {
-            hints.loads.extend(tree.within(root, AUTO_IMPORTED));
-        }
-        let source = path.ends_with(".vue").then(|| tree.read(path)).flatten().unwrap_or("");
-        for rest in source.split('<').skip(1) {
-            let tag = rest.split([' ', '\n', '\r', '\t', '/', '>']).next().unwrap_or("");
-            let is_component = tag.starts_with(char::is_uppercase) || tag.contains('-');
-            if is_component && !source.contains(&format!("import {tag} ")) {
-                let meant =
-                    self.0.get(tag_of(tag).trim_start_matches("lazy")).into_iter().flatten();
-                hints.loads.extend(meant.map(|&path| path.to_owned()));
-            }
-        }
+        let has_tag = |user: &&String| {
+            let source = tree.read(user).unwrap_or("");
+            source.split('<').skip(1).any(|rest| {
+                let tag = rest.split([' ', '\n', '\r', '\t', '/', '>']).next().unwrap_or("");
+                (tag.starts_with(char::is_uppercase) || tag.contains('-'))
+                    && self
+                        .0
+                        .get(tag_of(tag).trim_start_matches("lazy"))
+                        .is_some_and(|it| it.contains(&path))
+                    && !source.contains(&format!("import {tag} "))
+            })
+        };
+        let components =
+            tree.paths().iter().filter(|user| path.ends_with(".vue") && user.ends_with(".vue"));
+        components.filter(has_tag).cloned().collect()
     }
 }

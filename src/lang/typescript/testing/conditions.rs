@@ -37,13 +37,50 @@ impl<'t> Packages<'t> {
         this
     }
 
+    pub fn name_of(&self, folder: &str) -> Option<&str> {
+        self.by_folder.get(folder)?["name"].as_str()
+    }
+
+    /// If the file is a way into a package, the others, whose importers may get it instead.
+    pub fn other_entries(&self, path: &str) -> Option<Vec<String>> {
+        let (&folder, package) =
+            paths::ancestors(path).find_map(|at| self.by_folder.get_key_value(at))?;
+        let fields = MAIN_FIELDS.iter().chain(&["exports", "imports"]).map(|field| &package[field]);
+        let (mut pending, mut targets) = (Vec::from_iter(fields), Vec::new());
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::String(target) => targets.push(target.as_str()),
+                Value::Array(items) => pending.extend(items),
+                Value::Object(members) => pending.extend(members.values()),
+                _ => {}
+            }
+        }
+        let name = paths::file_name(stem_of(path));
+        let is_namesake = |other: &&String| paths::file_name(stem_of(other)) == name;
+        let has_patterns = targets.iter().any(|target| target.contains('*'));
+        // A target that leads to the file has its name, or that of a folder's entry.
+        let may_lead =
+            |target: &&str| target.contains(name) || paths::file_name(path).starts_with("index.");
+        if !has_patterns && !targets.iter().any(may_lead) {
+            return None;
+        }
+        let namesakes = self.tree.below(folder).iter().filter(|_| has_patterns).filter(is_namesake);
+        let files = targets.iter().filter_map(|target| self.file_of(folder, target));
+        let mut entries: Vec<_> = files.chain(namesakes.cloned()).collect();
+        entries.sort_unstable();
+        entries.dedup();
+        let own = entries.iter().position(|entry| entry == path)?;
+        entries.remove(own);
+        Some(entries)
+    }
+
     pub fn loaded_by(&self, code: Code) -> Vec<String> {
         let own = paths::ancestors(code.path).find_map(|at| self.by_folder.get_key_value(at));
         let own = own.map(|(&folder, package)| (folder, package));
         let mut found = Vec::new();
         for specifier in code.specifiers() {
             let may_run =
-                |target: &Target| target.may_run(Loading::of(code.path, code.facts, specifier));
+                |target: &Target| target.may_run(Loading::of(code.path, code.facts(), specifier));
             let of_package = |specifier: &str| {
                 let (name, subpath) = split_package(specifier);
                 let linked = own.and_then(|(folder, package)| {

@@ -9,8 +9,6 @@ mod settings;
 mod setup;
 mod suites;
 
-use std::ops::Range;
-
 use crate::lang::testing::scope::Pattern;
 use components::Components;
 use conditions::Packages;
@@ -19,10 +17,8 @@ use setup::{Config, EXTENSIONS, is_config, resolve, runner_of};
 use suites::{Signs, Suites};
 
 use crate::base::paths;
-use crate::facts::{
-    DEFAULT_EXPORT, Decl, DeclFlags, DeclId, DeclKind, Expr, SiteRole, SymbolKind, WHOLE_MODULE,
-};
-use crate::lang::testing::{Code, Conventions, Ecosystem, RuntimeHints, Tree, files};
+use crate::facts::{Decl, DeclFlags, DeclId, SiteRole, SymbolKind, is_of_package};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, TestFile};
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
@@ -38,9 +34,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     },
     directives: &["@jsx", "@jest-environment", "@vitest-environment", "@ts-"],
     is_duck_typed: true,
-    follows_external_calls: true,
     imports_run_code: true,
-    has_type_imports: true,
     initialises_on_load: true,
     is_special_method: |method| {
         PROTOCOL_METHODS.contains(&method.name())
@@ -48,8 +42,9 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
             || method.flags.intersects(DeclFlags::DECORATED | DeclFlags::PROPERTY)
     },
     passive_bases: &["Error", "TypeError", "RangeError", "Object"],
-    reflection: &["getOwnPropertyNames", "ownKeys"],
-    loaders: &["require", "importActual", "requireActual"],
+    has_search_paths: true,
+    is_standard: super::dependencies::is_standard,
+    is_inert: |path| INERT_PACKAGES.split(' ').any(|package| is_of_package(path, package)),
     ..Ecosystem::PLAIN
 };
 
@@ -94,6 +89,9 @@ const PROTOCOL_METHODS: &[&str] = &[
 const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster console constants crypto dgram dns \
     domain events fs http http2 https inspector module net os path perf_hooks process querystring readline repl \
     stream string_decoder timers tls tty url util v8 vm worker_threads zlib";
+/// These only compare, copy or print what they are given.
+const INERT_PACKAGES: &str = "Array JSON Map Object Promise Reflect Set String WeakMap @jest/globals \
+    assert chai console expect jest node:assert node:test node:util react vi vitest";
 const TEST_FUNCTIONS: &[&str] = &["describe", "it", "test", "suite", "context"];
 /// What a test imports to declare itself. Those of [`Runner::Script`] are run by the project's script.
 const RUNNER_PACKAGES: &[(&str, Runner)] = &[
@@ -176,9 +174,9 @@ impl<'t> JavaScript<'t> {
         let is_for_deno = (declares_tests || calls_runner || has_test_name)
             && self.tree.read(code.path).is_some_and(|source| source.contains("Deno.test("));
         let is_own = |decl: &Decl| {
-            decl.parent == DeclId::FILE && TEST_FUNCTIONS.contains(&code.facts.name(decl.name))
+            decl.parent == DeclId::FILE && TEST_FUNCTIONS.contains(&code.facts().name(decl.name))
         };
-        let uses_globals = declares_tests && !is_for_deno && !code.facts.decls.iter().any(is_own);
+        let uses_globals = declares_tests && !is_for_deno && !code.facts().decls.iter().any(is_own);
         let imported = RUNNER_PACKAGES.iter().find(|(package, runner)| {
             // These also have assertions and mocks, which the tests of other runners borrow.
             !(uses_globals && matches!(runner, Runner::Node | Runner::Playwright))
@@ -219,47 +217,38 @@ impl<'t> JavaScript<'t> {
         file
     }
 
+    /// The nearest files whose paths end with it, or with what follows an alias such as `@lib/`.
+    fn ending_with(&self, from: &str, specifier: &str) -> Vec<String> {
+        let is_aliased = specifier.starts_with(['@', '~', '#', '$']);
+        let tail =
+            specifier.split_once('/').filter(|_| is_aliased).map_or(specifier, |parts| parts.1);
+        let Some(namesakes) = self.by_stem.get(paths::file_name(stem_of(tail))) else {
+            return Vec::new();
+        };
+        let parts = if specifier.starts_with('@') { 2 } else { 1 };
+        let package = specifier.split('/').take(parts).collect::<Vec<_>>().join("/");
+        let declares = |manifest: &String| {
+            self.tree.read(manifest).is_some_and(|text| text.contains(&format!("\"{package}\":")))
+        };
+        if specifier.starts_with('.')
+            || NODE_MODULES.split(' ').any(|name| name == package)
+            || self.tree.above(from, &["package.json"]).iter().any(declares)
+        {
+            return Vec::new();
+        }
+        let end = format!("/{}", stem_of(tail));
+        let mut found: Vec<_> = namesakes
+            .iter()
+            .filter(|&&path| path != from && format!("/{}", stem_of(path)).ends_with(&end))
+            .collect();
+        let closest = found.iter().map(|path| paths::closeness(from, path)).max();
+        found.retain(|path| Some(paths::closeness(from, path)) == closest);
+        found.into_iter().map(|&path| path.to_owned()).collect()
+    }
+
     /// Nearest first.
     fn configs_of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, &'a Config)> {
         paths::ancestors(path).filter_map(|folder| Some((folder, self.configs.get(folder)?)))
-    }
-
-    /// `export default { a, b }`, with nothing in it but names.
-    fn export_lines(&self, code: Code) -> Option<Range<u32>> {
-        let facts = code.facts;
-        let is_default =
-            |decl: &&Decl| facts.name(decl.name) == DEFAULT_EXPORT && decl.parent == DeclId::FILE;
-        let value = facts.decls.iter().find(is_default)?.value;
-        match *facts.expr(value) {
-            Expr::Decl(id) if facts.decl(id).kind != DeclKind::Record => return None,
-            Expr::Name { .. } | Expr::Call { .. } => return None,
-            _ => {}
-        }
-        let (before, rest) = self.tree.read(code.path)?.split_once("\nexport default {")?;
-        let list = rest.split_once('}')?.0;
-        let first = before.matches('\n').count() as u32 + 2;
-        (!list.contains(['{', '(', '[']))
-            .then(|| first..first + list.matches('\n').count() as u32 + 1)
-    }
-
-    /// What a CommonJS file may hand on as itself, where that is decided as it runs.
-    fn possible_exports(&self, code: Code) -> Vec<String> {
-        let facts = code.facts;
-        let mut wholes = facts.decls.iter().filter(|decl| facts.name(decl.name) == WHOLE_MODULE);
-        let is_plain = wholes.next().is_none_or(|only| {
-            let is_one = matches!(
-                facts.expr(only.value),
-                Expr::Module(_)
-                    | Expr::Name { .. }
-                    | Expr::Member { .. }
-                    | Expr::Decl(_)
-                    | Expr::Call { .. }
-            );
-            is_one && wholes.next().is_none()
-        });
-        let relative = code.specifiers().filter(|path| !is_plain && path.starts_with('.'));
-        let folder = paths::folder(code.path);
-        relative.filter_map(|path| resolve(self.tree, &paths::join(folder, path))).collect()
     }
 
     /// The files that the markup in a file is compiled to call, where the repository has them.
@@ -309,30 +298,47 @@ impl Conventions for JavaScript<'_> {
         self.suites.has_own_runner(folder)
     }
 
-    fn runtime_hints(&self, code: Code) -> RuntimeHints {
-        let mut mapped = self.packages.loaded_by(code);
-        for (pattern, target) in self.configs_of(code.path).flat_map(|found| &found.1.mappers) {
-            for specifier in code.specifiers().filter(|specifier| pattern.is_match(specifier)) {
-                mapped.extend(resolve(
-                    self.tree,
-                    &paths::join("", &pattern.replace(specifier, target)),
-                ));
-            }
-        }
-        let mut uses = self.markup_runtimes(code.path);
-        uses.extend(self.possible_exports(code));
-        let mock = format!("__mocks__/{}", paths::file_name(code.path));
-        uses.extend(
-            Some(paths::join(paths::folder(code.path), &mock)).filter(|mock| self.tree.has(mock)),
-        );
-        let mut hints = RuntimeHints {
-            uses,
-            mapped,
-            export_lines: self.export_lines(code).unwrap_or_default(),
-            ..RuntimeHints::default()
+    fn project_name(&self, folder: &str) -> Option<String> {
+        self.packages.name_of(folder).map(str::to_owned)
+    }
+
+    fn rivals(&self, path: &str) -> Option<Vec<String>> {
+        self.packages.other_entries(path)
+    }
+
+    fn entries_loaded(&self, code: Code) -> Vec<String> {
+        self.packages.loaded_by(code)
+    }
+
+    fn loaded_by(&self, path: &str) -> Vec<String> {
+        self.components.users_of(self.tree, path)
+    }
+
+    /// A mock stands in for the file beside its folder, and markup is compiled to call a runtime.
+    fn used_by(&self, path: &str) -> Vec<String> {
+        let (folder, name) = (paths::folder(path), paths::file_name(path));
+        let mocked = (paths::file_name(folder) == "__mocks__")
+            .then(|| paths::join(paths::folder(folder), name));
+        let is_runtime = name.starts_with("jsx-") && self.runtime_homes.contains(&folder);
+        let calls_it = |user: &&String| self.markup_runtimes(user).iter().any(|it| it == path);
+        let markup = self.tree.paths().iter().filter(|_| is_runtime).filter(calls_it);
+        markup.cloned().chain(mocked).collect()
+    }
+
+    fn mapped_in(&self, path: &str) -> Vec<&str> {
+        let is_target = |target: &str| {
+            !target.contains('$')
+                && resolve(self.tree, &paths::join("", target)).is_some_and(|it| it == path)
         };
-        self.components.add_hints(self.tree, code.path, &mut hints);
-        hints
+        let configs =
+            self.configs.iter().filter(|it| it.1.mappers.iter().any(|it| is_target(&it.1)));
+        let mut folders: Vec<_> = configs.map(|(&folder, _)| folder).collect();
+        folders.sort_unstable();
+        folders
+    }
+
+    fn is_one_unit(&self, path: &str) -> bool {
+        matches!(files::extension(path), "vue" | "svelte")
     }
 
     /// A relative path, as mocks and workers take it, or a glob, as `import.meta.glob` does.
@@ -353,33 +359,14 @@ impl Conventions for JavaScript<'_> {
         found.into_iter().map(|path| (path, None)).collect()
     }
 
-    /// The nearest files whose paths end with it, or with what follows an alias such as `@lib/`.
     fn modules_meant(&self, from: &str, specifier: &str) -> Vec<String> {
-        let is_aliased = specifier.starts_with(['@', '~', '#', '$']);
-        let tail =
-            specifier.split_once('/').filter(|_| is_aliased).map_or(specifier, |parts| parts.1);
-        let Some(namesakes) = self.by_stem.get(paths::file_name(stem_of(tail))) else {
-            return Vec::new();
-        };
-        let parts = if specifier.starts_with('@') { 2 } else { 1 };
-        let package = specifier.split('/').take(parts).collect::<Vec<_>>().join("/");
-        let declares = |manifest: &String| {
-            self.tree.read(manifest).is_some_and(|text| text.contains(&format!("\"{package}\":")))
-        };
-        if specifier.starts_with('.')
-            || NODE_MODULES.split(' ').any(|name| name == package)
-            || self.tree.above(from, &["package.json"]).iter().any(declares)
-        {
-            return Vec::new();
-        }
-        let end = format!("/{}", stem_of(tail));
-        let mut found: Vec<_> = namesakes
-            .iter()
-            .filter(|&&path| path != from && format!("/{}", stem_of(path)).ends_with(&end))
-            .collect();
-        let closest = found.iter().map(|path| paths::closeness(from, path)).max();
-        found.retain(|path| Some(paths::closeness(from, path)) == closest);
-        found.into_iter().map(|&path| path.to_owned()).collect()
+        let mappers = self.configs_of(from).flat_map(|found| &found.1.mappers);
+        let targets = mappers.filter(|(pattern, _)| pattern.is_match(specifier)).filter_map(
+            |(pattern, target)| {
+                resolve(self.tree, &paths::join("", &pattern.replace(specifier, target)))
+            },
+        );
+        targets.chain(self.ending_with(from, specifier)).collect()
     }
 }
 

@@ -1,0 +1,3 @@
+; A string that is a name has a site of its own. The words of the others are for people.
+
+(string_literal) @run.prose

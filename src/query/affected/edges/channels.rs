@@ -1,0 +1,68 @@
+//! The edges that cross a process or follow a name in a string.
+
+use rustc_hash::FxHashMap;
+
+use super::sites::importer;
+use crate::base::error::Result;
+use crate::graph::{self, Edges, Joined, SymbolRef, dispatch};
+use crate::lang::testing::Ecosystem;
+use crate::link::{Confidence, EdgeKind};
+use crate::query::affected::module::kept;
+use crate::query::affected::network::Why;
+use crate::query::affected::nodes::{Arrival, Aspect, Node};
+use crate::query::affected::program::Program;
+
+pub fn arriving<'p>(program: &'p Program, node: Node) -> &'p [Arrival] {
+    let all = kept(&program.indexes.channels, || {
+        let mut all = FxHashMap::<_, Vec<_>>::default();
+        for joined in program.reading.ok(joined(program)).unwrap_or_default() {
+            edge_of(program, joined)
+                .into_iter()
+                .for_each(|(to, edge)| all.entry(to).or_default().push(edge));
+        }
+        all
+    });
+    all.get(&node).map_or(&[], Vec::as_slice)
+}
+
+/// A contract is no code that a test runs, so what reaches one goes on to its implementations.
+fn joined<'g>(program: &Program<'g>) -> Result<Vec<Joined<'g>>> {
+    let is_code = |symbol: SymbolRef| Ecosystem::index_of(symbol.file.language).is_some();
+    let (graph, mut all) = (program.graph(), Vec::new());
+    for joined in graph.all_joined()?.into_iter().filter(|joined| is_code(joined.from)) {
+        let (mut pending, mut seen) = (vec![joined.edge], Vec::new());
+        while let Some(edge) = pending.pop() {
+            if is_code(edge.other) {
+                all.push(Joined { edge, ..joined });
+            } else if !seen.contains(&edge.other) {
+                seen.push(edge.other);
+                let next = graph.outgoing_where(edge.other, |kind| kind == EdgeKind::Handles)?;
+                pending.extend(next.iter().map(|it| graph::Edge { other: it.other, ..edge }));
+            }
+        }
+    }
+    Ok(all)
+}
+
+fn edge_of(program: &Program, Joined { from, edge, .. }: Joined) -> Option<(Node, Arrival)> {
+    let (sender, to) = (program.module(from.path())?, program.node(edge.other)?);
+    let (to, why) = match (edge.kind, edge.confidence) {
+        _ if dispatch::is_hyperlink(from, edge.kind, edge.other) => return None,
+        (EdgeKind::Imports, _) => {
+            let edge = Arrival::new(importer(sender, edge.line, false), Why::Imports).at(edge.line);
+            return Some((Node::Aspect(to.module()?, Aspect::Whole), edge));
+        }
+        // What the product sends to an address that it computes goes to other servers.
+        (EdgeKind::Requests, Confidence::Guess)
+            if !from.is_test_code() && edge.other.kind() == crate::facts::SymbolKind::Route =>
+        {
+            return None;
+        }
+        // A test that hands the product the name of its own file names that itself.
+        (_, Confidence::Guess) if edge.other.is_test_code() && !from.is_test_code() => return None,
+        (_, Confidence::Guess) => (to, Why::MayUse),
+        (EdgeKind::References, _) => (to, Why::Uses),
+        _ => (to, Why::Calls),
+    };
+    Some((to, Arrival::new(sender.owner(from, edge.line), why).at(edge.line)))
+}

@@ -1,0 +1,186 @@
+//! The edges to a file as a whole, and those that start at its tests.
+
+use super::Edges;
+use super::sites::importer;
+use crate::base::paths;
+use crate::facts::Usage;
+use crate::link::{Key, MarkKind};
+use crate::query::affected::answers::Granularity;
+use crate::query::affected::module::Module;
+use crate::query::affected::network::Why;
+use crate::query::affected::nodes::{Arrival, Aspect, Node};
+use crate::query::affected::program::Found;
+
+impl<'p, 'g> Edges<'p, 'g> {
+    pub(super) fn to_root(&mut self, module: &'p Module<'g>) {
+        let program = self.program;
+        self.imports_of(module, false);
+        self.add(Arrival::new(module.aspect(Aspect::Whole), Why::Same));
+        self.parts_of((module, module.file.root()));
+        if program.tests(module).is_some() {
+            self.add(Arrival::new(module.aspect(Aspect::Setup), Why::Same));
+        }
+        self.set_up_for(program.dependents().of_setup.get(module.path()));
+        let loaders = program.conventions(module.family).loaded_by(module.path());
+        for id in loaders.iter().filter_map(|path| program.id_of(path)) {
+            self.add(Arrival::new(Node::Symbol(id, 0), Why::Imports));
+        }
+        if module.ecosystem.has_macros {
+            self.types_given_to_macros(module);
+        }
+        self.strings_naming(module, false);
+        self.loaders_of(module, false);
+        self.users_of_unread(module);
+    }
+
+    pub(super) fn to_aspect(&mut self, module: &'p Module<'g>, aspect: Aspect) {
+        let cases = || self.program.cases(module).map(|case| Arrival::new(case.0, Why::Same));
+        match aspect {
+            Aspect::Whole => self.to_whole(module),
+            Aspect::Script => self.strings_naming(module, true),
+            Aspect::Examples => {
+                let tests = self.program.tests(module).filter(|tests| tests.has_examples);
+                self.found.extend(tests.and_then(|_| cases().last()));
+            }
+            Aspect::Setup if self.program.tests(module).is_some() => {
+                self.found.push(Arrival::new(module.aspect(Aspect::Suite), Why::Same));
+                self.found.extend(cases());
+            }
+            Aspect::Setup | Aspect::Suite => {}
+        }
+    }
+
+    pub(super) fn to_statement(&mut self, module: &'p Module<'g>, index: u32) {
+        if module.statements().get(index as usize).is_some_and(|statement| statement.is_script) {
+            return self.add(Arrival::new(module.aspect(Aspect::Script), Why::Same));
+        }
+        self.escapes_of(module, Node::Statement(module.id, index));
+        self.with_whole_file(module);
+    }
+
+    fn to_whole(&mut self, module: &'p Module<'g>) {
+        let (program, root) = (self.program, module.file.root());
+        self.add(Arrival::new(module.aspect(Aspect::Script), Why::Same));
+        if self.is_one_unit(module) {
+            self.add(Arrival::new(module.root(), Why::Same));
+        }
+        if program.tests(module).is_some_and(|tests| tests.is_open_ended) {
+            self.add(Arrival::new(module.aspect(Aspect::Suite), Why::Same));
+        }
+        self.set_up_for(program.dependents().of_tools.get(module.path()));
+        if module.ecosystem.is_duck_typed || module.ecosystem.has_macros {
+            for user in program.users((module, root)) {
+                for mark in user.marks_about(MarkKind::Namespace, root) {
+                    self.add(Arrival::new(user.marker(mark), Why::Uses).at(mark.line));
+                }
+            }
+            self.reexports_of((module, root));
+        }
+        // Whoever loads it on demand takes the exported object whole.
+        if module.leaving(root).any(|link| link.usage == Usage::Listed) {
+            self.imports_of(module, true);
+        }
+        let users = program.conventions(module.family).used_by(module.path());
+        for id in users.iter().filter_map(|path| program.id_of(path)) {
+            self.add(Arrival::new(Node::Symbol(id, 0), Why::MayUse));
+        }
+        self.imports_that_may_mean(module);
+        self.loaders_of(module, true);
+        self.users_of_installed(module);
+    }
+
+    fn is_one_unit(&self, module: &Module) -> bool {
+        self.granularity == Granularity::File
+            || module.is_template()
+            || self.program.conventions(module.family).is_one_unit(module.path())
+    }
+
+    fn set_up_for(&mut self, tests: Option<&'p Vec<std::sync::Arc<str>>>) {
+        for id in tests.into_iter().flatten().filter_map(|path| self.program.id_of(path)) {
+            self.add(Arrival::new(Node::Aspect(id, Aspect::Setup), Why::IsSetUpBy));
+        }
+    }
+
+    /// What reaches everything in a file.
+    fn with_whole_file(&mut self, module: &'p Module<'g>) {
+        if self.is_one_unit(module)
+            || self.program.filter.installed_package(module.path()).is_some()
+        {
+            self.add(Arrival::new(module.aspect(Aspect::Whole), Why::Same));
+        }
+        if self.program.tests(module).is_some_and(|tests| tests.is_open_ended) {
+            self.add(Arrival::new(module.aspect(Aspect::Suite), Why::Same));
+        }
+    }
+
+    pub(super) fn tests_with(&mut self, (module, symbol): Found<'p, 'g>) {
+        self.with_whole_file(module);
+        let cases = self.program.tests(module).into_iter().flat_map(|tests| &tests.cases);
+        for (index, _) in (0..).zip(cases).filter(|(_, case)| case.symbol == symbol.index()) {
+            self.add(Arrival::new(Node::Case(module.id, index), Why::Same));
+        }
+    }
+
+    /// Whoever may use anything in a file may use what that hands on from others.
+    pub(super) fn reexports_of(&mut self, found @ (module, symbol): Found<'p, 'g>) {
+        if symbol.parent().is_file()
+            && (module.ecosystem.is_duck_typed || module.ecosystem.has_macros)
+        {
+            for user in self.program.users(found) {
+                if !user.marks_about(MarkKind::Reexport, symbol).is_empty() {
+                    self.add(Arrival::new(user.aspect(Aspect::Whole), Why::Same));
+                }
+            }
+        }
+    }
+
+    /// Search paths and aliases can be set in more places than the linker reads.
+    fn imports_that_may_mean(&mut self, module: &'p Module<'g>) {
+        let (program, path) = (self.program, module.path());
+        if !module.ecosystem.has_search_paths {
+            return;
+        }
+        let conventions = program.conventions(module.family);
+        let is_meant = |user: &Module, specifier: &str| {
+            user.family == module.family
+                && conventions.modules_meant(user.path(), specifier).iter().any(|it| it == path)
+        };
+        let stem = path.strip_suffix(paths::file_name(path).rsplit('.').next().unwrap_or(""));
+        for user in program.readers(Key::loose_imports(stem.unwrap_or(path))) {
+            for mark in user.marks(MarkKind::Import) {
+                if is_meant(user, user.name(mark.name)) {
+                    let from = importer(user, mark.line, true);
+                    self.add(Arrival::new(from, Why::Imports).at(mark.line));
+                }
+            }
+        }
+        if let Some(rivals) = conventions.rivals(path) {
+            let keys = rivals.iter().map(|rival| Key::name(rival, ""));
+            let project = program.tree.nearest(path, module.ecosystem.markers).unwrap_or("");
+            let name = conventions.project_name(project).unwrap_or_default();
+            for user in program.readers(keys.chain(Key::loose_imports(&name).last())) {
+                let is_linked = user.arriving(module.file.root()).next().is_some();
+                if !is_linked && conventions.entries_loaded(user.code()).iter().any(|it| it == path)
+                {
+                    self.add(Arrival::new(user.root(), Why::Imports));
+                }
+            }
+        }
+        for user in conventions.mapped_in(path).into_iter().flat_map(|it| program.below(it)) {
+            if user.code().specifiers().any(|specifier| is_meant(user, specifier)) {
+                self.add(Arrival::new(user.root(), Why::Imports));
+            }
+        }
+    }
+
+    /// The linker takes a crate from a registry or a package in `site-packages` for a dependency,
+    /// even if its code is there. So whatever imports one may use all of that.
+    fn users_of_installed(&mut self, module: &'p Module<'g>) {
+        let Some(name) = self.program.filter.installed_package(module.path()) else { return };
+        let name = name.strip_suffix(".py").unwrap_or(name).replace('-', "_");
+        let keys = Key::imported_prefixes(&name).chain([Key::mention(&name)]);
+        for user in self.program.readers(keys).into_iter().filter(|it| it.family == module.family) {
+            self.add(Arrival::new(user.root(), Why::MayUse));
+        }
+    }
+}

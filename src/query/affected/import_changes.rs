@@ -1,0 +1,216 @@
+//! What an edit to the imports of a file changes: the users of the names, and what is loaded.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::module::Module;
+use super::nodes::{Aspect, Node};
+use super::program::Program;
+use super::seeds::{Cause, Seeds};
+use crate::facts::{DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage};
+use crate::lang::testing::HasFacts;
+use crate::link::{EdgeKind, Key, Link, MarkKind, Outcome};
+
+/// One file in the old revision and in the new.
+pub type Versions<'p, 'g> = [(&'p Program<'g>, &'p Module<'g>); 2];
+
+pub fn seed(versions @ [(_, old), (program, module)]: Versions, seeds: &mut Seeds) {
+    let (were, are) = (bindings(old.facts()), bindings(module.facts()));
+    let names = were.keys().chain(are.keys()).copied();
+    let changed: BTreeSet<_> = names.filter(|name| were.get(name) != are.get(name)).collect();
+    let cause = Cause::own("has changed imports");
+    // With no name to go by, the change may be to what every name in the file means.
+    if (changed.is_empty() && !module.has_known_effects())
+        || changed.contains(STAR)
+        || changed.contains(UNNAMED_IMPORT)
+    {
+        return seeds.add_file(module, &cause);
+    }
+    let used = seed_users(module, &changed, seeds);
+    // A name that the file does not use itself is there for others.
+    if changed.iter().any(|name| are.contains_key(name) && !used.contains(name)) {
+        seeds.add(module.aspect(Aspect::Whole), &cause);
+    }
+    // Other files may take from this one what it only imports.
+    for &name in changed.iter().filter(|name| were.contains_key(*name)) {
+        for user in program.readers([Key::name(module.path(), name)]) {
+            let own = bindings(user.facts());
+            let is_alias = |paths: &BTreeSet<String>| {
+                paths.iter().any(|it| it.rsplit('.').next() == Some(name))
+            };
+            let aliases = own.iter().filter(|(_, paths)| is_alias(paths)).map(|(alias, _)| *alias);
+            seed_users(user, &aliases.chain([name]).collect(), seeds);
+            if has_dead_import(user) {
+                seeds.add(user.root(), &Cause::own("needs a name that was removed"));
+            }
+        }
+    }
+    let specifiers =
+        |module: &Module| Vec::from_iter(module.code().specifiers().map(str::to_owned));
+    let loads_differently = match module.has_known_effects() && old.has_known_effects() {
+        true => loading_differs(versions),
+        false => {
+            let is_own = |it: &String| !(module.ecosystem.is_standard)(it);
+            !specifiers(old)
+                .into_iter()
+                .filter(is_own)
+                .eq(specifiers(module).into_iter().filter(is_own))
+                || changed.contains("_")
+        }
+    };
+    if module.ecosystem.imports_run_code
+        && (loads_differently || (has_dead_import(module) && !has_dead_import(old)))
+    {
+        seeds.add(module.root(), &cause);
+    }
+}
+
+/// Returns those of the names that the file uses.
+fn seed_users<'n>(
+    module: &Module,
+    names: &BTreeSet<&'n str>,
+    seeds: &mut Seeds,
+) -> BTreeSet<&'n str> {
+    let (facts, cause, mut used) =
+        (module.facts(), Cause::own("uses a changed import"), BTreeSet::new());
+    let is_use = |role| {
+        !matches!(
+            role,
+            SiteRole::Import | SiteRole::ImportedName | SiteRole::Keyword | SiteRole::Text
+        )
+    };
+    for site in facts.sites.iter().filter(|site| is_use(site.role)) {
+        if let Some(&name) = names.get(facts.name(site.name)) {
+            seeds.add(module.owner(module.symbol_of(site.owner), site.line), &cause);
+            used.insert(name);
+        }
+    }
+    used
+}
+
+fn has_dead_import(module: &Module) -> bool {
+    let mut links = module.links().links.edges.iter();
+    links.any(|it| it.kind == EdgeKind::Imports && it.outcome == Outcome::Missing && it.is_eager)
+}
+
+/// What each imported name stands for.
+fn bindings(facts: &Facts) -> BTreeMap<&str, BTreeSet<String>> {
+    let mut bindings = BTreeMap::<_, BTreeSet<_>>::new();
+    for alias in facts.decls.iter().filter(|decl| decl.kind == DeclKind::Alias) {
+        let path = facts.dotted_path(alias.value).unwrap_or_default();
+        bindings.entry(facts.name(alias.name)).or_default().insert(path);
+    }
+    bindings
+}
+
+/// What loading a file loads, directly or not.
+#[derive(Default)]
+struct Loaded<'g> {
+    files: BTreeSet<&'g str>,
+    /// The dependencies, by the first part of their paths.
+    packages: BTreeSet<&'g str>,
+}
+
+fn imported<'p, 'g>(program: &'p Program<'g>, module: &'p Module<'g>) -> Vec<&'p Module<'g>> {
+    let is_loaded = |it: &&Link| {
+        it.kind == EdgeKind::Imports
+            && it.outcome.is_resolved()
+            && it.is_eager
+            && !module.is_script_line(it.line)
+    };
+    let links = module.leaving(module.file.root()).filter(is_loaded);
+    let mut found: Vec<_> = links.filter_map(|it| Some(program.end(module, it.to)?.0)).collect();
+    found.dedup_by_key(|module| module.id);
+    found
+}
+
+fn loaded<'g>((program, start): (&Program<'g>, &Module<'g>)) -> Loaded<'g> {
+    let (mut all, mut pending) = (Loaded::default(), vec![start]);
+    while let Some(module) = pending.pop() {
+        if !all.files.insert(module.path()) {
+            continue;
+        }
+        pending.extend(imported(program, module));
+        let around = program.conventions(module.family).loads(module.path());
+        pending.extend(around.iter().filter_map(|path| program.module(path)));
+        let marks = module.marks(MarkKind::Import).iter();
+        for mark in marks.filter(|mark| mark.is_eager && !module.is_script_line(mark.line)) {
+            let path = module.name(mark.name);
+            if !(module.ecosystem.is_standard)(path) {
+                let is_package = !path.starts_with(['.', '@']);
+                all.packages.extend(if is_package {
+                    path.split(['.', '/']).next()
+                } else {
+                    Some(path)
+                });
+            }
+        }
+    }
+    all
+}
+
+/// Whether loading the file does anything that those who do not use it can notice.
+pub fn acts_on_import<'g>(program: &Program<'g>, module: &Module<'g>) -> bool {
+    let statements = (0..module.statements().len() as u32).map(|it| Node::Statement(module.id, it));
+    let symbols = (1..module.symbols().len() as u32).map(|symbol| module.node(symbol));
+    !module.has_known_effects()
+        || statements.chain(symbols).map(|node| program.effects(module, node)).any(|effects| {
+            effects.is_outside
+                || effects.places.iter().any(|place| place.module() != Some(module.id))
+        })
+}
+
+fn loading_differs(versions: Versions) -> bool {
+    let [before, after] = versions.map(loaded);
+    let acts = |program: &Program, path: &&str| {
+        program.module(path).is_some_and(|it| acts_on_import(program, it))
+    };
+    let [(earlier, old), (program, module)] = versions;
+    let direct = versions.map(|(program, module)| imported(program, module));
+    // What a file finds in one that is still being loaded depends on the order.
+    let closes_a_cycle = direct[1].iter().any(|new| {
+        !direct[0].iter().any(|known| known.path() == new.path())
+            && imported(program, new).iter().any(|back| back.id == module.id)
+            && !program
+                .conventions(module.family)
+                .loads(module.path())
+                .iter()
+                .any(|it| it == new.path())
+    });
+    let order = |side: usize, program: &Program| {
+        let shared = direct[side]
+            .iter()
+            .filter(|it| direct[1 - side].iter().any(|other| other.path() == it.path()));
+        let (mut seen, paths) = (BTreeSet::new(), shared.map(|it| it.path()));
+        Vec::from_iter(paths.filter(|path| seen.insert(*path) && acts(program, path)))
+    };
+    closes_a_cycle
+        || !after.packages.is_subset(&before.packages)
+        || imported_for_effect(old) != imported_for_effect(module)
+        || after.files.difference(&before.files).any(|path| acts(program, path))
+        || before.files.difference(&after.files).any(|path| acts(earlier, path))
+        || order(0, earlier) != order(1, program)
+}
+
+/// The specifiers of the dependencies that a file loads and takes nothing from, in order.
+fn imported_for_effect<'m>(module: &'m Module) -> Vec<&'m str> {
+    let facts = module.facts();
+    let is_used = |specifier: &str| {
+        let takes = |alias: &&crate::facts::Decl| match *facts.expr(facts.root_of(alias.value)) {
+            Expr::Module(index) => facts.name(facts.specifiers[index as usize]) == specifier,
+            _ => false,
+        };
+        let mut aliases = facts.decls.iter().filter(|it| it.kind == DeclKind::Alias).filter(takes);
+        aliases.next().is_some()
+    };
+    let sites = facts
+        .sites
+        .iter()
+        .filter(|it| it.role == SiteRole::Import && it.is_eager && it.usage != Usage::Type);
+    let is_foreign = |specifier: &&str| {
+        module.marks(MarkKind::Import).iter().any(|mark| module.name(mark.name) == *specifier)
+            && !(module.ecosystem.is_standard)(specifier)
+    };
+    let is_bound =
+        |it: &str| is_used(it) || (module.ecosystem.class_bodies_run && it.contains('.'));
+    sites.map(|site| facts.name(site.name)).filter(is_foreign).filter(|it| !is_bound(it)).collect()
+}
