@@ -42,6 +42,19 @@ pub fn yaml(text: &str) -> Result<Value, String> {
     YamlReader::read(text, None)
 }
 
+/// `None` also if it has more than one document, since those are not read.
+pub fn only_yaml(text: &str) -> Option<Value> {
+    let mut reader = YamlReader::new(text, None);
+    let value = reader.node(0).ok()?.unwrap_or_default();
+    loop {
+        match reader.parser.next_token().ok()?.0 {
+            Event::DocumentEnd => {}
+            Event::StreamEnd => return Some(value),
+            _ => return None,
+        }
+    }
+}
+
 /// The value of one key at the top. What follows it is not read, and so need not be valid: pub and
 /// pnpm accept indentation that the standard forbids.
 pub fn yaml_member(text: &str, key: &str) -> Result<Value, String> {
@@ -61,9 +74,13 @@ struct YamlReader<'t> {
 }
 
 impl<'t> YamlReader<'t> {
-    fn read(text: &'t str, last_key: Option<&'t str>) -> Result<Value, String> {
+    fn new(text: &'t str, last_key: Option<&'t str>) -> Self {
         let (parser, anchors) = (Parser::new_from_str(text), FxHashMap::default());
-        Ok(Self { parser, last_key, anchors, size: 0, copied: 0 }.node(0)?.unwrap_or_default())
+        Self { parser, last_key, anchors, size: 0, copied: 0 }
+    }
+
+    fn read(text: &'t str, last_key: Option<&'t str>) -> Result<Value, String> {
+        Ok(Self::new(text, last_key).node(0)?.unwrap_or_default())
     }
 
     /// `None` at the end of a list or a mapping.

@@ -3,6 +3,7 @@
 
 mod manifest;
 mod modules;
+mod package_names;
 pub mod testing;
 pub mod vendoring;
 

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::manifest::module_key;
+use super::package_names::PACKAGE_NAMES;
 use crate::base::paths;
 use crate::facts::{DeclKind, Space, UNNAMED_IMPORT};
-use crate::link::policy::ModuleRules;
+use crate::link::policy::{ModuleRules, PackageNames};
 use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
 fn folder_key(folder: &str) -> Key {
@@ -50,6 +51,10 @@ impl ModuleRules for Modules {
             name: format!("{folder}:{name}"),
             files: files.clone(),
         })
+    }
+
+    fn package_names(&self) -> Option<&'static PackageNames> {
+        Some(&PACKAGE_NAMES)
     }
 
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {

@@ -7,6 +7,7 @@ mod manifest;
 mod models;
 mod modules;
 mod names;
+mod package_names;
 mod resolver;
 pub mod testing;
 pub mod vendoring;

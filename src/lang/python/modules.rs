@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::package_names::PACKAGE_NAMES;
 use super::{django, models, resolver};
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Space};
-use crate::link::policy::ModuleRules;
+use crate::link::policy::{ModuleRules, PackageNames};
 use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
 pub(super) struct Modules;
@@ -18,6 +19,10 @@ impl ModuleRules for Modules {
         specifier: &str,
     ) -> Resolution {
         resolver::resolve(reader, from, specifier)
+    }
+
+    fn package_names(&self) -> Option<&'static PackageNames> {
+        Some(&PACKAGE_NAMES)
     }
 
     fn folder_entry(&self) -> Option<&'static str> {

@@ -160,7 +160,12 @@ fn extern_crate<'a>(linker: &mut Linker<'a>, file: &'a SourceFile, name: &'a str
     }
     match manifest::dependency(&mut linker.reader, &file.path, name) {
         Some(Some(library)) => Lookup::Value(Ty::Module(library.root())),
-        Some(None) => Lookup::Value(Ty::external(name)),
+        Some(None) => {
+            // Each package has its own version of a crate, under a name of its own choosing.
+            let folder = manifest::package_folder(&mut linker.reader, &file.path).unwrap_or("");
+            linker.reader.note_package(&paths::join(folder, name));
+            Lookup::Value(Ty::external(name))
+        }
         None => Lookup::Missing,
     }
 }

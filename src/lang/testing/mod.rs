@@ -10,10 +10,13 @@ pub mod files;
 pub mod frameworks;
 pub(super) mod literals;
 mod native;
+pub mod packages;
 pub(super) mod scope;
 pub(super) mod task_suites;
 pub(super) mod tasks;
 pub(super) mod text;
+pub mod tools;
+pub mod workflows;
 
 use std::borrow::Cow;
 

@@ -10,6 +10,7 @@ mod manifest;
 #[cfg(any(feature = "svelte", feature = "vue"))]
 mod markup;
 mod modules;
+mod package_names;
 mod repair;
 mod resolver;
 mod routes;

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use super::angular::declarables;
+use super::package_names::PACKAGE_NAMES;
 use super::{PRELUDE, conventions, is_typed, resolver};
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
-use crate::link::policy::ModuleRules;
+use crate::link::policy::{ModuleRules, PackageNames};
 use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile};
 
 pub(super) struct Modules;
@@ -19,6 +20,10 @@ impl ModuleRules for Modules {
         specifier: &str,
     ) -> Resolution {
         resolver::resolve(reader, from, specifier)
+    }
+
+    fn package_names(&self) -> Option<&'static PackageNames> {
+        Some(&PACKAGE_NAMES)
     }
 
     fn folder_entry(&self) -> Option<&'static str> {

@@ -31,6 +31,29 @@ impl<'a> Writer<'a> {
         )
     }
 
+    /// Lets the file be found by the packages outside the repository that it names.
+    pub(super) fn note_packages(&mut self) {
+        let (file, reader) = (self.file, &mut self.linker.reader);
+        let Some(names) = file.semantics.modules.package_names() else { return };
+        for (index, &specifier) in file.facts.specifiers.iter().enumerate() {
+            let specifier = file.facts.name(specifier);
+            if let Resolution::External(_) = reader.resolution(file, index)
+                && let Some(name) = (names.of)(specifier)
+            {
+                reader.note_package(&name);
+                if !(names.is_standard)(specifier) {
+                    reader.note(Key::any_package());
+                }
+            }
+        }
+        for (_, name) in names.in_arguments(&file.facts) {
+            reader.note(Key::package_in_text(&name));
+        }
+        if !(names.metadata_sites)(&file.facts).is_empty() {
+            reader.note(Key::package_metadata());
+        }
+    }
+
     pub(in crate::link) fn import(&mut self, site: &Site) {
         let Expr::Module(index) = *self.file.facts.expr(site.expr) else { return };
         match self.linker.reader.resolution(self.file, index as usize) {

@@ -116,6 +116,7 @@ impl<'a> Writer<'a> {
     fn prepare(&mut self) -> Vec<(u64, u64)> {
         let specifiers = 0..self.file.facts.specifiers.len();
         let imports = specifiers.map(|index| self.import_hashes(index)).collect();
+        self.note_packages();
         self.name_routes();
         self.serve_by_path();
         self.serve_entries();

@@ -14,6 +14,7 @@ mod members;
 mod module_rules;
 mod names;
 mod overloads;
+mod package_names;
 mod standard;
 mod types;
 
@@ -25,6 +26,7 @@ pub use members::{ClassName, ExtensionFunctions, Members, Parts};
 pub use module_rules::{ModuleRules, StandIn};
 pub use names::{Imports, Namespaces, Scope, TopLevel, TypeNames};
 pub use overloads::{Overloads, Primitive, TypeArguments};
+pub use package_names::PackageNames;
 pub use standard::{Containers, Root, Standard, intrinsic};
 pub use types::{Awaiting, Branches, EnumValues, Externals, ForeignValues, Generics, Types};
 

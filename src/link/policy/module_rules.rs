@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::TopLevel;
+use super::{PackageNames, TopLevel};
 use crate::facts::{DeclFlags, Space};
 use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
@@ -18,6 +18,11 @@ pub trait ModuleRules: Sync {
 
     /// The name, without its extension, of the file that an import of its folder leads to.
     fn folder_entry(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Where imports name the packages that a manifest declares.
+    fn package_names(&self) -> Option<&'static PackageNames> {
         None
     }
 

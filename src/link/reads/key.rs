@@ -38,6 +38,7 @@ enum Topic {
     LooseImport,
     Imported,
     Marked,
+    Package,
 }
 
 impl Key {
@@ -174,6 +175,26 @@ impl Key {
 
     fn of_word(topic: Topic, word: &str) -> Self {
         Self::new(topic, 0, &Case::Ignored.fold(word))
+    }
+
+    /// Counts as read by the files that import this package from outside the repository.
+    pub fn package(name: &str) -> Self {
+        Self::new(Topic::Package, 0, name)
+    }
+
+    /// Counts as read by the files that import any such package, other than the platform's.
+    pub fn any_package() -> Self {
+        Self::package("")
+    }
+
+    /// Counts as read by the files that give this name to a function, which may load the package.
+    pub fn package_in_text(name: &str) -> Self {
+        Self::new(Topic::Package, hash_path("text"), name)
+    }
+
+    /// Counts as read by the files that ask for the version of a package.
+    pub fn package_metadata() -> Self {
+        Self::new(Topic::Package, hash_path("metadata"), "")
     }
 
     /// The keys that stand for something in these versions of one file, in words.

@@ -63,6 +63,11 @@ impl<'a> Reader<'a> {
         self.keys.insert(key);
     }
 
+    /// Lets the file be found among the users of a package outside the repository.
+    pub fn note_package(&mut self, name: &str) {
+        self.note(Key::package(name));
+    }
+
     pub(in crate::link) fn note_in(
         &mut self,
         file: &SourceFile,

@@ -20,6 +20,7 @@ mod network;
 mod nodes;
 mod path_changes;
 mod program;
+mod project_files;
 mod projects;
 mod recognition;
 mod run;

@@ -205,7 +205,7 @@ impl<'p, 'g> PathChanges<'p, 'g> {
     }
 
     /// Seeds the code that names the file or a folder around it. Whether any names the file itself.
-    fn seed_readers(&self, path: &str, seeds: &mut Seeds) -> bool {
+    pub fn seed_readers(&self, path: &str, seeds: &mut Seeds) -> bool {
         let named = |name| self.mentions(name).into_iter();
         let cause = Cause::at(path, "changed");
         let name = paths::file_name(path);

@@ -7,6 +7,7 @@ use super::code_changes::CodeChanges;
 use super::left_out;
 use super::nodes::Node;
 use super::path_changes::PathChanges;
+use super::project_files::ProjectFiles;
 use super::seeds::{Cause, Seeds};
 use super::unseen::{self, Edit};
 use crate::graph::SymbolRef;
@@ -26,6 +27,7 @@ pub fn seeds_of(
         code.differences.changes.iter().map(|change| change.symbol().path()).collect();
     edited.extend(code.removed().map(SymbolRef::path));
     let strays = left_out::strays(program, changed);
+    let project_files = ProjectFiles::new(code.old, program, !options.assume_changed);
     let mut edits = Vec::new();
     for path in changed {
         seeds.blame(path);
@@ -67,6 +69,15 @@ pub fn seeds_of(
                 );
                 continue;
             }
+        }
+        if !settings.tests.select_all.is_match(path)
+            && !settings.tests.rules.iter().any(|rule| rule.0.is_match(path))
+            && let Some(touched) = project_files.seed(path, &mut seeds)
+        {
+            let is_read = others.seed_readers(path, &mut seeds);
+            let touched = touched.into_iter().chain(is_read.then_some(path.as_str()));
+            edits.extend(touched.map(|path| Edit { path, family: None }));
+            continue;
         }
         let family =
             module.map(|module| module.family).or_else(|| Ecosystem::index_of(before?.language));

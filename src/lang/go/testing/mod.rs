@@ -2,6 +2,7 @@
 
 mod constraints;
 mod module;
+mod packages;
 
 use rustc_hash::FxHashMap;
 
@@ -10,6 +11,8 @@ use crate::facts::{OutlineSymbol, SymbolKind};
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Case, TestFile};
 use module::{Build, Module};
+
+pub use packages::PACKAGES;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["go"],

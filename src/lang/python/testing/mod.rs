@@ -2,6 +2,7 @@
 
 mod contents;
 mod invocation;
+mod packages;
 mod plugins;
 mod project;
 mod settings;
@@ -19,6 +20,8 @@ use crate::runners::{Runner, Target, TestFile};
 use contents::Contents;
 use plugins::Listed;
 use project::{Project, Projects};
+
+pub use packages::PACKAGES;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["python"],

@@ -5,6 +5,7 @@ mod doctests;
 mod features;
 mod items;
 mod package;
+mod packages;
 mod suites;
 mod workspace;
 
@@ -17,6 +18,8 @@ use features::Crate;
 use items::{Items, Kind};
 use package::{Package, Place};
 use suites::{Cargo, Contents};
+
+pub use packages::PACKAGES;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["rust"],

@@ -5,6 +5,7 @@ mod conditions;
 mod evaluate;
 mod invocation;
 mod package;
+mod packages;
 mod settings;
 mod setup;
 mod suites;
@@ -20,6 +21,8 @@ use crate::base::paths;
 use crate::facts::{Decl, DeclFlags, DeclId, SiteRole, SymbolKind, is_of_package};
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, TestFile};
+
+pub use packages::PACKAGES;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["typescript", "tsx", "javascript", "svelte", "vue"],
