@@ -14,7 +14,8 @@
 ((expression_statement . (call function: (attribute object: (_) @object attribute: (_) @_name)) .) @run.write
   (#any-of? @_name "append" "appendleft" "extend" "insert" "add" "update" "setdefault" "pop" "remove" "discard" "clear" "sort" "reverse"))
 (expression_statement . (call function: (_) @callee) .) @run.discard
-(augmented_assignment left: (_) @object) @run.write
+(augmented_assignment left: [(identifier) @name (_) @object]) @run.write
+((assignment left: (attribute attribute: (_) @_name)) @run.set_doc (#eq? @_name "__doc__"))
 (delete_statement (_) @object) @run.write
 (decorator [(call function: (_) @callee) (_) @callee]) @run.decorate
 
@@ -22,6 +23,8 @@
 
 ((call function: (call function: (identifier) @_name arguments: (argument_list . (_) @object . (_) @path))) @run.dispatch
   (#eq? @_name "getattr"))
+((call function: (identifier) @_name arguments: (argument_list . (_) @item . (string . (string_start) . (string_content) . (string_end))))
+  @run.stored (#eq? @_name "getattr"))
 ((call function: (identifier) @_name arguments: (argument_list . (_) @object . (_) @path)) @run.compute
   (#eq? @_name "getattr"))
 ((call function: (_) @_name arguments: (argument_list . (_) @path)) @run.dispatch (#last-name? @_name "methodcaller"))
@@ -43,10 +46,14 @@
 ((attribute object: (_) @body attribute: (_) @_name) @run.inspected (#any-of? @_name "__name__" "__qualname__" "__module__"))
 ((call function: (identifier) @_name arguments: (argument_list . (_) . (_) @body)) @run.type (#eq? @_name "isinstance"))
 ((call function: (attribute object: (_) @object attribute: (_) @_name)) @run.write (#any-of? @_name "setdefault" "pop"))
-((call function: (_) @_name) @run.inert
-  (#last-name? @_name "append" "extend" "insert" "add" "update" "setattr" "update_wrapper" "partial" "cast" "property"))
-((call function: (call function: (_) @_name)) @run.inert (#last-name? @_name "wraps"))
+((call function: (_) @_name arguments: (argument_list . (subscript value: (_) @item))) @run.inspected
+  (#last-name? @item "__path__") (#last-name? @_name "join" "Path" "PurePath" "dirname" "abspath"))
 (call function: (subscript)) @run.call_value
+((call function: (_) @_name arguments: (argument_list . [(identifier) (attribute)] @item)) @run.call_value
+  (#last-name? @_name "map" "filter" "reduce" "starmap"))
+; Whoever is given a module and a string wants the member of that name.
+((call function: (_) @_name arguments: (argument_list . [(identifier) (attribute)] @item . (string))) @run.stored
+  (#last-name? @_name "spy" "object" "setattr" "delattr" "hasattr" "setitem"))
 (call function: (call function: (_) @callee) arguments: (argument_list [(identifier) (attribute)]* @item)) @run.passed
 ((call function: (_) @callee) @run.passed (#inside? @run.passed "decorator"))
 (call arguments: (argument_list [(identifier) (attribute)]+ @item)) @run.passed

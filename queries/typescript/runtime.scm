@@ -20,7 +20,10 @@
     (unary_expression argument: (call_expression function: (_) @callee))
     (binary_expression right: (call_expression function: (_) @callee))
   ]) @run.discard
-[(augmented_assignment_expression left: (_) @object) (update_expression argument: (_) @object)] @run.write
+[
+  (augmented_assignment_expression left: [(identifier) @name (_) @object])
+  (update_expression argument: [(identifier) @name (_) @object])
+] @run.write
 (decorator [(call_expression function: (_) @callee) (_) @callee]) @run.decorate
 
 ; Computed names
@@ -44,7 +47,10 @@
 ((assignment_expression left: (member_expression) @_exports right: (object (shorthand_property_identifier)+ @item)) @run.listed
   (#eq? @_exports "module.exports"))
 (assignment_expression left: (subscript_expression) right: (identifier) @item) @run.stored
-((call_expression function: (member_expression property: (_) @_name)) @run.inert (#any-of? @_name "push" "unshift" "add" "set"))
+((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . [(identifier) (member_expression)] @item))
+  @run.call_value (#any-of? @_name "map" "flatMap" "forEach" "filter" "reduce" "sort" "find" "some" "every"))
+((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (identifier) @item . (string))) @run.stored
+  (#any-of? @_name "spyOn" "stub" "spy" "method" "replaceProperty"))
 (call_expression function: (subscript_expression)) @run.call_value
 (call_expression function: (call_expression function: (_) @callee) arguments: (arguments [(identifier) (member_expression)]* @item))
   @run.passed

@@ -124,13 +124,13 @@ pub enum RunRole {
     Inert,
     /// Does so with each `@item`, and with all in its `@body`. The result of its `@callee` is called.
     Use(Usage),
-    /// Changes its `@object`.
+    /// Changes its `@object`, or gives the variable `@name` another value.
     Write,
     /// Calls `@callee` for an effect.
     Discard,
     /// Applies `@callee` to a declaration.
     Decorate,
-    /// Calls something that has no name.
+    /// Calls something that has no name, or each `@item`.
     CallValue,
     /// Reads the member of `@object` whose name is the text `@path`.
     Compute,
@@ -148,6 +148,8 @@ pub enum RunRole {
     Heirs,
     /// The documentation of `@object`, or of its file.
     Doc,
+    /// Sets some documentation, so what its function reads of that, it only copies.
+    SetDoc,
     /// Every word in it may be a use.
     Words,
     /// No word in it is one.
@@ -343,6 +345,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "run.folder" => Run(RunRole::Folder),
         "run.heirs" => Run(RunRole::Heirs),
         "run.doc" => Run(RunRole::Doc),
+        "run.set_doc" => Run(RunRole::SetDoc),
         "run.words" => Run(RunRole::Words),
         "run.prose" => Run(RunRole::Prose),
         "layout.ignore" => Layout(self::Layout::Ignore),

@@ -45,8 +45,15 @@ impl<'a> Lowering<'a> {
                 RunRole::Prose => prose.push(node),
                 RunRole::Script | RunRole::Inert => {}
                 RunRole::Use(usage) => self.set_usages(&found, usage),
+                // A path that is built from it is that of some data.
+                RunRole::Folder
+                    if self.sites[self.sites_in(node)]
+                        .iter()
+                        .any(|it| it.usage == Usage::Inspected) => {}
                 _ => {
-                    if role == RunRole::Doc {
+                    if role == RunRole::CallValue {
+                        self.set_usages(&found, Usage::Passed);
+                    } else if role == RunRole::Doc {
                         self.set_usage(self.sites_in(node), Usage::Inspected);
                     }
                     let site = self.sites[self.sites_in(node)].first().copied();

@@ -48,11 +48,18 @@ impl Lowering<'_> {
             let (template, holes) = (self.names.intern(template), [start, ExprId::UNKNOWN].into());
             wanted.entry(site.owner).or_default().push(self.push(Expr::Text { template, holes }));
         }
+        let copiers = found.iter().filter(|it| it.role == RunRole::SetDoc && !it.site.is_eager);
+        let copiers: FxHashSet<_> = copiers.map(|it| it.site.owner).collect();
         for Found { role, found, site } in found {
             let value = |part| found.get(part).map_or(ExprId::ABSENT, |it| self.texts.lowered(it));
             let [object, callee, path] = [Part::Object, Part::Callee, Part::Path].map(value);
             match role {
-                RunRole::Write => self.note_write(&site, object),
+                RunRole::Write if object.is_present() => self.note_write(&site, object),
+                RunRole::Write
+                    if !matches!(self.exprs[value(Part::Name).index()], Expr::FirstKnown(_)) =>
+                {
+                    self.note_write(&site, value(Part::Name))
+                }
                 RunRole::Discard => self.note_discard(&site, callee),
                 RunRole::Decorate => self.note_decorator(&site, callee),
                 RunRole::CallValue if site.usage != Usage::Returned => {
@@ -74,6 +81,7 @@ impl Lowering<'_> {
                 }
                 RunRole::Folder => self.note(NoteKind::Folder, &site, object, ExprId::ABSENT),
                 RunRole::Heirs => self.note(NoteKind::Heirs, &site, object, ExprId::ABSENT),
+                RunRole::Doc if copiers.contains(&site.owner) => {}
                 RunRole::Doc => self.note(NoteKind::Doc, &site, object, ExprId::ABSENT),
                 _ => {}
             }
@@ -159,13 +167,25 @@ impl Lowering<'_> {
             return;
         }
         if let Expr::FirstKnown(_) = self.exprs[callee.index()] {
-            if self.may_run_on_import(&site) && !self.runtime.statements.is_empty() {
+            let is_relevant = self.may_run_on_import(&site) && !self.runtime.statements.is_empty();
+            if is_relevant && !self.is_declared_here(callee, 0) {
                 self.note(NoteKind::CallValue, &site, ExprId::ABSENT, ExprId::ABSENT);
             }
         } else {
             let mut classes = Vec::new();
             arguments.iter().for_each(|&argument| self.add_classes(argument, 0, &mut classes));
             classes.into_iter().for_each(|class| self.note(NoteKind::Give, &site, class, callee));
+        }
+    }
+
+    /// Whether a local is bound to nothing but functions that have links of their own.
+    fn is_declared_here(&self, value: ExprId, steps: usize) -> bool {
+        match &self.exprs[value.index()] {
+            Expr::Decl(id) => self.decls[id.index()].kind == DeclKind::Function,
+            Expr::FirstKnown(items) | Expr::Union(items) if steps < 4 && !items.is_empty() => {
+                items.iter().all(|&item| self.is_declared_here(item, steps + 1))
+            }
+            _ => false,
         }
     }
 

@@ -5,6 +5,9 @@ use crate::facts::{DeclKind, Expr, ExprId, HOLE, Note, NoteKind};
 use crate::link::edges::Writer;
 use crate::link::{DeclRef, Lookup, MarkKind, Ty};
 
+/// How the names start of the functions that find an object, and of an item of a table.
+const SHARING: &[&str] = &["get", "current", "instance", "default", "shared", "__"];
+
 /// What a name with its members leads into.
 enum Holder<'a> {
     /// The first symbol on the way, and whether that is the end of it.
@@ -29,8 +32,9 @@ impl<'a> Writer<'a> {
                 if is_called || matches!(holder, Holder::Symbol(..)) {
                     self.mark_write(spot, path, is_called);
                 }
-                // What a function of the repository returns is told by that function.
-                if !matches!(holder, Holder::Symbol(_, true) if is_called) || spot.is_eager {
+                // What a function does to an object that a call has given it is a write.
+                let is_result = is_called && !matches!(holder, Holder::Symbol(_, false));
+                if !is_result || spot.is_eager {
                     self.mark(MarkKind::Outside, spot, "", None);
                 }
             }
@@ -101,14 +105,18 @@ impl<'a> Writer<'a> {
             }
             Holder::Symbol(place, _) => self.mark(MarkKind::Write, spot, "", Some(place)),
             Holder::Standard if is_called => {}
-            Holder::Foreign if is_called && self.is_constructor_name(path) => {}
+            Holder::Foreign if is_called && !self.is_getter(path) => {}
             Holder::Standard | Holder::Foreign => self.mark(MarkKind::Outside, spot, "", None),
         }
     }
 
-    fn is_constructor_name(&self, path: ExprId) -> bool {
-        matches!(*self.file.facts.expr(path), Expr::Name { name, .. } | Expr::Member { name, .. }
-            if self.file.facts.name(name).starts_with(char::is_uppercase))
+    /// Whether a dependency's function gives an object that others share, rather than a new one.
+    fn is_getter(&self, path: ExprId) -> bool {
+        let facts = &*self.file.facts;
+        let (Expr::Name { name, .. } | Expr::Member { name, .. }) = *facts.expr(path) else {
+            return true;
+        };
+        SHARING.iter().any(|start| facts.name(name).starts_with(start))
     }
 
     fn mark_computed(&mut self, note: &Note) {

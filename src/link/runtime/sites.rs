@@ -1,6 +1,7 @@
 //! The marks and the keys that follow from a site, given the links that it has made.
 
 use super::Spot;
+use crate::base::paths;
 use crate::facts::{
     DEFAULT_EXPORT, DeclFlags, DeclId, DeclKind, Expr, ExprId, Mentions, STAR, Site, SiteRole,
     Space, Usage, WHOLE_MODULE, identifier_words,
@@ -163,7 +164,17 @@ impl<'a> Writer<'a> {
                 },
                 lookup => lookup.decls().to_vec(),
             };
-            for target in targets.into_iter().filter(|it| !std::ptr::eq(it.file, file)) {
+            // A module that is imported for the file's own use is seldom taken from it, unless
+            // the file stands for the folder that holds that.
+            let is_for_own_use = |it: &DeclRef| {
+                let stem = paths::file_name(&file.path).split('.').next();
+                let is_entry = stem == file.semantics.modules.folder_entry();
+                alias.has(DeclFlags::PLAIN_IMPORT)
+                    && it.kind() == DeclKind::File
+                    && !(is_entry && paths::is_inside(&it.file.path, paths::folder(&file.path)))
+            };
+            let is_other = |it: &DeclRef| !std::ptr::eq(it.file, file) && !is_for_own_use(it);
+            for target in targets.into_iter().filter(is_other) {
                 let target = if target.is_in_graph() { target } else { target.file.root() };
                 if !target.file.is_prelude() {
                     self.mark(MarkKind::Reexport, spot, "", Some(target));

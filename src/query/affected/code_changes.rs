@@ -50,7 +50,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
         };
         for symbol in self.removed().filter(|&it| !super::edges::is_test(it) && !is_local(it)) {
             seeds.blame(symbol.path());
-            seed_whole(self.old, symbol, &cause, seeds);
+            seed_whole([self.old, self.new], symbol, &cause, seeds);
         }
         let files = self.differences.changes.iter().filter_map(|change| change.old);
         for file in files.filter(|file| file.is_file() && (self.counts)(file.path())) {
@@ -66,7 +66,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             let Some(new) = new.filter(|new| (self.counts)(new.path())) else { continue };
             seeds.blame(new.path());
             let Some(old) = old.filter(|_| is_same) else {
-                seed_whole(program, new, &Cause::own("was added"), seeds);
+                seed_whole([program, self.old], new, &Cause::own("was added"), seeds);
                 continue;
             };
             let has_new_header = old.outline().signature_hash != new.outline().signature_hash;
@@ -91,7 +91,13 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             if !is_idle && (self.counts)(site.target.0) {
                 seeds.blame(site.target.0);
                 let cause = Cause::own("now refers to something else");
-                seed_symbol(program, site.symbol, false, &cause, seeds);
+                match self
+                    .versions(module.path())
+                    .filter(|_| site.symbol.is_file() && module.has_known_effects())
+                {
+                    Some(versions) => seed_retargeted_file(versions, &cause, seeds),
+                    None => seed_symbol(program, site.symbol, false, &cause, seeds),
+                }
             }
         }
         for symbol in self.removed() {
@@ -172,6 +178,29 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
     added.into_iter().for_each(|statement| seeds.add(statement, &cause));
 }
 
+/// For a file whose top-level code is the same, but leads somewhere else.
+fn seed_retargeted_file(
+    versions @ [(_, old), (_, module)]: Versions,
+    cause: &Cause,
+    seeds: &mut Seeds,
+) {
+    let targets = |module: &Module, statement: &Statement| -> Vec<(String, String)> {
+        let links = module.leaving(module.file.root()).filter(|it| it.outcome.is_resolved());
+        let places = links.filter(|link| statement.lines.contains(&link.line));
+        let places = places.map(|link| module.links().place(link.to, module.path()));
+        places.map(|(path, key)| (path.to_owned(), key.to_owned())).collect()
+    };
+    for (index, (was, is)) in (0..).zip(old.statements().iter().zip(module.statements())) {
+        if targets(old, was) != targets(module, is) {
+            seeds.add(Node::Statement(module.id, index), cause);
+        }
+    }
+    seeds.add(module.aspect(Aspect::Whole), cause);
+    if import_changes::loading_differs(versions) {
+        seeds.add(module.root(), cause);
+    }
+}
+
 /// A value may rest on those before it, and what registers itself does so in order.
 fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
     let in_order = |side: usize| {
@@ -214,11 +243,20 @@ fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
 
 /// For what only one revision has. That a file is loaded at all matters only if that does
 /// something, or if no import says so: those that do have changed themselves.
-fn seed_whole(program: &Program, symbol: SymbolRef, cause: &Cause, seeds: &mut Seeds) {
+fn seed_whole<'g>(
+    [program, other]: [&Program<'g>; 2],
+    symbol: SymbolRef,
+    cause: &Cause,
+    seeds: &mut Seeds,
+) {
     let is_plain = |module: &&Module| {
         program.tests(module).is_none()
             && !program.dependents().of_setup.contains_key(module.path())
-            && program.conventions(module.family).loaded_by(module.path()).is_empty()
+            && program
+                .conventions(module.family)
+                .loaded_by(module.path())
+                .iter()
+                .all(|it| other.id_of(it).is_none())
     };
     let file = program.module(symbol.path()).filter(|_| symbol.is_file());
     match file.filter(is_plain).filter(|it| !import_changes::acts_on_import(program, it)) {

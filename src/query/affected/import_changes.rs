@@ -159,7 +159,7 @@ pub fn acts_on_import<'g>(program: &Program<'g>, module: &Module<'g>) -> bool {
         })
 }
 
-fn loading_differs(versions: Versions) -> bool {
+pub fn loading_differs(versions: Versions) -> bool {
     let [before, after] = versions.map(loaded);
     let acts = |program: &Program, path: &&str| {
         program.module(path).is_some_and(|it| acts_on_import(program, it))
@@ -184,6 +184,7 @@ fn loading_differs(versions: Versions) -> bool {
         Vec::from_iter(paths.filter(|path| seen.insert(*path) && acts(program, path)))
     };
     closes_a_cycle
+        || (has_dead_import(module) && !has_dead_import(old))
         || !after.packages.is_subset(&before.packages)
         || imported_for_effect(old) != imported_for_effect(module)
         || after.files.difference(&before.files).any(|path| acts(program, path))

@@ -13,15 +13,17 @@ pub struct Cause {
     /// The changed file, if it is not the one that the node is in.
     pub path: Option<String>,
     pub words: String,
+    /// What loading the file runs on the way to the change, each with the line that leads on.
+    pub way: Vec<(Node, u32)>,
 }
 
 impl Cause {
     pub fn own(words: &str) -> Self {
-        Self { path: None, words: words.to_owned() }
+        Self { path: None, words: words.to_owned(), way: Vec::new() }
     }
 
     pub fn at(path: &str, words: &str) -> Self {
-        Self { path: Some(path.to_owned()), words: words.to_owned() }
+        Self { path: Some(path.to_owned()), words: words.to_owned(), way: Vec::new() }
     }
 }
 

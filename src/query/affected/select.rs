@@ -120,7 +120,15 @@ pub fn chain(
         }
     }
     let end = slice.node(edges.last().map_or(start, |edge| edge.to));
-    seeds.causes.get(&end).into_iter().for_each(|cause| finish(&mut steps, cause));
+    let Some(cause) = seeds.causes.get(&end) else { return steps };
+    let mut relation = Why::RunsOnImport;
+    for &(node, line) in &cause.way {
+        if let Some((next, last)) = step(slice.program, node).zip(steps.last_mut()) {
+            last.relation = words(std::mem::replace(&mut relation, Why::Calls)).to_owned();
+            steps.push(ChainStep { line: if line == 0 { next.line } else { line }, ..next });
+        }
+    }
+    finish(&mut steps, cause);
     steps
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::answers::AffectedOptions;
-use super::loading;
+use super::loading::{self, Loader};
 use super::network::{self, Network};
 use super::nodes::{Aspect, Node};
 use super::program::Program;
@@ -39,13 +39,14 @@ impl<'p, 'g> Walk<'p, 'g> {
         slice.extend(&[&seeds.nodes, asked].concat());
         for (path, nodes) in seeds.origins.clone() {
             seeds.blame(&path);
-            for (root, change) in loading::loaders(&mut slice, &nodes) {
-                let name = program.symbol_at(change).map_or("code", |it| it.1.qualified_name());
-                seeds.add(root, &Cause::own(&format!("runs `{name}` on import, which changed")));
+            for Loader { root, way } in loading::loaders(&mut slice, &nodes) {
+                let change = way.last().and_then(|last| seeds.causes.get(&last.0));
+                let cause = Cause { way, ..change.cloned().unwrap_or(Cause::own("changed")) };
+                seeds.add(root, &cause);
             }
         }
         let asked = asked.iter().map(|&node| {
-            let loaders = loading::loaders(&mut slice, &[node]).into_iter().map(|it| it.0);
+            let loaders = loading::loaders(&mut slice, &[node]).into_iter().map(|it| it.root);
             Vec::from_iter(loaders.chain([node]))
         });
         let groups =

@@ -37,6 +37,8 @@ struct Run<'p, 'g> {
     /// Each with whether its result is called too.
     pending: Vec<(Found<'p, 'g>, bool)>,
     seen: FxHashSet<(Node, bool)>,
+    /// The functions that it hands to calls, which run if any of those calls a value.
+    passed: Vec<Found<'p, 'g>>,
     /// It changes an object that it was given, which may be any of the `variables`.
     writes_given: bool,
     variables: Vec<Node>,
@@ -57,8 +59,7 @@ impl<'g> Program<'g> {
         if !module.has_known_effects() || !module.runs_on_load(owner, line) || is_nested() {
             return Effects::default();
         }
-        let (effects, pending, seen, variables) = Default::default();
-        let mut run = Run { program: self, effects, pending, seen, writes_given: false, variables };
+        let mut run = Run::new(self);
         let is_own = |is_eager: bool, line: u32| is_eager && lines.contains(&line);
         let links: Vec<_> =
             module.leaving(owner).filter(|it| is_own(it.is_eager, it.line)).collect();
@@ -108,6 +109,20 @@ impl<'g> Program<'g> {
         classes.any(|class| self.metaclass(class).is_some())
     }
 
+    /// Whether the calls in a node may run the functions that they are given. With `is_eager`,
+    /// those that run on import.
+    pub(in crate::query::affected) fn runs_arguments(&self, node: Node, is_eager: bool) -> bool {
+        match self.symbol_at(node).filter(|_| !is_eager) {
+            Some(function) => {
+                let mut run = Run::new(self);
+                run.call(function, false);
+                run.finish();
+                run.effects.calls_values
+            }
+            None => self.module_at(node).is_some_and(|it| self.effects(it, node).calls_values),
+        }
+    }
+
     /// Whether the code of a node calls a parameter, a local or an item of a table.
     pub(in crate::query::affected) fn calls_values(&self, node: Node) -> bool {
         self.module_at(node).is_some_and(|module| {
@@ -117,6 +132,11 @@ impl<'g> Program<'g> {
 }
 
 impl<'p, 'g> Run<'p, 'g> {
+    fn new(program: &'p Program<'g>) -> Self {
+        let (effects, pending, seen, passed, variables) = Default::default();
+        Self { program, effects, pending, seen, passed, writes_given: false, variables }
+    }
+
     fn call(&mut self, found @ (home, callee): Found<'p, 'g>, is_applied: bool) {
         if self.seen.insert((home.node(callee.index()), is_applied)) {
             self.pending.push((found, is_applied));
@@ -124,7 +144,11 @@ impl<'p, 'g> Run<'p, 'g> {
     }
 
     fn finish(&mut self) {
-        while let Some((found @ (module, symbol), is_applied)) = self.pending.pop() {
+        loop {
+            if self.effects.calls_values {
+                std::mem::take(&mut self.passed).into_iter().for_each(|it| self.call(it, false));
+            }
+            let Some((found @ (module, symbol), is_applied)) = self.pending.pop() else { return };
             if self.seen.len() > MAX_FUNCTIONS {
                 (self.effects.is_outside, self.effects.calls_values) = (true, true);
                 return;
@@ -191,12 +215,13 @@ impl<'p, 'g> Run<'p, 'g> {
         let is_result = is_applied && target.kind().is_callable() && target.parent() == owner;
         let is_run = link.kind == EdgeKind::Calls
             || target.has(DeclFlags::PROPERTY)
-            || (link.usage == Usage::Passed && !link.is_eager && target.kind().is_callable())
             || (link.is_eager && owner.kind() == SymbolKind::Class && target.kind().is_type());
         if is_result {
             self.call(found, false);
         } else if is_run {
             self.call(found, is_applied || link.usage == Usage::Applied);
+        } else if link.usage == Usage::Passed && !is_variable {
+            self.passed.push(found);
         }
     }
 

@@ -63,7 +63,7 @@ impl Mentions {
             let timing = match (link.kind, link.usage) {
                 (_, Usage::Returned) => Timing::Holds,
                 (EdgeKind::Calls, _) => Timing::Runs,
-                _ => Timing::Reads,
+                _ => Timing::Never,
             };
             match link.outcome {
                 Outcome::Text if !rules.has_macros && !super::strings::is_project_file(module) => {
@@ -147,7 +147,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         let (family, name) = self.program.name_of(name);
         for (home, symbol) in self.program.named(family, name) {
             if is_stand_in(home, symbol) {
-                self.add(Arrival::same(Node::Linked(home.id, symbol.index())));
+                self.add(Arrival::new(Node::Linked(home.id, symbol.index()), Why::Same));
             }
         }
     }
