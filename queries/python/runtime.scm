@@ -4,6 +4,7 @@
 ((if_statement condition: (comparison_operator . (identifier) @_name "==" (string (string_content) @_value)) !alternative) @run.script
   (#eq? @_name "__name__") (#eq? @_value "__main__"))
 ((if_statement condition: (_) @_flag !alternative) @run.script (#last-name? @_flag "TYPE_CHECKING"))
+(future_import_statement) @run.directive
 
 ; Effects
 
@@ -23,8 +24,8 @@
 
 ((call function: (call function: (identifier) @_name arguments: (argument_list . (_) @object . (_) @path))) @run.dispatch
   (#eq? @_name "getattr"))
-((call function: (identifier) @_name arguments: (argument_list . (_) @item . (string . (string_start) . (string_content) . (string_end))))
-  @run.stored (#eq? @_name "getattr"))
+((call function: (_) @_name arguments: (argument_list . [(identifier) (attribute)] @item . (string . (string_start) . (string_content) . (string_end))))
+  @run.stored (#last-name? @_name "getattr" "spy" "object" "setattr" "delattr" "hasattr"))
 ((call function: (identifier) @_name arguments: (argument_list . (_) @object . (_) @path)) @run.compute
   (#eq? @_name "getattr"))
 ((call function: (_) @_name arguments: (argument_list . (_) @path)) @run.dispatch (#last-name? @_name "methodcaller"))
@@ -51,9 +52,6 @@
 (call function: (subscript)) @run.call_value
 ((call function: (_) @_name arguments: (argument_list . [(identifier) (attribute)] @item)) @run.call_value
   (#last-name? @_name "map" "filter" "reduce" "starmap"))
-; Whoever is given a module and a string wants the member of that name.
-((call function: (_) @_name arguments: (argument_list . [(identifier) (attribute)] @item . (string))) @run.stored
-  (#last-name? @_name "spy" "object" "setattr" "delattr" "hasattr" "setitem"))
 (call function: (call function: (_) @callee) arguments: (argument_list [(identifier) (attribute)]* @item)) @run.passed
 ((call function: (_) @callee) @run.passed (#inside? @run.passed "decorator"))
 (call arguments: (argument_list [(identifier) (attribute)]+ @item)) @run.passed

@@ -33,7 +33,7 @@ pub use frameworks::{
 pub use names::{Case, NameId, Names, NamesBuilder, identifier_words};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
 pub use packing::{DeltaCoder, IndexCoder};
-pub use runtime::{Mentions, Note, NoteKind, Runtime, Statement, Usage};
+pub use runtime::{Mentions, Note, NoteKind, Runtime, Statement, StatementKind, Usage};
 pub use symbol_key::{
     KeyForm, KeyParts, Ordinals, SymbolKey, SymbolKeyBuf, id_of, short_name, without_ordinal,
 };

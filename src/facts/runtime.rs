@@ -33,8 +33,17 @@ pub struct Statement {
     /// Of its tokens, without those of the symbols and imports in it.
     #[serde(with = "postcard::fixint::le")]
     pub hash: u64,
+    pub kind: StatementKind,
+}
+
+/// From the one that matters most on import to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum StatementKind {
+    Code,
+    /// It says how the rest of the file is to be read.
+    Directive,
     /// It does not run on import, but at most when the file is run as a program.
-    pub is_script: bool,
+    Script,
 }
 
 /// What a site does with the thing that it names.

@@ -120,6 +120,8 @@ pub enum RunRole {
     Statements,
     /// One of those that only a program or a type checker reads.
     Script,
+    /// One that says how the file is to be read.
+    Directive,
     /// Keeps later patterns from the node.
     Inert,
     /// Does so with each `@item`, and with all in its `@body`. The result of its `@callee` is called.
@@ -326,6 +328,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "string.either" => Text(TextRole::Either),
         "run.statements" => Run(RunRole::Statements),
         "run.script" => Run(RunRole::Script),
+        "run.directive" => Run(RunRole::Directive),
         "run.inert" => Run(RunRole::Inert),
         "run.passed" => Run(RunRole::Use(Usage::Passed)),
         "run.returned" => Run(RunRole::Use(Usage::Returned)),

@@ -13,14 +13,14 @@ use std::ops::Range;
 use super::lowering::Lowering;
 use super::outline::tokens::SinkId;
 use super::rules::{Match, Part, Role, RunRole, Table};
-use crate::facts::{Mentions, Note, Runtime, Site, SiteRole, Usage};
+use crate::facts::{Mentions, Note, Runtime, Site, SiteRole, StatementKind, Usage};
 use crate::syntax::NodeId;
 
 #[derive(Default)]
 pub struct RuntimeState<'a> {
     found: Vec<Found<'a>>,
-    /// Each top-level statement, with the sink of its tokens and whether only a program runs it.
-    statements: Vec<(NodeId, SinkId, bool)>,
+    /// Each top-level statement, with the sink of its tokens and its kind.
+    statements: Vec<(NodeId, SinkId, StatementKind)>,
     pub made: Runtime,
 }
 
@@ -43,7 +43,7 @@ impl<'a> Lowering<'a> {
                 RunRole::Statements => self.open_statements(node),
                 RunRole::Words => worded.push(node),
                 RunRole::Prose => prose.push(node),
-                RunRole::Script | RunRole::Inert => {}
+                RunRole::Script | RunRole::Directive | RunRole::Inert => {}
                 RunRole::Use(usage) => self.set_usages(&found, usage),
                 // A path that is built from it is that of some data.
                 RunRole::Folder

@@ -49,7 +49,10 @@ impl Lowering<'_> {
             wanted.entry(site.owner).or_default().push(self.push(Expr::Text { template, holes }));
         }
         let copiers = found.iter().filter(|it| it.role == RunRole::SetDoc && !it.site.is_eager);
-        let copiers: FxHashSet<_> = copiers.map(|it| it.site.owner).collect();
+        let around =
+            |&id: &DeclId| Some(self.decls[id.index()].parent).filter(|&it| it != DeclId::FILE);
+        let copiers = copiers.flat_map(|it| std::iter::successors(Some(it.site.owner), around));
+        let copiers: FxHashSet<_> = copiers.collect();
         for Found { role, found, site } in found {
             let value = |part| found.get(part).map_or(ExprId::ABSENT, |it| self.texts.lowered(it));
             let [object, callee, path] = [Part::Object, Part::Callee, Part::Path].map(value);

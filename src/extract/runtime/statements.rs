@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::extract::lowering::Lowering;
 use crate::extract::outline::tokens::SinkHashes;
 use crate::extract::rules::{Role, RunRole, Table};
-use crate::facts::Statement;
+use crate::facts::{Statement, StatementKind};
 use crate::syntax::NodeId;
 
 impl Lowering<'_> {
@@ -14,8 +14,12 @@ impl Lowering<'_> {
         let statements = self.tree.named_children(root).filter(|&node| !self.tree.is_comment(node));
         for node in Vec::from_iter(statements) {
             let role = self.rules.find(Table::Runtime, &self.tree, node).map(|it| it.rule.role);
-            let is_script = role == Some(Role::Run(RunRole::Script));
-            self.runtime.statements.push((node, self.sinks.open(node), is_script));
+            let kind = match role {
+                Some(Role::Run(RunRole::Script)) => StatementKind::Script,
+                Some(Role::Run(RunRole::Directive)) => StatementKind::Directive,
+                _ => StatementKind::Code,
+            };
+            self.runtime.statements.push((node, self.sinks.open(node), kind));
         }
     }
 
@@ -24,7 +28,7 @@ impl Lowering<'_> {
         let chain = |first: u64, next: u64| xxh3_64_with_seed(&next.to_le_bytes(), first);
         let Some(made) = &mut self.runtime.made.statements else { return rest };
         let mut body = rest;
-        for &(node, sink, is_script) in &self.runtime.statements {
+        for &(node, sink, kind) in &self.runtime.statements {
             let (hash, range) = (hashes.sum(&[sink]), self.tree.range(node));
             if hash == 0 {
                 continue;
@@ -36,9 +40,9 @@ impl Lowering<'_> {
                 Some(previous) => {
                     previous.lines = *previous.lines.start()..=last;
                     previous.hash = chain(previous.hash, hash);
-                    previous.is_script &= is_script;
+                    previous.kind = previous.kind.min(kind);
                 }
-                None => made.push(Statement { lines: first..=last, hash, is_script }),
+                None => made.push(Statement { lines: first..=last, hash, kind }),
             }
         }
         body

@@ -87,6 +87,8 @@ pub struct Ecosystem {
     pub implicit_methods: &'static [&'static str],
     /// Whether this top-level name takes effect merely by being declared.
     pub is_hook: fn(name: &str) -> bool,
+    /// A function that runs when its module is asked for a name that it lacks.
+    pub module_fallback: Option<&'static str>,
     /// A method that runs when a class is derived from its own, and may register that class.
     pub subclass_hook: Option<&'static str>,
     /// External base types that call no method of what derives from them.
@@ -124,6 +126,7 @@ impl Ecosystem {
         is_special_method: |_| false,
         implicit_methods: &[],
         is_hook: |_| false,
+        module_fallback: None,
         subclass_hook: None,
         passive_bases: &[],
         is_standard: |_| false,

@@ -45,10 +45,16 @@ pub enum MarkKind {
     ForeignBase,
     /// Uses the target, which is a file, as a value.
     Namespace,
+    /// The same, but only to put it into a table or to take one member by a string.
+    Stored,
+    /// Asks the target, which is a file, for a name that it does not declare.
+    Lacks,
     /// Exports the target, which it has imported.
     Reexport,
     /// Changes the target or, with none, an object that it was given.
     Write,
+    /// Changes what the target returns.
+    WriteToResult,
     /// Changes something outside the repository, by a call of that path.
     Outside,
     /// Has a decorator from outside the repository, at that path.

@@ -8,6 +8,9 @@ use crate::link::{DeclRef, Lookup, MarkKind, Ty};
 /// How the names start of the functions that find an object, and of an item of a table.
 const SHARING: &[&str] = &["get", "current", "instance", "default", "shared", "__"];
 
+/// The types that say nothing of a value.
+const ANYTHING: &[&str] = &["", "object", "type", "Any", "Type", "ModuleType"];
+
 /// What a name with its members leads into.
 enum Holder<'a> {
     /// The first symbol on the way, and whether that is the end of it.
@@ -101,7 +104,7 @@ impl<'a> Writer<'a> {
             _ if !path.is_known() => self.mark(MarkKind::Write, spot, "", None),
             Holder::Symbol(maker, true) if is_called && maker.kind().is_class() => {}
             Holder::Symbol(maker, true) if is_called && maker.kind() == DeclKind::Function => {
-                self.mark(MarkKind::Write, spot, "", None)
+                self.mark(MarkKind::WriteToResult, spot, "", Some(maker))
             }
             Holder::Symbol(place, _) => self.mark(MarkKind::Write, spot, "", Some(place)),
             Holder::Standard if is_called => {}
@@ -152,11 +155,11 @@ impl<'a> Writer<'a> {
             | Ty::Generic(class)
             | Ty::Class(&(Ty::Instance(class, _) | Ty::Generic(class))) => match class.kind() {
                 DeclKind::Generic | DeclKind::Interface => Some(None),
-                _ if matches!(class.name(), "object" | "type") => Some(None),
+                _ if ANYTHING.contains(&class.name()) => Some(None),
                 _ => class.is_in_graph().then_some(Some(class)),
             },
             Ty::Module(module) => (!module.file.is_prelude()).then(|| Some(module.file.root())),
-            Ty::External { carries: false, path } if path.contains('.') => None,
+            Ty::External { .. } if !ANYTHING.contains(&ty.name()) => None,
             Ty::Tuple(_) | Ty::Package(_) => None,
             _ => Some(None),
         };

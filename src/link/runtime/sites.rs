@@ -49,6 +49,9 @@ impl<'a> Writer<'a> {
             }
             _ => {}
         }
+        if !is_linked && mentions == Mentions::Methods {
+            self.mark_lack(site, outcome);
+        }
         let is_use =
             !matches!(site.role, SiteRole::Import | SiteRole::ImportedName | SiteRole::Method);
         if mentions == Mentions::Words && is_bare && is_use {
@@ -86,13 +89,30 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// A module may make up the names that it lacks.
+    fn mark_lack(&mut self, site: &Site, outcome: Option<Outcome>) {
+        let facts = &*self.file.facts;
+        let named = match *facts.expr(site.expr) {
+            Expr::Call { callee, .. } => callee,
+            _ => site.expr,
+        };
+        if let Expr::Member { of, .. } = *facts.expr(named)
+            && (outcome.is_some() || site.role == SiteRole::ImportedName)
+            && let Ty::Module(module) = self.linker.type_of(self.file, of)
+            && !module.file.is_prelude()
+            && matches!(self.linker.lookup(self.file, named), Lookup::Missing | Lookup::Unknown)
+        {
+            self.mark(MarkKind::Lacks, site.into(), "", Some(module.file.root()));
+        }
+    }
+
     /// A module that is passed around, rather than asked for one member.
     fn mark_namespace(&mut self, site: &Site) {
         let facts = &*self.file.facts;
         let after = (site.line, site.column + facts.name(site.name).len() as u32 + 1);
         let has_member =
             facts.sites.binary_search_by_key(&after, |it| (it.line, it.column)).is_ok();
-        if has_member || matches!(site.usage, Usage::Stored | Usage::Type | Usage::Inspected) {
+        if has_member || matches!(site.usage, Usage::Type | Usage::Inspected) {
             return;
         }
         let module = match self.linker.lookup(self.file, site.expr) {
@@ -109,7 +129,9 @@ impl<'a> Writer<'a> {
             _ => None,
         };
         if let Some(module) = module.filter(|module| !module.file.is_prelude()) {
-            self.mark(MarkKind::Namespace, site.into(), "", Some(module.file.root()));
+            let kind =
+                if site.usage == Usage::Stored { MarkKind::Stored } else { MarkKind::Namespace };
+            self.mark(kind, site.into(), "", Some(module.file.root()));
         }
     }
 

@@ -7,7 +7,7 @@ use super::module::Module;
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
-use crate::facts::{DeclFlags, SiteRole, Statement, SymbolKind};
+use crate::facts::{DeclFlags, SiteRole, Statement, StatementKind, SymbolKind};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Key, Outcome};
@@ -175,7 +175,16 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
     if !is_explained || !module.has_known_effects() {
         seeds.add(module.root(), &cause);
     }
-    added.into_iter().for_each(|statement| seeds.add(statement, &cause));
+    let is_directive =
+        |index: u32| module.statements()[index as usize].kind == StatementKind::Directive;
+    for statement in added {
+        match statement {
+            Node::Statement(_, index) if is_directive(index) => {
+                (1..module.symbols().len() as u32).for_each(|it| seeds.add(module.node(it), &cause))
+            }
+            _ => seeds.add(statement, &cause),
+        }
+    }
 }
 
 /// For a file whose top-level code is the same, but leads somewhere else.

@@ -7,7 +7,9 @@ use super::edges::{Mentions, Strings};
 use super::nodes::{Aspect, ModuleId, Node};
 use crate::base::error::{Error, Result};
 use crate::base::threads::checkpoint;
-use crate::facts::{DeclFlags, DeclId, Facts, NameId, OutlineSymbol, Statement, SymbolKind};
+use crate::facts::{
+    DeclFlags, DeclId, Facts, NameId, OutlineSymbol, Statement, StatementKind, SymbolKind,
+};
 use crate::graph::{File, Graph, LinkIndex, SymbolRef};
 use crate::lang::testing::{Code, ECOSYSTEMS, Ecosystem, HasFacts};
 use crate::link::{Link, Mark, MarkKind};
@@ -234,7 +236,8 @@ impl<'g> Module<'g> {
     }
 
     pub fn is_script_line(&self, line: u32) -> bool {
-        self.statement_at(line).is_some_and(|(_, statement)| statement.is_script)
+        self.statement_at(line)
+            .is_some_and(|(_, statement)| statement.kind == StatementKind::Script)
     }
 
     /// The node whose code a site of that symbol is.

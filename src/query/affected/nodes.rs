@@ -50,6 +50,8 @@ impl Node {
 pub enum Aspect {
     /// Anything that it declares.
     Whole,
+    /// The module as an object, of which code may ask for members by strings.
+    Value,
     /// What runs only when it is started as a program.
     Script,
     /// The examples in its documentation.
@@ -65,7 +67,9 @@ pub enum Aspect {
 pub enum Breadth {
     /// A member of any object.
     Member,
-    /// Also what a module declares.
+    /// Also what a module declares, if that is in use as an object.
+    Text,
+    /// Also what any loaded module declares.
     Any,
     /// Also a type or a function of a file that is not seen to be loaded.
     Word,

@@ -43,6 +43,7 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
         (name.starts_with("__") && name.ends_with("__")) || PROTOCOL_METHODS.contains(&name)
     },
     is_hook: |name| name.starts_with("pytest") || HOOKS.contains(&name),
+    module_fallback: Some("__getattr__"),
     subclass_hook: Some("__init_subclass__"),
     passive_bases: &[
         "object",
@@ -182,7 +183,6 @@ const HOOKS: &[&str] = &[
     "load_tests",
     "collect_ignore",
     "collect_ignore_glob",
-    "__getattr__",
     "__all__",
     "__path__",
     "urlpatterns",

@@ -7,7 +7,7 @@ use crate::lang::testing::files;
 use crate::link::{Key, MarkKind};
 use crate::query::affected::module::{Module, kept};
 use crate::query::affected::network::Why;
-use crate::query::affected::nodes::{Arrival, ModuleId, Node, Timing};
+use crate::query::affected::nodes::{Arrival, Aspect, ModuleId, Node, Timing};
 use crate::query::affected::program::{Found, Program};
 
 const KINDS: [MarkKind; 4] = [MarkKind::Computed, MarkKind::Load, MarkKind::Heirs, MarkKind::Doc];
@@ -20,8 +20,6 @@ pub struct Reach {
     /// Empty if nothing is known of the name.
     pattern: String,
     target: Option<Node>,
-    /// Its code both loads modules and computes names.
-    loads_members: bool,
 }
 
 impl Reach {
@@ -38,7 +36,6 @@ impl<'g> Program<'g> {
             for module in self.readers([Key::marked(kind)]) {
                 for mark in module.marks(kind) {
                     let target = mark.target.map(|end| self.end(module, end));
-                    let has = |kind| module.marks(kind).iter().any(|it| it.from == mark.from);
                     let pattern = module.name(mark.name);
                     let edge = Arrival::new(module.marker(mark), Why::MayUse).at(mark.line);
                     all.extend((!matches!(target, Some(None))).then(|| Reach {
@@ -48,7 +45,6 @@ impl<'g> Program<'g> {
                         pattern:
                             if pattern.trim_matches(HOLE).is_empty() { "" } else { pattern }.into(),
                         target: target.flatten().map(|(home, it)| home.node(it.index())),
-                        loads_members: has(MarkKind::Load) && has(MarkKind::Computed),
                     }));
                 }
             }
@@ -75,17 +71,19 @@ impl<'p, 'g> Edges<'p, 'g> {
                 }
                 (Some(_), None) => false,
                 (None, Some(_)) => !symbol.has(DeclFlags::PRIVATE),
-                (None, None) => !reach.pattern.is_empty(),
+                (None, None) => true,
             };
             if reach.fits(symbol.name()) && is_meant() {
                 let timing = if reach.target.is_some() { Timing::Runs } else { Timing::Never };
-                self.add(reach.edge.timed(timing).gated(owner));
+                let is_loose = class.is_none() && reach.target.is_none();
+                let gate = if is_loose { module.aspect(Aspect::Value) } else { owner };
+                self.add(reach.edge.timed(timing).gated(gate));
             }
         }
     }
 
-    /// Code that loads by a computed name may load what is in its part of the project. What it is
-    /// made for, it may use whole: with `is_whole`, only those loaders count.
+    /// Code that loads by a computed name may load what is in its part of the project. With
+    /// `is_whole` the edges are those that use all of a module, and else those that only load it.
     pub(super) fn loaders_of(&mut self, plugin: &'p Module<'g>, is_whole: bool) {
         let (program, path) = (self.program, plugin.path());
         let mut loaders = program.reaches(MarkKind::Load, plugin.family).peekable();
@@ -100,17 +98,12 @@ impl<'p, 'g> Edges<'p, 'g> {
             let Some(loader) = program.module_by_id(reach.module) else { continue };
             // Members are then asked for by name, unless a module can be one nameless value.
             let names_members = rules.class_bodies_run && !plugin.goes_by_words();
-            let is_meant = match reach.target.and_then(Node::module) {
-                Some(package) => {
-                    is_whole && paths::is_inside(path, paths::folder(program.path_of(package)))
-                }
-                None if !reach.pattern.is_empty() => is_whole && fits_path(&reach.pattern, path),
-                None if is_whole => {
-                    (!names_members || reach.loads_members)
-                        && paths::is_inside(path, self.home_of(loader, false))
-                }
-                None => names_members && paths::is_inside(path, self.home_of(loader, true)),
+            let is_meant = || match reach.target.and_then(Node::module) {
+                Some(package) => paths::is_inside(path, paths::folder(program.path_of(package))),
+                None if !reach.pattern.is_empty() => fits_path(&reach.pattern, path),
+                None => paths::is_inside(path, self.home_of(loader, names_members)),
             };
+            let is_meant = is_whole != names_members && is_meant();
             if is_meant {
                 self.add(reach.edge);
             }

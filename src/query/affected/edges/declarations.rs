@@ -55,6 +55,10 @@ impl<'p, 'g> Edges<'p, 'g> {
             || matches!(kind, SymbolKind::Method | SymbolKind::Test | SymbolKind::Route)
         {
             self.add(Arrival::new(around, Why::Holds));
+        } else if rules.module_fallback == Some(symbol.name()) {
+            self.marked_by(module, MarkKind::Lacks);
+            self.add(Arrival::new(module.aspect(Aspect::Value), Why::MayUse));
+            self.to_top_level(found);
         } else if (rules.is_hook)(symbol.name()) {
             self.add(Arrival::new(around, Why::RunsOnImport));
         } else if !is_test(symbol) {
@@ -156,7 +160,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         self.add(Arrival::new(module.aspect(Aspect::Whole), Why::Same));
         self.computed_names_of(found, None);
         if module.goes_by_words() {
-            self.by_name_in_file(found, Breadth::Member);
+            self.by_name_behind(found, Breadth::Member, module.root());
             let namesake = Node::Namesake(self.program.name_number(module.family, symbol.name()));
             if !symbol.has(DeclFlags::PRIVATE) && symbol.kind().is_callable() {
                 self.add(Arrival::same(namesake).gated(module.root()));
@@ -166,7 +170,8 @@ impl<'p, 'g> Edges<'p, 'g> {
                 self.implicit_callers(found);
             }
         } else if rules.is_duck_typed {
-            self.by_name_in_file(found, Breadth::Any);
+            self.by_name_behind(found, Breadth::Any, module.root());
+            self.by_name_behind(found, Breadth::Text, module.aspect(Aspect::Value));
         } else if symbol.has(DeclFlags::EXPORTED)
             || symbol.kind() == SymbolKind::Macro
             || !rules.has_macros

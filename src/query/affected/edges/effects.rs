@@ -42,6 +42,8 @@ struct Run<'p, 'g> {
     /// It changes an object that it was given, which may be any of the `variables`.
     writes_given: bool,
     variables: Vec<Node>,
+    /// The functions whose results it changes.
+    makers: Vec<Node>,
 }
 
 impl<'g> Program<'g> {
@@ -64,7 +66,11 @@ impl<'g> Program<'g> {
         let links: Vec<_> =
             module.leaving(owner).filter(|it| is_own(it.is_eager, it.line)).collect();
         links.iter().for_each(|link| run.link(module, owner, link, false));
-        run.marks((module, owner), |mark| is_own(mark.is_eager, mark.line));
+        // What a statement in the body of a class uses has an edge from the file.
+        let is_in_body = |line| owner.kind() == SymbolKind::Class && line > owner.outline().line;
+        run.marks((module, owner), |mark| {
+            is_own(mark.is_eager, mark.line) && !is_in_body(mark.line)
+        });
         if owner.kind() == SymbolKind::Class {
             self.subclass_hooks((module, owner)).into_iter().for_each(|hook| run.call(hook, false));
             // A metaclass keeps its classes in the one that brings it in.
@@ -133,8 +139,8 @@ impl<'g> Program<'g> {
 
 impl<'p, 'g> Run<'p, 'g> {
     fn new(program: &'p Program<'g>) -> Self {
-        let (effects, pending, seen, passed, variables) = Default::default();
-        Self { program, effects, pending, seen, passed, writes_given: false, variables }
+        let (effects, pending, seen, passed, variables, makers) = Default::default();
+        Self { program, effects, pending, seen, passed, writes_given: false, variables, makers }
     }
 
     fn call(&mut self, found @ (home, callee): Found<'p, 'g>, is_applied: bool) {
@@ -204,12 +210,21 @@ impl<'p, 'g> Run<'p, 'g> {
         let is_variable = match target.kind() {
             SymbolKind::Variable | SymbolKind::Constant => true,
             SymbolKind::Field => {
-                !target.has(DeclFlags::ASSIGNED) && home.ecosystem.class_bodies_run
-                    || target.has(DeclFlags::STATIC)
+                target.outline().body_hash != 0
+                    && (home.ecosystem.class_bodies_run || target.has(DeclFlags::STATIC))
             }
             _ => false,
         };
-        if is_variable {
+        // Only so can other code get at it, but for a function that returns it.
+        let is_receiver = || {
+            let mut later =
+                module.leaving(owner).filter(|it| it.line == link.line && it.column > link.column);
+            later.any(|it| it.kind == EdgeKind::Calls)
+        };
+        let is_returned = self.makers.contains(&module.node(owner.index()));
+        if is_variable
+            && (link.usage == Usage::Passed || link.is_eager || is_returned || is_receiver())
+        {
             self.variables.push(home.node(target.index()));
         }
         let is_result = is_applied && target.kind().is_callable() && target.parent() == owner;
@@ -242,6 +257,11 @@ impl<'p, 'g> Run<'p, 'g> {
                         .extend(is_of_class.then(|| module.node(owner.parent().index())));
                 }
             }
+        }
+        for mark in of_kind(MarkKind::WriteToResult) {
+            let maker = mark.target.and_then(|end| self.program.end(module, end));
+            self.makers.extend(maker.map(|(home, maker)| home.node(maker.index())));
+            self.writes_given = true;
         }
         let registers = |mark: &Mark| !(module.ecosystem.is_inert)(module.name(mark.name));
         self.effects.is_outside |= of_kind(MarkKind::Outside).next().is_some()

@@ -3,7 +3,7 @@
 use super::Edges;
 use super::sites::importer;
 use crate::base::paths;
-use crate::facts::Usage;
+use crate::facts::{StatementKind, Usage};
 use crate::link::{Key, MarkKind};
 use crate::query::affected::answers::Granularity;
 use crate::query::affected::module::Module;
@@ -28,8 +28,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         if module.ecosystem.has_macros {
             self.types_given_to_macros(module);
         }
-        self.strings_naming(module, false);
-        self.loaders_of(module, false);
+        self.add(Arrival::new(module.aspect(Aspect::Value), Why::Same));
         self.users_of_unread(module);
     }
 
@@ -37,6 +36,11 @@ impl<'p, 'g> Edges<'p, 'g> {
         let cases = || self.program.cases(module).map(|case| Arrival::new(case.0, Why::Same));
         match aspect {
             Aspect::Whole => self.to_whole(module),
+            Aspect::Value => {
+                self.strings_naming(module, false);
+                self.loaders_of(module, false);
+                self.marked_by(module, MarkKind::Stored);
+            }
             Aspect::Script => self.strings_naming(module, true),
             Aspect::Examples => {
                 let tests = self.program.tests(module).filter(|tests| tests.has_examples);
@@ -51,7 +55,11 @@ impl<'p, 'g> Edges<'p, 'g> {
     }
 
     pub(super) fn to_statement(&mut self, module: &'p Module<'g>, index: u32) {
-        if module.statements().get(index as usize).is_some_and(|statement| statement.is_script) {
+        if module
+            .statements()
+            .get(index as usize)
+            .is_some_and(|statement| statement.kind == StatementKind::Script)
+        {
             return self.add(Arrival::new(module.aspect(Aspect::Script), Why::Same));
         }
         self.escapes_of(module, Node::Statement(module.id, index));
@@ -69,11 +77,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
         self.set_up_for(program.dependents().of_tools.get(module.path()));
         if module.ecosystem.is_duck_typed || module.ecosystem.has_macros {
-            for user in program.users((module, root)) {
-                for mark in user.marks_about(MarkKind::Namespace, root) {
-                    self.add(Arrival::new(user.marker(mark), Why::Uses).at(mark.line));
-                }
-            }
+            self.marked_by(module, MarkKind::Namespace);
             self.reexports_of((module, root));
         }
         // Whoever loads it on demand takes the exported object whole.
@@ -87,6 +91,16 @@ impl<'p, 'g> Edges<'p, 'g> {
         self.imports_that_may_mean(module);
         self.loaders_of(module, true);
         self.users_of_installed(module);
+    }
+
+    /// The code with a mark of that kind about the file.
+    pub(super) fn marked_by(&mut self, module: &'p Module<'g>, kind: MarkKind) {
+        let root = module.file.root();
+        for user in self.program.users((module, root)) {
+            for mark in user.marks_about(kind, root) {
+                self.add(Arrival::new(user.marker(mark), Why::Uses).at(mark.line));
+            }
+        }
     }
 
     fn is_one_unit(&self, module: &Module) -> bool {

@@ -78,7 +78,13 @@ impl Mentions {
                     let edge = Arrival::new(module.root(), Why::Names).at(link.line);
                     for part in name.rsplit(separators).take(if has_parts { usize::MAX } else { 1 })
                     {
-                        add(part, loose, link.from, false, edge);
+                        add(
+                            part,
+                            if loose == Breadth::Any { Breadth::Text } else { loose },
+                            link.from,
+                            false,
+                            edge,
+                        );
                     }
                 }
                 Outcome::Text => {}
@@ -188,12 +194,12 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
     }
 
-    /// Whoever has loaded the file may mean it by a name of that breadth.
-    pub(super) fn by_name_in_file(&mut self, found: Found<'p, 'g>, least: Breadth) {
+    /// Whoever has reached the gate may mean it by a name of that breadth.
+    pub(super) fn by_name_behind(&mut self, found: Found<'p, 'g>, least: Breadth, gate: Node) {
         let is_wide = |mention: &Mention| mention.breadth >= least;
         let name = self.program.mentioned_name(found);
         if let Some(name) = name.filter(|&name| self.program.mentions(name).iter().any(is_wide)) {
-            self.add(Arrival::same(Node::Name(name, least)).gated(found.0.root()));
+            self.add(Arrival::same(Node::Name(name, least)).gated(gate));
         }
     }
 

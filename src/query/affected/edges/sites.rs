@@ -3,7 +3,7 @@
 use super::Edges;
 use crate::facts::{DeclFlags, SymbolKind, Usage};
 use crate::graph::SymbolRef;
-use crate::link::{EdgeKind, Link};
+use crate::link::{EdgeKind, Link, Mark, MarkKind};
 use crate::query::affected::module::Module;
 use crate::query::affected::network::Why;
 use crate::query::affected::nodes::{Arrival, Aspect, Node, Timing};
@@ -59,6 +59,13 @@ impl<'p, 'g> Edges<'p, 'g> {
             _ => Timing::Holds,
         };
         let edge = Arrival::new(from, why).at(link.line).timed(timing);
+        let is_in_class_body =
+            owner.kind() == SymbolKind::Class && link.line > owner.outline().line;
+        let is_outside = |mark: &Mark| mark.from == link.from && mark.is_eager;
+        if is_in_class_body && link.is_eager && user.marks(MarkKind::Outside).iter().any(is_outside)
+        {
+            self.add(Arrival::new(user.root(), Why::RunsOnImport).at(link.line));
+        }
         self.found.extend(site_edges(user, owner, link.is_eager, edge));
     }
 
