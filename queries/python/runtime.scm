@@ -31,8 +31,15 @@
 ((call function: (_) @_name arguments: (argument_list . (_) @path)) @run.dispatch (#last-name? @_name "methodcaller"))
 ((call function: (_) @_name arguments: (argument_list . (_) @object)) @run.enumerate
   (#any-of? @_name "dir" "getmembers" "inspect.getmembers" "inspect.getmembers_static"))
-((call function: (attribute attribute: (_) @_name) arguments: (argument_list . (string) @path .)) @run.prefix
-  (#eq? @_name "startswith"))
+((if_statement
+  condition: (not_operator (call function: (attribute attribute: (_) @_name) arguments: (argument_list . (_) @path .)))
+  consequence: (block (continue_statement))) @run.prefix (#eq? @_name "startswith"))
+(if_statement consequence: (block . (continue_statement))) @run.inert
+([
+  (if_statement condition: (call function: (attribute attribute: (_) @_name) arguments: (argument_list . (_) @path .)))
+  (elif_clause condition: (call function: (attribute attribute: (_) @_name) arguments: (argument_list . (_) @path .)))
+  (if_clause (call function: (attribute attribute: (_) @_name) arguments: (argument_list . (_) @path .)))
+] @run.prefix (#eq? @_name "startswith"))
 ((call function: (identifier) @_name arguments: (argument_list)) @run.own (#eq? @_name "globals"))
 
 ((attribute object: (_) @object attribute: (_) @_name) @run.heirs (#eq? @_name "__subclasses__"))

@@ -36,8 +36,6 @@
 ((subscript_expression object: (_) @object index: (_) @path) @run.compute (#inside? @run.compute "call_expression"))
 ((call_expression function: (_) @_name arguments: (arguments . (_) @object)) @run.enumerate
   (#last-name? @_name "getOwnPropertyNames" "getOwnPropertyDescriptors" "ownKeys"))
-((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (string) @path .)) @run.prefix
-  (#eq? @_name "startsWith"))
 
 ; What becomes of a function or a class that is named
 

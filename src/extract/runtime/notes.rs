@@ -48,6 +48,8 @@ impl Lowering<'_> {
             let (template, holes) = (self.names.intern(template), [start, ExprId::UNKNOWN].into());
             wanted.entry(site.owner).or_default().push(self.push(Expr::Text { template, holes }));
         }
+        let listers = found.iter().filter(|it| it.role == RunRole::Enumerate);
+        let listers: FxHashSet<_> = listers.map(|it| it.site.owner).collect();
         let copiers = found.iter().filter(|it| it.role == RunRole::SetDoc && !it.site.is_eager);
         let around =
             |&id: &DeclId| Some(self.decls[id.index()].parent).filter(|&it| it != DeclId::FILE);
@@ -71,7 +73,12 @@ impl Lowering<'_> {
                 RunRole::Compute | RunRole::Dispatch => {
                     let is_read = role == RunRole::Compute;
                     let kind = if is_read { NoteKind::Compute } else { NoteKind::Dispatch };
-                    let name = self.text_of(path);
+                    // The name is one of those that its function has picked from a list.
+                    let name =
+                        match wanted.get(&site.owner).filter(|_| listers.contains(&site.owner)) {
+                            Some(names) if !self.is_spelled(path) => self.union_of(names.clone()),
+                            _ => self.text_of(path),
+                        };
                     self.note(kind, &site, object, name)
                 }
                 RunRole::Enumerate => {
@@ -102,6 +109,11 @@ impl Lowering<'_> {
                 parts,
             ))
         });
+    }
+
+    fn is_spelled(&mut self, value: ExprId) -> bool {
+        let text = self.text_of(value);
+        matches!(self.exprs[text.index()], Expr::Text { .. })
     }
 
     fn note(&mut self, kind: NoteKind, site: &Site, subject: ExprId, other: ExprId) {

@@ -160,6 +160,10 @@ impl<'a> Writer<'a> {
     pub(super) fn mark_exports(&mut self) {
         let (file, spot) = (self.file, Spot { owner: DeclId::FILE, is_eager: false, line: 0 });
         let facts = &*file.facts;
+        let is_erased = |site: &&Site| {
+            site.role == SiteRole::ImportedName && !site.is_eager && site.owner == DeclId::FILE
+        };
+        let erased: Vec<_> = facts.sites.iter().filter(is_erased).map(|site| site.expr).collect();
         for alias in file.decls().filter(|decl| decl.kind() == DeclKind::Alias) {
             let value = alias.decl().value;
             if facts.runtime.mentions == Mentions::Words {
@@ -175,7 +179,10 @@ impl<'a> Writer<'a> {
                     }
                 }
             }
-            if !alias.has(DeclFlags::EXPORTED) || !self.linker.start_site() {
+            if !alias.has(DeclFlags::EXPORTED)
+                || erased.contains(&value)
+                || !self.linker.start_site()
+            {
                 continue;
             }
             let targets = match self.linker.lookup(file, value) {

@@ -228,7 +228,8 @@ fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
                 module.ecosystem.has_folder_packages && symbol.kind() == SymbolKind::Constant;
             (is_placed || other.file.symbol(symbol.key().as_str()).is_some())
                 && !symbol.has(DeclFlags::ASSIGNED)
-                && (is_value || registers())
+                && ((is_value && !(module.has_known_effects() && symbol.parent().is_file()))
+                    || registers())
         };
         let symbols = module.file.symbols().skip(1).filter(is_counted);
         let symbols =

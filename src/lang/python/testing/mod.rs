@@ -544,10 +544,10 @@ impl Conventions for Python<'_> {
 
     /// A bare name that happens to be that of a package's module is seldom meant for it.
     fn may_start(&self, from: &str, text: &str, path: &str) -> bool {
-        text.contains('/')
-            || paths::folder(from) == paths::folder(path)
+        let is_at_hand = paths::folder(from) == paths::folder(path)
             || Role::of(from, Purpose::Selection) == Role::Test
-            || !self.tree.has(&paths::join(paths::folder(path), "__init__.py"))
+            || !self.tree.has(&paths::join(paths::folder(path), "__init__.py"));
+        text.contains('/') || (is_at_hand && text != "__init__.py")
     }
 
     fn example_names(&self, path: &str) -> Vec<String> {

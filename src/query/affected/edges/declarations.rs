@@ -82,7 +82,7 @@ impl<'p, 'g> Edges<'p, 'g> {
     pub(super) fn parts_of(&mut self, (module, whole): Found<'p, 'g>) {
         let mut pending: Vec<_> = module.children(whole).collect();
         while let Some(part) = pending.pop() {
-            if !is_plain_field(module, part) {
+            if !stands_alone(module, part) {
                 self.add(Arrival::new(module.node(part.index()), Why::IsPartOf));
             }
             if !is_scope(part) && !part.kind().is_type() {
@@ -90,8 +90,8 @@ impl<'p, 'g> Edges<'p, 'g> {
             }
         }
         let symbols = module.file.symbols().filter(|_| whole.is_file());
-        for field in symbols.filter(|&symbol| is_plain_field(module, symbol)) {
-            self.add(Arrival::new(module.node(field.index()), Why::IsPartOf));
+        for part in symbols.filter(|&symbol| stands_alone(module, symbol)) {
+            self.add(Arrival::new(module.node(part.index()), Why::IsPartOf));
         }
     }
 
@@ -300,10 +300,10 @@ fn is_scope(symbol: SymbolRef) -> bool {
     matches!(symbol.kind(), SymbolKind::File | SymbolKind::Module)
 }
 
-/// Reading it runs nothing of its class: whoever made the object has reached that.
-fn is_plain_field(module: &Module, symbol: SymbolRef) -> bool {
-    symbol.kind() == SymbolKind::Field
-        && symbol.has(DeclFlags::ASSIGNED)
+/// Using it runs nothing of the class around it: whoever made the object has reached that.
+fn stands_alone(module: &Module, symbol: SymbolRef) -> bool {
+    let is_plain_field = symbol.kind() == SymbolKind::Field && symbol.has(DeclFlags::ASSIGNED);
+    (is_plain_field || symbol.kind().is_type())
         && module.ecosystem.is_duck_typed
         && !module.goes_by_words()
 }
