@@ -205,8 +205,8 @@ fn seed_retargeted_file(
         }
     }
     seeds.add(module.aspect(Aspect::Whole), cause);
-    if import_changes::loading_differs(versions) {
-        seeds.add(module.root(), cause);
+    if let Some(words) = import_changes::loading_change(versions) {
+        seeds.add(module.root(), &Cause::own(&words));
     }
 }
 

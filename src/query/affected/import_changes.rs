@@ -44,23 +44,18 @@ pub fn seed(versions @ [(_, old), (program, module)]: Versions, seeds: &mut Seed
             }
         }
     }
-    let specifiers =
-        |module: &Module| Vec::from_iter(module.code().specifiers().map(str::to_owned));
-    let loads_differently = match module.has_known_effects() && old.has_known_effects() {
-        true => loading_differs(versions),
-        false => {
-            let is_own = |it: &String| !(module.ecosystem.is_standard)(it);
-            !specifiers(old)
-                .into_iter()
-                .filter(is_own)
-                .eq(specifiers(module).into_iter().filter(is_own))
-                || changed.contains("_")
+    if module.has_known_effects() && old.has_known_effects() {
+        let change = loading_change(versions).into_iter();
+        change.for_each(|words| seeds.add(module.root(), &Cause::own(&words)));
+    } else if module.ecosystem.imports_run_code {
+        let specifiers = |module: &Module| {
+            let all = module.code().specifiers().filter(|it| !(module.ecosystem.is_standard)(it));
+            Vec::from_iter(all.map(str::to_owned))
+        };
+        if specifiers(old) != specifiers(module) || changed.contains("_") || has_dead_import(module)
+        {
+            seeds.add(module.root(), &cause);
         }
-    };
-    if module.ecosystem.imports_run_code
-        && (loads_differently || (has_dead_import(module) && !has_dead_import(old)))
-    {
-        seeds.add(module.root(), &cause);
     }
 }
 
@@ -159,37 +154,42 @@ pub fn acts_on_import<'g>(program: &Program<'g>, module: &Module<'g>) -> bool {
         })
 }
 
-pub fn loading_differs(versions: Versions) -> bool {
+/// How loading the file differs for those who use nothing of it. It completes "it ...".
+pub fn loading_change(versions @ [(earlier, old), (program, module)]: Versions) -> Option<String> {
     let [before, after] = versions.map(loaded);
-    let acts = |program: &Program, path: &&str| {
+    let acts = |program: &Program, path: &str| {
         program.module(path).is_some_and(|it| acts_on_import(program, it))
     };
-    let [(earlier, old), (program, module)] = versions;
-    let direct = versions.map(|(program, module)| imported(program, module));
-    // What a file finds in one that is still being loaded depends on the order.
-    let closes_a_cycle = direct[1].iter().any(|new| {
-        !direct[0].iter().any(|known| known.path() == new.path())
-            && imported(program, new).iter().any(|back| back.id == module.id)
-            && !program
-                .conventions(module.family)
-                .loads(module.path())
-                .iter()
-                .any(|it| it == new.path())
+    let [were, are] = versions.map(|(program, module)| {
+        let (mut seen, all) = (BTreeSet::new(), imported(program, module).into_iter());
+        Vec::from_iter(all.map(|it| it.path()).filter(|&path| seen.insert(path)))
     });
-    let order = |side: usize, program: &Program| {
-        let shared = direct[side]
-            .iter()
-            .filter(|it| direct[1 - side].iter().any(|other| other.path() == it.path()));
-        let (mut seen, paths) = (BTreeSet::new(), shared.map(|it| it.path()));
-        Vec::from_iter(paths.filter(|path| seen.insert(*path) && acts(program, path)))
+    // What a file finds in one that is still being loaded depends on the order.
+    let packages = program.conventions(module.family).loads(module.path());
+    let closes_a_cycle = |path: &&&str| {
+        let is_back = |other| imported(program, other).iter().any(|back| back.id == module.id);
+        !were.contains(path)
+            && !packages.iter().any(|package| package == **path)
+            && program.module(path).is_some_and(is_back)
     };
-    closes_a_cycle
-        || (has_dead_import(module) && !has_dead_import(old))
-        || !after.packages.is_subset(&before.packages)
-        || imported_for_effect(old) != imported_for_effect(module)
-        || after.files.difference(&before.files).any(|path| acts(program, path))
-        || before.files.difference(&after.files).any(|path| acts(earlier, path))
-        || order(0, earlier) != order(1, program)
+    let [old_order, new_order] = [(&were, &are), (&are, &were)].map(|(own, others)| {
+        Vec::from_iter(own.iter().filter(|path| others.contains(path) && acts(program, path)))
+    });
+    Some(if has_dead_import(module) && !has_dead_import(old) {
+        "imports something that is not there".to_owned()
+    } else if let Some(path) = are.iter().find(closes_a_cycle) {
+        format!("now imports {path}, which imports it")
+    } else if let Some(package) = after.packages.difference(&before.packages).next() {
+        format!("now loads the dependency `{package}`")
+    } else if let Some(path) = after.files.difference(&before.files).find(|it| acts(program, it)) {
+        format!("now loads {path}, which acts on import")
+    } else if let Some(path) = before.files.difference(&after.files).find(|it| acts(earlier, it)) {
+        format!("no longer loads {path}, which acts on import")
+    } else if old_order != new_order || imported_for_effect(old) != imported_for_effect(module) {
+        "has changed the imports that are there for an effect".to_owned()
+    } else {
+        return None;
+    })
 }
 
 /// The specifiers of the dependencies that a file loads and takes nothing from, in order.
