@@ -5,6 +5,7 @@ mod builds;
 mod command;
 mod languages;
 mod left_out;
+mod monotony;
 mod runners;
 mod runs;
 mod suites;

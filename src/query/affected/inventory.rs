@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use super::module::{Module, kept};
 use super::nodes::{ModuleId, Node};
 use super::program::{FILES_PER_JOB, Program};
+use crate::facts::DeclFlags;
+use crate::link::{Mark, MarkKind};
 use crate::runners::{EXAMPLES_CASE, TestFile};
 
 pub struct Inventory {
@@ -102,8 +104,18 @@ impl<'g> Program<'g> {
         (0..).map(|index| Node::Case(module.id, index)).zip(names)
     }
 
-    /// Whether its cases cannot be told apart safely.
+    /// Whether its cases cannot be told apart safely. One may leave something for another.
     pub fn runs_whole(&self, module: &Module<'g>) -> bool {
-        module.goes_by_words() || self.tests(module).is_some_and(|tests| tests.is_open_ended)
+        let shares = |mark: &Mark| {
+            let own = |end| module.own_end(end);
+            !mark.is_eager
+                && own(mark.from).is_some_and(|writer| {
+                    writer.has(DeclFlags::INJECTED) && !writer.has(DeclFlags::FIXTURE)
+                })
+                && mark.target.and_then(own).is_some_and(|place| !place.kind().is_callable())
+        };
+        module.goes_by_words()
+            || self.tests(module).is_some_and(|tests| tests.is_open_ended)
+            || module.marks(MarkKind::Write).iter().any(shares)
     }
 }

@@ -29,9 +29,11 @@ pub fn select(walk: &Walk, seeds: &Seeds, depth: Option<usize>) -> (Vec<Affected
         let cases = || program.cases(module);
         let mut near: Vec<_> =
             cases().filter(|it| is_near(it.0)).map(|it| it.1.to_owned()).collect();
-        // If no case reaches a change by itself, they do so together, through what they share.
-        let is_whole =
-            program.runs_whole(module) || near.is_empty() || near.len() == cases().count();
+        let is_whole = program.runs_whole(module) || near.len() == cases().count();
+        if !is_whole && near.is_empty() {
+            // One case has the class and another the name of its method.
+            return None;
+        }
         near.dedup();
         let because = chain(walk, &outcome, seeds, number);
         Some(AffectedTest::new(

@@ -192,7 +192,7 @@ impl<'p, 'g> Edges<'p, 'g> {
     fn users_of_installed(&mut self, module: &'p Module<'g>) {
         let Some(name) = self.program.filter.installed_package(module.path()) else { return };
         let name = name.strip_suffix(".py").unwrap_or(name).replace('-', "_");
-        let keys = Key::imported_prefixes(&name).chain([Key::mention(&name)]);
+        let keys = Key::imported_prefixes(&name).chain([Key::package(&name)]);
         for user in self.program.readers(keys).into_iter().filter(|it| it.family == module.family) {
             self.add(Arrival::new(user.root(), Why::MayUse));
         }
