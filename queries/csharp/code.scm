@@ -23,6 +23,7 @@
 
 ((modifier) @modifier (#any-of? @modifier "public" "protected") (#set! exported))
 ((modifier) @modifier (#any-of? @modifier "private" "file") (#set! private))
+((modifier) @modifier (#eq? @modifier "abstract") (#set! abstract))
 ((modifier) @modifier (#eq? @modifier "static") (#set! static))
 ((modifier) @modifier (#eq? @modifier "const") (#set! static) (#set! constant))
 ((modifier) @modifier (#eq? @modifier "partial") (#not-inside? @modifier "method_declaration") (#set! partial))

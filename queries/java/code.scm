@@ -22,6 +22,7 @@
 ("protected" @modifier (#set! exported))
 ("private" @modifier (#set! private))
 ("static" @modifier (#set! static))
+("abstract" @modifier (#set! abstract))
 ("final" @modifier (#set! constant))
 ((marker_annotation name: (_) @_name) @decorator (#any-of? @_name "Override" "Deprecated" "FunctionalInterface" "SafeVarargs"))
 ((annotation name: (_) @_name) @decorator (#any-of? @_name "SuppressWarnings" "Deprecated"))

@@ -2,7 +2,7 @@
 //!
 //! What holds for one kind of node only is an option in that node's pattern instead.
 
-use super::{Documented, DocumentedType, RouteNaming, SpelledHandler};
+use super::{Documented, DocumentedType, RouteNaming, SpelledHandler, Spotted};
 use crate::facts::{Case, Mentions};
 use crate::syntax::{Reading, Repair, Translation};
 
@@ -42,6 +42,12 @@ pub struct Conventions {
     pub reflection: &'static [&'static str],
     /// The functions and types whose use loads code that nothing imports.
     pub loaders: &'static [&'static str],
+    /// The global functions with which test runners have tests declared.
+    pub test_functions: &'static [&'static str],
+    /// Whether an import of that specifier may tell which runner a file is written for.
+    pub may_be_runner: fn(&str) -> bool,
+    /// Finds the clues that are read before the grammar is, as macros and build constraints are.
+    pub scan_clues: fn(source: &str) -> Vec<Spotted<'_>>,
 }
 
 impl Conventions {
@@ -68,6 +74,9 @@ impl Conventions {
         route_name: None,
         reflection: &[],
         loaders: &[],
+        test_functions: &[],
+        may_be_runner: |_| false,
+        scan_clues: |_| Vec::new(),
     };
 }
 

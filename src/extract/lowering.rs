@@ -284,6 +284,7 @@ impl<'a> Lowering<'a> {
             | Role::Layout(_)
             | Role::Framework(_)
             | Role::Run(_)
+            | Role::Clue(_)
             | Role::Text(_) => {}
         }
         ExprId::ABSENT

@@ -30,6 +30,7 @@ pub use declarations::{Documented, DocumentedType};
 pub use expressions::pascal_case;
 pub use frameworks::{RouteNaming, SpelledHandler, SpelledRoute, singular};
 use lowering::Lowering;
+pub use outline::clues::Spotted;
 use rules::Rules;
 
 /// What a language tells the extractor.

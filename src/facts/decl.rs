@@ -197,6 +197,8 @@ bitflags::bitflags! {
         const GENERATED = 1 << 40;
         /// It is the source of a generated member.
         const GENERATING = 1 << 41;
+        /// It is declared abstract, so a class has no instances of its own.
+        const ABSTRACT = 1 << 44;
         /// Code that requests run. What lists it or holds it only passes it to a framework.
         const ENDPOINT = 1 << 47;
         /// An operator, a conversion or a given value, which the compiler uses where no word names it.

@@ -5,6 +5,7 @@
 //! is what queries show: the symbols, their lines and their token hashes. A [`SymbolKey`] leads
 //! from a declaration to its symbol. Routes and the like have a [`Detail`] beside their [`Decl`].
 
+mod clues;
 mod contracts;
 mod decl;
 mod detail;
@@ -18,6 +19,7 @@ mod symbol_key;
 
 use serde::{Deserialize, Serialize};
 
+pub use clues::{Clue, ClueKind};
 pub use contracts::{
     FUNCTIONS_CHANNEL, handler_channel, is_contract_channel, plain_address, version_in,
 };

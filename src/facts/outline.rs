@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DeclFlags, SymbolKey, SymbolKeyBuf};
+use super::{Clue, ClueKind, DeclFlags, SymbolKey, SymbolKeyBuf};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
@@ -13,6 +13,9 @@ pub struct Outline {
     pub symbols: Vec<OutlineSymbol>,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
+    /// As in [`super::Facts`].
+    pub package: Box<str>,
+    pub clues: Vec<Clue>,
 }
 
 impl Outline {
@@ -31,7 +34,37 @@ impl Outline {
             signature_hash: 0,
             body_hash: 0,
         };
-        Self { symbols: vec![file], syntax_error: None }
+        let unread = Clue { kind: ClueKind::Unread, line: 1, column: 1, text: Box::default() };
+        Self { symbols: vec![file], clues: vec![unread], ..Self::default() }
+    }
+
+    pub fn clues(&self, kind: ClueKind) -> impl Iterator<Item = &Clue> {
+        self.clues.iter().filter(move |clue| clue.kind == kind)
+    }
+
+    /// The texts of the clues of one kind.
+    pub fn texts(&self, kind: ClueKind) -> impl Iterator<Item = &str> {
+        self.clues(kind).map(|clue| &*clue.text)
+    }
+
+    pub fn has(&self, kind: ClueKind) -> bool {
+        self.clues(kind).next().is_some()
+    }
+
+    /// The names of what a type derives from, as they are written.
+    pub fn bases(&self, class: &OutlineSymbol) -> impl Iterator<Item = &str> {
+        let place = (class.line, class.column);
+        let own = self.clues(ClueKind::Base).filter(move |it| (it.line, it.column) == place);
+        own.map(|clue| &*clue.text)
+    }
+
+    /// Whether its syntax alone says that it has tests, or sets some up.
+    pub fn shows_tests(&self) -> bool {
+        let is_test =
+            |it: &OutlineSymbol| it.kind == SymbolKind::Test || it.flags.contains(DeclFlags::TEST);
+        self.symbols.iter().any(is_test)
+            || self.has(ClueKind::Tests)
+            || self.has(ClueKind::SharedSetup)
     }
 }
 

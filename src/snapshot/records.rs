@@ -112,6 +112,10 @@ impl FileEntry {
         }
     }
 
+    pub fn shows_tests(&self) -> bool {
+        self.source().is_some_and(|source| source.shows_tests)
+    }
+
     pub fn is_skipped(&self) -> bool {
         self.skip().is_some()
     }
@@ -177,6 +181,8 @@ pub struct Source {
     pub edges: u32,
     /// Whether its links have a say in its outline.
     pub has_routes: bool,
+    /// As its outline says, so that a search for tests need not open that.
+    pub shows_tests: bool,
     /// It is in the graph although its text is minified.
     pub is_minified: bool,
     /// The first line that the grammar could not parse.

@@ -74,6 +74,7 @@ impl Relation {
     fn holds(self, text: &str, arguments: &[&str]) -> bool {
         match self {
             Self::Equals => arguments.contains(&text),
+            Self::EqualsInAnyCase => arguments.iter().any(|one| one.eq_ignore_ascii_case(text)),
             Self::StartsWith => arguments.iter().any(|start| text.starts_with(start)),
             Self::EndsWith => arguments.iter().any(|end| text.ends_with(end)),
             Self::Contains => arguments.iter().any(|part| text.contains(part)),

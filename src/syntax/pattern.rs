@@ -59,6 +59,7 @@ pub enum Check {
 #[derive(Clone, Copy)]
 pub enum Relation {
     Equals,
+    EqualsInAnyCase,
     StartsWith,
     EndsWith,
     Contains,
@@ -291,6 +292,7 @@ impl<C: Copy> Reader<'_, C> {
                 return Ok(());
             }
             "eq" | "any-of" => Relation::Equals,
+            "any-case-of" => Relation::EqualsInAnyCase,
             "starts-with" => Relation::StartsWith,
             "ends-with" => Relation::EndsWith,
             "contains" => Relation::Contains,

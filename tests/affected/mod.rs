@@ -3,6 +3,7 @@
 mod audit;
 mod builds;
 mod command;
+mod inventory;
 mod languages;
 mod left_out;
 mod monotony;

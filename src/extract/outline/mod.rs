@@ -1,8 +1,9 @@
 //! Makes the [`Outline`] once the walk is over.
 //!
 //! [`symbols`] settles which declarations are symbols. Each then gets its key, its place, and the
-//! hashes of its [`tokens`].
+//! hashes of its [`tokens`]. The [`clues`] say what else the file shows of tests.
 
+pub mod clues;
 mod symbols;
 pub mod tokens;
 
@@ -91,7 +92,12 @@ impl Lowering<'_> {
                 });
             }
         }
-        Outline { symbols, syntax_error: self.tree.first_error_line() }
+        Outline {
+            symbols,
+            syntax_error: self.tree.first_error_line(),
+            package: self.names.get(self.package).into(),
+            clues: self.clues(),
+        }
     }
 
     fn is_tracked(&self, decl: &Decl) -> bool {

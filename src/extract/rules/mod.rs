@@ -131,6 +131,7 @@ pub enum Table {
     Framework,
     Texts,
     Runtime,
+    Clues,
 }
 
 pub struct Rules {
@@ -138,7 +139,7 @@ pub struct Rules {
     pub rules: Vec<Rule>,
     pub has_texts: bool,
     /// For each node kind and each [`Table`].
-    by_kind: Vec<[Option<Box<Candidates>>; 8]>,
+    by_kind: Vec<[Option<Box<Candidates>>; 9]>,
 }
 
 /// The indexes of the rules to try, in order.
@@ -152,7 +153,7 @@ impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
         let mut lexicon = Lexicon::new(language.clone());
-        let mut by_kind: Vec<[Option<Box<Candidates>>; 8]> = Vec::new();
+        let mut by_kind: Vec<[Option<Box<Candidates>>; 9]> = Vec::new();
         by_kind.resize_with(language.node_kind_count(), Default::default);
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
@@ -166,6 +167,7 @@ impl Rules {
                     Role::Framework(_) => Table::Framework,
                     Role::Text(_) => Table::Texts,
                     Role::Run(_) => Table::Runtime,
+                    Role::Clue(_) => Table::Clues,
                     _ if is_type => Table::Types,
                     _ => Table::Code,
                 };

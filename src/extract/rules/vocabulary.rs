@@ -1,7 +1,7 @@
 //! The words that `queries/` may use: roles and parts.
 
 use super::FrameworkRole;
-use crate::facts::{DeclKind, SiteRole, Usage};
+use crate::facts::{ClueKind, DeclKind, SiteRole, Usage};
 
 /// What a node is: the capture on a pattern's root. [`role_named`] has the words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,6 +111,8 @@ pub enum Role {
     Framework(FrameworkRole),
     Text(TextRole),
     Run(RunRole),
+    /// Says something of the file's tests. Its text is the rule's `name`, or with `text` its own.
+    Clue(ClueKind),
 }
 
 /// What a node does when it runs, beside its role as code.
@@ -351,6 +353,14 @@ pub fn role_named(label: &str) -> Option<Role> {
         "run.set_doc" => Run(RunRole::SetDoc),
         "run.words" => Run(RunRole::Words),
         "run.prose" => Run(RunRole::Prose),
+        "clue.tests" => Clue(ClueKind::Tests),
+        "clue.shared_setup" => Clue(ClueKind::SharedSetup),
+        "clue.runs_whole" => Clue(ClueKind::RunsWhole),
+        "clue.searches" => Clue(ClueKind::Searches),
+        "clue.conditional" => Clue(ClueKind::Conditional),
+        "clue.output" => Clue(ClueKind::Output),
+        "clue.directive" => Clue(ClueKind::Directive),
+        "clue.runner" => Clue(ClueKind::Runner),
         "layout.ignore" => Layout(self::Layout::Ignore),
         "layout.transparent" => Layout(self::Layout::Transparent),
         "layout.verbatim" => Layout(self::Layout::Verbatim),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{CODE, Modules, macros};
+use super::{CODE, Modules, macros, test_macros};
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
 use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
@@ -36,6 +36,7 @@ static SYNTAX: Syntax = Syntax::new(
         namesakes: Namesakes::ByParameters,
         arguments: Arguments::Typed,
         reading: Reading::Respelled(macros::blank),
+        scan_clues: test_macros::clues,
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },

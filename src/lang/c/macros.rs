@@ -268,7 +268,7 @@ fn is_shouted(word: &str) -> bool {
 }
 
 /// Words, marks and whole directives, without comments and literals.
-fn tokens(source: &str) -> Vec<Range<usize>> {
+pub fn tokens(source: &str) -> Vec<Range<usize>> {
     let (bytes, mut tokens, mut at) = (source.as_bytes(), Vec::new(), 0);
     let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
     let line_end = |mut at: usize, quote: u8| {

@@ -11,6 +11,7 @@ mod macros;
 mod modules;
 #[cfg(feature = "objc")]
 pub mod objc;
+mod test_macros;
 pub mod testing;
 pub mod vendoring;
 
@@ -51,6 +52,7 @@ static SYNTAX: Syntax = Syntax::new(
     Conventions {
         mentions: Mentions::Words,
         reading: Reading::Respelled(macros::blank),
+        scan_clues: test_macros::clues,
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },

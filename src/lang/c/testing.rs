@@ -1,31 +1,24 @@
 //! GoogleTest, and other programs that CTest or `make` runs.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use regex::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::paths;
-use crate::facts::SymbolKind;
+use crate::facts::{ClueKind, SymbolKind};
 use crate::lang::testing::{Code, Conventions, Tree, files};
 use crate::runners::{Runner, Suite, Target, TestFile, line};
 
 const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx"];
-/// The macros of GoogleTest, which take the name of a suite first.
-const GOOGLE_TEST: &[&str] = &["TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P"];
-const OTHER_TEST_MACROS: &[&str] = &[
-    "TEST_CASE",
-    "TEST_CASE_METHOD",
-    "SCENARIO",
-    "BOOST_AUTO_TEST_CASE",
-    "BOOST_FIXTURE_TEST_CASE",
-];
 
 pub struct Programs<'t> {
     tree: &'t dyn Tree,
     discovers_tests: bool,
     /// The sources of the programs that `add_test` runs.
-    tested_sources: Vec<String>,
+    tested_sources: FxHashSet<String>,
+    /// What the makefile of each folder that has been asked for runs.
+    made: Mutex<FxHashMap<String, Option<Arc<Suite>>>>,
 }
 
 impl<'t> Programs<'t> {
@@ -41,14 +34,15 @@ impl<'t> Programs<'t> {
         Self {
             tree,
             tested_sources,
+            made: Mutex::default(),
             discovers_tests: scripts.contains("gtest_discover_tests")
                 && !scripts.replace(' ', "").contains("add_test("),
         }
     }
 
     /// For a project that builds and runs its tests with `make`.
-    fn made_suite(&self, path: &str) -> Option<Suite> {
-        let with_task = |folder| {
+    fn made_suite(&self, path: &str) -> Option<Arc<Suite>> {
+        let with_task = |folder: &str| {
             let text = self.tree.read(&paths::join(folder, "Makefile"))?;
             let has = |task: &&str| {
                 text.lines().any(|line| {
@@ -58,38 +52,47 @@ impl<'t> Programs<'t> {
             let task = ["test", "check"].into_iter().find(has)?;
             Some(Suite { command: line(&["make", task]), ..Suite::new(Runner::Script, folder) })
         };
-        paths::ancestors(path).filter_map(with_task).last()
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let folders: Vec<_> = paths::ancestors(path).collect();
+        folders.into_iter().rev().find_map(|at| {
+            made.entry(at.to_owned()).or_insert_with(|| with_task(at).map(Arc::new)).clone()
+        })
+    }
+
+    /// Whether it is a test if it has a `main`.
+    fn may_be_program(&self, path: &str) -> bool {
+        self.tested_sources.contains(path)
+            || (files::has_test_name(path) && !files::is_fixture(path))
     }
 }
 
 impl Conventions for Programs<'_> {
+    fn may_hold_tests(&self, path: &str) -> bool {
+        !HEADERS.contains(&files::extension(path))
+    }
+
+    fn may_hide_tests(&self, path: &str) -> bool {
+        self.may_be_program(path)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
-        if HEADERS.contains(&files::extension(code.path)) {
+        let (path, outline) = (code.path, code.outline);
+        if !self.may_hold_tests(path) {
             return None;
+        } else if outline.has(ClueKind::Unread) {
+            let may_have_tests = self.may_be_program(path) || files::is_among_tests(path);
+            return (may_have_tests && !files::is_fixture(path)).then(|| self.whole(code));
         }
-        // The text is read, since a grammar often fails on macros and a test must not be lost to that.
-        let source = self.tree.read(code.path)?;
-        let calls = source.match_indices("TEST").chain(source.match_indices("SCENARIO"));
-        let (mut names, mut has_others) = (Vec::new(), false);
-        for (offset, _) in calls {
-            let line = &source[source[..offset].rfind('\n').map_or(0, |end| end + 1)..];
-            let Some((head, arguments)) = line.split_once('(') else { continue };
-            if GOOGLE_TEST.contains(&head.trim()) {
-                names.extend(arguments.split(',').next().map(str::trim));
-            }
-            has_others |= OTHER_TEST_MACROS.contains(&head.trim());
+        let mut suites: Vec<_> = outline.texts(ClueKind::Tests).collect();
+        for (_, test) in code.symbols().filter(|(_, symbol)| symbol.kind == SymbolKind::Test) {
+            suites.extend(test.name().split('.').next().filter(|suite| !suites.contains(suite)));
         }
-        // What a macro of the project's own declares, or what is instantiated here, has other names.
-        has_others |=
-            !names.is_empty() && (source.contains("INSTANTIATE_TYPED") || source.contains("##"));
-        let is_run = self.tested_sources.iter().any(|path| path == code.path);
-        let is_program = (is_run
-            || (files::has_test_name(code.path) && !files::is_fixture(code.path)))
-            && code.symbols().any(|(_, symbol)| {
-                symbol.kind == SymbolKind::Test || symbol.qualified_name() == "main"
-            });
-        (has_others || is_program || !names.is_empty())
-            .then(|| self.whole(code).named(names.into_iter().filter(|_| !has_others)))
+        let has_main = || code.symbols().any(|(_, symbol)| symbol.qualified_name() == "main");
+        let is_test = !suites.is_empty() || (self.may_be_program(path) && has_main());
+        if suites.contains(&"") || outline.has(ClueKind::RunsWhole) {
+            suites.clear();
+        }
+        is_test.then(|| self.whole(code).named(suites))
     }
 
     fn whole(&self, code: Code) -> TestFile {
@@ -112,7 +115,7 @@ impl Conventions for Programs<'_> {
 }
 
 /// `scripts` has the folder and the text of each of CMake's files.
-fn tested_sources(scripts: &[(&str, &str)]) -> Vec<String> {
+fn tested_sources(scripts: &[(&str, &str)]) -> FxHashSet<String> {
     static CALL: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?im)^\s*add_(?:(test)|executable)\s*\(([^)]*)")
             .expect("it is a valid pattern")

@@ -30,6 +30,7 @@ const QUERIES: &[&str] = &[
     include_str!("../../../queries/csharp/code.scm"),
     include_str!("../../../queries/csharp/frameworks.scm"),
     include_str!("../../../queries/csharp/strings.scm"),
+    include_str!("../../../queries/csharp/clues.scm"),
 ];
 const TYPES: &str = include_str!("../../../queries/csharp/types.scm");
 

@@ -1,9 +1,11 @@
 //! xUnit, NUnit and MSTest under `dotnet test`.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::facts::DeclFlags;
+use crate::facts::{ClueKind, DeclFlags};
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::{Runner, Suite, TestFile, line};
 
@@ -43,69 +45,68 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
     ..Ecosystem::PLAIN
 };
 
-/// These mark code that runs around every test of an assembly or a namespace.
-const SHARED_SETUP: &[&str] = &[
-    "SetUpFixture",
-    "AssemblyInitialize",
-    "AssemblyFixture",
-    "ModuleInitializer",
-    "CollectionDefinition",
-];
-
 struct DotNet<'t> {
     tree: &'t dyn Tree,
-    /// By folder: the project file, and the files with set-up for all its tests.
-    projects: FxHashMap<&'t str, (&'t str, Vec<String>)>,
+    /// By folder.
+    projects: FxHashMap<&'t str, Project<'t>>,
+}
+
+struct Project<'t> {
+    path: &'t str,
+    /// The files with set-up for all its tests.
+    setup: OnceLock<Vec<String>>,
 }
 
 impl<'t> DotNet<'t> {
     fn new(tree: &'t dyn Tree) -> Self {
+        let files = tree.paths().iter().filter(|path| path.ends_with(".csproj"));
+        let projects =
+            files.map(|path| (paths::folder(path), Project { path, setup: OnceLock::new() }));
+        Self { tree, projects: projects.collect() }
+    }
+
+    fn project_of(&self, path: &str) -> Option<&Project<'t>> {
+        paths::ancestors(path).find_map(|folder| self.projects.get(folder))
+    }
+
+    fn setup_in(&self, folder: &str) -> Vec<String> {
         let is_setup = |path: &&String| {
             path.ends_with(".cs")
-                && tree
-                    .read(path)
-                    .is_some_and(|source| SHARED_SETUP.iter().any(|mark| source.contains(mark)))
+                && self.tree.shows_tests(path)
+                && self.tree.outline(path).is_some_and(|it| it.has(ClueKind::SharedSetup))
         };
-        let projects = tree.paths().iter().filter(|path| path.ends_with(".csproj")).map(|path| {
-            let folder = paths::folder(path);
-            (
-                folder,
-                (
-                    paths::file_name(path),
-                    tree.below(folder).iter().filter(is_setup).cloned().collect(),
-                ),
-            )
-        });
-        Self { tree, projects: projects.collect() }
+        self.tree.below(folder).iter().filter(is_setup).cloned().collect()
     }
 }
 
 impl Conventions for DotNet<'_> {
+    fn may_hide_tests(&self, path: &str) -> bool {
+        files::is_among_tests(path)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
         let mut names = classes::holders(code, |_| false);
-        let source = self.tree.read(code.path).unwrap_or("");
         // An abstract class can hold classes that are not.
         let has_inner = |name: &str| {
             code.symbols().any(|(_, inner)| {
                 inner.kind.is_type() && inner.qualified_name().starts_with(&format!("{name}."))
             })
         };
-        names.retain(|name| !classes::is_abstract(source, name) || has_inner(name));
+        names.retain(|name| !classes::is_abstract(code, name) || has_inner(name));
         // A class that only derives from another may inherit no test.
         let may_be_empty =
             !code.symbols().any(|(_, symbol)| symbol.flags.contains(DeclFlags::TEST))
-                || source.contains("#if");
+                || code.outline.has(ClueKind::Conditional);
         (!names.is_empty()).then(|| TestFile { may_be_empty, ..self.whole(code).named(names) })
     }
 
     fn whole(&self, code: Code) -> TestFile {
-        let project =
-            paths::ancestors(code.path).find_map(|folder| self.projects.get_key_value(folder));
-        let Some((folder, (file, setup))) = project else {
+        let Some(Project { path, setup }) = self.project_of(code.path) else {
             return TestFile::whole(Suite::new(Runner::Dotnet, ""));
         };
+        let (folder, file) = (paths::folder(path), paths::file_name(path));
         TestFile {
-            tools: setup.clone(),
+            tools: setup.get_or_init(|| self.setup_in(folder)).clone(),
             ..TestFile::whole(Suite {
                 command: line(&["dotnet", "test", &format!("./{file}")]),
                 ..Suite::new(Runner::Dotnet, folder)

@@ -30,6 +30,7 @@ static SYNTAX: Syntax = Syntax::new(
     &[
         include_str!("../../../queries/dart/code.scm"),
         include_str!("../../../queries/dart/riverpod.scm"),
+        include_str!("../../../queries/dart/clues.scm"),
     ],
     include_str!("../../../queries/dart/types.scm"),
     Conventions {

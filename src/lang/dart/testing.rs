@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::facts::SymbolKind;
+use crate::facts::{ClueKind, SymbolKind};
 use crate::lang::formats;
 use crate::lang::strings;
 use crate::lang::testing::scope::Pattern;
@@ -80,11 +80,15 @@ impl<'t> Dart<'t> {
 }
 
 impl Conventions for Dart<'_> {
+    fn may_hold_tests(&self, path: &str) -> bool {
+        let package = self.package_of(path);
+        package.names.as_ref().is_some_and(|names| names.matches(path))
+            || package.starts.iter().any(|start| start == path)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
         let (path, package) = (code.path, self.package_of(code.path));
-        let is_named = package.names.as_ref().is_some_and(|names| names.matches(path))
-            || package.starts.iter().any(|start| start == path);
-        if !is_named || (files::is_fixture(path) && !package.searches(path)) {
+        if !self.may_hold_tests(path) || (files::is_fixture(path) && !package.searches(path)) {
             return None;
         }
         let (file, suite) = (self.whole(code), package.suite.clone());
@@ -108,11 +112,10 @@ impl Conventions for Dart<'_> {
     }
 
     fn whole(&self, code: Code) -> TestFile {
-        let source = self.tree.read(code.path).unwrap_or("");
         let shows_tests = code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test);
         TestFile {
             tools: self.tree.above(code.path, &["flutter_test_config.dart"]),
-            may_be_empty: !shows_tests || source.contains("TestOn(") || source.contains("testOn:"),
+            may_be_empty: !shows_tests || code.outline.has(ClueKind::Conditional),
             ..TestFile::whole(self.package_of(code.path).suite.clone())
         }
     }

@@ -1,6 +1,7 @@
 //! Go. A package is the files of one folder that declare one name; it goes by `folder:name`.
 //! Build tags are not evaluated, so the variants for every platform are all targets.
 
+mod header;
 mod manifest;
 mod modules;
 mod package_names;
@@ -33,11 +34,13 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/go/contracts.scm"),
         include_str!("../../../queries/go/strings.scm"),
         include_str!("../../../queries/go/templates.scm"),
+        include_str!("../../../queries/go/clues.scm"),
     ],
     include_str!("../../../queries/go/types.scm"),
     Conventions {
         mentions: Mentions::Methods,
         reflection: &["MethodByName", "NumMethod"],
+        scan_clues: header::constraints,
         arguments: Arguments::CountedOrSpread,
         is_public_name: |name| name.starts_with(char::is_uppercase),
         ..Conventions::DEFAULT

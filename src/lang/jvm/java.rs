@@ -23,6 +23,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/java/clients.scm"),
         include_str!("../../../queries/java/frameworks.scm"),
         include_str!("../../../queries/java/strings.scm"),
+        include_str!("../../../queries/java/clues.scm"),
     ],
     include_str!("../../../queries/java/types.scm"),
     Conventions {

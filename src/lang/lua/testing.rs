@@ -43,6 +43,19 @@ impl<'t> Lua<'t> {
         self.tree.nearest(path, ECOSYSTEM.markers).or(home.map(paths::folder)).unwrap_or("")
     }
 
+    fn takes(&self, path: &str, declares_tests: bool) -> bool {
+        let (folder, name) = (self.folder_of(path), paths::file_name(path));
+        let is_conventional = name.ends_with("_spec.lua") || declares_tests;
+        let [roots, wanted, unwanted] =
+            ["ROOT", "pattern", "exclude-pattern"].map(|key| self.setting(folder, key));
+        let holds = |root: &String| paths::is_within(path, &paths::join(folder, root));
+        let is_found = wanted.iter().any(|one| has_part(name, one).unwrap_or(is_conventional))
+            && (!roots.is_empty() || holds(&"spec".to_owned()));
+        let is_left_out = (!roots.is_empty() && !roots.iter().any(holds))
+            || unwanted.iter().any(|one| has_part(name, one) == Some(true));
+        !is_left_out && if wanted.is_empty() { is_conventional } else { is_found }
+    }
+
     /// What `.busted` gives a key in a run that names no task.
     fn setting(&self, folder: &str, key: &str) -> Vec<String> {
         let entries = self.settings.get(folder).into_iter().flat_map(Written::entries);
@@ -63,19 +76,13 @@ fn has_part(name: &str, pattern: &str) -> Option<bool> {
 }
 
 impl Conventions for Lua<'_> {
+    fn may_hide_tests(&self, path: &str) -> bool {
+        self.takes(path, false)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
-        let (folder, name) = (self.folder_of(code.path), paths::file_name(code.path));
         let declares_tests = files::has_test_name(code.path) && shows_tests(code);
-        let is_conventional = name.ends_with("_spec.lua") || declares_tests;
-        let [roots, wanted, unwanted] =
-            ["ROOT", "pattern", "exclude-pattern"].map(|key| self.setting(folder, key));
-        let holds = |root: &String| paths::is_within(code.path, &paths::join(folder, root));
-        let is_found = wanted.iter().any(|one| has_part(name, one).unwrap_or(is_conventional))
-            && (!roots.is_empty() || holds(&"spec".to_owned()));
-        let is_left_out = (!roots.is_empty() && !roots.iter().any(holds))
-            || unwanted.iter().any(|one| has_part(name, one) == Some(true));
-        (if wanted.is_empty() { is_conventional } else { is_found } && !is_left_out)
-            .then(|| self.whole(code))
+        self.takes(code.path, declares_tests).then(|| self.whole(code))
     }
 
     fn whole(&self, code: Code) -> TestFile {

@@ -34,7 +34,10 @@ pub static PASCAL: Language = Language {
 
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_pascal::LANGUAGE.into(),
-    &[include_str!("../../../queries/pascal/code.scm")],
+    &[
+        include_str!("../../../queries/pascal/code.scm"),
+        include_str!("../../../queries/pascal/clues.scm"),
+    ],
     include_str!("../../../queries/pascal/types.scm"),
     Conventions {
         mentions: Mentions::Words,

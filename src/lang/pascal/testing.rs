@@ -1,6 +1,7 @@
 //! DUnit, DUnitX and FPCUnit. Their tests are compiled into a program, which runs whole.
 
 use crate::base::paths;
+use crate::facts::ClueKind;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, Suite, Target, TestFile};
 
@@ -31,7 +32,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
 };
 
 struct Pascal<'t> {
-    tree: &'t dyn Tree,
     /// Each program with its text in lower case.
     programs: Vec<(&'t str, String)>,
 }
@@ -45,18 +45,21 @@ impl<'t> Pascal<'t> {
         let programs = tree.paths().iter().filter(|path| is_program(path));
         let programs =
             programs.filter_map(|path| Some((path.as_str(), tree.read(path)?.to_lowercase())));
-        Self { tree, programs: programs.collect() }
+        Self { programs: programs.collect() }
     }
 }
 
 impl Conventions for Pascal<'_> {
+    fn may_hide_tests(&self, _path: &str) -> bool {
+        false
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
-        let source = self.tree.read(code.path)?.to_lowercase();
-        let uses_framework = ["testframework", "fpcunit"].iter().any(|unit| source.contains(unit));
-        let has_tests = ["registertest", "(ttestcase)", "[testfixture"]
-            .iter()
-            .any(|mark| source.contains(mark));
-        (uses_framework && has_tests && !is_program(code.path)).then(|| self.whole(code))
+        let has_tests = match code.outline.has(ClueKind::Unread) {
+            true => files::is_among_tests(code.path),
+            false => code.outline.has(ClueKind::Runner) && code.outline.has(ClueKind::Tests),
+        };
+        (has_tests && !is_program(code.path)).then(|| self.whole(code))
     }
 
     fn whole(&self, code: Code) -> TestFile {

@@ -41,11 +41,13 @@ const QUERIES: &[&str] = &[
     include_str!("../../../queries/ruby/rails.scm"),
     include_str!("../../../queries/ruby/active_record.scm"),
     include_str!("../../../queries/ruby/strings.scm"),
+    include_str!("../../../queries/ruby/clues.scm"),
 ];
 const TYPES: &str = include_str!("../../../queries/ruby/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
     mentions: Mentions::Words,
+    may_be_runner: |path| matches!(path, "minitest/autorun" | "minitest/spec" | "maxitest/autorun"),
     reflection: &["send", "public_send", "__send__"],
     loaders: &["require", "const_get", "constantize", "safe_constantize"],
     bare_names: BareNames::Messages,

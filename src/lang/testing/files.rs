@@ -119,6 +119,10 @@ pub fn has_test_name(path: &str) -> bool {
     Role::of(paths::file_name(path), Purpose::Selection) == Role::Test
 }
 
+pub fn is_among_tests(path: &str) -> bool {
+    Role::of(path, Purpose::Selection) == Role::Test
+}
+
 /// The project whose build this is the code of, although it is in a language of the project's own.
 pub fn built_project<'p>(path: &'p str, tree: &dyn Tree) -> Option<&'p str> {
     let is_build = |folder: &&str| match paths::file_name(folder) {

@@ -170,6 +170,16 @@ pub trait Tree: Sync {
     /// `None` for what is absent, binary or unreadable.
     fn read(&self, path: &str) -> Option<&str>;
 
+    /// `None` for what is not in the graph.
+    fn outline(&self, _path: &str) -> Option<&Outline> {
+        None
+    }
+
+    /// What [`Outline::shows_tests`] says, at less cost.
+    fn shows_tests(&self, _path: &str) -> bool {
+        false
+    }
+
     fn has(&self, path: &str) -> bool {
         self.paths().binary_search_by(|known| known.as_str().cmp(path)).is_ok()
     }
@@ -268,6 +278,12 @@ impl<'a> Code<'a> {
 pub trait Conventions: Send + Sync {
     /// Whether [`Self::tests`] can find any in a file at that path. If not, it is never opened.
     fn may_hold_tests(&self, _path: &str) -> bool {
+        true
+    }
+
+    /// Whether it can find any there even if the outline [shows none](Outline::shows_tests). If
+    /// not, such a file is never opened.
+    fn may_hide_tests(&self, _path: &str) -> bool {
         true
     }
 

@@ -65,21 +65,29 @@ struct Native<'t> {
 }
 
 impl Native<'_> {
-    fn of(&self, code: Code) -> &dyn Conventions {
-        if Bundles::may_hold(code.path) { &self.bundles } else { &self.programs }
+    fn of(&self, path: &str) -> &dyn Conventions {
+        if Bundles::may_hold(path) { &self.bundles } else { &self.programs }
     }
 }
 
 impl Conventions for Native<'_> {
+    fn may_hold_tests(&self, path: &str) -> bool {
+        self.of(path).may_hold_tests(path)
+    }
+
+    fn may_hide_tests(&self, path: &str) -> bool {
+        self.of(path).may_hide_tests(path)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
-        self.of(code).tests(code)
+        self.of(code.path).tests(code)
     }
 
     fn whole(&self, code: Code) -> TestFile {
-        self.of(code).whole(code)
+        self.of(code.path).whole(code)
     }
 
     fn only_declares(&self, code: Code) -> bool {
-        self.of(code).only_declares(code)
+        self.of(code.path).only_declares(code)
     }
 }

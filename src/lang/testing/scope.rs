@@ -36,14 +36,17 @@ pub struct Pattern {
 impl Pattern {
     /// `None` for what the regex crate lacks, such as look-ahead.
     pub fn regex(folder: &str, source: &str) -> Option<Self> {
-        let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-        if compiled.len() > MAX_COMPILED {
-            compiled.clear();
-        }
-        let regex = compiled
-            .entry(source.to_owned())
-            .or_insert_with(|| Regex::new(source).ok().map(Arc::new));
-        Some(Self { folder: folder.to_owned(), regex: regex.clone()? })
+        let compiled = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = compiled().get(source).cloned();
+        let regex = known.unwrap_or_else(|| {
+            // Other threads go on meanwhile.
+            let (regex, mut compiled) = (Regex::new(source).ok().map(Arc::new), compiled());
+            if compiled.len() > MAX_COMPILED {
+                compiled.clear();
+            }
+            compiled.entry(source.to_owned()).or_insert(regex).clone()
+        });
+        Some(Self { folder: folder.to_owned(), regex: regex? })
     }
 
     /// A glob with braces and extended groups, from `folder` or, after a slash, from the root. One

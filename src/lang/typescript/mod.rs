@@ -64,11 +64,14 @@ const LOADERS: &str = include_str!("../../../queries/typescript/loaders.scm");
 const CONTRACTS: &str = include_str!("../../../queries/typescript/contracts.scm");
 const STRINGS: &str = include_str!("../../../queries/typescript/strings.scm");
 const RUNTIME: &str = include_str!("../../../queries/typescript/runtime.scm");
+const CLUES: &str = include_str!("../../../queries/typescript/clues.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
     mentions: Mentions::Methods,
     loaders: &["require", "importActual", "requireActual"],
+    test_functions: &["describe", "it", "test", "suite", "context"],
+    may_be_runner: |specifier| !specifier.starts_with('.'),
     locals: Locals::Hoisted,
     namesakes: Namesakes::OneImplementation,
     results: Results::InferredOrPromised("Promise"),
@@ -94,6 +97,7 @@ pub static PLAIN: Syntax = Syntax::new(
         CLIENTS,
         STRINGS,
         RUNTIME,
+        CLUES,
     ],
     TYPES,
     CONVENTIONS,
@@ -114,6 +118,7 @@ static WITH_JSX: Syntax = Syntax::new(
         CLIENTS,
         STRINGS,
         RUNTIME,
+        CLUES,
     ],
     TYPES,
     CONVENTIONS,

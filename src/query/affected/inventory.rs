@@ -41,9 +41,11 @@ impl<'g> Program<'g> {
             let sources: Vec<_> = self.sources("").collect();
             let families: BTreeSet<_> = sources.iter().map(|source| source.2).collect();
             families.par_iter().for_each(|&family| _ = self.conventions(family));
-            let files = (sources.par_iter().with_max_len(FILES_PER_JOB))
-                .filter(|&&(_, entry, family)| self.may_hold_tests(&entry.path, family))
-                .map(|source| source.0)
+            let candidates = sources.par_iter().filter(|it| self.may_hold_tests(it.0, it.2));
+            let candidates: Vec<_> = candidates.map(|source| source.0).collect();
+            let files = candidates
+                .into_par_iter()
+                .with_max_len(FILES_PER_JOB)
                 .filter(|&id| self.module_by_id(id).is_some_and(|it| self.tests(it).is_some()));
             let documents = families.iter().flat_map(|&it| self.conventions(it).documents());
             let documents = documents.filter_map(|(path, file)| {

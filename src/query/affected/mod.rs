@@ -75,7 +75,7 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
         let listing = Listing::new(new)?;
         let wide = left_out::widened(old, new, &listing)?;
         let (old, new) = wide.as_ref().map_or((old, new), |(old, new)| (old, new));
-        Ok(analyse(old, new, &listing, options, false)?.selection)
+        Ok(analyse(old, new, &listing.indexed_by(new), options, false)?.selection)
     };
     let Judgements { latest, earlier, settings } = under_each_settings([old, new], select)?;
     let both = latest.union(earlier, &settings);
@@ -105,7 +105,7 @@ pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph, paths: &[String]) -> Re
         return analyse(old, new, &listing, &options, true);
     };
     let Analysis { selection, untested, .. } =
-        analyse(&wide_old, &wide_new, &listing, &options, true)?;
+        analyse(&wide_old, &wide_new, &listing.indexed_by(&wide_new), &options, true)?;
     Ok(Analysis { differences: Differences::new(old, new)?, selection, untested })
 }
 

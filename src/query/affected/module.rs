@@ -80,8 +80,10 @@ pub struct Module<'g> {
 
 impl HasFacts for Module<'_> {
     fn facts(&self) -> &Facts {
-        let read = || self.reading.ok(self.reading.graph.facts(self.file)).unwrap_or_default();
-        self.facts.get_or_init(read)
+        self.facts.get_or_init(|| {
+            tracing::debug!(path = ?self.path(), "reading the facts");
+            self.reading.ok(self.reading.graph.facts(self.file)).unwrap_or_default()
+        })
     }
 }
 
@@ -89,6 +91,7 @@ impl<'g> Module<'g> {
     /// `None` for what is in no ecosystem.
     pub fn open(reading: &Arc<Reading<'g>>, id: ModuleId, entry: &FileEntry) -> Option<Self> {
         let family = Ecosystem::index_of(entry.language()?)?;
+        tracing::debug!(path = ?entry.path, "reading the outline");
         let (file, source) = (reading.ok(reading.graph.open(entry))??, entry.source());
         Some(Self {
             id,

@@ -206,16 +206,22 @@ impl<'g> Program<'g> {
     pub fn tests<'p>(&self, module: &'p Module) -> Option<&'p TestFile> {
         let find = || {
             let conventions = self.conventions(module.family);
-            (!module.is_template() && self.may_hold_tests(module.path(), module.family))
+            (!module.is_template() && self.may_hold_tests(module.id, module.family))
                 .then(|| self.recognition.tests(conventions, module.code()))?
         };
         kept(&module.tests, find).as_ref()
     }
 
-    /// As far as its path tells.
-    pub fn may_hold_tests(&self, path: &str, family: usize) -> bool {
-        left_out::may_hold_tests(&self.filter, path)
-            && (self.conventions(family).may_hold_tests(path) || self.recognition.may_name(path))
+    /// As far as its path and its entry tell.
+    pub fn may_hold_tests(&self, id: ModuleId, family: usize) -> bool {
+        let (entry, conventions) = (&self.entries[id as usize], self.conventions(family));
+        let path = entry.path.as_str();
+        let is_candidate = conventions.may_hold_tests(path)
+            && (entry.shows_tests()
+                || entry.source().is_none()
+                || conventions.may_hide_tests(path));
+        (is_candidate || self.recognition.may_name(path))
+            && left_out::may_hold_tests(&self.filter, path)
     }
 
     pub fn is_project(&self, family: usize, folder: &str) -> bool {

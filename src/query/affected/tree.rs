@@ -5,13 +5,16 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use crate::base::error::{Error, Result};
 use crate::base::threads::checkpoint;
+use crate::facts::Outline;
 use crate::git::{BlobId, BlobReader, Copies, Repository};
 use crate::graph::Graph;
 use crate::lang::testing::Tree;
-use crate::snapshot::State;
+use crate::snapshot::{FileEntry, State};
 use crate::syntax::decode;
 
 pub struct Listing<'g> {
+    /// Where the outlines come from.
+    graph: &'g Graph<'g>,
     repository: &'g Repository,
     copies: &'g Copies,
     state: &'g State,
@@ -62,6 +65,7 @@ impl<'g> Listing<'g> {
         let texts = files.iter().map(|_| OnceLock::new()).collect();
         let (paths, blobs) = files.into_iter().unzip();
         Self {
+            graph,
             repository: &graph.catalog.repository,
             copies: &graph.capture.copies,
             state: &graph.state,
@@ -74,6 +78,11 @@ impl<'g> Listing<'g> {
         }
     }
 
+    /// With the outlines of another graph of the same revision.
+    pub fn indexed_by(self, graph: &'g Graph) -> Self {
+        Self { graph, ..self }
+    }
+
     /// Without the files that are only known to differ on disk.
     pub fn blobs(&self) -> Vec<(&str, BlobId)> {
         let files = self.paths.iter().zip(&self.blobs);
@@ -84,11 +93,19 @@ impl<'g> Listing<'g> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
+    fn ok<T>(&self, result: Result<Option<T>>) -> Option<T> {
+        result.map_err(|error| self.failure.get_or_init(|| error)).ok()?
+    }
+
+    fn entry(&self, path: &str) -> Option<FileEntry> {
+        self.ok(self.graph.index.file(path))
+    }
+
     fn bytes(&self, index: usize) -> Option<Vec<u8>> {
         let path = &self.paths[index];
+        tracing::debug!(?path, "reading the text");
         let Some(blob) = self.blobs[index] else {
-            let bytes = self.copies.read(self.repository, path);
-            return bytes.map_err(|error| self.failure.get_or_init(|| error)).ok()?;
+            return self.ok(self.copies.read(self.repository, path));
         };
         let readers = || self.readers.lock().unwrap_or_else(PoisonError::into_inner);
         let idle = readers().pop();
@@ -98,13 +115,21 @@ impl<'g> Listing<'g> {
             reader.read(path, blob)
         });
         readers().push(reader);
-        bytes.map_err(|error| self.failure.get_or_init(|| error)).ok()
+        self.ok(bytes.map(Some))
     }
 }
 
 impl Tree for Listing<'_> {
     fn paths(&self) -> &[String] {
         &self.paths
+    }
+
+    fn outline(&self, path: &str) -> Option<&Outline> {
+        self.ok(self.graph.open(&self.entry(path)?)).map(|file| &file.outline)
+    }
+
+    fn shows_tests(&self, path: &str) -> bool {
+        self.entry(path).is_some_and(|entry| entry.shows_tests())
     }
 
     fn read(&self, path: &str) -> Option<&str> {

@@ -118,6 +118,7 @@ impl<'c> Extractor<'c> {
             symbols: outline.symbols.len() as u32,
             edges: 0,
             has_routes: false,
+            shows_tests: outline.shows_tests(),
             is_minified,
             syntax_error: outline.syntax_error,
         };

@@ -77,7 +77,8 @@ impl Context {
     }
 }
 
-pub fn of_file(path: &str, source: &str) -> Condition {
+/// `header` has the lines that [`crate::lang::go::header`] has found.
+pub fn of_file<'h>(path: &str, header: impl Iterator<Item = &'h str>) -> Condition {
     let stem = paths::file_name(path).split('.').next().unwrap_or("");
     let parts: Vec<_> = stem.strip_suffix("_test").unwrap_or(stem).split('_').skip(1).collect();
     let named = match parts[..] {
@@ -88,32 +89,17 @@ pub fn of_file(path: &str, source: &str) -> Condition {
         _ => Vec::new(),
     };
     let named = named.into_iter().map(|name| Condition::Name(name.to_owned()));
-    Condition::All(named.collect()).and(&of_header(source))
+    Condition::All(named.collect()).and(&Condition::All(header.map(of_line).collect()))
 }
 
-fn of_header(source: &str) -> Condition {
-    // An old constraint counts only if a blank line follows its comment.
-    let (mut old, mut settled, mut in_block) = (Vec::new(), 0, false);
-    for line in source.lines().map(str::trim) {
-        if in_block || line.starts_with("/*") {
-            in_block = !line.contains("*/");
-        } else if let Some(text) =
-            line.strip_prefix("//go:build").filter(|rest| rest.starts_with([' ', '\t']))
-        {
-            let spaced = ["(", ")", "!", "&&", "||"]
-                .iter()
-                .fold(text.to_owned(), |text, mark| text.replace(mark, &format!(" {mark} ")));
-            return either(&mut spaced.split_whitespace().peekable(), 0);
-        } else if let Some(comment) = line.strip_prefix("//") {
-            old.extend(comment.trim_start().strip_prefix("+build ").map(of_old_line));
-        } else if line.is_empty() {
-            settled = old.len();
-        } else {
-            break;
-        }
-    }
-    old.truncate(settled);
-    Condition::All(old)
+fn of_line(line: &str) -> Condition {
+    let Some(text) = line.strip_prefix("//go:build") else {
+        return of_old_line(line.trim_start_matches("+build"));
+    };
+    let spaced = ["(", ")", "!", "&&", "||"]
+        .iter()
+        .fold(text.to_owned(), |text, mark| text.replace(mark, &format!(" {mark} ")));
+    either(&mut spaced.split_whitespace().peekable(), 0)
 }
 
 fn of_old_line(text: &str) -> Condition {
@@ -155,6 +141,7 @@ fn term(words: &mut Words, depth: usize) -> Condition {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::lang::go::header;
     use crate::runners::line;
 
     #[test]
@@ -173,7 +160,7 @@ mod tests {
             ("a_test.go", "// +build a\npackage a", Some("")),
             ("a_test.go", &deep, Some("")),
         ] {
-            let condition = of_file(path, source);
+            let condition = of_file(path, header::constraints(source).into_iter().map(|it| it.2));
             let tags = condition.needs(&is_custom, &|tag| context.value(tag));
             assert_eq!(tags.map(|tags| tags.join(" ")).as_deref(), needed, "{path}: {source}");
         }

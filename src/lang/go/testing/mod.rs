@@ -7,7 +7,8 @@ mod packages;
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::facts::{OutlineSymbol, SymbolKind};
+use crate::facts::{ClueKind, OutlineSymbol, SymbolKind};
+use crate::lang::testing::condition::Condition;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Case, TestFile};
 use module::{Build, Module};
@@ -130,9 +131,14 @@ impl<'t> Go<'t> {
             || self.module_of(path).leaves_out(path)
     }
 
+    fn condition(&self, path: &str) -> Condition {
+        let outline = self.tree.outline(path).into_iter();
+        constraints::of_file(path, outline.flat_map(|it| it.texts(ClueKind::Directive)))
+    }
+
     /// `None` if only the toolchain can tell.
     fn is_built(&self, path: &str, build: &Build) -> Option<bool> {
-        let condition = |path| constraints::of_file(path, self.tree.read(path).unwrap_or(""));
+        let condition = |path| self.condition(path);
         let is_certain = |path| condition(path).holds(&|tag| build.context.value(tag));
         // Naming a package of which no file is built is an error.
         let is_safe = || {
@@ -161,14 +167,9 @@ fn has_prefix(name: &str, prefixes: &[&str]) -> bool {
 }
 
 /// An example that expects no output is compiled, but not run.
-fn is_only_compiled(function: &OutlineSymbol, source: &str) -> bool {
-    let expects_output = |line: &str| {
-        let comment = line.split_once("//").map_or("", |found| found.1).trim().to_lowercase();
-        comment.trim_start_matches("unordered ").starts_with("output:")
-    };
-    let body =
-        source.lines().take(*function.lines().end() as usize).skip(function.line as usize - 1);
-    function.name().starts_with("Example") && !body.into_iter().any(expects_output)
+fn is_only_compiled(code: Code, function: &OutlineSymbol) -> bool {
+    function.name().starts_with("Example")
+        && !code.outline.clues(ClueKind::Output).any(|it| function.lines().contains(&it.line))
 }
 
 impl Conventions for Go<'_> {
@@ -176,8 +177,7 @@ impl Conventions for Go<'_> {
         if !is_test_file(code.path) || self.is_hidden(code.path) {
             return None;
         }
-        let source = self.tree.read(code.path).unwrap_or("");
-        let condition = constraints::of_file(code.path, source);
+        let condition = self.condition(code.path);
         if condition.holds(&|tag| (tag == "ignore").then_some(false)) == Some(false) {
             return None;
         }
@@ -190,12 +190,12 @@ impl Conventions for Go<'_> {
             symbol.name() == "TestMain" || symbol.name().starts_with("Benchmark")
         });
         let may_be_empty =
-            tests.is_empty() || tests.iter().any(|(_, test)| is_only_compiled(test, source));
+            tests.is_empty() || tests.iter().any(|(_, test)| is_only_compiled(code, test));
         // Asking for the others runs none of them, but it compiles them.
         let cases: Vec<_> = (if tests.is_empty() { others } else { tests }.into_iter())
             .map(|(symbol, found)| Case { symbol, name: found.name().to_owned() })
             .collect();
-        let is_open_ended = code.facts().decls.is_empty();
+        let is_open_ended = code.outline.has(ClueKind::Unread);
         let file = (is_open_ended || !cases.is_empty()).then(|| self.whole(code))?;
         Some(TestFile {
             cases,
@@ -213,8 +213,7 @@ impl Conventions for Go<'_> {
         let mut suites: Vec<_> = found.iter().map(|task| task.0.clone()).collect();
         let (usual, build) = module.suites.usual();
         if suites.iter().all(|suite| suite.opt_in.is_some()) {
-            let condition =
-                constraints::of_file(code.path, self.tree.read(code.path).unwrap_or(""));
+            let condition = self.condition(code.path);
             let tags =
                 condition.needs(&constraints::is_custom, &|tag| build.context.likely_value(tag));
             suites.extend(tags.filter(|tags| !tags.is_empty()).map(|tags| module.tagged(&tags)));

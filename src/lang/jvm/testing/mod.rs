@@ -3,10 +3,13 @@
 mod gradle;
 mod maven;
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::base::paths;
-use crate::facts::{DeclFlags, DeclKind, SymbolKind};
-use crate::lang::testing::text::occurrences;
-use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes};
+use crate::facts::{ClueKind, DeclFlags, SymbolKind};
+use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::{Case, Runner, Suite, TestFile};
 use gradle::Gradle;
 use maven::Maven;
@@ -14,7 +17,14 @@ use maven::Maven;
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["java", "kotlin", "scala"],
     compares_words: true,
-    open: |tree| Box::new(Jvm { tree, maven: Maven::read(tree), gradle: Gradle::default() }),
+    open: |tree| {
+        Box::new(Jvm {
+            tree,
+            maven: Maven::read(tree),
+            gradle: Gradle::default(),
+            by_name: OnceLock::new(),
+        })
+    },
     markers: BUILD_FILES,
     is_project_file: |name| {
         matches!(name, "pom.xml" | "gradle.properties" | "gradle.lockfile" | "gradlew" | "mvnw")
@@ -53,10 +63,6 @@ pub static ECOSYSTEM: Ecosystem = Ecosystem {
 };
 
 const BUILD_FILES: &[&str] = &["pom.xml", "build.gradle", "build.gradle.kts", "build.sbt"];
-/// With one of these a test is reported under another name than its method's, or needs other tests.
-const RUNS_WHOLE: &[&str] =
-    &["@RunWith", ".RunWith", "ParameterizedClass", "ClassTemplate", "@Factory", "dependsOn"];
-const ABSTRACT: &str = "abstract class ";
 const MILL_FILES: &[&str] = &["build.mill", "build.mill.scala", "build.sc"];
 const OBJECT_METHODS: &[&str] = &[
     "toString",
@@ -75,6 +81,8 @@ struct Jvm<'t> {
     tree: &'t dyn Tree,
     maven: Maven<'t>,
     gradle: Gradle,
+    /// The files of Java, by their class.
+    by_name: OnceLock<FxHashMap<&'t str, Vec<&'t str>>>,
 }
 
 fn class_name(path: &str) -> &str {
@@ -82,15 +90,23 @@ fn class_name(path: &str) -> &str {
 }
 
 fn qualified(code: Code, class: &str) -> String {
-    [code.facts().name(code.facts().package), class].join(".").trim_start_matches('.').to_owned()
+    [&*code.outline.package, class].join(".").trim_start_matches('.').to_owned()
+}
+
+fn has_test_name(path: &str) -> bool {
+    let name = class_name(path);
+    (name.starts_with("Test")
+        || ["Test", "Tests", "TestCase", "IT", "ITCase", "Suite"]
+            .iter()
+            .any(|it| name.ends_with(it)))
+        && paths::folder(path).to_lowercase().contains("test")
 }
 
 impl Jvm<'_> {
     /// Outside Java a file holds any number of classes, under any names.
     fn suite_of_classes(&self, code: Code) -> Option<TestFile> {
-        let source = self.tree.read(code.path).unwrap_or("");
         let names = classes::holders(code, classes::starts_with_test).into_iter();
-        let names = names.filter(|name| !classes::is_abstract(source, name));
+        let names = names.filter(|name| !classes::is_abstract(code, name));
         // Scala's package may be written in several clauses, and every runner takes a bare name.
         let is_scala = code.path.ends_with(".scala");
         let names: Vec<_> = names
@@ -100,8 +116,8 @@ impl Jvm<'_> {
     }
 
     /// The files in which a JUnit suite looks for tests without naming them.
-    fn searched(&self, path: &str, source: &str) -> Vec<String> {
-        let searches = source.contains("SelectPackages") || source.contains("ClasspathSuite");
+    fn searched(&self, Code { path, outline, .. }: Code) -> Vec<String> {
+        let searches = outline.has(ClueKind::Searches);
         let is_source_set = |at: &&str| searches && paths::file_name(paths::folder(at)) == "src";
         paths::ancestors(path)
             .find(is_source_set)
@@ -142,6 +158,10 @@ impl Jvm<'_> {
 }
 
 impl Conventions for Jvm<'_> {
+    fn may_hide_tests(&self, path: &str) -> bool {
+        if path.ends_with(".java") { has_test_name(path) } else { files::is_among_tests(path) }
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
         if !code.path.ends_with(".java") {
             return self.suite_of_classes(code);
@@ -149,51 +169,35 @@ impl Conventions for Jvm<'_> {
         let name = class_name(code.path);
         let tests: Vec<_> =
             code.symbols().filter(|(_, symbol)| symbol.flags.contains(DeclFlags::TEST)).collect();
-        let has_test_name = (name.starts_with("Test")
-            || ["Test", "Tests", "TestCase", "IT", "ITCase", "Suite"]
-                .iter()
-                .any(|suffix| name.ends_with(suffix)))
-            && paths::folder(code.path).to_lowercase().contains("test");
-        let facts = code.facts();
-        let own = facts
-            .decls
-            .iter()
-            .find(|decl| decl.kind == DeclKind::Class && facts.key(decl).as_str() == name);
+        let own = code.symbols().map(|it| it.1).find(|class| class.key().as_str() == name);
+        let own = own.filter(|class| class.kind == SymbolKind::Class);
         // Tests can be inherited, gathered by a suite, or marked by an annotation of the project's own.
-        let inherits = own.is_some_and(|class| !class.bases.is_empty());
+        let inherits = own.is_some_and(|class| code.outline.bases(class).next().is_some());
         let is_annotated =
             code.symbols().any(|(_, symbol)| symbol.flags.contains(DeclFlags::DECORATED));
         let may_have_others =
-            inherits || (tests.is_empty() && is_annotated) || facts.decls.is_empty();
-        if tests.is_empty() && !(has_test_name && may_have_others) {
+            inherits || (tests.is_empty() && is_annotated) || code.outline.has(ClueKind::Unread);
+        if tests.is_empty() && !(has_test_name(code.path) && may_have_others) {
             return None;
         }
         let is_nested = |parent: u32| code.outline.symbols[parent as usize].key().as_str() != name;
         let has_nested = tests.iter().any(|(_, test)| is_nested(test.parent));
-        let is_abstract = code
-            .symbols()
-            .any(|(_, class)| class.key().as_str() == name && class.kind == SymbolKind::Interface)
-            || self.tree.read(code.path).is_some_and(|source| {
-                occurrences(source, ABSTRACT)
-                    .filter_map(|from| from[ABSTRACT.len()..].strip_prefix(name))
-                    .any(|rest| rest.starts_with([' ', '<']))
-            });
+        let is_abstract = classes::is_abstract(code, name);
         if is_abstract && !has_nested {
             return None;
         }
         let cases =
             tests.iter().map(|&(symbol, test)| Case { symbol, name: test.name().to_owned() });
-        let source = self.tree.read(code.path).unwrap_or("");
         let file = self.whole(code);
         // What the build leaves out may still be a member of a suite, which runs all of it.
         let runs_whole = file.obstacle.is_some()
-            || RUNS_WHOLE.iter().any(|mark| source.contains(mark))
+            || code.outline.has(ClueKind::RunsWhole)
             || tests.iter().any(|(_, test)| test.kind.is_type());
         Some(TestFile {
             cases: cases.collect(),
             is_open_ended: may_have_others || has_nested || runs_whole,
             may_be_empty: tests.is_empty() || is_abstract,
-            tools: self.searched(code.path, source),
+            tools: self.searched(code),
             ..file
         })
     }
@@ -209,12 +213,15 @@ impl Conventions for Jvm<'_> {
         if !class.rsplit_once('.').is_some_and(|(_, name)| name.starts_with(char::is_uppercase)) {
             return Vec::new();
         }
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for path in self.tree.paths().iter().filter(|path| path.ends_with(".java")) {
+                by_name.entry(class_name(path)).or_default().push(path.as_str());
+            }
+            by_name
+        });
         let suffix = format!("/{}.java", class.replace('.', "/"));
-        self.tree
-            .paths()
-            .iter()
-            .filter(|path| path.ends_with(&suffix))
-            .map(|path| (path.clone(), None))
-            .collect()
+        let namesakes = by_name.get(class_name(&suffix)).into_iter().flatten();
+        namesakes.filter(|it| it.ends_with(&suffix)).map(|&it| (it.to_owned(), None)).collect()
     }
 }

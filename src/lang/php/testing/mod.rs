@@ -71,19 +71,24 @@ impl<'t> Php<'t> {
 }
 
 impl Conventions for Php<'_> {
+    fn may_hide_tests(&self, path: &str) -> bool {
+        files::is_among_tests(path)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
         let class = paths::file_name(code.path).trim_end_matches(".php");
-        let source = self.tree.read(code.path).unwrap_or("");
+        let has_test_method =
+            || code.symbols().any(|(_, it)| it.kind.is_callable() && classes::starts_with_test(it));
         let names = classes::holders(code, classes::starts_with_test);
         let has_closures = code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test);
         let has_own_tests =
-            names.contains(&class) && (class.ends_with("Test") || source.contains("function test"));
+            names.contains(&class) && (class.ends_with("Test") || has_test_method());
         let is_test = has_closures
             || has_own_tests
             || (class.ends_with("Test") && files::is_in_test_folder(code.path));
         let is_taken = self.project_of(code.path).takes(code.path);
         let is_helper = !is_test && !class.ends_with("Test") && names.is_empty();
-        (is_taken.unwrap_or(is_test) && !is_helper && !classes::is_abstract(source, class))
+        (is_taken.unwrap_or(is_test) && !is_helper && !classes::is_abstract(code, class))
             .then(|| self.whole(code))
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::facts::SymbolKind;
+use crate::facts::{ClueKind, SymbolKind};
 use crate::lang::testing::scope::Claim;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::{Runner, Suite, TestFile};
@@ -70,13 +70,9 @@ struct Ruby<'t> {
 }
 
 /// Whether a runner is sure to find a test in it.
-fn shows_tests(code: Code, source: &str) -> bool {
+fn shows_tests(code: Code) -> bool {
     let symbols = &code.outline.symbols;
-    let is_hedged = source.contains("shared_")
-        || source
-            .lines()
-            .any(|line| ["if ", "unless ", "return"].iter().any(|word| line.starts_with(word)));
-    !is_hedged
+    !code.outline.has(ClueKind::Conditional)
         && code.symbols().any(|(_, symbol)| match symbol.kind {
             // One at the top level is a group, which may be empty.
             SymbolKind::Test => symbol.parent != 0,
@@ -152,16 +148,8 @@ impl<'t> Ruby<'t> {
 
     fn is_for_minitest(&self, path: &str) -> bool {
         let helpers = self.tree.above(path, HELPERS);
-        let mut sources = helpers
-            .iter()
-            .map(String::as_str)
-            .chain([path])
-            .filter_map(|path| self.tree.read(path));
-        sources.any(|source| {
-            ["minitest/autorun", "minitest/spec", "maxitest/autorun"]
-                .iter()
-                .any(|name| source.contains(name))
-        })
+        let files = helpers.iter().map(String::as_str).chain([path]);
+        files.filter_map(|path| self.tree.outline(path)).any(|it| it.has(ClueKind::Runner))
     }
 
     fn is_for_rspec(&self, path: &str) -> bool {
@@ -204,12 +192,17 @@ impl<'t> Ruby<'t> {
                 .iter()
                 .flat_map(|helper| self.tree.within(paths::folder(helper), SUPPORT_FOLDERS)),
         );
-        let may_be_empty = !shows_tests(code, self.tree.read(code.path).unwrap_or(""));
+        let may_be_empty = !shows_tests(code);
         TestFile { setup, tools, may_be_empty, ..TestFile::whole(suite) }
     }
 }
 
 impl Conventions for Ruby<'_> {
+    fn may_hold_tests(&self, path: &str) -> bool {
+        let mut runs = self.around(path).flat_map(|it| it.tasks.iter().chain([&it.rspec]));
+        files::has_test_name(path) || runs.any(|run| run.scope.claim(path) >= Claim::MayTake)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
         let name = paths::file_name(code.path);
         let has_tests = || !classes::holders(code, classes::starts_with_test).is_empty();

@@ -13,12 +13,13 @@ mod suites;
 use crate::lang::testing::scope::Pattern;
 use components::Components;
 use conditions::Packages;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use setup::{Config, EXTENSIONS, is_config, resolve, runner_of};
 use suites::{Signs, Suites};
 
 use crate::base::paths;
-use crate::facts::{Decl, DeclFlags, DeclId, SiteRole, SymbolKind, is_of_package};
+use crate::facts::{ClueKind, DeclFlags, SymbolKind, is_of_package};
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, TestFile};
 
@@ -95,7 +96,8 @@ const NODE_MODULES: &str = "assert async_hooks buffer child_process cluster cons
 /// These only compare, copy or print what they are given.
 const INERT_PACKAGES: &str = "Array JSON Map Object Promise Reflect Set String WeakMap @jest/globals \
     assert chai console expect jest node:assert node:test node:util react vi vitest";
-const TEST_FUNCTIONS: &[&str] = &["describe", "it", "test", "suite", "context"];
+/// What `clues.scm` calls the runner of a file that calls `Deno.test`.
+const DENO: &str = "Deno";
 /// What a test imports to declare itself. Those of [`Runner::Script`] are run by the project's script.
 const RUNNER_PACKAGES: &[(&str, Runner)] = &[
     ("vitest", Runner::Vitest),
@@ -131,13 +133,23 @@ struct JavaScript<'t> {
 
 impl<'t> JavaScript<'t> {
     fn new(tree: &'t dyn Tree) -> Self {
-        let mut configs = FxHashMap::<_, Config>::default();
         let is_own = |path: &&String| !path.contains("node_modules/");
-        for path in
-            tree.paths().iter().filter(is_own).filter(|path| is_config(paths::file_name(path)))
-        {
-            configs.entry(paths::folder(path)).or_default().add(tree, path);
-        }
+        let read_configs = || {
+            let mut by_folder = FxHashMap::<_, Vec<_>>::default();
+            for path in
+                tree.paths().iter().filter(|it| is_config(paths::file_name(it))).filter(is_own)
+            {
+                by_folder.entry(paths::folder(path)).or_default().push(path);
+            }
+            let read = |(folder, files): (&'t str, Vec<&String>)| {
+                let mut config = Config::default();
+                files.into_iter().for_each(|path| config.add(tree, path));
+                (folder, config)
+            };
+            Vec::from_iter(by_folder).into_par_iter().map(read).collect()
+        };
+        let (suites, (configs, packages)) =
+            rayon::join(|| Suites::new(tree), || rayon::join(read_configs, || Packages::new(tree)));
         let mocks = tree
             .paths()
             .iter()
@@ -147,45 +159,31 @@ impl<'t> JavaScript<'t> {
         let runtimes =
             tree.paths().iter().filter(|path| paths::file_name(path).starts_with("jsx-runtime."));
         let runtime_homes = runtimes.map(|runtime| paths::folder(runtime)).collect();
-        let (suites, components) = (Suites::new(tree), Components::new(tree));
+        let components = Components::new(tree);
         let mut by_stem = FxHashMap::<_, Vec<_>>::default();
         for path in tree.paths().iter().filter(is_own).filter(|path| stem_of(path) != *path) {
             by_stem.entry(paths::file_name(stem_of(path))).or_default().push(path.as_str());
         }
-        Self {
-            tree,
-            suites,
-            configs,
-            by_stem,
-            mocks,
-            runtime_homes,
-            components,
-            packages: Packages::new(tree),
-        }
+        Self { tree, suites, configs, by_stem, mocks, runtime_homes, components, packages }
     }
 
     fn signs(&self, code: Code) -> Signs<'static> {
-        let name = paths::file_name(code.path);
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let has_test_name = [".test", ".spec", ".cy"].iter().any(|end| stem.ends_with(end));
+        let (stem, has_test_name) = (own_stem(code.path), has_test_name(code.path));
+        let packages = || code.outline.texts(ClueKind::Runner);
         // Tests inside a named function are a shared suite, which runs where it is called.
         let declares_tests =
             code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test && symbol.parent == 0);
         let calls_runner =
             (files::is_in_test_folder(code.path) || stem.contains("test") || stem.contains("spec"))
-                && code.top_level(SiteRole::Call).any(|name| TEST_FUNCTIONS.contains(&name));
+                && code.outline.has(ClueKind::Tests);
         let is_for_deno = (declares_tests || calls_runner || has_test_name)
-            && self.tree.read(code.path).is_some_and(|source| source.contains("Deno.test("));
-        let is_own = |decl: &Decl| {
-            decl.parent == DeclId::FILE && TEST_FUNCTIONS.contains(&code.facts().name(decl.name))
-        };
-        let uses_globals = declares_tests && !is_for_deno && !code.facts().decls.iter().any(is_own);
+            && packages().any(|package| package == DENO);
+        let uses_globals =
+            declares_tests && !is_for_deno && !code.outline.has(ClueKind::OwnTestFunction);
         let imported = RUNNER_PACKAGES.iter().find(|(package, runner)| {
             // These also have assertions and mocks, which the tests of other runners borrow.
             !(uses_globals && matches!(runner, Runner::Node | Runner::Playwright))
-                && code
-                    .specifiers()
-                    .any(|specifier| specifier.trim_start_matches("jsr:") == *package)
+                && packages().any(|specifier| specifier.trim_start_matches("jsr:") == *package)
         });
         let runner = imported.map(|&(package, runner)| (runner, package));
         Signs {
@@ -198,6 +196,14 @@ impl<'t> JavaScript<'t> {
         }
     }
 
+    /// The word that follows that one in a comment.
+    fn pragma(&self, path: &str, name: &str) -> Option<&'t str> {
+        self.tree.outline(path)?.texts(ClueKind::Directive).find_map(|comment| {
+            let words = comment.split(|it: char| it.is_whitespace() || it == '*');
+            words.filter(|word| !word.is_empty()).skip_while(|word| !word.ends_with(name)).nth(1)
+        })
+    }
+
     /// Adds what the settings above it set up, and the mocks that jest applies unasked.
     fn with_setup(&self, path: &str, mut file: TestFile) -> TestFile {
         file.tools.extend(self.configs_of(path).flat_map(|found| found.1.setup.clone()));
@@ -207,9 +213,9 @@ impl<'t> JavaScript<'t> {
                 && resolve(self.tree, &mock.replace("__mocks__/", "")).is_none()
         });
         file.tools.extend(package_mocks.map(|&mock| mock.to_owned()));
-        let source = self.tree.read(path).filter(|_| file.runner() == Runner::Jest).unwrap_or("");
-        let environment = crate::lang::testing::text::occurrences(source, "@jest-environment ")
-            .find_map(|rest| rest.split_whitespace().nth(1));
+        let environment = (file.runner() == Runner::Jest)
+            .then(|| self.pragma(path, "@jest-environment"))
+            .flatten();
         let places = environment.into_iter().flat_map(|name| {
             [folder.as_str(), paths::folder(path)]
                 .map(|at| paths::join(at, name.trim_start_matches("<rootDir>")))
@@ -259,10 +265,7 @@ impl<'t> JavaScript<'t> {
         if !path.ends_with('x') || self.runtime_homes.is_empty() {
             return Vec::new();
         }
-        let pragma = self.tree.read(path).and_then(|source| {
-            source.split_once("@jsxImportSource ")?.1.split([' ', '\n', '*']).next()
-        });
-        let sources: Vec<String> = match pragma {
+        let sources: Vec<String> = match self.pragma(path, "@jsxImportSource") {
             Some(source) if source.starts_with('.') => {
                 vec![paths::join(paths::folder(path), source)]
             }
@@ -286,6 +289,10 @@ impl<'t> JavaScript<'t> {
 }
 
 impl Conventions for JavaScript<'_> {
+    fn may_hide_tests(&self, path: &str) -> bool {
+        has_test_name(path) || self.suites.may_take_unasked(path)
+    }
+
     fn tests(&self, code: Code) -> Option<TestFile> {
         let is_settings =
             runner_of(paths::file_name(code.path)).is_some() && !code.path.contains(".test.");
@@ -371,6 +378,16 @@ impl Conventions for JavaScript<'_> {
         );
         targets.chain(self.ending_with(from, specifier)).collect()
     }
+}
+
+/// The name of a file without its extension.
+fn own_stem(path: &str) -> &str {
+    let name = paths::file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+fn has_test_name(path: &str) -> bool {
+    [".test", ".spec", ".cy"].iter().any(|end| own_stem(path).ends_with(end))
 }
 
 /// A path as it is imported: without the extension of a script, and without `/index`.

@@ -108,6 +108,15 @@ impl<'t> Suites<'t> {
         self.packages.get(folder).is_some_and(|package| package.has_own_runner)
     }
 
+    /// Whether settings or a script may take the file even if it looks like no test.
+    pub fn may_take_unasked(&self, path: &str) -> bool {
+        paths::ancestors(path).filter_map(|folder| self.packages.get(folder)).any(|package| {
+            package.found.iter().any(|found| found.claim(path, false) >= Claim::MayTakeAny)
+                || package.programs.iter().any(|program| program.0 == path)
+                || package.named.iter().any(|named| named.matches(path))
+        })
+    }
+
     /// `None` for a helper, and for a test that the settings leave out.
     pub fn test_file(&self, path: &str, signs: &Signs) -> Option<TestFile> {
         let imported = signs.runner.map(|found| found.0);

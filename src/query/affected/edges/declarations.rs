@@ -7,7 +7,6 @@ use super::names::is_stand_in;
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind, identifier_words, is_route_name};
 use crate::graph::SymbolRef;
-use crate::lang::testing::HasFacts;
 use crate::link::MarkKind;
 use crate::query::affected::module::Module;
 use crate::query::affected::network::Why;
@@ -106,7 +105,7 @@ impl<'p, 'g> Edges<'p, 'g> {
             others.extend(module.file.symbol(first(symbol)).map(|it| (module, it)));
         }
         if symbol.kind().is_type() && rules.reopens_types {
-            let package = |home: &'p Module<'g>| home.facts().name(home.facts().package);
+            let package = |home: &'p Module<'g>| &home.file.outline.package;
             let parts = program.named(module.family, symbol.name()).into_iter();
             others.extend(parts.filter(|&(home, part)| {
                 part != symbol

@@ -1,0 +1,3 @@
+; Tests that run only on some platforms
+
+((identifier) @clue.conditional (#any-of? @clue.conditional "TestOn" "testOn"))
