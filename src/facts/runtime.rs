@@ -83,7 +83,8 @@ pub struct Note {
 pub enum NoteKind {
     /// The name stands where there is no site.
     Word,
-    /// Changes what the subject leads into. If that is not known, it is an object that was given.
+    /// Changes what the subject leads into. If that is not known, it is an object that was given,
+    /// or its member of that name.
     Write,
     /// The same for the result of a call of the subject.
     WriteToResult,

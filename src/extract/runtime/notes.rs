@@ -34,7 +34,13 @@ impl Lowering<'_> {
             let (target, node) = (self.assignments[index].target, self.assignments[index].node);
             let is_local = matches!(self.exprs[target.index()], Expr::FirstKnown(_));
             if let Some(&site) = self.sites[self.sites_in(node)].first().filter(|_| !is_local) {
-                self.note_write(&site, target);
+                // Setting a member changes the object, and not what the member held.
+                match self.exprs[target.index()] {
+                    Expr::Member { of, .. } if self.root_of(of, site.owner) == Root::Given => {
+                        self.note_write(&site, of)
+                    }
+                    _ => self.note_write(&site, target),
+                }
             }
         }
     }
@@ -130,11 +136,31 @@ impl Lowering<'_> {
         let (kind, subject) = match self.root_of(target, site.owner) {
             _ if !self.may_run_on_import(site) => return,
             Root::Fresh => return,
-            Root::Given => (NoteKind::Write, ExprId::UNKNOWN),
+            Root::Given => {
+                let (kind, subject, other) = (NoteKind::Write, ExprId::UNKNOWN, ExprId::ABSENT);
+                let (Site { owner, is_eager, line, .. }, name) = (*site, self.first_member(target));
+                return self.add_note(Note { kind, owner, is_eager, line, name, subject, other });
+            }
             Root::Named { path, is_called: false } => (NoteKind::Write, path),
             Root::Named { path, is_called: true } => (NoteKind::WriteToResult, path),
         };
         self.note(kind, site, subject, ExprId::ABSENT);
+    }
+
+    /// Of `a.b.c` and `a.b[c]` it is `b`.
+    fn first_member(&self, mut value: ExprId) -> NameId {
+        let mut first = NameId::EMPTY;
+        for _ in 0..MAX_STEPS {
+            value = match self.exprs[value.index()] {
+                Expr::Member { of, name, .. } => {
+                    first = name;
+                    of
+                }
+                Expr::Call { callee: of, .. } | Expr::Element { of, .. } => of,
+                _ => break,
+            };
+        }
+        first
     }
 
     fn note_discard(&mut self, site: &Site, callee: ExprId) {

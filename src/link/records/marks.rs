@@ -51,7 +51,7 @@ pub enum MarkKind {
     Lacks,
     /// Exports the target, which it has imported.
     Reexport,
-    /// Changes the target or, with none, an object that it was given.
+    /// Changes the target or, with none, an object that it was given, or its member of that name.
     Write,
     /// Changes what the target returns.
     WriteToResult,

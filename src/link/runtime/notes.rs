@@ -26,6 +26,9 @@ impl<'a> Writer<'a> {
         match note.kind {
             NoteKind::Word => self.mark(MarkKind::Word, spot, file.facts.name(note.name), None),
             NoteKind::CallValue => self.mark(MarkKind::CallValue, spot, "", None),
+            NoteKind::Write if !subject.is_known() => {
+                self.mark(MarkKind::Write, spot, file.facts.name(note.name), None)
+            }
             NoteKind::Write | NoteKind::WriteToResult => {
                 self.mark_write(spot, subject, note.kind == NoteKind::WriteToResult)
             }
@@ -86,10 +89,12 @@ impl<'a> Writer<'a> {
                 }
             }
             NoteKind::Give => {
-                let Lookup::Value(Ty::External { .. }) = self.linker.lookup(file, note.other)
-                else {
-                    return;
-                };
+                let is_imported = self.imported_path(self.named_start(note.other).0).is_some();
+                match self.linker.lookup(file, note.other) {
+                    Lookup::Value(Ty::External { path, .. }) if is_imported || !path.is_empty() => {
+                    }
+                    _ => return,
+                }
                 let classes = self.linker.lookup(file, subject).decls().iter();
                 for &class in classes.filter(|it| it.is_in_graph() && it.kind().is_class()) {
                     let path = self.path_of(note.other);

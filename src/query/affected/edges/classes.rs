@@ -95,10 +95,7 @@ impl<'g> Program<'g> {
 impl<'p, 'g> Edges<'p, 'g> {
     pub(super) fn to_open(&mut self, found @ (module, class): Found<'p, 'g>) {
         let (program, rules) = (self.program, module.ecosystem);
-        // A test's own class stands in for something, whose user is seldom in sight.
-        let is_double = class.is_test_code()
-            && (rules.is_duck_typed || rules.has_folder_packages || module.goes_by_words());
-        if is_double || program.lineage(found).is_foreign || self.holds_tests(found) {
+        if program.lineage(found).is_foreign || self.holds_tests(found) {
             return self.add(Arrival::new(module.node(class.index()), Why::Same));
         }
         for (home, heir) in program.heirs(found) {

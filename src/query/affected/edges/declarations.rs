@@ -233,11 +233,17 @@ impl<'p, 'g> Edges<'p, 'g> {
         if is_hook {
             self.to_subclass_hook(found);
         }
+        // A test's own class stands in for something, whose user is seldom in sight.
+        let is_of_double = symbol.is_test_code()
+            && !is_test(symbol)
+            && !symbol.has(DeclFlags::PRIVATE | DeclFlags::INJECTED)
+            && (rules.is_duck_typed || rules.has_folder_packages || by_words);
         let is_with_owner = match symbol.kind() {
             _ if by_words && is_implicit(module, symbol) => true,
             SymbolKind::Method if is_hook => false,
             SymbolKind::Method => {
                 is_foreign
+                    || is_of_double
                     || symbol.has(DeclFlags::CONSTRUCTOR | DeclFlags::AUTOUSE)
                     || (rules.is_special_method)(symbol.outline())
             }

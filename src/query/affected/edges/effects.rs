@@ -222,9 +222,15 @@ impl<'p, 'g> Run<'p, 'g> {
             later.any(|it| it.kind == EdgeKind::Calls)
         };
         let is_returned = self.makers.contains(&module.node(owner.index()));
-        if is_variable
-            && (link.usage == Usage::Passed || link.is_eager || is_returned || is_receiver())
-        {
+        let is_written = || {
+            let mut writes = module.marks(MarkKind::Write).iter();
+            writes.any(|mark| mark.from == link.from && mark.name == link.name)
+        };
+        let is_exposed = || match target.kind() {
+            SymbolKind::Field => is_written() || is_returned,
+            _ => link.usage == Usage::Passed || link.is_eager || is_returned || is_receiver(),
+        };
+        if is_variable && is_exposed() {
             self.variables.push(home.node(target.index()));
         }
         let is_result = is_applied && target.kind().is_callable() && target.parent() == owner;
