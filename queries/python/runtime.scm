@@ -57,6 +57,8 @@
 ((call function: (_) @_name arguments: (argument_list . (subscript value: (_) @item))) @run.inspected
   (#last-name? @item "__path__") (#last-name? @_name "join" "Path" "PurePath" "dirname" "abspath"))
 (call function: (subscript)) @run.call_value
+((call function: (_) @_name arguments: (argument_list [(lambda) @body (keyword_argument value: (lambda) @body)])) @run.at_once
+  (#last-name? @_name "map" "filter" "reduce" "sorted" "min" "max"))
 ((call function: (_) @_name arguments: (argument_list . [(identifier) (attribute)] @item)) @run.call_value
   (#last-name? @_name "map" "filter" "reduce" "starmap"))
 (call function: (call function: (_) @callee) arguments: (argument_list [(identifier) (attribute)]* @item)) @run.passed

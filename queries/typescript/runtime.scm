@@ -45,6 +45,11 @@
 ((assignment_expression left: (member_expression) @_exports right: (object (shorthand_property_identifier)+ @item)) @run.listed
   (#eq? @_exports "module.exports"))
 (assignment_expression left: (subscript_expression) right: (identifier) @item) @run.stored
+(call_expression function: (parenthesized_expression [(arrow_function) (function_expression)] @body)) @run.at_once
+((call_expression
+  function: (member_expression property: (_) @_name)
+  arguments: (arguments . [(arrow_function) (function_expression)] @body))
+  @run.at_once (#any-of? @_name "map" "flatMap" "forEach" "filter" "reduce" "sort" "find" "some" "every"))
 ((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . [(identifier) (member_expression)] @item))
   @run.call_value (#any-of? @_name "map" "flatMap" "forEach" "filter" "reduce" "sort" "find" "some" "every"))
 ((call_expression function: (member_expression property: (_) @_name) arguments: (arguments . (identifier) @item . (string))) @run.stored

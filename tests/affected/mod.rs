@@ -7,6 +7,7 @@ mod inventory;
 mod languages;
 mod left_out;
 mod monotony;
+mod reasons;
 mod runners;
 mod runs;
 mod suites;

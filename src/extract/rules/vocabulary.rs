@@ -128,6 +128,8 @@ pub enum RunRole {
     Inert,
     /// Does so with each `@item`, and with all in its `@body`. The result of its `@callee` is called.
     Use(Usage),
+    /// Runs the function `@body` where it stands.
+    AtOnce,
     /// Changes its `@object`, or gives the variable `@name` another value.
     Write,
     /// Calls `@callee` for an effect.
@@ -338,6 +340,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "run.type" => Run(RunRole::Use(Usage::Type)),
         "run.listed" => Run(RunRole::Use(Usage::Listed)),
         "run.stored" => Run(RunRole::Use(Usage::Stored)),
+        "run.at_once" => Run(RunRole::AtOnce),
         "run.write" => Run(RunRole::Write),
         "run.discard" => Run(RunRole::Discard),
         "run.decorate" => Run(RunRole::Decorate),

@@ -10,10 +10,12 @@ mod words;
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::lowering::Lowering;
 use super::outline::tokens::SinkId;
 use super::rules::{Match, Part, Role, RunRole, Table};
-use crate::facts::{Mentions, Note, Runtime, Site, SiteRole, StatementKind, Usage};
+use crate::facts::{DeclKind, Mentions, Note, Runtime, Site, SiteRole, StatementKind, Usage};
 use crate::syntax::NodeId;
 
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub struct RuntimeState<'a> {
     found: Vec<Found<'a>>,
     /// Each top-level statement, with the sink of its tokens and its kind.
     statements: Vec<(NodeId, SinkId, StatementKind)>,
+    /// The functions that run when the file is loaded.
+    run_at_once: FxHashSet<NodeId>,
     pub made: Runtime,
 }
 
@@ -41,6 +45,7 @@ impl<'a> Lowering<'a> {
             let Role::Run(role) = found.rule.role else { continue };
             match role {
                 RunRole::Statements => self.open_statements(node),
+                RunRole::AtOnce => found.all(Part::Body).for_each(|it| self.run_at_once(it)),
                 RunRole::Words => worded.push(node),
                 RunRole::Prose => prose.push(node),
                 RunRole::Script | RunRole::Directive | RunRole::Inert => {}
@@ -65,6 +70,31 @@ impl<'a> Lowering<'a> {
             worded = vec![NodeId::ROOT];
         }
         self.note_words(&worded, &prose);
+    }
+
+    /// Outside other functions, its sites then run when the file is loaded.
+    fn run_at_once(&mut self, function: NodeId) {
+        let is_function = |node| {
+            let role = self.rules.role_of(&self.tree, node);
+            matches!(role, Some(Role::Define(DeclKind::Function | DeclKind::Test)))
+        };
+        let outwards = |&node: &NodeId| (node != NodeId::ROOT).then(|| self.tree.parent(node));
+        let mut around = std::iter::successors(Some(function), outwards).skip(1);
+        if around.any(|outer| is_function(outer) && !self.runtime.run_at_once.contains(&outer)) {
+            return;
+        }
+        let (mut pending, mut later) = (Vec::from_iter(self.tree.children(function)), Vec::new());
+        while let Some(node) = pending.pop() {
+            match !self.tree.is_leaf(node) && is_function(node) {
+                true => later.push(self.sites_in(node)),
+                false => pending.extend(self.tree.children(node)),
+            }
+        }
+        let sites = self.sites_in(function);
+        let mut is_eager = vec![true; sites.len()];
+        later.into_iter().flatten().for_each(|index| is_eager[index - sites.start] = false);
+        self.sites[sites].iter_mut().zip(is_eager).for_each(|(site, is)| site.is_eager |= is);
+        self.runtime.run_at_once.insert(function);
     }
 
     /// An `@item` is a name or a member, and a `@body` anything with names in it.

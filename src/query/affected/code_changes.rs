@@ -7,7 +7,7 @@ use super::module::Module;
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
-use crate::facts::{DeclFlags, SiteRole, Statement, StatementKind, SymbolKind};
+use crate::facts::{DeclFlags, SiteRole, Statement, StatementKind, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Key, Outcome};
@@ -298,19 +298,26 @@ fn seed_symbol(
     {
         return;
     }
-    // Where effects are known they have edges of their own.
-    let mut calls = module
-        .has_known_effects()
-        .then_some(&[][..])
-        .unwrap_or_else(|| &module.facts().sites)
-        .iter();
-    if calls.any(|it| {
-        it.is_eager
-            && it.role == SiteRole::Call
-            && symbol.outline().lines().contains(&it.line)
-            && module.symbol_of(it.owner).index() == symbol.index()
-    }) {
+    if may_fail_on_import(module, symbol) {
         let words = format!("runs `{}` on import, which {}", symbol.name(), cause.words);
         seeds.add(module.root(), &Cause::own(&words));
     }
+}
+
+/// Whether a new header or value can break the loading of its file. Where effects are known they
+/// have edges of their own, and so only a call of the project's own code with plain values counts.
+fn may_fail_on_import(module: &Module, symbol: SymbolRef) -> bool {
+    let Some(symbol) = module.file.symbol_by_index(symbol.index() as usize) else { return false };
+    if !module.has_known_effects() {
+        let calls =
+            module.facts().sites.iter().filter(|it| it.is_eager && it.role == SiteRole::Call);
+        let mut near = calls.filter(|site| symbol.outline().lines().contains(&site.line));
+        return near.any(|site| module.symbol_of(site.owner) == symbol);
+    }
+    let links = || module.leaving(symbol);
+    !symbol.kind().is_callable()
+        && !symbol.kind().is_type()
+        && module.children(symbol).next().is_none()
+        && links().all(|link| link.is_eager && link.usage != Usage::Applied)
+        && links().any(|link| link.kind == EdgeKind::Calls && link.outcome.is_resolved())
 }

@@ -163,6 +163,7 @@ impl<'g> Module<'g> {
     pub fn links(&self) -> &'g LinkIndex {
         static NONE: LazyLock<LinkIndex> = LazyLock::new(LinkIndex::default);
         self.links.get_or_init(|| {
+            tracing::debug!(path = ?self.path(), "reading the links");
             let reading = &self.reading;
             reading.spent.fetch_add(self.weight, Ordering::Relaxed);
             let links = (!reading.is_over_budget()).then(|| reading.graph.links(self.file));

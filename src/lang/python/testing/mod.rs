@@ -621,7 +621,8 @@ impl Conventions for Python<'_> {
 }
 
 fn is_standard(path: &str) -> bool {
-    super::dependencies::is_standard(path) || path.starts_with("importlib") || path == "__future__"
+    super::dependencies::is_standard(path)
+        || super::is_standard(path.split('.').next().unwrap_or(path))
 }
 
 fn module_of(path: &str) -> Option<&str> {
