@@ -8,6 +8,7 @@ mod languages;
 mod left_out;
 mod monotony;
 mod reasons;
+mod projects;
 mod runners;
 mod runs;
 mod suites;

@@ -111,6 +111,11 @@ impl Conventions for Dart<'_> {
         })
     }
 
+    fn project_name(&self, folder: &str) -> Option<String> {
+        let manifest = self.tree.read(&paths::join(folder, "pubspec.yaml"))?;
+        formats::yaml_member(manifest, "name").ok()?.as_str().map(str::to_owned)
+    }
+
     fn whole(&self, code: Code) -> TestFile {
         let shows_tests = code.symbols().any(|(_, symbol)| symbol.kind == SymbolKind::Test);
         TestFile {

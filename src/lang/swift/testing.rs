@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashSet;
 
 use crate::base::paths;
+use crate::lang::testing::script_tokens::Token::{Mark, Text, Word};
+use crate::lang::testing::script_tokens::tokens;
 use crate::lang::testing::{Code, Conventions, Tree, classes, files};
 use crate::runners::{Runner, Suite, Target, TestFile};
 
@@ -39,6 +41,17 @@ impl<'t> Conventions for Bundles<'t> {
     fn tests(&self, code: Code) -> Option<TestFile> {
         let names = classes::holders(code, classes::starts_with_test);
         (!names.is_empty()).then(|| self.whole(code).named(names))
+    }
+
+    fn project_name(&self, folder: &str) -> Option<String> {
+        let mut tokens = tokens(self.tree.read(&paths::join(folder, "Package.swift"))?);
+        tokens.retain(|&token| token != Mark('\n'));
+        tokens.windows(5).find_map(|call| match call {
+            [Word("Package"), Mark('('), Word("name"), Mark(':'), Text(name)] => {
+                Some((*name).to_owned())
+            }
+            _ => None,
+        })
     }
 
     fn whole(&self, Code { path, .. }: Code) -> TestFile {

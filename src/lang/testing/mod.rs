@@ -11,7 +11,9 @@ pub mod frameworks;
 pub(super) mod literals;
 mod native;
 pub mod packages;
+pub(super) mod project_graph;
 pub(super) mod scope;
+pub(super) mod script_tokens;
 pub(super) mod task_suites;
 pub(super) mod tasks;
 pub(super) mod text;
@@ -300,6 +302,11 @@ pub trait Conventions: Send + Sync {
 
     /// Whether the project in the folder has a command for tests, of which nothing more is known.
     fn declares_tests(&self, _folder: &str) -> bool {
+        false
+    }
+
+    /// Whether a build counts the folder as a project, although it has none of the markers.
+    fn is_unmarked_project(&self, _folder: &str) -> bool {
         false
     }
 

@@ -87,6 +87,10 @@ impl Conventions for Native<'_> {
         self.of(code.path).whole(code)
     }
 
+    fn project_name(&self, folder: &str) -> Option<String> {
+        self.bundles.project_name(folder)
+    }
+
     fn only_declares(&self, code: Code) -> bool {
         self.of(code.path).only_declares(code)
     }

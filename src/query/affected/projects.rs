@@ -1,6 +1,6 @@
 //! The projects of a revision, and those whose code each of them uses.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
@@ -132,6 +132,15 @@ fn used_in<'g>(program: &Program<'g>, module: &Module<'g>) -> BTreeSet<String> {
     linked.chain(named.map(|found| found.0)).chain(meant).chain(tools).collect()
 }
 
+/// Answers list the projects as their builds count them. A selection widens only to marked ones.
+fn is_listed(program: &Program, family: usize, folder: &str) -> bool {
+    program.is_project(family, folder) || program.conventions(family).is_unmarked_project(folder)
+}
+
+fn listed_project_of<'a>(program: &Program, family: usize, path: &'a str) -> Project<'a> {
+    (family, paths::ancestors(path).find(|it| is_listed(program, family, it)).unwrap_or(""))
+}
+
 /// The projects with code that leads to a change, each with the shortest such chain.
 #[derive(Default)]
 pub struct Reached(BTreeMap<(String, usize), Vec<ChainStep>>);
@@ -148,7 +157,7 @@ impl Reached {
             };
             let Some(module) = program.module_by_id(id) else { continue };
             let project = *(by_module.entry((module.family, paths::folder(module.path()))))
-                .or_insert_with(|| project_of(program, module.family, module.path()));
+                .or_insert_with(|| listed_project_of(program, module.family, module.path()));
             let known = nearest.entry(project).or_insert((distance, number));
             *known = (distance, number).min(*known);
         }
@@ -167,7 +176,7 @@ impl Reached {
         let mut seen = BTreeSet::new();
         let mut add = |path: &str, family, because: &dyn Fn() -> Vec<ChainStep>| {
             if seen.insert((family, paths::folder(path).to_owned())) {
-                let folder = project_of(program, family, path).1;
+                let folder = listed_project_of(program, family, path).1;
                 self.0.entry((folder.to_owned(), family)).or_insert_with(because);
             }
         };
@@ -180,13 +189,13 @@ impl Reached {
                 || vec![ChainStep::of_file(cause.path.as_deref().unwrap_or(""), &cause.words)];
             program.sources("").for_each(|(_, entry, family)| add(&entry.path, family, &because));
         }
-        let has_any = |family| program.sources("").any(|it| it.2 == family);
+        let families = LazyCell::new(|| BTreeSet::from_iter(program.sources("").map(|it| it.2)));
         let mut answers = Vec::new();
         for ((path, family), because) in self.0 {
             // Stray files of a language are a part of the project of another.
-            let is_own = program.is_project(family, &path)
+            let is_own = is_listed(program, family, &path)
                 || !(0..ECOSYSTEMS.len())
-                    .any(|other| program.is_project(other, &path) && has_any(other));
+                    .any(|other| program.is_project(other, &path) && families.contains(&other));
             let is_aside = files::is_fixture(&paths::join(&path, "file"));
             if is_own && !is_aside {
                 let name = program.conventions(family).project_name(&path);

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::base::paths;
 use crate::facts::{ClueKind, OutlineSymbol, SymbolKind};
 use crate::lang::testing::condition::Condition;
+use crate::lang::testing::project_graph::ProjectGraph;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Case, TestFile};
 use module::{Build, Module};
@@ -101,6 +102,7 @@ struct Go<'t> {
     packages: FxHashMap<(&'t str, bool), Vec<&'t str>>,
     /// By folder. The root is always one.
     modules: FxHashMap<&'t str, Module>,
+    graph: ProjectGraph,
 }
 
 impl<'t> Go<'t> {
@@ -114,8 +116,15 @@ impl<'t> Go<'t> {
         }
         let manifests = tree.paths().iter().filter(|path| paths::file_name(path) == "go.mod");
         let folders = manifests.map(|path| paths::folder(path)).filter(|at| !at.is_empty());
-        let modules = folders.chain([""]).map(|at| (at, Module::read(tree, at))).collect();
-        Self { tree, packages, modules }
+        let modules: FxHashMap<_, _> =
+            folders.chain([""]).map(|at| (at, Module::read(tree, at))).collect();
+        let mut graph = ProjectGraph::default();
+        for (folder, module) in modules.iter().filter(|it| !it.1.name.is_empty()) {
+            let Some(required) = &module.required else { continue };
+            let used = modules.iter().filter(|it| required.contains(&it.1.name));
+            graph.add(folder, used.map(|it| Some(*it.0)));
+        }
+        Self { tree, packages, modules, graph }
     }
 
     fn module_of(&self, path: &str) -> &Module {
@@ -242,6 +251,20 @@ impl Conventions for Go<'_> {
             own.map(|path| (path.clone(), None)).collect::<Vec<_>>()
         };
         folders.flat_map(files).collect()
+    }
+
+    fn project_name(&self, folder: &str) -> Option<String> {
+        self.modules.get(folder).map(|module| module.name.clone()).filter(|name| !name.is_empty())
+    }
+
+    fn may_depend(&self, from: &str, to: &str) -> bool {
+        let home =
+            |path| paths::ancestors(path).find(|at| self.modules.contains_key(at)).unwrap_or("");
+        match to {
+            _ if !from.ends_with(".go") => true,
+            _ if is_test_file(to) => is_test_file(from) && paths::folder(from) == paths::folder(to),
+            _ => self.graph.may_use(home(from), home(to)),
+        }
     }
 
     fn may_hold_tests(&self, path: &str) -> bool {

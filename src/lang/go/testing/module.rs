@@ -22,7 +22,9 @@ const SANITISERS: &[&str] = &["race", "msan", "asan"];
 const OTHER_JOBS: &[&str] = &["c", "fuzz", "list", "n"];
 
 pub struct Module {
-    name: String,
+    pub name: String,
+    /// The modules that it requires. `None` in a workspace, where it can use all the others.
+    pub required: Option<Vec<String>>,
     pub suites: TaskSuites<Build>,
     /// What the `ignore` directives of `go.mod` name.
     ignored: Vec<String>,
@@ -80,6 +82,7 @@ impl Module {
         let read = |step: &Step| of_step(tree, step, &plain, name, workspace.filter(|_| is_used));
         Self {
             name: name.to_owned(),
+            required: workspace.is_none().then(|| line(&directives(text, "require"))),
             suites: TaskSuites::read(tree, (plain.clone(), build), &read),
             ignored: line(&directives(text, "ignore")),
         }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::lang::testing::Tree;
+use crate::lang::testing::project_graph::ProjectGraph;
 use crate::lang::testing::scope::{Claim, Pattern, Scope};
 use crate::runners::{Runner, Suite, Target, TestFile, line};
 
@@ -24,6 +25,11 @@ struct Plugin {
 pub struct Maven<'t>(FxHashMap<&'t str, Module>);
 
 struct Module {
+    name: String,
+    /// The artifacts that it may be built with, among them its parent.
+    uses: Vec<String>,
+    /// It may compile sources from outside its folder.
+    borrows_sources: bool,
     /// Where the build is started, because a module needs the current code of the others.
     root: String,
     runs: Vec<Run>,
@@ -69,6 +75,24 @@ fn sections<'a, 'i>(project: Node<'a, 'i>) -> Vec<(Node<'a, 'i>, Option<&'a str>
     [(project, None)].into_iter().chain(profiles.map(|profile| (profile, name(profile)))).collect()
 }
 
+fn is_outer_source(node: Node) -> bool {
+    let names = ["source", "sourceDir", "sourceDirectory", "testSourceDirectory"];
+    let folder = node.text().unwrap_or("").trim();
+    let is_own = ["${basedir}", "${project.basedir}", "${project.build."]
+        .iter()
+        .any(|it| folder.starts_with(it));
+    names.contains(&node.tag_name().name())
+        && (folder.contains("..") || (folder.starts_with('$') && folder.contains('/') && !is_own))
+}
+
+/// Whether two names can be the same once their properties are filled in. The other may be unknown.
+fn may_be_same(one: &str, other: &str) -> bool {
+    let fits = |pattern: &str, name: &str| {
+        pattern.split_once("${").is_some_and(|(start, _)| name.starts_with(start))
+    };
+    other.is_empty() || fits(one, other) || fits(other, one)
+}
+
 impl<'t> Maven<'t> {
     pub fn read(tree: &'t dyn Tree) -> Self {
         let files = || tree.paths().iter().filter(|path| paths::file_name(path) == "pom.xml");
@@ -104,13 +128,55 @@ impl<'t> Maven<'t> {
                 text(*top, "parent/artifactId")
                     .is_some_and(|name| name != "spring-boot-starter-parent")
             });
+            let elements = || lineage.iter().take(1).flat_map(Node::descendants);
+            let is_used = |node: &Node| {
+                node.has_tag_name("artifactId")
+                    && !node.ancestors().any(|it| it.has_tag_name("dependencyManagement"))
+            };
+            let used = elements().filter(is_used).filter_map(|node| node.text());
             Module {
+                name: lineage
+                    .first()
+                    .and_then(|pom| text(*pom, "artifactId"))
+                    .unwrap_or("")
+                    .to_owned(),
+                // A POM that does not parse may use any.
+                uses: used
+                    .chain(lineage.is_empty().then_some("${any}"))
+                    .map(|it| it.trim().to_owned())
+                    .collect(),
+                borrows_sources: elements().any(is_outer_source),
                 root: listed.last().map_or(folder, |found| found.0).to_owned(),
                 runs,
                 has_unknown_parent,
             }
         };
         Self(files().map(|path| (paths::folder(path), module(paths::folder(path)))).collect())
+    }
+
+    pub fn name_of(&self, folder: &str) -> Option<&str> {
+        let name = self.0.get(folder)?.name.as_str();
+        (!name.is_empty() && !name.contains("${")).then_some(name)
+    }
+
+    /// `None` if a module may compile the sources of another.
+    pub fn graph(&self) -> Option<ProjectGraph> {
+        let (mut graph, mut by_name) = (ProjectGraph::default(), FxHashMap::<_, Vec<_>>::default());
+        for (&folder, module) in &self.0 {
+            by_name.entry(module.name.as_str()).or_default().push(Some(folder));
+        }
+        let names = || by_name.keys().copied();
+        let loose: Vec<_> = names().filter(|name| name.is_empty() || name.contains("${")).collect();
+        for (folder, module) in &self.0 {
+            graph.add(folder, []);
+            for used in &module.uses {
+                let others = if used.contains("${") { names().collect() } else { loose.clone() };
+                let others = others.into_iter().filter(|name| may_be_same(used, name));
+                let found = others.chain([used.as_str()]).filter_map(|name| by_name.get(name));
+                graph.add(folder, found.flatten().copied());
+            }
+        }
+        self.0.values().all(|module| !module.borrows_sources).then_some(graph)
     }
 
     /// For a file with these classes in the module in `folder`. Without any, it is left to Surefire.

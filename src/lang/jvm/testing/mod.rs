@@ -1,30 +1,26 @@
 //! JUnit, Kotest, ScalaTest and their kin, under Maven, Gradle, sbt and Mill.
 
 mod gradle;
+mod gradle_projects;
 mod maven;
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::paths;
 use crate::facts::{ClueKind, DeclFlags, SymbolKind};
+use crate::lang::testing::project_graph::ProjectGraph;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::{Case, Runner, Suite, TestFile};
 use gradle::Gradle;
+use gradle_projects::Build;
 use maven::Maven;
 
 pub static ECOSYSTEM: Ecosystem = Ecosystem {
     languages: &["java", "kotlin", "scala"],
     compares_words: true,
-    open: |tree| {
-        Box::new(Jvm {
-            tree,
-            maven: Maven::read(tree),
-            gradle: Gradle::default(),
-            by_name: OnceLock::new(),
-        })
-    },
+    open: |tree| Box::new(Jvm::new(tree)),
     markers: BUILD_FILES,
     is_project_file: |name| {
         matches!(name, "pom.xml" | "gradle.properties" | "gradle.lockfile" | "gradlew" | "mvnw")
@@ -80,7 +76,13 @@ const OBJECT_METHODS: &[&str] = &[
 struct Jvm<'t> {
     tree: &'t dyn Tree,
     maven: Maven<'t>,
-    gradle: Gradle,
+    gradle: Gradle<'t>,
+    builds: Vec<Build<'t>>,
+    /// The folders with one of the [`BUILD_FILES`], and those with one of Mill's.
+    modules: FxHashSet<&'t str>,
+    mill_roots: FxHashSet<&'t str>,
+    /// That of Maven's modules, and that of each of Gradle's builds.
+    graphs: OnceLock<Vec<Option<ProjectGraph>>>,
     /// The files of Java, by their class.
     by_name: OnceLock<FxHashMap<&'t str, Vec<&'t str>>>,
 }
@@ -102,7 +104,33 @@ fn has_test_name(path: &str) -> bool {
         && paths::folder(path).to_lowercase().contains("test")
 }
 
-impl Jvm<'_> {
+impl<'t> Jvm<'t> {
+    fn new(tree: &'t dyn Tree) -> Self {
+        let folders_with = |names: &[&str]| {
+            let files = tree.paths().iter().filter(|path| names.contains(&paths::file_name(path)));
+            files.map(|path| paths::folder(path)).collect()
+        };
+        Self {
+            tree,
+            maven: Maven::read(tree),
+            gradle: Gradle::default(),
+            builds: gradle_projects::builds(tree),
+            modules: folders_with(BUILD_FILES),
+            mill_roots: folders_with(MILL_FILES),
+            graphs: OnceLock::new(),
+            by_name: OnceLock::new(),
+        }
+    }
+
+    fn nearest_module<'p>(&self, path: &'p str) -> &'p str {
+        paths::ancestors(path).find(|folder| self.modules.contains(folder)).unwrap_or("")
+    }
+
+    /// In the innermost build that has it, unless that is only its root.
+    fn gradle_name(&self, folder: &str) -> Option<&str> {
+        self.builds.iter().filter_map(|build| build.name_of(folder)).max_by_key(|name| name.len())
+    }
+
     /// Outside Java a file holds any number of classes, under any names.
     fn suite_of_classes(&self, code: Code) -> Option<TestFile> {
         let names = classes::holders(code, classes::starts_with_test).into_iter();
@@ -126,7 +154,7 @@ impl Jvm<'_> {
     }
 
     fn project_suite(&self, path: &str, classes: Vec<String>) -> TestFile {
-        let module = self.tree.nearest(path, BUILD_FILES).unwrap_or("");
+        let module = self.nearest_module(path);
         let has = |folder: &str, name: &str| self.tree.has(&paths::join(folder, name));
         // ScalaTest has a Maven plugin of its own, which goes by no names.
         let named = if path.ends_with(".scala") { &[] } else { &classes[..] };
@@ -140,7 +168,7 @@ impl Jvm<'_> {
                 obstacle: is_apart.then(|| why.to_owned()),
                 ..TestFile::whole(Suite::new(Runner::Sbt, root.unwrap_or(module)))
             }
-        } else if let Some(root) = self.tree.nearest(path, MILL_FILES) {
+        } else if let Some(root) = paths::ancestors(path).find(|it| self.mill_roots.contains(it)) {
             TestFile::whole(
                 Suite::new(Runner::Mill, root).wrapped(has(root, "mill").then_some("./mill")),
             )
@@ -205,6 +233,35 @@ impl Conventions for Jvm<'_> {
     fn whole(&self, code: Code) -> TestFile {
         let class = code.path.ends_with(".java").then(|| qualified(code, class_name(code.path)));
         self.project_suite(code.path, Vec::from_iter(class))
+    }
+
+    fn is_unmarked_project(&self, folder: &str) -> bool {
+        self.gradle_name(folder).is_some()
+    }
+
+    fn project_name(&self, folder: &str) -> Option<String> {
+        self.maven.name_of(folder).or_else(|| self.gradle_name(folder)).map(str::to_owned)
+    }
+
+    fn may_depend(&self, from: &str, to: &str) -> bool {
+        let place = |path| gradle::source_set(path, self.nearest_module(path));
+        let ((user, own_set), (used, other_set)) = (place(from), place(to));
+        if !matches!(files::extension(from), "java" | "kt" | "scala") {
+            return true;
+        }
+        let graphs = self.graphs.get_or_init(|| {
+            let of_gradle = self.builds.iter().map(|build| build.graph(self.tree));
+            of_gradle.chain([self.maven.graph()]).collect()
+        });
+        // A repository may have several builds of the same modules.
+        let mut known = graphs.iter().flatten().filter(|graph| graph.has(user)).peekable();
+        if graphs.iter().any(Option::is_none) {
+            true
+        } else if user == used {
+            (own_set, other_set) != (Some("main"), Some("test"))
+        } else {
+            known.peek().is_none() || known.any(|graph| graph.may_use(user, used))
+        }
     }
 
     /// The full name of a class, as reflection takes it.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::facts::SymbolKind;
+use crate::lang::formats;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::TestFile;
 use settings::Project;
@@ -112,6 +113,11 @@ impl Conventions for Php<'_> {
             ..TestFile::whole(project.suite_of(code.path))
         }
         .named(names)
+    }
+
+    fn project_name(&self, folder: &str) -> Option<String> {
+        let manifest = self.tree.read(&paths::join(folder, "composer.json"))?;
+        formats::json(manifest).ok()?["name"].as_str().map(str::to_owned)
     }
 
     fn used_by(&self, path: &str) -> Vec<String> {

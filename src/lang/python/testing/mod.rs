@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::base::paths;
 use crate::base::role::{Purpose, Role};
 use crate::facts::{DeclKind, STAR, SiteRole, is_of_package};
+use crate::lang::formats;
 use crate::lang::testing::text::identifiers;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Runner, Target, TestFile};
@@ -522,6 +523,19 @@ impl Conventions for Python<'_> {
             .filter(is_collected)
             .map(|path| (path.clone(), whole(path)))
             .collect()
+    }
+
+    fn project_name(&self, folder: &str) -> Option<String> {
+        let read = |name| self.tree.read(&paths::join(folder, name));
+        let project = read("pyproject.toml").and_then(|text| formats::toml(text).ok());
+        let setup = read("setup.cfg").and_then(|text| formats::ini(text).ok());
+        let places = [
+            (&project, "/project/name"),
+            (&project, "/tool/poetry/name"),
+            (&setup, "/metadata/name"),
+        ];
+        let name = places.into_iter().find_map(|(file, key)| file.as_ref()?.pointer(key)?.as_str());
+        name.map(str::to_owned)
     }
 
     fn may_hold_tests(&self, path: &str) -> bool {

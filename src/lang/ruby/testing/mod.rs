@@ -232,6 +232,18 @@ impl Conventions for Ruby<'_> {
         })
     }
 
+    fn is_unmarked_project(&self, folder: &str) -> bool {
+        self.project_name(folder).is_some()
+    }
+
+    /// A gem's specification is named after it.
+    fn project_name(&self, folder: &str) -> Option<String> {
+        let files = self.projects.get(folder).map(|_| self.tree.below(folder))?.iter();
+        let mut names =
+            files.filter_map(|path| paths::relative(path, folder).strip_suffix(".gemspec"));
+        names.find(|name| !name.contains('/')).map(str::to_owned)
+    }
+
     fn used_by(&self, path: &str) -> Vec<String> {
         self.tree.starters(path, APPLICATION, APPLICATION_FOLDERS)
     }

@@ -214,7 +214,9 @@ impl<'p, 'g> Edges<'p, 'g> {
                 user.kind() == SymbolKind::Macro || (user.is_file() && home.ecosystem.has_macros)
             });
             let user = mention.edge.from.module().map_or("", |id| program.path_of(id));
-            if is_in_macro || conventions.may_depend(user, home.path()) {
+            // Reflection finds a class by a string, whatever was declared.
+            let is_string = mention.edge.why == Why::Names;
+            if is_in_macro || is_string || conventions.may_depend(user, home.path()) {
                 self.add(mention.edge);
             }
         }

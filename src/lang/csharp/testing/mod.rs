@@ -1,11 +1,14 @@
 //! xUnit, NUnit and MSTest under `dotnet test`.
 
+mod references;
+
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::facts::{ClueKind, DeclFlags};
+use crate::lang::testing::project_graph::ProjectGraph;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, classes, files};
 use crate::runners::{Runner, Suite, TestFile, line};
 
@@ -49,6 +52,7 @@ struct DotNet<'t> {
     tree: &'t dyn Tree,
     /// By folder.
     projects: FxHashMap<&'t str, Project<'t>>,
+    graph: OnceLock<Option<ProjectGraph>>,
 }
 
 struct Project<'t> {
@@ -62,7 +66,7 @@ impl<'t> DotNet<'t> {
         let files = tree.paths().iter().filter(|path| path.ends_with(".csproj"));
         let projects =
             files.map(|path| (paths::folder(path), Project { path, setup: OnceLock::new() }));
-        Self { tree, projects: projects.collect() }
+        Self { tree, projects: projects.collect(), graph: OnceLock::new() }
     }
 
     fn project_of(&self, path: &str) -> Option<&Project<'t>> {
@@ -98,6 +102,24 @@ impl Conventions for DotNet<'_> {
             !code.symbols().any(|(_, symbol)| symbol.flags.contains(DeclFlags::TEST))
                 || code.outline.has(ClueKind::Conditional);
         (!names.is_empty()).then(|| TestFile { may_be_empty, ..self.whole(code).named(names) })
+    }
+
+    fn is_unmarked_project(&self, folder: &str) -> bool {
+        self.projects.contains_key(folder)
+    }
+
+    fn project_name(&self, folder: &str) -> Option<String> {
+        self.projects.get(folder).map(|project| references::name_of(project.path).to_owned())
+    }
+
+    fn may_depend(&self, from: &str, to: &str) -> bool {
+        let graph = self.graph.get_or_init(|| {
+            let files = self.tree.paths().iter().filter(|path| path.ends_with(".csproj"));
+            references::graph(self.tree, &Vec::from_iter(files.map(String::as_str)))
+        });
+        let folder = |path| self.project_of(path).map(|project| paths::folder(project.path));
+        let ends = folder(from).zip(folder(to));
+        graph.as_ref().zip(ends).is_none_or(|(graph, (user, used))| graph.may_use(user, used))
     }
 
     fn whole(&self, code: Code) -> TestFile {
