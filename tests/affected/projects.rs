@@ -67,7 +67,7 @@ fn only_the_projects_that_lead_to_a_change_are_listed() {
 fn is_selected(build: &[(&str, &str)], [cart, code]: [&str; 2], test: (&str, &str)) -> bool {
     let repo = Repo::with(&[build, &[(cart, code), test]].concat());
     repo.commit(&[(cart, &code.replace('1', "2"))]);
-    fields(&repo, &["affected", RANGE], "tests", "path").iter().any(|path| path == test.0)
+    fields(&repo, &["affected", RANGE], "/tests", "/path").iter().any(|path| path == test.0)
 }
 
 fn is_selected_in_kotlin(build: &[(&str, &str)]) -> bool {

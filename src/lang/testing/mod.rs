@@ -346,8 +346,8 @@ pub trait Conventions: Send + Sync {
     }
 
     /// The ways into packages that the file's imports may take.
-    fn entries_loaded(&self, _code: Code) -> Vec<String> {
-        Vec::new()
+    fn entries_loaded(&self, _code: Code) -> &[String] {
+        &[]
     }
 
     /// Whether whoever loads the file may run all of it.

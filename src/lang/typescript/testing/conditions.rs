@@ -1,6 +1,9 @@
 //! The files that an import of one of the repository's packages may load. The graph has an edge to
 //! one of them, but which it is depends on the conditions that the runner sets.
 
+use std::cell::LazyCell;
+
+use elsa::sync::FrozenMap;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -17,12 +20,20 @@ pub struct Packages<'t> {
     tree: &'t dyn Tree,
     by_folder: FxHashMap<&'t str, Value>,
     by_name: FxHashMap<String, Vec<&'t str>>,
+    /// What has been worked out: the entries by their importer, and the file of each target.
+    loaded: FrozenMap<String, Vec<String>>,
+    files: FrozenMap<(String, String), Box<Option<String>>>,
 }
 
 impl<'t> Packages<'t> {
     pub fn new(tree: &'t dyn Tree) -> Self {
-        let mut this =
-            Self { tree, by_folder: FxHashMap::default(), by_name: FxHashMap::default() };
+        let mut this = Self {
+            tree,
+            by_folder: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+            loaded: FrozenMap::new(),
+            files: FrozenMap::new(),
+        };
         let is_own = |path: &&String| {
             paths::file_name(path) == "package.json" && !path.contains("node_modules/")
         };
@@ -56,7 +67,8 @@ impl<'t> Packages<'t> {
             }
         }
         let name = paths::file_name(stem_of(path));
-        let is_namesake = |other: &&String| paths::file_name(stem_of(other)) == name;
+        let is_namesake =
+            |other: &&String| other.contains(name) && paths::file_name(stem_of(other)) == name;
         let has_patterns = targets.iter().any(|target| target.contains('*'));
         // A target that leads to the file has its name, or that of a folder's entry.
         let may_lead =
@@ -74,13 +86,18 @@ impl<'t> Packages<'t> {
         Some(entries)
     }
 
-    pub fn loaded_by(&self, code: Code) -> Vec<String> {
+    pub fn loaded_by(&self, code: Code) -> &[String] {
+        let known = self.loaded.get(code.path);
+        known.unwrap_or_else(|| self.loaded.insert(code.path.to_owned(), self.find_loaded(code)))
+    }
+
+    fn find_loaded(&self, code: Code) -> Vec<String> {
         let own = paths::ancestors(code.path).find_map(|at| self.by_folder.get_key_value(at));
         let own = own.map(|(&folder, package)| (folder, package));
         let mut found = Vec::new();
         for specifier in code.specifiers() {
-            let may_run =
-                |target: &Target| target.may_run(Loading::of(code.path, code.facts(), specifier));
+            let loading = LazyCell::new(|| Loading::of(code.path, code.facts(), specifier));
+            let may_run = |target: &Target| target.may_run(*loading);
             let of_package = |specifier: &str| {
                 let (name, subpath) = split_package(specifier);
                 let linked = own.and_then(|(folder, package)| {
@@ -132,9 +149,13 @@ impl<'t> Packages<'t> {
 
     /// The target as it is committed, or the source that it is built from.
     fn file_of(&self, folder: &str, target: &str) -> Option<String> {
+        let key = (folder.to_owned(), target.to_owned());
+        if let Some(known) = self.files.get(&key) {
+            return known.clone();
+        }
         let path = paths::join(folder, target);
         let own = [path.clone(), stem_of(&path).to_owned()];
         let mut places = own.into_iter().chain(entry_points::sources_of(folder, target));
-        places.find_map(|place| resolve(self.tree, &place))
+        self.files.insert(key, places.find_map(|place| resolve(self.tree, &place)).into()).clone()
     }
 }

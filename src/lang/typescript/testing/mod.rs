@@ -316,7 +316,7 @@ impl Conventions for JavaScript<'_> {
         self.packages.other_entries(path)
     }
 
-    fn entries_loaded(&self, code: Code) -> Vec<String> {
+    fn entries_loaded(&self, code: Code) -> &[String] {
         self.packages.loaded_by(code)
     }
 

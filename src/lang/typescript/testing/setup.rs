@@ -70,10 +70,15 @@ pub fn is_config(name: &str) -> bool {
 pub fn resolve(tree: &dyn Tree, path: &str) -> Option<String> {
     let stems =
         [path.to_owned(), path.trim_end_matches(".js").to_owned(), paths::join(path, "index")];
-    let mut candidates = stems
-        .iter()
-        .flat_map(|stem| EXTENSIONS.iter().map(move |extension| [stem, *extension].concat()));
-    candidates.find(|candidate| tree.has(candidate))
+    // The paths that start with a stem lie together, so one search does for all extensions.
+    stems.iter().find_map(|stem| {
+        let rest = &tree.paths()[tree.paths().partition_point(|known| known < stem)..];
+        let endings = rest.iter().map_while(|known| known.strip_prefix(stem.as_str()));
+        let endings = endings.take_while(|ending| *ending < "/");
+        let best =
+            endings.filter_map(|ending| EXTENSIONS.iter().position(|it| *it == ending)).min();
+        Some([stem, EXTENSIONS[best?]].concat())
+    })
 }
 
 impl Config {
