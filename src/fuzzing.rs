@@ -104,7 +104,7 @@ fn assert_round_trip<T: Serialize + DeserializeOwned>(record: &T) {
 
 fn describe(ecosystem: &Ecosystem, tree: &OneFile, code: Code) {
     let conventions = (ecosystem.open)(tree);
-    let _ = (conventions.tests(code), conventions.whole(code), conventions.embeds(code));
+    let _ = (conventions.tests(code), conventions.whole(code));
     let _ = (conventions.loaded_by(code.path), conventions.used_by(code.path));
     conventions.example_names(code.path);
     conventions.examples(code.path, tree.text);

@@ -6,7 +6,7 @@ use super::conventions::Arguments;
 use super::lowering::Lowering;
 use crate::facts::{
     Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, IdMut, NameId, NamesBuilder, Note,
-    Runtime, Site, SiteRole,
+    Runtime, Site, SiteRole, Usage,
 };
 
 /// Past this many steps from local to local, a value counts as unknown.
@@ -41,7 +41,8 @@ pub fn compact(mut raw: Lowering) -> Facts {
     let mut texts = rustc_hash::FxHashSet::default();
     // Top-level code is told apart by its line.
     let place = |site: &Site| (site.owner, (site.owner == DeclId::FILE).then_some(site.line));
-    sites.retain(|site| site.role != SiteRole::Text || texts.insert((place(site), site.name)));
+    let text = |site: &Site| (place(site), site.name, site.usage == Usage::Extended);
+    sites.retain(|site| site.role != SiteRole::Text || texts.insert(text(site)));
     let mut runtime = std::mem::take(&mut compactor.raw.runtime.made);
     runtime.notes.iter_mut().for_each(|note| compactor.move_note(note));
     while let Some(id) = compactor.waiting.pop() {

@@ -23,6 +23,8 @@ pub struct Conventions {
     pub results: Results,
     pub case: Case,
     pub mentions: Mentions,
+    /// Its patterns tell how the paths of files are built and opened.
+    pub spells_paths: bool,
 
     /// The name in a pattern that binds nothing.
     pub wildcard: Option<&'static str>,
@@ -65,6 +67,7 @@ impl Conventions {
         results: Results::Written,
         case: Case::Sensitive,
         mentions: Mentions::Guesses,
+        spells_paths: false,
         wildcard: Some("_"),
         item: "__item()",
         is_public_name: |_| false,

@@ -285,6 +285,7 @@ impl<'a> Lowering<'a> {
             | Role::Framework(_)
             | Role::Run(_)
             | Role::Clue(_)
+            | Role::Path(_)
             | Role::Text(_) => {}
         }
         ExprId::ABSENT

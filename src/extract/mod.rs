@@ -71,12 +71,17 @@ impl Syntax {
         lowering.mount_passed_routers();
         lowering.settle_texts();
         lowering.settle_notes();
+        lowering.note_paths();
         let outline = lowering.outline();
         Ok((compact::compact(lowering), outline))
     }
 
     pub fn mentions(&self) -> Mentions {
         self.conventions.mentions
+    }
+
+    pub fn spells_paths(&self) -> bool {
+        self.conventions.spells_paths
     }
 
     fn rules(&self) -> &Rules {

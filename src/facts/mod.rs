@@ -14,6 +14,7 @@ mod frameworks;
 mod names;
 mod outline;
 mod packing;
+pub mod path_pattern;
 mod runtime;
 mod symbol_key;
 

@@ -11,7 +11,15 @@ pub struct Runtime {
     pub mentions: Mentions,
     /// `None` unless the language runs a file from top to bottom, and the notes have its effects.
     pub statements: Option<Vec<Statement>>,
+    /// Those of the constants that hold paths come first.
     pub notes: Vec<Note>,
+}
+
+impl Runtime {
+    pub fn paths_held_by(&self, constant: DeclId) -> impl Iterator<Item = ExprId> {
+        let held = self.notes.iter().take_while(|note| note.kind == NoteKind::HoldPath);
+        held.filter(move |note| note.owner == constant).map(|note| note.other)
+    }
 }
 
 /// Which names count as a use of whatever is called so, although they lead to no symbol.
@@ -65,6 +73,8 @@ pub enum Usage {
     Listed,
     /// Puts it into a table.
     Stored,
+    /// Builds a path from it, which has a note of its own.
+    Extended,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -109,4 +119,12 @@ pub enum NoteKind {
     Doc,
     /// Passes the class that the subject is, or an instance of it, to a call of `other`.
     Give,
+    /// Builds the path that the text `other` is, and hands it on.
+    Path,
+    /// Opens the file there.
+    ReadPath,
+    /// Goes through the files that fit it.
+    ListPath,
+    /// Its owner is a constant with that path as its value.
+    HoldPath,
 }

@@ -198,6 +198,11 @@ impl Language {
         })
     }
 
+    /// Whether it is known which paths its code builds and opens.
+    pub fn spells_paths(&self) -> bool {
+        self.syntax.spells_paths()
+    }
+
     /// Whether every word of its code counts as a use, since its links leave too much out.
     pub fn goes_by_words(&self) -> bool {
         self.syntax.mentions() == crate::facts::Mentions::Words

@@ -91,6 +91,9 @@ impl<'a> Lowering<'a> {
         self.texts.note_typed(written, initial);
         let value = if is_annotated { written } else { initial };
         self.frame = outer_frame;
+        if is_local || early.is_some() {
+            self.note_binding(found, early.map(|it| it.0));
+        }
 
         let mut declared = Vec::from_iter(early);
         if let Some((id, _)) = early {
@@ -208,6 +211,7 @@ impl<'a> Lowering<'a> {
 
     pub fn assign(&mut self, found: &Match<'a>) -> ExprId {
         let value = self.lower_part(found, Part::Value, Want::VALUE);
+        self.note_reassignment(found);
         let own_from = self.assignments.len();
         found.all(Part::Pattern).for_each(|pattern| self.bind(pattern, value, &mut Binder::Assign));
         let in_constructor =

@@ -29,7 +29,7 @@ use crate::syntax::NodeId;
 pub use aliases::{RouteNaming, SpelledRoute};
 pub use handlers::SpelledHandler;
 pub use paths::singular;
-pub use texts::Texts;
+pub use texts::{Texts, fill_format, mark, pieces};
 
 /// How the name of a function starts that a test runner finds by its name.
 const TEST_PREFIXES: &[&str] = &["test_", "Test", "Benchmark"];

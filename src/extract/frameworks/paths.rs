@@ -7,7 +7,7 @@ use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
     /// The text of a string, without its quotes and the letters before them.
-    pub(super) fn literal(&self, node: NodeId) -> &'a str {
+    pub fn literal(&self, node: NodeId) -> &'a str {
         let text = self.name_text(node);
         let quoted = text.find(['"', '\'']).filter(|&start| start < 3).map(|start| &text[start..]);
         quoted.map_or(text, |quoted| quoted.trim_matches(['"', '\'', '#']))

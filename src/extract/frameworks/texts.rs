@@ -315,7 +315,7 @@ impl<'a> Lowering<'a> {
 }
 
 /// Each piece of plain text, and the node whose mark follows it.
-fn pieces(text: &str) -> impl Iterator<Item = (&str, Option<NodeId>)> {
+pub fn pieces(text: &str) -> impl Iterator<Item = (&str, Option<NodeId>)> {
     let mut parts = text.split(HOLE);
     std::iter::from_fn(move || {
         Some((parts.next()?, parts.next().and_then(|index| index.parse().ok()).map(NodeId::new)))
@@ -338,7 +338,11 @@ pub(super) fn fill_numbered(template: &str, pieces: &[String]) -> String {
 }
 
 /// Puts the values in the places of `%s`, `%(name)d`, `{}` and `{0}`.
-fn fill_format(format: &str, mut values: impl Iterator<Item = String>, unknown: &str) -> String {
+pub fn fill_format(
+    format: &str,
+    mut values: impl Iterator<Item = String>,
+    unknown: &str,
+) -> String {
     let (mut text, mut rest) = (String::new(), format);
     while let Some(start) = rest.find(['%', '{']) {
         let (before, field) = rest.split_at(start);

@@ -19,7 +19,9 @@ use crate::syntax::{
 };
 pub use frameworks::{FrameworkProperties, FrameworkRole};
 pub use options::Options;
-pub use vocabulary::{BindRole, ImportRole, Layout, Part, Role, RunRole, TestRole, TextRole};
+pub use vocabulary::{
+    BindRole, ImportRole, Layout, Part, PathRole, Role, RunRole, TestRole, TextRole,
+};
 use vocabulary::{part_named, role_named};
 
 pub struct Rule {
@@ -64,7 +66,9 @@ impl Rule {
         };
         for (key, value) in properties {
             match role {
-                Role::Framework(_) | Role::Text(_) => rule.framework.set(key, value)?,
+                Role::Framework(_) | Role::Text(_) | Role::Path(_) => {
+                    rule.framework.set(key, value)?
+                }
                 _ => rule.set(key, value)?,
             }
         }
@@ -132,6 +136,7 @@ pub enum Table {
     Texts,
     Runtime,
     Clues,
+    Paths,
 }
 
 pub struct Rules {
@@ -139,7 +144,7 @@ pub struct Rules {
     pub rules: Vec<Rule>,
     pub has_texts: bool,
     /// For each node kind and each [`Table`].
-    by_kind: Vec<[Option<Box<Candidates>>; 9]>,
+    by_kind: Vec<[Option<Box<Candidates>>; 10]>,
 }
 
 /// The indexes of the rules to try, in order.
@@ -153,7 +158,7 @@ impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
         let mut lexicon = Lexicon::new(language.clone());
-        let mut by_kind: Vec<[Option<Box<Candidates>>; 9]> = Vec::new();
+        let mut by_kind: Vec<[Option<Box<Candidates>>; 10]> = Vec::new();
         by_kind.resize_with(language.node_kind_count(), Default::default);
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
@@ -166,6 +171,7 @@ impl Rules {
                     Role::Layout(_) => Table::Layout,
                     Role::Framework(_) => Table::Framework,
                     Role::Text(_) => Table::Texts,
+                    Role::Path(_) => Table::Paths,
                     Role::Run(_) => Table::Runtime,
                     Role::Clue(_) => Table::Clues,
                     _ if is_type => Table::Types,

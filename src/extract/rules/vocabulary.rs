@@ -113,6 +113,21 @@ pub enum Role {
     Run(RunRole),
     /// Says something of the file's tests. Its text is the rule's `name`, or with `text` its own.
     Clue(ClueKind),
+    Path(PathRole),
+}
+
+/// How a node makes the path of a file: its `@item`s with slashes between them, or as its
+/// `template` says. A `@module` among them stands for the folder of that package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathRole {
+    /// The path is its value.
+    Build,
+    /// It opens the file there.
+    Read,
+    /// It goes through the files that fit.
+    List,
+    /// A directive whose further words are paths beside its file.
+    Embed,
 }
 
 /// What a node does when it runs, beside its role as code.
@@ -330,6 +345,10 @@ pub fn role_named(label: &str) -> Option<Role> {
         "string" => Text(TextRole::Joined),
         "string.format" => Text(TextRole::Format),
         "string.either" => Text(TextRole::Either),
+        "path.build" => Path(PathRole::Build),
+        "path.read" => Path(PathRole::Read),
+        "path.list" => Path(PathRole::List),
+        "path.embed" => Path(PathRole::Embed),
         "run.statements" => Run(RunRole::Statements),
         "run.script" => Run(RunRole::Script),
         "run.directive" => Run(RunRole::Directive),

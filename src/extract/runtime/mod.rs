@@ -2,9 +2,11 @@
 //!
 //! While every name still has its site, the patterns give sites their [`Usage`] and leave a
 //! [`Found`] for the rest. When locals and texts are resolved, [`notes`] makes [`Note`]s of those.
-//! [`words`] adds the names that have no site, and [`statements`] the top-level code.
+//! [`words`] adds the names that have no site, [`statements`] the top-level code, and [`paths`]
+//! the paths of files.
 
 mod notes;
+mod paths;
 mod statements;
 mod words;
 
@@ -25,6 +27,7 @@ pub struct RuntimeState<'a> {
     statements: Vec<(NodeId, SinkId, StatementKind)>,
     /// The functions that run when the file is loaded.
     run_at_once: FxHashSet<NodeId>,
+    bindings: Vec<paths::Binding>,
     pub made: Runtime,
 }
 

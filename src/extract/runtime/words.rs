@@ -17,11 +17,7 @@ impl Lowering<'_> {
             return;
         }
         let declared: FxHashSet<_> = self.drafts[1..].iter().map(|it| it.name_offset).collect();
-        let mut symbols: Vec<_> = (1..self.decls.len())
-            .filter(|&index| self.decls[index].is_symbol() && !self.drafts[index].extent.is_empty())
-            .map(|index| (self.drafts[index].extent.start, DeclId::new(index)))
-            .collect();
-        symbols.sort_unstable();
+        let symbols = self.symbol_starts();
         let mut seen = FxHashSet::default();
         for node in Vec::from_iter(roots.iter().flat_map(|&root| self.tree.descendants(root))) {
             let tree = &self.tree;
@@ -75,8 +71,18 @@ impl Lowering<'_> {
         }
     }
 
+    /// Sorted.
+    pub(super) fn symbol_starts(&self) -> Vec<(u32, DeclId)> {
+        let mut symbols: Vec<_> = (1..self.decls.len())
+            .filter(|&index| self.decls[index].is_symbol() && !self.drafts[index].extent.is_empty())
+            .map(|index| (self.drafts[index].extent.start, DeclId::new(index)))
+            .collect();
+        symbols.sort_unstable();
+        symbols
+    }
+
     /// The innermost declaration around an offset. `symbols` has where each one starts, sorted.
-    fn symbol_at(&self, symbols: &[(u32, DeclId)], offset: u32) -> DeclId {
+    pub(super) fn symbol_at(&self, symbols: &[(u32, DeclId)], offset: u32) -> DeclId {
         let before = &symbols[..symbols.partition_point(|symbol| symbol.0 <= offset)];
         let mut id = before.last().map_or(DeclId::FILE, |symbol| symbol.1);
         while id != DeclId::FILE && !self.drafts[id.index()].extent.contains(&offset) {

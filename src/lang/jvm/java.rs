@@ -24,9 +24,11 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/java/frameworks.scm"),
         include_str!("../../../queries/java/strings.scm"),
         include_str!("../../../queries/java/clues.scm"),
+        include_str!("../../../queries/java/paths.scm"),
     ],
     include_str!("../../../queries/java/types.scm"),
     Conventions {
+        spells_paths: true,
         reflection: super::REFLECTION,
         loaders: super::LOADERS,
         bare_names: BareNames::ByUse,

@@ -46,12 +46,14 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/python/loading.scm"),
         include_str!("../../../queries/python/clients.scm"),
         include_str!("../../../queries/python/strings.scm"),
+        include_str!("../../../queries/python/paths.scm"),
         include_str!("../../../queries/python/runtime.scm"),
         include_str!("../../../queries/python/templates.scm"),
     ],
     include_str!("../../../queries/python/types.scm"),
     Conventions {
         mentions: Mentions::Methods,
+        spells_paths: true,
         loaders: &[
             "import_module",
             "__import__",

@@ -28,10 +28,11 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/rust/code.scm"),
         include_str!("../../../queries/rust/frameworks.scm"),
         include_str!("../../../queries/rust/strings.scm"),
+        include_str!("../../../queries/rust/paths.scm"),
         include_str!("../../../queries/rust/runtime.scm"),
     ],
     include_str!("../../../queries/rust/types.scm"),
-    Conventions { arguments: Arguments::Typed, ..Conventions::DEFAULT },
+    Conventions { arguments: Arguments::Typed, spells_paths: true, ..Conventions::DEFAULT },
 );
 
 static PRELUDE: LazyLock<SourceFile> =

@@ -4,8 +4,9 @@ use super::Tree;
 use crate::base::paths;
 use crate::base::role::{Purpose, Role};
 
-const PROSE: &[&str] = &["md", "markdown", "rst", "adoc", "asciidoc"];
+const PROSE: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "asciidoc"];
 const DOCUMENT_FOLDERS: &[&str] = &["doc", "docs", ".changeset", "changelog.d", "newsfragments"];
+const BENCHMARK_FOLDERS: &[&str] = &["bench", "benches", "benchmark", "benchmarks"];
 const EDITOR_FOLDERS: &[&str] = &[
     ".vscode",
     ".idea",
@@ -42,6 +43,7 @@ const HOUSEKEEPING: &[&str] = &[
     ".pre-commit-config.yaml",
     ".readthedocs.yaml",
     ".readthedocs.yml",
+    "readthedocs.yml",
     "dependabot.yml",
     "renovate.json",
     "mkdocs.yml",
@@ -67,6 +69,33 @@ const NESTING: &[&str] = &[
     "css", "scss", "sass", "less", "yaml", "yml", "json", "graphql", "proto", "sql", "sh", "vue",
     "svelte",
 ];
+/// Formats that no compiler or build tool picks up by itself, except in the places that follow.
+const PLAIN_DATA: &[&str] = &[
+    "json", "jsonl", "ndjson", "geojson", "yaml", "yml", "xml", "csv", "tsv", "txt", "dat", "bin",
+    "html", "htm", "css", "sh", "bash", "png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "pdf",
+    "wav", "mp3", "mp4", "gz", "zip", "h5", "nc", "npy", "npz", "pkl", "parquet", "xlsx", "ipynb",
+];
+const CONVENTIONAL_FOLDERS: &[&str] =
+    &["config", "conf", "settings", "db", "migrations", "locales", "i18n", "assets", "META-INF"];
+const SETTINGS: &[&str] =
+    &["ini", "cfg", "conf", "toml", "properties", "env", "yaml", "yml", "json"];
+/// Where runners and their plugins look for recordings, images, mocks and scenarios.
+const RUNNER_FOLDERS: &[&str] = &[
+    "cassettes",
+    "__mocks__",
+    "__files",
+    "mappings",
+    "features",
+    "baseline",
+    "baseline_images",
+    "META-INF",
+    "mockito-extensions",
+    "migration",
+    "migrations",
+    "templates",
+];
+const PIPELINE_FOLDERS: &[&str] =
+    &[".github/workflows", ".github/actions", ".circleci", ".buildkite"];
 
 fn is_in(path: &str, folders: &[&str]) -> bool {
     paths::folder(path).split('/').any(|folder| folders.contains(&folder))
@@ -81,7 +110,7 @@ pub fn is_document(path: &str) -> bool {
     let (name, extension) = (paths::file_name(path), extension(path));
     let is_notice = (matches!(extension, "" | "txt" | "cff" | "yml") || PROSE.contains(&extension))
         && NOTICES.contains(&name.split(['.', '-', '_']).next().unwrap_or(name));
-    let is_in_manual = is_in(path, DOCUMENT_FOLDERS) && !is_in(path, &["src"]);
+    let is_in_manual = is_in(path, DOCUMENT_FOLDERS) && !is_in(path, &["src"]) && !is_served(path);
     let is_test_data = is_fixture(path) || is_in_test_folder(path);
     is_notice
         || HOUSEKEEPING.contains(&name)
@@ -101,6 +130,85 @@ pub fn is_served(path: &str) -> bool {
         .split('/')
         .take_while(|name| !is_manual(name))
         .any(|name| SERVED_FOLDERS.contains(&name))
+}
+
+/// Whether an application may ask for it by its name alone.
+pub fn is_view(path: &str) -> bool {
+    is_in(path, &["templates", "views"])
+}
+
+/// Whether the folder is, or lies in, one of examples or of the manual.
+pub fn is_for_show(folder: &str) -> bool {
+    is_example(folder)
+        || folder
+            .split('/')
+            .any(|name| DOCUMENT_FOLDERS.iter().any(|it| name.split('_').next() == Some(it)))
+}
+
+/// Whether a path from its project's folder leads to something that the product does without.
+pub fn is_aside(path: &str) -> bool {
+    let top = path.split_once('/').map_or("", |(top, _)| top);
+    is_for_show(top) || BENCHMARK_FOLDERS.contains(&top) || paths::folder(path) == ".github"
+}
+
+/// Whether a path from its project's folder leads to a file that is found only by that path.
+pub fn is_plain_data(path: &str) -> bool {
+    PLAIN_DATA.contains(&extension(path))
+        && path.contains('/')
+        && !path.split('/').any(|name| name.starts_with('.'))
+        && !is_in(path, SERVED_FOLDERS)
+        && !is_in(path, CONVENTIONAL_FOLDERS)
+}
+
+/// Whether a runner or a framework may look for the file at that path in a folder of tests.
+pub fn is_found_by_runner(path: &str) -> bool {
+    let (folder, extension) = (paths::folder(path), extension(path));
+    let is_settings = match folder {
+        "" => is_settings(path) && extension != "json" || paths::file_name(path).starts_with('.'),
+        "resources" | "resources/config" => {
+            is_settings(path) && extension != "json" || matches!(extension, "xml" | "sql")
+        }
+        _ => false,
+    };
+    is_settings
+        || extension == "feature"
+        || is_in(path, RUNNER_FOLDERS)
+        || is_in(path, SNAPSHOT_FOLDERS)
+}
+
+pub fn is_settings(path: &str) -> bool {
+    SETTINGS.contains(&extension(path)) || paths::file_name(path).starts_with(".env")
+}
+
+pub fn is_project_file(path: &str) -> bool {
+    super::ECOSYSTEMS.iter().any(|ecosystem| (ecosystem.is_project_file)(paths::file_name(path)))
+}
+
+/// Whether it tells a service what to build and to run.
+pub fn is_of_pipeline(path: &str) -> bool {
+    PIPELINE_FOLDERS.iter().any(|folder| paths::is_inside(path, folder))
+}
+
+/// Whether it is of a kind that lists files for something else to read.
+pub fn may_name_files(path: &str) -> bool {
+    let is_locked = paths::file_name(path).split(['.', '-']).any(|part| part == "lock");
+    (is_settings(path) || matches!(extension(path), "" | "xml" | "sh" | "mk"))
+        && !is_locked
+        && !is_document(path)
+}
+
+/// Whether a folder of that name holds what a product offers to tests.
+pub fn is_for_testing(name: &str) -> bool {
+    name.starts_with("test")
+}
+
+/// The outermost folder of tests or of their data that holds the path.
+pub fn test_folder_of(path: &str) -> Option<&str> {
+    let is_one = |folder: &&str| {
+        let inside = paths::join(paths::file_name(folder), "file");
+        is_fixture(&inside) || is_in_test_folder(&inside)
+    };
+    paths::ancestors(path).filter(is_one).last()
 }
 
 /// Whether the folder is, or lies in, one that shows how a library is used.
@@ -168,14 +276,13 @@ pub fn test_data_owner(path: &str) -> Option<&str> {
 }
 
 /// How another file of its kind would write its name to include it.
-pub fn spellings(path: &str) -> Vec<String> {
+pub fn spellings(path: &str) -> Vec<&str> {
     let name = paths::file_name(path);
-    let stem = name.split('.').next().unwrap_or(name).trim_start_matches('_');
-    let omits_extension = matches!(
-        extension(path),
-        "scss" | "sass" | "less" | "hbs" | "ejs" | "pug" | "vue" | "svelte"
-    );
-    let short =
-        ["\"", "'"].iter().filter(|_| omits_extension).map(|quote| format!("{stem}{quote}"));
-    short.chain([name.to_owned()]).collect()
+    let stem = name.split('.').next().unwrap_or(name);
+    match extension(path) {
+        "scss" | "sass" | "less" | "hbs" | "ejs" | "pug" | "vue" | "svelte" => {
+            vec![name, name.trim_start_matches('_'), stem, stem.trim_start_matches('_')]
+        }
+        _ => vec![name],
+    }
 }

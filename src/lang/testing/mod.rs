@@ -360,11 +360,6 @@ pub trait Conventions: Send + Sync {
         false
     }
 
-    /// The files or folders that it embeds, as they are written.
-    fn embeds(&self, _code: Code) -> Vec<String> {
-        Vec::new()
-    }
-
     /// Whether a string in `from` that the `path` ends with can be there to start that file.
     fn may_start(&self, _from: &str, _text: &str, _path: &str) -> bool {
         true

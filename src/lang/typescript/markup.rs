@@ -25,6 +25,7 @@ pub const fn syntax(translate: fn(&str) -> Result<Translation, ParseFailure>) ->
             LOADERS,
             CLIENTS,
             STRINGS,
+            super::PATHS,
         ],
         TYPES,
         Conventions { reading: Reading::Translated(translate), ..CONVENTIONS },

@@ -63,12 +63,14 @@ const CLIENTS: &str = include_str!("../../../queries/typescript/clients.scm");
 const LOADERS: &str = include_str!("../../../queries/typescript/loaders.scm");
 const CONTRACTS: &str = include_str!("../../../queries/typescript/contracts.scm");
 const STRINGS: &str = include_str!("../../../queries/typescript/strings.scm");
+const PATHS: &str = include_str!("../../../queries/typescript/paths.scm");
 const RUNTIME: &str = include_str!("../../../queries/typescript/runtime.scm");
 const CLUES: &str = include_str!("../../../queries/typescript/clues.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
 const CONVENTIONS: Conventions = Conventions {
     mentions: Mentions::Methods,
+    spells_paths: true,
     loaders: &["require", "importActual", "requireActual"],
     test_functions: &["describe", "it", "test", "suite", "context"],
     may_be_runner: |specifier| !specifier.starts_with('.'),
@@ -96,6 +98,7 @@ pub static PLAIN: Syntax = Syntax::new(
         LOADERS,
         CLIENTS,
         STRINGS,
+        PATHS,
         RUNTIME,
         CLUES,
     ],
@@ -117,6 +120,7 @@ static WITH_JSX: Syntax = Syntax::new(
         LOADERS,
         CLIENTS,
         STRINGS,
+        PATHS,
         RUNTIME,
         CLUES,
     ],

@@ -137,6 +137,7 @@ impl<'a> Shapes<'a> {
             self.write_name(self.file.facts.package);
         }
         self.write_decl(decl.id);
+        self.file.facts.runtime.paths_held_by(decl.id).next().is_some().hash(&mut self.bytes);
         self.finish()
     }
 
@@ -145,6 +146,7 @@ impl<'a> Shapes<'a> {
         if let Some(&Detail::Text(text)) = decl.detail() {
             self.mention_expr(text);
         }
+        decl.file.facts.runtime.paths_held_by(decl.id).for_each(|path| self.mention_expr(path));
         self.finish()
     }
 

@@ -39,6 +39,7 @@ enum Topic {
     Imported,
     Marked,
     Package,
+    PathLabel,
 }
 
 impl Key {
@@ -171,6 +172,11 @@ impl Key {
     /// Counts as read by the files with a mark of that kind, if it can be about anything.
     pub fn marked(kind: MarkKind) -> Self {
         Self::new(Topic::Marked, (kind as u64) << 8, "")
+    }
+
+    /// Counts as read by the files that build a path with that label.
+    pub fn path_label(label: &str) -> Self {
+        Self::new(Topic::PathLabel, 0, label)
     }
 
     fn of_word(topic: Topic, word: &str) -> Self {

@@ -72,4 +72,10 @@ pub enum MarkKind {
     Doc,
     /// Hands the target, which is a class, to the dependency at that path.
     Give,
+    /// Opens or hands on what fits the name, which is a [`crate::facts::path_pattern::PathPattern`].
+    Path,
+    /// Goes through the files that fit it.
+    ListedPath,
+    /// Is a constant with that value.
+    HeldPath,
 }

@@ -1,9 +1,11 @@
 //! Writes a file's [`Mark`]s, and lists the file in the index under what it mentions.
 //!
 //! The keys count as read, so that a query finds the file by them. No file answers them, so they
-//! wake nothing. [`sites`] has what follows from a site and its links, and [`notes`] the rest.
+//! wake nothing. [`sites`] has what follows from a site and its links, [`paths`] the paths of
+//! files, and [`notes`] the rest.
 
 mod notes;
+mod paths;
 mod sites;
 
 use super::edges::Writer;

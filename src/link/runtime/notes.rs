@@ -25,6 +25,9 @@ impl<'a> Writer<'a> {
         let (file, spot, subject) = (self.file, Spot::from(note), note.subject);
         match note.kind {
             NoteKind::Word => self.mark(MarkKind::Word, spot, file.facts.name(note.name), None),
+            NoteKind::Path | NoteKind::ReadPath | NoteKind::ListPath | NoteKind::HoldPath => {
+                self.mark_path(note)
+            }
             NoteKind::CallValue => self.mark(MarkKind::CallValue, spot, "", None),
             NoteKind::Write if !subject.is_known() => {
                 self.mark(MarkKind::Write, spot, file.facts.name(note.name), None)

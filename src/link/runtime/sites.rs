@@ -44,6 +44,9 @@ impl<'a> Writer<'a> {
                     self.mark(MarkKind::Method, spot, name, None)
                 }
             }
+            SiteRole::Reference if is_linked && site.usage != Usage::Extended => {
+                self.mark_handed_path(site)
+            }
             SiteRole::Reference if is_bare && mentions == Mentions::Methods => {
                 self.mark_namespace(site)
             }

@@ -62,6 +62,17 @@ impl<'g> Program<'g> {
         modules.filter_map(|module| Some((module, self.tests(module)?)))
     }
 
+    pub fn test_files_below(
+        &self,
+        folder: &str,
+    ) -> impl Iterator<Item = &Module<'g>> + use<'_, 'g> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let all = &self.inventory().files;
+        let rest = &all[all.partition_point(|&id| self.path_of(id) < prefix.as_str())..];
+        let below = &rest[..rest.partition_point(|&id| self.path_of(id).starts_with(&prefix))];
+        below.iter().filter_map(|&id| self.module_by_id(id))
+    }
+
     pub fn dependents(&self) -> &Arc<Dependents> {
         kept(&self.inventory().dependents, || {
             let files: Vec<_> = self.test_files().collect();

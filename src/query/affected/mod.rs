@@ -10,6 +10,7 @@ pub mod answers;
 pub mod audit;
 mod changed_paths;
 mod code_changes;
+mod data;
 mod edges;
 mod import_changes;
 mod inventory;

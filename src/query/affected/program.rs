@@ -17,7 +17,7 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::base::threads::checkpoint;
 use crate::graph::{Graph, SymbolRef};
-use crate::lang::testing::{Conventions, ECOSYSTEMS, Ecosystem, Tree};
+use crate::lang::testing::{Conventions, ECOSYSTEMS, Ecosystem, Tree, files};
 use crate::link::Key;
 use crate::runners::TestFile;
 use crate::snapshot::{FileEntry, Filter};
@@ -222,6 +222,16 @@ impl<'g> Program<'g> {
                 || conventions.may_hide_tests(path));
         (is_candidate || self.recognition.may_name(path))
             && left_out::may_hold_tests(&self.filter, path)
+    }
+
+    /// The nearest project around a path that has any code. A fixture's own project is none.
+    pub fn project_around<'a>(&self, path: &'a str) -> &'a str {
+        let is_project = |folder: &&str| {
+            (0..ECOSYSTEMS.len()).any(|family| self.is_project(family, folder))
+                && self.has_own_code(folder, None)
+                && !files::is_fixture(&paths::join(folder, "file"))
+        };
+        paths::ancestors(path).find(is_project).unwrap_or("")
     }
 
     pub fn is_project(&self, family: usize, folder: &str) -> bool {

@@ -31,7 +31,6 @@ pub fn seeds_of(
     let mut edits = Vec::new();
     for path in changed {
         seeds.blame(path);
-        let known_seeds = seeds.nodes.len();
         let (module, before) =
             (program.module(path), program.reading.ok(code.old.graph().file(path)).flatten());
         if module.map(|module| module.file).or(before).is_some_and(|it| it.language.is_template()) {
@@ -40,6 +39,10 @@ pub fn seeds_of(
             edits.push(Edit { path, family: None });
             continue;
         }
+        if module.is_some() || before.is_some() {
+            others.data.seed_source(path, &mut seeds);
+        }
+        let known_seeds = seeds.nodes.len();
         let is_stray = strays.contains(path.as_str());
         let is_skipped = module.is_some_and(|module| module.file.links_hash.is_none());
         let is_broken = module.is_some_and(|module| module.file.outline.syntax_error.is_some());

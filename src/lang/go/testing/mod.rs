@@ -284,13 +284,4 @@ impl Conventions for Go<'_> {
         };
         loaders.into_iter().map(str::to_owned).collect()
     }
-
-    fn embeds(&self, code: Code) -> Vec<String> {
-        let embeds_files = code.specifiers().any(|specifier| specifier == "embed");
-        let source = embeds_files.then(|| self.tree.read(code.path)).flatten().unwrap_or("");
-        let patterns = source.lines().filter_map(|line| line.trim().strip_prefix("//go:embed "));
-        let plain =
-            |pattern: &str| pattern.trim_matches(['"', '`']).trim_start_matches("all:").to_owned();
-        patterns.flat_map(str::split_whitespace).map(plain).collect()
-    }
 }

@@ -211,14 +211,6 @@ impl Conventions for Rust<'_> {
         sources.filter(uses).cloned().collect()
     }
 
-    fn embeds(&self, code: Code) -> Vec<String> {
-        occurrences(self.tree.read(code.path).unwrap_or(""), "include_")
-            .filter(|rest| rest.starts_with("include_str!") || rest.starts_with("include_bytes!"))
-            .filter_map(|rest| bracketed(rest).rsplit('"').nth(1))
-            .map(str::to_owned)
-            .collect()
-    }
-
     fn example_names(&self, path: &str) -> Vec<String> {
         let source = self.tree.read(path).unwrap_or("");
         let examples = [self.examples(path, source), self.page_examples(path, source)];

@@ -1,0 +1,241 @@
+//! What a file selects that code reads rather than runs.
+//!
+//! A path to it starts somewhere: in code that spells it, its folder or a pattern that fits
+//! ([`mentions`], judged by [`readers`]), in code that opens what it cannot spell, or in another
+//! such file ([`includers`]). Or else a tool finds it by convention, which only its kind and its
+//! place can tell. That a test names a file never keeps another test from being selected.
+
+mod includers;
+mod mentions;
+mod readers;
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::answers::Granularity;
+use super::edges;
+use super::nodes::{Aspect, Breadth, Node};
+use super::program::Program;
+use super::seeds::{Cause, Seeds};
+use crate::base::paths;
+use crate::lang::testing::files;
+use includers::Includers;
+use mentions::{Mention, MentionKind, Mentions};
+use readers::{Nature, Target, is_test_code};
+
+/// With more files of one stem, they are numbered parts rather than an input and its outputs.
+const MAX_COMPANIONS: usize = 16;
+
+pub struct DataFiles<'p, 'g> {
+    program: &'p Program<'g>,
+    mentions: RefCell<Mentions<'p, 'g>>,
+    includers: RefCell<Includers<'g>>,
+    /// For a project, whether some of its code is in a language whose paths are not followed.
+    has_unread_paths: RefCell<FxHashMap<String, bool>>,
+}
+
+/// What the readers of a file show.
+#[derive(Default)]
+struct Evidence {
+    is_read: bool,
+    /// The product's own code spells it, so it is not there for a tool to find.
+    is_of_product: bool,
+    /// The code of a build or of a runner's settings names it.
+    is_of_settings: bool,
+}
+
+impl<'p, 'g> DataFiles<'p, 'g> {
+    pub fn new(program: &'p Program<'g>) -> Self {
+        let (mentions, includers) =
+            (Mentions::new(program).into(), Includers::new(program.tree).into());
+        Self { program, mentions, includers, has_unread_paths: RefCell::default() }
+    }
+
+    /// For a file that is not code. Whether that accounts for all who may read it.
+    pub fn seed(&self, path: &str, seeds: &mut Seeds) -> bool {
+        let (cause, mut is_explained) = (Cause::at(path, "changed"), true);
+        let (mut pending, mut seen) = (vec![path], FxHashSet::from_iter([path]));
+        while let Some(inner) = pending.pop() {
+            let target = self.target(inner, nature_of(inner));
+            if self.seed_snapshot_owners(inner, seeds) {
+                continue;
+            }
+            let evidence = self.seed_mentions(&target, &cause, seeds);
+            if files::is_document(inner) {
+                continue;
+            }
+            let outers = self.includers.borrow_mut().of(inner, target.project);
+            match target.test_folder {
+                Some(folder) => {
+                    let is_found = outers.is_none() || evidence.is_of_settings;
+                    self.seed_tests_around(&target, folder, is_found, &cause, seeds);
+                }
+                None => is_explained &= outers.is_some() && self.is_explained(&target, &evidence),
+            }
+            for outer in outers.into_iter().flatten().filter(|outer| seen.insert(outer)) {
+                let is_of_build = files::is_project_file(outer) && !files::is_fixture(outer);
+                match is_of_build || files::is_of_pipeline(outer) {
+                    true => is_explained = false,
+                    false => pending.push(outer),
+                }
+            }
+        }
+        is_explained
+    }
+
+    /// Seeds the code that spells the file, or its folder. Whether there is any.
+    pub fn seed_readers(&self, path: &str, seeds: &mut Seeds) -> bool {
+        let target = self.target(path, Nature::Document);
+        self.seed_mentions(&target, &Cause::at(path, "changed"), seeds).is_read
+    }
+
+    /// For a source file, which tests may read as text, comments and all.
+    pub fn seed_source(&self, path: &str, seeds: &mut Seeds) {
+        let has_tests =
+            self.program.module(path).is_some_and(|it| self.program.tests(it).is_some());
+        let is_input = files::test_folder_of(path).is_some() && !has_tests;
+        let target = self.target(path, if is_input { Nature::Input } else { Nature::Source });
+        self.seed_mentions(&target, &Cause::at(path, "changed, and may be read as data"), seeds);
+    }
+
+    fn target<'a>(&self, path: &'a str, nature: Nature) -> Target<'a> {
+        let project = self.program.project_around(path);
+        // A project that lies in a folder of tests has a product of its own.
+        let test_folder = files::test_folder_of(paths::relative(path, project));
+        let test_folder = test_folder
+            .map(|inner| &path[..path.len() - paths::relative(path, project).len() + inner.len()]);
+        Target { path, nature, project, test_folder }
+    }
+
+    fn seed_mentions(&self, target: &Target, cause: &Cause, seeds: &mut Seeds) -> Evidence {
+        let mut evidence = Evidence::default();
+        for mention in self.mentions.borrow_mut().near(target.path, target.stem()) {
+            let Some(is_whole) = target.read_by(self.program, &mention) else { continue };
+            if mention.kind == MentionKind::Constant && !is_whole {
+                self.seed_unlinked_users(&mention, cause, seeds);
+                continue;
+            }
+            seeds.add(mention.node, cause);
+            let (pattern, is_settings) =
+                (&mention.pattern, files::is_project_file(mention.module.path()));
+            let is_named = is_whole && pattern.is_exact();
+            let is_sure = match pattern.fixed_part() {
+                Some(folder) => is_named || !paths::is_inside(mention.module.path(), folder),
+                None => is_named && target.stem() != target.path,
+            };
+            evidence.is_read = true;
+            evidence.is_of_settings |= is_settings && is_named;
+            evidence.is_of_product |= is_sure && !is_settings && !is_test_code(&mention);
+        }
+        evidence
+    }
+
+    /// Those who have a link to a constant say themselves what they do with its folder.
+    fn seed_unlinked_users(&self, constant: &Mention, cause: &Cause, seeds: &mut Seeds) {
+        let (program, module) = (self.program, constant.module);
+        let Some((_, symbol)) = program.symbol_at(constant.node) else { return };
+        let name = Node::Name(program.name_number(module.family, symbol.name()), Breadth::Any);
+        for guess in edges::arriving(program, name, Granularity::default()) {
+            let is_guess = matches!(guess.from, Node::Symbol(..) | Node::Statement(..));
+            seeds.add(if is_guess { guess.from } else { continue }, cause);
+        }
+        // A framework reads its settings from a module that it is given whole.
+        if program.tests(module).is_none() && !is_test_code(constant) {
+            seeds.add(module.aspect(Aspect::Whole), cause);
+        }
+    }
+
+    /// For a file outside the folders of tests.
+    fn is_explained(&self, target: &Target, evidence: &Evidence) -> bool {
+        let inner = paths::relative(target.path, target.project);
+        let is_idle = files::is_aside(inner) && {
+            let top = paths::join(target.project, inner.split('/').next().unwrap_or(inner));
+            self.program.test_files_below(&top).next().is_none()
+        };
+        let is_plain = files::is_plain_data(inner) && !self.has_unread_paths(target.project);
+        !evidence.is_of_settings && (is_idle || is_plain || evidence.is_of_product)
+    }
+
+    fn has_unread_paths(&self, project: &str) -> bool {
+        let is_unread = || {
+            let mut sources = self.program.sources(project);
+            sources.any(|(_, entry, _)| {
+                entry.language().is_some_and(|it| !it.spells_paths() && !it.is_template())
+                    && !files::is_aside(paths::relative(&entry.path, project))
+                    && !files::is_fixture(&entry.path)
+            })
+        };
+        *self.has_unread_paths.borrow_mut().entry(project.to_owned()).or_insert_with(is_unread)
+    }
+
+    fn seed_snapshot_owners(&self, path: &str, seeds: &mut Seeds) -> bool {
+        let program = self.program;
+        let owners = files::snapshot_owners(path, program.tree).into_iter();
+        let owners = owners.filter_map(|owner| program.module(owner));
+        let owners: Vec<_> = owners.filter(|owner| program.tests(owner).is_some()).collect();
+        let cause = Cause::at(path, "is its snapshot, and changed");
+        owners.iter().for_each(|owner| seeds.add_tests(owner, &cause));
+        !owners.is_empty()
+    }
+
+    /// The tests that may get a file in their `folder` without a path to it. With `is_found`, all may.
+    fn seed_tests_around(
+        &self,
+        target: &Target,
+        folder: &str,
+        is_found: bool,
+        cause: &Cause,
+        seeds: &mut Seeds,
+    ) {
+        let (program, path) = (self.program, target.path);
+        // An expected output is found from the input beside it.
+        let first = paths::file_name(path).split('.').next().unwrap_or_default();
+        let start = format!("{}.", paths::join(paths::folder(path), first));
+        let beside = program.tree.below(paths::folder(path));
+        let beside = beside[beside.partition_point(|it| *it < start)..].iter();
+        let companions = beside.take_while(|it| it.starts_with(&start) && !first.is_empty());
+        for companion in companions.filter(|it| *it != path).take(MAX_COMPANIONS) {
+            let target = Target { path: companion, ..*target };
+            for mention in self.mentions.borrow_mut().near(companion, companion) {
+                let is_derived =
+                    mention.kind == MentionKind::Listing || !mention.pattern.is_exact();
+                if (is_derived || program.id_of(companion).is_some())
+                    && target.read_by(program, &mention) == Some(true)
+                {
+                    seeds.add(mention.node, cause);
+                }
+            }
+        }
+        let is_source = program.id_of(path).is_some() && !files::is_fixture(path);
+        let is_found =
+            is_found || is_source || files::is_found_by_runner(paths::relative(path, folder));
+        // A folder of fixtures has no tests of its own.
+        let has_tests = |folder: &&str| self.program.test_files_below(folder).next().is_some();
+        let home = paths::upwards(folder).find(|it| *it == target.project || has_tests(it));
+        let names: Vec<_> = path.split(['/', '.']).collect();
+        for test in self.program.test_files_below(home.unwrap_or("")) {
+            let name = paths::file_name(test.path()).split('.').next().unwrap_or_default();
+            let is_own = names.contains(&name)
+                && paths::is_inside(path, paths::folder(test.path()))
+                || files::test_data_owner(path) == Some(paths::folder(test.path()));
+            if is_own || is_found || !test.file.language.spells_paths() {
+                seeds.add_tests(
+                    test,
+                    &Cause::at(
+                        &cause.path.clone().unwrap_or_default(),
+                        "is among its data, and changed",
+                    ),
+                );
+            }
+        }
+    }
+}
+
+/// An application reads what it serves, whatever that looks like.
+fn nature_of(path: &str) -> Nature {
+    match files::is_document(path) && !files::is_served(path) {
+        true => Nature::Document,
+        false => Nature::Data,
+    }
+}

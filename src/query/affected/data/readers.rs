@@ -1,0 +1,134 @@
+//! Which of the mentions that fit a file count as reading it. That depends on what the file is:
+//! people's documents and source files lie in many a folder that is handed on for another reason.
+
+use super::mentions::{Mention, MentionKind};
+use crate::base::paths;
+use crate::facts::path_pattern::Fit;
+use crate::lang::testing::files;
+use crate::query::affected::program::Program;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Nature {
+    Document,
+    /// Any other file that is not code.
+    Data,
+    /// A source file among the tests which has none itself.
+    Input,
+    Source,
+}
+
+/// A changed file.
+pub struct Target<'a> {
+    pub path: &'a str,
+    pub nature: Nature,
+    pub project: &'a str,
+    /// The folder of tests or of their data that it lies in.
+    pub test_folder: Option<&'a str>,
+}
+
+impl Target<'_> {
+    /// Its path without the extension.
+    pub fn stem(&self) -> &str {
+        let extension = files::extension(self.path);
+        let stem = self.path.strip_suffix(extension).and_then(|rest| rest.strip_suffix('.'));
+        stem.filter(|stem| !paths::file_name(stem).is_empty()).unwrap_or(self.path)
+    }
+
+    /// `None` if the mention does not count, or else whether it spells the file and not a folder.
+    pub fn read_by(&self, program: &Program, mention: &Mention) -> Option<bool> {
+        let pattern = &mention.pattern;
+        if mention.module.path() == self.path {
+            return None;
+        } else if pattern.is_unknown() {
+            return (self.nature == Nature::Data && self.is_in_reach_of(mention)).then_some(false);
+        }
+        let fits = pattern.fits(self.path);
+        let counted = fits.iter().filter(|fit| self.counts(program, mention, fit));
+        let by_stem =
+            || self.goes_by_stem(mention) && pattern.fits(self.stem()).iter().any(|it| it.is_whole);
+        counted.map(|fit| fit.is_whole).max().or_else(|| by_stem().then_some(true))
+    }
+
+    /// Whether a path that tells nothing of its folder may lead here. The product's code finds the
+    /// data of tests only where those tell it to look.
+    fn is_in_reach_of(&self, mention: &Mention) -> bool {
+        let reader = mention.module.path();
+        paths::is_inside(reader, self.project)
+            && match self.test_folder {
+                Some(_) => is_test_code(mention),
+                None => !files::is_aside(paths::relative(self.path, self.project)),
+            }
+    }
+
+    /// Imports, views and the fixtures of databases are named without their extension.
+    fn goes_by_stem(&self, mention: &Mention) -> bool {
+        self.nature == Nature::Data
+            && mention.pattern.is_exact()
+            && match mention.kind {
+                MentionKind::Import => {
+                    mention.pattern.fixed_part().is_some() || files::extension(self.path) == "json"
+                }
+                _ if files::is_fixture(self.path) => is_test_code(mention),
+                _ => {
+                    files::is_view(self.path)
+                        && paths::is_inside(mention.module.path(), self.project)
+                }
+            }
+    }
+
+    fn counts(&self, program: &Program, mention: &Mention, fit: &Fit) -> bool {
+        let (pattern, reader) = (&mention.pattern, mention.module.path());
+        let (is_listing, fixed) = (mention.kind == MentionKind::Listing, pattern.fixed_part());
+        let is_named = fit.is_whole && pattern.is_exact();
+        // As with the root of the repository, from which code finds its way to anything.
+        let surrounds = fixed.is_some_and(|it| paths::is_inside(reader, it)) && !is_listing;
+        match (self.nature, mention.kind) {
+            (Nature::Input | Nature::Source, MentionKind::Import) => false,
+            (_, MentionKind::Import) => fit.is_whole,
+            (Nature::Source, _) => {
+                let is_shown = fixed.is_some_and(files::is_for_show) && !surrounds;
+                is_test_code(mention) && fixed.is_some() && (is_listing || is_shown)
+            }
+            (Nature::Input, _) if fixed.is_none() && !is_test_code(mention) => false,
+            _ if is_named => true,
+            (Nature::Document, MentionKind::Word) => false,
+            // It would have to be a folder where the tests are run.
+            (_, MentionKind::Word) => {
+                let is_own = mention.module.ecosystem.has_folder_packages
+                    && fit.base == paths::folder(reader);
+                let folder = paths::join(fit.base, &pattern.0);
+                (is_own || ["", self.project].contains(&fit.base))
+                    && !program.has_own_code(&folder, Some(mention.module.family))
+            }
+            (Nature::Document, _) if pattern.is_vague() => {
+                is_test_code(mention)
+                    && self.is_near(reader)
+                    && (is_listing || pattern.0.contains('/'))
+            }
+            (Nature::Document, _) if fixed.is_none() => paths::is_inside(reader, fit.base),
+            (Nature::Document, _) => !surrounds || pattern.has_known_ending(),
+            (Nature::Input, _) if pattern.is_vague() => is_listing && self.is_near(reader),
+            (Nature::Input, _) if surrounds => fixed.is_some_and(|folder| {
+                folder != paths::folder(self.path)
+                    && self.test_folder.is_some_and(|tests| paths::is_within(folder, tests))
+            }),
+            _ if pattern.is_vague() => {
+                self.is_near(reader) && (self.test_folder.is_none() || is_test_code(mention))
+            }
+            _ => true,
+        }
+    }
+
+    fn is_near(&self, reader: &str) -> bool {
+        paths::is_inside(reader, self.project)
+    }
+}
+
+pub fn is_test_code(mention: &Mention) -> bool {
+    let path = mention.module.path();
+    let is_inner_test = |index| mention.module.symbol(index).is_test_code();
+    files::is_in_test_folder(path)
+        || files::has_test_name(path)
+        || paths::folder(path).split('/').any(files::is_for_testing)
+        || matches!(mention.node, crate::query::affected::nodes::Node::Symbol(_, index) if is_inner_test(index))
+}
