@@ -14,7 +14,9 @@
 ((subscript value: (attribute object: (_) @item attribute: (_) @_name) subscript: (_) @_index) @path.build
   (#eq? @_name "parents") (#eq? @_index "3") (#set! template "$1/../../../.."))
 (binary_operator left: (_) @item "/" right: (_) @item) @path.build
-(parenthesized_expression . [(binary_operator "/") (call)] @item .) @path.build
+(parenthesized_expression . (_) @item .) @path.either
+(conditional_expression . (_) @item (_) @_test (_) @item .) @path.either
+(boolean_operator left: (_) @item "or" right: (_) @item) @path.either
 
 ((call function: (_) @_name arguments: (argument_list (_)+ @item)) @path.build
   (#any-of? @_name "os.path.join" "path.join" "osp.join" "op.join" "posixpath.join" "join" "pjoin"))
@@ -61,3 +63,4 @@
   (#any-of? @_name "open" "io.open" "codecs.open" "gzip.open" "np.load" "np.loadtxt" "np.genfromtxt" "pd.read_csv" "pd.read_json"
     "pd.read_parquet" "pd.read_excel" "shutil.copy" "shutil.copyfile"))
 ((call function: (attribute object: (_) @item attribute: (_) @_name)) @path.read (#any-of? @_name "read_text" "read_bytes"))
+((call function: (attribute object: [(parenthesized_expression) (call)] @item attribute: (_) @_name)) @path.read (#eq? @_name "open"))

@@ -8,6 +8,8 @@
 ((variable_declarator value: (_) @_own) @path.build
   (#any-of? @_own "__dirname" "import.meta.dirname" "import.meta.dir" "__filename" "import.meta.url" "import.meta.filename")
   (#set! template "$@/.."))
+(parenthesized_expression . (_) @item .) @path.either
+(ternary_expression consequence: (_) @item alternative: (_) @item) @path.either
 
 ((call_expression function: (_) @_name arguments: (arguments (_)+ @item)) @path.build
   (#any-of? @_name "path.join" "path.resolve" "path.normalize" "path.posix.join" "posix.join" "nodePath.join" "nodePath.resolve" "join"

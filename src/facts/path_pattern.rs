@@ -96,7 +96,7 @@ impl PathPattern {
     }
 
     pub fn has_known_ending(&self) -> bool {
-        self.0.rsplit_once(HOLE).is_some_and(|(_, ending)| !ending.is_empty())
+        !self.0.ends_with(HOLE)
     }
 
     /// Whether it says nothing of where it leads.

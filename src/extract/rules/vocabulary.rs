@@ -122,6 +122,8 @@ pub enum Role {
 pub enum PathRole {
     /// The path is its value.
     Build,
+    /// It is worth any of them.
+    Either,
     /// It opens the file there.
     Read,
     /// It goes through the files that fit.
@@ -346,6 +348,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "string.format" => Text(TextRole::Format),
         "string.either" => Text(TextRole::Either),
         "path.build" => Path(PathRole::Build),
+        "path.either" => Path(PathRole::Either),
         "path.read" => Path(PathRole::Read),
         "path.list" => Path(PathRole::List),
         "path.embed" => Path(PathRole::Embed),

@@ -231,7 +231,7 @@ impl<'l, 'a> Speller<'l, 'a> {
             {
                 return None;
             }
-        } else if found.rule.role == Role::Text(TextRole::Either) {
+        } else if is_choice(found) {
             return None;
         }
         (self.parts, self.steps) = (Some(Vec::new()), 0);
@@ -377,7 +377,7 @@ impl<'l, 'a> Speller<'l, 'a> {
             let plain = |name: &'a str| name.trim_matches(['"', '`']).trim_start_matches("all:");
             return names.map(|name| format!("{OWN_FILE}/../{}", plain(name))).collect();
         }
-        if role == Role::Text(TextRole::Either) {
+        if is_choice(found) {
             return found.all(Part::Item).flat_map(|item| self.spell(item)).collect();
         }
         let mut rows = vec![Vec::new()];
@@ -412,6 +412,10 @@ impl<'l, 'a> Speller<'l, 'a> {
         };
         rows.into_iter().map(fill).collect()
     }
+}
+
+fn is_choice(found: &Match) -> bool {
+    matches!(found.rule.role, Role::Text(TextRole::Either) | Role::Path(PathRole::Either))
 }
 
 fn unknown() -> String {

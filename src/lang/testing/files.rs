@@ -6,7 +6,7 @@ use crate::base::role::{Purpose, Role};
 
 const PROSE: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "asciidoc"];
 const DOCUMENT_FOLDERS: &[&str] = &["doc", "docs", ".changeset", "changelog.d", "newsfragments"];
-const BENCHMARK_FOLDERS: &[&str] = &["bench", "benches", "benchmark", "benchmarks"];
+const TOOL_FOLDERS: &[&str] = &["bench", "benches", "benchmark", "benchmarks", "script", "scripts"];
 const EDITOR_FOLDERS: &[&str] = &[
     ".vscode",
     ".idea",
@@ -43,7 +43,6 @@ const HOUSEKEEPING: &[&str] = &[
     ".pre-commit-config.yaml",
     ".readthedocs.yaml",
     ".readthedocs.yml",
-    "readthedocs.yml",
     "dependabot.yml",
     "renovate.json",
     "mkdocs.yml",
@@ -72,9 +71,12 @@ const NESTING: &[&str] = &[
 /// Formats that no compiler or build tool picks up by itself, except in the places that follow.
 const PLAIN_DATA: &[&str] = &[
     "json", "jsonl", "ndjson", "geojson", "yaml", "yml", "xml", "csv", "tsv", "txt", "dat", "bin",
-    "html", "htm", "css", "sh", "bash", "png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "pdf",
-    "wav", "mp3", "mp4", "gz", "zip", "h5", "nc", "npy", "npz", "pkl", "parquet", "xlsx", "ipynb",
+    "html", "htm", "css", "sh", "bash", "gz", "zip", "h5", "nc", "npy", "npz", "pkl", "parquet",
+    "xlsx", "ipynb",
 ];
+/// Formats that are found by their paths in any place.
+const MEDIA: &[&str] =
+    &["png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "pdf", "wav", "mp3", "mp4"];
 const CONVENTIONAL_FOLDERS: &[&str] =
     &["config", "conf", "settings", "db", "migrations", "locales", "i18n", "assets", "META-INF"];
 const SETTINGS: &[&str] =
@@ -94,8 +96,6 @@ const RUNNER_FOLDERS: &[&str] = &[
     "migrations",
     "templates",
 ];
-const PIPELINE_FOLDERS: &[&str] =
-    &[".github/workflows", ".github/actions", ".circleci", ".buildkite"];
 
 fn is_in(path: &str, folders: &[&str]) -> bool {
     paths::folder(path).split('/').any(|folder| folders.contains(&folder))
@@ -148,16 +148,16 @@ pub fn is_for_show(folder: &str) -> bool {
 /// Whether a path from its project's folder leads to something that the product does without.
 pub fn is_aside(path: &str) -> bool {
     let top = path.split_once('/').map_or("", |(top, _)| top);
-    is_for_show(top) || BENCHMARK_FOLDERS.contains(&top) || paths::folder(path) == ".github"
+    is_for_show(top) || TOOL_FOLDERS.contains(&top) || paths::folder(path) == ".github"
 }
 
 /// Whether a path from its project's folder leads to a file that is found only by that path.
 pub fn is_plain_data(path: &str) -> bool {
-    PLAIN_DATA.contains(&extension(path))
-        && path.contains('/')
+    let is_in_plain_place = path.contains('/')
         && !path.split('/').any(|name| name.starts_with('.'))
         && !is_in(path, SERVED_FOLDERS)
-        && !is_in(path, CONVENTIONAL_FOLDERS)
+        && !is_in(path, CONVENTIONAL_FOLDERS);
+    MEDIA.contains(&extension(path)) || (PLAIN_DATA.contains(&extension(path)) && is_in_plain_place)
 }
 
 /// Whether a runner or a framework may look for the file at that path in a folder of tests.
@@ -184,22 +184,12 @@ pub fn is_project_file(path: &str) -> bool {
     super::ECOSYSTEMS.iter().any(|ecosystem| (ecosystem.is_project_file)(paths::file_name(path)))
 }
 
-/// Whether it tells a service what to build and to run.
-pub fn is_of_pipeline(path: &str) -> bool {
-    PIPELINE_FOLDERS.iter().any(|folder| paths::is_inside(path, folder))
-}
-
 /// Whether it is of a kind that lists files for something else to read.
 pub fn may_name_files(path: &str) -> bool {
     let is_locked = paths::file_name(path).split(['.', '-']).any(|part| part == "lock");
     (is_settings(path) || matches!(extension(path), "" | "xml" | "sh" | "mk"))
         && !is_locked
         && !is_document(path)
-}
-
-/// Whether a folder of that name holds what a product offers to tests.
-pub fn is_for_testing(name: &str) -> bool {
-    name.starts_with("test")
 }
 
 /// The outermost folder of tests or of their data that holds the path.

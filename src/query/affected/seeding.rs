@@ -77,7 +77,7 @@ pub fn seeds_of(
             && !settings.tests.rules.iter().any(|rule| rule.0.is_match(path))
             && let Some(touched) = project_files.seed(path, &mut seeds)
         {
-            let is_read = others.seed_readers(path, &mut seeds);
+            let is_read = others.data.seed_readers(path, &mut seeds);
             let touched = touched.into_iter().chain(is_read.then_some(path.as_str()));
             edits.extend(touched.map(|path| Edit { path, family: None }));
             continue;

@@ -1,9 +1,11 @@
 //! The files that are not code and name another: templates, style sheets, lists and settings.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::paths;
-use crate::lang::testing::{Tree, files};
+use crate::lang::testing::{Tree, files, tools, workflows};
 
 /// With more files that could include a data file, looking costs more than running their tests.
 const MAX_ALIKE: usize = 1_000;
@@ -25,45 +27,64 @@ impl<'t> Includers<'t> {
         Self { tree, words, read, folders, kinds }
     }
 
-    /// Those of its own kind in the project, and those in the folders above it. `None` if there
-    /// are too many to tell.
-    pub fn of(&mut self, path: &str, project: &str) -> Option<Vec<&'t str>> {
+    /// Those that name the file: of its own kind in the project, or in the folders above it. `None`
+    /// if there are too many to tell.
+    pub fn of_file(&mut self, path: &str, project: &str) -> Option<Vec<&'t str>> {
         if files::may_nest(path) && !self.read_alike(project, files::extension(path)) {
             return None;
         }
         paths::ancestors(path).for_each(|folder| self.read_folder(folder));
-        let is_above = |outer: &str| {
-            files::may_name_files(outer)
-                && (paths::is_inside(path, paths::folder(outer)) || files::is_of_pipeline(outer))
-        };
         let is_alike = |outer: &str| {
             files::may_nest(path)
                 && files::extension(outer) == files::extension(path)
                 && paths::is_inside(outer, project)
+                && !files::is_project_file(outer)
         };
-        let with = |name: &str| self.words.get(name).into_iter().flatten().copied();
-        let meant = |outer: &str, word: &str| paths::join(paths::folder(outer), word);
-        let mut found = Vec::new();
-        for (outer, word) in files::spellings(path).into_iter().flat_map(with) {
-            let is_other = meant(outer, word) != path && self.tree.has(&meant(outer, word));
-            let is_whole = paths::file_name(word) == paths::file_name(path);
-            if !is_other && (is_alike(outer) || (is_whole && is_above(outer))) {
-                found.push(outer);
-            }
-        }
-        // Manifests and pipelines name folders for many reasons, other settings to have them read.
-        for folder in paths::ancestors(path).filter(|folder| !folder.is_empty()) {
-            let naming = with(paths::file_name(folder)).filter(|&(outer, word)| {
-                files::is_settings(outer)
-                    && !files::is_project_file(outer)
-                    && meant(outer, word) == folder
+        let includes = |&(outer, word): &(&str, &str)| {
+            let beside = paths::join(paths::folder(outer), word);
+            let tail = word.trim_start_matches(['.', '/']);
+            let is_spelled = [(path, tail), (tail, path)].iter().any(|(long, short)| {
+                long.strip_suffix(short).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
             });
-            found.extend(naming.map(|it| it.0).filter(|outer| is_above(outer)));
-        }
-        found.retain(|&outer| outer != path);
-        found.sort_unstable();
-        found.dedup();
-        Some(found)
+            outer != path
+                && (beside == path || !self.tree.has(&beside))
+                && (is_alike(outer) || (is_spelled && self.is_above(outer, path)))
+        };
+        let naming = files::spellings(path).into_iter().flat_map(|name| self.with(name));
+        let outers = BTreeSet::from_iter(naming.filter(includes).map(|found| found.0));
+        let counts =
+            |outer: &&str| !workflows::is_workflow(outer) || self.is_of_test_job(outer, path);
+        Some(outers.into_iter().filter(counts).collect())
+    }
+
+    /// The settings above a folder that name it, so that whoever reads them may look there.
+    pub fn of_folder(&mut self, folder: &str) -> BTreeSet<&'t str> {
+        paths::ancestors(folder).for_each(|above| self.read_folder(above));
+        let names_it = |&(outer, word): &(&str, &str)| {
+            files::is_settings(outer)
+                && !files::is_project_file(outer)
+                && self.is_above(outer, folder)
+                && [paths::folder(outer), ""].iter().any(|base| paths::join(base, word) == folder)
+        };
+        self.with(paths::file_name(folder)).filter(names_it).map(|found| found.0).collect()
+    }
+
+    fn with(&self, name: &str) -> impl Iterator<Item = (&'t str, &'t str)> {
+        self.words.get(name).into_iter().flatten().copied()
+    }
+
+    fn is_above(&self, outer: &str, path: &str) -> bool {
+        files::may_name_files(outer)
+            && tools::configured_by(outer, self.tree).is_none()
+            && (paths::is_inside(path, paths::folder(outer)) || workflows::is_workflow(outer))
+    }
+
+    /// Whether it would change a job that runs tests to name another file.
+    fn is_of_test_job(&self, workflow: &str, path: &str) -> bool {
+        let name = paths::file_name(path);
+        let other =
+            self.tree.read(workflow).map(|text| text.replace(name, &format!("other-{name}")));
+        workflows::changes_tests(self.tree, workflow, other.as_deref()) != Some(false)
     }
 
     fn read_alike(&mut self, project: &str, extension: &str) -> bool {
@@ -83,7 +104,8 @@ impl<'t> Includers<'t> {
     fn read_folder(&mut self, folder: &str) {
         if self.folders.insert(folder.to_owned()) {
             for path in self.tree.below(folder) {
-                let is_there = paths::folder(path) == folder || files::is_of_pipeline(path);
+                let is_there = paths::folder(path) == folder
+                    || (folder.is_empty() && workflows::is_workflow(path));
                 if is_there && files::may_name_files(path) {
                     self.read(path);
                 }

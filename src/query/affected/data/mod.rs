@@ -19,7 +19,7 @@ use super::nodes::{Aspect, Breadth, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
-use crate::lang::testing::files;
+use crate::lang::testing::{files, workflows};
 use includers::Includers;
 use mentions::{Mention, MentionKind, Mentions};
 use readers::{Nature, Target, is_test_code};
@@ -65,7 +65,8 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             if files::is_document(inner) {
                 continue;
             }
-            let outers = self.includers.borrow_mut().of(inner, target.project);
+            let outers = self.includers.borrow_mut().of_file(inner, target.project);
+            self.seed_settings_above(inner, &cause, seeds);
             match target.test_folder {
                 Some(folder) => {
                     let is_found = outers.is_none() || evidence.is_of_settings;
@@ -75,7 +76,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             }
             for outer in outers.into_iter().flatten().filter(|outer| seen.insert(outer)) {
                 let is_of_build = files::is_project_file(outer) && !files::is_fixture(outer);
-                match is_of_build || files::is_of_pipeline(outer) {
+                match is_of_build || workflows::is_workflow(outer) {
                     true => is_explained = false,
                     false => pending.push(outer),
                 }
@@ -99,6 +100,16 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         self.seed_mentions(&target, &Cause::at(path, "changed, and may be read as data"), seeds);
     }
 
+    /// Whoever reads settings that name a folder of data may go on to read that.
+    fn seed_settings_above(&self, path: &str, cause: &Cause, seeds: &mut Seeds) {
+        let holds_data = |folder: &&str| self.program.sources(folder).next().is_none();
+        for folder in paths::ancestors(path).take_while(holds_data) {
+            for settings in self.includers.borrow_mut().of_folder(folder) {
+                self.seed_mentions(&self.target(settings, Nature::Document), cause, seeds);
+            }
+        }
+    }
+
     fn target<'a>(&self, path: &'a str, nature: Nature) -> Target<'a> {
         let project = self.program.project_around(path);
         // A project that lies in a folder of tests has a product of its own.
@@ -112,7 +123,9 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         let mut evidence = Evidence::default();
         for mention in self.mentions.borrow_mut().near(target.path, target.stem()) {
             let Some(is_whole) = target.read_by(self.program, &mention) else { continue };
-            if mention.kind == MentionKind::Constant && !is_whole {
+            if mention.kind == MentionKind::Constant
+                && !(is_whole && mention.pattern.has_known_ending())
+            {
                 self.seed_unlinked_users(&mention, cause, seeds);
                 continue;
             }
@@ -149,10 +162,11 @@ impl<'p, 'g> DataFiles<'p, 'g> {
     /// For a file outside the folders of tests.
     fn is_explained(&self, target: &Target, evidence: &Evidence) -> bool {
         let inner = paths::relative(target.path, target.project);
-        let is_idle = files::is_aside(inner) && {
-            let top = paths::join(target.project, inner.split('/').next().unwrap_or(inner));
-            self.program.test_files_below(&top).next().is_none()
-        };
+        let is_idle = [target.project, ""].iter().any(|&root| {
+            let rest = paths::relative(target.path, root);
+            let top = paths::join(root, rest.split('/').next().unwrap_or(rest));
+            files::is_aside(rest) && self.program.test_files_below(&top).next().is_none()
+        });
         let is_plain = files::is_plain_data(inner) && !self.has_unread_paths(target.project);
         !evidence.is_of_settings && (is_idle || is_plain || evidence.is_of_product)
     }
@@ -163,7 +177,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             sources.any(|(_, entry, _)| {
                 entry.language().is_some_and(|it| !it.spells_paths() && !it.is_template())
                     && !files::is_aside(paths::relative(&entry.path, project))
-                    && !files::is_fixture(&entry.path)
+                    && files::test_folder_of(&entry.path).is_none()
             })
         };
         *self.has_unread_paths.borrow_mut().entry(project.to_owned()).or_insert_with(is_unread)
@@ -179,17 +193,9 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         !owners.is_empty()
     }
 
-    /// The tests that may get a file in their `folder` without a path to it. With `is_found`, all may.
-    fn seed_tests_around(
-        &self,
-        target: &Target,
-        folder: &str,
-        is_found: bool,
-        cause: &Cause,
-        seeds: &mut Seeds,
-    ) {
+    /// An expected output is found from the input of the same stem beside it.
+    fn seed_companions(&self, target: &Target, cause: &Cause, seeds: &mut Seeds) {
         let (program, path) = (self.program, target.path);
-        // An expected output is found from the input beside it.
         let first = paths::file_name(path).split('.').next().unwrap_or_default();
         let start = format!("{}.", paths::join(paths::folder(path), first));
         let beside = program.tree.below(paths::folder(path));
@@ -207,26 +213,35 @@ impl<'p, 'g> DataFiles<'p, 'g> {
                 }
             }
         }
+    }
+
+    /// The tests that may get a file in their `folder` without a path to it. With `is_found`, all may.
+    fn seed_tests_around(
+        &self,
+        target: &Target,
+        folder: &str,
+        is_found: bool,
+        cause: &Cause,
+        seeds: &mut Seeds,
+    ) {
+        let (program, path) = (self.program, target.path);
+        self.seed_companions(target, cause, seeds);
         let is_source = program.id_of(path).is_some() && !files::is_fixture(path);
         let is_found =
             is_found || is_source || files::is_found_by_runner(paths::relative(path, folder));
         // A folder of fixtures has no tests of its own.
-        let has_tests = |folder: &&str| self.program.test_files_below(folder).next().is_some();
-        let home = paths::upwards(folder).find(|it| *it == target.project || has_tests(it));
+        let home = if files::is_in_test_folder(path) { folder } else { target.project };
         let names: Vec<_> = path.split(['/', '.']).collect();
-        for test in self.program.test_files_below(home.unwrap_or("")) {
-            let name = paths::file_name(test.path()).split('.').next().unwrap_or_default();
-            let is_own = names.contains(&name)
-                && paths::is_inside(path, paths::folder(test.path()))
-                || files::test_data_owner(path) == Some(paths::folder(test.path()));
-            if is_own || is_found || !test.file.language.spells_paths() {
-                seeds.add_tests(
-                    test,
-                    &Cause::at(
-                        &cause.path.clone().unwrap_or_default(),
-                        "is among its data, and changed",
-                    ),
-                );
+        let cause = Cause { words: "is among its data, and changed".into(), ..cause.clone() };
+        for test in program.test_files_below(target.project) {
+            let (name, place) = (paths::file_name(test.path()), paths::folder(test.path()));
+            let is_namesake = names.contains(&name.split('.').next().unwrap_or(name));
+            if (is_namesake && paths::is_inside(path, place))
+                || files::test_data_owner(path) == Some(place)
+                || (is_found && paths::is_inside(test.path(), home))
+                || !test.file.language.spells_paths()
+            {
+                seeds.add_tests(test, &cause);
             }
         }
     }

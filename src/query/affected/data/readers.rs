@@ -5,6 +5,7 @@ use super::mentions::{Mention, MentionKind};
 use crate::base::paths;
 use crate::facts::path_pattern::Fit;
 use crate::lang::testing::files;
+use crate::query::affected::nodes::Node;
 use crate::query::affected::program::Program;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +47,8 @@ impl Target<'_> {
         let counted = fits.iter().filter(|fit| self.counts(program, mention, fit));
         let by_stem =
             || self.goes_by_stem(mention) && pattern.fits(self.stem()).iter().any(|it| it.is_whole);
-        counted.map(|fit| fit.is_whole).max().or_else(|| by_stem().then_some(true))
+        let is_named = || by_stem() || self.goes_by_name(mention);
+        counted.map(|fit| fit.is_whole).max().or_else(|| is_named().then_some(true))
     }
 
     /// Whether a path that tells nothing of its folder may lead here. The product's code finds the
@@ -58,6 +60,17 @@ impl Target<'_> {
                 Some(_) => is_test_code(mention),
                 None => !files::is_aside(paths::relative(self.path, self.project)),
             }
+    }
+
+    /// An address or an alias may have other folders than the file, and a path may start above the root.
+    fn goes_by_name(&self, mention: &Mention) -> bool {
+        let spelled = &mention.pattern.0;
+        self.nature == Nature::Data
+            && mention.pattern.fixed_part().is_none()
+            && paths::file_name(spelled) == paths::file_name(self.path)
+            && (files::is_served(self.path)
+                || spelled.ends_with(self.path)
+                || spelled.starts_with('@'))
     }
 
     /// Imports, views and the fixtures of databases are named without their extension.
@@ -91,6 +104,12 @@ impl Target<'_> {
             }
             (Nature::Input, _) if fixed.is_none() && !is_test_code(mention) => false,
             _ if is_named => true,
+            // Settings list a folder to find the projects in it.
+            (_, MentionKind::Listing)
+                if files::is_project_file(reader) && !pattern.has_known_ending() =>
+            {
+                fixed.is_none_or(|folder| folder == paths::folder(self.path))
+            }
             (Nature::Document, MentionKind::Word) => false,
             // It would have to be a folder where the tests are run.
             (_, MentionKind::Word) => {
@@ -106,7 +125,7 @@ impl Target<'_> {
                     && (is_listing || pattern.0.contains('/'))
             }
             (Nature::Document, _) if fixed.is_none() => paths::is_inside(reader, fit.base),
-            (Nature::Document, _) => !surrounds || pattern.has_known_ending(),
+            (Nature::Document, _) => !surrounds || (fit.is_whole && pattern.has_known_ending()),
             (Nature::Input, _) if pattern.is_vague() => is_listing && self.is_near(reader),
             (Nature::Input, _) if surrounds => fixed.is_some_and(|folder| {
                 folder != paths::folder(self.path)
@@ -125,10 +144,8 @@ impl Target<'_> {
 }
 
 pub fn is_test_code(mention: &Mention) -> bool {
-    let path = mention.module.path();
-    let is_inner_test = |index| mention.module.symbol(index).is_test_code();
+    let (module, path) = (mention.module, mention.module.path());
     files::is_in_test_folder(path)
         || files::has_test_name(path)
-        || paths::folder(path).split('/').any(files::is_for_testing)
-        || matches!(mention.node, crate::query::affected::nodes::Node::Symbol(_, index) if is_inner_test(index))
+        || matches!(mention.node, Node::Symbol(_, index) if module.symbol(index).is_test_code())
 }
