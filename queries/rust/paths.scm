@@ -7,8 +7,10 @@
   (#any-of? @_name "include_str" "include_bytes") (#set! template "$@/../$1"))
 ((macro_invocation macro: (_) @_name (token_tree [(string_literal) (token_tree)]+ @item)) @path.build (#last-name? @_name "concat") (#set! template "$+"))
 ((token_tree . (identifier) @_name . (token_tree [(string_literal) (token_tree)]+ @item) .) @path.build (#eq? @_name "concat") (#set! template "$+"))
-([(macro_invocation (token_tree . (string_literal) @_name .)) (token_tree . (string_literal) @_name .)] @path.build
+((macro_invocation (token_tree . (string_literal) @_name .)) @path.build
   (#contains? @_name "CARGO_MANIFEST_DIR") (#not-contains? @_name "/") (#set! template "$~"))
+((token_tree . (string_literal) @_name .) @path.build
+  (#inside? @path.build "token_tree") (#contains? @_name "CARGO_MANIFEST_DIR") (#not-contains? @_name "/") (#set! template "$~"))
 ((call_expression arguments: (arguments . (string_literal) @_name .)) @path.build
   (#contains? @_name "CARGO_MANIFEST_DIR") (#not-contains? @_name "/") (#set! template "$~"))
 
