@@ -9,6 +9,13 @@ pub const OWN_FILE: char = '\u{11}';
 pub const OWN_PROJECT: char = '\u{12}';
 pub const ROOT: char = '\u{13}';
 pub const ELSEWHERE: char = '\u{14}';
+/// After [`OWN_PROJECT`] stands the file whose project it is, with this for each slash.
+const INNER_SLASH: &str = "\u{15}";
+
+/// The start of a path in the project of that file, which may not be the one that uses the path.
+pub fn project_of(file: &str) -> String {
+    format!("{OWN_PROJECT}{}/", file.replace('/', INNER_SLASH))
+}
 
 /// Segments with slashes between them, and a [`HOLE`] for each part that is not known. It starts
 /// with [`ROOT`], with [`OWN_PROJECT`], or else in any folder.
@@ -52,11 +59,11 @@ impl PathPattern {
     /// `None` for what is not in the repository.
     pub fn new(text: &str) -> Option<Self> {
         let text = text.strip_prefix("classpath:").or(text.strip_prefix("file:")).unwrap_or(text);
-        let start = text.chars().next().filter(|first| [ROOT, OWN_PROJECT].contains(first));
+        let (start, text) = split_start(text);
         if text.starts_with(ELSEWHERE) || text.contains("://") {
             return None;
         }
-        let spelled = with_holes(&text[start.map_or(0, char::len_utf8)..]);
+        let spelled = with_holes(text);
         let (mut segments, mut is_unsure) = (Vec::<String>::new(), false);
         for segment in spelled.split('/').filter(|segment| !matches!(*segment, "" | ".")) {
             match segment {
@@ -64,23 +71,27 @@ impl PathPattern {
                     // What is not known may have been several segments.
                     is_unsure |= segments.pop().is_some_and(|last| last.contains(HOLE));
                 }
-                ".." if start == Some(ROOT) => return None,
-                ".." if start.is_none() => {}
+                ".." if start.starts_with(ROOT) => return None,
+                ".." if start.is_empty() => {}
                 ".." => segments.push(segment.to_owned()),
                 _ if std::mem::take(&mut is_unsure) => segments.push(format!("{HOLE}{segment}")),
                 _ => segments.push(segment.to_owned()),
             }
         }
         segments.extend(is_unsure.then(|| HOLE.to_string()));
-        let is_unknown = |segment: &&String| start.is_none() && !segment.contains(|it| it != HOLE);
+        let is_unknown = |segment: &&String| start.is_empty() && !segment.contains(|it| it != HOLE);
         let known = &segments[segments.iter().take_while(is_unknown).count()..];
-        Some(Self(start.into_iter().chain(known.join("/").chars()).collect()))
+        Some(Self([start, &known.join("/")].concat()))
     }
 
-    /// The same path, once the folder of its project is known.
-    pub fn in_project<'f>(self, folder: impl FnOnce() -> &'f str) -> Option<Self> {
-        match self.0.strip_prefix(OWN_PROJECT) {
-            Some(rest) => Self::new(&format!("{ROOT}{}/{rest}", folder())),
+    /// The same path from the root, given the `project` of a file.
+    pub fn in_project(self, project: impl FnOnce(&str) -> &str) -> Option<Self> {
+        let (start, rest) = split_start(&self.0);
+        match start.strip_prefix(OWN_PROJECT) {
+            Some(file) => {
+                let file = file.trim_end_matches('/').replace(INNER_SLASH, "/");
+                Self::new(&format!("{ROOT}{}/{rest}", project(&file)))
+            }
             None => Some(self),
         }
     }
@@ -110,7 +121,7 @@ impl PathPattern {
     }
 
     fn last_name(&self) -> Option<&str> {
-        let mut segments = self.0.trim_start_matches(OWN_PROJECT).rsplit('/');
+        let mut segments = split_start(&self.0).1.rsplit('/');
         segments.find(|segment| !matches!(*segment, "" | "..") && !segment.contains(HOLE))
     }
 
@@ -119,15 +130,19 @@ impl PathPattern {
         let ending = self.0.rfind('.').filter(|_| has_extension(&self.0)).map(|dot| &self.0[dot..]);
         match self.fixed_part() {
             Some(fixed) => format!("{ROOT}{fixed}"),
+            None if self.0.starts_with(OWN_PROJECT) => OWN_PROJECT.into(),
             None => self.last_name().or(ending).unwrap_or_default().to_owned(),
         }
     }
 
-    pub fn labels_for(path: &str) -> Vec<String> {
-        let endings = path.split('/').filter_map(|name| Some(&name[name.rfind('.')?..]));
-        let loose = path.split('/').chain(endings).chain([""]).map(str::to_owned);
-        let mut labels: Vec<_> =
-            paths::upwards(path).map(|place| format!("{ROOT}{place}")).chain(loose).collect();
+    /// With `is_loose`, also those of the patterns that may start in any folder.
+    pub fn labels_for(path: &str, is_loose: bool) -> Vec<String> {
+        let fixed = paths::upwards(path).map(|place| format!("{ROOT}{place}"));
+        let mut labels: Vec<_> = fixed.chain([OWN_PROJECT.into()]).collect();
+        if is_loose {
+            let endings = path.split('/').filter_map(|name| Some(&name[name.rfind('.')?..]));
+            labels.extend(path.split('/').chain(endings).chain([""]).map(str::to_owned));
+        }
         labels.sort_unstable();
         labels.dedup();
         labels
@@ -144,6 +159,14 @@ impl PathPattern {
         };
         bases.filter_map(fit).collect()
     }
+}
+
+fn split_start(text: &str) -> (&str, &str) {
+    text.split_at(match text.chars().next() {
+        Some(ROOT) => ROOT.len_utf8(),
+        Some(OWN_PROJECT) => text.find('/').map_or(text.len(), |slash| slash + 1),
+        _ => 0,
+    })
 }
 
 /// Whether it ends as the name of a file does.
@@ -184,7 +207,10 @@ mod tests {
         let text = text.replace('^', &ROOT.to_string()).replace('#', &HOLE.to_string());
         PathPattern::all_in(&text).iter().any(|pattern| {
             let fits = !pattern.is_unknown() && !pattern.fits(path).is_empty();
-            assert!(!fits || PathPattern::labels_for(path).contains(&pattern.label()), "{text}");
+            assert!(
+                !fits || PathPattern::labels_for(path, true).contains(&pattern.label()),
+                "{text}"
+            );
             fits
         })
     }

@@ -258,9 +258,20 @@ impl<'l, 'a> Speller<'l, 'a> {
 
     /// The path is then built by the caller, and counts there.
     fn is_given_a_parameter(&self, found: &Match) -> bool {
-        found.all(Part::Item).all(|item| {
-            self.code.tree.is_leaf(item) && self.is_local(item) && self.bindings_of(item).is_empty()
-        })
+        let only_converts = |inner: &Match| {
+            inner.rule.role == Role::Path(PathRole::Build)
+                && inner.rule.framework.template.is_none()
+                && inner.all(Part::Item).count() == 1
+        };
+        let is_parameter = |item| match self.rule(item) {
+            Some(inner) => only_converts(&inner) && self.is_given_a_parameter(&inner),
+            None => {
+                self.code.tree.is_leaf(item)
+                    && self.is_local(item)
+                    && self.bindings_of(item).is_empty()
+            }
+        };
+        found.get(Part::Item).is_some() && found.all(Part::Item).all(is_parameter)
     }
 
     fn rule(&self, node: NodeId) -> Option<Match<'a>> {

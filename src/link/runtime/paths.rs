@@ -1,7 +1,7 @@
 //! The marks for the paths that a file builds, with the constants of any file folded in.
 
 use super::Spot;
-use crate::facts::path_pattern::{OWN_FILE, PathPattern, ROOT};
+use crate::facts::path_pattern::{OWN_FILE, OWN_PROJECT, PathPattern, ROOT, project_of};
 use crate::facts::{DeclKind, Expr, ExprId, HOLE, Note, NoteKind, Site};
 use crate::link::edges::Writer;
 use crate::link::{DeclRef, Key, Lookup, MarkKind, SourceFile, Ty};
@@ -27,6 +27,13 @@ impl<'a> Writer<'a> {
         for &constant in self.linker.lookup(self.file, site.expr).decls() {
             let texts = self.held_by(constant, &mut { MAX_CONSTANTS });
             self.mark_patterns(MarkKind::Path, site.into(), &texts, false);
+        }
+    }
+
+    /// A string with a slash is listed as the path that it may be.
+    pub(super) fn list_as_path(&mut self, text: &str) {
+        if let Some(pattern) = text.contains(['/', '*']).then(|| PathPattern::new(text)).flatten() {
+            self.linker.reader.note(Key::path_label(&pattern.label()));
         }
     }
 
@@ -62,8 +69,10 @@ impl<'a> Writer<'a> {
         let texts = match *file.facts.expr(id) {
             Expr::Text { template, ref holes } => {
                 let own = format!("{ROOT}{}", file.path);
+                let project = project_of(&file.path);
                 let pieces = file.facts.name(template).split(HOLE);
-                let mut pieces = pieces.map(|piece| piece.replace(OWN_FILE, &own));
+                let mut pieces = pieces
+                    .map(|piece| piece.replace(OWN_FILE, &own).replace(OWN_PROJECT, &project));
                 let mut texts = Vec::from_iter(pieces.next());
                 for (&hole, piece) in holes.iter().zip(pieces) {
                     let mut inner = self.spellings(file, hole, budget);

@@ -27,7 +27,10 @@ impl<'a> Writer<'a> {
         }
         let is_bare = !is_linked && outcome.is_none();
         match site.role {
-            SiteRole::Text => Key::texts(name).for_each(|key| self.linker.reader.note(key)),
+            SiteRole::Text => {
+                Key::texts(name).for_each(|key| self.linker.reader.note(key));
+                self.list_as_path(name);
+            }
             SiteRole::Import if !is_linked => {
                 Key::loose_imports(name).for_each(|key| self.linker.reader.note(key));
                 self.mark(MarkKind::Import, spot, name, None);

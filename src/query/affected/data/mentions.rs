@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::readers::{Nature, Target};
 use crate::base::paths;
 use crate::facts::Usage;
 use crate::facts::path_pattern::{PathPattern, ROOT};
@@ -35,7 +36,7 @@ pub enum MentionKind {
 pub struct Mentions<'p, 'g> {
     program: &'p Program<'g>,
     by_label: FxHashMap<String, Vec<Rc<Mention<'p, 'g>>>>,
-    asked: FxHashSet<String>,
+    asked: FxHashSet<Key>,
     gathered: FxHashSet<ModuleId>,
 }
 
@@ -45,30 +46,33 @@ impl<'p, 'g> Mentions<'p, 'g> {
         Self { program, by_label, asked, gathered }
     }
 
-    /// All that may fit the path, with or without its extension, and those that may fit any.
-    pub fn near(&mut self, path: &str, stem: &str) -> Vec<Rc<Mention<'p, 'g>>> {
-        let mut labels = PathPattern::labels_for(path);
-        if stem != path {
+    /// All that may fit the file, with or without its extension, and those that may fit any.
+    pub fn near(&mut self, target: &Target) -> Vec<Rc<Mention<'p, 'g>>> {
+        let (path, stem, is_loose) = (target.path, target.stem(), target.nature != Nature::Source);
+        let mut labels = PathPattern::labels_for(path, is_loose);
+        if stem != path && target.nature == Nature::Data {
             labels.extend([paths::file_name(stem).to_owned(), format!("{ROOT}{stem}")]);
         }
-        labels.iter().for_each(|label| self.ask(label));
+        labels.iter().for_each(|label| self.ask(Key::path_label(label)));
+        // A lone word names a folder only if that holds nothing but data.
+        let is_data = matches!(target.nature, Nature::Data | Nature::Input);
+        let folders =
+            paths::ancestors(path).filter(|it| is_data && Target::may_be_word(self.program, it));
+        let names: Vec<_> = folders.chain(is_loose.then_some(path)).map(paths::file_name).collect();
+        for name in names {
+            Key::texts(name)
+                .take(1)
+                .chain(Key::loose_imports(name).take(1))
+                .for_each(|key| self.ask(key));
+        }
         let found = labels.iter().filter_map(|label| self.by_label.get(label));
         let mut found: Vec<_> = found.flatten().cloned().collect();
         found.sort_by_key(|mention| mention.module.id);
         found
     }
 
-    fn ask(&mut self, label: &str) {
-        if !self.asked.insert(label.to_owned()) {
-            return;
-        }
-        let name = match label {
-            "" => "*",
-            _ if label.starts_with(ROOT) => "",
-            _ => label,
-        };
-        let keys = Key::texts(name).take(1).chain(Key::loose_imports(name).take(1));
-        for module in self.program.readers(keys.chain([Key::path_label(label)])) {
+    fn ask(&mut self, key: Key) {
+        for module in self.program.readers(self.asked.insert(key).then_some(key)) {
             // That a template names a file does not show who reads it.
             if !module.is_template() && self.gathered.insert(module.id) {
                 self.gather(module);
@@ -90,9 +94,8 @@ impl<'p, 'g> Mentions<'p, 'g> {
             (MarkKind::HeldPath, MentionKind::Constant),
         ] {
             for mark in module.marks(marked) {
-                let project =
-                    || tree.nearest(module.path(), module.ecosystem.markers).unwrap_or("");
-                let pattern = PathPattern(module.name(mark.name).to_owned()).in_project(project);
+                let pattern = PathPattern(module.name(mark.name).to_owned())
+                    .in_project(|file| tree.nearest(file, module.ecosystem.markers).unwrap_or(""));
                 // The code may run in another place than its source, with a copy of the file.
                 let exact =
                     pattern.as_ref().filter(|it| it.is_exact()).and_then(|it| it.fixed_part());

@@ -121,7 +121,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
 
     fn seed_mentions(&self, target: &Target, cause: &Cause, seeds: &mut Seeds) -> Evidence {
         let mut evidence = Evidence::default();
-        for mention in self.mentions.borrow_mut().near(target.path, target.stem()) {
+        for mention in self.mentions.borrow_mut().near(target) {
             let Some(is_whole) = target.read_by(self.program, &mention) else { continue };
             if mention.kind == MentionKind::Constant
                 && !(is_whole && mention.pattern.has_known_ending())
@@ -154,7 +154,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             seeds.add(if is_guess { guess.from } else { continue }, cause);
         }
         // A framework reads its settings from a module that it is given whole.
-        if program.tests(module).is_none() && !is_test_code(constant) {
+        if program.tests(module).is_none() {
             seeds.add(module.aspect(Aspect::Whole), cause);
         }
     }
@@ -203,7 +203,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         let companions = beside.take_while(|it| it.starts_with(&start) && !first.is_empty());
         for companion in companions.filter(|it| *it != path).take(MAX_COMPANIONS) {
             let target = Target { path: companion, ..*target };
-            for mention in self.mentions.borrow_mut().near(companion, companion) {
+            for mention in self.mentions.borrow_mut().near(&target) {
                 let is_derived =
                     mention.kind == MentionKind::Listing || !mention.pattern.is_exact();
                 if (is_derived || program.id_of(companion).is_some())

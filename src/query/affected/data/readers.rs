@@ -58,7 +58,7 @@ impl Target<'_> {
         paths::is_inside(reader, self.project)
             && match self.test_folder {
                 Some(_) => is_test_code(mention),
-                None => !files::is_aside(paths::relative(self.path, self.project)),
+                None => !self.is_aside(),
             }
     }
 
@@ -104,20 +104,25 @@ impl Target<'_> {
             }
             (Nature::Input, _) if fixed.is_none() && !is_test_code(mention) => false,
             _ if is_named => true,
-            // Settings list a folder to find the projects in it.
-            (_, MentionKind::Listing)
-                if files::is_project_file(reader) && !pattern.has_known_ending() =>
+            // Settings tell where the projects below them are.
+            _ if files::is_project_file(reader)
+                && !self.is_near(reader)
+                && !pattern.fits(self.project).is_empty() =>
             {
-                fixed.is_none_or(|folder| folder == paths::folder(self.path))
+                false
             }
             (Nature::Document, MentionKind::Word) => false,
             // It would have to be a folder where the tests are run.
             (_, MentionKind::Word) => {
                 let is_own = mention.module.ecosystem.has_folder_packages
                     && fit.base == paths::folder(reader);
-                let folder = paths::join(fit.base, &pattern.0);
                 (is_own || ["", self.project].contains(&fit.base))
-                    && !program.has_own_code(&folder, Some(mention.module.family))
+                    && Self::may_be_word(program, &paths::join(fit.base, &pattern.0))
+                    && (is_test_code(mention) || !self.is_aside())
+            }
+            // The product finds what it does without only by a path that tells it apart.
+            (Nature::Data, _) if self.is_aside() && fixed.is_none() && !is_test_code(mention) => {
+                !pattern.is_vague() && fit.is_whole
             }
             (Nature::Document, _) if pattern.is_vague() => {
                 is_test_code(mention)
@@ -136,6 +141,15 @@ impl Target<'_> {
             }
             _ => true,
         }
+    }
+
+    /// Whether a lone word that is the name of the folder is likely to be meant for it.
+    pub fn may_be_word(program: &Program, folder: &str) -> bool {
+        files::is_fixture(&paths::join(folder, "file")) || !program.has_own_code(folder, None)
+    }
+
+    fn is_aside(&self) -> bool {
+        self.test_folder.is_none() && files::is_aside(paths::relative(self.path, self.project))
     }
 
     fn is_near(&self, reader: &str) -> bool {
