@@ -176,3 +176,51 @@
 ]) @event.listener (#ends-with? @_call ".connect" ".connect_via"))
 ((call function: (attribute object: [(identifier) @event (attribute attribute: (_) @event)] @object attribute: (_) @name) @_call)
   @event.emit (#ends-with? @_call ".send" ".send_robust" ".asend" ".asend_robust") (#set! also))
+
+; Selection reads the senders of these channels, which nothing serves.
+
+; What may send a request, whether or not the client is known.
+((call function: (attribute object: (_) @check.client attribute: (_) @name) @check.call) @channel.send
+  (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".trace" ".generic" ".request")
+  (#ends-with? @check.client "client" "Client()" "client()" "browser" "api" ".app")
+  (#set! channel "visit") (#set! template "any") (#set! also))
+((call function: (attribute attribute: (_) @name) @check.call arguments: (argument_list . (string) @check.address))
+  @channel.send (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".trace")
+  (#not-contains? @check.call "factory." "Factory()." "rf." "objects." "mock." "mocker." "responses.") (#not-inside? @channel.send "decorator")
+  (#contains? @check.address "/") (#set! channel "visit") (#set! template "any") (#set! also))
+((call
+  function: (attribute attribute: (_) @name) @check.call
+  arguments: (argument_list . [(binary_operator) (call) (identifier) (attribute) (keyword_argument)] @check.address))
+  @channel.send (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options" ".trace")
+  (#not-contains? @check.call "factory." "Factory()." "rf." "objects." "mock." "mocker." "responses.") (#not-inside? @channel.send "decorator")
+  (#contains? @check.address "/" "url" "URL" "path" "endpoint" "reverse") (#set! channel "visit") (#set! template "any") (#set! also))
+
+; What may go to any address: a redirect that is followed, a method that is computed, a live server.
+((keyword_argument name: (_) @name value: (_) @check.value) @channel.send
+  (#eq? @name "follow") (#not-any-of? @check.value "False") (#set! channel "any route") (#set! template "any") (#set! also))
+((call function: (identifier) @name arguments: (argument_list . (_) @check.client)) @channel.send
+  (#eq? @name "getattr") (#ends-with? @check.client "client") (#set! channel "any route") (#set! template "any") (#set! also))
+((attribute attribute: (_) @name) @channel.send (#not-inside? @channel.send "call")
+  (#ends-with? @channel.send "client.get" "client.post" "client.put" "client.patch" "client.delete")
+  (#set! channel "any route") (#set! template "any") (#set! also))
+((attribute attribute: (_) @name) @channel.send
+  (#eq? @name "live_server_url") (#set! channel "any route") (#set! template "any") (#set! also))
+((binary_operator left: (call function: (identifier) @name) "+" right: (_) @check.rest) @channel.send
+  (#eq? @name "reverse") (#not-contains? @check.rest "?") (#set! imports "django rest_framework")
+  (#set! channel "any route") (#set! template "any") (#set! also))
+((call function: (_) @name) @channel.send
+  (#any-of? @name "resolve" "urls.resolve" "get_resolver" "is_valid_path" "translate_url") (#set! imports "django.urls")
+  (#set! channel "resolved address") (#set! template "any") (#set! also))
+
+; A template that is no file, and a request that no client sends.
+((call function: (_) @name) @channel.send
+  (#last-name? @name "Template" "from_string") (#set! imports "django.template jinja2")
+  (#set! channel "any template") (#set! template "any") (#set! also))
+((call function: (_) @name) @channel.send
+  (#ends-with? @name "RequestFactory" "HttpRequest" "RequestContext") (#set! imports "django rest_framework")
+  (#set! channel "own request") (#set! template "any") (#set! also))
+
+; This assertion fetches the page that it expects, unless it is told not to.
+((call function: (attribute attribute: (_) @name) arguments: (argument_list . (_) . [(keyword_argument value: (_) @path) (_) @path]) @check.arguments)
+  @channel.send (#eq? @name "assertRedirects") (#not-contains? @check.arguments "fetch_redirect_response=False")
+  (#set! channel "visit") (#set! also))

@@ -20,7 +20,7 @@ mod walk;
 mod whole;
 
 pub(crate) use capture::Capture;
-pub(crate) use channels::Joined;
+pub(crate) use channels::{Joined, Request, RoutePath};
 pub(crate) use cycles::{Components, shortest_way};
 pub(crate) use edge::{Edge, Edges, Step};
 pub(crate) use file::File;

@@ -24,6 +24,7 @@ use crate::facts::{
 };
 use crate::link::{Confidence, EdgeKind, Key, Sent};
 use applications::Applications;
+pub use paths::{Request, RoutePath};
 
 /// What a graph has joined so far.
 #[derive(Default)]

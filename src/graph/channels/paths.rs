@@ -198,6 +198,17 @@ impl Fit {
         matches!(self.span, Span::Whole | Span::End | Span::Anything) && !is_crossed
     }
 
+    /// Whether the request is for this route, unless one that is not known comes first.
+    pub fn is_sure(self) -> bool {
+        let is_root = (self.filled.0, self.assumed.0, self.confirmed) == (0, 0, 0);
+        self.span == Span::Whole && self.is_firm() && (self.equal > 0 || is_root)
+    }
+
+    /// Whether, besides, the route spells out every word of the request.
+    pub fn is_spelled(self) -> bool {
+        self.is_sure() && !self.assumes() && !self.fills_word.0 && !self.takes_rest.0
+    }
+
     /// Whether the request leaves open what the route spells out.
     pub fn assumes(self) -> bool {
         self.assumed.0 > 0

@@ -56,20 +56,7 @@ pub static BROWSER: Framework = imported(
 pub static SCRIPT: Framework = imported("the project's script", Reach::Project, &[]);
 
 pub static FRAMEWORKS: &[Framework] = &[
-    imported(
-        "Django",
-        Reach::Project,
-        &[
-            "django.test",
-            "django.urls",
-            "django.apps",
-            "django.db",
-            "django.core.management",
-            "django.conf.urls",
-            "pytest_django",
-            "rest_framework.test",
-        ],
-    ),
+    configured("Django's own code", &["django/apps/registry.py"]),
     imported("Pyramid", Reach::Project, &["pyramid.config", "pyramid.paster"]),
     imported("Connexion", Reach::Project, &["connexion"]),
     imported("Odoo", Reach::Project, &["odoo"]),
@@ -133,10 +120,6 @@ pub static FRAMEWORKS: &[Framework] = &[
 ];
 
 impl Framework {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        FRAMEWORKS.iter().find(|framework| framework.name == name)
-    }
-
     /// Those that have their settings in the folder.
     pub fn configured_in<'a>(
         tree: &'a dyn Tree,

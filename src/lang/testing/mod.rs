@@ -23,6 +23,7 @@ pub mod workflows;
 use std::borrow::Cow;
 
 use super::Language;
+pub use super::python::testing::django;
 use crate::base::paths;
 use crate::facts::{DeclId, Facts, Outline, OutlineSymbol, SiteRole};
 use crate::runners::TestFile;

@@ -29,6 +29,7 @@ mod seeding;
 mod seeds;
 mod select;
 mod selection;
+mod site_changes;
 mod slice;
 mod tree;
 mod unseen;

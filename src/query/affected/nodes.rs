@@ -23,6 +23,7 @@ pub enum Node {
     Name(u32, Breadth),
     /// A site leads to some symbol of that name.
     Namesake(u32),
+    Stage(Stage),
 }
 
 impl Node {
@@ -35,7 +36,7 @@ impl Node {
             | Self::Statement(module, _)
             | Self::Case(module, _)
             | Self::Aspect(module, _) => Some(module),
-            Self::Name(..) | Self::Namesake(_) => None,
+            Self::Name(..) | Self::Namesake(_) | Self::Stage(_) => None,
         }
     }
 
@@ -60,6 +61,24 @@ pub enum Aspect {
     Setup,
     /// All its tests together.
     Suite,
+}
+
+/// What a test has Django do. A number is that of a site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Start(u32),
+    /// Its migrations are applied.
+    Database(u32),
+    Request,
+    /// A request may go to a view of a dependency, such as the admin.
+    ForeignView,
+    /// A request may go anywhere.
+    AnyRoute,
+    /// An address is made or looked up, as it is for each request.
+    Reverse,
+    Render,
+    /// A template is rendered whose text is not known.
+    AnyTemplate,
 }
 
 /// What the use of a name can mean, from the least to the most.

@@ -9,6 +9,7 @@ use super::nodes::Node;
 use super::path_changes::PathChanges;
 use super::project_files::ProjectFiles;
 use super::seeds::{Cause, Seeds};
+use super::site_changes;
 use super::unseen::{self, Edit};
 use crate::graph::SymbolRef;
 use crate::lang::testing::{Ecosystem, files};
@@ -23,6 +24,7 @@ pub fn seeds_of(
     let program = code.new;
     let (mut seeds, others) = (Seeds::default(), PathChanges::new(program, settings));
     code.seed_new(&mut seeds);
+    site_changes::seed_code(code, &mut seeds);
     let mut edited: BTreeSet<_> =
         code.differences.changes.iter().map(|change| change.symbol().path()).collect();
     edited.extend(code.removed().map(SymbolRef::path));
@@ -35,7 +37,12 @@ pub fn seeds_of(
             (program.module(path), program.reading.ok(code.old.graph().file(path)).flatten());
         if module.map(|module| module.file).or(before).is_some_and(|it| it.language.is_template()) {
             module.into_iter().for_each(|module| seeds.add_file(module, &Cause::own("changed")));
-            others.seed(path, false, &mut seeds);
+            others.seed(path, site_changes::is_site_template(program, path), &mut seeds);
+            edits.push(Edit { path, family: None });
+            continue;
+        }
+        if site_changes::seed_file(program, path, &mut seeds) {
+            others.seed(path, true, &mut seeds);
             edits.push(Edit { path, family: None });
             continue;
         }

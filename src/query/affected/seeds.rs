@@ -58,6 +58,13 @@ impl Seeds {
         });
     }
 
+    /// For a node whose change has been told more closely.
+    pub fn withdraw(&mut self, node: Node) {
+        self.causes.remove(&node);
+        self.nodes.retain(|&it| it != node);
+        self.origins.iter_mut().for_each(|origin| origin.1.retain(|&it| it != node));
+    }
+
     /// Everything in a file, and loading it.
     pub fn add_file(&mut self, module: &Module, cause: &Cause) {
         (0..module.symbols().len() as u32).for_each(|symbol| self.add(module.node(symbol), cause));

@@ -175,7 +175,6 @@ fn framework_of<'g>(
             Some(&BROWSER)
         }
         Runner::Script => loader.or(Some(&SCRIPT)),
-        Runner::Django => loader.or(Framework::named("Django")),
         _ => loader,
     }
 }

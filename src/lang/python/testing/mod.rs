@@ -1,6 +1,7 @@
 //! pytest, unittest and Django's runner.
 
 mod contents;
+pub mod django;
 mod invocation;
 mod packages;
 mod plugins;
@@ -125,14 +126,22 @@ const WRAPPING_PACKAGES: &[&str] = &[
     "backoff",
     "beartype",
     "cachetools",
+    "celery.shared_task",
     "click",
     "decorator",
     "deprecated",
+    "django.contrib.admin.action",
+    "django.contrib.admin.display",
+    "django.contrib.admin.views",
     "django.contrib.auth.decorators",
     "django.db.transaction",
+    "django.template.defaultfilters",
     "django.test",
     "django.utils",
     "django.views.decorators",
+    "django_ratelimit",
+    "drf_spectacular.utils",
+    "drf_yasg.utils",
     "flask_login",
     "freezegun",
     "hypothesis",

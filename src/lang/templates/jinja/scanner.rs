@@ -43,6 +43,9 @@ const KEYWORDS: &[&str] = &[
 const OPERATORS: &[&str] = &["if", "else", "in", "not", "and", "or", "super", "caller", "_"];
 /// The variables that the engine provides.
 const PROVIDED: &[&str] = &["forloop", "loop", "block", "perms", "self"];
+/// The filters and keywords that are given the name of a member in a string.
+const TAKE_MEMBERS: &[&str] =
+    &["dictsort", "dictsortreversed", "attribute", "attr", "selectattr", "rejectattr", "groupby"];
 /// What follows the name of the template in a tag.
 const OPTIONS: &[&str] = &["with", "without", "only", "ignore"];
 
@@ -225,6 +228,15 @@ impl Writer<'_> {
     }
 
     fn expression(&mut self, tokens: &[Token]) {
+        for window in tokens.windows(3).filter(|it| TAKE_MEMBERS.contains(&it[0].text)) {
+            let (path, mut start) = (window[2].content(), window[2].start + 1);
+            for name in path.text.split('.').filter(|_| window[2].is_string()) {
+                if !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || it == '_') {
+                    self.code.name("null.", start..start + name.len(), ";");
+                }
+                start += name.len() + 1;
+            }
+        }
         for (index, word) in tokens.iter().enumerate().filter(|(_, token)| token.is_word()) {
             let before = |steps: usize| text_at(tokens, index.wrapping_sub(steps));
             let is_call = text_at(tokens, index + 1) == "(";
@@ -239,6 +251,7 @@ impl Writer<'_> {
                     self.code.name("", tokens[index - 2].range(), ".");
                     self.code.name("", word.range(), "();");
                 }
+                "by" => self.code.name("null.", word.range(), ";"),
                 "." => self.code.name("null.", word.range(), if is_call { "();" } else { ";" }),
                 "|" => self.code.name("-", word.range(), ";"),
                 _ if OPERATORS.contains(&word.text) => {}

@@ -66,6 +66,20 @@ impl<'g> Program<'g> {
         links.filter_map(|(user, link)| self.end(user, link.from)).collect()
     }
 
+    /// A type, and then all that derive from it.
+    pub(super) fn family<'p>(&'p self, found: Found<'p, 'g>) -> Vec<Found<'p, 'g>> {
+        let (mut family, mut next) = (vec![found], 0);
+        while let Some(&class) = family.get(next) {
+            next += 1;
+            for heir in self.heirs(class) {
+                if !family.iter().any(|known| known.1 == heir.1) {
+                    family.push(heir);
+                }
+            }
+        }
+        family
+    }
+
     /// The types that a member which is declared apart from its type may belong to.
     pub(super) fn owners<'p>(&'p self, (module, member): Found<'p, 'g>) -> Vec<Found<'p, 'g>> {
         let (name, rules) = (member.key().owner_name().unwrap_or_default(), module.ecosystem);
@@ -97,6 +111,13 @@ impl<'p, 'g> Edges<'p, 'g> {
         let (program, rules) = (self.program, module.ecosystem);
         if program.lineage(found).is_foreign || self.holds_tests(found) {
             return self.add(Arrival::new(module.node(class.index()), Why::Same));
+        }
+        // A base from elsewhere reads its options from a class inside its heir, such as `Meta`.
+        if rules.class_bodies_run && class.parent().kind().is_type() {
+            let family = program.family((module, class.parent())).into_iter();
+            for (home, outer) in family.filter(|&it| program.lineage(it).is_foreign) {
+                self.add(Arrival::new(home.node(outer.index()), Why::Holds));
+            }
         }
         for (home, heir) in program.heirs(found) {
             self.add(Arrival::new(Node::Open(home.id, heir.index()), Why::Same));
@@ -155,18 +176,11 @@ impl<'p, 'g> Edges<'p, 'g> {
 
     /// It runs when a class is derived from its own, which as a rule is on import.
     pub(super) fn to_subclass_hook(&mut self, (module, hook): Found<'p, 'g>) {
-        let (mut family, mut next) = (vec![(module, hook.parent())], 0);
-        while let Some(&class) = family.get(next) {
-            next += 1;
-            for (home, heir) in self.program.heirs(class) {
-                if !family.iter().any(|known| known.1 == heir) {
-                    family.push((home, heir));
-                    let is_eager = !heir.enclosing().any(|outer| outer.kind().is_callable())
-                        && home.runs_on_load(heir, heir.outline().line);
-                    let edge = Arrival::new(home.node(heir.index()), Why::Calls);
-                    self.add(edge.timed(Timing::Runs).eager(is_eager));
-                }
-            }
+        for (home, heir) in self.program.family((module, hook.parent())).into_iter().skip(1) {
+            let is_eager = !heir.enclosing().any(|outer| outer.kind().is_callable())
+                && home.runs_on_load(heir, heir.outline().line);
+            let edge = Arrival::new(home.node(heir.index()), Why::Calls);
+            self.add(edge.timed(Timing::Runs).eager(is_eager));
         }
     }
 }

@@ -5,11 +5,13 @@
 //! reached along with a class or a function, and [`files`] what is with a file or a test.
 //! [`effects`] tells where top-level code puts things, and [`computed`] what reflection and loaders
 //! may find. [`strings`], [`channels`], [`fixtures`] and [`unread`] are what their names say.
+//! [`django`] comes last, and adapts them to what that framework runs.
 
 mod channels;
 mod classes;
 mod computed;
 mod declarations;
+pub mod django;
 pub mod effects;
 mod files;
 mod fixtures;
@@ -37,6 +39,7 @@ pub struct Indexes {
     channels: OnceLock<FxHashMap<Node, Vec<Arrival>>>,
     /// The files with each kind of mark that can be about anything.
     computed: [OnceLock<Vec<computed::Reach>>; 4],
+    django: django::Index,
     lineages: FrozenMap<Node, Box<classes::Lineage>>,
     mentions: FrozenMap<u32, Vec<names::Mention>>,
     by_file_name: OnceLock<FxHashMap<String, Vec<ModuleId>>>,
@@ -55,6 +58,7 @@ pub fn arriving(program: &Program, node: Node, granularity: Granularity) -> Vec<
     match (node, program.module_at(node)) {
         (Node::Name(name, breadth), _) => edges.to_name(name, breadth),
         (Node::Namesake(name), _) => edges.to_namesake(name),
+        (Node::Stage(stage), _) => edges.to_stage(stage),
         (_, None) => {}
         (Node::Symbol(_, 0), Some(module)) => edges.to_root(module),
         (Node::Symbol(_, index), Some(module)) => edges.to_symbol((module, module.symbol(index))),
@@ -66,6 +70,7 @@ pub fn arriving(program: &Program, node: Node, granularity: Granularity) -> Vec<
         (Node::Aspect(_, aspect), Some(module)) => edges.to_aspect(module, aspect),
     }
     edges.found.extend(channels::arriving(program, node));
+    edges.adapt_to_sites(node);
     edges.found.retain(|edge| edge.from != node);
     edges.found
 }

@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::Edges;
 use crate::base::paths;
+use crate::facts::SymbolKind;
 use crate::lang::is_folder_entry;
-use crate::link::{Key, Outcome};
+use crate::link::{Key, Mark, MarkKind, Outcome};
 use crate::query::affected::module::{Module, kept};
 use crate::query::affected::network::Why;
 use crate::query::affected::nodes::{Arrival, ModuleId};
@@ -59,7 +60,7 @@ impl<'g> Program<'g> {
         found
     }
 
-    fn strings_about(&self, module: &Module<'g>) -> Vec<&(Option<String>, Arrival)> {
+    pub(super) fn strings_about(&self, module: &Module<'g>) -> Vec<&(Option<String>, Arrival)> {
         let (path, name) = (module.path(), paths::file_name(module.path()));
         let stem = name.split('.').find(|part| !part.is_empty()).unwrap_or(name);
         let goes_by_folder =
@@ -89,8 +90,22 @@ impl<'p, 'g> Edges<'p, 'g> {
             let is_of_product = |edge: &Arrival| {
                 self.program.module_at(edge.from).is_some_and(|user| !user.file.is_test_code())
             };
-            let edges: Vec<_> = naming.map(|it| it.1).filter(is_of_product).collect();
-            self.found.extend(edges);
+            for edge in naming.map(|it| it.1).filter(is_of_product).collect::<Vec<_>>() {
+                // A table of names in a file that loads by name is there for that loader.
+                let table = self
+                    .program
+                    .symbol_at(edge.from)
+                    .filter(|it| it.1.kind() == SymbolKind::Constant);
+                let loaders = table.into_iter().flat_map(|(home, table)| {
+                    let marks = home.marks(MarkKind::Load).iter();
+                    let reads =
+                        move |mark: &&Mark| home.arriving(table).any(|it| it.from == mark.from);
+                    marks.filter(reads).map(move |mark| home.marker(mark))
+                });
+                let gates: Vec<_> = loaders.map(Some).collect();
+                let gates = if gates.is_empty() { vec![None] } else { gates };
+                self.found.extend(gates.into_iter().map(|gate| Arrival { gate, ..edge }));
+            }
         }
     }
 }
