@@ -24,8 +24,9 @@ impl NamesInStrings {
 impl<'a> Writer<'a> {
     pub(super) fn named_site(&mut self, site: &Site, text: ExprId, scope: DeclId, effect: Effect) {
         let (file, rules) = (self.file, &self.file.semantics.frameworks.names_in_strings);
-        // It is not loaded with the file that names it, so it is part of no import cycle.
-        let site = &Site { is_eager: site.is_eager && effect != Effect::Imports, ..*site };
+        // It is neither loaded nor called with the file that names it, so it is in no import cycle.
+        let is_later = matches!(effect, Effect::Imports | Effect::Calls);
+        let site = &Site { is_eager: site.is_eager && !is_later, ..*site };
         for text in self.linker.texts(file, text) {
             for name in self.linker.text(&text.address()).split('|') {
                 if !name.contains(HOLE) {

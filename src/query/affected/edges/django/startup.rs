@@ -47,13 +47,15 @@ impl<'p, 'g> Edges<'p, 'g> {
             || (stem(path).starts_with('0') && program.part(module).imports_any(&["django.db"]));
         match node {
             Node::Aspect(_, Aspect::Whole) if is_migration => {
-                // Listing an application does not run them.
-                let lists_apps =
-                    |it: &Module<'g>| program.part(it).is_settings || stem(it.path()) == "apps";
+                // The settings and other migrations only list it.
+                let is_test = |it: &Module| it.file.is_test_code();
                 self.found.retain(|edge| {
-                    edge.why != Why::Imports
-                        || !program.module_at(edge.from).is_some_and(lists_apps)
+                    edge.why != Why::Imports || program.module_at(edge.from).is_some_and(is_test)
                 });
+            }
+            Node::Symbol(_, index)
+                if is_migration && (index == 0 || module.symbol(index).name() == "Migration") =>
+            {
                 self.add_sites(Stage::Database, module);
             }
             Node::Aspect(_, Aspect::Whole) if is_command => self.to_command(module),
@@ -69,7 +71,7 @@ impl<'p, 'g> Edges<'p, 'g> {
             Node::Statement(_, index) if program.registers_with_admin(module, index) => {
                 self.for_the_admin(module);
             }
-            Node::Symbol(_, 0) if !is_command && !is_migration && program.is_in_app(module) => {
+            Node::Symbol(_, 0) if !is_command && program.is_in_app(module) => {
                 self.add_sites(Stage::Start, module);
             }
             Node::Symbol(_, index @ 1..) => {
@@ -144,7 +146,7 @@ impl<'g> Program<'g> {
         let is_app = ["__init__.py", "apps.py", "models.py"].into_iter().any(has)
             || ["models", "admin", "templatetags"].iter().any(|name| is_named(path, name));
         let is_for_runner = ["conftest", "__main__", "setup"].contains(&stem(path));
-        (is_app || part.is_urlconf) && !is_for_runner && !self.has_cases(module)
+        part.is_urlconf || is_app && !is_for_runner && !self.has_cases(module)
     }
 
     fn registers_with_admin(&self, module: &Module<'g>, statement: u32) -> bool {

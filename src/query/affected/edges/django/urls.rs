@@ -313,11 +313,11 @@ impl<'p, 'g> Edges<'p, 'g> {
         let (program, part) = (self.program, self.program.part(module));
         let symbol = match node {
             Node::Symbol(_, index @ 1..) => module.symbol(index),
-            // Naming a URLconf only loads it.
-            Node::Aspect(_, Aspect::Script | Aspect::Whole) if part.is_urlconf => {
-                let naming =
-                    self.found.iter_mut().filter(|it| matches!(it.why, Why::Names | Why::Imports));
-                return naming.for_each(|edge| *edge = edge.gated(Node::Stage(Stage::Request)));
+            // Naming a URLconf only loads it, which the start does anyway.
+            Node::Aspect(_, Aspect::Script | Aspect::Whole)
+                if module.file.symbol(TABLE).is_some() =>
+            {
+                return self.found.retain(|edge| !matches!(edge.why, Why::Names | Why::Imports));
             }
             _ => return,
         };
@@ -336,7 +336,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         } else if symbol.key().as_str() == TABLE {
             self.found.retain(|edge| (edge.from, edge.why) != (module.root(), Why::RunsOnImport));
             self.add_stage(Stage::Reverse, module);
-        } else if part.is_urlconf && is_among("handler4* handler5*", symbol.name()) {
+        } else if is_among("handler4* handler5*", symbol.name()) {
             self.add_stage(Stage::Request, module);
         } else if symbol.parent().is_file() && is_named(module.path(), "views") {
             self.as_view((module, symbol));
