@@ -68,12 +68,22 @@ impl Mentions {
             match link.outcome {
                 Outcome::Text if !rules.has_macros && !super::strings::is_project_file(module) => {
                     // A dotted string leads through its parts only if it starts at a module.
-                    let names_module = || {
-                        let conventions = program.conventions(module.family);
-                        !conventions.modules_named(module.path(), name).is_empty()
+                    let conventions = program.conventions(module.family);
+                    let is_dotted = name.contains(['.', ':']);
+                    let modules = (is_dotted && rules.is_duck_typed && !by_words)
+                        .then(|| conventions.modules_named(module.path(), name));
+                    let modules = modules.unwrap_or_default();
+                    let has_parts = is_dotted && (by_words || !modules.is_empty());
+                    // Those up to the module's own are no members.
+                    let first = modules.first().map(|found| found.1);
+                    let name = match first {
+                        Some(Some(member)) => name
+                            .rfind(&format!(".{member}."))
+                            .or(name.rfind(member))
+                            .map_or(name, |start| name[start..].trim_start_matches('.')),
+                        Some(None) => continue,
+                        None => name,
                     };
-                    let has_parts = name.contains(['.', ':'])
-                        && (by_words || (rules.is_duck_typed && names_module()));
                     let separators: &[char] = if by_words { &['.', ':', '@'] } else { &['.', ':'] };
                     let edge = Arrival::new(module.root(), Why::Names).at(link.line);
                     for part in name.rsplit(separators).take(if has_parts { usize::MAX } else { 1 })

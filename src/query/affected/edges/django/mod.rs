@@ -37,6 +37,7 @@ pub struct Index {
     sites: OnceLock<Vec<Site>>,
     parts: FrozenMap<ModuleId, Box<Part>>,
     requests: OnceLock<Vec<urls::Request>>,
+    installed: OnceLock<Vec<String>>,
     /// The code that reads each setting.
     readers: OnceLock<FxHashMap<String, Vec<Arrival>>>,
 }
@@ -266,6 +267,13 @@ impl<'p, 'g> Edges<'p, 'g> {
                 self.of_model(module, node);
             }
             None => {}
+        }
+        if let Node::Name(..) = node {
+            // The strings of a migration are the names of tables and columns.
+            let is_in_migration = |edge: &Arrival| {
+                program.module_at(edge.from).is_some_and(|it| program.is_migration(it))
+            };
+            self.found.retain(|edge| edge.why != Why::Names || !is_in_migration(edge));
         }
         self.move_to_routes(node);
     }

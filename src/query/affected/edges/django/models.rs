@@ -100,7 +100,12 @@ impl<'p, 'g> Edges<'p, 'g> {
         // A serialiser, a table or a schema reads it by a path, or for a field of the same name.
         let is_part =
             |text: &str| text.split(['.', '-']).flat_map(|it| it.split("__")).any(|it| it == name);
-        let strings = program.strings_with([name]).into_iter().filter(|string| is_part(string.1));
+        let is_module = |user: &Module, text| {
+            !program.conventions(user.family).modules_named(user.path(), text).is_empty()
+        };
+        let strings = program.strings_with([name]).into_iter().filter(|&(user, text, _)| {
+            text != name && is_part(text) && !is_module(user, text) && !text.ends_with(".html")
+        });
         let fields = program.named(module.family, name).into_iter().filter(|&(home, field)| {
             field.kind() == SymbolKind::Field
                 && !field.has(DeclFlags::ASSIGNED)

@@ -43,8 +43,7 @@ impl<'p, 'g> Edges<'p, 'g> {
     pub(super) fn at_startup(&mut self, module: &'p Module<'g>, node: Node) {
         let (program, path) = (self.program, module.path());
         let is_command = paths::folder(path).ends_with("management/commands");
-        let is_migration = paths::file_name(paths::folder(path)).ends_with("migrations")
-            || (stem(path).starts_with('0') && program.part(module).imports_any(&["django.db"]));
+        let is_migration = program.is_migration(module);
         match node {
             Node::Aspect(_, Aspect::Whole) if is_migration => {
                 // The settings and other migrations only list it.
@@ -140,6 +139,13 @@ fn has_only_admin_decorators((module, class): Found) -> bool {
 }
 
 impl<'g> Program<'g> {
+    pub(super) fn is_migration(&self, module: &Module<'g>) -> bool {
+        let path = module.path();
+        module.file.symbol("Migration").is_some()
+            && (is_named(path, "migrations")
+                || self.part(module).imports_any(&["django.db.migrations"]))
+    }
+
     fn is_in_app(&self, module: &Module<'g>) -> bool {
         let (path, part) = (module.path(), self.part(module));
         let has = |name| self.tree.has(&paths::join(paths::folder(path), name));
@@ -174,12 +180,7 @@ impl<'g> Program<'g> {
         };
         let lets_in = |module: &Module| {
             let mut words = DATABASE_WORDS.split_ascii_whitespace();
-            let has_word = words.any(|word| module.facts().names.find(word).is_some());
-            // `django.db` has one of the words, but only a parameter or a string asks for a fixture.
-            has_word
-                && (module.id == test.id
-                    || module.file.is_test_code()
-                    || tests.setup.iter().any(|it| it == module.path()))
+            words.any(|word| module.facts().names.find(word).is_some())
         };
         let near = test.links().links.files().chain(tests.setup.iter().map(String::as_str));
         tests.is_open_ended
@@ -206,7 +207,13 @@ impl<'g> Program<'g> {
     }
 
     /// The packages from elsewhere that the settings list as applications, middleware or backends.
-    pub(super) fn installed(&self) -> Vec<&'g str> {
+    pub(super) fn installed(&self) -> &Vec<String> {
+        kept(&self.indexes.django.installed, || {
+            self.find_installed().into_iter().map(str::to_owned).collect()
+        })
+    }
+
+    fn find_installed(&self) -> Vec<&'g str> {
         let mut packages = Vec::new();
         let declarers = ["INSTALLED_APPS", "MIDDLEWARE"].map(|name| self.named(python(), name));
         let folders = declarers.iter().flatten().map(|found| paths::folder(found.0.path()));

@@ -360,7 +360,8 @@ impl<'p, 'g> Edges<'p, 'g> {
     pub(super) fn move_to_routes(&mut self, target: Node) {
         let program = self.program;
         for edge in std::mem::take(&mut self.found) {
-            let home = program.module_at(edge.from).filter(|_| edge.line > 0);
+            let has_routes = |it: &&Module| edge.line > 0 && !it.links().links.routes.is_empty();
+            let home = program.module_at(edge.from).filter(has_routes);
             let Some(home) = home.filter(|it| !program.part(it).routes.is_empty()) else {
                 self.found.push(edge);
                 continue;
