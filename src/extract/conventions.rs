@@ -3,8 +3,8 @@
 //! What holds for one kind of node only is an option in that node's pattern instead.
 
 use super::{Documented, DocumentedType, RouteNaming, SpelledHandler, Spotted};
-use crate::facts::{Case, Mentions};
-use crate::syntax::{Reading, Repair, Translation};
+use crate::facts::{Case, Items, Mentions};
+use crate::syntax::{Reading, Repair, SourceTree, Translation};
 
 #[derive(Clone, Copy)]
 pub struct Conventions {
@@ -50,7 +50,11 @@ pub struct Conventions {
     pub may_be_runner: fn(&str) -> bool,
     /// Finds the clues that are read before the grammar is, as macros and build constraints are.
     pub scan_clues: fn(source: &str) -> Vec<Spotted<'_>>,
+    pub read_items: Option<ReadItems>,
 }
+
+/// Also gives the names of the macros that the file may apply.
+type ReadItems = fn(&SourceTree) -> (Items, Vec<String>);
 
 impl Conventions {
     pub const DEFAULT: Self = Self {
@@ -77,6 +81,7 @@ impl Conventions {
         route_name: None,
         reflection: &[],
         loaders: &[],
+        read_items: None,
         test_functions: &[],
         may_be_runner: |_| false,
         scan_clues: |_| Vec::new(),

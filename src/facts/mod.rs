@@ -6,11 +6,13 @@
 //! from a declaration to its symbol. Routes and the like have a [`Detail`] beside their [`Decl`].
 
 mod clues;
+mod condition;
 mod contracts;
 mod decl;
 mod detail;
 mod expr;
 mod frameworks;
+mod items;
 mod names;
 mod outline;
 mod packing;
@@ -21,6 +23,7 @@ mod symbol_key;
 use serde::{Deserialize, Serialize};
 
 pub use clues::{Clue, ClueKind};
+pub use condition::Condition;
 pub use contracts::{
     FUNCTIONS_CHANNEL, handler_channel, is_contract_channel, plain_address, version_in,
 };
@@ -33,6 +36,7 @@ pub use frameworks::{
     RouterPrefix, fits_template, http_method, is_of_package, is_route_name, join_path, join_prefix,
     route_name,
 };
+pub use items::{Block, Examples, Item, ItemKind, Items, Macro, NamedPath};
 pub use names::{Case, NameId, Names, NamesBuilder, identifier_words};
 pub use outline::{Outline, OutlineSymbol, SymbolKind};
 pub use packing::{DeltaCoder, IndexCoder};

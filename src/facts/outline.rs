@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Clue, ClueKind, DeclFlags, SymbolKey, SymbolKeyBuf};
+use super::{Clue, ClueKind, DeclFlags, Items, SymbolKey, SymbolKeyBuf};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
@@ -16,6 +16,8 @@ pub struct Outline {
     /// As in [`super::Facts`].
     pub package: Box<str>,
     pub clues: Vec<Clue>,
+    /// In a language whose tests and modules are declared by attributes and macros.
+    pub items: Option<Box<Items>>,
 }
 
 impl Outline {
@@ -65,6 +67,7 @@ impl Outline {
         self.symbols.iter().any(is_test)
             || self.has(ClueKind::Tests)
             || self.has(ClueKind::SharedSetup)
+            || self.items.as_ref().is_some_and(|items| items.bear_on_tests())
     }
 }
 

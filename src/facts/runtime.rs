@@ -13,6 +13,8 @@ pub struct Runtime {
     pub statements: Option<Vec<Statement>>,
     /// Those of the constants that hold paths come first.
     pub notes: Vec<Note>,
+    /// The names under which it may apply a macro that the compiler runs.
+    pub applied: Vec<String>,
 }
 
 impl Runtime {
@@ -75,6 +77,8 @@ pub enum Usage {
     Stored,
     /// Builds a path from it, which has a note of its own.
     Extended,
+    /// Takes it from a value, which a module never is.
+    Member,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

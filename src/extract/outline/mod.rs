@@ -12,8 +12,8 @@ use std::ops::Range;
 
 use super::lowering::Lowering;
 use crate::facts::{
-    Decl, DeclFlags, DeclKind, KeyForm, KeyId, KeyParts, NameId, Ordinals, Outline, OutlineSymbol,
-    SymbolKeyBuf,
+    Decl, DeclFlags, DeclKind, Items, KeyForm, KeyId, KeyParts, NameId, Ordinals, Outline,
+    OutlineSymbol, SymbolKeyBuf,
 };
 
 impl Lowering<'_> {
@@ -97,7 +97,14 @@ impl Lowering<'_> {
             syntax_error: self.tree.first_error_line(),
             package: self.names.get(self.package).into(),
             clues: self.clues(),
+            items: self.items(),
         }
+    }
+
+    fn items(&mut self) -> Option<Box<Items>> {
+        let (items, applied) = self.conventions.read_items?(&self.tree);
+        self.runtime.made.applied = applied;
+        Some(items.into())
     }
 
     fn is_tracked(&self, decl: &Decl) -> bool {

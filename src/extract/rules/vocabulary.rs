@@ -363,6 +363,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "run.listed" => Run(RunRole::Use(Usage::Listed)),
         "run.stored" => Run(RunRole::Use(Usage::Stored)),
         "run.at_once" => Run(RunRole::AtOnce),
+        "run.member" => Run(RunRole::Use(Usage::Member)),
         "run.write" => Run(RunRole::Write),
         "run.discard" => Run(RunRole::Discard),
         "run.decorate" => Run(RunRole::Decorate),

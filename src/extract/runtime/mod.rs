@@ -50,7 +50,10 @@ impl<'a> Lowering<'a> {
                 RunRole::Statements => self.open_statements(node),
                 RunRole::AtOnce => found.all(Part::Body).for_each(|it| self.run_at_once(it)),
                 RunRole::Words => worded.push(node),
-                RunRole::Prose => prose.push(node),
+                RunRole::Prose => {
+                    let is_nested = prose.last().is_some_and(|&it| self.tree.contains(it, node));
+                    prose.extend((!is_nested).then_some(node))
+                }
                 RunRole::Script | RunRole::Directive | RunRole::Inert => {}
                 RunRole::Use(usage) => self.set_usages(&found, usage),
                 // A path that is built from it is that of some data.

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod items;
 mod manifest;
 mod module_tree;
 mod modules;
@@ -32,7 +33,12 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/rust/runtime.scm"),
     ],
     include_str!("../../../queries/rust/types.scm"),
-    Conventions { arguments: Arguments::Typed, spells_paths: true, ..Conventions::DEFAULT },
+    Conventions {
+        arguments: Arguments::Typed,
+        spells_paths: true,
+        read_items: Some(items::read),
+        ..Conventions::DEFAULT
+    },
 );
 
 static PRELUDE: LazyLock<SourceFile> =

@@ -5,7 +5,6 @@
 //! describe each source file: its [`TestFile`], and what leads to it that links lack.
 
 pub(super) mod classes;
-pub(super) mod condition;
 pub mod files;
 pub mod frameworks;
 pub(super) mod literals;
@@ -183,6 +182,11 @@ pub trait Tree: Sync {
         false
     }
 
+    /// The files that may apply a macro of that name, and perhaps a few others.
+    fn applying(&self, _name: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     fn has(&self, path: &str) -> bool {
         self.paths().binary_search_by(|known| known.as_str().cmp(path)).is_ok()
     }
@@ -319,6 +323,27 @@ pub trait Conventions: Send + Sync {
     /// Whether code at `from` can name what is at `to`, going by the projects' dependencies.
     fn may_depend(&self, _from: &str, _to: &str) -> bool {
         true
+    }
+
+    /// Where code runs only in what is built with it: a file that stands for all that are built
+    /// together with this one.
+    fn unit_of<'p>(&'p self, _path: &'p str) -> Option<&'p str> {
+        None
+    }
+
+    /// The roots of the libraries and programs that are built with the file.
+    fn units_with(&self, _path: &str) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The scripts of the build that may read the file, whatever it is.
+    fn scripts_reading(&self, _path: &str) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The names by which the file can be started, besides its own.
+    fn program_names(&self, _path: &str) -> Vec<&str> {
+        Vec::new()
     }
 
     /// The files that are loaded whenever this one is, where effects on import are known.

@@ -40,6 +40,7 @@ enum Topic {
     Marked,
     Package,
     PathLabel,
+    Applied,
 }
 
 impl Key {
@@ -177,6 +178,11 @@ impl Key {
     /// Counts as read by the files that build a path with that label.
     pub fn path_label(label: &str) -> Self {
         Self::new(Topic::PathLabel, 0, label)
+    }
+
+    /// Counts as read by the files that may apply a macro of that name.
+    pub fn applied(name: &str) -> Self {
+        Self::new(Topic::Applied, 0, name)
     }
 
     fn of_word(topic: Topic, word: &str) -> Self {

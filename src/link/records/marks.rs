@@ -78,4 +78,6 @@ pub enum MarkKind {
     ListedPath,
     /// Is a constant with that value.
     HeldPath,
+    /// Uses a name that only a macro can have declared in the target, which is a module.
+    Generated,
 }

@@ -2,8 +2,9 @@
 //!
 //! The keys count as read, so that a query finds the file by them. No file answers them, so they
 //! wake nothing. [`sites`] has what follows from a site and its links, [`paths`] the paths of
-//! files, and [`notes`] the rest.
+//! files, [`generated`] the names that a macro may declare, and [`notes`] the rest.
 
+mod generated;
 mod notes;
 mod paths;
 mod sites;
@@ -44,6 +45,7 @@ impl<'a> Writer<'a> {
             }
         }
         self.mark_exports();
+        runtime.applied.iter().for_each(|name| self.linker.reader.note(Key::applied(name)));
         for path in self.file.facts.imported_paths() {
             Key::imported_prefixes(&path).for_each(|key| self.linker.reader.note(key));
         }

@@ -58,6 +58,9 @@ impl<'a> Writer<'a> {
         if !is_linked && mentions == Mentions::Methods {
             self.mark_lack(site, outcome);
         }
+        if !is_linked && matches!(site.role, SiteRole::Call | SiteRole::Reference) {
+            self.mark_generated(site);
+        }
         let is_use =
             !matches!(site.role, SiteRole::Import | SiteRole::ImportedName | SiteRole::Method);
         if mentions == Mentions::Words && is_bare && is_use {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::import_changes::{self, Versions};
+use super::item_changes;
 use super::module::Module;
 use super::nodes::{Aspect, Node};
 use super::program::Program;
@@ -77,7 +78,8 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
                 if has_new_header {
                     import_changes::seed(versions, seeds);
                 }
-                if old.outline().body_hash != new.outline().body_hash {
+                let is_explained = item_changes::seed(versions, seeds);
+                if old.outline().body_hash != new.outline().body_hash && !is_explained {
                     seed_statements(versions, seeds);
                 }
             }
@@ -136,7 +138,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             }
         }
         let examples = |source| program.conventions(module.family).examples(path, source);
-        if examples(&before) != examples(after) {
+        if examples(&before) != examples(after) || item_changes::have_other_examples(versions) {
             seeds.add(module.aspect(Aspect::Examples), &Cause::own("has a changed example"));
         }
         for symbol in module.file.symbols().filter(|_| rules.keeps_documentation) {

@@ -6,7 +6,7 @@ use super::module::Module;
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
-use crate::facts::{DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage};
+use crate::facts::{Decl, DeclFlags, DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage};
 use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Key, Link, MarkKind, Outcome};
 
@@ -26,6 +26,22 @@ pub fn seed(versions @ [(_, old), (program, module)]: Versions, seeds: &mut Seed
         return seeds.add_file(module, &cause);
     }
     let used = seed_users(module, &changed, seeds);
+    // A trait is imported for its methods, and a macro may use any name where it is called.
+    let was_used = |name| {
+        old.facts().sites.iter().any(|it| is_use(it.role) && old.facts().name(it.name) == name)
+    };
+    let was_unnamed = |alias: &Decl| {
+        let name = old.facts().name(alias.name);
+        alias.kind == DeclKind::Alias
+            && !alias.flags.contains(DeclFlags::EXPORTED)
+            && !matches!(old.facts().expr(alias.value), Expr::Module(_))
+            && changed.contains(name)
+            && !was_used(name)
+    };
+    if module.ecosystem.has_macros && old.facts().decls.iter().any(was_unnamed) {
+        (1..module.symbols().len() as u32)
+            .for_each(|symbol| seeds.add(module.node(symbol), &cause));
+    }
     // A name that the file does not use itself is there for others.
     if changed.iter().any(|name| are.contains_key(name) && !used.contains(name)) {
         seeds.add(module.aspect(Aspect::Whole), &cause);
@@ -67,12 +83,6 @@ fn seed_users<'n>(
 ) -> BTreeSet<&'n str> {
     let (facts, cause, mut used) =
         (module.facts(), Cause::own("uses a changed import"), BTreeSet::new());
-    let is_use = |role| {
-        !matches!(
-            role,
-            SiteRole::Import | SiteRole::ImportedName | SiteRole::Keyword | SiteRole::Text
-        )
-    };
     for site in facts.sites.iter().filter(|site| is_use(site.role)) {
         if let Some(&name) = names.get(facts.name(site.name)) {
             seeds.add(module.owner(module.symbol_of(site.owner), site.line), &cause);
@@ -80,6 +90,10 @@ fn seed_users<'n>(
         }
     }
     used
+}
+
+fn is_use(role: SiteRole) -> bool {
+    !matches!(role, SiteRole::Import | SiteRole::ImportedName | SiteRole::Keyword | SiteRole::Text)
 }
 
 fn has_dead_import(module: &Module) -> bool {
@@ -196,7 +210,7 @@ pub fn loading_change(versions @ [(earlier, old), (program, module)]: Versions) 
 fn imported_for_effect<'m>(module: &'m Module) -> Vec<&'m str> {
     let facts = module.facts();
     let is_used = |specifier: &str| {
-        let takes = |alias: &&crate::facts::Decl| match *facts.expr(facts.root_of(alias.value)) {
+        let takes = |alias: &&Decl| match *facts.expr(facts.root_of(alias.value)) {
             Expr::Module(index) => facts.name(facts.specifiers[index as usize]) == specifier,
             _ => false,
         };

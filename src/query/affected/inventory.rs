@@ -25,6 +25,7 @@ pub struct Inventory {
 /// has the same files and settings.
 #[derive(Default)]
 pub struct Dependents {
+    pub all: Vec<Arc<str>>,
     /// By a file that the runner loads first.
     pub of_setup: FxHashMap<String, Vec<Arc<str>>>,
     /// By a file of which they may use anything.
@@ -84,6 +85,7 @@ impl<'g> Program<'g> {
             let mut all = Dependents::default();
             for ((module, tests), names) in files.into_iter().zip(&names) {
                 let path = Arc::<str>::from(module.path());
+                all.all.push(path.clone());
                 for (table, keys) in [
                     (&mut all.of_setup, &tests.setup),
                     (&mut all.of_tools, &tests.tools),

@@ -14,6 +14,7 @@ mod data;
 mod edges;
 mod import_changes;
 mod inventory;
+mod item_changes;
 mod left_out;
 mod loading;
 mod module;

@@ -61,6 +61,8 @@ pub enum Aspect {
     Setup,
     /// All its tests together.
     Suite,
+    /// It is built into what runs, whether or not anything calls it.
+    Unit,
 }
 
 /// What a test has Django do. A number is that of a site.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::answers::{AffectedProject, AffectedTest, ChainStep};
 use super::module::Module;
-use super::nodes::Node;
+use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::Seeds;
 use super::select::chain;
@@ -152,7 +152,9 @@ impl Reached {
             (walk.slice.program, walk.upper.reach([].into_iter(), &walk.changes));
         let (mut nearest, mut by_module) = (BTreeMap::new(), FxHashMap::default());
         for (number, node) in walk.slice.nodes().take_while(|it| walk.upper.has(it.0)) {
-            let (Node::Symbol(id, _), Some(distance)) = (node, outcome.distance(number)) else {
+            let (Node::Symbol(id, _) | Node::Aspect(id, Aspect::Unit), Some(distance)) =
+                (node, outcome.distance(number))
+            else {
                 continue;
             };
             let Some(module) = program.module_by_id(id) else { continue };

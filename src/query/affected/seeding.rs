@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::answers::{AffectedOptions, Granularity};
 use super::code_changes::CodeChanges;
 use super::left_out;
-use super::nodes::Node;
+use super::nodes::{Aspect, Node};
 use super::path_changes::PathChanges;
+use super::program::Program;
 use super::project_files::ProjectFiles;
 use super::seeds::{Cause, Seeds};
 use super::site_changes;
@@ -99,6 +100,7 @@ pub fn seeds_of(
             others.seed_other_languages(path, family, &mut seeds);
         }
     }
+    seed_scripts(program, changed, &mut seeds);
     unseen::seed(program, &edits, settings, !options.filter.is_empty(), &mut seeds);
     // A file that could not be analysed may use anything in its language.
     let mut families: BTreeMap<_, _> = (seeds.origins.iter().filter(|origin| !origin.1.is_empty()))
@@ -118,4 +120,16 @@ pub fn seeds_of(
         }
     }
     seeds
+}
+
+/// Whatever a script of the build reads counts as a change to that script.
+fn seed_scripts(program: &Program, changed: &BTreeSet<String>, seeds: &mut Seeds) {
+    let families: BTreeSet<_> = program.sources("").map(|source| source.2).collect();
+    for path in changed {
+        let scripts = families.iter().flat_map(|&it| program.conventions(it).scripts_reading(path));
+        for script in scripts.filter_map(|script| program.module(script)) {
+            seeds.blame(path);
+            seeds.add(script.aspect(Aspect::Whole), &Cause::at(path, "changed"));
+        }
+    }
 }

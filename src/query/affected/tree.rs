@@ -9,6 +9,7 @@ use crate::facts::Outline;
 use crate::git::{BlobId, BlobReader, Copies, Repository};
 use crate::graph::Graph;
 use crate::lang::testing::Tree;
+use crate::link::Key;
 use crate::snapshot::{FileEntry, State};
 use crate::syntax::decode;
 
@@ -130,6 +131,11 @@ impl Tree for Listing<'_> {
 
     fn shows_tests(&self, path: &str) -> bool {
         self.entry(path).is_some_and(|entry| entry.shows_tests())
+    }
+
+    fn applying(&self, name: &str) -> Vec<String> {
+        let entries = self.ok(self.graph.index.readers(Key::applied(name)).map(Some));
+        entries.into_iter().flatten().map(|entry| entry.path).collect()
     }
 
     fn read(&self, path: &str) -> Option<&str> {

@@ -4,7 +4,7 @@ use std::env::consts;
 use std::iter::Peekable;
 
 use crate::base::paths;
-use crate::lang::testing::condition::{Condition, MAX_DEPTH};
+use crate::facts::Condition;
 
 const UNIXES: &str =
     "aix android darwin dragonfly freebsd hurd illumos ios linux netbsd openbsd solaris";
@@ -126,7 +126,7 @@ fn either(words: &mut Words, depth: usize) -> Condition {
 }
 
 fn term(words: &mut Words, depth: usize) -> Condition {
-    match words.next().filter(|_| depth < MAX_DEPTH) {
+    match words.next().filter(|_| depth < Condition::MAX_DEPTH) {
         Some("!") => Condition::Not(term(words, depth + 1).into()),
         Some("(") => {
             let inner = either(words, depth + 1);

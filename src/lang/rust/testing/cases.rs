@@ -2,21 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::items::{Items, Kind};
-use super::package::has_test_attribute;
 use crate::base::paths;
-use crate::facts::{DeclFlags, SymbolKind};
+use crate::facts::{Condition, DeclFlags, ItemKind, Items, SymbolKind};
 use crate::lang::testing::Code;
-use crate::lang::testing::condition::Condition;
-use crate::lang::testing::text::words;
 use crate::runners::Case;
-
-/// These declare no test but what they are given.
-const PLAIN_MACROS: &[&str] =
-    &["thread_local", "lazy_static", "bitflags", "cfg_if", "compile_error", "pin_project", "mock"];
-/// These do not make a function a test.
-const PLAIN_ATTRIBUTES: &str = "allow cfg_attr cold deny deprecated doc expect export_name fixture \
-    forbid ignore inline main must_use no_mangle should_panic skip target_feature track_caller unsafe warn";
 
 pub struct Found {
     pub cases: Vec<Case>,
@@ -37,39 +26,24 @@ pub fn find(
     let mut declared = FxHashMap::<(bool, String), Vec<Condition>>::default();
     for item in &items.all {
         let is_for_tests = is_for_tests || is_only_for_tests(&item.condition);
-        let (is_module, is_test, is_certain) = match &item.kind {
-            Kind::Module(_) => continue,
-            Kind::Function(names) => {
-                let may_make_test = |name: &&str| {
-                    name.contains("test")
-                        || (is_for_tests
-                            && !PLAIN_ATTRIBUTES.split(' ').any(|plain| plain == *name))
-                };
-                let is_certain = names.contains(&"test")
-                    && !names.contains(&"ignore")
-                    && !names.contains(&"cfg_attr");
-                (false, names.iter().any(may_make_test), is_certain)
-            }
-            Kind::MacroCall(arguments) => {
-                let may_declare =
-                    || is_for_tests || item.name.contains("test") || is_test_macro(item.name);
-                let is_plain = PLAIN_MACROS.contains(&item.name) || item.name == "doctest";
-                // Tests in an inline module among the arguments have names of their own.
-                let is_given = has_test_attribute(arguments) && !arguments.contains("mod ");
-                let is_test = is_given || (!is_plain && may_declare());
-                // A function that it is given may become a test of any name.
-                if is_test && !is_given && !is_plain && words(arguments).any(|word| word == "fn") {
-                    declared
-                        .entry((true, String::new()))
-                        .or_default()
-                        .push(item.condition.and(&Condition::Unknown));
-                }
-                (true, is_test, false)
-            }
+        let may_declare =
+            || is_for_tests || item.name.contains("test") || is_test_macro(&item.name);
+        let (is_module, is_test) = match item.kind {
+            ItemKind::Module(_) => continue,
+            ItemKind::Test | ItemKind::LikelyTest => (false, true),
+            ItemKind::Attributed => (false, is_for_tests),
+            ItemKind::CallWithTests => (true, true),
+            ItemKind::CallWithFunctions | ItemKind::Call => (true, may_declare()),
         };
+        // A function that a macro is given may become a test of any name.
+        if is_test && item.kind == ItemKind::CallWithFunctions {
+            let condition = item.condition.and(&Condition::Unknown);
+            declared.entry((true, String::new())).or_default().push(condition);
+        }
         if is_test {
-            let path = paths::join(&item.inline, if is_module { "" } else { item.name });
-            let doubt = if is_certain { Condition::ALWAYS } else { Condition::Unknown };
+            let path = paths::join(&item.inline, if is_module { "" } else { &item.name });
+            let doubt =
+                if item.kind == ItemKind::Test { Condition::ALWAYS } else { Condition::Unknown };
             declared
                 .entry((is_module, path.replace('/', "::")))
                 .or_default()

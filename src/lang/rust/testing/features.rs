@@ -5,9 +5,9 @@ use std::env::consts;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::items;
 use super::package::Package;
 use crate::base::paths;
+use crate::lang::rust::items;
 use crate::lang::strings;
 
 /// The feature that every crate in a build has.
@@ -27,7 +27,8 @@ pub struct Dependency {
     key: String,
     pub to: Crate,
     is_optional: bool,
-    is_for_tests: bool,
+    pub is_for_tests: bool,
+    pub is_for_script: bool,
     /// It is built apart, with features of its own.
     is_apart: bool,
     features: Vec<String>,
@@ -81,6 +82,7 @@ pub fn dependencies(
                     to: local.map_or_else(|| Crate::External(name.to_owned()), Crate::Local),
                     is_optional: own["optional"] == true,
                     is_for_tests: table == "dev-dependencies",
+                    is_for_script: table == "build-dependencies",
                     is_apart: !is_first_resolver && (is_foreign || table == "build-dependencies"),
                     features: features
                         .chain([BUILT])

@@ -5,12 +5,11 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::items::{self, Items, Kind};
+use super::modules::{self, Modules};
 use crate::base::paths;
+use crate::facts::{Condition, Macro};
 use crate::lang::strings;
 use crate::lang::testing::Tree;
-use crate::lang::testing::condition::Condition;
-use crate::lang::testing::text::{bracketed, occurrences, words};
 
 /// The kinds of target besides the library, each with its folder and the key that turns the search off.
 const SEARCHED: &[(&str, &str, &str)] = &[
@@ -25,7 +24,9 @@ pub struct Package {
     pub name: String,
     pub manifest: Value,
     pub targets: Vec<Target>,
-    places: OnceLock<FxHashMap<String, Vec<Place>>>,
+    /// The root of its build script.
+    pub script: Option<String>,
+    modules: OnceLock<Modules>,
     test_macros: OnceLock<FxHashSet<String>>,
 }
 
@@ -86,13 +87,6 @@ impl Target {
     }
 }
 
-/// Whether an attribute in the text has a name such as `test` or `rstest`.
-pub fn has_test_attribute(text: &str) -> bool {
-    occurrences(text, "#[").map(bracketed).any(|attribute| {
-        words(attribute.split(['(', '=']).next().unwrap_or("")).any(|word| word.contains("test"))
-    })
-}
-
 impl Package {
     /// How nextest's names for the tests at that place start: with the binary, and then the module.
     pub fn label_of(&self, place: &Place) -> String {
@@ -139,13 +133,17 @@ impl Package {
             }
         }
         targets.retain(|target| tree.has(&target.root));
+        let script = &manifest["package"]["build"];
+        let script = (*script != false).then(|| at(script.as_str().unwrap_or("build.rs")));
+        let script = script.filter(|path| tree.has(path));
         let (folder, name) = (folder.to_owned(), name.to_owned());
         Some(Self {
             folder,
             name,
             manifest,
             targets,
-            places: OnceLock::new(),
+            script,
+            modules: OnceLock::new(),
             test_macros: OnceLock::new(),
         })
     }
@@ -160,7 +158,7 @@ impl Package {
 
     /// A file that no `mod` names may be declared by a macro, in any target whose folder holds it.
     pub fn places(&self, tree: &dyn Tree, path: &str) -> Vec<Place> {
-        if let Some(places) = self.places.get_or_init(|| self.walk(tree)).get(path) {
+        if let Some(places) = self.modules(tree).places.get(path) {
             return places.clone();
         }
         let homes = || self.targets.iter().map(|target| paths::folder(&target.root));
@@ -178,69 +176,21 @@ impl Package {
             .collect()
     }
 
-    fn walk(&self, tree: &dyn Tree) -> FxHashMap<String, Vec<Place>> {
-        let mut places = FxHashMap::<String, Vec<Place>>::default();
-        let root = |(target, own): (usize, &Target)| {
-            (
-                own.root.clone(),
-                true,
-                Place { target, prefix: String::new(), condition: Condition::ALWAYS },
-            )
-        };
-        let mut pending: Vec<_> = self.targets.iter().enumerate().map(root).collect();
-        let mut repeated = FxHashSet::default();
-        while let Some((path, owns_folder, mut place)) = pending.pop() {
-            let known = places.entry(path.clone()).or_default();
-            // A file that is declared twice is taken to be there either way, and so are those below it.
-            if let Some(first) = known.iter().position(|known| known.target == place.target) {
-                if !repeated.insert((path.clone(), place.target)) {
-                    continue;
-                }
-                if known.remove(first).prefix != place.prefix {
-                    place.prefix.clear();
-                }
-                place.condition = Condition::Unknown;
-            }
-            let source = tree.read(&path).filter(|source| source.contains("mod "));
-            let (folder, stem) = (paths::folder(&path), path.trim_end_matches(".rs"));
-            for item in Items::of(source.unwrap_or("")).all {
-                let Kind::Module(written) = &item.kind else { continue };
-                let home = paths::join(if owns_folder { folder } else { stem }, &item.inline);
-                let from = if item.inline.is_empty() { folder } else { &home };
-                let mut files: Vec<_> =
-                    written.iter().map(|file| (paths::join(from, file), true)).collect();
-                if files.is_empty() {
-                    let stem = paths::join(&home, item.name);
-                    files = vec![(format!("{stem}.rs"), false), (format!("{stem}/mod.rs"), true)];
-                }
-                let name = paths::join(&item.inline, item.name).replace('/', "::");
-                let mut condition = place.condition.and(&item.condition);
-                if written.len() > 1 {
-                    condition = condition.and(&Condition::Unknown);
-                }
-                let child = Place {
-                    target: place.target,
-                    prefix: format!("{}{name}::", place.prefix),
-                    condition,
-                };
-                let files = files.into_iter().filter(|file| tree.has(&file.0));
-                pending.extend(files.map(|(file, owns_folder)| (file, owns_folder, child.clone())));
-            }
-            known.push(place);
-        }
-        places
+    pub fn modules(&self, tree: &dyn Tree) -> &Modules {
+        self.modules.get_or_init(|| Modules::of(tree, self.targets.iter().map(|it| &it.root)))
     }
 
     /// Whether it defines a macro of that name which declares tests, itself or through another.
     pub fn has_test_macro(&self, tree: &dyn Tree, name: &str) -> bool {
         let find = || {
             let files = tree.below(&self.folder).iter().filter(|path| path.ends_with(".rs"));
-            let all = files.filter_map(|path| tree.read(path)).flat_map(items::macros);
-            let (mut callers, mut pending) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
-            for (name, rules) in all {
-                pending.extend(has_test_attribute(rules).then_some(name));
-                let called = rules.split('!').filter_map(|before| words(before).last());
-                called.for_each(|called| callers.entry(called).or_default().push(name));
+            let all = files.filter_map(|path| modules::items_for_tests(tree, path));
+            let (mut callers, mut pending) = (FxHashMap::<&str, Vec<_>>::default(), Vec::new());
+            for defined in all.flat_map(|items| &items.macros) {
+                if let Macro::Rules { name, has_test, calls } = defined {
+                    pending.extend(has_test.then_some(name.as_str()));
+                    calls.iter().for_each(|it| callers.entry(it).or_default().push(name.as_str()));
+                }
             }
             let mut found = FxHashSet::default();
             while let Some(name) = pending.pop() {

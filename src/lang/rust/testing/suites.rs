@@ -10,8 +10,8 @@ use super::features::{self, Crates, Request};
 use super::package::{Package, Place};
 use super::workspace::{self, Build, Workspace};
 use crate::base::paths;
+use crate::facts::Condition;
 use crate::lang::formats;
-use crate::lang::testing::condition::Condition;
 use crate::lang::testing::{Tree, files};
 use crate::runners::{CargoChoice, Line, Runner, Suite, Target, TestFile, line};
 

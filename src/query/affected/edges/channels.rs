@@ -13,7 +13,12 @@ use crate::query::affected::nodes::{Arrival, Aspect, Node};
 use crate::query::affected::program::Program;
 
 pub fn arriving<'p>(program: &'p Program, node: Node) -> &'p [Arrival] {
-    let all = kept(&program.indexes.channels, || {
+    all(program).get(&node).map_or(&[], Vec::as_slice)
+}
+
+/// By their targets.
+pub fn all<'p>(program: &'p Program) -> &'p FxHashMap<Node, Vec<Arrival>> {
+    kept(&program.indexes.channels, || {
         let mut all = FxHashMap::<_, Vec<_>>::default();
         for joined in program.reading.ok(joined(program)).unwrap_or_default() {
             edge_of(program, joined)
@@ -21,8 +26,7 @@ pub fn arriving<'p>(program: &'p Program, node: Node) -> &'p [Arrival] {
                 .for_each(|(to, edge)| all.entry(to).or_default().push(edge));
         }
         all
-    });
-    all.get(&node).map_or(&[], Vec::as_slice)
+    })
 }
 
 /// A contract is no code that a test runs, so what reaches one goes on to its implementations.

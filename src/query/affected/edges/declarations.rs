@@ -30,6 +30,9 @@ impl<'p, 'g> Edges<'p, 'g> {
         if kind.is_type() || module.file.language.has_detached_members() || rules.is_duck_typed {
             self.detached_members_of_any(found);
         }
+        if kind == SymbolKind::Module && rules.has_macros {
+            self.users_of_generated(found);
+        }
         if !is_test(symbol) {
             self.namesakes_of(found);
         }

@@ -27,6 +27,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
         if module.ecosystem.has_macros {
             self.types_given_to_macros(module);
+            self.users_of_generated((module, module.file.root()));
         }
         self.add(Arrival::new(module.aspect(Aspect::Value), Why::Same));
         self.users_of_unread(module);
@@ -50,6 +51,7 @@ impl<'p, 'g> Edges<'p, 'g> {
                 self.found.push(Arrival::new(module.aspect(Aspect::Suite), Why::Same));
                 self.found.extend(cases());
             }
+            Aspect::Unit => self.to_unit(module),
             Aspect::Setup | Aspect::Suite => {}
         }
     }

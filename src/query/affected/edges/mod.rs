@@ -5,8 +5,10 @@
 //! reached along with a class or a function, and [`files`] what is with a file or a test.
 //! [`effects`] tells where top-level code puts things, and [`computed`] what reflection and loaders
 //! may find. [`strings`], [`channels`], [`fixtures`] and [`unread`] are what their names say.
+//! [`blocks`] has the heads of `impl` blocks, and [`units`] keeps guesses to what is built together.
 //! [`django`] comes last, and adapts them to what that framework runs.
 
+pub mod blocks;
 mod channels;
 mod classes;
 mod computed;
@@ -18,6 +20,7 @@ mod fixtures;
 mod names;
 mod sites;
 mod strings;
+mod units;
 mod unread;
 
 use std::sync::OnceLock;
@@ -69,6 +72,7 @@ pub fn arriving(program: &Program, node: Node, granularity: Granularity) -> Vec<
         (Node::Case(..), Some(module)) => edges.add(Arrival::same(module.aspect(Aspect::Suite))),
         (Node::Aspect(_, aspect), Some(module)) => edges.to_aspect(module, aspect),
     }
+    edges.keep_to_units(node);
     edges.found.extend(channels::arriving(program, node));
     edges.adapt_to_sites(node);
     edges.found.retain(|edge| edge.from != node);

@@ -103,6 +103,9 @@ impl Mentions {
                     let breadth = loose.max(Breadth::Any);
                     add(name, breadth, link.from, link.is_eager, guess(link.line, timing))
                 }
+                _ if link.usage == Usage::Member => {
+                    add(name, Breadth::Member, link.from, link.is_eager, guess(link.line, timing))
+                }
                 _ => add(name, loose, link.from, link.is_eager, guess(link.line, timing)),
             }
         }
@@ -236,7 +239,8 @@ impl<'p, 'g> Edges<'p, 'g> {
     pub(super) fn by_name_at_home(&mut self, found @ (home, _): Found<'p, 'g>) {
         let word = home.ecosystem.word_of(found.1.name());
         let mentions = kept(&home.mentions, || Mentions::of(self.program, home));
-        self.found.extend(mentions.0.get(&*word).into_iter().flatten().map(|it| it.edge));
+        let own = mentions.0.get(&*word).into_iter().flatten();
+        self.found.extend(own.filter(|it| it.breadth >= Breadth::Any).map(|it| it.edge));
         let examples = self.program.dependents().of_names.get(&*word).into_iter().flatten();
         if examples.into_iter().any(|path| **path == *home.path()) {
             self.add(Arrival::new(home.aspect(Aspect::Examples), Why::MayUse));

@@ -1,6 +1,6 @@
 //! The edges that links make.
 
-use super::Edges;
+use super::{Edges, blocks};
 use crate::facts::{DeclFlags, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::link::{EdgeKind, Link, Mark, MarkKind};
@@ -26,6 +26,12 @@ impl<'p, 'g> Edges<'p, 'g> {
         if home.id != user.id {
             let edge = Arrival::new(home.node(owner.index()), why);
             return self.add(edge.timed(Timing::Runs));
+        }
+        if owner.is_file()
+            && let Some(sources) = blocks::sources_of(self.program, user, link)
+        {
+            let edge = |from| Arrival::new(from, Why::MayUse).at(link.line);
+            return self.found.extend(sources.into_iter().map(edge));
         }
         let is_code = target.kind().is_callable() || target.kind() == SymbolKind::Class;
         let from = match link.usage {
@@ -91,11 +97,22 @@ impl<'p, 'g> Edges<'p, 'g> {
 
     /// A macro at the top level of a file may implement something for a type that it is given.
     pub(super) fn types_given_to_macros(&mut self, module: &'p Module<'g>) {
+        let program = self.program;
         let links = module.leaving(module.file.root());
+        let links = links.filter(|link| blocks::sources_of(program, module, link).is_none());
         for link in links.filter(|it| it.outcome.is_resolved() && it.kind != EdgeKind::Imports) {
             let given = self.program.end(module, link.to).filter(|it| it.1.kind().is_type());
             self.found
                 .extend(given.map(|(home, it)| Arrival::new(home.node(it.index()), Why::MayUse)));
+        }
+    }
+
+    /// What a macro declares is no symbol, so its users depend on the calls of macros there.
+    pub(super) fn users_of_generated(&mut self, found: Found<'p, 'g>) {
+        for user in self.program.users(found) {
+            for mark in user.marks_about(MarkKind::Generated, found.1) {
+                self.add(Arrival::new(user.marker(mark), Why::MayUse).at(mark.line));
+            }
         }
     }
 

@@ -68,6 +68,7 @@ impl<'g> Program<'g> {
         let folder = goes_by_folder.then(|| paths::file_name(paths::folder(path)));
         let words =
             [stem].into_iter().chain(folder).chain(module.ecosystem.is_duck_typed.then_some("*"));
+        let words = words.chain(self.conventions(module.family).program_names(path));
         let users = self.readers(words.filter_map(|word| Key::texts(word).last()));
         let strings = users.into_iter().map(|user| kept(&user.strings, || Strings::of(self, user)));
         strings.filter_map(|strings| strings.0.get(&module.id)).flatten().collect()

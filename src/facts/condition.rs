@@ -1,11 +1,11 @@
 //! The conditions under which code is compiled: Go's build constraints and Rust's `cfg`.
 
-/// Deeper conditions are not read, which bounds every recursion here.
-pub const MAX_DEPTH: usize = 32;
+use serde::{Deserialize, Serialize};
+
 /// Every subset of this many names is tried.
 const MAX_CHOICES: usize = 10;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Condition {
     Unknown,
     Name(String),
@@ -14,7 +14,15 @@ pub enum Condition {
     Any(Vec<Condition>),
 }
 
+impl Default for Condition {
+    fn default() -> Self {
+        Self::ALWAYS
+    }
+}
+
 impl Condition {
+    /// Deeper conditions are not read, which bounds every recursion here.
+    pub const MAX_DEPTH: usize = 32;
     pub const ALWAYS: Self = Self::All(Vec::new());
 
     pub fn and(&self, other: &Self) -> Self {
