@@ -7,8 +7,8 @@ mod packages;
 use rustc_hash::FxHashMap;
 
 use crate::base::paths;
-use crate::lang::testing::project_graph::ProjectGraph;
 use crate::facts::{ClueKind, Condition, OutlineSymbol, SymbolKind};
+use crate::lang::testing::project_graph::ProjectGraph;
 use crate::lang::testing::{Code, Conventions, Ecosystem, Tree, files};
 use crate::runners::{Case, TestFile};
 use module::{Build, Module};

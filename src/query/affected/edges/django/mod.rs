@@ -111,7 +111,7 @@ impl<'g> Program<'g> {
                 return Vec::new();
             }
             let candidates = (self.sources(""))
-                .filter(|it| it.2 == family && self.may_hold_tests(&it.1.path, family));
+                .filter(|it| it.2 == family && self.may_hold_tests(it.0, family));
             for module in candidates.filter_map(|source| self.module_by_id(source.0)) {
                 let Some(tests) = self.tests(module) else { continue };
                 let starts = |path: &&String| {
