@@ -4,6 +4,7 @@
 ((if_statement condition: (comparison_operator . (identifier) @_name "==" (string (string_content) @_value)) !alternative) @run.script
   (#eq? @_name "__name__") (#eq? @_value "__main__"))
 ((if_statement condition: (_) @_flag !alternative) @run.script (#last-name? @_flag "TYPE_CHECKING"))
+((future_import_statement . (dotted_name) @_name .) @run.type_directive (#eq? @_name "annotations"))
 (future_import_statement) @run.directive
 
 ; Effects

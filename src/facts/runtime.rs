@@ -52,6 +52,8 @@ pub enum StatementKind {
     Code,
     /// It says how the rest of the file is to be read.
     Directive,
+    /// It says how annotations are to be read.
+    TypeDirective,
     /// It does not run on import, but at most when the file is run as a program.
     Script,
 }

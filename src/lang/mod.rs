@@ -16,7 +16,7 @@ mod csharp;
 #[cfg(feature = "dart")]
 mod dart;
 mod detect;
-mod formats;
+pub mod formats;
 mod go;
 mod jvm;
 #[cfg(feature = "liquid")]

@@ -141,6 +141,8 @@ pub enum RunRole {
     Script,
     /// One that says how the file is to be read.
     Directive,
+    /// One that concerns only annotations.
+    TypeDirective,
     /// Keeps later patterns from the node.
     Inert,
     /// Does so with each `@item`, and with all in its `@body`. The result of its `@callee` is called.
@@ -355,6 +357,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "run.statements" => Run(RunRole::Statements),
         "run.script" => Run(RunRole::Script),
         "run.directive" => Run(RunRole::Directive),
+        "run.type_directive" => Run(RunRole::TypeDirective),
         "run.inert" => Run(RunRole::Inert),
         "run.passed" => Run(RunRole::Use(Usage::Passed)),
         "run.returned" => Run(RunRole::Use(Usage::Returned)),

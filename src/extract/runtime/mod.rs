@@ -54,7 +54,7 @@ impl<'a> Lowering<'a> {
                     let is_nested = prose.last().is_some_and(|&it| self.tree.contains(it, node));
                     prose.extend((!is_nested).then_some(node))
                 }
-                RunRole::Script | RunRole::Directive | RunRole::Inert => {}
+                RunRole::Script | RunRole::Directive | RunRole::TypeDirective | RunRole::Inert => {}
                 RunRole::Use(usage) => self.set_usages(&found, usage),
                 // A path that is built from it is that of some data.
                 RunRole::Folder

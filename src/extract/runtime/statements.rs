@@ -17,6 +17,7 @@ impl Lowering<'_> {
             let kind = match role {
                 Some(Role::Run(RunRole::Script)) => StatementKind::Script,
                 Some(Role::Run(RunRole::Directive)) => StatementKind::Directive,
+                Some(Role::Run(RunRole::TypeDirective)) => StatementKind::TypeDirective,
                 _ => StatementKind::Code,
             };
             self.runtime.statements.push((node, self.sinks.open(node), kind));

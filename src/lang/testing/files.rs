@@ -6,6 +6,7 @@ use crate::base::role::{Purpose, Role};
 
 const PROSE: &[&str] = &["md", "mdx", "markdown", "rst", "adoc", "asciidoc"];
 const DOCUMENT_FOLDERS: &[&str] = &["doc", "docs", ".changeset", "changelog.d", "newsfragments"];
+const WEBSITE_FOLDERS: &[&str] = &["www", "website"];
 const TOOL_FOLDERS: &[&str] = &["bench", "benches", "benchmark", "benchmarks", "script", "scripts"];
 const EDITOR_FOLDERS: &[&str] = &[
     ".vscode",
@@ -145,6 +146,11 @@ pub fn is_for_show(folder: &str) -> bool {
             .any(|name| DOCUMENT_FOLDERS.iter().any(|it| name.split('_').next() == Some(it)))
 }
 
+/// Whether a project in that folder may be the website of another.
+pub fn is_website(project: &str) -> bool {
+    WEBSITE_FOLDERS.contains(&paths::file_name(project))
+}
+
 /// Whether a path from its project's folder leads to something that the product does without.
 pub fn is_aside(path: &str) -> bool {
     let top = path.split_once('/').map_or("", |(top, _)| top);
@@ -174,6 +180,11 @@ pub fn is_found_by_runner(path: &str) -> bool {
         || extension == "feature"
         || is_in(path, RUNNER_FOLDERS)
         || is_in(path, SNAPSHOT_FOLDERS)
+}
+
+/// Whether it is a picture, a sound or their like, which no page takes in as text.
+pub fn is_media(path: &str) -> bool {
+    MEDIA.contains(&extension(path)) && extension(path) != "svg"
 }
 
 pub fn is_settings(path: &str) -> bool {

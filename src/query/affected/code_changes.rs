@@ -8,7 +8,8 @@ use super::module::Module;
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
-use crate::facts::{DeclFlags, SiteRole, Statement, StatementKind, SymbolKind, Usage};
+use crate::base::paths;
+use crate::facts::{DeclFlags, Expr, Facts, Site, SiteRole, Space, Statement, StatementKind, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Key, Outcome};
@@ -55,9 +56,10 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
         }
         let files = self.differences.changes.iter().filter_map(|change| change.old);
         for file in files.filter(|file| file.is_file() && (self.counts)(file.path())) {
-            let Some([(_, old), (_, new)]) = self.versions(file.path()) else { continue };
+            let Some([(program, old), (_, new)]) = self.versions(file.path()) else { continue };
             seeds.blame(file.path());
-            only_in(old, new).for_each(|statement| seeds.add(statement, &cause));
+            let gone = only_in(old, new).filter(|&it| !only_chooses_imports(program, old, it));
+            gone.for_each(|statement| seeds.add(statement, &cause));
         }
     }
 
@@ -114,8 +116,13 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
                     seeds.add(user.root(), &Cause::own("needs a name that was removed"));
                 }
             }
+            // The others may have relied on what a test left behind.
+            let home = program.module(symbol.path());
+            if let Some(home) = home.filter(|_| super::edges::is_test(symbol)) {
+                seeds.add_tests(home, &Cause::own("has lost a test"));
+            }
             // What a function held is gone with no trace in the function's own tokens.
-            let home = program.module(symbol.path()).filter(|_| !symbol.parent().is_scope());
+            let home = home.filter(|_| !symbol.parent().is_scope());
             let holder = home.and_then(|home| home.file.symbol(symbol.parent().key().as_str()));
             let holder = holder.and_then(|holder| program.node(holder));
             holder.into_iter().for_each(|node| seeds.add(node, &Cause::own("changed")));
@@ -177,16 +184,39 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
     if !is_explained || !module.has_known_effects() {
         seeds.add(module.root(), &cause);
     }
-    let is_directive =
-        |index: u32| module.statements()[index as usize].kind == StatementKind::Directive;
     for statement in added {
-        match statement {
-            Node::Statement(_, index) if is_directive(index) => {
+        let Node::Statement(_, index) = statement else { continue };
+        match module.statements()[index as usize].kind {
+            StatementKind::Directive => {
                 (1..module.symbols().len() as u32).for_each(|it| seeds.add(module.node(it), &cause))
             }
-            _ => seeds.add(statement, &cause),
+            StatementKind::TypeDirective => {
+                let types = module.facts().sites.iter().filter(|site| is_in_annotation(module.facts(), site));
+                let owners = types.map(|site| module.symbol_of(site.owner));
+                let around = owners.flat_map(SymbolRef::enclosing).filter(|it| !it.is_file());
+                around.for_each(|symbol| seeds.add(module.node(symbol.index()), &cause));
+            }
+            StatementKind::Code | StatementKind::Script => seeds.add(statement, &cause),
         }
     }
+}
+
+fn is_in_annotation(facts: &Facts, site: &Site) -> bool {
+    let expr = facts.expr(site.expr);
+    site.usage == Usage::Type
+        || matches!(expr, Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. })
+}
+
+/// Whether it is a condition or a `try` around imports, whose loss is an edit to those.
+fn only_chooses_imports<'g>(program: &Program<'g>, module: &Module<'g>, node: Node) -> bool {
+    let Node::Statement(_, index) = node else { return false };
+    let (lines, effects) = (&module.statements()[index as usize].lines, program.effects(module, node));
+    let sites = module.facts().sites.iter().filter(|site| lines.contains(&site.line));
+    sites.clone().any(|site| site.role == SiteRole::Import)
+        && sites.clone().all(|site| site.role != SiteRole::Call)
+        && module.symbols()[1..].iter().all(|symbol| !lines.contains(&symbol.line))
+        && !effects.is_outside
+        && effects.places.is_empty()
 }
 
 /// For a file whose top-level code is the same, but leads somewhere else.
@@ -245,7 +275,13 @@ fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
         all.sort_by_key(|item| item.0);
         all
     };
-    let (were, are) = (in_order(0), in_order(1));
+    let (mut were, mut are) = (in_order(0), in_order(1));
+    // What has begun or ceased to register itself has changed, and displaces nothing.
+    if !versions[1].1.ecosystem.has_folder_packages {
+        let [old, new] = [&were, &are].map(|all| BTreeSet::from_iter(all.iter().map(|it| (it.1, it.2))));
+        were.retain(|it| new.contains(&(it.1, it.2)));
+        are.retain(|it| old.contains(&(it.1, it.2)));
+    }
     for (position, &(_, key, hash, node)) in are.iter().enumerate() {
         if were.get(position).is_none_or(|was| (was.1, was.2) != (key, hash)) {
             seeds.add(node, &Cause::own("changed its place"));
@@ -270,8 +306,18 @@ fn seed_whole<'g>(
                 .iter()
                 .all(|it| other.id_of(it).is_none())
     };
+    let is_idle = |module: &&Module<'g>| match module.ecosystem.has_folder_packages {
+        // What it runs on import has seeds of its own.
+        true => {
+            module.ecosystem.imports_run_code
+                && program.tests(module).is_none()
+                && other.sources(paths::folder(module.path())).next().is_some()
+                && import_changes::own_imports([program, other], module).is_empty()
+        }
+        false => is_plain(module) && !import_changes::acts_on_import(program, module),
+    };
     let file = program.module(symbol.path()).filter(|_| symbol.is_file());
-    match file.filter(is_plain).filter(|it| !import_changes::acts_on_import(program, it)) {
+    match file.filter(is_idle) {
         Some(module) => {
             let statements =
                 (0..module.statements().len() as u32).map(|it| Node::Statement(module.id, it));

@@ -6,14 +6,15 @@ use super::module::Module;
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
+use crate::base::paths;
 use crate::facts::{Decl, DeclFlags, DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage};
-use crate::lang::testing::HasFacts;
+use crate::lang::testing::{HasFacts, files};
 use crate::link::{EdgeKind, Key, Link, MarkKind, Outcome};
 
 /// One file in the old revision and in the new.
 pub type Versions<'p, 'g> = [(&'p Program<'g>, &'p Module<'g>); 2];
 
-pub fn seed(versions @ [(_, old), (program, module)]: Versions, seeds: &mut Seeds) {
+pub fn seed(versions @ [(earlier, old), (program, module)]: Versions, seeds: &mut Seeds) {
     let (were, are) = (bindings(old.facts()), bindings(module.facts()));
     let names = were.keys().chain(are.keys()).copied();
     let changed: BTreeSet<_> = names.filter(|name| were.get(name) != are.get(name)).collect();
@@ -64,15 +65,32 @@ pub fn seed(versions @ [(_, old), (program, module)]: Versions, seeds: &mut Seed
         let change = loading_change(versions).into_iter();
         change.for_each(|words| seeds.add(module.root(), &Cause::own(&words)));
     } else if module.ecosystem.imports_run_code {
-        let specifiers = |module: &Module| {
-            let all = module.code().specifiers().filter(|it| !(module.ecosystem.is_standard)(it));
-            Vec::from_iter(all.map(str::to_owned))
-        };
-        if specifiers(old) != specifiers(module) || changed.contains("_") || has_dead_import(module)
-        {
+        let [were, are] = [old, module].map(|it| own_imports([earlier, program], it));
+        if were != are || changed.contains("_") || has_dead_import(module) {
             seeds.add(module.root(), &cause);
         }
     }
+}
+
+/// The specifiers that are loaded because of this file. Where a package is loaded as one, those
+/// that another of its files has in both revisions are not.
+pub fn own_imports<'m>(revisions: [&Program; 2], module: &'m Module) -> Vec<&'m str> {
+    let (rules, folder) = (module.ecosystem, paths::folder(module.path()));
+    let mut own = Vec::from_iter(module.code().specifiers().filter(|it| !(rules.is_standard)(it)));
+    let is_in_tests = |path| files::has_test_name(path);
+    let peers = revisions[0].sources(folder).map(|source| source.1.path.as_str()).filter(|&path| {
+        paths::folder(path) == folder
+            && path != module.path()
+            && (is_in_tests(module.path()) || !is_in_tests(path))
+    });
+    for path in peers.take_while(|_| rules.has_folder_packages) {
+        let [Some(one), Some(other)] = revisions.map(|it| it.module(path)) else { continue };
+        let has = |peer: &Module, specifier| peer.code().specifiers().any(|it| it == specifier);
+        own.retain(|&specifier| !(has(one, specifier) && has(other, specifier)));
+    }
+    // A blank import is there for its effect.
+    own.extend(bindings(module.facts()).keys().filter(|&&name| name == "_"));
+    own
 }
 
 /// Returns those of the names that the file uses.

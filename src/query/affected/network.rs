@@ -5,6 +5,7 @@
 //! thought. For the others, sets of tests are spread over the part that leads to a change.
 
 use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
 use std::collections::{BinaryHeap, VecDeque};
 
 use crate::base::threads::checkpoint;
@@ -13,6 +14,8 @@ use rustc_hash::FxHashMap;
 pub type Node = u32;
 
 const NONE: u32 = u32::MAX;
+/// The cost of a step that a chain takes only if there is no other way.
+const DETOUR: u32 = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -290,9 +293,11 @@ impl Outcome<'_> {
             return std::iter::successors(next(test), |edge| next(edge.to)).collect();
         };
         // Best first: the distances that ignore gates are a bound that is seldom far off.
-        let mut came_by = FxHashMap::from_iter([(test, NONE)]);
-        let mut queue = BinaryHeap::from([(Reverse(0), 0, test)]);
-        while let Some((_, walked, node)) = queue.pop() {
+        let mut came_by = FxHashMap::default();
+        let mut queue = BinaryHeap::from([(Reverse(0), 0, test, NONE)]);
+        while let Some((_, walked, node, by)) = queue.pop() {
+            let Entry::Vacant(unseen) = came_by.entry(node) else { continue };
+            let gate = edges.get(*unseen.insert(by) as usize).and_then(Edge::gate);
             let distance = |node: Node| self.possible.distance[node as usize];
             if distance(node) == 0 && self.possible.next[node as usize] == NONE {
                 let previous = |node: Node| edges.get(came_by[&node] as usize).copied();
@@ -309,9 +314,10 @@ impl Outcome<'_> {
                     && distance(edge.to) != NONE
                     && !came_by.contains_key(&edge.to)
                 {
-                    came_by.insert(edge.to, index);
-                    let walked = walked + edge.cost();
-                    queue.push((Reverse(walked + distance(edge.to)), walked, edge.to));
+                    // A method does not explain the class that let the test get to it.
+                    let detour = if gate == Some(edge.to) { DETOUR } else { 0 };
+                    let walked = walked + edge.cost() + detour;
+                    queue.push((Reverse(walked + distance(edge.to)), walked, edge.to, index));
                 }
             }
         }

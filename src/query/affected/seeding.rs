@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::answers::{AffectedOptions, Granularity};
 use super::code_changes::CodeChanges;
+use super::data::Fields;
 use super::left_out;
 use super::nodes::{Aspect, Node};
 use super::path_changes::PathChanges;
@@ -85,7 +86,9 @@ pub fn seeds_of(
             && !settings.tests.rules.iter().any(|rule| rule.0.is_match(path))
             && let Some(touched) = project_files.seed(path, &mut seeds)
         {
-            let is_read = others.data.seed_readers(path, &mut seeds);
+            let former = code.old.tree.read(path).filter(|_| !options.assume_changed);
+            let fields = Fields::between([former, program.tree.read(path)]);
+            let is_read = others.data.seed_field_readers(path, &fields, &mut seeds);
             let touched = touched.into_iter().chain(is_read.then_some(path.as_str()));
             edits.extend(touched.map(|path| Edit { path, family: None }));
             continue;

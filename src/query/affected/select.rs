@@ -103,6 +103,9 @@ pub fn chain(
     start: network::Node,
 ) -> Vec<ChainStep> {
     let (slice, edges) = (&walk.slice, outcome.chain(start));
+    if std::env::var("RG_GATES").is_ok_and(|it| slice.program.path_of(slice.node(start).module().unwrap()).contains(&it)) { //DEBUG
+        fn show(walk: &Walk, start: network::Node, edges: &[network::Edge], depth: usize) { for e in edges { let n = walk.slice.node(e.to); eprintln!("{}{:?}@{} -> {:?} {}", "      ".repeat(depth), e.why, e.line, n, match n { Node::Name(k, _) | Node::Namesake(k) => walk.slice.program.name_of(k).1.to_owned(), _ => step(walk.slice.program, n).map(|s| format!("{} {} {}", s.path, s.line, s.name.unwrap_or_default())).unwrap_or_default() }); if let Some(g) = e.gate().filter(|_| depth < 2) { show(walk, start, &walk.network.reach([start].into_iter(), &[g]).chain(start), depth + 1); } } } //DEBUG
+        show(walk, start, &edges, 0); } //DEBUG
     let mut steps = Vec::from_iter(step(slice.program, slice.node(start)));
     for edge in &edges {
         let Some(last) = steps.last_mut() else { break };

@@ -165,8 +165,11 @@ pub fn seed_file(program: &Program, path: &str, seeds: &mut Seeds) -> bool {
         let naming = strings.filter(|it| paths::file_name(it.1).split('.').next() == Some(name));
         seed_sources(naming.map(|string| string.2).collect(), &cause, seeds);
     } else {
-        // A page may need an asset to be there, or have it compressed.
-        seeds.add(Node::Stage(Stage::Render), &Cause::at(path, "changed, and a page may use it"));
+        // A page may need an asset to be there, or have it compressed. It only links to a picture.
+        if !(files::is_media(path) && is_in("static") && program.tree.has(path)) {
+            let cause = Cause::at(path, "changed, and a page may use it");
+            seeds.add(Node::Stage(Stage::Render), &cause);
+        }
         let collectors = program.spelling(&["collectstatic", "compress"]);
         seed_sources([program.naming_file(path), collectors].concat(), &cause, seeds);
         let is_python = |test: &Module| test.ecosystem.languages.contains(&"python");

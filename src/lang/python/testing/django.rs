@@ -66,10 +66,12 @@ pub const DATABASE_WORDS: &str = "\
     databases db django_db transactional_db live_server admin_client admin_user django_user_model \
     django_db_setup django_db_blocker django_db_reset_sequences django_db_serialized_rollback django_app";
 
-/// The modules of which Django, its runner or an application may use anything, by their stems.
-pub const DISCOVERED: &str = "\
-    apps runtests formats sitecustomize search_indexes documents translation lookups components \
-    wagtail_hooks cms_* *_registry rules preferences menus badges oauth2_validators provider";
+/// The modules of which Django or its runner may use anything, by their stems.
+pub const DISCOVERED: &str = "apps runtests formats sitecustomize";
+/// Those that applications from elsewhere look for. None of the [`KNOWN_PACKAGES`] does, but allauth.
+pub const DISCOVERED_BY_OTHERS: &str = "\
+    search_indexes documents translation lookups components wagtail_hooks cms_* *_registry rules \
+    preferences menus badges oauth2_validators provider";
 /// The files whose top-level code starts the runner.
 pub const STARTERS: &str = "manage runtests";
 /// The classes that Django looks for in a package that the settings name.

@@ -34,6 +34,8 @@ const OTHER_SCRIPTS: &str = "py js mjs cjs ts mts rb pl php lua exe";
 const LINTERS: &str = "black pyflakes pycodestyle fmt gofmt vet tsc sphinx-build mkdocs twine";
 const TEST_WORDS: &str = "test tests testing testsuite unittest* runtests pytest doctest* spec \
     specs e2e cypress playwright cibuildwheel";
+/// A variable with one of these in its name may hold a whole command.
+const COMMAND_WORDS: &str = "*cmd *command *commands *script *task run *runner test*";
 const IDLE_WORDS: &str = "lint* fmt format* style typing types typecheck* mypy pyright flake8 ruff \
     clippy doc docs html linkcheck spell* release publish deploy version changeset* changelog pack \
     clean audit outdated config cache store info view whoami label* stale codeql scorecard* \
@@ -80,7 +82,8 @@ impl<'t> Commands<'t> {
     }
 
     fn text(&self, text: &str) -> bool {
-        commands(text).iter().any(|command| self.command(command))
+        let found = commands(text).into_iter().find(|command| self.command(command));
+        found.inspect(|command| tracing::debug!(?command, "may run tests")).is_some()
     }
 
     fn command(&self, command: &[String]) -> bool {
@@ -91,7 +94,8 @@ impl<'t> Commands<'t> {
         let program = operands.next().map_or("", String::as_str);
         let has = |list| command.iter().any(|word| is_listed(list, paths::file_name(word)));
         // PowerShell assigns with `$name = value`.
-        let is_computed = (paths::file_name(program).starts_with('$')
+        let variable = paths::file_name(program).strip_prefix('$');
+        let is_computed = (variable.is_some_and(|it| it == "_" || has_word(COMMAND_WORDS, it))
             && !has("= --help --version"))
             || (is_listed("cargo cross go dotnet", program)
                 && operands.next().is_some_and(|word| word.starts_with('$')));

@@ -16,6 +16,7 @@ const MAX_USES: usize = 1000;
 const MAX_DEPTH: usize = 10;
 const WITHOUT_EFFECT: &str = "name run-name description author branding permissions concurrency \
     timeout-minutes continue-on-error needs";
+const CHANGE_EVENTS: &str = "push pull_request* merge_group workflow_run";
 /// These keep or report what a job has done.
 const REPORTERS: &str = "actions/cache* swatinem/rust-cache codecov/* coverallsapp/* codspeedhq/* \
     *test-reporter *test-result* *junit-report step-security/harden-runner";
@@ -25,10 +26,7 @@ const FETCHERS: &str = "actions/* */setup-* */action-setup";
 const COMMAND_INPUTS: &str = "run command commands cmd script args arguments tasks";
 
 pub fn changes_tests(tree: &dyn Tree, path: &str, old: Value, new: Value) -> Option<bool> {
-    let is_called = |root: &Value| {
-        let mut events = strings(&root["on"]).chain(members(&root["on"]).map(|it| it.0.as_str()));
-        root.get("runs").is_some() || events.any(|event| event == "workflow_call")
-    };
+    let is_called = |root: &Value| root.get("runs").is_some() || starts_on(root, "workflow_call");
     let mut files = vec![path];
     let has_callers = is_called(&old) || is_called(&new);
     let mut reader =
@@ -48,10 +46,40 @@ pub fn changes_tests(tree: &dyn Tree, path: &str, old: Value, new: Value) -> Opt
         jobs.iter().any(|job| {
             let known = &before[file];
             let counted = known.iter().any(|old| old.id == job.id && old.counts);
-            let is_same = |old: &Job| old.work == job.work && (old.counts || old.id == job.id);
+            let is_same = |old: &Job| covers(&old.work, &job.work) && (old.counts || old.id == job.id);
             (job.counts || counted) && !known.iter().any(is_same)
         })
     }))
+}
+
+fn starts_on(root: &Value, list: &str) -> bool {
+    let mut events = strings(&root["on"]).chain(members(&root["on"]).map(|it| it.0.as_str()));
+    events.any(|event| is_listed(list, event))
+}
+
+/// Whether the new work is the old, but for runs that its matrix has lost.
+fn covers(old: &Value, new: &Value) -> bool {
+    let has_fewer_runs = |old: &Value, new: &Value| {
+        // Beside other axes, an entry under `include` may add to a run that stays.
+        let is_axis = |key: &str| key != "exclude" && (key != "include" || members(new).count() == 1);
+        members(old).count() == members(new).count()
+            && members(new).all(|(key, runs)| match (old[key].as_array(), runs.as_array()) {
+                (Some(were), Some(are)) if is_axis(key) => are.iter().all(|it| were.contains(it)),
+                _ => old[key] == *runs,
+            })
+    };
+    match (old, new) {
+        (Value::Array(were), Value::Array(are)) => {
+            were.len() == are.len() && were.iter().zip(are).all(|(was, is)| covers(was, is))
+        }
+        (Value::Object(were), Value::Object(are)) if were.len() == are.len() => {
+            are.iter().all(|(key, is)| match were.get(key) {
+                Some(was) if key == "matrix" && is.is_object() => has_fewer_runs(was, is),
+                was => was.is_some_and(|was| covers(was, is)),
+            })
+        }
+        _ => old == new,
+    }
 }
 
 struct Job {
@@ -73,7 +101,11 @@ struct Reader<'t> {
 impl Reader<'_> {
     fn jobs_of(&mut self, path: &str) -> Option<Vec<Job>> {
         self.left = MAX_USES;
-        self.jobs(path, 0)
+        let mut jobs = self.jobs(path, 0)?;
+        // Any other does not run for a change, or only as a part of one that does.
+        let root = &self.files[path];
+        jobs.retain(|_| starts_on(root, CHANGE_EVENTS) || (root.get("on").is_none() && root.get("runs").is_none()));
+        Some(jobs)
     }
 
     /// An action is one job.
@@ -125,11 +157,17 @@ impl Reader<'_> {
             parts.extend(self.local(used, &mut job, depth)?);
         }
         let is_named = is_test_name(id) || written["name"].as_str().is_some_and(is_test_name);
+        // What follows the last step that may run tests cannot affect them.
+        let mut end = job.counts.then_some(parts.len());
         for step in written["steps"].as_array().into_iter().flatten() {
-            job.counts |=
+            job.counts =
                 is_named && step["run"].as_str().is_some_and(|run| !self.commands.is_idle(run));
             parts.extend(self.step(step, &mut job, depth)?);
+            end = job.counts.then_some(parts.len()).or(end);
         }
+        job.counts = end.is_some();
+        // The steps of an action come before the rest of the job that uses it.
+        parts.truncate(end.filter(|_| !job.supplies && !id.is_empty()).unwrap_or(usize::MAX));
         Some(Job { work: parts.into(), ..job })
     }
 

@@ -22,6 +22,7 @@ use crate::base::paths;
 use crate::lang::testing::{files, workflows};
 use includers::Includers;
 use mentions::{Mention, MentionKind, Mentions};
+pub use readers::Fields;
 use readers::{Nature, Target, is_test_code};
 
 /// With more files of one stem, they are numbered parts rather than an input and its outputs.
@@ -72,7 +73,14 @@ impl<'p, 'g> DataFiles<'p, 'g> {
                     let is_found = outers.is_none() || evidence.is_of_settings;
                     self.seed_tests_around(&target, folder, is_found, &cause, seeds);
                 }
-                None => is_explained &= outers.is_some() && self.is_explained(&target, &evidence),
+                None => {
+                    let aside = self.aside_folder(&target);
+                    let beside = aside.iter().flat_map(|it| self.program.test_files_below(it));
+                    beside.for_each(|test| seeds.add_tests(test, &cause));
+                    is_explained &= outers.is_some()
+                        && !evidence.is_of_settings
+                        && (aside.is_some() || evidence.is_of_product || self.is_plain(&target));
+                }
             }
             for outer in outers.into_iter().flatten().filter(|outer| seen.insert(outer)) {
                 let is_of_build = files::is_project_file(outer) && !files::is_fixture(outer);
@@ -88,6 +96,12 @@ impl<'p, 'g> DataFiles<'p, 'g> {
     /// Seeds the code that spells the file, or its folder. Whether there is any.
     pub fn seed_readers(&self, path: &str, seeds: &mut Seeds) -> bool {
         let target = self.target(path, Nature::Document);
+        self.seed_mentions(&target, &Cause::at(path, "changed"), seeds).is_read
+    }
+
+    /// As [`Self::seed_readers`], but for the runners' settings that take only other fields from it.
+    pub fn seed_field_readers(&self, path: &str, fields: &Fields, seeds: &mut Seeds) -> bool {
+        let target = Target { fields: Some(fields), ..self.target(path, Nature::Document) };
         self.seed_mentions(&target, &Cause::at(path, "changed"), seeds).is_read
     }
 
@@ -116,7 +130,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         let test_folder = files::test_folder_of(paths::relative(path, project));
         let test_folder = test_folder
             .map(|inner| &path[..path.len() - paths::relative(path, project).len() + inner.len()]);
-        Target { path, nature, project, test_folder }
+        Target { path, nature, project, test_folder, fields: None }
     }
 
     fn seed_mentions(&self, target: &Target, cause: &Cause, seeds: &mut Seeds) -> Evidence {
@@ -159,16 +173,18 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         }
     }
 
-    /// For a file outside the folders of tests.
-    fn is_explained(&self, target: &Target, evidence: &Evidence) -> bool {
-        let inner = paths::relative(target.path, target.project);
-        let is_idle = [target.project, ""].iter().any(|&root| {
+    /// The folder of tools, examples or documents that holds it, which the product does without.
+    fn aside_folder(&self, target: &Target) -> Option<String> {
+        [target.project, ""].iter().find_map(|&root| {
             let rest = paths::relative(target.path, root);
             let top = paths::join(root, rest.split('/').next().unwrap_or(rest));
-            files::is_aside(rest) && self.program.test_files_below(&top).next().is_none()
-        });
-        let is_plain = files::is_plain_data(inner) && !self.has_unread_paths(target.project);
-        !evidence.is_of_settings && (is_idle || is_plain || evidence.is_of_product)
+            files::is_aside(rest).then_some(top)
+        })
+    }
+
+    fn is_plain(&self, target: &Target) -> bool {
+        files::is_plain_data(paths::relative(target.path, target.project))
+            && !self.has_unread_paths(target.project)
     }
 
     fn has_unread_paths(&self, project: &str) -> bool {

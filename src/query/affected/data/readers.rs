@@ -4,7 +4,10 @@
 use super::mentions::{Mention, MentionKind};
 use crate::base::paths;
 use crate::facts::path_pattern::Fit;
-use crate::lang::testing::files;
+use crate::lang::formats;
+use crate::lang::testing::packages::members;
+use crate::lang::testing::{HasFacts, files};
+use crate::query::affected::module::Module;
 use crate::query::affected::nodes::Node;
 use crate::query::affected::program::Program;
 
@@ -25,6 +28,33 @@ pub struct Target<'a> {
     pub project: &'a str,
     /// The folder of tests or of their data that it lies in.
     pub test_folder: Option<&'a str>,
+    pub fields: Option<&'a Fields>,
+}
+
+/// Those at the top of a JSON file.
+#[derive(Default)]
+pub struct Fields {
+    changed: Vec<String>,
+    same: Vec<String>,
+}
+
+impl Fields {
+    pub fn between(versions: [Option<&str>; 2]) -> Self {
+        let [Some(old), Some(new)] = versions.map(|text| formats::json(text?).ok()) else {
+            return Self::default();
+        };
+        let names = members(&old).chain(members(&new)).map(|member| member.0.clone());
+        let (same, changed) = names.partition(|name| old[name] == new[name]);
+        Self { changed, same }
+    }
+
+    /// A runner's settings hand nothing on to other code, so they name what they take.
+    fn are_idle_for(&self, reader: &Module) -> bool {
+        let is_named = |field: &String| reader.facts().names.find(field).is_some();
+        files::is_project_file(reader.path())
+            && self.same.iter().any(is_named)
+            && !self.changed.iter().any(is_named)
+    }
 }
 
 impl Target<'_> {
@@ -38,7 +68,9 @@ impl Target<'_> {
     /// `None` if the mention does not count, or else whether it spells the file and not a folder.
     pub fn read_by(&self, program: &Program, mention: &Mention) -> Option<bool> {
         let pattern = &mention.pattern;
-        if mention.module.path() == self.path {
+        if mention.module.path() == self.path
+            || self.fields.is_some_and(|fields| fields.are_idle_for(mention.module))
+        {
             return None;
         } else if pattern.is_unknown() {
             return (self.nature == Nature::Data && self.is_in_reach_of(mention)).then_some(false);
@@ -103,6 +135,14 @@ impl Target<'_> {
                 is_test_code(mention) && fixed.is_some() && (is_listing || is_shown)
             }
             (Nature::Input, _) if fixed.is_none() && !is_test_code(mention) => false,
+            // A tool's own project is not where the product of another looks for a file by its name.
+            _ if fixed.is_none()
+                && !pattern.0.contains('/') && files::is_aside(self.path)
+                && !self.is_near(reader)
+                && !is_test_code(mention) =>
+            {
+                false
+            }
             _ if is_named => true,
             // Settings tell where the projects below them are.
             _ if files::is_project_file(reader)

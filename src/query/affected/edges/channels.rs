@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::sites::importer;
 use crate::base::error::Result;
 use crate::graph::{self, Edges, Joined, SymbolRef, dispatch};
-use crate::lang::testing::Ecosystem;
+use crate::lang::testing::{Ecosystem, files};
 use crate::link::{Confidence, EdgeKind};
-use crate::query::affected::module::kept;
+use crate::query::affected::module::{Module, kept};
 use crate::query::affected::network::Why;
 use crate::query::affected::nodes::{Arrival, Aspect, Node};
 use crate::query::affected::program::Program;
@@ -68,5 +68,20 @@ fn edge_of(program: &Program, Joined { from, edge, .. }: Joined) -> Option<(Node
         (EdgeKind::References, _) => (to, Why::Uses),
         _ => (to, Why::Calls),
     };
-    Some((to, Arrival::new(sender.owner(from, edge.line), why).at(edge.line)))
+    let arrival = Arrival::new(sender.owner(from, edge.line), why).at(edge.line);
+    let gate = to.module().filter(|&id| id != sender.id).and_then(|id| program.module_by_id(id));
+    let gate = gate.filter(|receiver| serves_only_loaders(program, receiver, sender, why));
+    Some((to, Arrival { gate: gate.map(Module::root), ..arrival }))
+}
+
+/// A server in a file of tests is there for those tests. So is one in the website or an example,
+/// for a sender in another project whose address is not known.
+fn serves_only_loaders(program: &Program, receiver: &Module, sender: &Module, why: Why) -> bool {
+    let project = program.project_around(receiver.path());
+    let is_for_show = why == Why::MayUse
+        && (files::is_for_show(project) || files::is_website(project))
+        && project != program.project_around(sender.path());
+    receiver.ecosystem.imports_run_code
+        && !receiver.is_template()
+        && (is_for_show || program.tests(receiver).is_some_and(|tests| !tests.may_be_empty))
 }

@@ -227,7 +227,8 @@ impl<'p, 'g> Edges<'p, 'g> {
         };
         if owners.is_empty() {
             // It extends a type from elsewhere, so only its name or its file can stand for it.
-            self.by_member_name(found, None);
+            let is_made_on_load = rules.is_duck_typed && !by_words;
+            self.by_member_name(found, is_made_on_load.then(|| module.root()));
             if is_foreign || (by_words && is_implicit(module, symbol)) {
                 self.add(Arrival::new(module.root(), Why::Holds));
             }

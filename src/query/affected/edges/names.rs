@@ -222,9 +222,13 @@ impl<'p, 'g> Edges<'p, 'g> {
         let Some(name) = program.mentioned_name(found) else { return };
         let conventions = program.conventions(home.family);
         for mention in program.mentions(name).iter().filter(|it| it.breadth >= least) {
-            // A macro's words mean what they mean where it is used.
+            // A macro's words mean what they mean where it is used, if others can use it.
             let is_in_macro = program.symbol_at(mention.edge.from).is_some_and(|(_, user)| {
-                user.kind() == SymbolKind::Macro || (user.is_file() && home.ecosystem.has_macros)
+                let has_modules = home.ecosystem.has_macros;
+                match user.kind() {
+                    SymbolKind::Macro => !has_modules || user.has(DeclFlags::EXPORTED),
+                    kind => kind == SymbolKind::File && has_modules,
+                }
             });
             let user = mention.edge.from.module().map_or("", |id| program.path_of(id));
             // Reflection finds a class by a string, whatever was declared.

@@ -10,7 +10,7 @@ use crate::facts::{Expr, SiteRole, SymbolKind, is_of_package};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::lang::testing::django::{
-    ADMIN, DATABASE_WORDS, DISCOVERED, FOUND_CLASSES, KNOWN_PACKAGES, RUNNER_COMMANDS, SETTINGS,
+    ADMIN, DATABASE_WORDS, DISCOVERED, DISCOVERED_BY_OTHERS, FOUND_CLASSES, KNOWN_PACKAGES, RUNNER_COMMANDS, SETTINGS,
     STARTERS, is_among,
 };
 use crate::link::{EdgeKind, Key, MarkKind, Outcome};
@@ -59,7 +59,11 @@ impl<'p, 'g> Edges<'p, 'g> {
             }
             Node::Aspect(_, Aspect::Whole) if is_command => self.to_command(module),
             Node::Aspect(_, Aspect::Whole) => {
-                let is_found = is_among(DISCOVERED, stem(path)) && !program.has_cases(module);
+                let may_look = |it: &String| it == "allauth" || !is_among(KNOWN_PACKAGES, it);
+                let is_sought = is_among(DISCOVERED, stem(path))
+                    || (is_among(DISCOVERED_BY_OTHERS, stem(path))
+                        && program.installed().iter().any(may_look));
+                let is_found = is_sought && !program.has_cases(module);
                 if is_found || program.part(module).is_settings {
                     self.add_sites(Stage::Start, module);
                 }
