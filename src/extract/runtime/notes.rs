@@ -212,7 +212,7 @@ impl Lowering<'_> {
             if is_relevant && !self.is_declared_here(callee, 0) {
                 self.note(NoteKind::CallValue, &site, ExprId::ABSENT, ExprId::ABSENT);
             }
-        } else if !matches!(self.exprs[callee.index()], Expr::Element { .. }) {
+        } else {
             let mut classes = Vec::new();
             arguments.iter().for_each(|&argument| self.add_classes(argument, 0, &mut classes));
             classes.into_iter().for_each(|class| self.note(NoteKind::Give, &site, class, callee));

@@ -225,7 +225,10 @@ impl<'l, 'a> Speller<'l, 'a> {
             };
             let is_doc =
                 || code.rules.role_of(&code.tree, code.tree.parent(node)) == Some(Role::Doc);
+            let is_specifier =
+                || code.sites[code.sites_in(node)].iter().any(|it| it.role == SiteRole::Import);
             if !may_be_path(text)
+                || is_specifier()
                 || (!is_folder && !text.contains(['*', '$']) && has_site())
                 || is_doc()
             {

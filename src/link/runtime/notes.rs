@@ -1,7 +1,7 @@
 //! The marks that follow from a file's notes.
 
 use super::Spot;
-use crate::facts::{DeclKind, Expr, ExprId, HOLE, Note, NoteKind};
+use crate::facts::{DeclKind, Expr, ExprId, HOLE, Note, NoteKind, Space};
 use crate::link::edges::Writer;
 use crate::link::{DeclRef, Lookup, MarkKind, Ty};
 
@@ -93,9 +93,14 @@ impl<'a> Writer<'a> {
             }
             NoteKind::Give => {
                 let is_imported = self.imported_path(self.named_start(note.other).0).is_some();
+                // In Go, the call of an item of a table reads like a conversion to a generic type.
+                let is_item = matches!(
+                    file.facts.expr(note.other),
+                    Expr::Applied { .. } | Expr::Member { space: Space::Type, .. }
+                );
                 match self.linker.lookup(file, note.other) {
-                    Lookup::Value(Ty::External { path, .. }) if is_imported || !path.is_empty() => {
-                    }
+                    Lookup::Value(Ty::External { path, .. })
+                        if is_imported || !(path.is_empty() || is_item) => {}
                     _ => return,
                 }
                 let classes = self.linker.lookup(file, subject).decls().iter();

@@ -43,6 +43,12 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
         Some([(self.old, self.old.module(path)?), (self.new, self.new.module(path)?)])
     }
 
+    fn was_test(&self, symbol: SymbolRef) -> bool {
+        let tests = self.old.module(symbol.path()).and_then(|home| self.old.tests(home));
+        super::edges::is_test(symbol)
+            || tests.is_some_and(|tests| tests.cases.iter().any(|it| it.symbol == symbol.index()))
+    }
+
     /// What is gone, as far as a test can have depended on it in a way that left no link to lose.
     pub fn seed_old(&self, seeds: &mut Seeds) {
         let cause = Cause::own("was removed");
@@ -118,7 +124,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             }
             // The others may have relied on what a test left behind.
             let home = program.module(symbol.path());
-            if let Some(home) = home.filter(|_| super::edges::is_test(symbol)) {
+            if let Some(home) = home.filter(|_| self.was_test(symbol)) {
                 seeds.add_tests(home, &Cause::own("has lost a test"));
             }
             // What a function held is gone with no trace in the function's own tokens.
@@ -202,9 +208,7 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
 }
 
 fn is_in_annotation(facts: &Facts, site: &Site) -> bool {
-    let expr = facts.expr(site.expr);
-    site.usage == Usage::Type
-        || matches!(expr, Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. })
+    matches!(facts.expr(site.expr), Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. })
 }
 
 /// Whether it is a condition or a `try` around imports, whose loss is an edit to those.

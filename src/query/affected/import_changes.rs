@@ -7,7 +7,7 @@ use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
-use crate::facts::{Decl, DeclFlags, DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage};
+use crate::facts::{Decl, DeclFlags, DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage, identifier_words};
 use crate::lang::testing::{HasFacts, files};
 use crate::link::{EdgeKind, Key, Link, MarkKind, Outcome};
 
@@ -17,14 +17,25 @@ pub type Versions<'p, 'g> = [(&'p Program<'g>, &'p Module<'g>); 2];
 pub fn seed(versions @ [(earlier, old), (program, module)]: Versions, seeds: &mut Seeds) {
     let (were, are) = (bindings(old.facts()), bindings(module.facts()));
     let names = were.keys().chain(are.keys()).copied();
-    let changed: BTreeSet<_> = names.filter(|name| were.get(name) != are.get(name)).collect();
+    let mut changed: BTreeSet<_> = names.filter(|name| were.get(name) != are.get(name)).collect();
     let cause = Cause::own("has changed imports");
     // With no name to go by, the change may be to what every name in the file means.
-    if (changed.is_empty() && !module.has_known_effects())
-        || changed.contains(STAR)
-        || changed.contains(UNNAMED_IMPORT)
-    {
+    if (changed.is_empty() && !module.has_known_effects()) || changed.contains(STAR) {
         return seeds.add_file(module, &cause);
+    }
+    // A package goes by a name of its own choice, which as a rule is in its path. Its users have
+    // changed themselves, unless it takes the place of another.
+    if changed.remove(UNNAMED_IMPORT) {
+        let [lost, gained] = [(old, module), (module, old)].map(|(own, other)| {
+            let is_only_there = |it: &&str| other.code().specifiers().all(|known| known != *it);
+            Vec::from_iter(own.code().specifiers().filter(is_only_there))
+        });
+        let is_foreign = |it: &&str| !(module.ecosystem.is_standard)(it);
+        if !lost.is_empty() && !gained.is_empty() && lost.iter().chain(&gained).any(is_foreign) {
+            (1..module.symbols().len() as u32).for_each(|it| seeds.add(module.node(it), &cause));
+        }
+        let words = lost.into_iter().chain(gained).flat_map(identifier_words);
+        seed_users(module, &words.collect(), seeds);
     }
     let used = seed_users(module, &changed, seeds);
     // A trait is imported for its methods, and a macro may use any name where it is called.

@@ -12,6 +12,7 @@ use super::nodes::{Arrival, Node, Timing};
 use super::program::Program;
 use super::slice::Slice;
 use crate::facts::SymbolKind;
+use crate::link::{EdgeKind, Link, Outcome};
 
 /// How the code that the search has come to leads on to the change.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,13 +67,13 @@ fn search(slice: &mut Slice, changes: &[Node], takes_guesses: bool) -> Vec<Loade
             takes_guesses
                 && lead == Lead::Runs
                 && (next.is_some() || !is_variable(program, node))
+                && way_from(&visits, place).any(|it| may_hold_code(program, it.node))
                 && program.module_at(node).is_some_and(|it| program.effects(it, node).calls_values)
         };
         if (is_file && lead != Lead::Loads) || !seen.insert((node, lead)) {
             continue;
         } else if let Some(id) = node.module().filter(|_| lead == Lead::Loads || is_called()) {
-            let way =
-                std::iter::successors(Some(&visits[place]), |it| it.next.map(|at| &visits[at]));
+            let way = way_from(&visits, place);
             found.push(Loader {
                 root: Node::Symbol(id, 0),
                 way: way.map(|it| (it.node, it.line)).collect(),
@@ -93,6 +94,25 @@ fn search(slice: &mut Slice, changes: &[Node], takes_guesses: bool) -> Vec<Loade
         }
     }
     found
+}
+
+fn way_from(visits: &[Visit], place: usize) -> impl Iterator<Item = &Visit> {
+    std::iter::successors(Some(&visits[place]), |it| it.next.map(|at| &visits[at]))
+}
+
+/// A variable does not unless it names some, or has a function in it. What its value is handed to
+/// cannot call that.
+fn may_hold_code(program: &Program, node: Node) -> bool {
+    let Some((module, value)) = program.symbol_at(node).filter(|_| is_variable(program, node)) else {
+        return true;
+    };
+    let is_code = |link: &Link| match program.end(module, link.to) {
+        Some((home, it)) => !is_variable(program, home.node(it.index())),
+        None => true,
+    };
+    let mut named = module.leaving(value).filter(|link| link.kind == EdgeKind::References);
+    module.children(value).next().is_some()
+        || named.any(|link| link.outcome != Outcome::Text && is_code(link))
 }
 
 /// That of the source of an edge, given that of its target.

@@ -207,7 +207,7 @@ impl Findings {
             seeds.add_everything(&path, REACHES_TOO_FAR);
             return asked.is_empty().then(Vec::new);
         };
-        let (tests, too_far) = select::select(&walk, seeds, options.depth);
+        let (tests, too_far) = select::select(&walk, seeds, options);
         self.too_far = self.too_far.max(too_far);
         self.merge(program, tests);
         self.projects.add(&walk, seeds);

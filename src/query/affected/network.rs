@@ -14,8 +14,6 @@ use rustc_hash::FxHashMap;
 pub type Node = u32;
 
 const NONE: u32 = u32::MAX;
-/// The cost of a step that a chain takes only if there is no other way.
-const DETOUR: u32 = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Edge {
@@ -182,6 +180,36 @@ impl Network {
         targets.iter().map(|&target| sets.has(target, 0)).collect()
     }
 
+    /// The edges from a test to a change, on which nothing rests on what follows it. Where a gate is
+    /// reached later than the source of its edge, the way leads through the gate. It costs the whole
+    /// network.
+    pub fn derivation(&self, test: Node, changes: &[Node]) -> Vec<Edge> {
+        let ends = self.edges.iter().zip(0..).flat_map(|(edge, index)| {
+            edge.gate().into_iter().chain([edge.from]).map(move |end| (end, index))
+        });
+        let leaving = Lists::new(self.nodes, ends);
+        let (mut came_by, mut queue) = (FxHashMap::default(), VecDeque::from([(test, None)]));
+        while let Some((node, by)) = queue.pop_front() {
+            let Entry::Vacant(unseen) = came_by.entry(node) else { continue };
+            unseen.insert(by);
+            if changes.contains(&node) {
+                let back = std::iter::successors(by, |edge: &Edge| came_by[&edge.from]);
+                return Vec::from_iter(back).into_iter().rev().collect();
+            }
+            for edge in leaving.of(node).iter().map(|&index| self.edges[index as usize]) {
+                if edge.gate().into_iter().chain([edge.from]).all(|it| came_by.contains_key(&it)) {
+                    let through_gate = Edge::new(node, edge.to, Why::MayUse);
+                    let taken = if edge.from == node { edge } else { through_gate };
+                    match taken.cost() {
+                        0 => queue.push_front((edge.to, Some(taken))),
+                        _ => queue.push_back((edge.to, Some(taken))),
+                    }
+                }
+            }
+        }
+        Vec::new()
+    }
+
     fn ways(&self, changes: &[Node], is_taken: impl Fn(&Edge) -> bool) -> Ways {
         let mut ways = Ways { distance: vec![NONE; self.nodes], next: vec![NONE; self.nodes] };
         changes.iter().for_each(|&change| ways.distance[change as usize] = 0);
@@ -293,11 +321,9 @@ impl Outcome<'_> {
             return std::iter::successors(next(test), |edge| next(edge.to)).collect();
         };
         // Best first: the distances that ignore gates are a bound that is seldom far off.
-        let mut came_by = FxHashMap::default();
-        let mut queue = BinaryHeap::from([(Reverse(0), 0, test, NONE)]);
-        while let Some((_, walked, node, by)) = queue.pop() {
-            let Entry::Vacant(unseen) = came_by.entry(node) else { continue };
-            let gate = edges.get(*unseen.insert(by) as usize).and_then(Edge::gate);
+        let mut came_by = FxHashMap::from_iter([(test, NONE)]);
+        let mut queue = BinaryHeap::from([(Reverse(0), 0, test)]);
+        while let Some((_, walked, node)) = queue.pop() {
             let distance = |node: Node| self.possible.distance[node as usize];
             if distance(node) == 0 && self.possible.next[node as usize] == NONE {
                 let previous = |node: Node| edges.get(came_by[&node] as usize).copied();
@@ -314,10 +340,9 @@ impl Outcome<'_> {
                     && distance(edge.to) != NONE
                     && !came_by.contains_key(&edge.to)
                 {
-                    // A method does not explain the class that let the test get to it.
-                    let detour = if gate == Some(edge.to) { DETOUR } else { 0 };
-                    let walked = walked + edge.cost() + detour;
-                    queue.push((Reverse(walked + distance(edge.to)), walked, edge.to, index));
+                    came_by.insert(edge.to, index);
+                    let walked = walked + edge.cost();
+                    queue.push((Reverse(walked + distance(edge.to)), walked, edge.to));
                 }
             }
         }

@@ -165,7 +165,7 @@ impl Reached {
         }
         for ((family, folder), (_, number)) in nearest {
             let entry = self.0.entry((folder.to_owned(), family));
-            entry.or_insert_with(|| chain(walk, &outcome, seeds, number));
+            entry.or_insert_with(|| chain(walk, &outcome.chain(number), seeds, number));
         }
     }
 

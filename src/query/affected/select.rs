@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::answers::{AffectedTest, ChainStep};
+use super::answers::{AffectedOptions, AffectedTest, ChainStep};
 use super::module::Module;
-use super::network::{self, Outcome, Why};
+use super::network::{self, Edge, Why};
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use super::walk::Walk;
 use crate::runners::TestFile;
 
-/// The selected tests, sorted by path, and how many more are further away than `depth`.
-pub fn select(walk: &Walk, seeds: &Seeds, depth: Option<usize>) -> (Vec<AffectedTest>, usize) {
-    let (slice, program) = (&walk.slice, walk.slice.program);
+/// The selected tests, sorted by path, and how many more are further away than the depth allows.
+pub fn select(walk: &Walk, seeds: &Seeds, options: &AffectedOptions) -> (Vec<AffectedTest>, usize) {
+    let (slice, program, depth) = (&walk.slice, walk.slice.program, options.depth);
     let outcome = walk.network.reach(slice.tests(), &walk.changes);
     let distance = |node| slice.number(node).and_then(|number| outcome.distance(number));
     let is_near =
@@ -35,7 +35,11 @@ pub fn select(walk: &Walk, seeds: &Seeds, depth: Option<usize>) -> (Vec<Affected
             return None;
         }
         near.dedup();
-        let because = chain(walk, &outcome, seeds, number);
+        let edges = match options.why.as_deref() == Some(module.path()) {
+            true => walk.network.derivation(number, &walk.changes),
+            false => outcome.chain(number),
+        };
+        let because = chain(walk, &edges, seeds, number);
         Some(AffectedTest::new(
             module.path(),
             program.tests(module)?,
@@ -98,16 +102,13 @@ pub fn step(program: &Program, node: Node) -> Option<ChainStep> {
 /// From a node to a change that it reaches.
 pub fn chain(
     walk: &Walk,
-    outcome: &Outcome,
+    edges: &[Edge],
     seeds: &Seeds,
     start: network::Node,
 ) -> Vec<ChainStep> {
-    let (slice, edges) = (&walk.slice, outcome.chain(start));
-    if std::env::var("RG_GATES").is_ok_and(|it| slice.program.path_of(slice.node(start).module().unwrap()).contains(&it)) { //DEBUG
-        fn show(walk: &Walk, start: network::Node, edges: &[network::Edge], depth: usize) { for e in edges { let n = walk.slice.node(e.to); eprintln!("{}{:?}@{} -> {:?} {}", "      ".repeat(depth), e.why, e.line, n, match n { Node::Name(k, _) | Node::Namesake(k) => walk.slice.program.name_of(k).1.to_owned(), _ => step(walk.slice.program, n).map(|s| format!("{} {} {}", s.path, s.line, s.name.unwrap_or_default())).unwrap_or_default() }); if let Some(g) = e.gate().filter(|_| depth < 2) { show(walk, start, &walk.network.reach([start].into_iter(), &[g]).chain(start), depth + 1); } } } //DEBUG
-        show(walk, start, &edges, 0); } //DEBUG
+    let slice = &walk.slice;
     let mut steps = Vec::from_iter(step(slice.program, slice.node(start)));
-    for edge in &edges {
+    for edge in edges {
         let Some(last) = steps.last_mut() else { break };
         if last.relation.is_empty() && edge.why != Why::Same {
             last.relation = words(edge.why).to_owned();

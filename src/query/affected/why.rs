@@ -50,7 +50,7 @@ pub fn ruled_out(walk: &Walk, seeds: &Seeds, path: &str) -> (String, Vec<ChainSt
                 describe(from),
                 describe(to)
             );
-            return (reason, chain(walk, &upper, seeds, start));
+            return (reason, chain(walk, &upper.chain(start), seeds, start));
         }
     }
     let mut changes: Vec<_> = walk.changes.iter().map(|&change| describe(change)).collect();

@@ -117,6 +117,7 @@ impl Reader<'_> {
         let mut shared = self.files[path].clone();
         let own = remove(&mut shared, &[], "jobs runs on");
         remove(&mut shared, &[], WITHOUT_EFFECT);
+        remove(&mut shared, &["env"], "*CACHE_VERSION");
         let inputs = ["workflow_call", "workflow_dispatch"].map(|event| {
             let inputs = members(&own["on"][event]["inputs"]);
             Value::from_iter(inputs.map(|(name, input)| (name.clone(), input["default"].clone())))

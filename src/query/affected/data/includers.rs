@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::paths;
+use crate::lang::testing::packages::PACKAGES;
 use crate::lang::testing::{Tree, files, tools, workflows};
 
 /// With more files that could include a data file, looking costs more than running their tests.
@@ -19,6 +20,23 @@ pub struct Includers<'t> {
     folders: FxHashSet<String>,
     /// For a project and an extension, whether its files were few enough to be read.
     kinds: FxHashMap<(String, String), bool>,
+}
+
+/// A revision with another text in one file.
+struct Edited<'t> {
+    tree: &'t dyn Tree,
+    path: &'t str,
+    text: String,
+}
+
+impl Tree for Edited<'_> {
+    fn paths(&self) -> &[String] {
+        self.tree.paths()
+    }
+
+    fn read(&self, path: &str) -> Option<&str> {
+        if path == self.path { Some(&self.text) } else { self.tree.read(path) }
+    }
 }
 
 impl<'t> Includers<'t> {
@@ -52,8 +70,10 @@ impl<'t> Includers<'t> {
         };
         let naming = files::spellings(path).into_iter().flat_map(|name| self.with(name));
         let outers = BTreeSet::from_iter(naming.filter(includes).map(|found| found.0));
-        let counts =
-            |outer: &&str| !workflows::is_workflow(outer) || self.is_of_test_job(outer, path);
+        let counts = |outer: &&str| match workflows::is_workflow(outer) {
+            true => self.is_of_test_job(outer, path),
+            false => !self.is_only_for_tools(outer, path),
+        };
         Some(outers.into_iter().filter(counts).collect())
     }
 
@@ -85,6 +105,17 @@ impl<'t> Includers<'t> {
         let other =
             self.tree.read(workflow).map(|text| text.replace(name, &format!("other-{name}")));
         workflows::changes_tests(self.tree, workflow, other.as_deref()) != Some(false)
+    }
+
+    /// Whether a manifest names it only in parts that no test depends on.
+    fn is_only_for_tools(&self, manifest: &str, path: &str) -> bool {
+        let (name, tree) = (paths::file_name(path), self.tree);
+        let text = tree.read(manifest).unwrap_or("").replace(name, &format!("other-{name}"));
+        let other = Edited { tree, path: manifest, text };
+        let mut changes = PACKAGES.iter().filter_map(|it| it.compare(Some(&other), tree, manifest));
+        changes.next().is_some_and(|it| {
+            it.direct.is_empty() && !(it.has_new_settings || it.has_new_metadata || it.has_new_servers)
+        })
     }
 
     fn read_alike(&mut self, project: &str, extension: &str) -> bool {

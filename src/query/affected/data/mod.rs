@@ -167,8 +167,11 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             let is_guess = matches!(guess.from, Node::Symbol(..) | Node::Statement(..));
             seeds.add(if is_guess { guess.from } else { continue }, cause);
         }
-        // A framework reads its settings from a module that it is given whole.
-        if program.tests(module).is_none() {
+        // A framework reads its settings from a module that it is given whole. The folder around
+        // that is only where other paths start.
+        let folder = constant.pattern.fixed_part().filter(|_| constant.pattern.is_exact());
+        let is_base = folder.is_some_and(|folder| paths::is_inside(module.path(), folder));
+        if program.tests(module).is_none() && !is_base {
             seeds.add(module.aspect(Aspect::Whole), cause);
         }
     }

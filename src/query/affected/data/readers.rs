@@ -11,6 +11,9 @@ use crate::query::affected::module::Module;
 use crate::query::affected::nodes::Node;
 use crate::query::affected::program::Program;
 
+/// Those that settings look for in a manifest, whether or not it has them.
+const COMMON_FIELDS: &str = "exports main dependencies peerDependencies";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Nature {
     Document,
@@ -43,7 +46,8 @@ impl Fields {
         let [Some(old), Some(new)] = versions.map(|text| formats::json(text?).ok()) else {
             return Self::default();
         };
-        let names = members(&old).chain(members(&new)).map(|member| member.0.clone());
+        let names = members(&old).chain(members(&new)).map(|member| member.0.as_str());
+        let names = names.chain(COMMON_FIELDS.split(' ')).map(str::to_owned);
         let (same, changed) = names.partition(|name| old[name] == new[name]);
         Self { changed, same }
     }

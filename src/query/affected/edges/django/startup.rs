@@ -240,7 +240,9 @@ impl<'g> Program<'g> {
                     !conventions.modules_meant(module.path(), top).is_empty()
                         || !conventions.modules_named(module.path(), text).is_empty()
                 };
-                if is_listed && !packages.contains(&top) && !is_own() {
+                // A condition around a list has strings of its own.
+                let is_name = top.contains(char::is_lowercase) && !is_among("True False", top);
+                if is_listed && is_name && !packages.contains(&top) && !is_own() {
                     packages.push(top);
                 }
             }
