@@ -3,6 +3,12 @@
 (module) @run.statements
 ((if_statement condition: (comparison_operator . (identifier) @_name "==" (string (string_content) @_value)) !alternative) @run.script
   (#eq? @_name "__name__") (#eq? @_value "__main__"))
+((if_statement
+  condition: (boolean_operator operator: "and" right: (comparison_operator . (identifier) @_name "==" (string (string_content) @_value)))
+  !alternative) @run.script (#eq? @_name "__name__") (#eq? @_value "__main__"))
+((if_statement
+  condition: (boolean_operator left: (comparison_operator . (identifier) @_name "==" (string (string_content) @_value)) operator: "and")
+  !alternative) @run.script (#eq? @_name "__name__") (#eq? @_value "__main__"))
 ((if_statement condition: (_) @_flag !alternative) @run.script (#last-name? @_flag "TYPE_CHECKING"))
 ((future_import_statement . (dotted_name) @_name .) @run.type_directive (#eq? @_name "annotations"))
 (future_import_statement) @run.directive
@@ -53,6 +59,9 @@
 ; What becomes of a function or a class that is named
 
 ((attribute object: (_) @body attribute: (_) @_name) @run.inspected (#any-of? @_name "__name__" "__qualname__" "__module__"))
+((call function: (_) @_name arguments: (argument_list . (string . (string_start) . (string_content) . (string_end)) @body .))
+  @run.inspected (#last-name? @_name "startswith" "endswith" "removeprefix" "getLogger"))
+((assignment left: (identifier) @_name right: [(list) (tuple)] @body) @run.inspected (#eq? @_name "__slots__"))
 ((call function: (identifier) @_name arguments: (argument_list . (_) . (_) @body)) @run.type (#eq? @_name "isinstance"))
 ((call function: (attribute object: (_) @object attribute: (_) @_name)) @run.write (#any-of? @_name "setdefault" "pop"))
 ((call function: (_) @_name arguments: (argument_list . (subscript value: (_) @item))) @run.inspected

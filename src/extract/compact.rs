@@ -41,7 +41,8 @@ pub fn compact(mut raw: Lowering) -> Facts {
     let mut texts = rustc_hash::FxHashSet::default();
     // Top-level code is told apart by its line.
     let place = |site: &Site| (site.owner, (site.owner == DeclId::FILE).then_some(site.line));
-    let text = |site: &Site| (place(site), site.name, site.usage == Usage::Extended);
+    let usage = |site: &Site| [Usage::Extended, Usage::Inspected].map(|it| site.usage == it);
+    let text = |site: &Site| (place(site), site.name, usage(site));
     sites.retain(|site| site.role != SiteRole::Text || texts.insert(text(site)));
     let mut runtime = std::mem::take(&mut compactor.raw.runtime.made);
     runtime.notes.iter_mut().for_each(|note| compactor.move_note(note));

@@ -69,7 +69,7 @@ pub enum Usage {
     Applied,
     /// It stands in a function that is returned, and so runs only when that result is called.
     Returned,
-    /// Reads or sets its name or its documentation.
+    /// Reads or sets its name or its documentation. A string is not used to look anything up.
     Inspected,
     /// Names it as a type, in an annotation, a test of a value's class or an erased import.
     Type,

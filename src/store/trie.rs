@@ -327,7 +327,11 @@ impl<'s, E: Entry> TrieReader<'s, E> {
                 found.extend(entries[from..].iter().take_while(inside).cloned());
             }
             Node::Branch { .. } => {
-                for (slot, child) in (0u64..).zip(children) {
+                let slot_of = |key: u64| (key.unbounded_shl(used) >> (u64::BITS - BITS)) as usize;
+                let first = if *keys.start() > lowest { slot_of(*keys.start()) } else { 0 };
+                let last =
+                    if *keys.end() < highest { slot_of(*keys.end()) } else { usize::MAX - 1 };
+                for (slot, child) in (0u64..).zip(children).take(last + 1).skip(first) {
                     let lowest = lowest | (slot << (u64::BITS - BITS)).unbounded_shr(used);
                     self.collect(child, used + BITS, lowest, keys, found)?;
                 }

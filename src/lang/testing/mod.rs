@@ -136,6 +136,11 @@ impl Ecosystem {
         is_foreign_fixture: |_| false,
     };
 
+    /// Whether annotations and interfaces are gone when the code runs.
+    pub fn erases_types(&self) -> bool {
+        self.is_duck_typed && !self.class_bodies_run
+    }
+
     /// The form in which names are compared. Where words count, `save!` and `save:to:` are `save`.
     pub fn word_of<'n>(&self, name: &'n str) -> Cow<'n, str> {
         if !self.compares_words {
@@ -363,6 +368,11 @@ pub trait Conventions: Send + Sync {
 
     /// The folders whose settings put this file in the place of imports that do not spell it.
     fn mapped_in(&self, _path: &str) -> Vec<&str> {
+        Vec::new()
+    }
+
+    /// The files that a runner's settings put in the place of a specifier.
+    fn mapped_to(&self, _from: &str, _specifier: &str) -> Vec<String> {
         Vec::new()
     }
 

@@ -47,6 +47,7 @@ const FILES: &str = "\
     markdownlint: .markdownlint* .mdformat.toml .remarkrc* .vale.ini .rstcheck.cfg
     typos: typos.toml _typos.toml .typos.toml
     codespell: .codespellrc .codespellignore .codespell-ignore*
+    aspell: *.pws *wordlist.txt *_dict.txt
     cspell: cspell.json .cspell.json cspell.config.* cspell.y* .cspell.y* spellcheck.toml spellcheck.dic
     lychee: lychee.toml .lychee.toml .lycheeignore .markdown-link-check.json
     zizmor: zizmor.y* actionlint.y*

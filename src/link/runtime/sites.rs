@@ -42,10 +42,10 @@ impl<'a> Writer<'a> {
                 let found = self.linker.lookup(self.file, site.expr).decls().first().copied();
                 self.mark(MarkKind::Request, spot, name, found.filter(|decl| decl.is_in_graph()))
             }
-            SiteRole::Call if is_bare && mentions == Mentions::Methods => {
-                if self.is_method_call(site) {
-                    self.mark(MarkKind::Method, spot, name, None)
-                }
+            SiteRole::Call
+                if is_bare && mentions == Mentions::Methods && self.is_method_call(site) =>
+            {
+                self.mark(MarkKind::Method, spot, name, None)
             }
             SiteRole::Reference if is_linked && site.usage != Usage::Extended => {
                 self.mark_handed_path(site)

@@ -9,7 +9,9 @@ use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
-use crate::facts::{DeclFlags, Expr, Facts, Site, SiteRole, Space, Statement, StatementKind, SymbolKind, Usage};
+use crate::facts::{
+    DeclFlags, Expr, Facts, Site, SiteRole, Space, Statement, StatementKind, SymbolKind, Usage,
+};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Key, Outcome};
@@ -197,7 +199,11 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
                 (1..module.symbols().len() as u32).for_each(|it| seeds.add(module.node(it), &cause))
             }
             StatementKind::TypeDirective => {
-                let types = module.facts().sites.iter().filter(|site| is_in_annotation(module.facts(), site));
+                let types = module
+                    .facts()
+                    .sites
+                    .iter()
+                    .filter(|site| is_in_annotation(module.facts(), site));
                 let owners = types.map(|site| module.symbol_of(site.owner));
                 let around = owners.flat_map(SymbolRef::enclosing).filter(|it| !it.is_file());
                 around.for_each(|symbol| seeds.add(module.node(symbol.index()), &cause));
@@ -208,13 +214,17 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
 }
 
 fn is_in_annotation(facts: &Facts, site: &Site) -> bool {
-    matches!(facts.expr(site.expr), Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. })
+    matches!(
+        facts.expr(site.expr),
+        Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. }
+    )
 }
 
 /// Whether it is a condition or a `try` around imports, whose loss is an edit to those.
 fn only_chooses_imports<'g>(program: &Program<'g>, module: &Module<'g>, node: Node) -> bool {
     let Node::Statement(_, index) = node else { return false };
-    let (lines, effects) = (&module.statements()[index as usize].lines, program.effects(module, node));
+    let (lines, effects) =
+        (&module.statements()[index as usize].lines, program.effects(module, node));
     let sites = module.facts().sites.iter().filter(|site| lines.contains(&site.line));
     sites.clone().any(|site| site.role == SiteRole::Import)
         && sites.clone().all(|site| site.role != SiteRole::Call)
@@ -282,7 +292,8 @@ fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
     let (mut were, mut are) = (in_order(0), in_order(1));
     // What has begun or ceased to register itself has changed, and displaces nothing.
     if !versions[1].1.ecosystem.has_folder_packages {
-        let [old, new] = [&were, &are].map(|all| BTreeSet::from_iter(all.iter().map(|it| (it.1, it.2))));
+        let [old, new] =
+            [&were, &are].map(|all| BTreeSet::from_iter(all.iter().map(|it| (it.1, it.2))));
         were.retain(|it| new.contains(&(it.1, it.2)));
         are.retain(|it| old.contains(&(it.1, it.2)));
     }
@@ -314,7 +325,6 @@ fn seed_whole<'g>(
         // What it runs on import has seeds of its own.
         true => {
             module.ecosystem.imports_run_code
-                && program.tests(module).is_none()
                 && other.sources(paths::folder(module.path())).next().is_some()
                 && import_changes::own_imports([program, other], module).is_empty()
         }

@@ -7,7 +7,9 @@ use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
-use crate::facts::{Decl, DeclFlags, DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage, identifier_words};
+use crate::facts::{
+    Decl, DeclFlags, DeclKind, Expr, Facts, STAR, SiteRole, UNNAMED_IMPORT, Usage, identifier_words,
+};
 use crate::lang::testing::{HasFacts, files};
 use crate::link::{EdgeKind, Key, Link, MarkKind, Outcome};
 
@@ -173,7 +175,10 @@ fn loaded<'g>((program, start): (&Program<'g>, &Module<'g>)) -> Loaded<'g> {
         let marks = module.marks(MarkKind::Import).iter();
         for mark in marks.filter(|mark| mark.is_eager && !module.is_script_line(mark.line)) {
             let path = module.name(mark.name);
-            if !(module.ecosystem.is_standard)(path) {
+            // A style sheet or a picture of the project's own does nothing to a test.
+            let is_asset = path.starts_with('.')
+                && program.tree.has(&paths::join(paths::folder(module.path()), path));
+            if !(module.ecosystem.is_standard)(path) && !is_asset {
                 let is_package = !path.starts_with(['.', '@']);
                 all.packages.extend(if is_package {
                     path.split(['.', '/']).next()

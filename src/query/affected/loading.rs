@@ -38,6 +38,8 @@ struct Visit {
     line: u32,
     lead: Lead,
     next: Option<usize>,
+    /// There is something on the way from here to the change that can be called.
+    has_code: bool,
 }
 
 pub fn loaders(slice: &mut Slice, changes: &[Node]) -> Vec<Loader> {
@@ -51,7 +53,13 @@ pub fn loaders(slice: &mut Slice, changes: &[Node]) -> Vec<Loader> {
 /// import. Without, only plain calls count.
 fn search(slice: &mut Slice, changes: &[Node], takes_guesses: bool) -> Vec<Loader> {
     let program = slice.program;
-    let start = |&node: &Node| Visit { node, line: 0, lead: Lead::Runs, next: None };
+    let start = |&node: &Node| Visit {
+        node,
+        line: 0,
+        lead: Lead::Runs,
+        next: None,
+        has_code: may_hold_code(program, node),
+    };
     let mut visits: Vec<_> = changes.iter().map(start).collect();
     let (mut pending, mut found) = (VecDeque::from_iter(0..visits.len()), Vec::new());
     let (mut seen, mut in_use) = (FxHashSet::default(), FxHashMap::default());
@@ -60,20 +68,21 @@ fn search(slice: &mut Slice, changes: &[Node], takes_guesses: bool) -> Vec<Loade
         false => matches!(timing, Timing::Runs | Timing::Applies),
     };
     while let Some(place) = pending.pop_front() {
-        let Visit { node, lead, next, .. } = visits[place];
+        let Visit { node, lead, next, has_code, .. } = visits[place];
         let is_file = kind(program, node) == Some(SymbolKind::File);
         // What a declaration or a statement holds runs if a function that gets it calls it.
         let is_called = || {
             takes_guesses
                 && lead == Lead::Runs
                 && (next.is_some() || !is_variable(program, node))
-                && way_from(&visits, place).any(|it| may_hold_code(program, it.node))
+                && has_code
                 && program.module_at(node).is_some_and(|it| program.effects(it, node).calls_values)
         };
-        if (is_file && lead != Lead::Loads) || !seen.insert((node, lead)) {
+        if (is_file && lead != Lead::Loads) || !seen.insert((node, lead, has_code)) {
             continue;
         } else if let Some(id) = node.module().filter(|_| lead == Lead::Loads || is_called()) {
-            let way = way_from(&visits, place);
+            let way =
+                std::iter::successors(Some(&visits[place]), |it| it.next.map(|at| &visits[at]));
             found.push(Loader {
                 root: Node::Symbol(id, 0),
                 way: way.map(|it| (it.node, it.line)).collect(),
@@ -89,21 +98,24 @@ fn search(slice: &mut Slice, changes: &[Node], takes_guesses: bool) -> Vec<Loade
             }
             if let Some(lead) = lead_of(program, node, lead, edge) {
                 pending.push_back(visits.len());
-                visits.push(Visit { node: edge.from, line: edge.line, lead, next: Some(place) });
+                let has_code = has_code || !edge.is_eager || !is_variable(program, edge.from);
+                visits.push(Visit {
+                    node: edge.from,
+                    line: edge.line,
+                    lead,
+                    next: Some(place),
+                    has_code,
+                });
             }
         }
     }
     found
 }
 
-fn way_from(visits: &[Visit], place: usize) -> impl Iterator<Item = &Visit> {
-    std::iter::successors(Some(&visits[place]), |it| it.next.map(|at| &visits[at]))
-}
-
-/// A variable does not unless it names some, or has a function in it. What its value is handed to
-/// cannot call that.
+/// A variable does only if it names some, or has a function in it.
 fn may_hold_code(program: &Program, node: Node) -> bool {
-    let Some((module, value)) = program.symbol_at(node).filter(|_| is_variable(program, node)) else {
+    let Some((module, value)) = program.symbol_at(node).filter(|_| is_variable(program, node))
+    else {
         return true;
     };
     let is_code = |link: &Link| match program.end(module, link.to) {

@@ -40,6 +40,8 @@ mod why;
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::diff::changes::Differences;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Symbol};
@@ -52,6 +54,7 @@ use changed_paths::changed_paths;
 pub use changed_paths::{changed_at, with_former_files};
 use code_changes::CodeChanges;
 pub use left_out::with_left_out;
+use nodes::Node;
 use program::Program;
 use recognition::Recognition;
 use seeds::Seeds;
@@ -147,7 +150,8 @@ fn analyse<'g>(
     if seeds.all.is_some() {
         (seeds.nodes, seeds.origins) = Default::default();
     }
-    let mut found = Findings::default();
+    let mut found =
+        Findings { has_removals: code.removed().next().is_some(), ..Default::default() };
     let covered = found.add(&program, &program, &mut seeds, &asked, options);
     let untested = covered.map(|covered| {
         let uncovered = edited.into_iter().zip(covered).filter(|&(_, is_covered)| !is_covered);
@@ -184,6 +188,9 @@ struct Findings {
     too_far: usize,
     reached: BTreeSet<String>,
     projects: projects::Reached,
+    has_removals: bool,
+    /// Where the walk in the old revision can end.
+    settled: FxHashSet<Node>,
     ruled_out: Option<(String, Vec<answers::ChainStep>)>,
 }
 
@@ -195,13 +202,24 @@ impl Findings {
         program: &Program,
         walked: &Program,
         seeds: &mut Seeds,
-        asked: &[nodes::Node],
+        asked: &[Node],
         options: &AffectedOptions,
     ) -> Option<Vec<bool>> {
         if seeds.nodes.is_empty() && asked.is_empty() {
             return Some(Vec::new());
         }
-        let Some(walk) = Walk::new(walked, seeds, asked, options) else {
+        // A test that reached such a symbol still does, or else has something changed on its way.
+        let settled = std::mem::take(&mut self.settled);
+        let is_settled = |node| {
+            let was = (!settled.is_empty() && matches!(node, Node::Symbol(..)))
+                .then(|| walked.symbol_at(node));
+            was.flatten().is_some_and(|(home, symbol)| {
+                let Some(module) = program.module(home.path()) else { return false };
+                let now = module.file.symbol(symbol.key().as_str());
+                now.is_some_and(|it| settled.contains(&module.node(it.index())))
+            })
+        };
+        let Some(walk) = Walk::new(walked, seeds, asked, options, &is_settled) else {
             let first = seeds.origins.iter().find(|origin| !origin.1.is_empty());
             let path = first.map_or("the change".to_owned(), |origin| origin.0.clone());
             seeds.add_everything(&path, REACHES_TOO_FAR);
@@ -218,6 +236,12 @@ impl Findings {
             seeds.reasons.push(format!(
                 "the change {REACHES_TOO_FAR}, so a method counts for all who use its class"
             ));
+        }
+        if self.has_removals
+            && std::ptr::eq(program.graph(), walked.graph())
+            && options.depth.is_none()
+        {
+            self.settled = walk.settled();
         }
         self.reached.extend(walk.reached);
         (!walk.is_coarse || asked.is_empty()).then_some(walk.covered)

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use elsa::sync::FrozenVec;
+use elsa::sync::{FrozenMap, FrozenVec};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -42,6 +42,8 @@ pub struct Program<'g> {
     conventions: Vec<OnceLock<Box<dyn Conventions + 'g>>>,
     name_numbers: Mutex<FxHashMap<(usize, String), u32>>,
     names: FrozenVec<Box<(usize, String)>>,
+    /// By the number of their name.
+    namesakes: FrozenMap<u32, Vec<Node>>,
     pub(super) inventory: OnceLock<Inventory>,
     pub(super) indexes: Indexes,
 }
@@ -65,6 +67,7 @@ impl<'g> Program<'g> {
             conventions: ECOSYSTEMS.iter().map(|_| OnceLock::new()).collect(),
             name_numbers: Mutex::default(),
             names: FrozenVec::new(),
+            namesakes: FrozenMap::new(),
             inventory: OnceLock::new(),
             indexes: Indexes::default(),
         })
@@ -158,11 +161,17 @@ impl<'g> Program<'g> {
 
     /// The symbols of that name in one ecosystem.
     pub fn named(&self, family: usize, name: &str) -> Vec<Found<'_, 'g>> {
-        let mut ids = self.numbered(self.graph().index.provider_numbers(Key::symbol(name)));
-        ids.sort_unstable();
-        let homes = self.opened(ids).into_iter().filter(|home| home.family == family);
-        let symbols = homes.flat_map(|home| home.file.symbols().skip(1).map(move |it| (home, it)));
-        symbols.filter(|(_, symbol)| symbol.name() == name).collect()
+        let number = self.name_number(family, name);
+        let nodes = self.namesakes.get(&number).unwrap_or_else(|| {
+            let mut ids = self.numbered(self.graph().index.provider_numbers(Key::symbol(name)));
+            ids.sort_unstable();
+            let homes = self.opened(ids).into_iter().filter(|home| home.family == family);
+            let symbols =
+                homes.flat_map(|home| home.file.symbols().skip(1).map(move |it| (home, it)));
+            let found = symbols.filter(|(_, symbol)| symbol.name() == name);
+            self.namesakes.insert(number, found.map(|(home, it)| home.node(it.index())).collect())
+        });
+        nodes.iter().filter_map(|&node| self.symbol_at(node)).collect()
     }
 
     /// The symbol at an end of a file's links.

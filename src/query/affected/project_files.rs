@@ -75,7 +75,15 @@ impl<'p, 'g> ProjectFiles<'p, 'g> {
                 if let Uses::Imports(imports) = &packages.uses {
                     let mut users = importers(self.new, packages, imports, tool)?;
                     users.extend(loaders(self.new, packages, imports, tool)?);
-                    let own = users.iter().filter(|user| user.file.path != path);
+                    // The product does not run a tool on the folder of another project.
+                    let folder = paths::folder(path);
+                    let is_concerned = |file: &File| {
+                        folder.starts_with('.')
+                            || paths::is_inside(&file.path, folder)
+                            || file.is_test_code()
+                    };
+                    let own =
+                        users.iter().filter(|it| it.file.path != path && is_concerned(it.file));
                     own.for_each(|user| self.add(user, &cause, seeds));
                 }
             }

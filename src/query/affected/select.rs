@@ -100,12 +100,7 @@ pub fn step(program: &Program, node: Node) -> Option<ChainStep> {
 }
 
 /// From a node to a change that it reaches.
-pub fn chain(
-    walk: &Walk,
-    edges: &[Edge],
-    seeds: &Seeds,
-    start: network::Node,
-) -> Vec<ChainStep> {
+pub fn chain(walk: &Walk, edges: &[Edge], seeds: &Seeds, start: network::Node) -> Vec<ChainStep> {
     let slice = &walk.slice;
     let mut steps = Vec::from_iter(step(slice.program, slice.node(start)));
     for edge in edges {

@@ -17,6 +17,7 @@ use super::program::Program;
 pub struct Slice<'p, 'g> {
     pub program: &'p Program<'g>,
     granularity: Granularity,
+    pub is_settled: Settled<'p>,
     numbers: FxHashMap<Node, network::Node>,
     nodes: Vec<Node>,
     /// For each node, once they have been asked for.
@@ -25,6 +26,9 @@ pub struct Slice<'p, 'g> {
     is_entered: Vec<bool>,
     edges: Vec<Edge>,
 }
+
+/// Whether all the tests that reach a node are selected already, so that the walk can end there.
+pub type Settled<'a> = &'a (dyn Fn(Node) -> bool + Sync);
 
 /// Which tests a network lets through an edge with a gate.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,9 +42,13 @@ pub enum Gates {
 }
 
 impl<'p, 'g> Slice<'p, 'g> {
-    pub fn new(program: &'p Program<'g>, granularity: Granularity) -> Self {
+    pub fn new(
+        program: &'p Program<'g>,
+        granularity: Granularity,
+        is_settled: Settled<'p>,
+    ) -> Self {
         let (numbers, nodes, arrivals, is_entered, edges) = Default::default();
-        Self { program, granularity, numbers, nodes, arrivals, is_entered, edges }
+        Self { program, granularity, is_settled, numbers, nodes, arrivals, is_entered, edges }
     }
 
     pub fn number(&self, node: Node) -> Option<network::Node> {
@@ -92,6 +100,7 @@ impl<'p, 'g> Slice<'p, 'g> {
         let (program, granularity) = (self.program, self.granularity);
         while !next.is_empty() && !program.reading.is_over_budget() {
             next.retain(|&it| !std::mem::replace(&mut self.is_entered[it as usize], true));
+            next.retain(|&it| !(self.is_settled)(self.node(it)));
             let expand = |&number: &network::Node| {
                 let is_new = self.arrivals[number as usize].is_none();
                 is_new.then(|| edges::arriving(program, self.node(number), granularity))

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use super::answers::AffectedOptions;
 use super::loading::{self, Loader};
 use super::network::{self, Network};
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
-use super::slice::{Gates, Slice};
+use super::slice::{Gates, Settled, Slice};
 
 pub struct Walk<'p, 'g> {
     pub slice: Slice<'p, 'g>,
@@ -32,10 +34,11 @@ impl<'p, 'g> Walk<'p, 'g> {
         seeds: &mut Seeds,
         asked: &[Node],
         options: &AffectedOptions,
+        is_settled: Settled<'p>,
     ) -> Option<Self> {
         // The threads of the walk would each work it out.
         program.dependents();
-        let mut slice = Slice::new(program, options.granularity);
+        let mut slice = Slice::new(program, options.granularity, is_settled);
         slice.extend(&[&seeds.nodes, asked].concat());
         for (path, nodes) in seeds.origins.clone() {
             seeds.blame(&path);
@@ -58,7 +61,8 @@ impl<'p, 'g> Walk<'p, 'g> {
         }
 
         let verdicts = |slice: &Slice, network: &Network| {
-            let files = slice.nodes().filter(|it| matches!(it.1, Node::Aspect(_, Aspect::Suite)));
+            let is_file = |node| matches!(node, Node::Aspect(_, Aspect::Suite));
+            let files = slice.nodes().filter(|it| is_file(it.1) || is_settled(it.1));
             let mut covered = network.covers(files.map(|it| it.0), &groups.concat()).into_iter();
             let is_any =
                 |group: &Vec<_>| covered.by_ref().take(group.len()).filter(|&it| it).count() > 0;
@@ -73,11 +77,11 @@ impl<'p, 'g> Walk<'p, 'g> {
             (tests, covered, network)
         };
         let (lower, upper) = rayon::join(|| bound(Gates::Closed), || bound(Gates::Open));
-        let is_settled = (&lower.0, &lower.1) == (&upper.0, &upper.1)
+        let is_exact = (&lower.0, &lower.1) == (&upper.0, &upper.1)
             && options.depth.is_none()
             && options.why.is_none();
         let (mut covered, mut network, mut is_coarse) = (lower.1, lower.2, false);
-        if !is_settled {
+        if !is_exact {
             slice.complete();
             is_coarse = program.reading.is_over_budget();
             network = slice.network(if is_coarse { Gates::Open } else { Gates::Exact });
@@ -87,5 +91,16 @@ impl<'p, 'g> Walk<'p, 'g> {
         let reached = seeds.origins.iter().zip(of_origins).filter(|it| it.1);
         let reached = reached.map(|(origin, _)| origin.0.clone()).collect();
         Some(Self { slice, network, upper: upper.2, changes, covered, reached, is_coarse })
+    }
+
+    /// The symbols that some test reaches, and that lead to a change whatever else it does.
+    pub fn settled(&self) -> FxHashSet<Node> {
+        let outcome = self.network.reach([].into_iter(), &self.changes);
+        let known = self.slice.nodes().take_while(|it| self.network.has(it.0));
+        let leading =
+            known.filter(|it| matches!(it.1, Node::Symbol(..)) && outcome.distance(it.0).is_some());
+        let (numbers, nodes): (Vec<_>, Vec<_>) = leading.unzip();
+        let covered = self.network.covers(self.slice.tests(), &numbers);
+        nodes.into_iter().zip(covered).filter(|it| it.1).map(|it| it.0).collect()
     }
 }

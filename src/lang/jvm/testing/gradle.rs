@@ -58,10 +58,11 @@ impl<'t> Script<'t> {
 
 /// By their paths.
 type Scripts<'t> = FxHashMap<String, Script<'t>>;
+type SourceSets = FxHashMap<(String, String), TestFile>;
 
 /// The source sets that have been asked for, by their module and name, and the scripts of those.
 #[derive(Default)]
-pub struct Gradle<'t>(Mutex<(FxHashMap<(String, String), TestFile>, Scripts<'t>)>);
+pub struct Gradle<'t>(Mutex<(SourceSets, Scripts<'t>)>);
 
 /// The folder of a file's module, and its source set. `nearest` is that of the nearest build script.
 pub fn source_set<'p>(path: &'p str, nearest: &'p str) -> (&'p str, Option<&'p str>) {

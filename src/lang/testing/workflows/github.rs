@@ -46,7 +46,8 @@ pub fn changes_tests(tree: &dyn Tree, path: &str, old: Value, new: Value) -> Opt
         jobs.iter().any(|job| {
             let known = &before[file];
             let counted = known.iter().any(|old| old.id == job.id && old.counts);
-            let is_same = |old: &Job| covers(&old.work, &job.work) && (old.counts || old.id == job.id);
+            let is_same =
+                |old: &Job| covers(&old.work, &job.work) && (old.counts || old.id == job.id);
             (job.counts || counted) && !known.iter().any(is_same)
         })
     }))
@@ -61,7 +62,8 @@ fn starts_on(root: &Value, list: &str) -> bool {
 fn covers(old: &Value, new: &Value) -> bool {
     let has_fewer_runs = |old: &Value, new: &Value| {
         // Beside other axes, an entry under `include` may add to a run that stays.
-        let is_axis = |key: &str| key != "exclude" && (key != "include" || members(new).count() == 1);
+        let is_axis =
+            |key: &str| key != "exclude" && (key != "include" || members(new).count() == 1);
         members(old).count() == members(new).count()
             && members(new).all(|(key, runs)| match (old[key].as_array(), runs.as_array()) {
                 (Some(were), Some(are)) if is_axis(key) => are.iter().all(|it| were.contains(it)),
@@ -104,7 +106,10 @@ impl Reader<'_> {
         let mut jobs = self.jobs(path, 0)?;
         // Any other does not run for a change, or only as a part of one that does.
         let root = &self.files[path];
-        jobs.retain(|_| starts_on(root, CHANGE_EVENTS) || (root.get("on").is_none() && root.get("runs").is_none()));
+        jobs.retain(|_| {
+            starts_on(root, CHANGE_EVENTS)
+                || (root.get("on").is_none() && root.get("runs").is_none())
+        });
         Some(jobs)
     }
 

@@ -370,13 +370,20 @@ impl Conventions for JavaScript<'_> {
     }
 
     fn modules_meant(&self, from: &str, specifier: &str) -> Vec<String> {
+        self.mapped_to(from, specifier)
+            .into_iter()
+            .chain(self.ending_with(from, specifier))
+            .collect()
+    }
+
+    fn mapped_to(&self, from: &str, specifier: &str) -> Vec<String> {
         let mappers = self.configs_of(from).flat_map(|found| &found.1.mappers);
         let targets = mappers.filter(|(pattern, _)| pattern.is_match(specifier)).filter_map(
             |(pattern, target)| {
                 resolve(self.tree, &paths::join("", &pattern.replace(specifier, target)))
             },
         );
-        targets.chain(self.ending_with(from, specifier)).collect()
+        targets.collect()
     }
 }
 

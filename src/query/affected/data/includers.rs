@@ -114,7 +114,8 @@ impl<'t> Includers<'t> {
         let other = Edited { tree, path: manifest, text };
         let mut changes = PACKAGES.iter().filter_map(|it| it.compare(Some(&other), tree, manifest));
         changes.next().is_some_and(|it| {
-            it.direct.is_empty() && !(it.has_new_settings || it.has_new_metadata || it.has_new_servers)
+            it.direct.is_empty()
+                && !(it.has_new_settings || it.has_new_metadata || it.has_new_servers)
         })
     }
 

@@ -141,7 +141,8 @@ impl Target<'_> {
             (Nature::Input, _) if fixed.is_none() && !is_test_code(mention) => false,
             // A tool's own project is not where the product of another looks for a file by its name.
             _ if fixed.is_none()
-                && !pattern.0.contains('/') && files::is_aside(self.path)
+                && !pattern.0.contains('/')
+                && files::is_aside(self.path)
                 && !self.is_near(reader)
                 && !is_test_code(mention) =>
             {

@@ -107,7 +107,7 @@ impl<'g> Program<'g> {
 }
 
 impl<'p, 'g> Edges<'p, 'g> {
-    pub(super) fn to_open(&mut self, found @ (module, class): Found<'p, 'g>) {
+    pub(super) fn lead_to_open(&mut self, found @ (module, class): Found<'p, 'g>) {
         let (program, rules) = (self.program, module.ecosystem);
         if program.lineage(found).is_foreign || self.holds_tests(found) {
             return self.add(Arrival::new(module.node(class.index()), Why::Same));
@@ -175,7 +175,7 @@ impl<'p, 'g> Edges<'p, 'g> {
     }
 
     /// It runs when a class is derived from its own, which as a rule is on import.
-    pub(super) fn to_subclass_hook(&mut self, (module, hook): Found<'p, 'g>) {
+    pub(super) fn lead_to_subclass_hook(&mut self, (module, hook): Found<'p, 'g>) {
         for (home, heir) in self.program.family((module, hook.parent())).into_iter().skip(1) {
             let is_eager = !heir.enclosing().any(|outer| outer.kind().is_callable())
                 && home.runs_on_load(heir, heir.outline().line);

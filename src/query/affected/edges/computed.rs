@@ -137,7 +137,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
     }
 
-    pub(super) fn to_doc(&mut self, found @ (module, symbol): Found<'p, 'g>) {
+    pub(super) fn lead_to_doc(&mut self, found @ (module, symbol): Found<'p, 'g>) {
         let (program, node) = (self.program, module.node(symbol.index()));
         for reach in program.reaches(MarkKind::Doc, module.family) {
             match reach.target {

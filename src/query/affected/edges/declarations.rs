@@ -14,7 +14,7 @@ use crate::query::affected::nodes::{Arrival, Aspect, Breadth, Node, Timing};
 use crate::query::affected::program::Found;
 
 impl<'p, 'g> Edges<'p, 'g> {
-    pub(super) fn to_symbol(&mut self, found @ (module, symbol): Found<'p, 'g>) {
+    pub(super) fn lead_to_symbol(&mut self, found @ (module, symbol): Found<'p, 'g>) {
         let (rules, parent, kind) = (module.ecosystem, symbol.parent(), symbol.kind());
         let (around, by_words) = (module.node(parent.index()), module.goes_by_words());
         match is_stand_in(module, symbol) {
@@ -43,13 +43,13 @@ impl<'p, 'g> Edges<'p, 'g> {
         if symbol.has(DeclFlags::AUTOUSE) && !is_detached {
             self.add(Arrival::new(around, Why::IsSetUpBy));
         } else if is_detached {
-            self.to_member(found, &self.program.owners(found));
+            self.lead_to_member(found, &self.program.owners(found));
         } else if parent.kind().is_type() {
-            self.to_member(found, &[(module, parent)]);
+            self.lead_to_member(found, &[(module, parent)]);
         } else if by_words && kind == SymbolKind::Method && is_scope(parent) {
             // Any class may have mixed its module in.
             self.by_member_name(found, None);
-            self.to_top_level(found);
+            self.lead_to_top_level(found);
         } else if kind == SymbolKind::Route && !is_route_name(symbol.name()) {
             // A script or an entry point runs when it is started, not when its module is loaded.
             self.add(Arrival::new(module.aspect(Aspect::Script), Why::Holds));
@@ -60,14 +60,14 @@ impl<'p, 'g> Edges<'p, 'g> {
         } else if rules.module_fallback == Some(symbol.name()) {
             self.marked_by(module, MarkKind::Lacks);
             self.add(Arrival::new(module.aspect(Aspect::Value), Why::MayUse));
-            self.to_top_level(found);
+            self.lead_to_top_level(found);
         } else if (rules.is_hook)(symbol.name()) {
             self.add(Arrival::new(around, Why::RunsOnImport));
         } else if !is_test(symbol) {
-            self.to_top_level(found);
+            self.lead_to_top_level(found);
         }
         if kind.is_type() {
-            self.to_type(found);
+            self.lead_to_type(found);
         }
     }
 
@@ -92,7 +92,13 @@ impl<'p, 'g> Edges<'p, 'g> {
             }
         }
         let symbols = module.file.symbols().filter(|_| whole.is_file());
-        for part in symbols.filter(|&symbol| stands_alone(module, symbol)) {
+        let is_erased = |part: SymbolRef| {
+            module.ecosystem.erases_types()
+                && part
+                    .enclosing()
+                    .any(|it| matches!(it.kind(), SymbolKind::Interface | SymbolKind::Type))
+        };
+        for part in symbols.filter(|&it| stands_alone(module, it) && !is_erased(it)) {
             self.add(Arrival::new(module.node(part.index()), Why::IsPartOf));
         }
     }
@@ -140,7 +146,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
     }
 
-    fn to_type(&mut self, found @ (module, class): Found<'p, 'g>) {
+    fn lead_to_type(&mut self, found @ (module, class): Found<'p, 'g>) {
         let program = self.program;
         let is_local = class.parent().enclosing().any(|outer| outer.kind().is_callable());
         if !is_local && !module.has_known_effects() && !program.subclass_hooks(found).is_empty() {
@@ -154,12 +160,16 @@ impl<'p, 'g> Edges<'p, 'g> {
         self.heir_seekers(found);
     }
 
-    fn to_top_level(&mut self, found @ (module, symbol): Found<'p, 'g>) {
+    fn lead_to_top_level(&mut self, found @ (module, symbol): Found<'p, 'g>) {
         let rules = module.ecosystem;
         if module.is_script_line(symbol.outline().line) {
             return self.add(Arrival::same(module.aspect(Aspect::Script)));
         }
         self.add(Arrival::new(module.aspect(Aspect::Whole), Why::Same));
+        // Only the runner may call it, so it is the member of nothing.
+        if symbol.has(DeclFlags::FIXTURE) && !module.goes_by_words() {
+            return;
+        }
         self.computed_names_of(found, None);
         if module.goes_by_words() {
             self.by_name_behind(found, Breadth::Member, module.root());
@@ -212,7 +222,11 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
     }
 
-    fn to_member(&mut self, found @ (module, symbol): Found<'p, 'g>, owners: &[Found<'p, 'g>]) {
+    fn lead_to_member(
+        &mut self,
+        found @ (module, symbol): Found<'p, 'g>,
+        owners: &[Found<'p, 'g>],
+    ) {
         let (rules, by_words) = (module.ecosystem, module.goes_by_words());
         let is_override = self.overridden_by(found);
         let is_foreign = if by_words {
@@ -235,7 +249,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
         let is_hook = rules.subclass_hook == Some(symbol.name());
         if is_hook {
-            self.to_subclass_hook(found);
+            self.lead_to_subclass_hook(found);
         }
         // A test's own class stands in for something, whose user is seldom in sight.
         let is_of_double = symbol.is_test_code()

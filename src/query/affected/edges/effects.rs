@@ -270,8 +270,12 @@ impl<'p, 'g> Run<'p, 'g> {
             self.writes_given = true;
         }
         let registers = |mark: &Mark| !(module.ecosystem.is_inert)(module.name(mark.name));
-        self.effects.is_outside |= of_kind(MarkKind::Outside).next().is_some()
-            || of_kind(MarkKind::Decorator).any(registers);
+        let mut outside = of_kind(MarkKind::Outside)
+            .chain(of_kind(MarkKind::Decorator).filter(|it| registers(it)));
+        if let Some(mark) = outside.next() {
+            tracing::debug!(path = ?module.path(), mark.line, "acts outside the repository on import");
+            self.effects.is_outside = true;
+        }
         self.effects.calls_values |= of_kind(MarkKind::CallValue).next().is_some();
     }
 }

@@ -1,18 +1,21 @@
 //! The edges to a file as a whole, and those that start at its tests.
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use super::Edges;
 use super::sites::importer;
 use crate::base::paths;
 use crate::facts::{StatementKind, Usage};
-use crate::link::{Key, MarkKind};
+use crate::link::{EdgeKind, Key, MarkKind};
 use crate::query::affected::answers::Granularity;
 use crate::query::affected::module::Module;
 use crate::query::affected::network::Why;
 use crate::query::affected::nodes::{Arrival, Aspect, Node};
-use crate::query::affected::program::Found;
+use crate::query::affected::program::{Found, Program};
 
 impl<'p, 'g> Edges<'p, 'g> {
-    pub(super) fn to_root(&mut self, module: &'p Module<'g>) {
+    pub(super) fn lead_to_root(&mut self, module: &'p Module<'g>) {
         let program = self.program;
         self.imports_of(module, false);
         self.add(Arrival::new(module.aspect(Aspect::Whole), Why::Same));
@@ -33,10 +36,10 @@ impl<'p, 'g> Edges<'p, 'g> {
         self.users_of_unread(module);
     }
 
-    pub(super) fn to_aspect(&mut self, module: &'p Module<'g>, aspect: Aspect) {
+    pub(super) fn lead_to_aspect(&mut self, module: &'p Module<'g>, aspect: Aspect) {
         let cases = || self.program.cases(module).map(|case| Arrival::new(case.0, Why::Same));
         match aspect {
-            Aspect::Whole => self.to_whole(module),
+            Aspect::Whole => self.lead_to_whole(module),
             Aspect::Value => {
                 self.strings_naming(module, false);
                 self.loaders_of(module, false);
@@ -51,12 +54,12 @@ impl<'p, 'g> Edges<'p, 'g> {
                 self.found.push(Arrival::new(module.aspect(Aspect::Suite), Why::Same));
                 self.found.extend(cases());
             }
-            Aspect::Unit => self.to_unit(module),
+            Aspect::Unit => self.lead_to_unit(module),
             Aspect::Setup | Aspect::Suite => {}
         }
     }
 
-    pub(super) fn to_statement(&mut self, module: &'p Module<'g>, index: u32) {
+    pub(super) fn lead_to_statement(&mut self, module: &'p Module<'g>, index: u32) {
         if module
             .statements()
             .get(index as usize)
@@ -68,7 +71,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         self.with_whole_file(module);
     }
 
-    fn to_whole(&mut self, module: &'p Module<'g>) {
+    fn lead_to_whole(&mut self, module: &'p Module<'g>) {
         let (program, root) = (self.program, module.file.root());
         self.add(Arrival::new(module.aspect(Aspect::Script), Why::Same));
         if self.is_one_unit(module) {
@@ -182,10 +185,9 @@ impl<'p, 'g> Edges<'p, 'g> {
                 }
             }
         }
-        for user in conventions.mapped_in(path).into_iter().flat_map(|it| program.below(it)) {
-            if user.code().specifiers().any(|specifier| is_meant(user, specifier)) {
-                self.add(Arrival::new(user.root(), Why::Imports));
-            }
+        for folder in conventions.mapped_in(path) {
+            let users = program.mapped_imports(folder, module.family).get(path);
+            self.found.extend(users.into_iter().flatten());
         }
     }
 
@@ -198,5 +200,43 @@ impl<'p, 'g> Edges<'p, 'g> {
         for user in self.program.readers(keys).into_iter().filter(|it| it.family == module.family) {
             self.add(Arrival::new(user.root(), Why::MayUse));
         }
+    }
+}
+
+/// By the file that a runner puts in the place of the one that an import leads to.
+pub type MappedImports = FxHashMap<String, Vec<Arrival>>;
+
+impl<'g> Program<'g> {
+    /// Those in a folder whose runner maps names. It costs the links of the folder.
+    fn mapped_imports(&self, folder: &str, family: usize) -> &MappedImports {
+        if let Some(known) = self.indexes.mapped.get(folder) {
+            return known;
+        }
+        let mapped = |user: &Module<'g>| {
+            let links = user.leaving(user.file.root());
+            let links = links.filter(|it| it.kind == EdgeKind::Imports && it.usage != Usage::Type);
+            let linked = links.map(|link| {
+                let place =
+                    link.outcome.is_resolved().then(|| user.links().place(link.to, user.path()).0);
+                (link.name, link.line, place)
+            });
+            let loose =
+                user.marks(MarkKind::Import).iter().map(|mark| (mark.name, mark.line, None));
+            let mut found = Vec::new();
+            for (name, line, place) in linked.chain(loose) {
+                let targets = self.conventions(family).mapped_to(user.path(), user.name(name));
+                let others = targets.into_iter().filter(|target| place != Some(target.as_str()));
+                found.extend(
+                    others.map(|it| (it, Arrival::new(user.root(), Why::Imports).at(line))),
+                );
+            }
+            found
+        };
+        let users = self.below(folder).into_par_iter().filter(|user| user.family == family);
+        let mut all = MappedImports::default();
+        for (target, edge) in users.flat_map_iter(mapped).collect::<Vec<_>>() {
+            all.entry(target).or_default().push(edge);
+        }
+        self.indexes.mapped.insert(folder.to_owned(), Box::new(all))
     }
 }

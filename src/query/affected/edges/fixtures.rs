@@ -35,8 +35,17 @@ impl<'p, 'g> Edges<'p, 'g> {
                         self.add(request(user.marker(mark)).at(mark.line));
                     }
                 }
-                // A mark can ask for a fixture with a string.
-                let texts = user.links().links.edges.iter().filter(is_text);
+                // A mark can ask for a fixture with a string, in code that knows of the runner.
+                let is_for_tests = user.id == home.id
+                    || user.file.is_test_code()
+                    || program.tests(user).is_some()
+                    || user
+                        .marks(MarkKind::Import)
+                        .iter()
+                        .any(|it| user.name(it.name).contains("pytest"))
+                    || !user.marks(MarkKind::Request).is_empty();
+                let texts =
+                    user.links().links.edges.iter().filter(|it| is_for_tests && is_text(it));
                 for link in texts.filter(|link| user.name(link.name) == name) {
                     let asker = user.own_end(link.from).map(|it| user.owner(it, link.line));
                     self.found.extend(asker.map(|asker| request(asker).at(link.line)));

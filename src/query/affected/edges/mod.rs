@@ -44,6 +44,8 @@ pub struct Indexes {
     computed: [OnceLock<Vec<computed::Reach>>; 4],
     django: django::Index,
     lineages: FrozenMap<Node, Box<classes::Lineage>>,
+    /// By folder.
+    mapped: FrozenMap<String, Box<files::MappedImports>>,
     mentions: FrozenMap<u32, Vec<names::Mention>>,
     by_file_name: OnceLock<FxHashMap<String, Vec<ModuleId>>>,
 }
@@ -59,18 +61,20 @@ pub fn arriving(program: &Program, node: Node, granularity: Granularity) -> Vec<
     checkpoint();
     let mut edges = Edges { program, granularity, found: Vec::new() };
     match (node, program.module_at(node)) {
-        (Node::Name(name, breadth), _) => edges.to_name(name, breadth),
-        (Node::Namesake(name), _) => edges.to_namesake(name),
-        (Node::Stage(stage), _) => edges.to_stage(stage),
+        (Node::Name(name, breadth), _) => edges.lead_to_name(name, breadth),
+        (Node::Namesake(name), _) => edges.lead_to_namesake(name),
+        (Node::Stage(stage), _) => edges.lead_to_stage(stage),
         (_, None) => {}
-        (Node::Symbol(_, 0), Some(module)) => edges.to_root(module),
-        (Node::Symbol(_, index), Some(module)) => edges.to_symbol((module, module.symbol(index))),
+        (Node::Symbol(_, 0), Some(module)) => edges.lead_to_root(module),
+        (Node::Symbol(_, index), Some(module)) => {
+            edges.lead_to_symbol((module, module.symbol(index)))
+        }
         (Node::Linked(_, index), Some(module)) => edges.links_to((module, module.symbol(index))),
-        (Node::Open(_, index), Some(module)) => edges.to_open((module, module.symbol(index))),
-        (Node::Doc(_, index), Some(module)) => edges.to_doc((module, module.symbol(index))),
-        (Node::Statement(_, index), Some(module)) => edges.to_statement(module, index),
+        (Node::Open(_, index), Some(module)) => edges.lead_to_open((module, module.symbol(index))),
+        (Node::Doc(_, index), Some(module)) => edges.lead_to_doc((module, module.symbol(index))),
+        (Node::Statement(_, index), Some(module)) => edges.lead_to_statement(module, index),
         (Node::Case(..), Some(module)) => edges.add(Arrival::same(module.aspect(Aspect::Suite))),
-        (Node::Aspect(_, aspect), Some(module)) => edges.to_aspect(module, aspect),
+        (Node::Aspect(_, aspect), Some(module)) => edges.lead_to_aspect(module, aspect),
     }
     edges.keep_to_units(node);
     edges.found.extend(channels::arriving(program, node));

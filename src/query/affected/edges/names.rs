@@ -66,6 +66,7 @@ impl Mentions {
                 _ => Timing::Never,
             };
             match link.outcome {
+                Outcome::Text if link.usage == Usage::Inspected => {}
                 Outcome::Text if !rules.has_macros && !super::strings::is_project_file(module) => {
                     // A dotted string leads through its parts only if it starts at a module.
                     let conventions = program.conventions(module.family);
@@ -157,12 +158,12 @@ impl<'g> Program<'g> {
 }
 
 impl<'p, 'g> Edges<'p, 'g> {
-    pub(super) fn to_name(&mut self, name: u32, least: Breadth) {
+    pub(super) fn lead_to_name(&mut self, name: u32, least: Breadth) {
         let mentions = self.program.mentions(name).iter();
         self.found.extend(mentions.filter(|it| it.breadth >= least).map(|mention| mention.edge));
     }
 
-    pub(super) fn to_namesake(&mut self, name: u32) {
+    pub(super) fn lead_to_namesake(&mut self, name: u32) {
         let (family, name) = self.program.name_of(name);
         for (home, symbol) in self.program.named(family, name) {
             if is_stand_in(home, symbol) {

@@ -77,6 +77,10 @@ impl<'p, 'g> Edges<'p, 'g> {
 
     /// Whether a framework may make an instance because of an annotation, as to inject or validate.
     fn is_read_at_run_time(&self, (module, user): Found<'p, 'g>, class: SymbolRef<'g>) -> bool {
+        // Where types are erased, only a decorator gets to see them.
+        if module.ecosystem.erases_types() {
+            return user.enclosing().any(|outer| outer.has(DeclFlags::DECORATED));
+        }
         let is_managed = |home: &'p Module<'g>, symbol: SymbolRef<'g>| {
             symbol.has(DeclFlags::DECORATED)
                 || (symbol.kind().is_type() && self.program.lineage((home, symbol)).is_foreign)

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Edges;
 use crate::base::paths;
-use crate::facts::SymbolKind;
+use crate::facts::{SymbolKind, Usage};
 use crate::lang::is_folder_entry;
 use crate::link::{Key, Mark, MarkKind, Outcome};
 use crate::query::affected::module::{Module, kept};
@@ -25,7 +25,7 @@ impl Strings {
     fn of<'g>(program: &Program<'g>, module: &Module<'g>) -> Self {
         let (mut all, conventions) = (Self::default(), program.conventions(module.family));
         let links = module.links().links.edges.iter().filter(|_| !is_project_file(module));
-        for link in links.filter(|link| link.outcome == Outcome::Text) {
+        for link in links.filter(|it| it.outcome == Outcome::Text && it.usage != Usage::Inspected) {
             let (text, owner) = (module.name(link.name), module.own_end(link.from));
             let Some(from) = owner.map(|owner| module.owner(owner, link.line)) else { continue };
             let edge = Arrival::new(from, Why::Names).at(link.line);
@@ -79,7 +79,26 @@ impl<'p, 'g> Edges<'p, 'g> {
     /// One that names the file alone may start it. One that names a member only loads it.
     pub(super) fn strings_naming(&mut self, module: &'p Module<'g>, is_started: bool) {
         let strings = self.program.strings_about(module).into_iter();
-        self.found.extend(strings.filter(|it| it.0.is_none() == is_started).map(|it| it.1));
+        for &(_, edge) in strings.filter(|it| it.0.is_none() == is_started) {
+            match is_started {
+                true => self.add(edge),
+                false => self.add_for_loaders(edge),
+            }
+        }
+    }
+
+    /// A table of names in a file that loads by name is there for that loader.
+    fn add_for_loaders(&mut self, edge: Arrival) {
+        let table =
+            self.program.symbol_at(edge.from).filter(|it| it.1.kind() == SymbolKind::Constant);
+        let loaders = table.into_iter().flat_map(|(home, table)| {
+            let marks = home.marks(MarkKind::Load).iter();
+            let reads = move |mark: &&Mark| home.arriving(table).any(|it| it.from == mark.from);
+            marks.filter(reads).map(move |mark| home.marker(mark))
+        });
+        let gates: Vec<_> = loaders.map(Some).collect();
+        let gates = if gates.is_empty() { vec![None] } else { gates };
+        self.found.extend(gates.into_iter().map(|gate| Arrival { gate, ..edge }));
     }
 
     /// A class that goes by a string is made and used by whoever reads that.
@@ -91,22 +110,8 @@ impl<'p, 'g> Edges<'p, 'g> {
             let is_of_product = |edge: &Arrival| {
                 self.program.module_at(edge.from).is_some_and(|user| !user.file.is_test_code())
             };
-            for edge in naming.map(|it| it.1).filter(is_of_product).collect::<Vec<_>>() {
-                // A table of names in a file that loads by name is there for that loader.
-                let table = self
-                    .program
-                    .symbol_at(edge.from)
-                    .filter(|it| it.1.kind() == SymbolKind::Constant);
-                let loaders = table.into_iter().flat_map(|(home, table)| {
-                    let marks = home.marks(MarkKind::Load).iter();
-                    let reads =
-                        move |mark: &&Mark| home.arriving(table).any(|it| it.from == mark.from);
-                    marks.filter(reads).map(move |mark| home.marker(mark))
-                });
-                let gates: Vec<_> = loaders.map(Some).collect();
-                let gates = if gates.is_empty() { vec![None] } else { gates };
-                self.found.extend(gates.into_iter().map(|gate| Arrival { gate, ..edge }));
-            }
+            let edges = Vec::from_iter(naming.map(|it| it.1).filter(is_of_product));
+            edges.into_iter().for_each(|edge| self.add_for_loaders(edge));
         }
     }
 }

@@ -26,7 +26,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
     }
 
-    pub(super) fn to_unit(&mut self, module: &'p Module<'g>) {
+    pub(super) fn lead_to_unit(&mut self, module: &'p Module<'g>) {
         let (program, path) = (self.program, module.path());
         let conventions = program.conventions(module.family);
         // Whoever starts a program or applies a macro may use all of its root.

@@ -110,8 +110,8 @@ impl<'g> Program<'g> {
             if by_folder.is_empty() {
                 return Vec::new();
             }
-            let candidates = (self.sources(""))
-                .filter(|it| it.2 == family && self.may_hold_tests(it.0, family));
+            let candidates =
+                (self.sources("")).filter(|it| it.2 == family && self.may_hold_tests(it.0, family));
             for module in candidates.filter_map(|source| self.module_by_id(source.0)) {
                 let Some(tests) = self.tests(module) else { continue };
                 let starts = |path: &&String| {
@@ -242,7 +242,7 @@ fn project_of_site<'g>(program: &Program<'g>, site: &Site) -> &'g str {
 }
 
 impl<'p, 'g> Edges<'p, 'g> {
-    pub(super) fn to_stage(&mut self, stage: Stage) {
+    pub(super) fn lead_to_stage(&mut self, stage: Stage) {
         match stage {
             Stage::Start(site) | Stage::Database(site) => self.tests_of_site(site, stage),
             Stage::Request | Stage::ForeignView | Stage::AnyRoute => self.requests_at(stage),

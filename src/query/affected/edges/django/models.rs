@@ -49,16 +49,16 @@ impl<'p, 'g> Edges<'p, 'g> {
         let found @ (_, symbol) = (module, module.symbol(index));
         if matches!(node, Node::Open(..)) {
             if program.known_calls(found).is_some() {
-                self.to_open_model(found);
+                self.lead_to_open_model(found);
             }
         } else if symbol.kind() == SymbolKind::Class && program.is_model(found) {
             self.add(Arrival::new(module.root(), Why::RunsOnImport));
         } else if symbol.parent().kind() == SymbolKind::Class {
-            self.to_member_of_model(found);
+            self.lead_to_member_of_model(found);
         }
     }
 
-    fn to_open_model(&mut self, found @ (_, class): Found<'p, 'g>) {
+    fn lead_to_open_model(&mut self, found @ (_, class): Found<'p, 'g>) {
         let program = self.program;
         let heirs = program.family(found).into_iter().skip(1);
         self.found = heirs
@@ -77,7 +77,7 @@ impl<'p, 'g> Edges<'p, 'g> {
     }
 
     /// Of a model or a manager, or of a mixin that one has.
-    fn to_member_of_model(&mut self, (module, member): Found<'p, 'g>) {
+    fn lead_to_member_of_model(&mut self, (module, member): Found<'p, 'g>) {
         let (program, name, class) = (self.program, member.name(), member.parent());
         // The constructor calls a setter for a keyword.
         let is_set =

@@ -10,8 +10,8 @@ use crate::facts::{Expr, SiteRole, SymbolKind, is_of_package};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::lang::testing::django::{
-    ADMIN, DATABASE_WORDS, DISCOVERED, DISCOVERED_BY_OTHERS, FOUND_CLASSES, KNOWN_PACKAGES, RUNNER_COMMANDS, SETTINGS,
-    STARTERS, is_among,
+    ADMIN, DATABASE_WORDS, DISCOVERED, DISCOVERED_BY_OTHERS, FOUND_CLASSES, KNOWN_PACKAGES,
+    RUNNER_COMMANDS, SETTINGS, STARTERS, is_among,
 };
 use crate::link::{EdgeKind, Key, MarkKind, Outcome};
 use crate::query::affected::module::{Module, kept};
@@ -57,7 +57,7 @@ impl<'p, 'g> Edges<'p, 'g> {
             {
                 self.add_sites(Stage::Database, module);
             }
-            Node::Aspect(_, Aspect::Whole) if is_command => self.to_command(module),
+            Node::Aspect(_, Aspect::Whole) if is_command => self.lead_to_command(module),
             Node::Aspect(_, Aspect::Whole) => {
                 let may_look = |it: &String| it == "allauth" || !is_among(KNOWN_PACKAGES, it);
                 let is_sought = is_among(DISCOVERED, stem(path))
@@ -117,7 +117,7 @@ impl<'p, 'g> Edges<'p, 'g> {
         self.add_stage(Stage::ForeignView, module);
     }
 
-    fn to_command(&mut self, module: &'p Module<'g>) {
+    fn lead_to_command(&mut self, module: &'p Module<'g>) {
         let (program, name) = (self.program, stem(module.path()));
         if is_among(RUNNER_COMMANDS, name) {
             self.add_sites(Stage::Start, module);
