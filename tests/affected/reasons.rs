@@ -122,3 +122,39 @@ fn past_its_budget_it_selects_everything_and_says_so() {
     assert_eq!((&answer["all"], column(&answer["tests"], "/path").len()), (&json!(true), 30));
     assert_holds(answer["reason"].as_str().unwrap(), &["Tool7.java", "revgraph.selectionMemory"]);
 }
+
+#[test]
+fn why_does_not_explain_a_class_by_its_own_method() {
+    let cart = "class Cart:\n    def __init__(self):\n        self.size = 1\n\n    def copy(self):\n        return Cart()\n";
+    let repo = Repo::with(&[
+        ("cart.py", cart),
+        (
+            "shop.py",
+            "from cart import Cart\n\ndef first():\n    second()\n\ndef second():\n    third()\n\ndef third():\n    Cart()\n",
+        ),
+        ("test_it.py", "import shop\n\ndef test_it(thing):\n    thing.copy()\n    shop.first()\n"),
+    ]);
+    repo.write("cart.py", cart.replace('1', "2"));
+    let why = &repo.json(&["affected", "--why", "test_it.py"])["why"];
+    let names = ["test_it", "first", "second", "third", "Cart", "Cart.__init__"];
+    assert_eq!(column(&why["because"], "/name"), names);
+}
+
+#[test]
+fn the_walk_in_the_old_revision_ends_where_the_new_one_has_been() {
+    let tax = "def rate():\n    return 1\n\ndef tax():\n    return rate()\n";
+    let repo = Repo::with(&[
+        ("tax.py", tax),
+        ("cart.py", "from tax import tax\n\ndef total():\n    return tax()\n"),
+        ("shop.py", "from cart import total\n\ndef pay():\n    return total()\n"),
+        ("test_shop.py", "from shop import pay\n\ndef test_it():\n    pay()\n"),
+        ("test_other.py", "def test_it():\n    pass\n"),
+    ]);
+    repo.commit(&[("tax.py", &tax.replace("rate", "share"))]);
+    assert_eq!(column(&repo.json(&["affected", "HEAD^!"])["tests"], "/path"), ["test_shop.py"]);
+    let mut command = repo.revgraph();
+    command.env("REVGRAPH_LOG", "revgraph::query=debug").args(["affected", "HEAD^!"]);
+    let log = String::from_utf8(command.output().unwrap().stderr).unwrap();
+    let entered = log.lines().filter(|it| it.contains("the links") && it.contains("\"shop.py"));
+    assert_eq!(entered.count(), 1, "{log}");
+}

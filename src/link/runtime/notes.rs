@@ -181,7 +181,9 @@ impl<'a> Writer<'a> {
 
     fn is_own_function(&mut self, callee: ExprId) -> bool {
         let decls = self.linker.lookup(self.file, callee).decls();
-        decls.first().is_some_and(|decl| decl.is_in_graph() && decl.kind() != DeclKind::Variable)
+        // The signatures of an overloaded function come before it, and are no symbols.
+        let own = decls.iter().find(|decl| decl.is_in_graph());
+        own.is_some_and(|decl| decl.kind() != DeclKind::Variable)
     }
 
     /// The name and the members before the first call in a chain, and whether there is a call.

@@ -166,12 +166,16 @@ impl<'g> Program<'g> {
             let mut ids = self.numbered(self.graph().index.provider_numbers(Key::symbol(name)));
             ids.sort_unstable();
             let homes = self.opened(ids).into_iter().filter(|home| home.family == family);
-            let symbols =
-                homes.flat_map(|home| home.file.symbols().skip(1).map(move |it| (home, it)));
-            let found = symbols.filter(|(_, symbol)| symbol.name() == name);
+            let found = homes.flat_map(|home| home.named(name).map(move |it| (home, it)));
             self.namesakes.insert(number, found.map(|(home, it)| home.node(it.index())).collect())
         });
         nodes.iter().filter_map(|&node| self.symbol_at(node)).collect()
+    }
+
+    /// As far as the index and its own file tell. No other is opened.
+    pub fn may_have_namesakes(&self, (home, symbol): Found<'_, 'g>) -> bool {
+        let ids = self.numbered(self.graph().index.provider_numbers(Key::symbol(symbol.name())));
+        ids.iter().any(|&id| id != home.id) || home.named(symbol.name()).nth(1).is_some()
     }
 
     /// The symbol at an end of a file's links.

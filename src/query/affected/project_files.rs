@@ -74,7 +74,11 @@ impl<'p, 'g> ProjectFiles<'p, 'g> {
             for packages in PACKAGES.iter().filter(|_| !tool.is_empty()) {
                 if let Uses::Imports(imports) = &packages.uses {
                     let mut users = importers(self.new, packages, imports, tool)?;
-                    users.extend(loaders(self.new, packages, imports, tool)?);
+                    // In the tool's own repository, its code names the file that it reads.
+                    let conventions = packages.family().map(|it| self.program.conventions(it));
+                    if conventions.and_then(|it| it.project_name("")).as_deref() != Some(tool) {
+                        users.extend(loaders(self.new, packages, imports, tool)?);
+                    }
                     // The product does not run a tool on the folder of another project.
                     let folder = paths::folder(path);
                     let is_concerned = |file: &File| {

@@ -87,8 +87,7 @@ impl<'g> Program<'g> {
         let mut namesakes = if is_shared { self.named(module.family, name) } else { Vec::new() };
         namesakes.retain(|(_, owner)| owner.kind().is_type());
         if namesakes.is_empty() {
-            let own = module.file.symbols().skip(1).filter(|symbol| symbol.name() == name);
-            return own.map(|symbol| (module, symbol)).collect();
+            return module.named(name).map(|symbol| (module, symbol)).collect();
         } else if module.goes_by_words() {
             return namesakes;
         }
@@ -149,10 +148,13 @@ impl<'p, 'g> Edges<'p, 'g> {
             homes = program.users(found);
         }
         for home in homes {
-            let is_member = |it: &SymbolRef| {
-                is_detached(home, *it) && it.key().owner_name() == Some(owner.name())
-            };
-            let mut members = home.file.symbols().filter(is_member).peekable();
+            let detached = home.detached.get_or_init(|| {
+                let members = home.file.symbols().filter(|&it| is_detached(home, it));
+                members.map(SymbolRef::index).collect()
+            });
+            let members = detached.iter().map(|&index| home.symbol(index));
+            let mut members =
+                members.filter(|it| it.key().owner_name() == Some(owner.name())).peekable();
             let owners = members.peek().map(|&first| program.owners((home, first)));
             if owners.into_iter().flatten().any(|(_, other)| other == owner) {
                 let parts = members.map(|it| Arrival::new(home.node(it.index()), Why::IsPartOf));

@@ -107,7 +107,7 @@ impl<'p, 'g> Edges<'p, 'g> {
     fn namesakes_of(&mut self, found @ (module, symbol): Found<'p, 'g>) {
         let (rules, program) = (module.ecosystem, self.program);
         let first = |it: SymbolRef<'g>| it.key().first_namesake().unwrap_or(it.key().as_str());
-        let siblings = module.children(symbol.parent()).filter(|it| it.name() == symbol.name());
+        let siblings = module.named(symbol.name()).filter(|it| it.parent() == symbol.parent());
         let mut others: Vec<_> =
             siblings.filter(|&it| first(it) == first(symbol)).map(|it| (module, it)).collect();
         if symbol.key().first_namesake().is_some() {

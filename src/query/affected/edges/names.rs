@@ -183,8 +183,9 @@ impl<'p, 'g> Edges<'p, 'g> {
             return self.by_word_beside_its_class(found, owner);
         }
         let name = self.program.mentioned_name(found).map(|it| Node::Name(it, Breadth::Member));
-        let namesake = Node::Namesake(self.program.name_number(module.family, symbol.name()));
-        for from in name.into_iter().chain([namesake]) {
+        let namesake = (self.program.may_have_namesakes(found))
+            .then(|| Node::Namesake(self.program.name_number(module.family, symbol.name())));
+        for from in name.into_iter().chain(namesake) {
             self.add(Arrival { gate: owner, ..Arrival::same(from) });
         }
     }
