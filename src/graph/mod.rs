@@ -28,7 +28,7 @@ pub(crate) use label::{Label, Overlay, abbreviate};
 pub(crate) use lazy::Graph;
 pub(crate) use link_index::LinkIndex;
 pub(crate) use symbol::SymbolRef;
-pub(crate) use walk::{Walk, walk};
+pub(crate) use walk::{Walk, walk, walk_while};
 pub(crate) use whole::{
     Cell, EDGE_KINDS, EdgeKinds, LastWholeGraph, Property, Site, WholeGraph, label_of, type_of,
 };

@@ -17,13 +17,26 @@ pub struct Walk<'g> {
 /// through.
 pub fn walk<'g>(
     start: Vec<SymbolRef<'g>>,
-    mut seen: FxHashSet<SymbolRef<'g>>,
+    seen: FxHashSet<SymbolRef<'g>>,
     max_depth: Option<usize>,
+    neighbours: impl Fn(SymbolRef<'g>) -> Result<Vec<Step<'g>>> + Sync,
+) -> Result<Walk<'g>> {
+    walk_while(start, seen, |depth, _| Ok(max_depth.is_none_or(|most| depth <= most)), neighbours)
+}
+
+/// `goes_on` is asked before each level, with its depth and the symbols that it would start from.
+pub fn walk_while<'g>(
+    start: Vec<SymbolRef<'g>>,
+    mut seen: FxHashSet<SymbolRef<'g>>,
+    mut goes_on: impl FnMut(usize, &[SymbolRef<'g>]) -> Result<bool>,
     neighbours: impl Fn(SymbolRef<'g>) -> Result<Vec<Step<'g>>> + Sync,
 ) -> Result<Walk<'g>> {
     let (mut steps, mut frontier) = (Vec::new(), start);
     let mut expanded: FxHashSet<_> = frontier.iter().copied().collect();
-    for depth in 1..=max_depth.unwrap_or(usize::MAX) {
+    for depth in 1.. {
+        if !goes_on(depth, &frontier)? {
+            break;
+        }
         let found: Vec<Vec<Step>> =
             frontier.par_iter().map(|&symbol| neighbours(symbol)).collect::<Result<_>>()?;
         let mut level: Vec<Step> = found

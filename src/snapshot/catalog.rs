@@ -107,9 +107,9 @@ impl Catalog {
         Self { repository, store, progress, work: Mutex::default() }
     }
 
-    /// The bytes of one revision that the selection of tests may hold.
-    pub fn selection_memory(&self) -> Result<u64> {
-        Ok(self.repository.configured_size("revgraph.selectionMemory")?.unwrap_or(256 << 20))
+    /// The bytes of one revision that a walk from a change may hold.
+    pub fn walk_memory(&self) -> Result<u64> {
+        Ok(self.repository.configured_size("revgraph.walkMemory")?.unwrap_or(256 << 20))
     }
 
     /// The bytes of facts that an update may hold at once.

@@ -112,6 +112,11 @@ impl FileEntry {
         }
     }
 
+    /// About the bytes that a walk keeps of the file once it has entered it.
+    pub fn weight(&self) -> u64 {
+        self.source().map_or(0, |it| u64::from(it.symbols) * 500 + u64::from(it.edges) * 120)
+    }
+
     pub fn shows_tests(&self) -> bool {
         self.source().is_some_and(|source| source.shows_tests)
     }

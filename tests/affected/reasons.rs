@@ -117,10 +117,10 @@ fn only_the_files_that_lead_to_the_change_are_entered() {
 #[test]
 fn past_its_budget_it_selects_everything_and_says_so() {
     let repo = many_classes();
-    repo.git(&["config", "revgraph.selectionMemory", "1k"]);
+    repo.git(&["config", "revgraph.walkMemory", "1k"]);
     let answer = repo.json(&["affected", "HEAD^!"]);
     assert_eq!((&answer["all"], column(&answer["tests"], "/path").len()), (&json!(true), 30));
-    assert_holds(answer["reason"].as_str().unwrap(), &["Tool7.java", "revgraph.selectionMemory"]);
+    assert_holds(answer["reason"].as_str().unwrap(), &["Tool7.java", "revgraph.walkMemory"]);
 }
 
 #[test]
@@ -157,4 +157,18 @@ fn the_walk_in_the_old_revision_ends_where_the_new_one_has_been() {
     let log = String::from_utf8(command.output().unwrap().stderr).unwrap();
     let entered = log.lines().filter(|it| it.contains("the links") && it.contains("\"shop.py"));
     assert_eq!(entered.count(), 1, "{log}");
+}
+
+#[test]
+fn past_its_budget_a_report_leaves_out_the_furthest_impact_and_says_so() {
+    let repo = Repo::with(&[
+        ("a.py", "def a():\n    return 1\n"),
+        ("b.py", "from a import a\n\ndef b():\n    return a()\n"),
+        ("c.py", "from b import b\n\ndef c():\n    return b()\n"),
+    ]);
+    repo.write("a.py", "def a():\n    return 2\n");
+    assert_eq!(column(&repo.json(&["diff"])["impacted"], "/symbol/name"), ["b", "c"]);
+    repo.git(&["config", "revgraph.walkMemory", "1k"]);
+    assert_eq!(column(&repo.json(&["diff"])["impacted"], "/symbol/name"), ["b"]);
+    assert_holds(&repo.text(&["diff"]), &["beyond step 1", "revgraph.walkMemory"]);
 }

@@ -47,7 +47,7 @@ fn it_names_the_affected_tests_and_the_changes_that_none_reaches() {
     assert_eq!(column(&report(&repo)["untested"], "/name"), ["send"]);
     assert_eq!(gate(&repo, "untested"), 1);
 
-    repo.git(&["config", "revgraph.selectionMemory", "3"]);
+    repo.git(&["config", "revgraph.walkMemory", "3"]);
     let large = report(&repo);
     assert_eq!((&large["complete"], &large["affected"]["all"]), (&false.into(), &true.into()));
     assert_eq!(column(&large["changes"], "/symbol/name"), ["send"]);

@@ -96,7 +96,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
             ErrorKind::Repository,
             "cannot tell what is untested in a change that leads to so much code",
         )
-        .with_hint("raise `git config revgraph.selectionMemory`"));
+        .with_hint("raise `git config revgraph.walkMemory`"));
     }
     let has_tripped = arguments.fail_on.iter().any(|gate| match gate {
         Gate::Broken => !diff.broken.is_empty(),

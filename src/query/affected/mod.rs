@@ -63,8 +63,7 @@ use tree::Listing;
 use walk::Walk;
 
 /// What is said of a change whose walk is over budget.
-const REACHES_TOO_FAR: &str =
-    "leads to more code than `revgraph.selectionMemory` allows to be read";
+const REACHES_TOO_FAR: &str = "leads to more code than `revgraph.walkMemory` allows to be read";
 
 /// A comparison, and what tests make of it.
 pub struct Analysis<'g> {

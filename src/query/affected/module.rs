@@ -18,10 +18,6 @@ use crate::link::{Link, Mark, MarkKind};
 use crate::runners::TestFile;
 use crate::snapshot::FileEntry;
 
-/// About what the walk keeps for each symbol and each link of a file that it enters.
-const BYTES_PER_SYMBOL: u64 = 500;
-const BYTES_PER_LINK: u64 = 120;
-
 /// What the files of one revision are read from, and how much of that may be held.
 pub struct Reading<'g> {
     pub graph: &'g Graph<'g>,
@@ -33,7 +29,7 @@ pub struct Reading<'g> {
 
 impl<'g> Reading<'g> {
     pub fn new(graph: &'g Graph<'g>) -> Result<Self> {
-        let budget = graph.catalog.selection_memory()?;
+        let budget = graph.catalog.walk_memory()?;
         Ok(Self { graph, budget, spent: AtomicU64::new(0), failure: OnceLock::new() })
     }
 
@@ -106,10 +102,7 @@ impl<'g> Module<'g> {
             family,
             is_opaque: !file.language.is_template() && entry.is_skipped(),
             is_minified: source.is_some_and(|source| source.is_minified),
-            weight: source.map_or(0, |source| {
-                u64::from(source.symbols) * BYTES_PER_SYMBOL
-                    + u64::from(source.edges) * BYTES_PER_LINK
-            }),
+            weight: entry.weight(),
             reading: reading.clone(),
             links: OnceLock::new(),
             facts: OnceLock::new(),

@@ -6,7 +6,7 @@ use super::changes::Differences;
 use super::{ChangeKind, Impacted};
 use crate::base::error::Result;
 use crate::facts::id_of;
-use crate::graph::{Edges, Step, SymbolRef, dispatch, walk};
+use crate::graph::{Edges, Step, SymbolRef, dispatch, walk, walk_while};
 use crate::link::EdgeKind;
 use crate::query::answers::EntryPoint;
 use crate::query::flows::touched_flows;
@@ -14,9 +14,16 @@ use crate::query::flows::touched_flows;
 /// A dependent symbol, the id of what it depends on, and the edge between them.
 type Dependent<'g> = (SymbolRef<'g>, String, EdgeKind, u32);
 
-/// The dependents, and the entry points among them and the changes. The users of a removed symbol
-/// need no walk of the old graph: they have changed or been retargeted.
-pub fn impacted(differences: &Differences) -> Result<(Vec<Impacted>, Vec<EntryPoint>)> {
+pub struct Impact {
+    pub impacted: Vec<Impacted>,
+    /// The entry points among those and the changes.
+    pub flows: Vec<EntryPoint>,
+    /// The walk ended at its budget, so more may lie further away.
+    pub is_cut: bool,
+}
+
+/// The users of a removed symbol need no walk of the old graph: they have changed or been retargeted.
+pub fn impacted(differences: &Differences) -> Result<Impact> {
     let new = differences.new;
     let changed = || {
         let altered = differences.changes.iter().filter(|change| change.alters_code());
@@ -42,8 +49,18 @@ pub fn impacted(differences: &Differences) -> Result<(Vec<Impacted>, Vec<EntryPo
 
     let frontier =
         nearest.iter().map(|&(symbol, ..)| symbol).filter(|symbol| symbol.carries_changes());
-    let mut further =
-        walk(frontier.collect(), seen, None, |symbol| dispatch::dependents(new, symbol))?.steps;
+    let (mut entered, mut left) = (FxHashSet::default(), new.catalog.walk_memory()?);
+    let is_affordable = |_, frontier: &[SymbolRef]| {
+        for path in frontier.iter().map(|it| it.path()).filter(|&it| entered.insert(it.to_owned()))
+        {
+            left = left.saturating_sub(new.index.file(path)?.map_or(0, |entry| entry.weight()));
+        }
+        Ok(left > 0)
+    };
+    let walked = walk_while(frontier.collect(), seen, is_affordable, |symbol| {
+        dispatch::dependents(new, symbol)
+    })?;
+    let (mut further, is_cut) = (walked.steps, !walked.frontier.is_empty());
     further.dedup_by_key(|step| step.edge.other);
     let dependents =
         nearest.iter().map(|row| row.0).chain(further.iter().map(|step| step.edge.other));
@@ -57,7 +74,8 @@ pub fn impacted(differences: &Differences) -> Result<(Vec<Impacted>, Vec<EntryPo
         is_test: symbol.is_test_code(),
     };
     let further = further.iter().map(|step| row(dependent(step), step.depth + 1));
-    Ok((nearest.into_iter().map(|nearest| row(nearest, 1)).chain(further).collect(), flows))
+    let impacted = nearest.into_iter().map(|nearest| row(nearest, 1)).chain(further).collect();
+    Ok(Impact { impacted, flows, is_cut })
 }
 
 fn dependent<'g>(step: &Step<'g>) -> Dependent<'g> {

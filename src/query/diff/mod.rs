@@ -60,8 +60,12 @@ pub fn diff(old: &Graph, new: &Graph, paths: &[String]) -> Result<Answer<Diff>> 
     diff.risk = risk::assess(&diff);
     let mut answer = Answer::comparing(old, new, diff);
     note_unanalysed(&mut answer, |diff| &diff.unanalysed);
+    if answer.body.lacks_far_impact {
+        let steps = answer.body.impacted.last().map_or(1, |row| row.depth);
+        answer.note(format!("more may be impacted beyond step {steps}, where the walk has read all that `revgraph.walkMemory` allows"));
+    }
     if answer.body.lacks_coverage {
-        answer.note("what is untested is not known, as the change leads to more code than `revgraph.selectionMemory` allows to be read".into());
+        answer.note("what is untested is not known, as the change leads to more code than `revgraph.walkMemory` allows to be read".into());
     }
     Ok(answer)
 }
@@ -86,7 +90,7 @@ fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection
     let changed: FxHashSet<_> = changed.map(SymbolRef::id).collect();
     untested.retain(|symbol| changed.contains(&symbol.id));
     let added_imports = imports::added(&differences)?;
-    let (impacted, flows) = impact::impacted(&differences)?;
+    let impact::Impact { impacted, flows, is_cut } = impact::impacted(&differences)?;
     let describe = |change: &SymbolChange| Change {
         kinds: change.kinds.clone(),
         symbol: change.symbol().into(),
@@ -110,6 +114,7 @@ fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection
         warnings,
         settings: Vec::new(),
         lacks_coverage,
+        lacks_far_impact: is_cut,
     };
     Ok((diff, selection))
 }

@@ -40,9 +40,11 @@ pub struct Diff {
     pub warnings: Vec<Problem>,
     /// Changed files that decide what counts. The report holds what the old or the new ones find.
     pub settings: Vec<Problem>,
-    /// The graph is too large for a report to select tests.
+    /// The walk to the tests ended at its budget.
     #[serde(skip)]
     pub(crate) lacks_coverage: bool,
+    #[serde(skip)]
+    pub(crate) lacks_far_impact: bool,
 }
 
 /// How much care a change calls for.

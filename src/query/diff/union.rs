@@ -29,6 +29,7 @@ impl Diff {
         });
         add_new(&mut self.warnings, earlier.warnings, |row| row.path.clone());
         self.lacks_coverage |= earlier.lacks_coverage;
+        self.lacks_far_impact |= earlier.lacks_far_impact;
         add_unanalysed(&mut self.unanalysed, earlier.unanalysed, sides)
     }
 }
