@@ -35,6 +35,7 @@
   @run.stored (#last-name? @_name "getattr" "spy" "object" "setattr" "delattr" "hasattr"))
 ((call function: (identifier) @_name arguments: (argument_list . (_) @object . (_) @path)) @run.compute
   (#eq? @_name "getattr"))
+((call function: (_) @_name arguments: (argument_list . (_) @path .)) @run.compute (#last-name? @_name "getfixturevalue"))
 ((call function: (_) @_name arguments: (argument_list . (_) @path)) @run.dispatch (#last-name? @_name "methodcaller"))
 ((call function: (_) @_name arguments: (argument_list . (_) @object)) @run.enumerate
   (#any-of? @_name "dir" "getmembers" "inspect.getmembers" "inspect.getmembers_static"))

@@ -119,8 +119,11 @@ impl<'a> Writer<'a> {
     fn mark_namespace(&mut self, site: &Site) {
         let facts = &*self.file.facts;
         let after = (site.line, site.column + facts.name(site.name).len() as u32 + 1);
-        let has_member =
-            facts.sites.binary_search_by_key(&after, |it| (it.line, it.column)).is_ok();
+        let next = facts.sites.binary_search_by_key(&after, |it| (it.line, it.column));
+        let has_member = next.is_ok_and(|index| match *facts.expr(facts.sites[index].expr) {
+            Expr::Call { callee, .. } => matches!(facts.expr(callee), Expr::Member { .. }),
+            ref named => matches!(named, Expr::Member { .. }),
+        });
         if has_member || matches!(site.usage, Usage::Type | Usage::Inspected) {
             return;
         }

@@ -4,17 +4,16 @@ use std::collections::BTreeSet;
 
 use super::import_changes::{self, Versions};
 use super::item_changes;
+use super::load_failures::{self, is_in_annotation};
 use super::module::Module;
 use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
-use crate::facts::{
-    DeclFlags, Expr, Facts, Site, SiteRole, Space, Statement, StatementKind, SymbolKind, Usage,
-};
+use crate::facts::{DeclFlags, SiteRole, Statement, StatementKind, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
-use crate::link::{EdgeKind, Key, Outcome};
+use crate::link::{EdgeKind, Key, MarkKind, Outcome};
 use crate::query::diff::changes::{Differences, SymbolChange};
 
 pub struct CodeChanges<'a, 'g> {
@@ -51,6 +50,43 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             || tests.is_some_and(|tests| tests.cases.iter().any(|it| it.symbol == symbol.index()))
     }
 
+    /// The old side of the changed symbols that code may have reached without naming them: through
+    /// a decorator, a base or a table.
+    pub fn detached(&self) -> impl Iterator<Item = SymbolRef<'a>> {
+        let pairs = self.differences.changes.iter().map(sides).filter(|it| it.2);
+        let pairs = pairs.filter_map(|(old, new, _)| old.zip(new));
+        let was_attached = |&(old, new): &(SymbolRef, SymbolRef)| {
+            let is_put_somewhere = || {
+                let module = self.old.module(old.path());
+                let effects = module.map(|it| self.old.effects(it, it.node(old.index())));
+                effects.is_some_and(|it| it.is_outside || !it.places.is_empty())
+            };
+            let marked = DeclFlags::DECORATED | DeclFlags::FIXTURE | DeclFlags::AUTOUSE;
+            match old.outline().signature_hash != new.outline().signature_hash {
+                _ if old.is_file() || self.was_test(old) => false,
+                true if old.has(marked) || old.kind().is_type() => true,
+                _ => !old.kind().is_callable() && !old.kind().is_type() && is_put_somewhere(),
+            }
+        };
+        pairs.filter(|it| (self.counts)(it.0.path())).filter(was_attached).map(|it| it.0)
+    }
+
+    /// A class that lacks an abstract method of its base has no instances.
+    fn seed_class_without(&self, method: SymbolRef, seeds: &mut Seeds) {
+        let Some((old, new)) = self.old.module(method.path()).zip(self.new.module(method.path()))
+        else {
+            return;
+        };
+        let links =
+            old.leaving(old.symbol(method.index())).filter(|it| it.kind == EdgeKind::Overrides);
+        let mut bases = links.filter_map(|link| self.old.end(old, link.to));
+        let class = new.file.symbol(method.parent().key().as_str());
+        if let Some(class) = class.filter(|_| bases.any(|(home, base)| is_abstract(home, base))) {
+            let words = format!("has lost `{}`, which its base requires", method.name());
+            seeds.add(new.node(class.index()), &Cause::own(&words));
+        }
+    }
+
     /// What is gone, as far as a test can have depended on it in a way that left no link to lose.
     pub fn seed_old(&self, seeds: &mut Seeds) {
         let cause = Cause::own("was removed");
@@ -61,6 +97,10 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
         for symbol in self.removed().filter(|&it| !super::edges::is_test(it) && !is_local(it)) {
             seeds.blame(symbol.path());
             seed_whole([self.old, self.new], symbol, &cause, seeds);
+        }
+        for symbol in self.detached() {
+            seeds.blame(symbol.path());
+            self.old.node(symbol).into_iter().for_each(|it| seeds.add(it, &Cause::own("changed")));
         }
         let files = self.differences.changes.iter().filter_map(|change| change.old);
         for file in files.filter(|file| file.is_file() && (self.counts)(file.path())) {
@@ -124,6 +164,8 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
                     seeds.add(user.root(), &Cause::own("needs a name that was removed"));
                 }
             }
+            load_failures::seed_users([self.old, program], symbol, seeds);
+            self.seed_class_without(symbol, seeds);
             // The others may have relied on what a test left behind.
             let home = program.module(symbol.path());
             if let Some(home) = home.filter(|_| self.was_test(symbol)) {
@@ -164,6 +206,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             }
         }
         seed_order(versions, seeds);
+        load_failures::seed_file(versions, seeds);
     }
 }
 
@@ -211,13 +254,6 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
             StatementKind::Code | StatementKind::Script => seeds.add(statement, &cause),
         }
     }
-}
-
-fn is_in_annotation(facts: &Facts, site: &Site) -> bool {
-    matches!(
-        facts.expr(site.expr),
-        Expr::Name { space: Space::Type, .. } | Expr::Member { space: Space::Type, .. }
-    )
 }
 
 /// Whether it is a condition or a `try` around imports, whose loss is an edit to those.
@@ -355,6 +391,10 @@ fn seed_symbol(
         let statements = 0..module.statements().len() as u32;
         return statements.for_each(|index| seeds.add(Node::Statement(module.id, index), cause));
     }
+    if is_header && is_abstract(module, symbol) {
+        let words = format!("requires `{}`, which {}", symbol.name(), cause.words);
+        seeds.add(module.node(symbol.parent().index()), &Cause::own(&words));
+    }
     let is_test_code = symbol.has(DeclFlags::FIXTURE | DeclFlags::INJECTED | DeclFlags::TEST);
     if !is_header || is_test_code || !module.runs_on_load(symbol, *symbol.outline().lines().start())
     {
@@ -364,6 +404,15 @@ fn seed_symbol(
         let words = format!("runs `{}` on import, which {}", symbol.name(), cause.words);
         seeds.add(module.root(), &Cause::own(&words));
     }
+}
+
+/// Whether its heirs must have it when they are instantiated. Elsewhere a compiler sees to that.
+fn is_abstract(module: &Module, method: SymbolRef) -> bool {
+    let mut own = module.marks(MarkKind::Decorator).iter();
+    own.any(|mark| {
+        module.name(mark.name).starts_with("abc.abstract")
+            && module.own_end(mark.from).is_some_and(|it| it.index() == method.index())
+    })
 }
 
 /// Whether a new header or value can break the loading of its file. Where effects are known they

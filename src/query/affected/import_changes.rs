@@ -62,6 +62,7 @@ pub fn seed(versions @ [(earlier, old), (program, module)]: Versions, seeds: &mu
     }
     // Other files may take from this one what it only imports.
     for &name in changed.iter().filter(|name| were.contains_key(*name)) {
+        seed_patchers(program, module, name, seeds);
         for user in program.readers([Key::name(module.path(), name)]) {
             let own = bindings(user.facts());
             let is_alias = |paths: &BTreeSet<String>| {
@@ -104,6 +105,19 @@ pub fn own_imports<'m>(revisions: [&Program; 2], module: &'m Module) -> Vec<&'m 
     // A blank import is there for its effect.
     own.extend(bindings(module.facts()).keys().filter(|&&name| name == "_"));
     own
+}
+
+/// The code that asks the module for a name by a string.
+fn seed_patchers<'g>(program: &Program<'g>, module: &Module<'g>, name: &str, seeds: &mut Seeds) {
+    for user in program.readers(Key::texts(name).take(1)) {
+        for mark in user.marks_about(MarkKind::Stored, module.file.root()) {
+            let mut texts =
+                user.links().links.edges.iter().filter(|it| it.outcome == Outcome::Text);
+            if texts.any(|it| it.from == mark.from && user.name(it.name) == name) {
+                seeds.add(user.marker(mark), &Cause::own("names a changed import"));
+            }
+        }
+    }
 }
 
 /// Returns those of the names that the file uses.
@@ -195,7 +209,9 @@ fn loaded<'g>((program, start): (&Program<'g>, &Module<'g>)) -> Loaded<'g> {
 pub fn acts_on_import<'g>(program: &Program<'g>, module: &Module<'g>) -> bool {
     let statements = (0..module.statements().len() as u32).map(|it| Node::Statement(module.id, it));
     let symbols = (1..module.symbols().len() as u32).map(|symbol| module.node(symbol));
+    let mut classes = module.file.symbols().filter(|it| it.kind().is_type());
     !module.has_known_effects()
+        || classes.any(|class| program.is_sought_as_heir((module, class)))
         || statements.chain(symbols).map(|node| program.effects(module, node)).any(|effects| {
             effects.is_outside
                 || effects.places.iter().any(|place| place.module() != Some(module.id))

@@ -16,6 +16,7 @@ mod import_changes;
 mod inventory;
 mod item_changes;
 mod left_out;
+mod load_failures;
 mod loading;
 mod module;
 mod network;
@@ -74,7 +75,9 @@ pub struct Analysis<'g> {
 }
 
 pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
-    let why = options.why.as_ref().map(|path| changed_paths::file_at(path, new)).transpose()?;
+    // A runner's name for a case starts with its file.
+    let why = options.why.as_ref().and_then(|test| test.split("::").next());
+    let why = why.map(|path| changed_paths::file_at(path, new)).transpose()?;
     let options = &AffectedOptions { why, ..options.clone() };
     let select = |[old, new]: [&Graph; 2]| {
         let listing = Listing::new(new)?;
@@ -149,8 +152,10 @@ fn analyse<'g>(
     if seeds.all.is_some() {
         (seeds.nodes, seeds.origins) = Default::default();
     }
-    let mut found =
-        Findings { has_removals: code.removed().next().is_some(), ..Default::default() };
+    let mut found = Findings {
+        has_removals: code.removed().chain(code.detached()).next().is_some(),
+        ..Default::default()
+    };
     let covered = found.add(&program, &program, &mut seeds, &asked, options);
     let untested = covered.map(|covered| {
         let uncovered = edited.into_iter().zip(covered).filter(|&(_, is_covered)| !is_covered);
@@ -209,9 +214,12 @@ impl Findings {
         }
         // A test that reached such a symbol still does, or else has something changed on its way.
         let settled = std::mem::take(&mut self.settled);
+        let starts = FxHashSet::from_iter(seeds.nodes.iter().copied());
         let is_settled = |node| {
-            let was = (!settled.is_empty() && matches!(node, Node::Symbol(..)))
-                .then(|| walked.symbol_at(node));
+            let was = (!settled.is_empty()
+                && matches!(node, Node::Symbol(..))
+                && !starts.contains(&node))
+            .then(|| walked.symbol_at(node));
             was.flatten().is_some_and(|(home, symbol)| {
                 let Some(module) = program.module(home.path()) else { return false };
                 let now = module.file.symbol(symbol.key().as_str());

@@ -52,6 +52,18 @@ impl<'g> Program<'g> {
         });
         all.iter().filter(move |reach| reach.family == family)
     }
+
+    /// Whether some code lists the classes that derive from one of its bases.
+    pub(in crate::query::affected) fn is_sought_as_heir(&self, found: Found<'_, 'g>) -> bool {
+        let mut bases = self.reaches(MarkKind::Heirs, found.0.family).filter_map(|it| it.target);
+        bases.any(|base| self.lineage(found).classes[1..].contains(&base))
+    }
+
+    /// The code that computes a name with constant parts which that one fits.
+    pub(super) fn spellers_of(&self, family: usize, name: &str) -> Vec<Arrival> {
+        let loose = self.reaches(MarkKind::Computed, family).filter(|it| it.target.is_none());
+        loose.filter(|it| !it.pattern.is_empty() && it.fits(name)).map(|it| it.edge).collect()
+    }
 }
 
 impl<'p, 'g> Edges<'p, 'g> {

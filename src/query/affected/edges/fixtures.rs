@@ -51,6 +51,8 @@ impl<'p, 'g> Edges<'p, 'g> {
                     self.found.extend(asker.map(|asker| request(asker).at(link.line)));
                 }
             }
+            let spellers = program.spellers_of(home.family, name).into_iter();
+            self.found.extend(spellers.map(|edge| request(edge.from).at(edge.line)));
             let tests = program.dependents().of_fixtures.get(name).into_iter().flatten();
             for id in tests.filter_map(|path| program.id_of(path)) {
                 self.add(request(Node::Aspect(id, Aspect::Setup)));
