@@ -40,7 +40,8 @@
 ((decorator (_) @_name) @decorator (#last-name? @_name "overload") (#set! overload))
 ((decorator (_) @_name) @decorator (#eq? @_name "__marker") (#set! marker))
 ((decorator (_) @_name) @decorator (#eq? @_name "__open") (#set! open))
-((decorator (_) @_name) @decorator (#last-name? @_name "abstractmethod" "override" "final"))
+((decorator (_) @_name) @decorator (#last-name? @_name "abstractmethod") (#set! abstract))
+((decorator (_) @_name) @decorator (#last-name? @_name "override" "final"))
 ((decorator
   (call function: (_) @check.name arguments: (argument_list (keyword_argument name: (_) @check.key value: (true)))))
   @decorator

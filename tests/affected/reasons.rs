@@ -52,6 +52,7 @@ fn why_says_what_rules_a_test_out() {
         &why("tests/test_total.py", &["--filter", "*size*"]),
         &["leave it out of the tests"],
     );
+    assert_holds(&why("tests/test_total.py::test_total", &[]), &["is selected"]);
     let unknown = repo.run(&["affected", "--why", "tests/test_none.py"]);
     assert_eq!(unknown.status, 2);
     assert_holds(&unknown.stderr, &["there is no file `tests/test_none.py`"]);
@@ -142,20 +143,21 @@ fn why_does_not_explain_a_class_by_its_own_method() {
 
 #[test]
 fn the_walk_in_the_old_revision_ends_where_the_new_one_has_been() {
-    let tax = "def rate():\n    return 1\n\ndef tax():\n    return rate()\n";
+    let tax = "class Tax { static int rate() { return 1; } static int due() { return rate(); } }";
     let repo = Repo::with(&[
-        ("tax.py", tax),
-        ("cart.py", "from tax import tax\n\ndef total():\n    return tax()\n"),
-        ("shop.py", "from cart import total\n\ndef pay():\n    return total()\n"),
-        ("test_shop.py", "from shop import pay\n\ndef test_it():\n    pay()\n"),
-        ("test_other.py", "def test_it():\n    pass\n"),
+        ("src/main/java/Tax.java", tax),
+        ("src/main/java/Cart.java", "class Cart { static int total() { return Tax.due(); } }"),
+        ("src/main/java/Shop.java", "class Shop { static int pay() { return Cart.total(); } }"),
+        ("src/test/java/PayTest.java", "class PayTest { @Test void pays() { Shop.pay(); } }"),
+        ("src/test/java/OtherTest.java", "class OtherTest { @Test void other() {} }"),
     ]);
-    repo.commit(&[("tax.py", &tax.replace("rate", "share"))]);
-    assert_eq!(column(&repo.json(&["affected", "HEAD^!"])["tests"], "/path"), ["test_shop.py"]);
+    repo.commit(&[("src/main/java/Tax.java", &tax.replace("rate", "share"))]);
+    let answer = repo.json(&["affected", "HEAD^!"]);
+    assert_eq!(column(&answer["tests"], "/path"), ["src/test/java/PayTest.java"]);
     let mut command = repo.revgraph();
     command.env("REVGRAPH_LOG", "revgraph::query=debug").args(["affected", "HEAD^!"]);
     let log = String::from_utf8(command.output().unwrap().stderr).unwrap();
-    let entered = log.lines().filter(|it| it.contains("the links") && it.contains("\"shop.py"));
+    let entered = log.lines().filter(|it| it.contains("the links") && it.contains("Shop.java"));
     assert_eq!(entered.count(), 1, "{log}");
 }
 

@@ -13,7 +13,7 @@ use crate::base::paths;
 use crate::facts::{DeclFlags, SiteRole, Statement, StatementKind, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
-use crate::link::{EdgeKind, Key, MarkKind, Outcome};
+use crate::link::{EdgeKind, Key, Outcome};
 use crate::query::diff::changes::{Differences, SymbolChange};
 
 pub struct CodeChanges<'a, 'g> {
@@ -408,11 +408,9 @@ fn seed_symbol(
 
 /// Whether its heirs must have it when they are instantiated. Elsewhere a compiler sees to that.
 fn is_abstract(module: &Module, method: SymbolRef) -> bool {
-    let mut own = module.marks(MarkKind::Decorator).iter();
-    own.any(|mark| {
-        module.name(mark.name).starts_with("abc.abstract")
-            && module.own_end(mark.from).is_some_and(|it| it.index() == method.index())
-    })
+    module.ecosystem.class_bodies_run
+        && method.kind().is_callable()
+        && method.has(DeclFlags::ABSTRACT)
 }
 
 /// Whether a new header or value can break the loading of its file. Where effects are known they

@@ -104,6 +104,7 @@ pub fn seeds_of(
         }
     }
     seed_scripts(program, changed, &mut seeds);
+    site_changes::seed_hidden_tests(program, &edits, &mut seeds);
     unseen::seed(program, &edits, settings, !options.filter.is_empty(), &mut seeds);
     // A file that could not be analysed may use anything in its language.
     let mut families: BTreeMap<_, _> = (seeds.origins.iter().filter(|origin| !origin.1.is_empty()))

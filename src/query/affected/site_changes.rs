@@ -9,6 +9,7 @@ use super::module::Module;
 use super::nodes::{Arrival, Node, Stage};
 use super::program::{Found, Program};
 use super::seeds::{Cause, Seeds};
+use super::unseen::Edit;
 use crate::base::paths;
 use crate::facts::{DeclKind, SymbolKind};
 use crate::graph::SymbolRef;
@@ -145,6 +146,23 @@ fn imports<'m>(module: &'m Module) -> BTreeSet<(&'m str, Option<String>)> {
 /// Whether the edges to a template stand for all who may render it.
 pub fn is_site_template(program: &Program, path: &str) -> bool {
     template_name(path).is_some() && !program.sites_of(path).is_empty()
+}
+
+/// Only a run of all the tests has those that a site's own runner finds.
+pub fn seed_hidden_tests(program: &Program, edits: &[Edit], seeds: &mut Seeds) {
+    let edits = edits.iter().filter(|edit| edit.family.is_some() || !files::is_document(edit.path));
+    let in_sites = Vec::from_iter(edits.filter(|edit| !program.sites_of(edit.path).is_empty()));
+    if !in_sites.is_empty() && program.hides_tests() {
+        for Edit { path, .. } in in_sites {
+            seeds.blame(path);
+            seed_start(
+                program,
+                path,
+                "changed, and the site's runner finds tests of its own",
+                seeds,
+            );
+        }
+    }
 }
 
 /// Seeds those who may find a file by its folder. Returns whether nobody else can need it.

@@ -72,6 +72,8 @@ pub const DISCOVERED: &str = "apps runtests formats sitecustomize";
 pub const DISCOVERED_BY_OTHERS: &str = "\
     search_indexes documents translation lookups components wagtail_hooks cms_* *_registry rules \
     preferences menus badges oauth2_validators provider";
+/// A runner with one of these may find tests that Django would not.
+pub const DISCOVERY_WORDS: &str = "pattern build_suite load_tests_for_label test_loader";
 /// The files whose top-level code starts the runner.
 pub const STARTERS: &str = "manage runtests";
 /// The classes that Django looks for in a package that the settings name.

@@ -196,7 +196,12 @@ impl<'p, 'g> Edges<'p, 'g> {
     fn users_of_installed(&mut self, module: &'p Module<'g>) {
         let Some(name) = self.program.filter.installed_package(module.path()) else { return };
         let name = name.strip_suffix(".py").unwrap_or(name).replace('-', "_");
-        let keys = Key::imported_prefixes(&name).chain([Key::package(&name)]);
+        // A crate is a dependency of one project.
+        let is_marker = |path: &&String| module.ecosystem.markers.contains(&paths::file_name(path));
+        let projects =
+            self.program.tree.paths().iter().filter(is_marker).map(|it| paths::folder(it));
+        let declared = projects.chain([""]).map(|folder| Key::package(&paths::join(folder, &name)));
+        let keys = Key::imported_prefixes(&name).chain(declared);
         for user in self.program.readers(keys).into_iter().filter(|it| it.family == module.family) {
             self.add(Arrival::new(user.root(), Why::MayUse));
         }

@@ -85,18 +85,31 @@ impl<'p, 'g> Edges<'p, 'g> {
             symbol.has(DeclFlags::DECORATED)
                 || (symbol.kind().is_type() && self.program.lineage((home, symbol)).is_foreign)
         };
-        is_managed(module, user)
+        // The standard library injects nothing.
+        let is_injected =
+            |symbol| is_managed(module, symbol) && !self.is_only_wrapped((module, symbol));
+        is_injected(user)
             || match user.kind() {
                 SymbolKind::Function => {
                     self.program.module(class.path()).is_some_and(|home| is_managed(home, class))
                 }
                 SymbolKind::Method => {
-                    super::classes::is_constructor(user) && is_managed(module, user.parent())
+                    super::classes::is_constructor(user) && is_injected(user.parent())
                 }
                 SymbolKind::Field => is_managed(module, user.parent()),
                 SymbolKind::File | SymbolKind::Variable | SymbolKind::Constant => false,
                 _ => true,
             }
+    }
+
+    /// Whether all its decorators are of the standard library, and it has no base from elsewhere.
+    fn is_only_wrapped(&self, found @ (module, symbol): Found<'p, 'g>) -> bool {
+        let marks = module.marks(MarkKind::Decorator).iter();
+        let mut own = marks.filter(|mark| module.own_end(mark.from) == Some(symbol)).peekable();
+        own.peek().is_some()
+            && own.all(|mark| (module.ecosystem.is_standard)(module.name(mark.name)))
+            && module.leaving(symbol).all(|link| link.line >= symbol.outline().line)
+            && !(symbol.kind().is_type() && self.program.lineage(found).is_foreign)
     }
 
     /// A macro at the top level of a file may implement something for a type that it is given.

@@ -10,8 +10,8 @@ use crate::facts::{Expr, SiteRole, SymbolKind, is_of_package};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::lang::testing::django::{
-    ADMIN, DATABASE_WORDS, DISCOVERED, DISCOVERED_BY_OTHERS, FOUND_CLASSES, KNOWN_PACKAGES,
-    RUNNER_COMMANDS, SETTINGS, STARTERS, is_among,
+    ADMIN, DATABASE_WORDS, DISCOVERED, DISCOVERED_BY_OTHERS, DISCOVERY_WORDS, FOUND_CLASSES,
+    KNOWN_PACKAGES, RUNNER_COMMANDS, SETTINGS, STARTERS, is_among,
 };
 use crate::link::{EdgeKind, Key, MarkKind, Outcome};
 use crate::query::affected::module::{Module, kept};
@@ -148,6 +148,19 @@ impl<'g> Program<'g> {
         module.file.symbol("Migration").is_some()
             && (is_named(path, "migrations")
                 || self.part(module).imports_any(&["django.db.migrations"]))
+    }
+
+    /// Whether the settings name a runner of the project's own that looks for tests in its own way.
+    pub(in crate::query::affected) fn hides_tests(&self) -> bool {
+        self.named(python(), "TEST_RUNNER").into_iter().any(|(settings, setting)| {
+            let texts = settings.leaving(setting).filter(|link| link.outcome == Outcome::Text);
+            let conventions = self.conventions(settings.family);
+            let named = texts
+                .flat_map(|it| conventions.modules_named(settings.path(), settings.name(it.name)));
+            named.filter_map(|found| self.module(&found.0)).any(|runner| {
+                DISCOVERY_WORDS.split(' ').any(|word| runner.facts().names.find(word).is_some())
+            })
+        })
     }
 
     fn is_in_app(&self, module: &Module<'g>) -> bool {
