@@ -29,6 +29,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn weight(&self) -> u64 {
+        weight(self.counts.symbols as u64, self.counts.edges as u64)
+    }
+
     /// Sorted by path.
     pub fn skipped(&self, store: &Store) -> Result<Vec<FileEntry>> {
         all_by_path(&TrieReader::new(self.skipped, store))
@@ -112,9 +116,8 @@ impl FileEntry {
         }
     }
 
-    /// About the bytes that a walk keeps of the file once it has entered it.
     pub fn weight(&self) -> u64 {
-        self.source().map_or(0, |it| u64::from(it.symbols) * 500 + u64::from(it.edges) * 120)
+        self.source().map_or(0, |it| weight(it.symbols.into(), it.edges.into()))
     }
 
     pub fn shows_tests(&self) -> bool {
@@ -370,6 +373,11 @@ impl<'s> IndexReader<'s> {
         entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
         Ok(entries)
     }
+}
+
+/// About the bytes that a walk keeps of the files that it has entered.
+fn weight(symbols: u64, edges: u64) -> u64 {
+    symbols * 500 + edges * 120
 }
 
 fn all_by_path(trie: &TrieReader<FileEntry>) -> Result<Vec<FileEntry>> {

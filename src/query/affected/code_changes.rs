@@ -134,6 +134,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
                 }
             }
         }
+        self.seed_own_tests(seeds);
         for site in &self.differences.retargets {
             let Some(module) = program.module(site.symbol.path()) else { continue };
             let rules = module.ecosystem;
@@ -176,6 +177,30 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             let holder = home.and_then(|home| home.file.symbol(symbol.parent().key().as_str()));
             let holder = holder.and_then(|holder| program.node(holder));
             holder.into_iter().for_each(|node| seeds.add(node, &Cause::own("changed")));
+        }
+    }
+
+    /// For each file that evaluates something else on import.
+    fn seed_own_tests(&self, seeds: &mut Seeds) {
+        let mut done = BTreeSet::new();
+        for (old, new, is_same) in self.differences.changes.iter().map(sides) {
+            let Some(new) = new.filter(|it| (self.counts)(it.path())) else { continue };
+            let module = self.new.module(new.path()).filter(|it| it.has_known_effects());
+            let Some(module) = module.filter(|it| !done.contains(&it.id)) else { continue };
+            let has_new_header = (old.filter(|_| is_same))
+                .is_none_or(|old| old.outline().signature_hash != new.outline().signature_hash);
+            let counts = match new.kind() {
+                SymbolKind::File => has_new_header,
+                kind => {
+                    (has_new_header || !kind.is_callable())
+                        && load_failures::is_evaluated(module, new)
+                }
+            };
+            if counts {
+                done.insert(module.id);
+                seeds.blame(new.path());
+                load_failures::seed_own_tests(self.new, module, seeds);
+            }
         }
     }
 

@@ -6,8 +6,12 @@ use super::import_changes::Versions;
 use super::module::Module;
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
-use crate::facts::{DeclId, DeclKind, Expr, Facts, Site, SiteRole, Space, StatementKind};
+use crate::base::{paths, words};
+use crate::facts::{
+    DeclFlags, DeclId, DeclKind, Expr, Facts, Site, SiteRole, Space, StatementKind, SymbolKind,
+};
 use crate::graph::SymbolRef;
+use crate::lang::is_folder_entry;
 use crate::lang::testing::HasFacts;
 use crate::link::Outcome;
 
@@ -93,16 +97,46 @@ pub fn seed_users<'g>([old, new]: [&Program<'g>; 2], removed: SymbolRef, seeds: 
             now.facts().name(site.name) == symbol.name()
                 && !links().any(|it| it.outcome.is_resolved() && it.line == site.line)
         };
-        // Whoever imports all of a module asks for each name that it lists.
-        let is_listed = user.id == home.id
-            && symbol.parent().is_file()
-            && now.ecosystem.class_bodies_run
-            && is_bound(now, symbol.name(), u32::MAX).is_none()
-            && links().any(|it| now.own_end(it.from).is_some_and(|list| list.name() == "__all__"));
-        if is_listed
-            || (user.arriving(symbol).any(|it| it.is_eager) && eager_uses(now).any(is_stale))
-        {
+        if user.arriving(symbol).any(|it| it.is_eager) && eager_uses(now).any(is_stale) {
             seeds.add(now.root(), &cause);
+        }
+    }
+    // The file may still list it among its public names, which an import of everything asks for.
+    if home.ecosystem.class_bodies_run
+        && symbol.parent().is_file()
+        && symbol.has(DeclFlags::EXPORTED)
+        && let Some(now) = new.module(home.path())
+    {
+        seed_own_tests(new, now, seeds);
+    }
+}
+
+/// Whether making the declaration evaluates something, which may fail.
+pub fn is_evaluated(module: &Module, symbol: SymbolRef) -> bool {
+    let lines = symbol.outline().lines();
+    (symbol.kind() == SymbolKind::Field
+        && module.ecosystem.class_bodies_run
+        && !symbol.has(DeclFlags::ASSIGNED))
+        || eager_uses(module).any(|site| lines.contains(&site.line))
+}
+
+/// An import or a declaration that fails breaks all who load the file in the same way. So it is
+/// enough that some run, and those are the tests that are named after it.
+pub fn seed_own_tests(program: &Program, module: &Module, seeds: &mut Seeds) {
+    let subject = |path| {
+        let stem = paths::file_name(path).split('.').next().unwrap_or_default();
+        let name = if is_folder_entry(stem) { paths::file_name(paths::folder(path)) } else { stem };
+        let is_own =
+            |word: &String| !matches!(word.as_str(), "test" | "tests" | "unittest" | "spec");
+        Vec::from_iter(words::words(name).into_iter().filter(is_own))
+    };
+    let (own, cause) = (subject(module.path()), Cause::at(module.path(), "may now fail on import"));
+    for (test, _) in program.test_files().filter(|_| module.has_known_effects()) {
+        if test.id != module.id
+            && subject(test.path()) == own
+            && test.links().links.files().any(|path| path == module.path())
+        {
+            seeds.add_tests(test, &cause);
         }
     }
 }

@@ -6,8 +6,8 @@ use super::changes::Differences;
 use super::{ChangeKind, Impacted};
 use crate::base::error::Result;
 use crate::facts::id_of;
-use crate::graph::{Edges, Step, SymbolRef, dispatch, walk, walk_while};
-use crate::link::EdgeKind;
+use crate::graph::{Edges, Graph, Step, SymbolRef, dispatch, walk, walk_while};
+use crate::link::{EdgeKind, Key};
 use crate::query::answers::EntryPoint;
 use crate::query::flows::touched_flows;
 
@@ -49,14 +49,11 @@ pub fn impacted(differences: &Differences) -> Result<Impact> {
 
     let frontier =
         nearest.iter().map(|&(symbol, ..)| symbol).filter(|symbol| symbol.carries_changes());
-    let (mut entered, mut left) = (FxHashSet::default(), new.catalog.walk_memory()?);
-    let is_affordable = |_, frontier: &[SymbolRef]| {
-        for path in frontier.iter().map(|it| it.path()).filter(|&it| entered.insert(it.to_owned()))
-        {
-            left = left.saturating_sub(new.index.file(path)?.map_or(0, |entry| entry.weight()));
-        }
-        Ok(left > 0)
-    };
+    let mut budget =
+        Budget { graph: new, entered: FxHashSet::default(), left: new.catalog.walk_memory()? };
+    let has_room_for_all = new.snapshot.weight() < budget.left;
+    let is_affordable =
+        |_, frontier: &[SymbolRef]| Ok(has_room_for_all || budget.covers(frontier)?);
     let walked = walk_while(frontier.collect(), seen, is_affordable, |symbol| {
         dispatch::dependents(new, symbol)
     })?;
@@ -76,6 +73,30 @@ pub fn impacted(differences: &Differences) -> Result<Impact> {
     let further = further.iter().map(|step| row(dependent(step), step.depth + 1));
     let impacted = nearest.into_iter().map(|nearest| row(nearest, 1)).chain(further).collect();
     Ok(Impact { impacted, flows, is_cut })
+}
+
+struct Budget<'g> {
+    graph: &'g Graph<'g>,
+    entered: FxHashSet<String>,
+    left: u64,
+}
+
+impl Budget<'_> {
+    /// Pays for the files that may use the symbols, before any is opened.
+    fn covers(&mut self, symbols: &[SymbolRef]) -> Result<bool> {
+        for symbol in symbols {
+            for entry in
+                self.graph.index.readers(Key::name(symbol.path(), symbol.outline().name()))?
+            {
+                let cost = entry.weight();
+                if self.entered.insert(entry.path) {
+                    let Some(left) = self.left.checked_sub(cost) else { return Ok(false) };
+                    self.left = left;
+                }
+            }
+        }
+        Ok(true)
+    }
 }
 
 fn dependent<'g>(step: &Step<'g>) -> Dependent<'g> {
