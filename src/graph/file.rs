@@ -2,8 +2,7 @@
 
 use std::sync::OnceLock;
 
-use xxhash_rust::xxh3::xxh3_64;
-
+use super::HashIndex;
 use super::SymbolRef;
 use super::link_index::LinkIndex;
 use crate::base::error::Result;
@@ -25,7 +24,7 @@ pub(crate) struct File {
     pub links_hash: Option<store::Hash>,
     pub(super) links: OnceLock<LinkIndex>,
     /// A hash of each symbol's key, and its index, sorted.
-    by_key: OnceLock<Vec<(u32, u32)>>,
+    by_key: OnceLock<HashIndex>,
     role: OnceLock<Role>,
     is_test_code: OnceLock<bool>,
 }
@@ -81,17 +80,9 @@ impl File {
     }
 
     pub fn symbol(&self, key: &str) -> Option<SymbolRef<'_>> {
-        let hash_of = |key: &str| xxh3_64(key.as_bytes()) as u32;
-        let by_key = self.by_key.get_or_init(|| {
-            let hashes = self.outline.symbols.iter().map(|symbol| hash_of(symbol.key().as_str()));
-            let mut pairs: Vec<_> = hashes.zip(0..).collect();
-            pairs.sort_unstable();
-            pairs
-        });
-        let hash = hash_of(key);
-        let candidates = &by_key[by_key.partition_point(|pair| pair.0 < hash)..];
-        (candidates.iter().take_while(|pair| pair.0 == hash))
-            .map(|&(_, index)| SymbolRef { file: self, index })
+        let keys = || self.outline.symbols.iter().map(|symbol| symbol.key().as_str());
+        (self.by_key.get_or_init(|| HashIndex::new(keys())).candidates(key))
+            .map(|index| SymbolRef { file: self, index })
             .find(|symbol| symbol.key().as_str() == key)
     }
 }

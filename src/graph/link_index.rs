@@ -1,16 +1,13 @@
 //! Finds the links of one file by either of their ends.
 
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::SymbolRef;
+use super::{HashIndex, SymbolRef};
 use crate::link::{Link, Links};
 
 /// A file's links, sorted for search from either end.
 #[derive(Default)]
 pub struct LinkIndex {
     pub links: Links,
-    /// Each end with the hash of its key, sorted.
-    ends_by_key: Vec<(u32, u32)>,
+    ends_by_key: HashIndex,
     by_source: Vec<u32>,
     /// Resolved edges by their target, then guesses by their name.
     by_target: Vec<u32>,
@@ -18,9 +15,7 @@ pub struct LinkIndex {
 
 impl LinkIndex {
     pub(super) fn new(links: Links) -> Self {
-        let keys = links.ends.iter().map(|end| hash_of(links.names.get(end.key)));
-        let mut ends_by_key: Vec<_> = keys.zip(0..).collect();
-        ends_by_key.sort_unstable();
+        let ends_by_key = HashIndex::new(links.ends.iter().map(|end| links.names.get(end.key)));
         let mut by_source: Vec<u32> = (0..links.edges.len() as u32).collect();
         let mut by_target = by_source.clone();
         by_source.sort_by_key(|&edge| links.edges[edge as usize].from);
@@ -34,10 +29,8 @@ impl LinkIndex {
     }
 
     pub fn end_of(&self, symbol: SymbolRef, own: &str) -> Option<u32> {
-        let (key, hash) = (symbol.key().as_str(), hash_of(symbol.key().as_str()));
-        let rest = &self.ends_by_key[self.ends_by_key.partition_point(|it| it.0 < hash)..];
-        let mut candidates = rest.iter().take_while(|it| it.0 == hash).map(|it| it.1);
-        candidates.find(|&end| self.place(end, own) == (symbol.path(), key))
+        let key = symbol.key().as_str();
+        self.ends_by_key.candidates(key).find(|&end| self.place(end, own) == (symbol.path(), key))
     }
 
     pub fn leaving(&self, end: u32) -> impl Iterator<Item = &Link> {
@@ -74,10 +67,6 @@ pub(super) fn place<'a>(links: &'a Links, end: u32, own: &'a str) -> (&'a str, &
     let end = links.ends[end as usize];
     let path = Some(links.names.get(end.path)).filter(|path| !path.is_empty());
     (path.unwrap_or(own), links.names.get(end.key))
-}
-
-fn hash_of(key: &str) -> u32 {
-    xxh3_64(key.as_bytes()) as u32
 }
 
 fn target_order(link: &Link) -> (u8, u32) {

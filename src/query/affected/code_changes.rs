@@ -59,7 +59,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             let is_put_somewhere = || {
                 let module = self.old.module(old.path());
                 let effects = module.map(|it| self.old.effects(it, it.node(old.index())));
-                effects.is_some_and(|it| it.is_outside || !it.places.is_empty())
+                effects.is_some_and(|it| it.change_anything())
             };
             let marked = DeclFlags::DECORATED | DeclFlags::FIXTURE | DeclFlags::AUTOUSE;
             match old.outline().signature_hash != new.outline().signature_hash {
@@ -180,7 +180,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
         }
     }
 
-    /// For each file that evaluates something else on import.
+    /// Once for each file that evaluates something else on import, or has lost a public name.
     fn seed_own_tests(&self, seeds: &mut Seeds) {
         let mut done = BTreeSet::new();
         for (old, new, is_same) in self.differences.changes.iter().map(sides) {
@@ -199,6 +199,17 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             if counts {
                 done.insert(module.id);
                 seeds.blame(new.path());
+                load_failures::seed_own_tests(self.new, module, seeds);
+            }
+        }
+        for symbol in self.removed() {
+            if let Some([(_, old), (_, module)]) = self.versions(symbol.path())
+                && old.has_known_effects()
+                && module.has_known_effects()
+                && load_failures::may_be_listed(old, symbol)
+                && done.insert(module.id)
+            {
+                seeds.blame(symbol.path());
                 load_failures::seed_own_tests(self.new, module, seeds);
             }
         }
@@ -263,9 +274,7 @@ fn seed_statements([(_, old), (_, module)]: Versions, seeds: &mut Seeds) {
     for statement in added {
         let Node::Statement(_, index) = statement else { continue };
         match module.statements()[index as usize].kind {
-            StatementKind::Directive => {
-                (1..module.symbols().len() as u32).for_each(|it| seeds.add(module.node(it), &cause))
-            }
+            StatementKind::Directive => seeds.add_symbols(module, &cause),
             StatementKind::TypeDirective => {
                 let types = module
                     .facts()
@@ -290,8 +299,7 @@ fn only_chooses_imports<'g>(program: &Program<'g>, module: &Module<'g>, node: No
     sites.clone().any(|site| site.role == SiteRole::Import)
         && sites.clone().all(|site| site.role != SiteRole::Call)
         && module.symbols()[1..].iter().all(|symbol| !lines.contains(&symbol.line))
-        && !effects.is_outside
-        && effects.places.is_empty()
+        && !effects.change_anything()
 }
 
 /// For a file whose top-level code is the same, but leads somewhere else.
@@ -326,10 +334,8 @@ fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
                 symbol.kind(),
                 SymbolKind::Constant | SymbolKind::Variable | SymbolKind::Field
             );
-            let registers = || {
-                let effects = program.effects(module, module.node(symbol.index()));
-                effects.is_outside || !effects.places.is_empty()
-            };
+            let registers =
+                || program.effects(module, module.node(symbol.index())).change_anything();
             // Only a constant's place can be its value, so only there does a newcomer displace others.
             let is_placed =
                 module.ecosystem.has_folder_packages && symbol.kind() == SymbolKind::Constant;

@@ -34,7 +34,7 @@ pub fn seed(versions @ [(earlier, old), (program, module)]: Versions, seeds: &mu
         });
         let is_foreign = |it: &&str| !(module.ecosystem.is_standard)(it);
         if !lost.is_empty() && !gained.is_empty() && lost.iter().chain(&gained).any(is_foreign) {
-            (1..module.symbols().len() as u32).for_each(|it| seeds.add(module.node(it), &cause));
+            seeds.add_symbols(module, &cause);
         }
         let words = lost.into_iter().chain(gained).flat_map(identifier_words);
         seed_users(module, &words.collect(), seeds);
@@ -53,8 +53,7 @@ pub fn seed(versions @ [(earlier, old), (program, module)]: Versions, seeds: &mu
             && !was_used(name)
     };
     if module.ecosystem.has_macros && old.facts().decls.iter().any(was_unnamed) {
-        (1..module.symbols().len() as u32)
-            .for_each(|symbol| seeds.add(module.node(symbol), &cause));
+        seeds.add_symbols(module, &cause);
     }
     // A name that the file does not use itself is there for others.
     if changed.iter().any(|name| are.contains_key(name) && !used.contains(name)) {

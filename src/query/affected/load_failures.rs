@@ -101,14 +101,13 @@ pub fn seed_users<'g>([old, new]: [&Program<'g>; 2], removed: SymbolRef, seeds: 
             seeds.add(now.root(), &cause);
         }
     }
-    // The file may still list it among its public names, which an import of everything asks for.
-    if home.ecosystem.class_bodies_run
+}
+
+/// Whether its file may list it among its public names, which an import of everything asks for.
+pub fn may_be_listed(module: &Module, symbol: SymbolRef) -> bool {
+    module.ecosystem.class_bodies_run
         && symbol.parent().is_file()
         && symbol.has(DeclFlags::EXPORTED)
-        && let Some(now) = new.module(home.path())
-    {
-        seed_own_tests(new, now, seeds);
-    }
 }
 
 /// Whether making the declaration evaluates something, which may fail.
@@ -131,7 +130,7 @@ pub fn seed_own_tests(program: &Program, module: &Module, seeds: &mut Seeds) {
         Vec::from_iter(words::words(name).into_iter().filter(is_own))
     };
     let (own, cause) = (subject(module.path()), Cause::at(module.path(), "may now fail on import"));
-    for (test, _) in program.test_files().filter(|_| module.has_known_effects()) {
+    for (test, _) in program.test_files() {
         if test.id != module.id
             && subject(test.path()) == own
             && test.links().links.files().any(|path| path == module.path())

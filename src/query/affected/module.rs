@@ -3,8 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use xxhash_rust::xxh3::xxh3_64;
-
 use super::edges::{Mentions, Strings};
 use super::nodes::{Aspect, ModuleId, Node};
 use crate::base::error::{Error, Result};
@@ -12,7 +10,7 @@ use crate::base::threads::checkpoint;
 use crate::facts::{
     DeclFlags, DeclId, Facts, NameId, OutlineSymbol, Statement, StatementKind, SymbolKind,
 };
-use crate::graph::{File, Graph, LinkIndex, SymbolRef};
+use crate::graph::{File, Graph, HashIndex, LinkIndex, SymbolRef};
 use crate::lang::testing::{Code, ECOSYSTEMS, Ecosystem, HasFacts};
 use crate::link::{Link, Mark, MarkKind};
 use crate::runners::TestFile;
@@ -71,8 +69,7 @@ pub struct Module<'g> {
     /// For each end of its links, the symbol of this file that it is.
     own_ends: OnceLock<Vec<Option<u32>>>,
     children: OnceLock<Vec<Vec<u32>>>,
-    /// Each symbol with the hash of its name, sorted.
-    by_name: OnceLock<Vec<(u64, u32)>>,
+    by_name: OnceLock<HashIndex>,
     /// The members that are declared apart from their types.
     pub(super) detached: OnceLock<Vec<u32>>,
     pub(super) tests: OnceLock<Option<TestFile>>,
@@ -228,16 +225,9 @@ impl<'g> Module<'g> {
     }
 
     pub fn named<'m>(&'m self, name: &'m str) -> impl Iterator<Item = SymbolRef<'g>> + use<'m, 'g> {
-        let by_name = self.by_name.get_or_init(|| {
-            let hashes = self.file.symbols().skip(1).map(|it| xxh3_64(it.name().as_bytes()));
-            let mut all: Vec<_> = hashes.zip(1..).collect();
-            all.sort_unstable();
-            all
-        });
-        let hash = xxh3_64(name.as_bytes());
-        let rest = by_name[by_name.partition_point(|it| it.0 < hash)..].iter();
-        let candidates = rest.take_while(move |it| it.0 == hash).map(|it| self.symbol(it.1));
-        candidates.filter(move |symbol| symbol.name() == name)
+        let names = || HashIndex::new(self.file.symbols().map(SymbolRef::name));
+        let candidates = self.by_name.get_or_init(names).candidates(name).map(|it| self.symbol(it));
+        candidates.filter(move |symbol| !symbol.is_file() && symbol.name() == name)
     }
 
     /// The symbol that a declaration is, or else the file.

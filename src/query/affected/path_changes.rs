@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::data::DataFiles;
+use super::data::{DataFiles, Fields};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
@@ -49,7 +49,7 @@ impl<'p, 'g> PathChanges<'p, 'g> {
                 .nearest(path, ECOSYSTEMS[family].markers)
                 .filter(|_| !has_code)
                 .unwrap_or(folder);
-            self.data.seed_readers(path, seeds);
+            self.data.seed_readers(path, &Fields::default(), seeds);
             if has_code || !files::is_document(path) {
                 let is_known = program.has_own_code(project, Some(family));
                 let project = if is_known { project } else { self.program.project_around(path) };

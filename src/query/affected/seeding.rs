@@ -88,7 +88,7 @@ pub fn seeds_of(
         {
             let former = code.old.tree.read(path).filter(|_| !options.assume_changed);
             let fields = Fields::between([former, program.tree.read(path)]);
-            let is_read = others.data.seed_field_readers(path, &fields, &mut seeds);
+            let is_read = others.data.seed_readers(path, &fields, &mut seeds);
             let touched = touched.into_iter().chain(is_read.then_some(path.as_str()));
             edits.extend(touched.map(|path| Edit { path, family: None }));
             continue;

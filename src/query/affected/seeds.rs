@@ -67,7 +67,13 @@ impl Seeds {
 
     /// Everything in a file, and loading it.
     pub fn add_file(&mut self, module: &Module, cause: &Cause) {
-        (0..module.symbols().len() as u32).for_each(|symbol| self.add(module.node(symbol), cause));
+        self.add(module.root(), cause);
+        self.add_symbols(module, cause);
+    }
+
+    /// Everything in a file, without loading it.
+    pub fn add_symbols(&mut self, module: &Module, cause: &Cause) {
+        (1..module.symbols().len() as u32).for_each(|symbol| self.add(module.node(symbol), cause));
     }
 
     /// The tests of a file, without whatever else uses it.

@@ -17,7 +17,7 @@ use super::program::Program;
 pub struct Slice<'p, 'g> {
     pub program: &'p Program<'g>,
     granularity: Granularity,
-    pub is_settled: Settled<'p>,
+    is_settled: Settled<'p>,
     numbers: FxHashMap<Node, network::Node>,
     nodes: Vec<Node>,
     /// For each node, once they have been asked for.

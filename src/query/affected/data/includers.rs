@@ -101,22 +101,25 @@ impl<'t> Includers<'t> {
 
     /// Whether it would change a job that runs tests to name another file.
     fn is_of_test_job(&self, workflow: &str, path: &str) -> bool {
-        let name = paths::file_name(path);
-        let other =
-            self.tree.read(workflow).map(|text| text.replace(name, &format!("other-{name}")));
+        let other = self.naming_another(workflow, path);
         workflows::changes_tests(self.tree, workflow, other.as_deref()) != Some(false)
     }
 
     /// Whether a manifest names it only in parts that no test depends on.
     fn is_only_for_tools(&self, manifest: &str, path: &str) -> bool {
-        let (name, tree) = (paths::file_name(path), self.tree);
-        let text = tree.read(manifest).unwrap_or("").replace(name, &format!("other-{name}"));
+        let (tree, text) = (self.tree, self.naming_another(manifest, path).unwrap_or_default());
         let other = Edited { tree, path: manifest, text };
         let mut changes = PACKAGES.iter().filter_map(|it| it.compare(Some(&other), tree, manifest));
         changes.next().is_some_and(|it| {
             it.direct.is_empty()
                 && !(it.has_new_settings || it.has_new_metadata || it.has_new_servers)
         })
+    }
+
+    /// The text of `outer` as it would be with another file in the place of that one.
+    fn naming_another(&self, outer: &str, path: &str) -> Option<String> {
+        let name = paths::file_name(path);
+        self.tree.read(outer).map(|text| text.replace(name, &format!("other-{name}")))
     }
 
     fn read_alike(&mut self, project: &str, extension: &str) -> bool {

@@ -94,13 +94,8 @@ impl<'p, 'g> DataFiles<'p, 'g> {
     }
 
     /// Seeds the code that spells the file, or its folder. Whether there is any.
-    pub fn seed_readers(&self, path: &str, seeds: &mut Seeds) -> bool {
-        let target = self.target(path, Nature::Document);
-        self.seed_mentions(&target, &Cause::at(path, "changed"), seeds).is_read
-    }
-
-    /// As [`Self::seed_readers`], but for the runners' settings that take only other fields from it.
-    pub fn seed_field_readers(&self, path: &str, fields: &Fields, seeds: &mut Seeds) -> bool {
+    /// A runner's settings do not count if they take only other `fields` than those that changed.
+    pub fn seed_readers(&self, path: &str, fields: &Fields, seeds: &mut Seeds) -> bool {
         let target = Target { fields: Some(fields), ..self.target(path, Nature::Document) };
         self.seed_mentions(&target, &Cause::at(path, "changed"), seeds).is_read
     }

@@ -30,6 +30,12 @@ pub struct Effects {
     pub calls_values: bool,
 }
 
+impl Effects {
+    pub fn change_anything(&self) -> bool {
+        self.is_outside || !self.places.is_empty()
+    }
+}
+
 /// Follows what some top-level code calls.
 struct Run<'p, 'g> {
     program: &'p Program<'g>,
