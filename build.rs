@@ -37,6 +37,7 @@ pub const IGNORED_MODULES: &[&str] = &[
     "render",
     "runners",
     "server",
+    "snapshot/recordings",
 ];
 
 /// A module of this name, at any depth, holds test conventions or the helpers of unit tests.

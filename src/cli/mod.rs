@@ -14,6 +14,7 @@ mod log;
 mod output;
 mod progress;
 mod range;
+mod running;
 
 use std::process::ExitCode;
 

@@ -21,7 +21,8 @@ pub(crate) struct Commit {
     /// The author's, in ISO 8601.
     pub(crate) date: String,
     pub(crate) subject: String,
-    committed: i64,
+    /// In seconds since the epoch.
+    pub(crate) committed: i64,
 }
 
 pub(crate) struct Log<'r> {

@@ -4,13 +4,12 @@ use gix::ObjectId;
 use rustc_hash::FxHashSet;
 
 use super::revisions::{peel, uses_reftable};
-use super::{Repository, TreeId, cannot_read};
+use super::{Repository, Revision, cannot_read};
 use crate::base::error::Result;
 
 impl Repository {
-    /// The tree of every branch and tag, and of each worktree's `HEAD`. A broken reference is
-    /// passed over.
-    pub(crate) fn referenced_trees(&self) -> Result<FxHashSet<TreeId>> {
+    /// Each worktree's `HEAD`, and then every branch and tag. A broken reference is passed over.
+    pub(crate) fn referenced_revisions(&self) -> Result<Vec<Revision>> {
         let repo = self.local();
         let ids: FxHashSet<_> = if uses_reftable(&repo) {
             let listed = self.ask_git(&["for-each-ref", "--format=%(objectname)"])?;
@@ -30,6 +29,7 @@ impl Repository {
         });
         let heads = linked.chain(["main-worktree/HEAD".to_owned()]);
         let heads = heads.filter_map(|name| self.resolve(&name).ok());
-        Ok(tips.chain(heads).map(|revision| revision.tree).collect())
+        let mut seen = FxHashSet::default();
+        Ok(heads.chain(tips).filter(|revision| seen.insert(*revision)).collect())
     }
 }

@@ -96,6 +96,13 @@ impl Repository {
         }
     }
 
+    /// The tree with this full id, if the repository has it.
+    pub(crate) fn tree_named(&self, id: &str) -> Option<Revision> {
+        let (repo, id) = (self.local(), ObjectId::from_hex(id.as_bytes()).ok()?);
+        let is_there = id.kind() == repo.object_hash() && repo.has_object(id);
+        is_there.then(|| peel(&repo, id, "a tree").ok())?.filter(|it| it.commit.is_none())
+    }
+
     pub(crate) fn is_shallow(&self) -> bool {
         self.local().shallow_commits().is_ok_and(|edge| edge.is_some())
     }

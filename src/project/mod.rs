@@ -6,6 +6,7 @@
 
 mod comparison;
 mod maintenance;
+mod recording;
 mod shorthands;
 mod snapshot;
 

@@ -247,7 +247,10 @@ impl Snapshot {
         &self.capture.dirty
     }
 
-    fn ask<T: Send>(&self, mut question: impl FnMut(&Graph) -> Result<T> + Send) -> Result<T> {
+    pub(super) fn ask<T: Send>(
+        &self,
+        mut question: impl FnMut(&Graph) -> Result<T> + Send,
+    ) -> Result<T> {
         self.project.run(|catalog| question(&Graph::of(catalog, &self.capture)?))
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::Answer;
+use super::affected::recorded;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::git::Revision;
 use crate::graph::{Graph, Label};
@@ -56,6 +57,8 @@ pub struct Transferred {
     pub packs: usize,
     /// Their size.
     pub bytes: u64,
+    /// The files of recordings that were moved.
+    pub recordings: usize,
 }
 
 /// `graph` is asked for only once the store has proved intact, since damage would be mended then.
@@ -113,7 +116,8 @@ fn inspect<'c>(
 pub fn gc(catalog: &Catalog, keep_for: Duration) -> Result<Answer<Collected>> {
     let (store, head) = (&catalog.store, catalog.repository.head()?);
     let bytes_before = store.size_on_disk() + store.remove_other_versions();
-    let collection = match catalog.collect(keep_for) {
+    let collection = recorded::collect(catalog, keep_for).and_then(|()| catalog.collect(keep_for));
+    let collection = match collection {
         Err(error) if error.kind() == ErrorKind::DamagedStore => {
             store.warn(format!("{error}, so it is removed"));
             store.discard();
@@ -136,7 +140,9 @@ pub fn push(
     timeout: Duration,
 ) -> Result<Answer<Transferred>> {
     let remote = Remote::open(address, true, timeout);
-    let outcome = remote.and_then(|remote| catalog.push(revision, &remote));
+    let outcome = remote.and_then(|remote| {
+        Ok((catalog.push_recordings(revision, &remote)?, catalog.push(revision, &remote)?))
+    });
     report(catalog, revision, address, "push", outcome)
 }
 
@@ -147,7 +153,9 @@ pub fn pull(
     timeout: Duration,
 ) -> Result<Answer<Transferred>> {
     let remote = Remote::open(address, false, timeout);
-    let outcome = remote.and_then(|remote| catalog.pull(revision, &remote));
+    let outcome = remote.and_then(|remote| {
+        Ok((catalog.pull_recordings(revision, &remote)?, catalog.pull(revision, &remote)?))
+    });
     report(catalog, revision, address, "pull", outcome)
 }
 
@@ -157,14 +165,14 @@ fn report(
     revision: &Revision,
     address: &Address,
     direction: &'static str,
-    outcome: Result<Transfer>,
+    outcome: Result<(usize, Transfer)>,
 ) -> Result<Answer<Transferred>> {
-    let (Transfer { tree, packs, bytes }, failure) = match outcome {
-        Err(error) if error.kind() == ErrorKind::Io => (Transfer::default(), Some(error)),
+    let ((recordings, Transfer { tree, packs, bytes }), failure) = match outcome {
+        Err(error) if error.kind() == ErrorKind::Io => (Default::default(), Some(error)),
         outcome => (outcome?, None),
     };
     let (url, tree) = (address.to_string(), tree.map(|tree| tree.to_string()));
-    let body = Transferred { direction, url, tree, packs, bytes };
+    let body = Transferred { direction, url, tree, packs, bytes, recordings };
     let mut answer = Answer::about(Label::of(*revision), body);
     if let Some(error) = failure {
         catalog.store.warn(error.to_string());

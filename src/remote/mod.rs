@@ -56,6 +56,13 @@ impl Remote {
         self.for_each(names, SMALL_REQUEST, async |files, path| Ok(files.head(&path).await?.size))
     }
 
+    /// The names of the files in a folder.
+    pub(crate) fn list(&self, folder: &str) -> Result<Vec<String>> {
+        let found =
+            self.wait(SMALL_REQUEST, self.files.list_with_delimiter(Some(&folder.into())))?;
+        Ok(found.objects.iter().filter_map(|it| Some(it.location.filename()?.to_owned())).collect())
+    }
+
     /// Others see the old file or the new one, never a part.
     pub(crate) fn upload(&self, name: &str, bytes: Vec<u8>) -> Result<()> {
         let path = Path::from(name);

@@ -1,10 +1,9 @@
 //! The text of `affected`.
 
-use std::collections::BTreeMap;
-
 use super::lines::{FAINT, Lines, PLACE, PLAIN, STRONG};
-use super::{Render, count, place};
-use crate::query::answers::{Affected, AffectedTest, ChainStep, Verdict};
+use super::record::by_reason;
+use super::{Render, count, duration, place};
+use crate::query::answers::{Affected, AffectedTest, ChainStep, Evidence, Verdict};
 
 /// A longer chain is shown by its ends, unless everything is asked for.
 const MAX_STEPS: usize = 5;
@@ -20,6 +19,7 @@ impl Render for Affected {
             let lead = if self.all { "Everything must run: " } else { "" };
             out.warning(&format!("{lead}{reason}."));
         }
+        saving(self).into_iter().for_each(|line| out.line(PLAIN, &line));
         if self.total == 0 {
             out.warning(
                 "No tests were recognised; --filter or `[tests]` in .revgraph.toml can name them.",
@@ -27,10 +27,16 @@ impl Render for Affected {
         }
         out.blank();
         let is_abridged = out.max_rows() < usize::MAX;
+        let is_recorded =
+            self.time.is_some() || self.tests.iter().any(|test| test.evidence != Evidence::Graph);
         out.table(self.tests.iter().map(|test| {
             let why = if self.all { String::new() } else { chain(&test.because, is_abridged) };
             let line = test.because.first().map_or(1, |step| step.line);
-            vec![(PLACE, place(&test.path, line)), (PLAIN, extent(test)), (FAINT, why)]
+            let mut row = vec![(PLACE, place(&test.path, line)), (PLAIN, extent(test))];
+            let evidence = if test.evidence == Evidence::Graph { "graph" } else { "recording" };
+            row.extend(is_recorded.then(|| (PLAIN, evidence.to_owned())));
+            row.push((FAINT, why));
+            row
         }));
         not_run(self).for_each(|line| out.warning(&line));
         if !self.unreached.is_empty() {
@@ -61,19 +67,15 @@ fn explain(verdict: &Verdict, revision: &str, out: &mut Lines) {
     }));
 }
 
+pub fn saving(affected: &Affected) -> Option<String> {
+    let time = affected.time.filter(|time| time.saved > 0.0)?;
+    let [saved, all] = [time.saved, time.saved + time.selected].map(duration);
+    Some(format!("By the recorded times, that saves {saved} of {all}."))
+}
+
 /// One line for each reason.
 pub fn not_run(affected: &Affected) -> impl Iterator<Item = String> {
-    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
-    for file in &affected.not_run {
-        by_reason.entry(&file.reason).or_default().push(&file.path);
-    }
-    by_reason.into_iter().map(|(reason, paths)| {
-        let others = match paths.len() - 1 {
-            0 => String::new(),
-            others => format!(" So for {}.", count(others, "more file")),
-        };
-        format!("{} is not run: {reason}.{others}", paths[0])
-    })
+    by_reason(affected.not_run.iter().map(|file| (&*file.path, &*file.reason)), "is not run")
 }
 
 fn extent(test: &AffectedTest) -> String {

@@ -1,7 +1,7 @@
 //! The text of `affected --audit`.
 
 use super::lines::{BAD, FAINT, GOOD, Lines, PLACE, PLAIN, Row};
-use super::{Render, count};
+use super::{Render, count, duration};
 use crate::query::answers::{Audit, AuditedFailure};
 
 impl Render for Audit {
@@ -55,8 +55,4 @@ fn row(failure: &AuditedFailure) -> Row {
     let is_redundant = name.contains(class) || paths.contains(class);
     let title = if is_redundant { name.clone() } else { format!("{class} {name}") };
     vec![(PLACE, place), (PLAIN, title), (FAINT, reason.clone().unwrap_or_default())]
-}
-
-fn duration(seconds: f64) -> String {
-    if seconds < 120.0 { format!("{seconds:.1} s") } else { format!("{:.1} min", seconds / 60.0) }
 }

@@ -1,6 +1,6 @@
 //! The text of `cache`.
 
-use super::lines::{Lines, STRONG};
+use super::lines::{Lines, PLAIN, STRONG};
 use super::{Render, count, megabytes};
 use crate::graph::abbreviate;
 use crate::query::answers::Transferred;
@@ -22,5 +22,9 @@ impl Render for Transferred {
             }
         };
         out.line(STRONG, &summary);
+        if self.recordings > 0 {
+            let verb = if self.direction == "push" { "Pushed" } else { "Pulled" };
+            out.line(PLAIN, &format!("{verb} {} of recordings", count(self.recordings, "file")));
+        }
     }
 }

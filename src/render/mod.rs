@@ -24,6 +24,7 @@ pub mod map;
 mod merge_check;
 mod path;
 mod problems;
+pub mod record;
 mod search;
 mod show;
 mod status;
@@ -70,4 +71,8 @@ fn place(path: &str, line: u32) -> String {
 
 fn megabytes(bytes: u64) -> String {
     format!("{:.1} MB", bytes as f64 / 1e6)
+}
+
+fn duration(seconds: f64) -> String {
+    if seconds < 120.0 { format!("{seconds:.1} s") } else { format!("{:.1} min", seconds / 60.0) }
 }

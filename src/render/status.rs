@@ -31,6 +31,7 @@ impl Render for Status {
         skipped(&self.skipped, &self.not_source, out);
         problems("Indexed in part", &self.syntax_errors, out);
         out.blank();
+        self.recordings.iter().for_each(|share| out.line(PLAIN, &super::record::share(share)));
         out.line(FAINT, &format!("Store: {} in {}", megabytes(self.store_bytes), self.store));
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 
@@ -22,6 +22,9 @@ const PAUSE: Duration = Duration::from_millis(250);
 const LATE_READS: usize = 256;
 /// The rest of a longer line says nothing about the run.
 const MAX_LINE: usize = 1024;
+
+/// Changes a process before it is started.
+type Adapt<'a> = &'a dyn Fn(&mut Command);
 
 /// One run of a test runner. `Display` gives it as a line for a POSIX shell at the repository's root.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -95,14 +98,26 @@ impl TestCommand {
     /// Runs it to its end, on this process's streams. It is an error if the runner finds none of
     /// the tests that it was given, and a success if the project skips or deselects them all.
     pub fn run(&self, root: &Path) -> Result<ExitStatus> {
-        self.as_installed().run_as_it_is(root)
+        self.run_with(root, false, &|_| {})
     }
 
-    fn run_as_it_is(&self, root: &Path) -> Result<ExitStatus> {
-        let cannot_start = |cause| {
-            Error::caused(ErrorKind::Io, format!("cannot start `{}`", self.program()), cause)
-                .with_hint("put it on the PATH, or give the command under [[tests.suite]]")
-        };
+    /// With `is_aside`, all its output goes to stderr.
+    pub(crate) fn run_with(&self, root: &Path, is_aside: bool, adapt: Adapt) -> Result<ExitStatus> {
+        self.as_installed().run_as_it_is(root, is_aside, adapt)
+    }
+
+    /// Runs it to its end, and passes nothing on.
+    pub(super) fn output(&self, root: &Path) -> Result<Output> {
+        self.process(root).output().map_err(|cause| self.cannot_start(cause))
+    }
+
+    fn cannot_start(&self, cause: io::Error) -> Error {
+        Error::caused(ErrorKind::Io, format!("cannot start `{}`", self.program()), cause)
+            .with_hint("put it on the PATH, or give the command under [[tests.suite]]")
+    }
+
+    fn run_as_it_is(&self, root: &Path, is_aside: bool, adapt: Adapt) -> Result<ExitStatus> {
+        let cannot_start = |cause| self.cannot_start(cause);
         if !root.join(&self.folder).is_dir() {
             return Err(Error::new(
                 ErrorKind::Io,
@@ -110,18 +125,22 @@ impl TestCommand {
             ));
         }
         let mut process = self.process(root);
+        adapt(&mut process);
+        if is_aside {
+            process.stdout(io::stderr());
+        }
         let Some(signs) = self.signs else { return process.status().map_err(cannot_start) };
         if io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none() {
             process.envs(COLOUR.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
         }
         let mut report = Report::new(signs);
         let child = process.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let status = child.and_then(|child| relay(child, &mut report)).map_err(cannot_start)?;
+        let status = child.and_then(|it| relay(it, is_aside, &mut report)).map_err(cannot_start)?;
         if let Some((code, whole)) = &self.whole_files
             && status.code() == Some(*code)
         {
             let _ = writeln!(io::stderr(), "Running the whole files instead.");
-            return whole.run_as_it_is(root);
+            return whole.run_as_it_is(root, is_aside, adapt);
         }
         match report.finding(status) {
             Finding::Tests => Ok(status),
@@ -136,7 +155,7 @@ impl TestCommand {
 }
 
 /// Passes the child's output on as it comes, and shows each line to the report.
-fn relay(mut child: Child, report: &mut Report) -> io::Result<ExitStatus> {
+fn relay(mut child: Child, is_aside: bool, report: &mut Report) -> io::Result<ExitStatus> {
     fn forward(
         from: Option<impl Read + Send + 'static>,
         id: usize,
@@ -156,6 +175,9 @@ fn relay(mut child: Child, report: &mut Report) -> io::Result<ExitStatus> {
     forward(child.stdout.take(), 0, sender.clone());
     forward(child.stderr.take(), 1, sender);
     let mut outputs: [Box<dyn Write>; 2] = [Box::new(io::stdout()), Box::new(io::stderr())];
+    if is_aside {
+        outputs[0] = Box::new(io::stderr());
+    }
     let mut lines = [(); 2].map(|()| (StripBytes::new(), Vec::new()));
     let mut late_reads = 0;
     while late_reads < LATE_READS {

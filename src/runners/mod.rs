@@ -4,12 +4,14 @@
 //! A [`TestFile`] names the suites that take it. A [`Batch`] of such files becomes command lines,
 //! and a [`TestCommand`] runs one and judges from the runner's report whether it found its tests.
 //! A [`Placer`] tells which file each [`TestResult`] of a JUnit report belongs to.
+//! [`recording`] runs the same commands under a tracer.
 
 mod cargo;
 mod commands;
 mod execution;
 mod junit;
 mod placing;
+pub mod recording;
 mod results;
 mod runner;
 pub mod scripts;

@@ -96,8 +96,8 @@ impl Catalog {
         roots: Vec<(Vec<u8>, Root)>,
         keep_for: Duration,
     ) -> Result<Vec<(Priority, Vec<u8>, Root)>> {
-        let referenced: FxHashSet<_> =
-            self.repository.referenced_trees()?.into_iter().map(tree_row).collect();
+        let referenced = self.repository.referenced_revisions()?.into_iter();
+        let referenced: FxHashSet<_> = referenced.map(|it| tree_row(it.tree)).collect();
         let head = self.repository.head().ok().map(|head| tree_row(head.tree));
         let usage = self.store.usage();
         let last_use = |key: &[u8], root: &Root| usage.last_use(key).max(root.made);

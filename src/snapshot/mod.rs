@@ -12,6 +12,7 @@ mod extraction;
 mod gc;
 mod progress;
 mod reachable;
+pub mod recordings;
 mod records;
 mod rules;
 pub mod shared_cache;

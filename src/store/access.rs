@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::folder::{self, Part};
-use super::lock;
+use super::{lasting, lock};
 use crate::git::{Repository, Sharing};
 
-const IGNORE_FILE: &str = ".gitignore";
+pub(super) const IGNORE_FILE: &str = ".gitignore";
 
 #[derive(Default)]
 pub(super) struct Access {
@@ -57,6 +57,11 @@ impl Access {
         }
         let (sharing, is_own) = (self.sharing(), self.holds_nothing_else());
         files.iter().for_each(|file| sharing.apply(file));
+        let beside = self.folder.join(lasting::FOLDER);
+        if let Ok(entries) = fs::read_dir(&beside) {
+            entries.flatten().for_each(|entry| sharing.apply(&entry.path()));
+            sharing.apply(&beside);
+        }
         self.hide(is_own);
         if is_own {
             sharing.apply(&self.folder);
@@ -84,7 +89,9 @@ impl Access {
             let name = entry.file_name();
             let is_own_rules =
                 || fs::read_to_string(entry.path()).is_ok_and(|it| it == own_rules());
-            folder::is_part(&name) || (name == IGNORE_FILE && is_own_rules())
+            folder::is_part(&name)
+                || name == lasting::FOLDER
+                || (name == IGNORE_FILE && is_own_rules())
         })
     }
 

@@ -2,7 +2,7 @@
 //!
 //! A [`Store`] holds immutable objects, each named by its [`Hash`], and a few small named rows
 //! that point at them. A [`Trie`] is a sorted set made of such objects. Writes gather in memory
-//! until [`Store::flush`].
+//! until [`Store::flush`]. What cannot be rebuilt from git lies beside it, in [`lasting`] files.
 //!
 //! Every read is checked. A store that is busy, full or read-only keeps working from memory, and
 //! one that is damaged says so, so it can cost time but never gives a wrong answer.
@@ -16,6 +16,7 @@ mod disk;
 mod folder;
 mod guard;
 mod hash;
+mod lasting;
 mod maintenance;
 mod marks;
 mod tables;

@@ -2,24 +2,26 @@
 
 use std::io::Read;
 use std::path::PathBuf;
-use std::process::{ExitCode, ExitStatus};
+use std::process::ExitCode;
 
 use clap::Args;
 use serde::Serialize;
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::cli::EXIT_GATE;
 use crate::cli::context::Context;
 use crate::cli::output::Output;
 use crate::cli::range::RangeArguments;
-use crate::cli::{EXIT_ERROR, EXIT_GATE};
+use crate::cli::running::Progress;
 use crate::git::{Sides, listed_paths};
 use crate::project::{Comparison, Project};
 use crate::query::Answer;
 use crate::query::answers::{
     Affected, AffectedOptions, AffectedProject, Granularity, Runner, Shard, TestCommand,
 };
-use crate::render::affected::not_run;
+use crate::render::affected::{not_run, saving};
 use crate::render::plain;
+use crate::render::record::{not_recorded, summary};
 
 /// List, or run, the tests that a change can break
 #[derive(Args)]
@@ -56,6 +58,12 @@ pub struct Arguments {
     /// Run the selection, by default with each project's own runner, and exit as it does
     #[arg(long, conflicts_with_all = ["json", "rev"])]
     run: bool,
+    /// Renew the recordings of the tests that are run
+    #[arg(long, requires = "run", conflicts_with = "is_static")]
+    record: bool,
+    /// Go by the graph alone, and use no recording
+    #[arg(long = "static")]
+    is_static: bool,
     /// Say why this test file is selected, or what rules it out
     #[arg(long, value_name = "TEST", conflicts_with_all = ["run", "quiet", "runner", "projects", "audit"])]
     why: Option<String>,
@@ -98,6 +106,7 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
         suites: arguments.suite.clone(),
         shard: arguments.shard,
         why: arguments.why.clone(),
+        is_static: arguments.is_static,
         ..AffectedOptions::default()
     };
     let (comparison, options) = question(project, &arguments.changes, options)?;
@@ -205,32 +214,28 @@ fn run_tests(
     arguments: &Arguments,
     output: &Output,
 ) -> Result<ExitCode> {
-    let root = project.repository().work_dir().ok_or_else(|| {
-        Error::new(ErrorKind::Usage, "a bare repository has no files to run tests in")
-            .with_hint("run this in a checkout")
-    })?;
+    let root = project.checkout()?;
     if let Some(runner) = arguments.runner.filter(|&runner| selection.is_stranger(runner)) {
         let problem = format!("none of the tests is written for {runner}");
         return Err(Error::new(ErrorKind::Usage, problem)
             .with_hint("leave out --runner, or name the runner under [[tests.suite]]"));
     }
-    let say = |line: String| {
-        if arguments.quiet { Ok(()) } else { output.raw(&format!("{}\n", plain(&line))) }
-    };
+    let progress = Progress { output, is_quiet: arguments.quiet };
     let reason = selection.reason.as_ref().map_or(String::new(), |reason| format!(": {reason}"));
-    say(format!("{} of {} test files affected{reason}", selection.tests.len(), selection.total))?;
-    let mut failure = None;
-    for command in commands {
-        say(format!("$ {}", command.as_installed()))?;
-        let code = match command.run(root) {
-            Ok(status) => (!status.success()).then(|| exit_code(status)),
-            Err(error) => {
-                output.error(&error);
-                Some(ExitCode::from(EXIT_ERROR))
-            }
-        };
-        failure = failure.or(code);
-    }
+    let (selected, total) = (selection.tests.len(), selection.total);
+    progress.say(&format!("{selected} of {total} test files affected{reason}"))?;
+    saving(selection).map(|line| progress.say(&line)).transpose()?;
+    let failure = if arguments.record {
+        let mut recording = project.begin_recording(false)?;
+        let jobs = recording.jobs(selection, arguments.runner, &arguments.runner_arg);
+        let failure = progress.run_all(&jobs, |job| &job.command, |job| recording.run(job))?;
+        let recorded = recording.finish(arguments.shard.is_some())?.body;
+        not_recorded(&recorded).for_each(|line| output.warning(&line));
+        progress.say(&summary(&recorded))?;
+        failure
+    } else {
+        progress.run_all(commands, |command| command, |command| command.run(root))?
+    };
     match failure {
         None if !selection.projects_without_tests.is_empty() && arguments.runner.is_none() => Err(
             Error::new(ErrorKind::Usage, "the change is to a project in which no tests were recognised")
@@ -238,12 +243,4 @@ fn run_tests(
         ),
         _ => Ok(failure.unwrap_or(ExitCode::SUCCESS)),
     }
-}
-
-fn exit_code(status: ExitStatus) -> ExitCode {
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return ExitCode::from(128 + signal as u8);
-    }
-    ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1))
 }

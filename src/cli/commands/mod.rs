@@ -24,6 +24,7 @@ mod map;
 mod mcp;
 mod merge_check;
 mod path;
+mod record;
 mod search;
 mod show;
 mod status;
@@ -61,6 +62,7 @@ pub enum Command {
     #[command(subcommand)]
     Hooks(hooks::Command),
     Affected(affected::Arguments),
+    Record(record::Arguments),
     Cypher(cypher::Arguments),
     Export(export::Arguments),
     Verify(verify::Arguments),
@@ -96,6 +98,7 @@ pub fn run(context: &Context, command: &Command) -> Result<ExitCode> {
         Command::History(arguments) => history::run(context, arguments),
         Command::Hooks(command) => hooks::run(context, command),
         Command::Affected(arguments) => affected::run(context, arguments),
+        Command::Record(arguments) => record::run(context, arguments),
         Command::Cypher(arguments) => cypher::run(context, arguments),
         Command::Export(arguments) => export::run(context, arguments),
         Command::Verify(arguments) => verify::run(context, arguments),

@@ -1,13 +1,13 @@
 //! What `affected` is asked, and what it answers.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::num::NonZeroUsize;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 pub use super::audit::{Audit, AuditedFailure, TestTime};
+pub use super::recorded::{NotRecorded, RecordOptions, Recorded, RecordedShare};
+pub use super::shards::Shard;
 use crate::runners::{KnownFile, Suite, TestFile};
 pub use crate::runners::{Runner, TestCommand};
 
@@ -31,6 +31,27 @@ pub struct AffectedOptions {
     pub shard: Option<Shard>,
     /// The path of a test file, of which to say why it is selected or not.
     pub why: Option<String>,
+    /// Go by the graph alone, and use no recording.
+    pub is_static: bool,
+}
+
+impl AffectedOptions {
+    /// For the changes at these paths, or for all if there are none.
+    pub(super) fn at(paths: &[String]) -> Self {
+        Self { paths: (!paths.is_empty()).then(|| paths.to_vec()), ..Self::default() }
+    }
+}
+
+/// What a verdict on a test rests on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Evidence {
+    /// What it may reach.
+    #[default]
+    Graph,
+    /// What it did when it was recorded, and what that code refers to.
+    Recording,
 }
 
 /// The unit in which dependencies are followed.
@@ -42,31 +63,6 @@ pub enum Granularity {
     Symbol,
     /// A test depends on all of every file that it imports, directly or not
     File,
-}
-
-/// One of several parts, parsed from `I/N` with `I` counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    index: NonZeroUsize,
-    count: NonZeroUsize,
-}
-
-impl Shard {
-    pub(super) fn has(self, position: usize) -> bool {
-        position % self.count == self.index.get() - 1
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = |(index, count): (&str, &str)| {
-            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
-        };
-        let shard = text.split_once('/').and_then(parse).filter(|shard| shard.index <= shard.count);
-        shard.ok_or("expected I/N with I from 1 to N, such as 2/4")
-    }
 }
 
 /// The tests that a change can break.
@@ -90,6 +86,8 @@ pub struct Affected {
     pub unreached: Vec<String>,
     /// The packages, crates or modules whose code has changed or leads to a change, sorted by path.
     pub projects: Vec<AffectedProject>,
+    /// What the tests took when they were recorded, if any was.
+    pub time: Option<RecordedTime>,
     /// The answer for the test file that was asked about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<Verdict>,
@@ -105,6 +103,21 @@ pub struct Affected {
     /// All the test files, selected or not.
     #[serde(skip)]
     pub(super) files: BTreeMap<String, KnownFile>,
+    /// The milliseconds of those that have been timed.
+    #[serde(skip)]
+    pub(super) times: BTreeMap<String, u32>,
+}
+
+/// Sums of the recorded times of whole test files, in seconds, before a shard is chosen.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RecordedTime {
+    /// Of the selected ones.
+    pub selected: f64,
+    /// Of the others.
+    pub saved: f64,
+    /// How many files have no time, and so are in neither sum.
+    pub untimed: usize,
 }
 
 /// A package, a crate or a module that a change can break.
@@ -151,12 +164,17 @@ pub struct AffectedTest {
     pub cases: Option<Vec<String>>,
     /// A chain from the test to a change.
     pub because: Vec<ChainStep>,
+    /// Whether its recording has selected it, or the graph.
+    pub evidence: Evidence,
     /// The runner that its project uses.
     pub runner: Runner,
     /// The names of the suites that take it.
     pub suites: Vec<String>,
     #[serde(skip)]
     pub(super) file: TestFile,
+    /// The steps that the graph takes from it to a change.
+    #[serde(skip)]
+    pub(super) distance: usize,
 }
 
 impl AffectedTest {
@@ -171,7 +189,9 @@ impl AffectedTest {
         Self {
             path: path.to_owned(),
             cases,
+            distance: because.len(),
             because,
+            evidence: Evidence::Graph,
             runner: file.runner(),
             suites,
             file: file.clone(),
@@ -179,7 +199,9 @@ impl AffectedTest {
     }
 
     pub(super) fn set_file(&mut self, file: TestFile) {
-        *self = Self::new(&self.path, &file, self.cases.take(), std::mem::take(&mut self.because));
+        let new =
+            Self::new(&self.path, &file, self.cases.take(), std::mem::take(&mut self.because));
+        *self = Self { evidence: self.evidence, distance: self.distance, ..new };
     }
 }
 

@@ -67,8 +67,7 @@ pub fn changed_paths(
 
 /// The changed paths at or below `paths`, with the former names of those that were renamed.
 pub fn changed_at(old: &Graph, new: &Graph, paths: &[String]) -> Result<BTreeSet<String>> {
-    let options = AffectedOptions { paths: Some(paths.to_vec()), ..AffectedOptions::default() };
-    changed_paths(old, new, &Listing::new(new)?, &options)
+    changed_paths(old, new, &Listing::new(new)?, &AffectedOptions::at(paths))
 }
 
 /// Paths without a range may stem from commits, so that no side has what those deleted or renamed.

@@ -151,6 +151,9 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
                     Some(versions) => seed_retargeted_file(versions, &cause, seeds),
                     None => seed_symbol(program, site.symbol, false, &cause, seeds),
                 }
+                if module.has_header_links(module.symbol(site.symbol.index())) {
+                    seeds.add(module.node(site.symbol.index()), &cause);
+                }
             }
         }
         for symbol in self.removed() {
@@ -176,7 +179,7 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
             let home = home.filter(|_| !symbol.parent().is_scope());
             let holder = home.and_then(|home| home.file.symbol(symbol.parent().key().as_str()));
             let holder = holder.and_then(|holder| program.node(holder));
-            holder.into_iter().for_each(|node| seeds.add(node, &Cause::own("changed")));
+            holder.into_iter().for_each(|node| seeds.add_body(node, &Cause::own("changed")));
         }
     }
 
@@ -417,7 +420,10 @@ fn seed_symbol(
     seeds: &mut Seeds,
 ) {
     let Some(module) = program.module(symbol.path()) else { return };
-    seeds.add(module.node(symbol.index()), cause);
+    match is_header {
+        true => seeds.add(module.node(symbol.index()), cause),
+        false => seeds.add_body(module.node(symbol.index()), cause),
+    }
     if symbol.is_file() {
         let statements = 0..module.statements().len() as u32;
         return statements.for_each(|index| seeds.add(Node::Statement(module.id, index), cause));

@@ -129,7 +129,11 @@ fn seed_users<'n>(
         (module.facts(), Cause::own("uses a changed import"), BTreeSet::new());
     for site in facts.sites.iter().filter(|site| is_use(site.role)) {
         if let Some(&name) = names.get(facts.name(site.name)) {
-            seeds.add(module.owner(module.symbol_of(site.owner), site.line), &cause);
+            let owner = module.symbol_of(site.owner);
+            match site.is_eager || site.line <= owner.outline().line {
+                true => seeds.add(module.owner(owner, site.line), &cause),
+                false => seeds.add_body(module.owner(owner, site.line), &cause),
+            }
             used.insert(name);
         }
     }

@@ -4,7 +4,8 @@
 //! A [`Walk`] goes back from those over the [`edges`], opening files as it comes to them, and the
 //! solver in [`network`] finds the tests that reach one. What was removed is walked from in the old
 //! revision in the same way. [`left_out`] widens both revisions first, and [`unseen`] adds the tests
-//! that no link leads from. [`run`] turns the selection into commands.
+//! that no link leads from. For a test that is [`recorded`], what it ran takes the place of what it
+//! may call. [`run`] turns the selection into commands.
 
 pub mod answers;
 pub mod audit;
@@ -12,6 +13,7 @@ mod changed_paths;
 mod code_changes;
 mod data;
 mod edges;
+mod findings;
 mod import_changes;
 mod inventory;
 mod item_changes;
@@ -26,11 +28,13 @@ mod program;
 mod project_files;
 mod projects;
 mod recognition;
+pub mod recorded;
 mod run;
 mod seeding;
 mod seeds;
 mod select;
 mod selection;
+mod shards;
 mod site_changes;
 mod slice;
 mod tree;
@@ -39,10 +43,6 @@ mod untested;
 mod walk;
 mod why;
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashSet;
-
 use super::diff::changes::Differences;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Symbol};
@@ -50,21 +50,18 @@ use crate::base::error::Result;
 use crate::graph::Graph;
 use crate::lang::testing::Tree;
 use crate::snapshot::{SETTINGS_PATH, Settings};
-use answers::{Affected, AffectedOptions, AffectedTest, Verdict};
+use answers::{Affected, AffectedOptions, Evidence};
 use changed_paths::changed_paths;
 pub use changed_paths::{changed_at, with_former_files};
 use code_changes::CodeChanges;
+use findings::Findings;
 pub use left_out::with_left_out;
-use nodes::Node;
 use program::Program;
 use recognition::Recognition;
+use recorded::Known;
 use seeds::Seeds;
 pub use selection::Selection;
 use tree::Listing;
-use walk::Walk;
-
-/// What is said of a change whose walk is over budget.
-const REACHES_TOO_FAR: &str = "leads to more code than `revgraph.walkMemory` allows to be read";
 
 /// A comparison, and what tests make of it.
 pub struct Analysis<'g> {
@@ -72,6 +69,8 @@ pub struct Analysis<'g> {
     pub selection: Selection,
     /// The new and changed functions that no test reaches. `None` if that cannot be told.
     pub untested: Option<Vec<Symbol>>,
+    /// What that rests on.
+    pub evidence: Evidence,
 }
 
 pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<Answer<Affected>> {
@@ -79,14 +78,7 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
     let why = options.why.as_ref().and_then(|test| test.split("::").next());
     let why = why.map(|path| changed_paths::file_at(path, new)).transpose()?;
     let options = &AffectedOptions { why, ..options.clone() };
-    let select = |[old, new]: [&Graph; 2]| {
-        let listing = Listing::new(new)?;
-        let wide = left_out::widened(old, new, &listing)?;
-        let (old, new) = wide.as_ref().map_or((old, new), |(old, new)| (old, new));
-        Ok(analyse(old, new, &listing.indexed_by(new), options, false)?.selection)
-    };
-    let Judgements { latest, earlier, settings } = under_each_settings([old, new], select)?;
-    let both = latest.union(earlier, &settings);
+    let both = select(old, new, options, &Known::for_change(old, new, options)?)?;
     let (too_far, selection) = (both.too_far, both.narrowed(options)?);
     let unknown: Vec<_> = selection
         .projects_without_tests
@@ -106,15 +98,32 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
     Ok(answer)
 }
 
-pub fn with_coverage<'g>(old: &'g Graph, new: &'g Graph, paths: &[String]) -> Result<Analysis<'g>> {
-    let paths = (!paths.is_empty()).then(|| paths.to_vec());
-    let (options, listing) = (AffectedOptions { paths, ..Default::default() }, Listing::new(new)?);
-    let Some((wide_old, wide_new)) = left_out::widened(old, new, &listing)? else {
-        return analyse(old, new, &listing, &options, true);
+/// Under the settings of both sides, before the suites and the shard are chosen.
+fn select(old: &Graph, new: &Graph, options: &AffectedOptions, known: &Known) -> Result<Selection> {
+    let select = |[old, new]: [&Graph; 2]| {
+        let listing = Listing::new(new)?;
+        let wide = left_out::widened(old, new, &listing)?;
+        let (old, new) = wide.as_ref().map_or((old, new), |(old, new)| (old, new));
+        Ok(analyse(old, new, &listing.indexed_by(new), options, known, false)?.selection)
     };
-    let Analysis { selection, untested, .. } =
-        analyse(&wide_old, &wide_new, &listing.indexed_by(&wide_new), &options, true)?;
-    Ok(Analysis { differences: Differences::new(old, new)?, selection, untested })
+    let Judgements { latest, earlier, settings } = under_each_settings([old, new], select)?;
+    Ok(latest.union(earlier, &settings))
+}
+
+/// `known` are the recordings for the change, as [`Known::for_report`] finds them.
+pub fn with_coverage<'g>(
+    old: &'g Graph,
+    new: &'g Graph,
+    paths: &[String],
+    known: &Known,
+) -> Result<Analysis<'g>> {
+    let (options, listing) = (AffectedOptions::at(paths), Listing::new(new)?);
+    let Some((wide_old, wide_new)) = left_out::widened(old, new, &listing)? else {
+        return analyse(old, new, &listing, &options, known, true);
+    };
+    let Analysis { selection, untested, evidence, .. } =
+        analyse(&wide_old, &wide_new, &listing.indexed_by(&wide_new), &options, known, true)?;
+    Ok(Analysis { differences: Differences::new(old, new)?, selection, untested, evidence })
 }
 
 fn analyse<'g>(
@@ -122,6 +131,7 @@ fn analyse<'g>(
     new: &'g Graph,
     listing: &Listing,
     options: &AffectedOptions,
+    known: &Known,
     finds_untested: bool,
 ) -> Result<Analysis<'g>> {
     let (settings, filter) = (new.filter()?.settings, Settings::globs(&options.filter)?);
@@ -146,25 +156,24 @@ fn analyse<'g>(
         CodeChanges { old: &before, new: &program, differences: &differences, counts: &counts };
 
     let mut seeds = seeding::seeds_of(&code, &changed, options, &settings);
+    let known = &known.under_suites(&program, &options.suites);
+    let readers = recorded::readers(&code, &known.before, &changed, &mut seeds);
     let edited = if finds_untested { untested::edited_functions(&differences) } else { Vec::new() };
     let (edited, asked): (Vec<_>, Vec<_>) =
         edited.into_iter().filter_map(|symbol| Some((symbol, program.node(symbol)?))).unzip();
     if seeds.all.is_some() {
         (seeds.nodes, seeds.origins) = Default::default();
     }
-    let mut found = Findings {
-        has_removals: code.removed().chain(code.detached()).next().is_some(),
-        ..Default::default()
-    };
+    let evidence = known.evidence_on(&program, edited.iter().map(|symbol| symbol.path()));
+    let mut found = Findings::new(known, code.removed().chain(code.detached()).next().is_some());
+    found.readers = readers;
     let covered = found.add(&program, &program, &mut seeds, &asked, options);
     let untested = covered.map(|covered| {
         let uncovered = edited.into_iter().zip(covered).filter(|&(_, is_covered)| !is_covered);
         uncovered.map(|(symbol, _)| symbol.into()).collect()
     });
 
-    let is_settled = found.tests.len() == program.test_files().count()
-        && found.tests.iter().all(|test| test.cases.is_none());
-    if seeds.all.is_none() && !is_settled {
+    if seeds.all.is_none() && !found.has_all_tests(&program) {
         let mut removals = Seeds::default();
         if changed.iter().all(|path| listing.has(path)) {
             before.borrow_dependents(&program);
@@ -181,148 +190,5 @@ fn analyse<'g>(
         check?;
     }
     let selection = found.into_selection(&program, &settings, seeds, &changed, options)?;
-    Ok(Analysis { differences, selection, untested })
-}
-
-/// What the walks in the two revisions have found.
-#[derive(Default)]
-struct Findings {
-    /// Sorted by path.
-    tests: Vec<AffectedTest>,
-    too_far: usize,
-    reached: BTreeSet<String>,
-    projects: projects::Reached,
-    has_removals: bool,
-    /// Where the walk in the old revision can end.
-    settled: FxHashSet<Node>,
-    ruled_out: Option<(String, Vec<answers::ChainStep>)>,
-}
-
-impl Findings {
-    /// Walks back from the seeds in `walked`. Returns whether a test reaches each of the `asked`,
-    /// if that can be told.
-    fn add(
-        &mut self,
-        program: &Program,
-        walked: &Program,
-        seeds: &mut Seeds,
-        asked: &[Node],
-        options: &AffectedOptions,
-    ) -> Option<Vec<bool>> {
-        if seeds.nodes.is_empty() && asked.is_empty() {
-            return Some(Vec::new());
-        }
-        // A test that reached such a symbol still does, or else has something changed on its way.
-        let settled = std::mem::take(&mut self.settled);
-        let starts = FxHashSet::from_iter(seeds.nodes.iter().copied());
-        let is_settled = |node| {
-            let was = (!settled.is_empty()
-                && matches!(node, Node::Symbol(..))
-                && !starts.contains(&node))
-            .then(|| walked.symbol_at(node));
-            was.flatten().is_some_and(|(home, symbol)| {
-                let Some(module) = program.module(home.path()) else { return false };
-                let now = module.file.symbol(symbol.key().as_str());
-                now.is_some_and(|it| settled.contains(&module.node(it.index())))
-            })
-        };
-        let Some(walk) = Walk::new(walked, seeds, asked, options, &is_settled) else {
-            let first = seeds.origins.iter().find(|origin| !origin.1.is_empty());
-            let path = first.map_or("the change".to_owned(), |origin| origin.0.clone());
-            seeds.add_everything(&path, REACHES_TOO_FAR);
-            return asked.is_empty().then(Vec::new);
-        };
-        let (tests, too_far) = select::select(&walk, seeds, options);
-        self.too_far = self.too_far.max(too_far);
-        self.merge(program, tests);
-        self.projects.add(&walk, seeds);
-        if let Some(path) = options.why.as_ref().filter(|_| self.ruled_out.is_none()) {
-            self.ruled_out = Some(why::ruled_out(&walk, seeds, path));
-        }
-        if walk.is_coarse {
-            seeds.reasons.push(format!(
-                "the change {REACHES_TOO_FAR}, so a method counts for all who use its class"
-            ));
-        }
-        if self.has_removals
-            && std::ptr::eq(program.graph(), walked.graph())
-            && options.depth.is_none()
-        {
-            self.settled = walk.settled();
-        }
-        self.reached.extend(walk.reached);
-        (!walk.is_coarse || asked.is_empty()).then_some(walk.covered)
-    }
-
-    /// Adds tests of either revision, as far as they still exist.
-    fn merge(&mut self, program: &Program, others: Vec<AffectedTest>) {
-        for mut test in others {
-            let Some(module) = program.module(&test.path) else { continue };
-            let Some(file) = program.tests(module) else { continue };
-            let place = self.tests.binary_search_by(|known| known.path.cmp(&test.path));
-            let known = place.ok().map(|index| &self.tests[index]);
-            let is_selected = |name: &&str| {
-                known.into_iter().chain([&test]).any(|test| {
-                    test.cases.as_ref().is_none_or(|cases| cases.iter().any(|case| case == name))
-                })
-            };
-            let all = || program.cases(module).map(|case| case.1);
-            let mut cases: Vec<_> = all().filter(is_selected).map(str::to_owned).collect();
-            let is_whole = program.runs_whole(module) || cases.len() == all().count();
-            if !is_whole && cases.is_empty() {
-                continue;
-            }
-            cases.dedup();
-            let cases = (!is_whole).then_some(cases);
-            match place {
-                Ok(index) => self.tests[index].cases = cases,
-                Err(index) => {
-                    test.cases = cases;
-                    test.set_file(file.clone());
-                    self.tests.insert(index, test);
-                }
-            }
-        }
-    }
-
-    fn into_selection(
-        mut self,
-        program: &Program,
-        settings: &Settings,
-        seeds: Seeds,
-        changed: &BTreeSet<String>,
-        options: &AffectedOptions,
-    ) -> Result<Selection> {
-        let mut unreached = Vec::new();
-        match &seeds.all {
-            Some(cause) => (self.tests, self.too_far) = (select::everything(program, cause), 0),
-            None => {
-                let documents = select::documents(program, &seeds, changed);
-                let told = documents.iter().filter_map(|test| test.because.last());
-                self.reached.extend(told.map(|step| step.path.clone()));
-                self.tests.extend(documents);
-                unreached.extend(changed.difference(&self.reached).cloned());
-            }
-        }
-        let why = options.why.as_ref().map(|path| {
-            let (reason, because) = match why::no_test(program, path) {
-                Some(reason) => (reason, Vec::new()),
-                None => self.ruled_out.unwrap_or((
-                    "nothing has changed that a test can run or read".into(),
-                    Vec::new(),
-                )),
-            };
-            Verdict {
-                path: path.clone(),
-                selected: false,
-                cases: None,
-                reason: Some(reason),
-                because,
-            }
-        });
-        let projects = self.projects.into_answers(program, &seeds, &self.tests);
-        let mut selection = Selection::new(program, settings, seeds, self.tests, self.too_far);
-        selection.describe(unreached, projects, why);
-        Ok(selection)
-    }
+    Ok(Analysis { differences, selection, untested, evidence })
 }

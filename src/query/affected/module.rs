@@ -187,6 +187,11 @@ impl<'g> Module<'g> {
         links.end_of(symbol, self.path()).into_iter().flat_map(move |end| links.leaving(end))
     }
 
+    /// Whether declaring it uses anything, as a decorator or a default value does.
+    pub fn has_header_links(&self, symbol: SymbolRef<'g>) -> bool {
+        self.leaving(symbol).any(|link| link.is_eager || link.line < symbol.outline().line)
+    }
+
     /// Its links to a symbol of any file.
     pub fn arriving(&self, symbol: SymbolRef<'g>) -> impl Iterator<Item = &'g Link> + use<'g> {
         let links = self.links();

@@ -38,6 +38,8 @@ pub enum Why {
     IsSetUpBy,
     HandsOver,
     IsSetBy,
+    /// A recording says so.
+    Ran,
     /// A step between two nodes that stand for one thing.
     Same,
 }
@@ -178,6 +180,12 @@ impl Network {
         let starts: Vec<_> = tests.map(|test| (test, 0)).collect();
         let sets = self.spread(&starts, targets);
         targets.iter().map(|&target| sets.has(target, 0)).collect()
+    }
+
+    /// For each target, whether one of the tests reaches it by itself.
+    pub fn covers_apart(&self, tests: impl Iterator<Item = Node>, targets: &[Node]) -> Vec<bool> {
+        let sets = self.spread(&Vec::from_iter(tests.zip(0..)), targets);
+        targets.iter().map(|&target| sets.row(target).iter().any(|&word| word != 0)).collect()
     }
 
     /// The edges from a test to a change, on which nothing rests on what follows it. Where a gate is

@@ -6,14 +6,60 @@ use std::sync::Arc;
 
 use super::answers::{Affected, AffectedTest, NotRun};
 use crate::base::paths;
+use crate::runners::recording::{Job, Recorder};
 use crate::runners::{Batch, Pick, Runner, Suite, TestCommand, TestFile};
 
 impl Affected {
     /// The commands that run the selection: none if it is empty. With a `runner`, the tests that it
     /// cannot take are left out; without, each test gets its project's. `extra` is passed to each.
     pub fn commands(&self, runner: Option<Runner>, extra: &[String]) -> Vec<TestCommand> {
+        let mut commands = Vec::new();
+        self.for_each_batch(runner, extra, |batch| {
+            for step in batch.preparation() {
+                if !commands.contains(&step) {
+                    commands.push(step);
+                }
+            }
+            commands.extend(batch.commands());
+        });
+        commands
+    }
+
+    /// The same under a recorder, which needs each file whole.
+    pub(crate) fn jobs(
+        &self,
+        recorder: &Recorder,
+        runner: Option<Runner>,
+        extra: &[String],
+    ) -> Vec<Job> {
+        let mut jobs = Vec::<Job>::new();
+        self.for_each_batch(runner, extra, |batch| {
+            for step in batch.preparation() {
+                if jobs.iter().all(|job| job.command != step) {
+                    jobs.push(step.into());
+                }
+            }
+            let is_whole = batch.suite.runner.can_record();
+            let mut picks = batch.picks.to_vec();
+            picks.iter_mut().filter(|_| is_whole).for_each(|pick| pick.cases = None);
+            jobs.extend(recorder.jobs(Batch { picks: &picks, ..batch }));
+        });
+        jobs
+    }
+
+    fn for_each_batch(
+        &self,
+        runner: Option<Runner>,
+        extra: &[String],
+        mut take: impl FnMut(Batch),
+    ) {
+        let mut tests = Vec::from_iter(&self.tests);
+        // A failure shows soonest if the nearest come first, and among those the quickest.
+        if !self.times.is_empty() {
+            tests.sort_by_key(|test| (test.distance, self.times.get(&test.path)));
+        }
         let mut groups = BTreeMap::<Cow<Suite>, Vec<Pick>>::new();
-        for test in &self.tests {
+        for test in tests {
             let pick = Pick { path: &test.path, tests: &test.file, cases: test.cases.as_deref() };
             for suite in test.suites_under(runner).unwrap_or_default() {
                 groups.entry(suite).or_default().push(pick);
@@ -24,18 +70,10 @@ impl Affected {
             groups
                 .extend(runner.map(|runner| (Cow::Owned(Suite::new(runner, folder)), Vec::new())));
         }
-        let mut commands = Vec::new();
         for (suite, picks) in &groups {
             let is_everything = picks.is_empty() || self.is_all_that_it_finds(suite, picks);
-            let batch = Batch { suite, picks, is_everything, extra };
-            for step in batch.preparation() {
-                if !commands.contains(&step) {
-                    commands.push(step);
-                }
-            }
-            commands.extend(batch.commands());
+            take(Batch { suite, picks, is_everything, extra });
         }
-        commands
     }
 
     /// The selected files that none of the [`commands`](Self::commands) runs.

@@ -1,10 +1,11 @@
 //! The nodes that count as changed, each with the words that say why.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::module::Module;
-use super::nodes::{Aspect, Node};
+use super::nodes::{Aspect, ModuleId, Node};
 use super::program::Program;
+use super::recorded::is_traced;
 use crate::base::paths;
 
 /// A change, as the last step of a chain tells it.
@@ -27,11 +28,23 @@ impl Cause {
     }
 }
 
+/// A file in which a recording must have noticed calls, to show that a presumption is wrong.
+#[derive(Clone, PartialEq)]
+pub struct Witness {
+    pub module: ModuleId,
+    /// It must have had the text that it has now.
+    pub is_unchanged: bool,
+}
+
 #[derive(Default)]
 pub struct Seeds {
     /// In the order in which they were found, which is the order of preference for chains.
     pub nodes: Vec<Node>,
     pub causes: FxHashMap<Node, Cause>,
+    /// Those of the nodes that differ only when they run.
+    pub bodies: FxHashSet<Node>,
+    /// Those that count only because they may run one of the `bodies`.
+    pub presumed: FxHashMap<Node, Vec<Witness>>,
     /// Each changed file that has been gone through, with the nodes that it has made count.
     pub origins: Vec<(String, Vec<Node>)>,
     /// Why whole projects run.
@@ -51,6 +64,39 @@ impl Seeds {
     }
 
     pub fn add(&mut self, node: Node, cause: &Cause) {
+        self.bodies.remove(&node);
+        self.presumed.remove(&node);
+        self.list(node, cause);
+    }
+
+    pub fn add_body(&mut self, node: Node, cause: &Cause) {
+        if !self.causes.contains_key(&node) {
+            self.bodies.insert(node);
+        }
+        self.list(node, cause);
+    }
+
+    /// Without witnesses, no recording can speak against it.
+    pub fn presume(&mut self, node: Node, cause: &Cause, witnesses: Option<Vec<Witness>>) {
+        let Some(witnesses) = witnesses else { return self.add(node, cause) };
+        if self.presumed.contains_key(&node) || !self.causes.contains_key(&node) {
+            self.presumed.entry(node).or_default().extend(witnesses);
+        }
+        self.list(node, cause);
+    }
+
+    /// Whether the change at that path is to the bodies of functions alone.
+    pub fn are_bodies(&self, program: &Program, path: &str) -> bool {
+        let mut nodes = self.origins.iter().filter(|it| it.0 == path).flat_map(|it| &it.1);
+        nodes.clone().next().is_some()
+            && nodes.all(|it| self.is_body(program, *it) || self.presumed.contains_key(it))
+    }
+
+    pub fn is_body(&self, program: &Program, node: Node) -> bool {
+        self.bodies.contains(&node) && program.symbol_at(node).is_some_and(|it| is_traced(it.1))
+    }
+
+    fn list(&mut self, node: Node, cause: &Cause) {
         self.origins.last_mut().into_iter().for_each(|origin| origin.1.push(node));
         self.causes.entry(node).or_insert_with(|| {
             self.nodes.push(node);

@@ -157,6 +157,7 @@ fn words(why: Why) -> &'static str {
         Why::IsPartOf => "is part of",
         Why::IsSetBy => "is filled on import by",
         Why::IsSetUpBy => "is set up by",
+        Why::Ran => "ran",
         Why::Same => "exports",
     }
 }

@@ -1,9 +1,10 @@
 //! The tests that are selected under one version of the settings, and the answer that is made of those.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::answers::{
-    Affected, AffectedOptions, AffectedProject, AffectedTest, Runner, TestCommand, Verdict,
+    Affected, AffectedOptions, AffectedProject, AffectedTest, RecordedTime, Runner, TestCommand,
+    Verdict,
 };
 use super::program::Program;
 use super::seeds::Seeds;
@@ -93,7 +94,28 @@ impl Selection {
 
     /// For a question that nothing narrows.
     pub fn into_affected(self) -> Affected {
-        Affected { not_run: self.affected.not_run_under(None), ..self.affected }
+        let Affected { tests, files, times, .. } = &self.affected;
+        let selected: BTreeSet<_> = tests.iter().map(|test| &test.path).collect();
+        let seconds = |is_selected| {
+            let own = times.iter().filter(|it| selected.contains(it.0) == is_selected);
+            own.map(|it| u64::from(*it.1)).sum::<u64>() as f64 / 1e3
+        };
+        let untimed = files.len() - times.len();
+        let time = (!times.is_empty()).then(|| RecordedTime {
+            selected: seconds(true),
+            saved: seconds(false),
+            untimed,
+        });
+        Affected { not_run: self.affected.not_run_under(None), time, ..self.affected }
+    }
+
+    pub(super) fn set_times(&mut self, times: &BTreeMap<String, u32>) {
+        let own = times.iter().filter(|it| self.affected.files.contains_key(it.0));
+        self.affected.times = own.map(|(path, &millis)| (path.clone(), millis)).collect();
+    }
+
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.affected.tests.iter().map(|test| test.path.as_str())
     }
 
     /// With only the suites and the shard that were asked for.
@@ -118,11 +140,11 @@ impl Selection {
             affected.projects_without_tests.clear();
             affected.tests.retain_mut(|test| test.keep_suites(suites));
         }
-        if let Some(shard) = shard {
-            let mut positions = 0..;
-            affected.tests.retain(|_| positions.next().is_some_and(|position| shard.has(position)));
-        }
         let mut affected = self.into_affected();
+        if let Some(shard) = shard {
+            shard.keep_own(&mut affected.tests, &affected.times);
+            affected.not_run = affected.not_run_under(None);
+        }
         if let Some(AffectedTest { path, cases, because, .. }) = asked_about {
             let selected = affected.tests.iter().any(|test| test.path == path);
             let not_run = affected.not_run.iter().find(|file| file.path == path);

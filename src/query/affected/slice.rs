@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::answers::Granularity;
 use super::edges;
 use super::network::{self, Edge, Network};
-use super::nodes::{Arrival, Node};
+use super::nodes::{Arrival, Aspect, Node};
 use super::program::Program;
 
 pub struct Slice<'p, 'g> {
@@ -66,6 +66,23 @@ impl<'p, 'g> Slice<'p, 'g> {
     /// The nodes in it that a runner can be asked for.
     pub fn tests(&self) -> impl Iterator<Item = network::Node> + Clone {
         self.nodes().filter(|(_, node)| node.is_test()).map(|(number, _)| number)
+    }
+
+    /// The test files in it, and the nodes that are known to be reached from one.
+    pub fn starts(&self) -> impl Iterator<Item = network::Node> {
+        let is_start = |it| matches!(it, Node::Aspect(_, Aspect::Suite)) || (self.is_settled)(it);
+        self.nodes().filter(move |it| is_start(it.1)).map(|(number, _)| number)
+    }
+
+    /// The edges of the nodes that the walk has come to, each with its target.
+    pub fn arrivals(&self) -> impl Iterator<Item = (network::Node, &Arrival)> {
+        let entered = (0..).zip(&self.arrivals).filter(|it| self.is_entered[it.0 as usize]);
+        entered.flat_map(|(to, all)| all.iter().flatten().map(move |arrival| (to, arrival)))
+    }
+
+    /// The number of a node that the walk has come to.
+    pub fn entered(&self, node: Node) -> Option<network::Node> {
+        self.number(node).filter(|&number| self.is_entered[number as usize])
     }
 
     fn intern(&mut self, node: Node) -> network::Node {

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::module::Module;
+use super::nodes::Aspect;
 use super::program::Program;
 use super::projects::{Project, Projects, project_of};
-use super::seeds::{Cause, Seeds};
+use super::seeds::{Cause, Seeds, Witness};
 use crate::base::paths;
 use crate::lang::testing::frameworks::{BROWSER, FRAMEWORKS, Framework, Reach, SCRIPT};
 use crate::lang::testing::{ECOSYSTEMS, files};
@@ -123,11 +124,22 @@ fn seed_applications<'g>(
                 seeds.reasons.push(reason);
             }
             let cause = Cause::at(path, &format!("changed, and may be run through {name}"));
+            // A server that a browser talks to is out of a recording's sight.
+            let witness = |edit: &&&Edit| {
+                let module = program.id_of(edit.path).filter(|_| reach != Reach::Repository)?;
+                seeds
+                    .are_bodies(program, edit.path)
+                    .then_some(Witness { module, is_unchanged: false })
+            };
+            let witnesses: Option<Vec<_>> = reached.iter().map(witness).collect();
+            let select = |test: &Module, seeds: &mut Seeds| {
+                seeds.presume(test.aspect(Aspect::Setup), &cause, witnesses.clone());
+            };
             for edit in reached.iter().rev() {
                 seeds.blame(edit.path);
-                seeds.add_tests(tests[0], &cause);
+                select(tests[0], seeds);
             }
-            tests.into_iter().for_each(|test| seeds.add_tests(test, &cause));
+            tests.into_iter().for_each(|test| select(test, seeds));
         }
     }
 }

@@ -1,15 +1,14 @@
 //! From the seeds of one revision to the network that says which tests reach them.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashSet;
 
 use super::answers::AffectedOptions;
 use super::loading::{self, Loader};
 use super::network::{self, Network};
-use super::nodes::{Aspect, Node};
+use super::nodes::Node;
 use super::program::Program;
-use super::seeds::{Cause, Seeds};
+use super::recorded::Placed;
+use super::seeds::{Cause, Seeds, Witness};
 use super::slice::{Gates, Settled, Slice};
 
 pub struct Walk<'p, 'g> {
@@ -19,10 +18,10 @@ pub struct Walk<'p, 'g> {
     pub upper: Network,
     /// The numbers of the seeds.
     pub changes: Vec<network::Node>,
-    /// For each of the nodes that were asked about, whether a test reaches it.
-    pub covered: Vec<bool>,
-    /// The changed files from which a test is reached.
-    pub reached: BTreeSet<String>,
+    /// For each of the nodes that were asked about, those through which a test may reach it.
+    pub asked: Vec<Vec<network::Node>>,
+    /// The changed files, each with its seeds.
+    pub origins: Vec<(String, Vec<network::Node>)>,
     /// The budget ran out in the second pass, so a method counts with its class.
     pub is_coarse: bool,
 }
@@ -35,6 +34,7 @@ impl<'p, 'g> Walk<'p, 'g> {
         asked: &[Node],
         options: &AffectedOptions,
         is_settled: Settled<'p>,
+        recorded: &[&Placed],
     ) -> Option<Self> {
         // The threads of the walk would each work it out.
         program.dependents();
@@ -44,8 +44,13 @@ impl<'p, 'g> Walk<'p, 'g> {
             seeds.blame(&path);
             for Loader { root, way } in loading::loaders(&mut slice, &nodes) {
                 let change = way.last().and_then(|last| seeds.causes.get(&last.0));
+                let is_body = way.last().is_some_and(|last| seeds.is_body(program, last.0));
+                let modules = way.iter().filter_map(|step| step.0.module());
+                let witness =
+                    |module| Witness { module, is_unchanged: root.module() == Some(module) };
+                let witnesses = is_body.then(|| modules.map(witness).collect());
                 let cause = Cause { way, ..change.cloned().unwrap_or(Cause::own("changed")) };
-                seeds.add(root, &cause);
+                seeds.presume(root, &cause, witnesses);
             }
         }
         let asked = asked.iter().map(|&node| {
@@ -54,43 +59,50 @@ impl<'p, 'g> Walk<'p, 'g> {
         });
         let groups =
             Vec::from_iter(asked).into_iter().chain(seeds.origins.iter().map(|it| it.1.clone()));
-        let groups: Vec<_> = groups.map(|nodes| slice.extend(&nodes)).collect();
+        let mut groups: Vec<_> = groups.map(|nodes| slice.extend(&nodes)).collect();
         let changes = slice.extend(&seeds.nodes);
         if program.reading.is_over_budget() {
             return None;
         }
 
-        let verdicts = |slice: &Slice, network: &Network| {
-            let is_file = |node| matches!(node, Node::Aspect(_, Aspect::Suite));
-            let files = slice.nodes().filter(|it| is_file(it.1) || is_settled(it.1));
-            let mut covered = network.covers(files.map(|it| it.0), &groups.concat()).into_iter();
-            let is_any =
-                |group: &Vec<_>| covered.by_ref().take(group.len()).filter(|&it| it).count() > 0;
-            groups.iter().map(is_any).collect::<Vec<_>>()
-        };
         let bound = |gates| {
             let network = slice.network(gates);
             let outcome = network.reach([].into_iter(), &changes);
             let tests: Vec<_> =
                 slice.tests().filter(|&it| outcome.distance(it).is_some()).collect();
-            let covered = verdicts(&slice, &network);
+            let covered = any_of(&groups, |targets| network.covers(slice.starts(), targets));
             (tests, covered, network)
         };
         let (lower, upper) = rayon::join(|| bound(Gates::Closed), || bound(Gates::Open));
         let is_exact = (&lower.0, &lower.1) == (&upper.0, &upper.1)
             && options.depth.is_none()
-            && options.why.is_none();
-        let (mut covered, mut network, mut is_coarse) = (lower.1, lower.2, false);
+            && options.why.is_none()
+            && recorded.is_empty();
+        let (mut network, mut is_coarse) = (lower.2, false);
         if !is_exact {
             slice.complete();
+            while let loaders = Vec::from_iter(recorded.iter().flat_map(|it| it.loaders(&slice)))
+                && !loaders.is_empty()
+                && !program.reading.is_over_budget()
+            {
+                slice.extend(&loaders);
+                slice.complete();
+            }
             is_coarse = program.reading.is_over_budget();
             network = slice.network(if is_coarse { Gates::Open } else { Gates::Exact });
-            covered = verdicts(&slice, &network);
         }
-        let of_origins = covered.split_off(covered.len() - seeds.origins.len());
-        let reached = seeds.origins.iter().zip(of_origins).filter(|it| it.1);
-        let reached = reached.map(|(origin, _)| origin.0.clone()).collect();
-        Some(Self { slice, network, upper: upper.2, changes, covered, reached, is_coarse })
+        let of_origins = groups.split_off(groups.len() - seeds.origins.len());
+        let origins = seeds.origins.iter().map(|it| it.0.clone()).zip(of_origins).collect();
+        Some(Self { slice, network, upper: upper.2, changes, asked: groups, origins, is_coarse })
+    }
+
+    /// For each group, whether the graph leads to it from a test that has none of the recordings.
+    pub fn covers(&self, groups: &[Vec<network::Node>], but: Option<&Placed>) -> Vec<bool> {
+        let counts = |&start: &network::Node| {
+            let module = self.slice.node(start).module();
+            but.zip(module).is_none_or(|(recorded, module)| !recorded.has(module))
+        };
+        any_of(groups, |targets| self.network.covers(self.slice.starts().filter(counts), targets))
     }
 
     /// The symbols that some test reaches, and that lead to a change whatever else it does.
@@ -103,4 +115,14 @@ impl<'p, 'g> Walk<'p, 'g> {
         let covered = self.network.covers(self.slice.tests(), &numbers);
         nodes.into_iter().zip(covered).filter(|it| it.1).map(|it| it.0).collect()
     }
+}
+
+/// For each group, whether `judge` says so of any of its nodes. It is asked once.
+pub fn any_of(
+    groups: &[Vec<network::Node>],
+    judge: impl FnOnce(&[network::Node]) -> Vec<bool>,
+) -> Vec<bool> {
+    let mut verdicts = judge(&groups.concat()).into_iter();
+    let is_any = |group: &Vec<_>| verdicts.by_ref().take(group.len()).filter(|&it| it).count() > 0;
+    groups.iter().map(is_any).collect()
 }

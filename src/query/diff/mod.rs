@@ -26,6 +26,7 @@ mod unread;
 
 use rustc_hash::FxHashSet;
 
+use super::affected::recorded::Known;
 use super::affected::{Analysis, Selection, changed_at, with_coverage};
 use super::lookup::inventory::Problem;
 use super::settings_change::{Judgements, under_each_settings};
@@ -49,8 +50,9 @@ pub mod answers {
 
 /// With `paths`, only the changes there are reported.
 pub fn diff(old: &Graph, new: &Graph, paths: &[String]) -> Result<Answer<Diff>> {
+    let known = Known::for_report(old, new, paths)?;
     let Judgements { latest: (mut diff, selection), earlier, settings } =
-        under_each_settings([old, new], |[old, new]| report(old, new, paths))?;
+        under_each_settings([old, new], |[old, new]| report(old, new, paths, &known))?;
     let (reports, selections): (Vec<_>, _) = earlier.into_iter().unzip();
     for report in reports {
         diff.add(report, &[old, new])?;
@@ -78,8 +80,9 @@ fn note_unanalysed<T>(answer: &mut Answer<T>, rows: impl Fn(&T) -> &[Problem]) {
 }
 
 /// For two graphs under the same rules. The tests, the settings and the risk are left to fill in.
-fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection)> {
-    let Analysis { mut differences, selection, untested } = with_coverage(old, new, paths)?;
+fn report(old: &Graph, new: &Graph, paths: &[String], known: &Known) -> Result<(Diff, Selection)> {
+    let Analysis { mut differences, selection, untested, evidence } =
+        with_coverage(old, new, paths, known)?;
     let (lacks_coverage, mut untested) = (untested.is_none(), untested.unwrap_or_default());
     differences.discount_misparsed()?;
     let mut faults = broken::faults(&differences)?;
@@ -110,6 +113,7 @@ fn report(old: &Graph, new: &Graph, paths: &[String]) -> Result<(Diff, Selection
         cycles: imports::cycles(&differences, &added_imports)?,
         affected: Default::default(),
         untested,
+        untested_evidence: evidence,
         unanalysed,
         warnings,
         settings: Vec::new(),

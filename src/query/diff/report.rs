@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::link::EdgeKind;
 use crate::query::Symbol;
-use crate::query::answers::{Affected, EntryPoint};
+use crate::query::answers::{Affected, EntryPoint, Evidence};
 use crate::query::lookup::inventory::Problem;
 
 /// What a range of commits does to the graph.
@@ -33,6 +33,8 @@ pub struct Diff {
     pub affected: Affected,
     /// The changed functions that no test reaches.
     pub untested: Vec<Symbol>,
+    /// `Recording` if all the tests of their projects were recorded, so that none runs them.
+    pub untested_evidence: Evidence,
     /// Source files that could not be read or linked, and that changed or may use what did. They
     /// may hide anything.
     pub unanalysed: Vec<Problem>,

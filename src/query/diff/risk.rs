@@ -1,6 +1,7 @@
 //! Sums a report up as a level, with the reasons for it.
 
 use super::{ChangeKind, Diff, Risk, RiskLevel};
+use crate::query::answers::Evidence;
 
 /// This many direct users, tests apart, are more than a reviewer will look at.
 const MANY_USERS: usize = 20;
@@ -17,11 +18,18 @@ pub fn assess(diff: &Diff) -> Risk {
         (withdrawn, "public name is removed or changed", "public names are removed or changed"),
         (diff.cycles.len(), "import cycle is new", "import cycles are new"),
         (if users >= MANY_USERS { users } else { 0 }, "", "symbols use the changed code directly"),
-        (
-            untested,
-            "changed function is reached by no test",
-            "changed functions are reached by no test",
-        ),
+        match diff.untested_evidence {
+            Evidence::Graph => (
+                untested,
+                "changed function is reached by no test",
+                "changed functions are reached by no test",
+            ),
+            Evidence::Recording => (
+                untested,
+                "changed function is run by no test",
+                "changed functions are run by no test",
+            ),
+        },
         (diff.unanalysed.len(), "changed file was not analysed", "changed files were not analysed"),
         (diff.settings.len(), "file of settings is changed", "files of settings are changed"),
     ];

@@ -9,6 +9,7 @@ use crate::base::paths;
 use crate::git::Revision;
 use crate::graph::Graph;
 use crate::query::Answer;
+use crate::query::affected::recorded::{self, RecordedShare};
 use crate::snapshot::{Catalog, Exclusion, FileEntry, FileKind, Filter, SETTINGS_PATH};
 
 /// Between the commits of a long range, results go to disk once this much has gathered.
@@ -58,6 +59,8 @@ pub struct Status {
     pub syntax_errors: Vec<Problem>,
     /// Source files that are left out on purpose.
     pub excluded: Vec<LeftOut>,
+    /// How many test files have a valid recording. `None` if nothing has been recorded.
+    pub recordings: Option<RecordedShare>,
     /// The store's folder.
     pub store: String,
     /// The store's size on disk.
@@ -200,6 +203,7 @@ pub fn status(graph: &Graph) -> Result<Answer<Status>> {
         not_source: not_source(&entries),
         syntax_errors,
         excluded: excluded(graph, &filter)?,
+        recordings: recorded::share(graph)?,
         store: store.folder().display().to_string(),
         store_bytes: store.size_on_disk(),
     };

@@ -6,7 +6,7 @@ use crate::facts::SymbolKind;
 use crate::facts::short_name;
 use crate::query::Symbol;
 use crate::query::answers::{
-    Affected, Broken, Change, ChangeKind, Diff, Impacted, Problem, no_tests_in,
+    Affected, Broken, Change, ChangeKind, Diff, Evidence, Impacted, Problem, no_tests_in,
 };
 use crate::render::{count, place};
 
@@ -159,7 +159,10 @@ pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
     sections.extend(impact(diff, shows_all));
     sections.push(tests(&diff.affected));
     sections.push(section(
-        "Changed, and reached by no test",
+        match diff.untested_evidence {
+            Evidence::Graph => "Changed, and reached by no test",
+            Evidence::Recording => "Changed, and run by no test",
+        },
         diff.untested.iter().map(Row::of),
         10,
     ));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::percent_encode;
 use crate::query::Answer;
-use crate::query::answers::{ChangeKind, Diff, Problem};
+use crate::query::answers::{ChangeKind, Diff, Evidence, Problem};
 use crate::render::plain;
 
 #[derive(Clone, Copy)]
@@ -52,8 +52,9 @@ pub fn sarif(answer: &Answer<Diff>) -> String {
         let text = format!("The public name {} has changed: {}.", row.name, kinds.join(", "));
         results.push(result(Rule::Api, &text, &row.symbol.path, line));
     }
+    let verb = if diff.untested_evidence == Evidence::Recording { "runs" } else { "reaches" };
     for symbol in &diff.untested {
-        let text = format!("No test reaches {}.", symbol.qualified_name);
+        let text = format!("No test {verb} {}.", symbol.qualified_name);
         results.push(result(Rule::Untested, &text, &symbol.path, symbol.line));
     }
     for file in &diff.settings {

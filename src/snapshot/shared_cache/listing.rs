@@ -114,7 +114,7 @@ impl Search<'_> {
 
 impl Catalog {
     /// The trees of a revision and of its ancestors, nearest first.
-    pub(super) fn lineage(&self, revision: &Revision) -> Vec<TreeId> {
+    pub(in crate::snapshot) fn lineage(&self, revision: &Revision) -> Vec<TreeId> {
         let ancestors =
             revision.commit.map(|commit| self.repository.ancestors(commit, ANCESTORS_TRIED));
         [revision].into_iter().chain(ancestors.iter().flatten()).map(|each| each.tree).collect()

@@ -138,7 +138,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
                 self.seed_unlinked_users(&mention, cause, seeds);
                 continue;
             }
-            seeds.add(mention.node, cause);
+            self.seed_reader(&mention, cause, seeds);
             let (pattern, is_settings) =
                 (&mention.pattern, files::is_project_file(mention.module.path()));
             let is_named = is_whole && pattern.is_exact();
@@ -151,6 +151,16 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             evidence.is_of_product |= is_sure && !is_settings && !is_test_code(&mention);
         }
         evidence
+    }
+
+    /// A path in a decorator or a default value is read although the function may never run.
+    fn seed_reader(&self, mention: &Mention, cause: &Cause, seeds: &mut Seeds) {
+        match self.program.symbol_at(mention.node) {
+            Some((home, reader)) if !home.has_header_links(reader) => {
+                seeds.add_body(mention.node, cause)
+            }
+            _ => seeds.add(mention.node, cause),
+        }
     }
 
     /// Those who have a link to a constant say themselves what they do with its folder.

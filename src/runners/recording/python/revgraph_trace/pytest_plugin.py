@@ -1,0 +1,11 @@
+"""What pytest loads, through an entry point beside this package."""
+
+import pytest
+
+from . import pytest_hooks, tracer
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    # A run that a test starts in this process is a part of that test.
+    if not tracer.window:
+        config.pluginmanager.register(pytest_hooks)
