@@ -151,7 +151,8 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
                     Some(versions) => seed_retargeted_file(versions, &cause, seeds),
                     None => seed_symbol(program, site.symbol, false, &cause, seeds),
                 }
-                if module.has_header_links(module.symbol(site.symbol.index())) {
+                let user = module.symbol(site.symbol.index());
+                if user.kind().is_callable() && module.has_header_links(user) {
                     seeds.add(module.node(site.symbol.index()), &cause);
                 }
             }

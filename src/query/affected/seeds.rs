@@ -28,14 +28,6 @@ impl Cause {
     }
 }
 
-/// A file in which a recording must have noticed calls, to show that a presumption is wrong.
-#[derive(Clone, PartialEq)]
-pub struct Witness {
-    pub module: ModuleId,
-    /// It must have had the text that it has now.
-    pub is_unchanged: bool,
-}
-
 #[derive(Default)]
 pub struct Seeds {
     /// In the order in which they were found, which is the order of preference for chains.
@@ -43,8 +35,8 @@ pub struct Seeds {
     pub causes: FxHashMap<Node, Cause>,
     /// Those of the nodes that differ only when they run.
     pub bodies: FxHashSet<Node>,
-    /// Those that count only because they may run one of the `bodies`.
-    pub presumed: FxHashMap<Node, Vec<Witness>>,
+    /// Those that count only because they may run some of the `bodies`, with the files of those.
+    pub presumed: FxHashMap<Node, Vec<ModuleId>>,
     /// Each changed file that has been gone through, with the nodes that it has made count.
     pub origins: Vec<(String, Vec<Node>)>,
     /// Why whole projects run.
@@ -76,11 +68,11 @@ impl Seeds {
         self.list(node, cause);
     }
 
-    /// Without witnesses, no recording can speak against it.
-    pub fn presume(&mut self, node: Node, cause: &Cause, witnesses: Option<Vec<Witness>>) {
-        let Some(witnesses) = witnesses else { return self.add(node, cause) };
+    /// For a node that may run the bodies in some `files`, or else other things too.
+    pub fn presume(&mut self, node: Node, cause: &Cause, files: Option<Vec<ModuleId>>) {
+        let Some(files) = files else { return self.add(node, cause) };
         if self.presumed.contains_key(&node) || !self.causes.contains_key(&node) {
-            self.presumed.entry(node).or_default().extend(witnesses);
+            self.presumed.entry(node).or_default().extend(files);
         }
         self.list(node, cause);
     }

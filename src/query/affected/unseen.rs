@@ -10,7 +10,7 @@ use super::module::Module;
 use super::nodes::Aspect;
 use super::program::Program;
 use super::projects::{Project, Projects, project_of};
-use super::seeds::{Cause, Seeds, Witness};
+use super::seeds::{Cause, Seeds};
 use crate::base::paths;
 use crate::lang::testing::frameworks::{BROWSER, FRAMEWORKS, Framework, Reach, SCRIPT};
 use crate::lang::testing::{ECOSYSTEMS, files};
@@ -125,15 +125,13 @@ fn seed_applications<'g>(
             }
             let cause = Cause::at(path, &format!("changed, and may be run through {name}"));
             // A server that a browser talks to is out of a recording's sight.
-            let witness = |edit: &&&Edit| {
-                let module = program.id_of(edit.path).filter(|_| reach != Reach::Repository)?;
-                seeds
-                    .are_bodies(program, edit.path)
-                    .then_some(Witness { module, is_unchanged: false })
+            let file = |edit: &&&Edit| {
+                let counts = reach != Reach::Repository && seeds.are_bodies(program, edit.path);
+                program.id_of(edit.path).filter(|_| counts)
             };
-            let witnesses: Option<Vec<_>> = reached.iter().map(witness).collect();
+            let files: Option<Vec<_>> = reached.iter().map(file).collect();
             let select = |test: &Module, seeds: &mut Seeds| {
-                seeds.presume(test.aspect(Aspect::Setup), &cause, witnesses.clone());
+                seeds.presume(test.aspect(Aspect::Setup), &cause, files.clone());
             };
             for edit in reached.iter().rev() {
                 seeds.blame(edit.path);

@@ -8,7 +8,7 @@ use super::network::{self, Network};
 use super::nodes::Node;
 use super::program::Program;
 use super::recorded::Placed;
-use super::seeds::{Cause, Seeds, Witness};
+use super::seeds::{Cause, Seeds};
 use super::slice::{Gates, Settled, Slice};
 
 pub struct Walk<'p, 'g> {
@@ -42,15 +42,16 @@ impl<'p, 'g> Walk<'p, 'g> {
         slice.extend(&[&seeds.nodes, asked].concat());
         for (path, nodes) in seeds.origins.clone() {
             seeds.blame(&path);
-            for Loader { root, way } in loading::loaders(&mut slice, &nodes) {
+            let (bodies, others): (Vec<Node>, Vec<Node>) =
+                nodes.iter().partition(|&&it| seeds.is_body(program, it));
+            let files = Vec::from_iter(bodies.iter().filter_map(|it| it.module()));
+            let loaders = [(others, None), (bodies, Some(files))].map(|(nodes, files)| {
+                loading::loaders(&mut slice, &nodes).into_iter().zip(std::iter::repeat(files))
+            });
+            for (Loader { root, way }, files) in loaders.into_iter().flatten() {
                 let change = way.last().and_then(|last| seeds.causes.get(&last.0));
-                let is_body = way.last().is_some_and(|last| seeds.is_body(program, last.0));
-                let modules = way.iter().filter_map(|step| step.0.module());
-                let witness =
-                    |module| Witness { module, is_unchanged: root.module() == Some(module) };
-                let witnesses = is_body.then(|| modules.map(witness).collect());
                 let cause = Cause { way, ..change.cloned().unwrap_or(Cause::own("changed")) };
-                seeds.presume(root, &cause, witnesses);
+                seeds.presume(root, &cause, files);
             }
         }
         let asked = asked.iter().map(|&node| {

@@ -16,6 +16,9 @@ use crate::runners::{TestCommand, from_folder, line};
 
 /// It is measured too, as nothing else tells that a test has started a program.
 const STARTS_PROGRAMS: &str = "os/exec";
+/// The test program's own code for fuzzing imports that too, which does not count.
+const PACKAGE_LINE: &str = r#"{{.ImportPath}}{{"\t"}}{{.Dir}}{{if ne .ImportPath "internal/fuzz"}}
+{{- range .Imports}}{{if eq . "os/exec"}}{{"\n"}}os/exec{{end}}{{end}}{{end}}"#;
 
 /// For the folder of a test, those that it is built with: their folders, by their import paths.
 pub type Packages = BTreeMap<String, BTreeMap<String, String>>;
@@ -75,18 +78,18 @@ impl Recorder {
             "-tags" | "--tags" => Some(format!("-tags={next}")),
             _ => word.trim_start_matches('-').starts_with("tags=").then(|| word.clone()),
         });
-        let list = line(&["go", "list", "-e", "-test", "-deps", "-f", "{{.ImportPath}}\t{{.Dir}}"]);
+        let list = line(&["go", "list", "-e", "-test", "-deps", "-f", PACKAGE_LINE]);
         let start = [line(&["env"]), suite.environment.clone(), list].concat();
         let words = start.into_iter().chain(tags).chain([from_folder(&suite.folder, home)]);
         let listed = TestCommand::new(&suite.folder, words.collect()).output(&self.root)?.stdout;
         let package = |line: &str| {
-            let (name, folder) = line.split_once('\t')?;
-            let folder = match name {
-                STARTS_PROGRAMS => String::new(),
-                _ if name.contains(' ') || name.ends_with(".test") => return None,
-                _ => self.inside(folder.into())?,
+            let Some((name, folder)) = line.split_once('\t') else {
+                return (line == STARTS_PROGRAMS).then(|| (line.to_owned(), String::new()));
             };
-            Some((name.to_owned(), folder))
+            // One that is built anew for the tests of another has that one's name after its own.
+            let name = name.split(' ').next().unwrap_or(name);
+            let is_plain = !name.ends_with(".test") && !name.ends_with("_test");
+            Some((name.to_owned(), self.inside(folder.into()).filter(|_| is_plain)?))
         };
         let listed = String::from_utf8_lossy(&listed);
         Ok(listed.lines().filter_map(package).filter(|it| !it.1.starts_with("vendor/")).collect())

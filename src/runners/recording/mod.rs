@@ -64,6 +64,10 @@ const ENTRY_POINT: &[(&str, &str)] = &[
     ),
 ];
 
+/// They run none of the project's code, so a test may start them untraced.
+const HARMLESS: &str = "cat echo false fc-list file getconf git grep head hostname id ldconfig ls \
+    lscpu sleep sort sysctl tail true uname wc which";
+
 #[derive(Clone, Copy, PartialEq)]
 enum Runtime {
     Python,
@@ -178,7 +182,8 @@ impl Recorder {
             fs::write(&list, serde_json::json!(job.tests).to_string()).map_err(no_room)?;
             let trace = |process: &mut Command| {
                 process.env("REVGRAPH_TRACE", &folder).env("REVGRAPH_TRACE_TESTS", &list);
-                self.load_tracer(process.env("REVGRAPH_TRACE_ROOT", &self.root), runtime);
+                process.env("REVGRAPH_TRACE_ROOT", &self.root);
+                self.load_tracer(process.env("REVGRAPH_TRACE_HARMLESS", HARMLESS), runtime);
             };
             let status = job.command.run_with(&self.root, self.is_aside, &trace)?;
             (status, logs::read(&folder, &job.tests))

@@ -38,7 +38,7 @@ pub struct Item {
     pub kind: ItemKind,
     /// The qualified name of a symbol, or empty for the file.
     pub name: String,
-    /// Of the symbol's tokens, or of the file's blob.
+    /// Of the symbol's tokens, or of what loading the file runs.
     #[serde(with = "postcard::fixint::le")]
     pub hash: u64,
     /// If it is not empty, the item counts only for those who load that file.

@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::Edges;
 use super::classes::is_constructor;
-use crate::facts::{DeclFlags, SymbolKind, Usage};
+use crate::facts::{DeclFlags, SiteRole, SymbolKind, Usage};
 use crate::graph::SymbolRef;
+use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Link, Mark, MarkKind};
 use crate::query::affected::module::Module;
 use crate::query::affected::network::Why;
@@ -259,6 +260,9 @@ impl<'p, 'g> Run<'p, 'g> {
         };
         for mark in of_kind(MarkKind::Write) {
             match mark.target.and_then(|end| self.program.end(module, end)) {
+                // An inner function is made anew by each call, for the caller alone.
+                Some((_, place))
+                    if place.kind().is_callable() && place.parent().kind().is_callable() => {}
                 Some((home, place)) => self.effects.places.push(home.node(place.index())),
                 None => {
                     self.writes_given = true;
@@ -296,7 +300,12 @@ impl<'p, 'g> Edges<'p, 'g> {
         }
         let effects = self.program.effects(module, node);
         // A statement that changes nothing in sight is there for some other reason.
-        if effects.is_outside || (symbol.is_none() && effects.places.is_empty()) {
+        let chosen =
+            if effects.change_anything() { Vec::new() } else { values_chosen_by(module, node) };
+        self.found.extend(chosen.iter().map(|&value| Arrival::new(value, Why::IsSetBy)));
+        if effects.is_outside
+            || (symbol.is_none() && effects.places.is_empty() && chosen.is_empty())
+        {
             let class = symbol.map(SymbolRef::parent).filter(|parent| parent.kind().is_type());
             let from = class.map_or(module.root(), |class| module.node(class.index()));
             self.add(Arrival::new(from, Why::RunsOnImport));
@@ -306,4 +315,21 @@ impl<'p, 'g> Edges<'p, 'g> {
             self.add(Arrival { gate, ..Arrival::new(place, Why::IsSetBy) });
         }
     }
+}
+
+/// The variables that a condition or a `try` declares, if it calls and loads nothing.
+fn values_chosen_by(module: &Module, node: Node) -> Vec<Node> {
+    let Node::Statement(_, index) = node else { return Vec::new() };
+    let Some(lines) = module.statements().get(index as usize).map(|it| &it.lines) else {
+        return Vec::new();
+    };
+    let inside = module.file.symbols().skip(1).filter(|it| lines.contains(&it.outline().line));
+    let inside: Vec<_> = inside.collect();
+    let is_value =
+        |it: &SymbolRef| matches!(it.kind(), SymbolKind::Variable | SymbolKind::Constant);
+    let only_chooses = !inside.is_empty() && inside.iter().all(is_value) && {
+        let mut sites = module.facts().sites.iter().filter(|site| lines.contains(&site.line));
+        sites.all(|site| matches!(site.role, SiteRole::Reference | SiteRole::Text))
+    };
+    inside.iter().filter(|_| only_chooses).map(|it| module.node(it.index())).collect()
 }

@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::is_traced;
-use crate::facts::SymbolKind;
-use crate::git::BlobId;
+use crate::facts::{OutlineSymbol, SymbolKind};
 use crate::graph::SymbolRef;
 use crate::lang::testing::files;
 use crate::query::affected::edges::is_test;
@@ -33,8 +33,15 @@ pub fn hash_of(symbol: SymbolRef) -> u64 {
     symbol.outline().signature_hash.rotate_left(1) ^ symbol.outline().body_hash
 }
 
-pub fn hash_of_blob(blob: BlobId) -> u64 {
-    blob.as_bytes().first_chunk().map_or(0, |start| u64::from_le_bytes(*start))
+/// Of all in a file that decides what loading it runs.
+pub fn hash_of_top_level(module: &Module) -> u64 {
+    let mut hasher = Xxh3::new();
+    for symbol in module.file.symbols() {
+        let OutlineSymbol { signature_hash, body_hash, .. } = *symbol.outline();
+        hasher.update(&signature_hash.to_le_bytes());
+        hasher.update(&if is_traced(symbol) { 0 } else { body_hash }.to_le_bytes());
+    }
+    hasher.digest()
 }
 
 fn of_file(kind: ItemKind, path: &str) -> Item {
@@ -81,7 +88,7 @@ impl<'p, 'g> Converter<'p, 'g> {
         if !self.seen.contains_key(&seen) {
             let modules: Vec<_> = seen.iter().filter_map(|path| program.module(path)).collect();
             let version = |it: &&Module| Item {
-                hash: hash_of_blob(it.file.blob),
+                hash: hash_of_top_level(it),
                 ..of_file(ItemKind::Seen, it.path())
             };
             let hidden = modules.iter().flat_map(|module| {

@@ -7,18 +7,20 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::is_traced;
-use super::items::hash_of_blob;
+use super::items::hash_of_top_level;
 use super::placed::{Index, Placed};
+use crate::facts::DeclFlags;
 use crate::graph::SymbolRef;
 use crate::query::affected::answers::{AffectedOptions, AffectedTest, ChainStep, Evidence};
 use crate::query::affected::network::{Edge, Network, Node as Number, Why};
 use crate::query::affected::nodes::{Arrival, Aspect, ModuleId, Node, Timing};
-use crate::query::affected::seeds::{Seeds, Witness};
+use crate::query::affected::seeds::Seeds;
 use crate::query::affected::select::chain;
 use crate::query::affected::walk::{Walk, any_of};
+use crate::runners::Runner;
 use crate::snapshot::recordings::{Item, ItemKind, Items, Recording};
 
 const DISMISSED: &str = "its recording shows that it runs nothing which leads to a change";
@@ -42,8 +44,10 @@ struct Builder<'a, 'p, 'g> {
     meanings: Vec<Option<Number>>,
     edges: Vec<Edge>,
     running: FxHashMap<Number, Number>,
-    /// The gates that a test passes unless its recording has all of these witnesses.
-    doubts: Vec<(Number, Vec<Witness>)>,
+    /// By file, the gate that a test passes unless its recording has seen that.
+    unseen: BTreeMap<ModuleId, Number>,
+    /// By file, what says that its loading may run other code than it did for the recording.
+    drifted: BTreeMap<ModuleId, Number>,
     /// By address, since tests share them.
     sets: FxHashMap<*const (), Number>,
 }
@@ -51,10 +55,18 @@ struct Builder<'a, 'p, 'g> {
 impl<'a, 'p, 'g> Judge<'a, 'p, 'g> {
     pub fn new(walk: &'a Walk<'p, 'g>, seeds: &'a Seeds, recorded: &Placed) -> Self {
         let slice = &walk.slice;
-        let (edges, running, doubts, sets) = Default::default();
+        let (edges, running, unseen, drifted, sets) = Default::default();
         let meanings = slice.nodes().map(|it| Some(it.0)).collect();
-        let mut builder =
-            Builder { walk, index: Index::new(slice), meanings, edges, running, doubts, sets };
+        let mut builder = Builder {
+            walk,
+            index: Index::new(slice),
+            meanings,
+            edges,
+            running,
+            unseen,
+            drifted,
+            sets,
+        };
         builder.split_functions();
         let targets = builder.targets(seeds);
         for &(module, item) in &recorded.on_import {
@@ -62,7 +74,7 @@ impl<'a, 'p, 'g> Judge<'a, 'p, 'g> {
             root.into_iter().for_each(|root| builder.lead_to(root, item, Why::RunsOnImport));
         }
         let blind = builder.add_node(None);
-        let doubts = builder.doubts.iter().map(|doubt| Edge::new(blind, doubt.0, Why::Same));
+        let doubts = builder.unseen.values().map(|&gate| Edge::new(blind, gate, Why::Same));
         builder.edges.extend(doubts);
         let mut setups = FxHashMap::<_, Vec<_>>::default();
         for (to, arrival) in slice.arrivals().filter(|it| it.1.why == Why::IsSetUpBy) {
@@ -167,23 +179,50 @@ impl Builder<'_, '_, '_> {
         self.meanings.len() as Number - 1
     }
 
-    fn add_doubt(&mut self, witnesses: Vec<Witness>) -> Number {
-        let gate = self.add_node(None);
-        self.doubts.push((gate, witnesses));
-        gate
+    fn unseen(&mut self, module: ModuleId) -> Number {
+        self.unseen.get(&module).copied().unwrap_or_else(|| {
+            let gate = self.add_node(None);
+            *self.unseen.entry(module).or_insert(gate)
+        })
+    }
+
+    /// An edit of top-level code that selects no test can still make a file run more on import, or
+    /// load another that does.
+    fn drifted(
+        &mut self,
+        module: ModuleId,
+        importers: &FxHashMap<ModuleId, Vec<ModuleId>>,
+    ) -> Number {
+        let mut pending = vec![module];
+        let mut added = Vec::new();
+        while let Some(next) = pending.pop() {
+            if !self.drifted.contains_key(&next) {
+                let node = self.add_node(None);
+                self.drifted.insert(next, node);
+                added.push(next);
+                pending.extend(importers.get(&next).into_iter().flatten());
+            }
+        }
+        for own in added {
+            let gate = self.unseen(own);
+            for importer in importers.get(&own).into_iter().flatten() {
+                let edge = Edge::new(self.drifted[importer], self.drifted[&own], Why::Same);
+                self.edges.push(edge.gated(gate));
+            }
+        }
+        self.drifted[&module]
     }
 
     fn split_functions(&mut self) {
         let slice = &self.walk.slice;
-        let (mut unseen, mut functions) = (FxHashMap::default(), FxHashMap::default());
+        let mut functions = FxHashMap::default();
         for (number, node) in slice.nodes() {
             let Node::Symbol(module, 1..) = node else { continue };
             let Some((_, symbol)) = slice.program.symbol_at(node).filter(|it| is_traced(it.1))
             else {
                 continue;
             };
-            let witness = || vec![Witness { module, is_unchanged: false }];
-            let gate = *unseen.entry(module).or_insert_with(|| self.add_doubt(witness()));
+            let gate = self.unseen(module);
             let running = self.add_node(Some(number));
             self.edges.push(Edge::new(running, number, Why::Same));
             self.edges.push(Edge::new(number, running, Why::Same).gated(gate));
@@ -201,12 +240,23 @@ impl Builder<'_, '_, '_> {
     }
 
     fn targets(&mut self, seeds: &Seeds) -> FxHashMap<Number, Number> {
-        let mut targets = FxHashMap::default();
+        let (slice, mut targets) = (&self.walk.slice, FxHashMap::default());
+        let mut importers = FxHashMap::<_, Vec<_>>::default();
+        for (to, arrival) in slice.arrivals().filter(|it| it.1.why == Why::Imports) {
+            if let (Node::Symbol(from, 0), Node::Symbol(to, 0)) = (arrival.from, slice.node(to)) {
+                importers.entry(to).or_default().push(from);
+            }
+        }
         for &seed in &self.walk.changes {
-            let node = self.walk.slice.node(seed);
-            if let Some(witnesses) = seeds.presumed.get(&node) {
-                let (gate, target) = (self.add_doubt(witnesses.clone()), self.add_node(Some(seed)));
-                self.edges.push(Edge::new(seed, target, Why::Same).gated(gate));
+            let node = slice.node(seed);
+            if let Some(files) = seeds.presumed.get(&node) {
+                let target = self.add_node(Some(seed));
+                let mut gates: Vec<_> = files.iter().map(|&file| self.unseen(file)).collect();
+                if let Node::Symbol(module, 0) = node {
+                    gates.push(self.drifted(module, &importers));
+                }
+                let edge = Edge::new(seed, target, Why::Same);
+                self.edges.extend(gates.into_iter().map(|gate| edge.gated(gate)));
                 targets.insert(seed, target);
             } else if seeds.bodies.contains(&node) {
                 targets.extend(self.running.get(&seed).map(|&running| (seed, running)));
@@ -227,7 +277,7 @@ impl Builder<'_, '_, '_> {
         }
     }
 
-    /// `setup` is what its runner loads for it. `blind` passes every doubt.
+    /// `setup` is what its runner loads for it. `blind` has seen no file.
     fn add_test(
         &mut self,
         test: ModuleId,
@@ -245,10 +295,12 @@ impl Builder<'_, '_, '_> {
         self.edges.extend(next.into_iter().map(|to| Edge::new(ran, to, Why::Same)));
 
         // What a runner loads in another process, such as a server that it starts for all.
+        let runner = program.module_by_id(test).and_then(|it| Some(program.tests(it)?.runner()));
+        let runs_elsewhere = runner.is_some_and(Runner::is_npm_package);
         let is_unseen = |&&node: &&Number| {
             let path = slice.node(node).module().map(|id| program.path_of(id));
             let has = |set: &Items| set.iter().any(|item| Some(&*item.path) == path);
-            path.is_some_and(|it| !it.ends_with(".go")) && !recording.seen.iter().any(has)
+            runs_elsewhere && path.is_some() && !recording.seen.iter().any(has)
         };
         let unseen = setup.iter().filter(is_unseen).map(|&to| Edge::new(idle, to, Why::IsSetUpBy));
         self.edges.extend(unseen.chain([Edge::new(idle, blind, Why::Same)]));
@@ -278,22 +330,20 @@ impl Builder<'_, '_, '_> {
 
     fn add_doubts(&mut self, from: Number, seen: &Items) {
         let program = self.walk.slice.program;
-        let versions: FxHashSet<_> = seen.iter().map(|item| (&*item.path, item.hash)).collect();
-        let paths: FxHashSet<_> = seen.iter().map(|item| &*item.path).collect();
-        let has = |&Witness { module, is_unchanged }: &Witness| match is_unchanged {
-            true => (program.module_by_id(module))
-                .is_some_and(|it| versions.contains(&(it.path(), hash_of_blob(it.file.blob)))),
-            false => paths.contains(program.path_of(module)),
-        };
-        let open = self.doubts.iter().filter(|doubt| !doubt.1.iter().all(has));
-        self.edges.extend(open.map(|doubt| Edge::new(from, doubt.0, Why::Same)));
+        let seen: FxHashMap<_, _> = seen.iter().map(|item| (&*item.path, item.hash)).collect();
+        let unseen = self.unseen.iter().filter(|it| !seen.contains_key(program.path_of(*it.0)));
+        let drifted = self.drifted.iter().filter(|&(&id, _)| {
+            let was = seen.get(program.path_of(id));
+            was.is_some_and(|&was| program.module_by_id(id).map(hash_of_top_level) != Some(was))
+        });
+        self.edges.extend(unseen.chain(drifted).map(|(_, &to)| Edge::new(from, to, Why::Same)));
     }
 }
 
 /// Whether the function must run for the edge to be taken. A framework reads its annotations before.
 fn is_in_body(edge: &Arrival, function: SymbolRef) -> bool {
     let is_type = edge.why == Why::Uses && edge.timing == Timing::Never;
-    let is_read_by_others = is_type && function.has(crate::facts::DeclFlags::DECORATED);
+    let is_read_by_others = is_type && function.has(DeclFlags::DECORATED);
     matches!(edge.why, Why::IsPartOf | Why::Holds) && edge.line == 0
         || edge.line >= function.outline().line && !edge.is_eager && !is_read_by_others
 }

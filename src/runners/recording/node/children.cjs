@@ -11,8 +11,7 @@ const log = require("./log.cjs");
 /** @typedef {{program: string, folder?: string, isAlive?: boolean}} Child */
 
 const VARIABLE = "REVGRAPH_TRACE";
-// These run no code of the repository.
-const HARMLESS = /^(git|uname|ldconfig|fc-list|file|getconf|sysctl)(\.exe)?$/;
+const HARMLESS = (process.env.REVGRAPH_TRACE_HARMLESS ?? "").split(" ");
 
 let isWatching = false;
 /** @type {Child[]} */
@@ -61,7 +60,7 @@ function admit(describe) {
   if (!isWatching || attempt(isTooling)) return;
   const command = attempt(() => String(describe()).trim()) ?? "";
   const program = /^"([^"]+)"|^\S*/.exec(command)?.findLast(Boolean) ?? command;
-  const isHarmless = HARMLESS.test(basename(program));
+  const isHarmless = HARMLESS.includes(basename(program, ".exe"));
   if (isHarmless && !/[;&|`\n]|\$\(/.test(command)) return;
   /** @type {Child} */
   const child = { program: isHarmless ? "sh" : program, folder: attempt(log.reserve) };

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import re
 import warnings
+from collections.abc import Iterator
 from io import open_code
 from opcode import opmap
 from types import CodeType
@@ -12,6 +13,8 @@ from typing import NamedTuple
 
 CACHE_WORD = re.compile(r"cache|memo(?!ry)|lazy|once|reify|singleton", re.IGNORECASE)
 FILLERS = frozenset(["setdefault", "update", "append", "extend", "add"])
+# What a runner keeps is told by its hooks.
+RUNNERS = re.compile(r"[/\\](_pytest|pluggy|unittest)[/\\]")
 STORES = frozenset(opmap[f"STORE_{kind}"] for kind in ("GLOBAL", "DEREF", "ATTR", "SUBSCR"))
 # What they store is found only through the object, which someone else must keep.
 CONSTRUCTORS = ("__init__", "__post_init__")
@@ -24,6 +27,10 @@ class Place(NamedTuple):
     name: str
     # The parameter that has the object which it is in. Empty if it lasts as long as the process.
     holder: str = ""
+    # The lines that a later call may leave out.
+    lines: range = range(1 << 30)
+    # The parameter that says which entry is meant, if it is a string.
+    key: str = ""
 
 
 def private_name(code: CodeType, name: str = "") -> str:
@@ -39,10 +46,13 @@ def mentioned(code: CodeType) -> set[str]:
 
 def of_dependency(code: CodeType) -> list[Place]:
     """Only its names tell, as parsing every library on the stack would take too long."""
-    names = code.co_names + code.co_freevars
-    if opmap["STORE_SUBSCR"] in code.co_code[::2] and any(map(CACHE_WORD.search, names)):
-        return [Place(private_name(code), "self" if code.co_varnames[:1] == ("self",) else "")]
-    return []
+    if opmap["STORE_SUBSCR"] not in code.co_code[::2] or RUNNERS.search(code.co_filename):
+        return []
+    if not any(map(CACHE_WORD.search, code.co_names + code.co_freevars)):
+        return []
+    parameters = list(code.co_varnames[: code.co_argcount])
+    holder = parameters.pop(0) if parameters[:1] == ["self"] else ""
+    return [Place(private_name(code), holder, key="".join(parameters[:1]))]
 
 
 class Sources:
@@ -66,7 +76,7 @@ class Sources:
                 warnings.simplefilter("ignore")
                 self.functions[path] = functions_in(ast.parse(b"".join(self.lines[path])))
         function = self.functions[path].get(line)
-        return list(set(filter(None, written(function, code)))) if function else []
+        return list(set(Writes(function, code).places())) if function else []
 
 
 def functions_in(module: ast.AST) -> dict[int, ast.FunctionDef | ast.AsyncFunctionDef]:
@@ -81,41 +91,89 @@ def functions_in(module: ast.AST) -> dict[int, ast.FunctionDef | ast.AsyncFuncti
     return found
 
 
-def written(function: ast.FunctionDef | ast.AsyncFunctionDef, code: CodeType) -> list[Place | None]:
-    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+def words(node: ast.AST) -> set[str]:
+    found = (getattr(it, field, None) for it in ast.walk(node) for field in ("id", "attr", "value"))
+    return {word for word in found if isinstance(word, str)}
 
-    def place(node: ast.expr, name: str = "") -> Place | None:
-        while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
-            if isinstance(node, ast.Attribute):
-                name = name if name and node.attr.startswith("__") else node.attr
-            if isinstance(node, ast.Call):
-                # As in `type(self).table` and `globals()[name]`.
-                return Place(name or private_name(code))
+
+class Writes:
+    """Other writes than these are made again by every test that needs them."""
+
+    def __init__(self, function: ast.FunctionDef | ast.AsyncFunctionDef, code: CodeType) -> None:
+        self.function, self.code = function, code
+        self.parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        self.nodes = [inner for statement in function.body for inner in ast.walk(statement)]
+
+    def places(self) -> Iterator[Place]:
+        for decorator in self.function.decorator_list:
+            called = decorator.func if isinstance(decorator, ast.Call) else decorator
+            if CACHE_WORD.search(getattr(called, "attr", "") or getattr(called, "id", "")):
+                yield Place(self.function.name, "self" if self.parameters == ("self",) else "")
+        # Its caller may look whether that is needed, as in `if not self._table: self._load()`.
+        may_load = set(self.parameters) <= {"self", "cls"}
+        for node in self.nodes:
+            if isinstance(node, (ast.Global, ast.Nonlocal)):
+                yield from (it for name in node.names for it, _ in self.place(ast.Name(name)))
+            for target in targets(node):
+                for place, word in self.place(target):
+                    lines = self.guarded(word, target.lineno)
+                    if lines:
+                        yield place._replace(lines=lines)
+                    elif may_load or CACHE_WORD.search(word) or word.isupper():
+                        yield place
+
+    def place(self, node: ast.expr) -> Iterator[tuple[Place, str]]:
+        """With the word by which the function itself knows it."""
+        code, name = self.code, ""
+        while isinstance(node, (ast.Attribute, ast.Subscript)):
+            if isinstance(node, ast.Attribute) and not node.attr.startswith("__"):
+                name = node.attr
             node = node.value
-        if not isinstance(node, ast.Name):
-            return None
-        if node.id in parameters:
-            is_named = name and not name.startswith("__")
-            return Place(name if is_named else private_name(code), node.id)
-        if node.id in code.co_freevars:
-            return Place(private_name(code, node.id))
-        is_local = node.id in code.co_varnames + code.co_cellvars
-        return None if is_local else Place(name or node.id)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("type", "globals"):
+            yield Place(name or private_name(code)), name or "globals"
+        if not isinstance(node, ast.Name) or node.id in ("os", "sys"):
+            return
+        if node.id in self.parameters:
+            yield Place(name or private_name(code), node.id), name or node.id
+        elif node.id in code.co_freevars:
+            yield Place(private_name(code, node.id)), name or node.id
+        elif node.id not in code.co_varnames + code.co_cellvars:
+            yield Place(name or node.id), name or node.id
 
-    found: list[Place | None] = []
-    for decorator in function.decorator_list:
-        called = decorator.func if isinstance(decorator, ast.Call) else decorator
-        if CACHE_WORD.search(getattr(called, "attr", "") or getattr(called, "id", "")):
-            is_property = parameters == ("self",)
-            found.append(Place(function.name, "self" if is_property else ""))
-    for node in (inner for statement in function.body for inner in ast.walk(statement)):
-        if isinstance(node, (ast.Global, ast.Nonlocal)):
-            found.extend(place(ast.Name(name)) for name in node.names)
-        elif isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
-            found.append(place(node))
-        elif isinstance(node, ast.Call):
-            if isinstance(node.func, ast.Attribute) and node.func.attr in FILLERS:
-                found.append(place(node.func.value))
-            elif isinstance(node.func, ast.Name) and node.func.id == "setattr" and node.args:
-                found.append(place(node.args[0]))
-    return found
+    def guarded(self, word: str, line: int) -> range | None:
+        """The lines that depend on a look at the place, if the write on that line is among them."""
+        assignments = (it for it in self.nodes if isinstance(it, (ast.Assign, ast.AnnAssign)))
+        reading = [it for it in assignments if it.value and word in words(it.value)]
+        clues = {word}.union(*(words(it) for read in reading for it in assigned(read)))
+        for node in self.nodes:
+            if isinstance(node, (ast.If, ast.While)):
+                looked_at = words(node.test)
+            elif isinstance(node, (ast.Try, ast.With)):
+                looked_at = words(node.body[0])
+            elif isinstance(node, ast.Assign) and isinstance(node.value, (ast.BoolOp, ast.IfExp)):
+                looked_at = words(node.value)
+            else:
+                continue
+            if node.lineno <= line and not clues.isdisjoint(looked_at):
+                end = node.end_lineno or line
+                if any(isinstance(it, (ast.Return, ast.Continue)) for it in ast.walk(node)):
+                    return range(node.lineno, 1 << 30)
+                if line <= end and not isinstance(node, ast.With):
+                    return range(node.lineno, end + 1)
+        return None
+
+
+def assigned(node: ast.Assign | ast.AnnAssign) -> list[ast.expr]:
+    every = node.targets if isinstance(node, ast.Assign) else [node.target]
+    return [target for target in every if isinstance(target, ast.Name)]
+
+
+def targets(node: ast.AST) -> list[ast.expr]:
+    if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+        return [node]
+    if isinstance(node, ast.Call):
+        if isinstance(node.func, ast.Attribute) and node.func.attr in FILLERS:
+            return [node.func.value]
+        if getattr(node.func, "id", "") == "setattr":
+            return node.args[:1]
+    return []

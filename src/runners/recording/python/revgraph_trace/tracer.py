@@ -27,8 +27,6 @@ MACHINERY = re.compile(
     r"|_pytest.(assertion|_code|cacheprovider))"
 )
 DISCOVERY = os.path.join("unittest", "loader.py")
-# They run none of the project's code.
-HARMLESS = frozenset(["git", "uname", "ldconfig", "fc-list", "file", "getconf", "sysctl"])
 # How many calls of a function that fills a cache are followed, besides the first for each file.
 CALLS_FOLLOWED = 16
 
@@ -77,11 +75,17 @@ def stack(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
+def entry_name(place: places.Place, frame: FrameType) -> str:
+    key = frame.f_locals.get(place.key) if place.key else None
+    return f"{place.name}:{key}" if isinstance(key, str) else place.name
+
+
 class Tracer:
     def __init__(self) -> None:
         self.root = os.path.join(os.environ["REVGRAPH_TRACE_ROOT"], "")
         with open(os.environ["REVGRAPH_TRACE_TESTS"], encoding="utf-8") as file:
             self.tests = frozenset(json.load(file))
+        self.harmless = os.environ["REVGRAPH_TRACE_HARMLESS"].split()
         self.log = Log(os.environ[VARIABLE])
         self.paths: dict[str, str | None] = {}
         self.functions: dict[int, Function] = {}
@@ -95,6 +99,7 @@ class Tracer:
         # The objects that an earlier file has written to, and the modules that one has loaded.
         self.old_holders: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self.late_modules: set[str] = set()
+        self.entries: set[str] = set()
         self.is_collecting = self.is_forking = self.is_fork = self.has_begun = False
         self.calls = Calls(self.on_call)
         handlers = {
@@ -258,8 +263,8 @@ class Tracer:
                     module = function.path
                     break
             elif function.places != []:
-                for place in self.places_of(function):
-                    fills.append((place, frame))
+                own = self.places_of(function)
+                fills.extend((it, frame) for it in own if (frame.f_lineno or 0) in it.lines)
         # The rest counts for every test anyway.
         for place, frame in fills if window or module else ():
             self.fill(window.use if window else self.outside, place, frame, deed, names)
@@ -284,10 +289,11 @@ class Tracer:
         # Whoever has passed it keeps it, and is on the stack too.
         if place.holder and type(holder) in PLAIN_VALUES:
             return
-        key = (place.name, identity(holder))
+        name = entry_name(place, frame)
+        key = (name, identity(holder))
         fill = use.fills.get(key)
         if not fill or fill.is_kept() is None:
-            fill = use.fills[key] = Fill(place.name, holder)
+            fill = use.fills[key] = Fill(name, holder)
         if deed not in fill.deeds:
             fill.deeds.add(deed)
             fill.mentions |= names
@@ -295,19 +301,26 @@ class Tracer:
     def on_call(self, frame: FrameType) -> bool:
         try:
             function, window = self.function(frame.f_code), self.window
+            if not function.path:
+                return self.look_up(entry_name(self.places_of(function)[0], frame))
             if function.mentions is None:
                 function.mentions = places.mentioned(function.code)
-            if function.path:
-                deed = Deed("ran", function.path, function.code.co_firstlineno)
-                self.note(deed, self.frames(frame), function.mentions)
-            elif window:
-                window.use.mentions.add(places.private_name(function.code))
+            deed = Deed("ran", function.path, function.code.co_firstlineno)
+            self.note(deed, self.frames(frame), function.mentions)
             return bool(window and self.follow(function, frame, window))
         except RecursionError:
             return True
         except Exception as error:  # noqa: BLE001
             self.give_up(error)
             return False
+
+    def look_up(self, entry: str) -> bool:
+        """Notes a call of a dependency's cache. Returns whether other calls may be for other entries."""
+        (self.window.use if self.window else self.outside).mentions.add(entry)
+        if entry not in self.entries:
+            self.entries.add(entry)
+            self.calls.rearm()
+        return not entry.rpartition(":")[2].isdigit()
 
     def follow(self, function: Function, frame: FrameType, window: Window) -> bool:
         """Has what a function that may fill a cache calls reported again, as it now counts for that."""
@@ -371,7 +384,10 @@ class Tracer:
             return
         line = os.fsdecode(command[0] if isinstance(command, (list, tuple)) else command)
         program = basename(line)
-        if program in HARMLESS:
+        # A dependency that looks at the machine as it is loaded runs none of the project's code.
+        nearest = next(((at, it) for at, it in frames if it.path or it.is_module), None)
+        is_probe = nearest and not nearest[1].path and nearest[0].f_globals["__name__"] != "__main__"
+        if is_probe or program in self.harmless:
             return
         if self.window:
             self.window.programs.append(program)
