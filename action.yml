@@ -22,6 +22,11 @@ inputs:
   binary:
     description: A revgraph executable to use. By default it is built from this action and cached.
     default: ""
+  record:
+    description: >-
+      Whether later steps of this job record tests, so that the recordings are saved at its end.
+      They are restored either way.
+    default: "false"
   working-directory:
     description: Where the repository is checked out.
     default: .
@@ -74,9 +79,25 @@ runs:
     - id: store
       uses: actions/cache/restore@v6
       with:
-        path: ${{ runner.temp }}/revgraph/store
+        path: ${{ runner.temp }}/revgraph/store/store-*
         key: revgraph-store-${{ steps.sources.outputs.hash }}-${{ github.sha }}
         restore-keys: revgraph-store-${{ steps.sources.outputs.hash }}-
+
+    # Recordings outlive a version. Only a job that adds to them saves them, which it does at its
+    # end: a pull request's copy would hide the newer ones of the default branch.
+    - if: inputs.record == 'true'
+      uses: actions/cache@v6
+      with:
+        path: ${{ runner.temp }}/revgraph/store/revgraph-recordings
+        key: revgraph-recordings-${{ runner.os }}-${{ github.sha }}-${{ strategy.job-index }}
+        restore-keys: revgraph-recordings-${{ runner.os }}-
+
+    - if: inputs.record != 'true'
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ runner.temp }}/revgraph/store/revgraph-recordings
+        key: revgraph-recordings-${{ runner.os }}-${{ github.sha }}
+        restore-keys: revgraph-recordings-${{ runner.os }}-
 
     - id: report
       shell: bash
@@ -90,7 +111,7 @@ runs:
     - if: steps.store.outputs.cache-hit != 'true'
       uses: actions/cache/save@v6
       with:
-        path: ${{ runner.temp }}/revgraph/store
+        path: ${{ runner.temp }}/revgraph/store/store-*
         key: ${{ steps.store.outputs.cache-primary-key }}
 
     - if: inputs.comment == 'true' && github.event.pull_request.number

@@ -24,6 +24,8 @@ mod library;
 mod lookup;
 mod map;
 mod merge_check;
+#[cfg(unix)]
+mod recordings;
 mod requests;
 mod search;
 mod server;

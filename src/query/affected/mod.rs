@@ -58,7 +58,7 @@ use findings::Findings;
 pub use left_out::with_left_out;
 use program::Program;
 use recognition::Recognition;
-use recorded::Known;
+use recorded::{Known, Sight};
 use seeds::Seeds;
 pub use selection::Selection;
 use tree::Listing;
@@ -155,8 +155,9 @@ fn analyse<'g>(
     let code =
         CodeChanges { old: &before, new: &program, differences: &differences, counts: &counts };
 
-    let mut seeds = seeding::seeds_of(&code, &changed, options, &settings);
     let known = &known.under_suites(&program, &options.suites);
+    let sight = Sight::new(&code, &known.before, &changed);
+    let mut seeds = seeding::seeds_of(&code, &changed, options, &settings, sight);
     let readers = recorded::readers(&code, &known.before, &changed, &mut seeds);
     let edited = if finds_untested { untested::edited_functions(&differences) } else { Vec::new() };
     let (edited, asked): (Vec<_>, Vec<_>) =

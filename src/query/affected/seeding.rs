@@ -10,6 +10,7 @@ use super::nodes::{Aspect, Node};
 use super::path_changes::PathChanges;
 use super::program::Program;
 use super::project_files::ProjectFiles;
+use super::recorded::Sight;
 use super::seeds::{Cause, Seeds};
 use super::site_changes;
 use super::unseen::{self, Edit};
@@ -22,9 +23,11 @@ pub fn seeds_of(
     changed: &BTreeSet<String>,
     options: &AffectedOptions,
     settings: &Settings,
+    sight: Sight,
 ) -> Seeds {
     let program = code.new;
-    let (mut seeds, others) = (Seeds::default(), PathChanges::new(program, settings));
+    let (mut seeds, others) =
+        (Seeds { sight, ..Seeds::default() }, PathChanges::new(program, settings));
     code.seed_new(&mut seeds);
     site_changes::seed_code(code, &mut seeds);
     let mut edited: BTreeSet<_> =

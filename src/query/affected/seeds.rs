@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::module::Module;
 use super::nodes::{Aspect, ModuleId, Node};
 use super::program::Program;
-use super::recorded::is_traced;
+use super::recorded::{Sight, is_traced};
 use crate::base::paths;
 
 /// A change, as the last step of a chain tells it.
@@ -35,8 +35,10 @@ pub struct Seeds {
     pub causes: FxHashMap<Node, Cause>,
     /// Those of the nodes that differ only when they run.
     pub bodies: FxHashSet<Node>,
-    /// Those that count only because they may run some of the `bodies`, with the files of those.
+    /// Those that count only for what some files may do, and so not where those were traced.
     pub presumed: FxHashMap<Node, Vec<ModuleId>>,
+    /// The changed files of which recordings can tell who reads them.
+    pub sight: Sight,
     /// Each changed file that has been gone through, with the nodes that it has made count.
     pub origins: Vec<(String, Vec<Node>)>,
     /// Why whole projects run.
@@ -62,13 +64,13 @@ impl Seeds {
     }
 
     pub fn add_body(&mut self, node: Node, cause: &Cause) {
-        if !self.causes.contains_key(&node) {
+        if !self.causes.contains_key(&node) || self.presumed.remove(&node).is_some() {
             self.bodies.insert(node);
         }
         self.list(node, cause);
     }
 
-    /// For a node that may run the bodies in some `files`, or else other things too.
+    /// Without `files`, it counts whatever was traced.
     pub fn presume(&mut self, node: Node, cause: &Cause, files: Option<Vec<ModuleId>>) {
         let Some(files) = files else { return self.add(node, cause) };
         if self.presumed.contains_key(&node) || !self.causes.contains_key(&node) {

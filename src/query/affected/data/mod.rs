@@ -135,10 +135,10 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             if mention.kind == MentionKind::Constant
                 && !(is_whole && mention.pattern.has_known_ending())
             {
-                self.seed_unlinked_users(&mention, cause, seeds);
+                self.seed_unlinked_users(&mention, target, cause, seeds);
                 continue;
             }
-            self.seed_reader(&mention, cause, seeds);
+            self.seed_reader(mention.node, &mention, target, cause, seeds);
             let (pattern, is_settings) =
                 (&mention.pattern, files::is_project_file(mention.module.path()));
             let is_named = is_whole && pattern.is_exact();
@@ -153,31 +153,56 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         evidence
     }
 
-    /// A path in a decorator or a default value is read although the function may never run.
-    fn seed_reader(&self, mention: &Mention, cause: &Cause, seeds: &mut Seeds) {
-        match self.program.symbol_at(mention.node) {
-            Some((home, reader)) if !home.has_header_links(reader) => {
-                seeds.add_body(mention.node, cause)
-            }
-            _ => seeds.add(mention.node, cause),
+    fn seed_reader(
+        &self,
+        reader: Node,
+        mention: &Mention,
+        target: &Target,
+        cause: &Cause,
+        seeds: &mut Seeds,
+    ) {
+        let is_guess = reader != mention.node || !mention.pattern.is_exact();
+        let has_ending = reader == mention.node && mention.pattern.has_known_ending();
+        let home = reader.module().and_then(|id| self.program.module_by_id(id));
+        // Elsewhere a bundler or a compiler may read it, which no tracer sees.
+        let is_traced = home.is_some_and(|home| home.ecosystem.languages.contains(&"python"));
+        if is_guess && is_traced && seeds.sight.covers(target.path, has_ending) {
+            return seeds.presume(reader, cause, Some(Vec::from_iter(reader.module())));
+        }
+        match self.program.symbol_at(reader) {
+            // A path in a decorator or a default value is read although the function may never run.
+            Some((home, symbol)) if !home.has_header_links(symbol) => seeds.add_body(reader, cause),
+            _ => seeds.add(reader, cause),
         }
     }
 
     /// Those who have a link to a constant say themselves what they do with its folder.
-    fn seed_unlinked_users(&self, constant: &Mention, cause: &Cause, seeds: &mut Seeds) {
+    fn seed_unlinked_users(
+        &self,
+        constant: &Mention,
+        target: &Target,
+        cause: &Cause,
+        seeds: &mut Seeds,
+    ) {
         let (program, module) = (self.program, constant.module);
         let Some((_, symbol)) = program.symbol_at(constant.node) else { return };
         let name = Node::Name(program.name_number(module.family, symbol.name()), Breadth::Any);
         for guess in edges::arriving(program, name, Granularity::default()) {
             let is_guess = matches!(guess.from, Node::Symbol(..) | Node::Statement(..));
-            seeds.add(if is_guess { guess.from } else { continue }, cause);
+            self.seed_reader(
+                if is_guess { guess.from } else { continue },
+                constant,
+                target,
+                cause,
+                seeds,
+            );
         }
         // A framework reads its settings from a module that it is given whole. The folder around
         // that is only where other paths start.
         let folder = constant.pattern.fixed_part().filter(|_| constant.pattern.is_exact());
         let is_base = folder.is_some_and(|folder| paths::is_inside(module.path(), folder));
         if program.tests(module).is_none() && !is_base {
-            seeds.add(module.aspect(Aspect::Whole), cause);
+            self.seed_reader(module.aspect(Aspect::Whole), constant, target, cause, seeds);
         }
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Edges;
 use super::classes::is_constructor;
-use crate::facts::{DeclFlags, SiteRole, SymbolKind, Usage};
+use crate::facts::{DeclFlags, Expr, SiteRole, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Link, Mark, MarkKind};
@@ -19,6 +19,7 @@ use crate::query::affected::program::{Found, Program};
 
 /// Code that runs more functions than this may do anything.
 const MAX_FUNCTIONS: usize = 200;
+const PLAIN_TYPES: &[&str] = &["str", "number", "String", "primitive"];
 
 /// Those of one statement or one declaration.
 #[derive(Default)]
@@ -99,11 +100,25 @@ impl<'g> Program<'g> {
             let named = named.filter_map(|link| self.end(module, link.to));
             let classes = named.filter(|it| it.1.kind().is_type() && run.variables.is_empty());
             let classes: Vec<_> = classes.map(|(home, it)| home.node(it.index())).collect();
-            run.effects.places.extend(run.variables.into_iter().chain(classes));
+            let variables = run.variables.into_iter().filter(|&it| !self.is_plain_value(it));
+            run.effects.places.extend(variables.chain(classes));
         }
         let mut seen = FxHashSet::from_iter([node]);
         run.effects.places.retain(|&place| seen.insert(place));
         run.effects
+    }
+
+    /// Whether a variable is set to a string or a number, which no code can put anything in.
+    fn is_plain_value(&self, variable: Node) -> bool {
+        self.symbol_at(variable).is_some_and(|(module, symbol)| {
+            let facts = module.facts();
+            let mut own = facts.decls.iter().filter(|it| facts.key(it) == symbol.key()).peekable();
+            own.peek().is_some()
+                && own.all(|decl| match *facts.expr(decl.value) {
+                    Expr::Builtin { name, .. } => PLAIN_TYPES.contains(&facts.name(name)),
+                    ref value => matches!(value, Expr::Text { .. }),
+                })
+        })
     }
 
     fn metaclass<'p>(&'p self, (module, class): Found<'p, 'g>) -> Option<Found<'p, 'g>> {

@@ -11,6 +11,32 @@ use crate::query::affected::nodes::Node;
 use crate::query::affected::seeds::{Cause, Seeds};
 use crate::snapshot::recordings::{ItemKind, Items, Recordings};
 
+/// Of which changed files recordings can tell who reads them. A tracer does not see what native code
+/// opens, nor who only asks whether a file is there.
+#[derive(Default)]
+pub struct Sight {
+    /// Some test has been seen to open them.
+    opened: BTreeSet<String>,
+    added: BTreeSet<String>,
+}
+
+impl Sight {
+    pub fn new(code: &CodeChanges, recordings: &Recordings, changed: &BTreeSet<String>) -> Self {
+        let sets = recordings.values().flat_map(|it| &it.done).map(|set| (set.as_ptr(), set));
+        let items = FxHashMap::from_iter(sets).into_values().flat_map(|set| set.iter());
+        let opened = items.filter(|it| it.kind == ItemKind::Opened && changed.contains(&it.path));
+        let added =
+            changed.iter().filter(|path| !recordings.is_empty() && !code.old.tree.has(path));
+        Self { opened: opened.map(|it| it.path.clone()).collect(), added: added.cloned().collect() }
+    }
+
+    /// Whether they speak for code that builds a path which may be this one. With `has_ending`, it
+    /// knows what kind of file it is looking for, and so may ask whether one is there.
+    pub fn covers(&self, path: &str, has_ending: bool) -> bool {
+        if self.added.contains(path) { !has_ending } else { self.opened.contains(path) }
+    }
+}
+
 /// What a file has read as it was loaded becomes a seed, as that counts for all who load it.
 pub fn readers(
     code: &CodeChanges,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::is_traced;
-use crate::facts::{OutlineSymbol, SymbolKind};
+use crate::facts::{OutlineSymbol, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::lang::testing::files;
 use crate::query::affected::edges::is_test;
@@ -139,7 +139,10 @@ impl<'p, 'g> Converter<'p, 'g> {
                 let is_value = !is_traced(symbol) && (is_line || !module.is_empty());
                 if !is_value && (!is_line || line > symbol.outline().line) {
                     measured.insert(symbol);
-                    _ = has_run && add(of_symbol(ItemKind::Ran, symbol));
+                    let inner = handed_over(home, symbol).filter(|_| module.is_empty());
+                    for ran in inner.chain([symbol]).filter(|_| has_run) {
+                        add(of_symbol(ItemKind::Ran, ran));
+                    }
                 }
             }
         }
@@ -172,6 +175,19 @@ impl<'p, 'g> Converter<'p, 'g> {
         });
         lines.get(line as usize).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The inner functions that it passes to a call. Python can pickle such a function for a worker, or
+/// compile it, and it then runs as code that no tracer knows.
+fn handed_over<'g>(
+    module: &Module<'g>,
+    outer: SymbolRef<'g>,
+) -> impl Iterator<Item = SymbolRef<'g>> {
+    let can_pickle = module.ecosystem.languages.contains(&"python");
+    let passed = module.leaving(outer).filter(move |it| can_pickle && it.usage == Usage::Passed);
+    let passed =
+        passed.filter(|it| it.outcome.is_resolved()).filter_map(|it| module.own_end(it.to));
+    passed.filter(move |inner| inner.parent() == outer)
 }
 
 fn compiled(program: &Program, module: &Module) -> Vec<Item> {

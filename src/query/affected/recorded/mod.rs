@@ -14,7 +14,7 @@ mod validity;
 
 use crate::facts::DeclFlags;
 use crate::graph::SymbolRef;
-pub(super) use files::readers;
+pub(super) use files::{Sight, readers};
 pub(super) use judge::Judge;
 pub use keeping::{NotRecorded, RecordOptions, Recorded, RecordedShare};
 pub use keeping::{collect, keep, keep_lcov, share, wanted};

@@ -68,9 +68,9 @@ class Sources:
             with open_code(path) as file:
                 self.lines[path] = file.read().splitlines(keepends=True)
         is_decorated = b"".join(self.lines[path][line - 1 : line]).lstrip().startswith(b"@")
-        if not is_decorated and STORES.isdisjoint(code.co_code[::2]):
-            if FILLERS.isdisjoint(code.co_names) and "setattr" not in code.co_names:
-                return []
+        may_fill = "setattr" in code.co_names or not FILLERS.isdisjoint(code.co_names)
+        if not is_decorated and not may_fill and STORES.isdisjoint(code.co_code[::2]):
+            return []
         if path not in self.functions:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
@@ -85,7 +85,7 @@ def functions_in(module: ast.AST) -> dict[int, ast.FunctionDef | ast.AsyncFuncti
     while pending:
         node = pending.pop()
         if isinstance(node, FUNCTIONS):
-            found[(node.decorator_list or [node])[0].lineno] = node
+            found[min([node.lineno, *(it.lineno for it in node.decorator_list)])] = node
         for block in ("body", "orelse", "finalbody", "handlers", "cases"):
             pending.extend(getattr(node, block, ()))
     return found

@@ -14,7 +14,7 @@ CUT_SHORT = (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR)
 
 
 def file_of(item: Any) -> str | None:
-    return tracer.relative(str(getattr(item, "path", None) or item.fspath))
+    return tracer.code.relative(str(getattr(item, "path", None) or item.fspath))
 
 
 def note_skip(item: Any) -> None:
@@ -57,7 +57,8 @@ def pytest_deselected(items: list[pytest.Item]) -> None:
 def pytest_runtest_teardown(item: Any, nextitem: pytest.Item | None) -> Iterator[None]:
     # Only the request has the fixtures that were asked for while the test ran.
     for name in getattr(getattr(item, "_request", item), "fixturenames", ()):
-        tracer.use_fixture(name)
+        if tracer.window:
+            tracer.fixtures.give(name, tracer.window.use)
     if not nextitem:
         tracer.caches.note_survivors()
     yield
@@ -70,11 +71,11 @@ def pytest_fixture_setup(fixturedef: Any) -> Iterator[None]:
         return
     name = fixturedef.argname
     # Finalizers run last to first, so these two stand around the fixture's own.
-    fixturedef.addfinalizer(lambda: tracer.leave_fixture(name))
-    tracer.enter_fixture(name)
+    fixturedef.addfinalizer(lambda: tracer.fixtures.leave(name))
+    tracer.fixtures.enter(name)
     yield
-    tracer.leave_fixture(name)
-    fixturedef.addfinalizer(lambda: tracer.enter_fixture(name))
+    tracer.fixtures.leave(name)
+    fixturedef.addfinalizer(lambda: tracer.fixtures.enter(name))
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -36,9 +36,15 @@ class Suites:
         after(suite, "_handleModuleTearDown", self.change_file)
         for name in ("addError", "addFailure", "addUnexpectedSuccess"):
             after(result, name, self.fail)
-        after(result, "addSubTest", lambda own, case, _, error: error and self.fail(own, case))
+        after(
+            result,
+            "addSubTest",
+            lambda own, case, _, error: self.fail(own, case) if error else None,
+        )
         after(result, "addSkip", self.skip)
-        after(result, "stop", lambda own: tracer.log.write("failed") if own is self.result else None)
+        after(
+            result, "stop", lambda own: tracer.log.write("failed") if own is self.result else None
+        )
 
     def look_ahead(self, _suite: object, case: object, result: object) -> None:
         if not self.tracer.window:
@@ -53,7 +59,7 @@ class Suites:
             self.tracer.end()
         if self.next_class:
             file = getattr(sys.modules.get(self.next_class.__module__), "__file__", None)
-            self.tracer.begin(self.tracer.relative(file or "") or "")
+            self.tracer.begin(self.tracer.code.relative(file or "") or "")
 
     def fail(self, result: object, case: object, *_: object) -> None:
         # A module that cannot be imported has a stand-in, and no run to spoil.

@@ -5,11 +5,9 @@ from __future__ import annotations
 import atexit
 import json
 import os
-import re
 import sys
 import weakref
-from collections.abc import Iterator
-from os.path import abspath, basename, realpath
+from os.path import basename
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any
@@ -17,32 +15,14 @@ from typing import Any
 from . import places
 from .caches import PLAIN_VALUES, Caches, Deed, Fill, Use
 from .calls import Calls, identity
+from .code import Code, Frames, Function, entry_name, stack
+from .fixtures import Fixture, Fixtures
 from .log import VARIABLE, Log
 from .suites import Suites
 
-# They read files in order to find, load or show code, which the graph accounts for.
-MACHINERY = re.compile(
-    r"^<frozen (importlib\._bootstrap|zipimport)>"
-    r"|[/\\](importlib.metadata|pkg_resources|linecache\.py|unittest.loader\.py"
-    r"|_pytest.(assertion|_code|cacheprovider))"
-)
 DISCOVERY = os.path.join("unittest", "loader.py")
 # How many calls of a function that fills a cache are followed, besides the first for each file.
 CALLS_FOLLOWED = 16
-
-
-class Function:
-    def __init__(self, code: CodeType, path: str | None) -> None:
-        # It is held so that no other code gets its address.
-        self.code = code
-        # `None` outside the repository.
-        self.path = path
-        self.is_module = code.co_name == "<module>"
-        self.is_machinery = bool(not path and MACHINERY.search(code.co_filename))
-        self.places: list[places.Place] | None = None
-        self.mentions: set[str] | None = None
-        self.calls = 0
-        self.last_window: Window | None = None
 
 
 class Window:
@@ -60,51 +40,29 @@ class Window:
         self.floor = set(stack(sys._getframe()))
 
 
-class Fixture:
-    """One that several files share."""
-
-    def __init__(self) -> None:
-        self.deeds: set[Deed] = set()
-        self.mentions: set[str] = set()
-        self.users: set[str] = set()
-
-
-def stack(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        yield frame
-        frame = frame.f_back
-
-
-def entry_name(place: places.Place, frame: FrameType) -> str:
-    key = frame.f_locals.get(place.key) if place.key else None
-    return f"{place.name}:{key}" if isinstance(key, str) else place.name
-
-
 class Tracer:
     def __init__(self) -> None:
-        self.root = os.path.join(os.environ["REVGRAPH_TRACE_ROOT"], "")
         with open(os.environ["REVGRAPH_TRACE_TESTS"], encoding="utf-8") as file:
             self.tests = frozenset(json.load(file))
         self.harmless = os.environ["REVGRAPH_TRACE_HARMLESS"].split()
         self.log = Log(os.environ[VARIABLE])
-        self.paths: dict[str, str | None] = {}
-        self.functions: dict[int, Function] = {}
-        self.sources, self.caches = places.Sources(), Caches()
         self.window: Window | None = None
         # What fills a cache as a module is loaded counts also for those who never load that.
         self.outside = Use("", set(), {})
         self.written: set[tuple[Deed, str]] = set()
-        self.fixtures: dict[str, Fixture] = {}
-        self.open_fixtures: list[Fixture] = []
         # The objects that an earlier file has written to, and the modules that one has loaded.
         self.old_holders: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
         self.late_modules: set[str] = set()
         self.entries: set[str] = set()
         self.is_collecting = self.is_forking = self.is_fork = self.has_begun = False
-        self.calls = Calls(self.on_call)
+        self.calls, self.caches = Calls(self.on_call), Caches()
+        self.code = Code(self.calls, self.caches, self.tests)
+        self.fixtures = Fixtures(self.log, self.calls)
         handlers = {
             "exec": self.on_exec,
-            "open": lambda path, _, flags: flags & os.O_WRONLY or self.on_file("opened", path),
+            "open": lambda path, _, flags: self.on_file(
+                "opened", 0 if flags & os.O_WRONLY else path
+            ),
             "sqlite3.connect": lambda path: self.on_file("opened", path),
             "ctypes.dlopen": lambda path: self.on_file("opened", path or 0),
             "os.listdir": lambda path: self.on_file("listed", path or "."),
@@ -128,15 +86,6 @@ class Tracer:
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self.in_fork, after_in_parent=self.after_fork)
         atexit.register(self.settle)
-
-    def relative(self, path: str) -> str | None:
-        """From the root, unless it lies elsewhere or was installed."""
-        path = abspath(path)
-        if path not in self.paths:
-            real = os.path.join(realpath(path), "")
-            is_own = real.startswith(self.root) and not re.search("site-packages|__pycache__", real)
-            self.paths[path] = real[len(self.root) : -1].replace(os.sep, "/") if is_own else None
-        return self.paths[path]
 
     def begin(self, test: str) -> None:
         if not self.has_begun:
@@ -168,7 +117,7 @@ class Tracer:
         for deed in deeds + [Deed("child", child) for child in older]:
             self.log.write(deed.kind, window.test, deed.path)
         for fixture in window.starters:
-            self.add_to(fixture, set(deeds))
+            self.fixtures.add(fixture, set(deeds))
         if not self.calls.is_listening():
             self.log.write("untraced", window.test, "another profiler")
         window.use.mentions.update(self.caches.take_hits())
@@ -198,28 +147,6 @@ class Tracer:
             self.log.write("traced", test)
         self.log.release()
 
-    def enter_fixture(self, name: str) -> None:
-        self.open_fixtures.append(self.fixtures.setdefault(name, Fixture()))
-        self.calls.rearm()
-
-    def leave_fixture(self, name: str) -> None:
-        if self.fixtures[name] in self.open_fixtures:
-            self.open_fixtures.remove(self.fixtures[name])
-
-    def use_fixture(self, name: str) -> None:
-        fixture, window = self.fixtures.get(name), self.window
-        if fixture and window and window.test not in fixture.users:
-            fixture.users.add(window.test)
-            window.use.mentions.update(fixture.mentions)
-            for deed in fixture.deeds:
-                self.log.write(deed.kind, window.test, deed.path, deed.line)
-
-    def add_to(self, fixture: Fixture, deeds: set[Deed]) -> None:
-        for deed in deeds - fixture.deeds:
-            fixture.deeds.add(deed)
-            for test in fixture.users:
-                self.log.write(deed.kind, test, deed.path, deed.line)
-
     def give_up(self, error: Exception) -> None:
         test = self.window.test if self.window else ""
         try:
@@ -228,42 +155,19 @@ class Tracer:
             # The process has closed the log, which then never says that a file is complete.
             pass
 
-    def function(self, code: CodeType) -> Function:
-        key = identity(code)
-        known = self.functions.get(key)
-        if not known:
-            known = self.functions[key] = Function(code, None)
-        return known
+    def frames(self, top: FrameType) -> Frames:
+        return self.code.frames(top, self.window.floor if self.window else ())
 
-    def places_of(self, function: Function) -> list[places.Place]:
-        if function.places is None:
-            code, function.places = function.code, []
-            if identity(code) in self.caches.counted:
-                function.places = [places.Place(places.private_name(code))]
-            elif not function.path:
-                function.places = places.of_dependency(code)
-                if function.places:
-                    self.calls.watch(code)
-            elif function.path not in self.tests:
-                function.places = self.sources.places(code)
-        return function.places
-
-    def frames(self, top: FrameType | None) -> list[tuple[FrameType, Function]]:
-        floor, found = self.window.floor if self.window else (), []
-        while top and top not in floor:
-            found.append((top, self.function(top.f_code)))
-            top = top.f_back
-        return found
-
-    def note(self, deed: Deed, frames: list[tuple[FrameType, Function]], names: set[str]) -> None:
-        window, module, fills = self.window, "", []
+    def note(self, deed: Deed, frames: Frames, names: set[str]) -> None:
+        window, module = self.window, ""
+        fills: list[tuple[places.Place, FrameType]] = []
         for frame, function in frames:
             if function.is_module:
                 if function.path and frame.f_globals.get("__name__") != "__main__":
                     module = function.path
                     break
             elif function.places != []:
-                own = self.places_of(function)
+                own = self.code.places_of(function)
                 fills.extend((it, frame) for it in own if (frame.f_lineno or 0) in it.lines)
         # The rest counts for every test anyway.
         for place, frame in fills if window or module else ():
@@ -278,8 +182,8 @@ class Tracer:
                 window.done.add(deed)
                 window.use.mentions.update(names)
                 self.log.write(deed.kind, window.test, deed.path, deed.line)
-            for fixture in self.open_fixtures:
-                self.add_to(fixture, {deed})
+            for fixture in self.fixtures.running:
+                self.fixtures.add(fixture, {deed})
                 fixture.mentions |= names
 
     def fill(
@@ -300,9 +204,9 @@ class Tracer:
 
     def on_call(self, frame: FrameType) -> bool:
         try:
-            function, window = self.function(frame.f_code), self.window
+            function, window = self.code.function(frame.f_code), self.window
             if not function.path:
-                return self.look_up(entry_name(self.places_of(function)[0], frame))
+                return self.look_up(entry_name(self.code.places_of(function)[0], frame))
             if function.mentions is None:
                 function.mentions = places.mentioned(function.code)
             deed = Deed("ran", function.path, function.code.co_firstlineno)
@@ -324,7 +228,7 @@ class Tracer:
 
     def follow(self, function: Function, frame: FrameType, window: Window) -> bool:
         """Has what a function that may fill a cache calls reported again, as it now counts for that."""
-        holders = [place.holder for place in self.places_of(function)]
+        holders = [place.holder for place in self.code.places_of(function)]
         is_first, function.last_window = function.last_window is not window, window
         if not holders or not (is_first or function.calls < CALLS_FOLLOWED):
             return False
@@ -342,19 +246,10 @@ class Tracer:
         # unittest has loaded its suites and results by then.
         if file.endswith(DISCOVERY) and "unittest.suite" in sys.modules:
             Suites(self)
-        path = self.relative(file) if file.endswith(".py") else None
+        path = self.code.relative(file) if file.endswith(".py") else None
         if not path:
             return
-        self.functions[identity(code)] = Function(code, path)
-        pending = [code]
-        while pending:
-            for inner in pending.pop().co_consts:
-                if isinstance(inner, CodeType):
-                    self.functions[identity(inner)] = Function(inner, path)
-                    self.calls.watch(inner)
-                    pending.append(inner)
-        self.calls.rearm_after(code)
-        self.calls.rearm()
+        self.code.watch(code, path)
         self.log.write("seen", "", path)
         frames = self.frames(sys._getframe(1))
         is_imported = any(it.is_module and it.path for _, it in frames[:-1])
@@ -367,7 +262,7 @@ class Tracer:
             self.note(Deed("loaded", path), frames, set())
 
     def on_file(self, kind: str, given: Any) -> None:
-        path = None if isinstance(given, int) else self.relative(os.fsdecode(given))
+        path = None if isinstance(given, int) else self.code.relative(os.fsdecode(given))
         if path is None:
             return
         frames = self.frames(sys._getframe(1))
@@ -386,12 +281,14 @@ class Tracer:
         program = basename(line)
         # A dependency that looks at the machine as it is loaded runs none of the project's code.
         nearest = next(((at, it) for at, it in frames if it.path or it.is_module), None)
-        is_probe = nearest and not nearest[1].path and nearest[0].f_globals["__name__"] != "__main__"
+        is_probe = (
+            nearest and not nearest[1].path and nearest[0].f_globals["__name__"] != "__main__"
+        )
         if is_probe or program in self.harmless:
             return
         if self.window:
             self.window.programs.append(program)
-            self.window.starters.update(self.open_fixtures)
+            self.window.starters.update(self.fixtures.running)
         elif any(function.path for _, function in frames):
             self.log.write("spawned", "", program)
 
@@ -399,7 +296,7 @@ class Tracer:
         self.is_forking = True
         if self.window:
             self.window.programs.append("a fork")
-            self.window.starters.update(self.open_fixtures)
+            self.window.starters.update(self.fixtures.running)
 
     def after_fork(self) -> None:
         self.is_forking = False
@@ -410,10 +307,11 @@ class Tracer:
             return
         self.is_forking, self.is_fork = False, True
         self.log = Log(self.log.folder)
+        self.fixtures = Fixtures(self.log, self.calls)
         # It has the caches of its parent, and cannot say at its end which it has read.
         uses = [*self.caches.uses, self.window.use if self.window else self.outside]
         fills = [fill for use in uses for fill in use.fills.values() if fill.is_kept() is not None]
         for deed in {deed for fill in fills for deed in fill.deeds}:
             self.log.write(deed.kind, "", deed.path, deed.line)
-        self.window, self.caches.uses, self.open_fixtures, self.written = None, [], [], set()
+        self.window, self.caches.uses, self.written = None, [], set()
         self.calls.rearm()
