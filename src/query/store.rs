@@ -141,7 +141,7 @@ pub fn push(
 ) -> Result<Answer<Transferred>> {
     let remote = Remote::open(address, true, timeout);
     let outcome = remote.and_then(|remote| {
-        Ok((catalog.push_recordings(revision, &remote)?, catalog.push(revision, &remote)?))
+        Ok((catalog.push(revision, &remote)?, catalog.push_recordings(revision, &remote)))
     });
     report(catalog, revision, address, "push", outcome)
 }
@@ -154,7 +154,7 @@ pub fn pull(
 ) -> Result<Answer<Transferred>> {
     let remote = Remote::open(address, false, timeout);
     let outcome = remote.and_then(|remote| {
-        Ok((catalog.pull_recordings(revision, &remote)?, catalog.pull(revision, &remote)?))
+        Ok((catalog.pull(revision, &remote)?, catalog.pull_recordings(revision, &remote)))
     });
     report(catalog, revision, address, "pull", outcome)
 }
@@ -165,11 +165,13 @@ fn report(
     revision: &Revision,
     address: &Address,
     direction: &'static str,
-    outcome: Result<(usize, Transfer)>,
+    outcome: Result<(Transfer, Result<usize>)>,
 ) -> Result<Answer<Transferred>> {
-    let ((recordings, Transfer { tree, packs, bytes }), failure) = match outcome {
-        Err(error) if error.kind() == ErrorKind::Io => (Default::default(), Some(error)),
-        outcome => (outcome?, None),
+    let (Transfer { tree, packs, bytes }, recordings) =
+        outcome.unwrap_or_else(|error| (Transfer::default(), Err(error)));
+    let (recordings, failure) = match recordings {
+        Err(error) if error.kind() == ErrorKind::Io => (0, Some(error)),
+        moved => (moved?, None),
     };
     let (url, tree) = (address.to_string(), tree.map(|tree| tree.to_string()));
     let body = Transferred { direction, url, tree, packs, bytes, recordings };

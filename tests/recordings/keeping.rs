@@ -19,7 +19,8 @@ fn files(shop: &Tested) -> Vec<PathBuf> {
 fn rewrite(shop: &Tested, change: impl Fn(&mut Vec<u8>)) {
     let [file] = &files(shop)[..] else { panic!("{:?}", files(shop)) };
     let packed = fs::read(file).unwrap();
-    let mut bytes = zstd::decode_all(&packed[..packed.len() - 1]).unwrap();
+    let (&is_compressed, bytes) = packed.split_last().unwrap();
+    let mut bytes = if is_compressed == 1 { zstd::decode_all(bytes).unwrap() } else { bytes.to_vec() };
     change(&mut bytes);
     bytes.push(0);
     let name = file.to_str().unwrap().rsplit_once('-').unwrap().0;

@@ -14,7 +14,15 @@ fn folder() -> String {
     format!("recordings/{}", format::kind())
 }
 
+/// Every push writes it, so a cache without recordings need not allow a listing.
+fn marker() -> String {
+    format!("{}/in-use", folder())
+}
+
 fn listed(remote: &Remote) -> Result<Vec<Name>> {
+    if remote.sizes(&[marker()])? == [None] {
+        return Ok(Vec::new());
+    }
     Ok(remote.list(&folder())?.iter().filter_map(|name| Name::parse(name)).collect())
 }
 
@@ -34,7 +42,7 @@ impl Catalog {
                 sent += 1;
             }
         }
-        Ok(sent)
+        remote.upload(&marker(), Vec::new()).map(|()| sent)
     }
 
     /// Brings the nearest, and those that the shards of a run at the revision go by.

@@ -8,7 +8,7 @@ const LOADER =
   /^node:|\/node_modules\/(jest-(config|haste-map|message-util|resolve|runner|runtime|util)|@jest\/(core|reporters)|vite-node|vite\/dist\/node\/module-runner\.js|vitest|@vitest\/mocker|(@cspotcode\/)?source-map-support)(\/|$)/;
 // These work through libraries that a test could use as well, such as babel, typescript and esbuild.
 const TRANSFORMER =
-  /\/node_modules\/(@jest\/transform|babel-jest|ts-jest|ts-node|tsx|@babel\/register|@swc-node)\//;
+  /\/node_modules\/(babel-jest|ts-jest|ts-node|tsx|@babel\/register|@swc-node)\//;
 // A transformer's require hook stays on the stack while the module runs.
 const EVALUATOR = "_compile";
 
@@ -18,6 +18,8 @@ function isTooling() {
     return file && !file.startsWith(__dirname) ? [{ frame, file: file.replaceAll("\\", "/") }] : [];
   });
   if (LOADER.test(frames.find(({ file }) => !RELAY.test(file))?.file ?? "")) return true;
+  // It runs no test, so even the project's own transformer is the tooling.
+  if (frames.some(({ file }) => file.includes("/node_modules/@jest/transform/"))) return true;
   for (const { frame, file } of frames) {
     if (TRANSFORMER.test(file)) return true;
     const isOwnCode = (isAbsolute(file) || file.startsWith("file:")) && !file.includes("/node_modules/");
