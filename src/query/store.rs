@@ -154,7 +154,10 @@ pub fn pull(
 ) -> Result<Answer<Transferred>> {
     let remote = Remote::open(address, false, timeout);
     let outcome = remote.and_then(|remote| {
-        Ok((catalog.pull(revision, &remote)?, catalog.pull_recordings(revision, &remote)))
+        let snapshot = catalog.pull(revision, &remote);
+        let both = snapshot.map(|it| (it, catalog.pull_recordings(revision, &remote)));
+        catalog.note_pull(!matches!(both, Ok((_, Ok(_)))));
+        both
     });
     report(catalog, revision, address, "pull", outcome)
 }

@@ -20,7 +20,8 @@ fn rewrite(shop: &Tested, change: impl Fn(&mut Vec<u8>)) {
     let [file] = &files(shop)[..] else { panic!("{:?}", files(shop)) };
     let packed = fs::read(file).unwrap();
     let (&is_compressed, bytes) = packed.split_last().unwrap();
-    let mut bytes = if is_compressed == 1 { zstd::decode_all(bytes).unwrap() } else { bytes.to_vec() };
+    let mut bytes =
+        if is_compressed == 1 { zstd::decode_all(bytes).unwrap() } else { bytes.to_vec() };
     change(&mut bytes);
     bytes.push(0);
     let name = file.to_str().unwrap().rsplit_once('-').unwrap().0;
@@ -109,6 +110,21 @@ fn a_cache_carries_them_to_a_clone() {
         assert_eq!(in_clone(&["cache", "pull", cache])["recordings"], brought);
     }
     assert_eq!(column(&in_clone(&["affected", "HEAD^!"])["tests"], "/path"), ["tests/taxed.rs"]);
+}
+
+#[test]
+fn a_shard_whose_pull_broke_off_takes_all_the_tests() {
+    let shop = Tested::new(CRATE);
+    shop.edit(EDIT[0], EDIT[1], EDIT[2]);
+    let cache = shop.repo.beside("cache");
+    shop.repo.text(&["cache", "push", cache.to_str().unwrap()]);
+    // A file where the folder of recordings belongs cannot be looked into.
+    fs::write(cache.join("recordings"), "").unwrap();
+    for expected in [2, 1] {
+        shop.repo.text(&["cache", "pull", cache.to_str().unwrap()]);
+        assert_eq!(column(&shop.affected(&["--shard", "1/2"])["tests"], "/path").len(), expected);
+        let _ = fs::remove_file(cache.join("recordings"));
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn test_of(body: &str) -> String {
 
 /// Two files run `body`, and a third between them does not.
 fn shared(lib: &str, body: &str, more: Files) -> Vec<Tested> {
-    let (user, other) = (test_of(body), test_of("):\n    assert lib"));
+    let (user, other) = (test_of(body), test_of("):\n    pass"));
     let tests = [("test_a.py", &*user), ("test_b.py", &*other), ("test_c.py", &*user)];
     Tested::on_each_python(&[&[SHOP[0], ("lib.py", lib)], &tests[..], more].concat())
 }
@@ -74,6 +74,10 @@ fn what_filled_a_cache_counts_for_the_later_files_that_read_it() {
         "def memo(f):\n    seen = {}\n    def inner(*a):\n        if a not in seen:\n            seen[a] = f(*a)\n        return seen[a]\n    return inner\n\n@memo\ndef get():\n    return work()",
         "class One:\n    @functools.cached_property\n    def value(self):\n        return work()\n\none = One()\n\ndef get():\n    return one.value",
         "class One:\n    value = None\n    def load(self):\n        self.value = work()\n\none = One()\n\ndef get():\n    if not one.value:\n        one.load()\n    return one.value",
+        "V = []\n\ndef keep(value):\n    V.append(value)\n\ndef get():\n    V or keep(work())\n    return V[0]",
+        "import collections\n\nV = collections.defaultdict(work)\n\ndef get():\n    return V[1]",
+        "def __getattr__(name):\n    if name != 'get':\n        raise AttributeError\n    value = work()\n    globals()[name] = lambda: value\n    return globals()[name]",
+        "from django.core.cache.backends.locmem import LocMemCache\n\nclass Site:\n    def get(self, key):\n        return LocMemCache('', {}).get_or_set(key, work if key else 1)\n\ndef get():\n    return Site().get('') and Site().get('a')",
         "def get():\n    import late\n    return late.VALUE",
     ] {
         let late = [("late.py", "import lib\n\nVALUE = lib.work()\n")];
@@ -169,6 +173,51 @@ fn a_run_that_is_killed_or_cut_short_leaves_no_recording() {
         revgraph.kill().unwrap();
         assert!(!revgraph.wait().unwrap().success());
         assert_eq!(shop.valid(), 0);
+    }
+}
+
+#[test]
+fn a_function_counts_for_those_who_only_make_a_generator_of_it_or_read_its_source() {
+    let lib = "import inspect\n\ndef rows():\n    yield 1\n";
+    for (body, new) in [("lib.rows()", "return 1"), ("lib.inspect.getsource(lib.rows)", "yield 2")]
+    {
+        for project in shared(lib, &format!("):\n    assert {body}"), &[]) {
+            project.record(&[]);
+            assert_eq!(project.selects("lib.py", "yield 1", new), "a c");
+        }
+    }
+}
+
+#[test]
+fn a_run_in_which_no_test_is_called_leaves_them_to_the_graph() {
+    for shop in Tested::on_each_python(SHOP) {
+        shop.record(&["--runner-arg=--setup-only"]);
+        assert_eq!(shop.selects("shop.py", TAXED[0], TAXED[1]), "plain? taxed?");
+    }
+}
+
+#[test]
+fn tests_do_not_notice_the_tracer() {
+    let test = "\
+import os, subprocess, sys
+from unittest import mock
+
+def test_mocks_are_not_called():
+    with mock.patch('os.path.join') as join, mock.patch('os.fspath') as fspath:
+        open('shop.py').close()
+    assert not join.called and not fspath.called
+
+def test_a_child_has_loaded_nothing_heavy():
+    code = 'import sys; assert not {\"json\", \"re\", \"ast\", \"typing\"} & set(sys.modules)'
+    subprocess.run([sys.executable, '-c', code], check=True)
+
+def test_the_folder_may_be_gone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    assert os.listdir('.') == []
+";
+    for shop in Tested::on_each_python(&[SHOP, &[("tests/test_aware.py", test)]].concat()) {
+        shop.record(&[]);
     }
 }
 

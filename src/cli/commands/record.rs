@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::Args;
 
 use crate::base::error::Result;
+use crate::cli::EXIT_GATE;
 use crate::cli::context::Context;
 use crate::cli::running::Progress;
 use crate::query::answers::{RecordOptions, Shard};
@@ -41,7 +42,9 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let (project, output) = (context.project()?, &context.output);
     if !arguments.from.is_empty() {
         let files: Vec<_> = arguments.from.iter().map(|file| context.path(file)).collect();
-        return context.answer(&project.record_from(&files, arguments.rev.as_deref())?);
+        let answer = project.record_from(&files, arguments.rev.as_deref())?;
+        let status = if answer.body.recorded.is_empty() { EXIT_GATE } else { 0 };
+        return output.answer(&answer).map(|()| ExitCode::from(status));
     }
     let (suites, shard) = (arguments.suite.clone(), arguments.shard);
     let mut recording = project.begin_recording(output.is_json)?;

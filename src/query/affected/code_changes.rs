@@ -10,7 +10,9 @@ use super::nodes::{Aspect, Node};
 use super::program::Program;
 use super::seeds::{Cause, Seeds};
 use crate::base::paths;
-use crate::facts::{DeclFlags, SiteRole, Statement, StatementKind, SymbolKind, Usage};
+use crate::facts::{
+    DeclFlags, SiteRole, Statement, StatementKind, SymbolKind, Usage, identifier_words,
+};
 use crate::graph::SymbolRef;
 use crate::lang::testing::HasFacts;
 use crate::link::{EdgeKind, Key, Outcome};
@@ -245,9 +247,31 @@ impl<'a, 'g> CodeChanges<'a, 'g> {
                 seeds.add(Node::Doc(module.id, symbol.index()), &cause);
             }
         }
+        // Calling a generator runs nothing of it, so no recording says who does.
+        for symbol in module.file.symbols().filter(|it| it.kind().is_callable()) {
+            let was = old.file.symbol(symbol.key().as_str());
+            let was = was.filter(|it| it.outline().body_hash != symbol.outline().body_hash);
+            if was.is_some_and(|was| may_yield(&before, was) != may_yield(after, symbol)) {
+                seeds.add(module.node(symbol.index()), &Cause::own("changed"));
+            }
+        }
         seed_order(versions, seeds);
         load_failures::seed_file(versions, seeds);
     }
+}
+
+/// Whether that word stands in its own code, as opposed to its documentation and inner functions.
+fn may_yield(source: &str, function: SymbolRef) -> bool {
+    let (own, doc) = (function.outline().lines(), documentation(source, function));
+    let inner = function.children().filter(|it| it.kind().is_callable());
+    let inner: Vec<_> = inner.map(|it| it.outline().lines()).collect();
+    let lines = (1..).zip(source.lines()).skip(*own.start() as usize - 1);
+    let lines = lines.take_while(|it| own.contains(&it.0));
+    let mut lines = lines.filter(|it| !inner.iter().any(|range| range.contains(&it.0)));
+    lines.any(|(_, line)| {
+        identifier_words(line.split('#').next().unwrap_or(line)).any(|word| word == "yield")
+            && doc.clone().all(|text| text.trim() != line.trim())
+    })
 }
 
 /// Its lines, whatever they end with.

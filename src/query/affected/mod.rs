@@ -77,7 +77,10 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
     // A runner's name for a case starts with its file.
     let why = options.why.as_ref().and_then(|test| test.split("::").next());
     let why = why.map(|path| changed_paths::file_at(path, new)).transpose()?;
-    let options = &AffectedOptions { why, ..options.clone() };
+    // The other shards may split by times that this one has not got.
+    let is_alone = options.shard.is_some() && new.catalog.may_lack_recordings();
+    let shard = options.shard.filter(|_| !is_alone);
+    let options = &AffectedOptions { why, shard, ..options.clone() };
     let both = select(old, new, options, &Known::for_change(old, new, options)?)?;
     let (too_far, selection) = (both.too_far, both.narrowed(options)?);
     let unknown: Vec<_> = selection
@@ -91,6 +94,9 @@ pub fn affected(old: &Graph, new: &Graph, options: &AffectedOptions) -> Result<A
         Answer::comparing(old, new, selection)
     };
     unknown.into_iter().for_each(|note| answer.note(note));
+    if is_alone {
+        answer.note("the last `cache pull` broke off, so this shard cannot split as the others do, and has all the tests".into());
+    }
     if let Some(depth) = options.depth {
         answer.omitted = too_far;
         answer.note(format!("--depth {depth} leaves out the tests that are further from a change: {too_far} more files"));

@@ -41,6 +41,8 @@ enum Kind {
     /// A program was started, which must have left a folder.
     Spawned,
     Untraced,
+    /// The tracer has missed something. `path` says why.
+    Lost,
     /// `path` is the name of a case.
     Skipped,
     /// Each is to be followed by a `traced`, which says that nothing of that stretch is missing.
@@ -139,7 +141,10 @@ impl Process {
     fn gap(&self) -> Option<String> {
         let mut spawned = self.events.iter().filter(|event| event.kind == Kind::Spawned);
         let lost = spawned.nth(self.unclaimed().len()).map(|event| untraced(&event.path));
-        lost.or_else(|| self.is_torn.then(|| untraced("a process that was killed")))
+        lost.or_else(|| {
+            self.is_torn
+                .then(|| "started a process or a thread that did not end by itself".to_owned())
+        })
     }
 
     /// Gives each test that it or a process below has run what counts for it.
@@ -197,8 +202,11 @@ impl Sum {
             Kind::Listed => DeedKind::Listed,
             Kind::Loaded => DeedKind::Loaded,
             Kind::Seen => return self.part.seen.extend([path.clone()]),
-            Kind::Untraced => {
-                self.problem = Some(untraced(path));
+            Kind::Untraced | Kind::Lost => {
+                let is_lost = event.kind == Kind::Lost;
+                let why =
+                    if is_lost { format!("could not be traced: {path}") } else { untraced(path) };
+                self.problem.get_or_insert(why);
                 return;
             }
             Kind::Child => {

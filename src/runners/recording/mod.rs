@@ -48,6 +48,7 @@ const TRACERS: &[(&str, &str)] = embedded![
     "python/revgraph_trace/caches.py",
     "python/revgraph_trace/calls.py",
     "python/revgraph_trace/code.py",
+    "python/revgraph_trace/fills.py",
     "python/revgraph_trace/fixtures.py",
     "python/revgraph_trace/log.py",
     "python/revgraph_trace/places.py",

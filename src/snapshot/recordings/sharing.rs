@@ -10,6 +10,8 @@ use crate::git::Revision;
 use crate::remote::Remote;
 use crate::snapshot::Catalog;
 
+const FAILED_PULL: &str = "failed-pull";
+
 fn folder() -> String {
     format!("recordings/{}", format::kind())
 }
@@ -20,13 +22,25 @@ fn marker() -> String {
 }
 
 fn listed(remote: &Remote) -> Result<Vec<Name>> {
-    if remote.sizes(&[marker()])? == [None] {
+    if remote.look_up(&[marker()])? == [None] {
         return Ok(Vec::new());
     }
     Ok(remote.list(&folder())?.iter().filter_map(|name| Name::parse(name)).collect())
 }
 
 impl Catalog {
+    /// Whether the last pull broke off, so that other machines may have other recordings.
+    pub fn may_lack_recordings(&self) -> bool {
+        self.store.read_lasting(FAILED_PULL).is_some()
+    }
+
+    pub fn note_pull(&self, has_failed: bool) {
+        match has_failed {
+            true => _ = self.store.write_lasting(FAILED_PULL, &[]),
+            false => self.store.remove_lasting(FAILED_PULL),
+        }
+    }
+
     /// Sends those that are nearest to the revision. Returns the number of files.
     pub fn push_recordings(&self, revision: &Revision, remote: &Remote) -> Result<usize> {
         let Some(nearest) = self.stored_recordings(revision, None).into_iter().next() else {

@@ -36,6 +36,15 @@ pub struct DataFiles<'p, 'g> {
     has_unread_paths: RefCell<FxHashMap<String, bool>>,
 }
 
+/// How closely some code says which file it reads.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    Exact,
+    /// It looks for files of that kind.
+    Alike,
+    Any,
+}
+
 /// What the readers of a file show.
 #[derive(Default)]
 struct Evidence {
@@ -138,7 +147,12 @@ impl<'p, 'g> DataFiles<'p, 'g> {
                 self.seed_unlinked_users(&mention, target, cause, seeds);
                 continue;
             }
-            self.seed_reader(mention.node, &mention, target, cause, seeds);
+            let reading = match &mention.pattern {
+                pattern if pattern.is_exact() => Reading::Exact,
+                pattern if pattern.has_known_ending() => Reading::Alike,
+                _ => Reading::Any,
+            };
+            self.seed_reader(mention.node, reading, target.path, cause, seeds);
             let (pattern, is_settings) =
                 (&mention.pattern, files::is_project_file(mention.module.path()));
             let is_named = is_whole && pattern.is_exact();
@@ -156,17 +170,18 @@ impl<'p, 'g> DataFiles<'p, 'g> {
     fn seed_reader(
         &self,
         reader: Node,
-        mention: &Mention,
-        target: &Target,
+        reading: Reading,
+        path: &str,
         cause: &Cause,
         seeds: &mut Seeds,
     ) {
-        let is_guess = reader != mention.node || !mention.pattern.is_exact();
-        let has_ending = reader == mention.node && mention.pattern.has_known_ending();
         let home = reader.module().and_then(|id| self.program.module_by_id(id));
         // Elsewhere a bundler or a compiler may read it, which no tracer sees.
         let is_traced = home.is_some_and(|home| home.ecosystem.languages.contains(&"python"));
-        if is_guess && is_traced && seeds.sight.covers(target.path, has_ending) {
+        if reading != Reading::Exact
+            && is_traced
+            && seeds.sight.covers(path, reading == Reading::Alike)
+        {
             return seeds.presume(reader, cause, Some(Vec::from_iter(reader.module())));
         }
         match self.program.symbol_at(reader) {
@@ -191,8 +206,8 @@ impl<'p, 'g> DataFiles<'p, 'g> {
             let is_guess = matches!(guess.from, Node::Symbol(..) | Node::Statement(..));
             self.seed_reader(
                 if is_guess { guess.from } else { continue },
-                constant,
-                target,
+                Reading::Any,
+                target.path,
                 cause,
                 seeds,
             );
@@ -202,7 +217,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         let folder = constant.pattern.fixed_part().filter(|_| constant.pattern.is_exact());
         let is_base = folder.is_some_and(|folder| paths::is_inside(module.path(), folder));
         if program.tests(module).is_none() && !is_base {
-            self.seed_reader(module.aspect(Aspect::Whole), constant, target, cause, seeds);
+            self.seed_reader(module.aspect(Aspect::Whole), Reading::Any, target.path, cause, seeds);
         }
     }
 
@@ -258,7 +273,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
                 if (is_derived || program.id_of(companion).is_some())
                     && target.read_by(program, &mention) == Some(true)
                 {
-                    seeds.add(mention.node, cause);
+                    self.seed_reader(mention.node, Reading::Alike, path, cause, seeds);
                 }
             }
         }

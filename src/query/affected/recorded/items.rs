@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::is_traced;
-use crate::facts::{OutlineSymbol, SymbolKind, Usage};
+use crate::facts::{DeclFlags, OutlineSymbol, SymbolKind, Usage};
 use crate::graph::SymbolRef;
 use crate::lang::testing::files;
 use crate::query::affected::edges::is_test;
@@ -209,8 +209,9 @@ fn skipped(test: &Module, trace: &Trace, done: &[Items], is_seen: bool) -> Items
     let ran: BTreeSet<_> =
         ran.filter(|it| it.path == test.path()).map(|it| (&*it.name, it.hash)).collect();
     let is_idle = |it: &SymbolRef| {
+        let is_named_so = it.name().starts_with("test") && !it.parent().kind().is_callable();
         is_seen
-            && is_test(*it)
+            && (is_test(*it) || is_named_so && !it.has(DeclFlags::FIXTURE))
             && (is_traced(*it) || it.kind() == SymbolKind::Test)
             && !ran.contains(&(name_of(*it), hash_of(*it)))
     };

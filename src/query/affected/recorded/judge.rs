@@ -23,7 +23,8 @@ use crate::query::affected::walk::{Walk, any_of};
 use crate::runners::Runner;
 use crate::snapshot::recordings::{Item, ItemKind, Items, Recording};
 
-const DISMISSED: &str = "its recording shows that it runs nothing which leads to a change";
+const DISMISSED: &str =
+    "its recording shows that it runs nothing which leads to a change, though the graph has a way";
 
 pub struct Judge<'a, 'p, 'g> {
     walk: &'a Walk<'p, 'g>,

@@ -5,6 +5,18 @@ import sys
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 
+# A program may have a module of its own by such a name, or check that it has not loaded one.
+KEPT_PRIVATE = ("ast", "enum", "json", "opcode", "re", "typing", "weakref")
+
+
+def start_tracer() -> None:
+    before = set(sys.modules)
+    import revgraph_trace  # noqa: F401
+
+    for name in set(sys.modules) - before:
+        if name.partition(".")[0] in KEPT_PRIVATE:
+            del sys.modules[name]
+
 
 def run_hidden_namesake() -> None:
     here = os.path.dirname(__file__)
@@ -15,6 +27,6 @@ def run_hidden_namesake() -> None:
 
 
 if hasattr(sys, "addaudithook") and "REVGRAPH_TRACE" in os.environ:
-    import revgraph_trace  # noqa: F401
+    start_tracer()
 
 run_hidden_namesake()

@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 from .calls import identity
 from .places import private_name
 
-PLAIN_VALUES = (dict, list, set, tuple, str, bytes, int, float, type(None))
-
 
 class Deed(NamedTuple):
     kind: str
@@ -40,6 +38,7 @@ class Use(NamedTuple):
     """One stretch of a test file's run."""
 
     test: str
+    deeds: set[Deed]
     mentions: set[str]
     fills: dict[tuple[str, int], Fill]
 
@@ -85,7 +84,7 @@ class Caches:
         """What each test file since the last call owes to those before it."""
         owed: list[tuple[str, Deed]] = []
         uses, self.uses = self.uses, []
-        for test, mentions, fills in uses:
+        for test, _, mentions, fills in uses:
             read: set[str] = set()
             pending = mentions & self.kept.keys()
             while pending:

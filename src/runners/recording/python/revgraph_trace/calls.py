@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import threading
 from collections.abc import Callable
 from types import CodeType, FrameType
 
@@ -17,6 +16,8 @@ class Profiler:
     """Pays for every call. `on_call` says whether it wants to hear of the next one too."""
 
     def __init__(self, on_call: Callable[[FrameType], bool]) -> None:
+        import threading
+
         watched: set[int] = set()
         armed: set[int] = set()
         loading: list[CodeType] = []
@@ -44,8 +45,11 @@ class Profiler:
     def rearm(self) -> None:
         self.armed.update(self.watched)
 
-    def is_listening(self) -> bool:
-        return sys.getprofile() is self.profile
+    def resume(self) -> bool:
+        """Returns whether another profiler has taken its place since the last call."""
+        was_replaced = sys.getprofile() is not self.profile
+        sys.setprofile(self.profile)
+        return was_replaced
 
 
 if sys.version_info >= (3, 12):
@@ -75,8 +79,8 @@ if sys.version_info >= (3, 12):
         def rearm(self) -> None:
             monitoring.restart_events()
 
-        def is_listening(self) -> bool:
-            return monitoring.get_tool(self.tool) == "revgraph"
+        def resume(self) -> bool:
+            return monitoring.get_tool(self.tool) != "revgraph"
 
 else:
     Calls = Profiler

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Container, Iterator
-from os.path import abspath, realpath
-from types import CodeType, FrameType
-from typing import TYPE_CHECKING
+from os import fspath
+from types import CodeType, FrameType, FunctionType, ModuleType, SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
 from . import places
 from .caches import Caches
@@ -19,6 +19,8 @@ MACHINERY = re.compile(
     r"|[/\\](importlib.metadata|pkg_resources|linecache\.py|unittest.loader\.py"
     r"|_pytest.(assertion|_code|cacheprovider))"
 )
+# The function of `inspect` through which source text is asked for.
+SOURCE_READER = "findsource"
 
 
 class Function:
@@ -32,7 +34,10 @@ class Function:
         self.places: list[places.Place] | None = None
         self.mentions: set[str] | None = None
         self.calls = 0
-        self.last_window: object = None
+        # Of its first call: what it got, and whether it called any code of the repository.
+        self.first_arguments: object = None
+        self.may_fill = False
+        self.last_use: object = None
 
 
 if TYPE_CHECKING:
@@ -47,9 +52,33 @@ def stack(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def entry_name(place: places.Place, frame: FrameType) -> str:
-    key = frame.f_locals.get(place.key) if place.key else None
-    return f"{place.name}:{key}" if isinstance(key, str) else place.name
+def nested(code: CodeType) -> Iterator[CodeType]:
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield inner
+            yield from nested(inner)
+
+
+def is_main(frame: FrameType) -> bool:
+    return frame.f_globals.get("__name__") == "__main__"
+
+
+def as_text(path: Any) -> str:
+    given = fspath(path)
+    return given if isinstance(given, str) else given.decode(errors="surrogateescape")
+
+
+def own_copy(module: ModuleType, **replaced: object) -> Any:
+    """Its functions with globals of their own, which the mocks of a test do not reach."""
+    space = {**vars(module), **replaced}
+    for name, value in vars(module).items():
+        if isinstance(value, FunctionType) and value.__globals__ is vars(module):
+            space[name] = FunctionType(value.__code__, space, name, value.__defaults__)
+            space[name].__kwdefaults__ = value.__kwdefaults__
+    return SimpleNamespace(**space)
+
+
+paths = own_copy(os.path, os=SimpleNamespace(**vars(os)))
 
 
 class Code:
@@ -62,9 +91,13 @@ class Code:
 
     def relative(self, path: str) -> str | None:
         """From the root, unless it lies elsewhere or was installed."""
-        path = abspath(path)
+        try:
+            path = paths.abspath(path)
+        except FileNotFoundError:
+            # The current folder is gone.
+            return None
         if path not in self.paths:
-            real = os.path.join(realpath(path), "")
+            real = paths.join(paths.realpath(path), "")
             is_own = real.startswith(self.root) and not re.search("site-packages|__pycache__", real)
             self.paths[path] = real[len(self.root) : -1].replace(os.sep, "/") if is_own else None
         return self.paths[path]
@@ -72,15 +105,20 @@ class Code:
     def watch(self, code: CodeType, path: str) -> None:
         """For a module that is about to run."""
         self.functions[identity(code)] = Function(code, path)
-        pending = [code]
-        while pending:
-            for inner in pending.pop().co_consts:
-                if isinstance(inner, CodeType):
-                    self.functions[identity(inner)] = Function(inner, path)
-                    self.calls.watch(inner)
-                    pending.append(inner)
+        for inner in nested(code):
+            self.functions[identity(inner)] = Function(inner, path)
+            self.calls.watch(inner)
         self.calls.rearm_after(code)
         self.calls.rearm()
+
+    def watch_library(self, code: CodeType) -> None:
+        file = getattr(code, "co_filename", "")
+        is_inspect = file.endswith(f"{paths.sep}inspect.py")
+        for inner in nested(code) if is_inspect or places.STORES_BY_KEY.search(file) else ():
+            own = [] if is_inspect else places.of_store(inner)
+            if own or inner.co_name == SOURCE_READER:
+                self.function(inner).places = own
+                self.calls.watch(inner)
 
     def function(self, code: CodeType) -> Function:
         key = identity(code)

@@ -19,6 +19,14 @@ STORES = frozenset(opmap[f"STORE_{kind}"] for kind in ("GLOBAL", "DEREF", "ATTR"
 # What they store is found only through the object, which someone else must keep.
 CONSTRUCTORS = ("__init__", "__post_init__")
 
+# The libraries whose caches are read and written by separate calls.
+STORES_BY_KEY = re.compile(
+    r"[/\\](django.core.cache.backends|cachelib|diskcache|dogpile.cache)[/\\]"
+)
+GETTERS, SETTERS = ("get", "has", "has_key", "__getitem__"), ("set", "add", "__setitem__")
+# Every file mentions it.
+ANYWHERE = "*"
+
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -31,6 +39,8 @@ class Place(NamedTuple):
     lines: range = range(1 << 30)
     # The parameter that says which entry is meant, if it is a string.
     key: str = ""
+    # The value is handed in, and so was worked out before the call.
+    is_given: bool = False
 
 
 def private_name(code: CodeType, name: str = "") -> str:
@@ -53,6 +63,12 @@ def of_dependency(code: CodeType) -> list[Place]:
     parameters = list(code.co_varnames[: code.co_argcount])
     holder = parameters.pop(0) if parameters[:1] == ["self"] else ""
     return [Place(private_name(code), holder, key="".join(parameters[:1]))]
+
+
+def of_store(code: CodeType) -> list[Place]:
+    if code.co_name not in GETTERS + SETTERS or code.co_argcount < 2:
+        return []
+    return [Place("cache", "", range(0), code.co_varnames[1], code.co_name in SETTERS)]
 
 
 class Sources:
@@ -109,6 +125,11 @@ class Writes:
             called = decorator.func if isinstance(decorator, ast.Call) else decorator
             if CACHE_WORD.search(getattr(called, "attr", "") or getattr(called, "id", "")):
                 yield Place(self.function.name, "self" if self.parameters == ("self",) else "")
+        # What they store is then found without a call.
+        if self.function.name == "__getattr__" and self.parameters:
+            yield Place("", key=self.parameters[-1])
+        elif self.function.name == "__missing__":
+            yield Place(ANYWHERE, self.parameters[0])
         # Its caller may look whether that is needed, as in `if not self._table: self._load()`.
         may_load = set(self.parameters) <= {"self", "cls"}
         for node in self.nodes:

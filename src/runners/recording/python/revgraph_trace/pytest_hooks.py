@@ -58,7 +58,7 @@ def pytest_runtest_teardown(item: Any, nextitem: pytest.Item | None) -> Iterator
     # Only the request has the fixtures that were asked for while the test ran.
     for name in getattr(getattr(item, "_request", item), "fixturenames", ()):
         if tracer.window:
-            tracer.fixtures.give(name, tracer.window.use)
+            tracer.fixtures.give(name, tracer.fills.use)
     if not nextitem:
         tracer.caches.note_survivors()
     yield

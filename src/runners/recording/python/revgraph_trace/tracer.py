@@ -6,23 +6,20 @@ import atexit
 import json
 import os
 import sys
-import weakref
-from os.path import basename
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any
 
 from . import places
-from .caches import PLAIN_VALUES, Caches, Deed, Fill, Use
-from .calls import Calls, identity
-from .code import Code, Frames, Function, entry_name, stack
+from .caches import Caches, Deed
+from .calls import Calls
+from .code import SOURCE_READER, Code, Frames, Function, as_text, is_main, stack
+from .fills import Fills
 from .fixtures import Fixture, Fixtures
 from .log import VARIABLE, Log
 from .suites import Suites
 
 DISCOVERY = os.path.join("unittest", "loader.py")
-# How many calls of a function that fills a cache are followed, besides the first for each file.
-CALLS_FOLLOWED = 16
 
 
 class Window:
@@ -30,8 +27,6 @@ class Window:
 
     def __init__(self, test: str) -> None:
         self.test = test
-        self.use = Use(test, set(), {})
-        self.done: set[Deed] = set()
         self.start = perf_counter()
         # The programs that were started, and the shared fixtures that started any.
         self.programs: list[str] = []
@@ -47,17 +42,14 @@ class Tracer:
         self.harmless = os.environ["REVGRAPH_TRACE_HARMLESS"].split()
         self.log = Log(os.environ[VARIABLE])
         self.window: Window | None = None
-        # What fills a cache as a module is loaded counts also for those who never load that.
-        self.outside = Use("", set(), {})
         self.written: set[tuple[Deed, str]] = set()
-        # The objects that an earlier file has written to, and the modules that one has loaded.
-        self.old_holders: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
+        # Those that were loaded while a test ran.
         self.late_modules: set[str] = set()
-        self.entries: set[str] = set()
         self.is_collecting = self.is_forking = self.is_fork = self.has_begun = False
         self.calls, self.caches = Calls(self.on_call), Caches()
         self.code = Code(self.calls, self.caches, self.tests)
         self.fixtures = Fixtures(self.log, self.calls)
+        self.fills = Fills(self.calls, self.caches, self.code)
         handlers = {
             "exec": self.on_exec,
             "open": lambda path, _, flags: self.on_file(
@@ -92,10 +84,8 @@ class Tracer:
             self.has_begun = True
             self.log.take_children()
             self.log.living.clear()
-        self.outside.mentions.update(self.caches.take_hits())
-        self.caches.uses.append(self.outside)
-        self.outside = Use("", set(), {})
         self.window = Window(test if test in self.tests else "")
+        self.fills.begin(self.window.test)
         self.log.write("began", self.window.test)
         self.log.hold()
         for module in self.late_modules:
@@ -118,13 +108,9 @@ class Tracer:
             self.log.write(deed.kind, window.test, deed.path)
         for fixture in window.starters:
             self.fixtures.add(fixture, set(deeds))
-        if not self.calls.is_listening():
-            self.log.write("untraced", window.test, "another profiler")
-        window.use.mentions.update(self.caches.take_hits())
-        self.caches.uses.append(window.use)
-        for (_, key), fill in window.use.fills.items():
-            if isinstance(fill.is_kept, weakref.ref) and fill.is_kept() is not None:
-                self.old_holders[key] = fill.is_kept()
+        if self.calls.resume():
+            self.log.write("lost", window.test, "it has started a profiler")
+        self.fills.begin("")
         self.log.write("passed", window.test, line=round((perf_counter() - window.start) * 1000))
         self.log.release()
         self.window, window.floor = None, set()
@@ -135,7 +121,7 @@ class Tracer:
 
     def settle(self) -> None:
         """Completes the trace of the files that have ended."""
-        if not self.caches.uses:
+        if not any(use.test for use in self.caches.uses):
             return
         if not (self.is_fork or self.caches.has_survivors):
             self.caches.note_survivors()
@@ -150,7 +136,7 @@ class Tracer:
     def give_up(self, error: Exception) -> None:
         test = self.window.test if self.window else ""
         try:
-            self.log.write("untraced", test, f"code on which the tracer failed ({error!r})")
+            self.log.write("lost", test, f"the tracer met {error!r}")
         except OSError:
             # The process has closed the log, which then never says that a file is complete.
             pass
@@ -159,87 +145,52 @@ class Tracer:
         return self.code.frames(top, self.window.floor if self.window else ())
 
     def note(self, deed: Deed, frames: Frames, names: set[str]) -> None:
-        window, module = self.window, ""
-        fills: list[tuple[places.Place, FrameType]] = []
-        for frame, function in frames:
-            if function.is_module:
-                if function.path and frame.f_globals.get("__name__") != "__main__":
-                    module = function.path
-                    break
-            elif function.places != []:
-                own = self.code.places_of(function)
-                fills.extend((it, frame) for it in own if (frame.f_lineno or 0) in it.lines)
+        window, module, use = self.window, "", self.fills.use
+        for depth, (frame, function) in enumerate(frames):
+            if function.is_module and function.path and not is_main(frame):
+                module, frames = function.path, frames[:depth]
+                break
         # The rest counts for every test anyway.
-        for place, frame in fills if window or module else ():
-            self.fill(window.use if window else self.outside, place, frame, deed, names)
+        if window or module:
+            self.fills.note(deed, frames, names)
         if (module or not window) and (deed, module) not in self.written:
             self.written.add((deed, module))
             self.log.write(deed.kind, "", deed.path, deed.line, module)
-        if not window and not module:
-            self.outside.mentions.update(names)
-        if window:
-            if deed not in window.done:
-                window.done.add(deed)
-                window.use.mentions.update(names)
+        if (window or not module) and deed not in use.deeds:
+            use.deeds.add(deed)
+            use.mentions.update(names)
+            if window:
                 self.log.write(deed.kind, window.test, deed.path, deed.line)
-            for fixture in self.fixtures.running:
-                self.fixtures.add(fixture, {deed})
-                fixture.mentions |= names
-
-    def fill(
-        self, use: Use, place: places.Place, frame: FrameType, deed: Deed, names: set[str]
-    ) -> None:
-        holder = frame.f_locals.get(place.holder) if place.holder else None
-        # Whoever has passed it keeps it, and is on the stack too.
-        if place.holder and type(holder) in PLAIN_VALUES:
-            return
-        name = entry_name(place, frame)
-        key = (name, identity(holder))
-        fill = use.fills.get(key)
-        if not fill or fill.is_kept() is None:
-            fill = use.fills[key] = Fill(name, holder)
-        if deed not in fill.deeds:
-            fill.deeds.add(deed)
-            fill.mentions |= names
+        for fixture in self.fixtures.running if window else ():
+            self.fixtures.add(fixture, {deed})
+            fixture.mentions |= names
 
     def on_call(self, frame: FrameType) -> bool:
         try:
-            function, window = self.code.function(frame.f_code), self.window
+            function = self.code.function(frame.f_code)
             if not function.path:
-                return self.look_up(entry_name(self.code.places_of(function)[0], frame))
+                return self.on_library_call(function, frame)
             if function.mentions is None:
                 function.mentions = places.mentioned(function.code)
+            function.calls += 1
             deed = Deed("ran", function.path, function.code.co_firstlineno)
             self.note(deed, self.frames(frame), function.mentions)
-            return bool(window and self.follow(function, frame, window))
+            return self.fills.follow(function, frame)
         except RecursionError:
             return True
         except Exception as error:  # noqa: BLE001
             self.give_up(error)
             return False
 
-    def look_up(self, entry: str) -> bool:
-        """Notes a call of a dependency's cache. Returns whether other calls may be for other entries."""
-        (self.window.use if self.window else self.outside).mentions.add(entry)
-        if entry not in self.entries:
-            self.entries.add(entry)
-            self.calls.rearm()
-        return not entry.rpartition(":")[2].isdigit()
-
-    def follow(self, function: Function, frame: FrameType, window: Window) -> bool:
-        """Has what a function that may fill a cache calls reported again, as it now counts for that."""
-        holders = [place.holder for place in self.code.places_of(function)]
-        is_first, function.last_window = function.last_window is not window, window
-        if not holders or not (is_first or function.calls < CALLS_FOLLOWED):
-            return False
-        given = [frame.f_locals.get(name) for name in holders if name]
-        is_lasting = len(given) < len(holders) or any(
-            isinstance(it, type) or identity(it) in self.old_holders for it in given
-        )
-        function.calls += 1
-        if is_lasting or function.calls == 1:
-            self.calls.rearm()
-        return is_lasting and function.calls < CALLS_FOLLOWED
+    def on_library_call(self, function: Function, frame: FrameType) -> bool:
+        if function.code.co_name != SOURCE_READER:
+            return self.fills.look_up(function, frame)
+        # It has the text from a cache, so there may be no `open` to see.
+        asked = frame.f_locals.get("object")
+        code = getattr(getattr(asked, "__func__", asked), "__code__", None)
+        if isinstance(code, CodeType):
+            self.on_file("opened", code.co_filename)
+        return True
 
     def on_exec(self, code: CodeType) -> None:
         file = getattr(code, "co_filename", "")
@@ -248,6 +199,7 @@ class Tracer:
             Suites(self)
         path = self.code.relative(file) if file.endswith(".py") else None
         if not path:
+            self.code.watch_library(code)
             return
         self.code.watch(code, path)
         self.log.write("seen", "", path)
@@ -262,7 +214,7 @@ class Tracer:
             self.note(Deed("loaded", path), frames, set())
 
     def on_file(self, kind: str, given: Any) -> None:
-        path = None if isinstance(given, int) else self.code.relative(os.fsdecode(given))
+        path = None if isinstance(given, int) else self.code.relative(as_text(given))
         if path is None:
             return
         frames = self.frames(sys._getframe(1))
@@ -277,13 +229,11 @@ class Tracer:
         # `subprocess` has raised an event of its own.
         if any(function.code.co_name == "_posix_spawn" for _, function in frames[:5]):
             return
-        line = os.fsdecode(command[0] if isinstance(command, (list, tuple)) else command)
-        program = basename(line)
+        line = as_text(command[0] if isinstance(command, (list, tuple)) else command)
+        program = line.replace("\\", "/").rpartition("/")[2]
         # A dependency that looks at the machine as it is loaded runs none of the project's code.
         nearest = next(((at, it) for at, it in frames if it.path or it.is_module), None)
-        is_probe = (
-            nearest and not nearest[1].path and nearest[0].f_globals["__name__"] != "__main__"
-        )
+        is_probe = nearest and not nearest[1].path and not is_main(nearest[0])
         if is_probe or program in self.harmless:
             return
         if self.window:
@@ -309,9 +259,10 @@ class Tracer:
         self.log = Log(self.log.folder)
         self.fixtures = Fixtures(self.log, self.calls)
         # It has the caches of its parent, and cannot say at its end which it has read.
-        uses = [*self.caches.uses, self.window.use if self.window else self.outside]
+        uses = [*self.caches.uses, self.fills.use]
         fills = [fill for use in uses for fill in use.fills.values() if fill.is_kept() is not None]
         for deed in {deed for fill in fills for deed in fill.deeds}:
             self.log.write(deed.kind, "", deed.path, deed.line)
+        self.fills.begin("")
         self.window, self.caches.uses, self.written = None, [], set()
         self.calls.rearm()
