@@ -66,7 +66,10 @@ fn assert_records(shop: &Tested, options: &[&str]) {
 
 #[test]
 fn vitest_is_recorded_in_processes_and_in_threads() {
-    let Some(shop) = project("vitest run", "import { test } from 'vitest';", &[]) else { return };
+    let coverage =
+        "export default { test: { coverage: { enabled: true, thresholds: { lines: 100 } } } };\n";
+    let more = [("vitest.config.mjs", coverage)];
+    let Some(shop) = project("vitest run", "import { test } from 'vitest';", &more) else { return };
     assert_records(&shop, &[]);
     assert_records(&shop, &["--runner-arg=--pool=threads"]);
 }

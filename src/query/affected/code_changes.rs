@@ -391,6 +391,12 @@ fn seed_order<'g>(versions: Versions<'_, 'g>, seeds: &mut Seeds) {
             [&were, &are].map(|all| BTreeSet::from_iter(all.iter().map(|it| (it.1, it.2))));
         were.retain(|it| new.contains(&(it.1, it.2)));
         are.retain(|it| old.contains(&(it.1, it.2)));
+        // Nor does one more statement that is like another.
+        let (few, many) = if were.len() < are.len() { (&were, &are) } else { (&are, &were) };
+        let mut rest = many.iter();
+        if few.iter().all(|one| rest.any(|other| (one.1, one.2) == (other.1, other.2))) {
+            return;
+        }
     }
     for (position, &(_, key, hash, node)) in are.iter().enumerate() {
         if were.get(position).is_none_or(|was| (was.1, was.2) != (key, hash)) {

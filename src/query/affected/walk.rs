@@ -7,7 +7,7 @@ use super::loading::{self, Loader};
 use super::network::{self, Network};
 use super::nodes::Node;
 use super::program::Program;
-use super::recorded::Placed;
+use super::recorded::{Placed, is_traced};
 use super::seeds::{Cause, Seeds};
 use super::slice::{Gates, Settled, Slice};
 
@@ -50,6 +50,11 @@ impl<'p, 'g> Walk<'p, 'g> {
             });
             for (Loader { root, way }, files) in loaders.into_iter().flatten() {
                 let change = way.last().and_then(|last| seeds.causes.get(&last.0));
+                // A function on the way has been recorded if it really runs on import.
+                let between = way.get(1..way.len() - 1).unwrap_or_default().iter();
+                let between = between.filter_map(|step| program.symbol_at(step.0));
+                let homes = Vec::from_iter(between.filter(|it| is_traced(it.1)).map(|it| it.0.id));
+                let files = files.or((!homes.is_empty()).then_some(homes));
                 let cause = Cause { way, ..change.cloned().unwrap_or(Cause::own("changed")) };
                 seeds.presume(root, &cause, files);
             }

@@ -17,7 +17,7 @@ use std::{env, fs, io};
 
 use tempfile::TempDir;
 
-use super::{Batch, Runner, Suite, TestCommand, line};
+use super::{Batch, Line, Runner, Suite, TestCommand, line};
 use crate::base::error::{Error, ErrorKind, Result};
 pub use lcov::read_lcov;
 pub use trace::{Deed, DeedKind, Part, Trace, Traces};
@@ -145,18 +145,25 @@ impl Recorder {
             let job = |command| Job { command, suite: suite.clone(), tests: tests.clone() };
             Vec::from_iter(batch.commands().into_iter().map(job))
         };
-        let extra = [batch.extra, &self.options(suite.runner)].concat();
         match suite.runner.runtime().filter(|_| !batch.picks.is_empty()) {
             None => jobs(batch, false),
             // A cover profile is of a whole process.
             Some(Runtime::Go) => {
                 batch.picks.chunks(1).flat_map(|one| jobs(batch.of(one), true)).collect()
             }
-            Some(_) => jobs(Batch { extra: &extra, ..batch }, true),
+            Some(Runtime::Python) => jobs(batch, true),
+            Some(Runtime::Node) => {
+                let suite = &Suite {
+                    command: without_coverage(&suite.command),
+                    partial_options: without_coverage(&suite.partial_options),
+                    ..suite.clone()
+                };
+                let extra = [without_coverage(batch.extra), self.options(suite.runner)].concat();
+                jobs(Batch { suite, extra: &extra, ..batch }, true)
+            }
         }
     }
 
-    /// V8 has one set of counters, which the project's own coverage would reset.
     fn options(&self, runner: Runner) -> Vec<String> {
         let provider = self.scratch.path().join("node/vitest.mjs");
         let provider = format!("--coverage.customProviderModule={}", provider.display());
@@ -228,6 +235,27 @@ impl From<TestCommand> for Job {
     fn from(command: TestCommand) -> Self {
         Self { command, suite: Suite::new(Runner::Script, ""), tests: Vec::new() }
     }
+}
+
+/// V8 has one set of counters, which the project's own coverage would reset. The runners also refuse
+/// an option that is given twice.
+fn without_coverage(words: &[String]) -> Line {
+    let (mut kept, mut words) = (Line::new(), words.iter().peekable());
+    while let Some(word) = words.next() {
+        match word.split('=').next().unwrap_or(word) {
+            "--coverage"
+            | "--no-coverage"
+            | "--coverage.enabled"
+            | "--experimental-test-coverage" => {
+                words.next_if(|value| matches!(value.as_str(), "true" | "false"));
+            }
+            name if name.starts_with("--coverage.") => {
+                words.next_if(|value| name == word && !value.starts_with('-'));
+            }
+            _ => kept.push(word.clone()),
+        }
+    }
+    kept
 }
 
 fn no_room(cause: io::Error) -> Error {

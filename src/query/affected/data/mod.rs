@@ -178,9 +178,12 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         let home = reader.module().and_then(|id| self.program.module_by_id(id));
         // Elsewhere a bundler or a compiler may read it, which no tracer sees.
         let is_traced = home.is_some_and(|home| home.ecosystem.languages.contains(&"python"));
+        // It may read another file that only names the changed one.
+        let changed = cause.path.as_deref().unwrap_or(path);
+        let reading = if changed == path { reading } else { Reading::Any };
         if reading != Reading::Exact
             && is_traced
-            && seeds.sight.covers(path, reading == Reading::Alike)
+            && seeds.sight.covers(changed, reading == Reading::Alike)
         {
             return seeds.presume(reader, cause, Some(Vec::from_iter(reader.module())));
         }
@@ -204,13 +207,8 @@ impl<'p, 'g> DataFiles<'p, 'g> {
         let name = Node::Name(program.name_number(module.family, symbol.name()), Breadth::Any);
         for guess in edges::arriving(program, name, Granularity::default()) {
             let is_guess = matches!(guess.from, Node::Symbol(..) | Node::Statement(..));
-            self.seed_reader(
-                if is_guess { guess.from } else { continue },
-                Reading::Any,
-                target.path,
-                cause,
-                seeds,
-            );
+            let reader = if is_guess { guess.from } else { continue };
+            self.seed_reader(reader, Reading::Any, target.path, cause, seeds);
         }
         // A framework reads its settings from a module that it is given whole. The folder around
         // that is only where other paths start.
