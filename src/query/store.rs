@@ -93,6 +93,9 @@ fn inspect<'c>(
         found.problems.push(format!("the hash does not match in {damaged} of {all} records"));
         return Ok(());
     }
+    // Reading a file of recordings checks it, and removes it if it is damaged.
+    let stored = catalog.stored_recordings(&answer.subject.new.revision, None);
+    stored.iter().for_each(|stored| drop(catalog.read_recordings(stored)));
     let (snapshots, is_whole) = catalog.check_snapshots()?;
     found.snapshots = snapshots;
     if !is_whole {

@@ -68,7 +68,7 @@ fn explain(verdict: &Verdict, revision: &str, out: &mut Lines) {
 }
 
 pub fn saving(affected: &Affected) -> Option<String> {
-    let time = affected.time.filter(|time| time.saved > 0.0)?;
+    let time = affected.time.filter(|time| time.saved >= 0.1)?;
     let [saved, all] = [time.saved, time.saved + time.selected].map(duration);
     Some(format!("By the recorded times, that saves {saved} of {all}."))
 }

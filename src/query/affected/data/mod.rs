@@ -40,7 +40,7 @@ pub struct DataFiles<'p, 'g> {
 #[derive(Clone, Copy, PartialEq)]
 enum Reading {
     Exact,
-    /// It looks for files of that kind.
+    /// It looks for files of that kind, or in that folder.
     Alike,
     Any,
 }
@@ -148,7 +148,7 @@ impl<'p, 'g> DataFiles<'p, 'g> {
                 continue;
             }
             let reading = match &mention.pattern {
-                pattern if pattern.is_exact() => Reading::Exact,
+                pattern if pattern.is_exact() && is_whole => Reading::Exact,
                 pattern if pattern.has_known_ending() => Reading::Alike,
                 _ => Reading::Any,
             };

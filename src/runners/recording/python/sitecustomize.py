@@ -6,7 +6,7 @@ from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 
 # A program may have a module of its own by such a name, or check that it has not loaded one.
-KEPT_PRIVATE = ("ast", "enum", "json", "opcode", "re", "typing", "weakref")
+KEPT_PRIVATE = ("ast", "dis", "enum", "json", "opcode", "re", "typing", "weakref")
 
 
 def start_tracer() -> None:

@@ -10,7 +10,7 @@ from types import CodeType, FrameType, FunctionType, ModuleType, SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from . import places
-from .caches import Caches
+from .caches import Caches, Deed
 from .calls import Calls, identity
 
 # They read files in order to find, load or show code, which the graph accounts for.
@@ -19,6 +19,9 @@ MACHINERY = re.compile(
     r"|[/\\](importlib.metadata|pkg_resources|linecache\.py|unittest.loader\.py"
     r"|_pytest.(assertion|_code|cacheprovider))"
 )
+INSTALLED = re.compile("(site|dist)-packages|__pycache__")
+# Below these the stack is all the runner's.
+CALLERS_OF_TESTS = ("pytest_pyfunc_call", "call_fixture_func", "_callTestMethod", "_callSetUp")
 # The function of `inspect` through which source text is asked for.
 SOURCE_READER = "findsource"
 
@@ -31,6 +34,8 @@ class Function:
         self.path = path
         self.is_module = code.co_name == "<module>"
         self.is_machinery = bool(not path and MACHINERY.search(code.co_filename))
+        self.calls_tests = not path and code.co_name in CALLERS_OF_TESTS
+        self.deed = Deed("ran", path or "", code.co_firstlineno)
         self.places: list[places.Place] | None = None
         self.mentions: set[str] | None = None
         self.calls = 0
@@ -85,6 +90,8 @@ class Code:
     def __init__(self, calls: Calls, caches: Caches, tests: Container[str]) -> None:
         self.calls, self.caches, self.tests = calls, caches, tests
         self.root = os.path.join(os.environ["REVGRAPH_TRACE_ROOT"], "")
+        # An interpreter may have been installed inside the repository.
+        self.standard = os.path.join(os.path.dirname(paths.realpath(os.__file__)), "")
         self.paths: dict[str, str | None] = {}
         self.functions: dict[int, Function] = {}
         self.sources = places.Sources()
@@ -98,7 +105,8 @@ class Code:
             return None
         if path not in self.paths:
             real = paths.join(paths.realpath(path), "")
-            is_own = real.startswith(self.root) and not re.search("site-packages|__pycache__", real)
+            is_installed = real.startswith(self.standard) or INSTALLED.search(real)
+            is_own = real.startswith(self.root) and not is_installed
             self.paths[path] = real[len(self.root) : -1].replace(os.sep, "/") if is_own else None
         return self.paths[path]
 
@@ -141,8 +149,12 @@ class Code:
         return function.places
 
     def frames(self, top: FrameType | None, floor: Container[FrameType]) -> Frames:
-        found = []
+        found, known = [], self.functions.get
         while top and top not in floor:
-            found.append((top, self.function(top.f_code)))
+            code = top.f_code
+            function = known(identity(code)) or self.function(code)
+            if function.calls_tests:
+                break
+            found.append((top, function))
             top = top.f_back
         return found

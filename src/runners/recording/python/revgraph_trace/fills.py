@@ -7,8 +7,10 @@ put in a library's cache by its key.
 
 from __future__ import annotations
 
+import re
 import weakref
-from types import FrameType
+from opcode import opmap
+from types import CodeType, FrameType
 from typing import Any
 
 from .caches import Caches, Deed, Fill, Use
@@ -19,9 +21,10 @@ from .places import ANYWHERE, Place, private_name
 SCALARS = (str, bytes, int, float, bool, type(None))
 # Whoever has passed such a value keeps it, and is on the stack too.
 PLAIN_VALUES = (dict, list, set, tuple, *SCALARS)
+BRANCHES = {op for name, op in opmap.items() if re.search("JUMP.*_IF_|EXC|SETUP_FIN", name)}
 HAS_STAR, HAS_STARS = 4, 8
 # How many calls of a function that writes to a place are followed, besides the first for each file.
-CALLS_FOLLOWED = 16
+CALLS_FOLLOWED = 4
 
 
 def entry_name(place: Place, frame: FrameType) -> str:
@@ -29,6 +32,10 @@ def entry_name(place: Place, frame: FrameType) -> str:
     if not isinstance(key, str):
         return place.name
     return f"{place.name}:{key}" if place.name else key
+
+
+def has_branch(code: CodeType) -> bool:
+    return not BRANCHES.isdisjoint(code.co_code[::2])
 
 
 def arguments(frame: FrameType) -> list[object]:
@@ -85,12 +92,14 @@ class Fills:
         fills: list[Fill | None] = []
         callee = None
         for frame, function in frames:
-            if function.places != [] and not function.is_module:
+            if function.is_module:
+                continue
+            if function.places != []:
                 for place in self.code.places_of(function):
                     if (frame.f_lineno or 0) in place.lines:
                         fills.append(self.of_place(place, frame))
-            if function.path and not function.is_module:
-                if callee:
+            if function.path:
+                if callee and (function.may_fill or function.calls == 1):
                     fills.append(self.of_call(function, callee))
                 callee = function
         for fill in fills:
@@ -125,6 +134,8 @@ class Fills:
 
         Returns whether its next call matters too.
         """
+        if function.places == [] and function.calls > 1 and not function.may_fill:
+            return False
         holders = [place.holder for place in self.code.places_of(function)]
         is_first, function.last_use = function.last_use is not self.use, self.use
         is_lasting = False
@@ -134,11 +145,14 @@ class Fills:
                 isinstance(it, type) or identity(it) in self.old_holders for it in given
             )
         is_new = function.calls == 1 and function.path not in self.code.tests
+        may_recur = False
         if is_new:
-            function.first_arguments = arguments(frame)
+            function.first_arguments = first = arguments(frame)
+            # With more objects than its own, it is seldom given the same again.
+            may_recur = all(type(it) is tuple for it in first[2:]) and has_branch(function.code)
         elif function.may_fill and function.first_arguments == arguments(frame):
             self.use.mentions.add(private_name(function.code) + "()")
-        if is_lasting or is_new:
+        if is_lasting or may_recur:
             self.calls.rearm()
         return is_new or (is_lasting and function.calls < CALLS_FOLLOWED)
 

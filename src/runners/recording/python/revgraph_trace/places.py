@@ -6,6 +6,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from dis import findlinestarts
 from io import open_code
 from opcode import opmap
 from types import CodeType
@@ -26,6 +27,7 @@ STORES_BY_KEY = re.compile(
 GETTERS, SETTERS = ("get", "has", "has_key", "__getitem__"), ("set", "add", "__setitem__")
 # Every file mentions it.
 ANYWHERE = "*"
+LINES_TRIED = 40
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -74,7 +76,6 @@ def of_store(code: CodeType) -> list[Place]:
 class Sources:
     def __init__(self) -> None:
         self.lines: dict[str, list[bytes]] = {}
-        self.functions: dict[str, dict[int, ast.FunctionDef | ast.AsyncFunctionDef]] = {}
 
     def places(self, code: CodeType) -> list[Place]:
         path, line = code.co_filename, code.co_firstlineno
@@ -87,24 +88,31 @@ class Sources:
         may_fill = "setattr" in code.co_names or not FILLERS.isdisjoint(code.co_names)
         if not is_decorated and not may_fill and STORES.isdisjoint(code.co_code[::2]):
             return []
-        if path not in self.functions:
+        function = function_at(self.lines[path], code)
+        found = set(Writes(function, code).places()) if function else ()
+        # The function was parsed as if it began on the second line.
+        shifted = (range(it.lines.start + line - 2, it.lines.stop + line - 2) for it in found)
+        return [place._replace(lines=lines) for place, lines in zip(found, shifted)]
+
+
+def function_at(
+    lines: list[bytes], code: CodeType
+) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+    """Parses the lines of one function, which costs far less than its file."""
+    start = code.co_firstlineno - 1
+    last = max((line or 0 for _, line in findlinestarts(code)), default=0)
+    opening = b"if 1:\n" if lines[start][:1].isspace() else b"\n"
+    # Its last statement may go on below the last line that has an instruction.
+    for end in (last, *range(last + 1, min(last + LINES_TRIED, len(lines)) + 1), len(lines)):
+        try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                self.functions[path] = functions_in(ast.parse(b"".join(self.lines[path])))
-        function = self.functions[path].get(line)
-        return list(set(Writes(function, code).places())) if function else []
-
-
-def functions_in(module: ast.AST) -> dict[int, ast.FunctionDef | ast.AsyncFunctionDef]:
-    """By their first lines."""
-    found, pending = {}, [module]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, FUNCTIONS):
-            found[min([node.lineno, *(it.lineno for it in node.decorator_list)])] = node
-        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
-            pending.extend(getattr(node, block, ()))
-    return found
+                node: ast.AST = ast.parse(opening + b"".join(lines[start:end])).body[0]
+        except (SyntaxError, IndexError):
+            continue
+        node = node.body[0] if isinstance(node, ast.If) else node
+        return node if isinstance(node, FUNCTIONS) else None
+    return None
 
 
 def words(node: ast.AST) -> set[str]:

@@ -4,6 +4,8 @@ import pytest
 
 from . import pytest_hooks, tracer
 
+tracer.may_run_tests = True
+
 
 def pytest_configure(config: pytest.Config) -> None:
     # A run that a test starts in this process is a part of that test.

@@ -45,6 +45,8 @@ class Tracer:
         self.written: set[tuple[Deed, str]] = set()
         # Those that were loaded while a test ran.
         self.late_modules: set[str] = set()
+        # Until a runner is loaded, no cache can lie between two test files.
+        self.may_run_tests = False
         self.is_collecting = self.is_forking = self.is_fork = self.has_begun = False
         self.calls, self.caches = Calls(self.on_call), Caches()
         self.code = Code(self.calls, self.caches, self.tests)
@@ -151,7 +153,7 @@ class Tracer:
                 module, frames = function.path, frames[:depth]
                 break
         # The rest counts for every test anyway.
-        if window or module:
+        if window or (module and self.may_run_tests):
             self.fills.note(deed, frames, names)
         if (module or not window) and (deed, module) not in self.written:
             self.written.add((deed, module))
@@ -172,10 +174,9 @@ class Tracer:
                 return self.on_library_call(function, frame)
             if function.mentions is None:
                 function.mentions = places.mentioned(function.code)
-            function.calls += 1
-            deed = Deed("ran", function.path, function.code.co_firstlineno)
-            self.note(deed, self.frames(frame), function.mentions)
-            return self.fills.follow(function, frame)
+            function.calls += self.may_run_tests
+            self.note(function.deed, self.frames(frame), function.mentions)
+            return self.may_run_tests and self.fills.follow(function, frame)
         except RecursionError:
             return True
         except Exception as error:  # noqa: BLE001
@@ -197,6 +198,7 @@ class Tracer:
         # unittest has loaded its suites and results by then.
         if file.endswith(DISCOVERY) and "unittest.suite" in sys.modules:
             Suites(self)
+            self.may_run_tests = True
         path = self.code.relative(file) if file.endswith(".py") else None
         if not path:
             self.code.watch_library(code)
