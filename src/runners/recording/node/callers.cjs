@@ -7,8 +7,7 @@ const RELAY = /^node:(?!internal\/(modules|source_map))|\/node_modules\/graceful
 const LOADER =
   /^node:|\/node_modules\/(jest-(config|haste-map|message-util|resolve|runner|runtime|util)|@jest\/(core|reporters)|vite-node|vite\/dist\/node\/module-runner\.js|vitest|@vitest\/mocker|(@cspotcode\/)?source-map-support)(\/|$)/;
 // These work through libraries that a test could use as well, such as babel, typescript and esbuild.
-const TRANSFORMER =
-  /\/node_modules\/(babel-jest|ts-jest|ts-node|tsx|@babel\/register|@swc-node)\//;
+const TRANSFORMER = /\/node_modules\/(babel-jest|ts-jest|ts-node|tsx|@babel\/register|@swc-node)\//;
 // A transformer's require hook stays on the stack while the module runs.
 const EVALUATOR = "_compile";
 
