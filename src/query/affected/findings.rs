@@ -161,11 +161,9 @@ impl<'k> Findings<'k> {
             None => {
                 let readers = std::mem::take(&mut self.readers);
                 let documents = select::documents(program, &seeds, changed);
-                let told = readers.iter().filter_map(|test| test.because.last());
+                let told = readers.iter().chain(&documents).filter_map(|test| test.because.last());
                 self.reached.extend(told.map(|step| step.path.clone()));
                 self.merge(program, readers);
-                let told = documents.iter().filter_map(|test| test.because.last());
-                self.reached.extend(told.map(|step| step.path.clone()));
                 self.tests.extend(documents);
                 unreached.extend(changed.difference(&self.reached).cloned());
             }

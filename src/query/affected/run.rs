@@ -13,16 +13,7 @@ impl Affected {
     /// The commands that run the selection: none if it is empty. With a `runner`, the tests that it
     /// cannot take are left out; without, each test gets its project's. `extra` is passed to each.
     pub fn commands(&self, runner: Option<Runner>, extra: &[String]) -> Vec<TestCommand> {
-        let mut commands = Vec::new();
-        self.for_each_batch(runner, extra, |batch| {
-            for step in batch.preparation() {
-                if !commands.contains(&step) {
-                    commands.push(step);
-                }
-            }
-            commands.extend(batch.commands());
-        });
-        commands
+        self.steps(runner, extra, |batch| batch.commands())
     }
 
     /// The same under a recorder, which needs each file whole.
@@ -32,27 +23,21 @@ impl Affected {
         runner: Option<Runner>,
         extra: &[String],
     ) -> Vec<Job> {
-        let mut jobs = Vec::<Job>::new();
-        self.for_each_batch(runner, extra, |batch| {
-            for step in batch.preparation() {
-                if jobs.iter().all(|job| job.command != step) {
-                    jobs.push(step.into());
-                }
-            }
+        self.steps(runner, extra, |batch| {
             let is_whole = batch.suite.runner.can_record();
             let mut picks = batch.picks.to_vec();
             picks.iter_mut().filter(|_| is_whole).for_each(|pick| pick.cases = None);
-            jobs.extend(recorder.jobs(Batch { picks: &picks, ..batch }));
-        });
-        jobs
+            recorder.jobs(Batch { picks: &picks, ..batch })
+        })
     }
 
-    fn for_each_batch(
+    /// What `spell` makes of each suite's batch, after the preparation that has not yet been done.
+    fn steps<T: From<TestCommand>>(
         &self,
         runner: Option<Runner>,
         extra: &[String],
-        mut take: impl FnMut(Batch),
-    ) {
+        spell: impl Fn(Batch) -> Vec<T>,
+    ) -> Vec<T> {
         let mut tests = Vec::from_iter(&self.tests);
         // A failure shows soonest if the nearest come first, and among those the quickest.
         if !self.times.is_empty() {
@@ -70,10 +55,19 @@ impl Affected {
             groups
                 .extend(runner.map(|runner| (Cow::Owned(Suite::new(runner, folder)), Vec::new())));
         }
+        let (mut steps, mut prepared) = (Vec::new(), Vec::new());
         for (suite, picks) in &groups {
             let is_everything = picks.is_empty() || self.is_all_that_it_finds(suite, picks);
-            take(Batch { suite, picks, is_everything, extra });
+            let batch = Batch { suite, picks, is_everything, extra };
+            for step in batch.preparation() {
+                if !prepared.contains(&step) {
+                    prepared.push(step.clone());
+                    steps.push(step.into());
+                }
+            }
+            steps.extend(spell(batch));
         }
+        steps
     }
 
     /// The selected files that none of the [`commands`](Self::commands) runs.

@@ -11,6 +11,7 @@ mod sharing;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// Of how many trees the recordings are looked at for another. Each costs a selection.
@@ -56,6 +57,15 @@ pub enum ItemKind {
     Opened,
     Listed,
     Seen,
+}
+
+/// What some recordings did, with each set that they share taken once.
+pub fn distinct_deeds<'r>(
+    recordings: impl Iterator<Item = &'r Recording>,
+) -> impl Iterator<Item = &'r Item> {
+    let mut seen = FxHashSet::default();
+    let sets = recordings.flat_map(|it| &it.done).filter(move |set| seen.insert(set.as_ptr()));
+    sets.flat_map(|set| set.iter().map(Arc::as_ref))
 }
 
 impl Recording {

@@ -9,7 +9,7 @@ use crate::query::affected::answers::{AffectedTest, ChainStep, Evidence};
 use crate::query::affected::code_changes::CodeChanges;
 use crate::query::affected::nodes::Node;
 use crate::query::affected::seeds::{Cause, Seeds};
-use crate::snapshot::recordings::{ItemKind, Items, Recordings};
+use crate::snapshot::recordings::{ItemKind, Items, Recordings, distinct_deeds};
 
 /// Of which changed files recordings can tell who reads them. A tracer does not see what native code
 /// opens, nor who only asks whether a file is there.
@@ -22,8 +22,7 @@ pub struct Sight {
 
 impl Sight {
     pub fn new(code: &CodeChanges, recordings: &Recordings, changed: &BTreeSet<String>) -> Self {
-        let sets = recordings.values().flat_map(|it| &it.done).map(|set| (set.as_ptr(), set));
-        let items = FxHashMap::from_iter(sets).into_values().flat_map(|set| set.iter());
+        let items = distinct_deeds(recordings.values());
         let opened = items.filter(|it| it.kind == ItemKind::Opened && changed.contains(&it.path));
         let added =
             changed.iter().filter(|path| !recordings.is_empty() && !code.old.tree.has(path));

@@ -187,11 +187,12 @@ pub fn keep(
     let mut all = valid_at(&head, None)?.recordings;
     let recorded = fresh.keys().cloned().collect();
     for (path, mut recording) in fresh {
-        let of_others = all.remove(&path).filter(|it| !it.suites.is_subset(&recording.suites));
-        of_others
-            .filter(|_| !recording.suites.is_empty())
-            .into_iter()
-            .for_each(|it| recording.add(it));
+        if let Some(earlier) = all.remove(&path)
+            && !recording.suites.is_empty()
+            && !earlier.suites.is_subset(&recording.suites)
+        {
+            recording.add(earlier);
+        }
         all.insert(path, recording);
     }
     let recordings = with_program(&head, |program| {

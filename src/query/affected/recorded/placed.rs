@@ -9,7 +9,7 @@ use crate::query::affected::network;
 use crate::query::affected::nodes::{ModuleId, Node};
 use crate::query::affected::program::Program;
 use crate::query::affected::slice::Slice;
-use crate::snapshot::recordings::{Item, ItemKind, Items, Recording, Recordings};
+use crate::snapshot::recordings::{Item, ItemKind, Recording, Recordings, distinct_deeds};
 
 pub struct Placed<'r> {
     pub tests: BTreeMap<ModuleId, &'r Recording>,
@@ -22,10 +22,7 @@ impl<'r> Placed<'r> {
     pub fn new(program: &Program, recordings: &'r Recordings) -> Option<Self> {
         let tests = recordings.iter().filter_map(|(path, it)| Some((program.id_of(path)?, it)));
         let tests: BTreeMap<_, _> = tests.collect();
-        let sets: FxHashMap<_, &Items> =
-            tests.values().flat_map(|it| &it.done).map(|set| (set.as_ptr(), set)).collect();
-        let items = sets.into_values().flat_map(|set| set.iter().map(|item| &**item));
-        let mut on_import: Vec<_> = items
+        let mut on_import: Vec<_> = distinct_deeds(tests.values().copied())
             .filter(|it| {
                 !it.module.is_empty() && matches!(it.kind, ItemKind::Ran | ItemKind::Loaded)
             })
