@@ -9,6 +9,7 @@ use crate::cli::context::Context;
 use crate::cli::gate;
 use crate::cli::output::Output;
 use crate::cli::range::RangeArguments;
+use crate::query::answers::Bump;
 use crate::render::diff::html;
 use crate::render::diff::{markdown, sarif};
 
@@ -49,6 +50,12 @@ enum Format {
 enum Gate {
     /// A broken reference
     Broken,
+    /// A reference that is broken, or probably is
+    Suspected,
+    /// A change to the public API that asks for a major version
+    Api,
+    /// A new edge that a [[rule]] denies
+    Rules,
     /// A changed function that no test reaches
     Untested,
     /// A new import cycle
@@ -100,6 +107,9 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     }
     let has_tripped = arguments.fail_on.iter().any(|gate| match gate {
         Gate::Broken => !diff.broken.is_empty(),
+        Gate::Suspected => !diff.broken.is_empty() || !diff.suspected.is_empty(),
+        Gate::Api => diff.versions.iter().any(|version| version.bump == Bump::Major),
+        Gate::Rules => !diff.violations.is_empty(),
         Gate::Untested => !diff.untested.is_empty(),
         Gate::Cycle => !diff.cycles.is_empty(),
     });

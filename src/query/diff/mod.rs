@@ -8,6 +8,7 @@ mod api;
 mod broken;
 pub(super) mod changes;
 mod doubts;
+mod generated;
 mod history;
 mod impact;
 mod imports;
@@ -43,6 +44,7 @@ use scope::Scope;
 use unread::Unread;
 
 pub mod answers {
+    pub use super::api::answers::*;
     pub use super::history::{History, HistoryEntry, SymbolHistory};
     pub use super::merge::{Conflict, MergeCheck};
     pub use super::report::*;
@@ -94,17 +96,24 @@ fn report(old: &Graph, new: &Graph, paths: &[String], known: &Known) -> Result<(
     untested.retain(|symbol| changed.contains(&symbol.id));
     let added_imports = imports::added(&differences)?;
     let impact::Impact { impacted, flows, is_cut } = impact::impacted(&differences)?;
-    let describe = |change: &SymbolChange| Change {
-        kinds: change.kinds.clone(),
-        symbol: change.symbol().into(),
-        before: change.old.filter(|_| change.new.is_some()).map(Symbol::from),
-        is_test: change.symbol().is_test_code(),
+    let describe = |change: &SymbolChange| {
+        Ok(Change {
+            kinds: change.kinds.clone(),
+            symbol: change.symbol().into(),
+            before: change.old.filter(|_| change.new.is_some()).map(Symbol::from),
+            is_test: change.symbol().is_test_code(),
+            is_generated: differences.is_generated(change.symbol().file)?,
+        })
     };
     let api = api::changes(&differences)?;
     let Unread { unanalysed, warnings } = unread::unread(&differences, &api, &added_imports)?;
     let diff = Diff {
         risk: Risk::default(),
-        changes: differences.changes.iter().map(describe).collect(),
+        changes: differences.changes.iter().map(describe).collect::<Result<_>>()?,
+        suspected: Vec::new(),
+        violations: Vec::new(),
+        other_files: Vec::new(),
+        versions: api::versions(&differences, &api)?,
         broken: faults.iter().map(|fault| fault.describe(&differences)).collect::<Result<_>>()?,
         impacted,
         flows,

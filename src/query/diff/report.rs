@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::{ApiChange, Version};
 use crate::link::EdgeKind;
 use crate::query::Symbol;
 use crate::query::answers::{Affected, EntryPoint, Evidence};
@@ -19,12 +20,20 @@ pub struct Diff {
     pub changes: Vec<Change>,
     /// The references that the change has certainly broken, in the order of their places.
     pub broken: Vec<Broken>,
+    /// Those that it has probably broken, each with the doubt in its reason.
+    pub suspected: Vec<Broken>,
+    /// The edges that it adds against a `[[rule]]`.
+    pub violations: Vec<Violation>,
+    /// Migrations, schemas, and every changed file that `changes` does not name; by role.
+    pub other_files: Vec<OtherFile>,
     /// What did not change but depends on something that did, nearest first.
     pub impacted: Vec<Impacted>,
     /// The routes and other entry points that changed or depend on a change, by kind.
     pub flows: Vec<EntryPoint>,
     /// The changes to exported names, additions last.
     pub api: Vec<ApiChange>,
+    /// The release that each changed package's public API asks for.
+    pub versions: Vec<Version>,
     /// The packages that import another for the first time.
     pub dependencies: Vec<Dependency>,
     /// The import cycles that the change closes.
@@ -85,6 +94,8 @@ pub struct Change {
     pub before: Option<Symbol>,
     /// Whether it is a test or stands among tests.
     pub is_test: bool,
+    /// Whether a generator wrote its file.
+    pub is_generated: bool,
 }
 
 /// A way in which a symbol differs. Comments, layout and the order of declarations are none.
@@ -139,6 +150,14 @@ pub enum Breakage {
     Arguments,
     /// It imports a module or a name that is no longer there.
     Import,
+    /// It uses what it may no longer see.
+    Access,
+    /// It is a type that no longer has all that its interface asks for.
+    Implementation,
+    /// It uses the result of a call as it was before.
+    Result,
+    /// It is a request that no route serves now, or a route without its handler.
+    Route,
 }
 
 /// A symbol that depends on a change.
@@ -159,16 +178,78 @@ pub struct Impacted {
     pub is_test: bool,
 }
 
-/// A change to an exported name.
+/// A changed file that is not in the graph.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct ApiChange {
-    /// As its users see it: a symbol that is no longer exported is removed.
-    pub kinds: Vec<ChangeKind>,
-    /// The qualified name that its users know.
-    pub name: String,
-    /// The old symbol if it was removed, or else the new one. For a re-export, the file.
+pub struct OtherFile {
+    /// From the root of the repository.
+    pub path: String,
+    /// What the change does to it.
+    pub status: FileStatus,
+    /// What it is there for, going by its path.
+    pub role: FileRole,
+}
+
+/// What a change does to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum FileStatus {
+    Added,
+    Modified,
+    Deleted,
+}
+
+/// What a file is there for. Those that a reviewer must not miss come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FileRole {
+    /// A step that changes a database.
+    Migration,
+    /// The shape of a database or of messages.
+    Schema,
+    /// A manifest, a lockfile or a submodule.
+    Dependencies,
+    /// What the program or its tools are set up with.
+    Settings,
+    /// A workflow or a pipeline.
+    Ci,
+    /// A page that code renders.
+    Template,
+    /// Code that the graph leaves out, or in which no symbol changed.
+    Source,
+    /// What tests read or compare with.
+    Fixture,
+    /// Texts in other languages.
+    Translation,
+    /// A picture, a font or a style sheet.
+    Asset,
+    /// What people read.
+    Docs,
+    /// What a generator wrote.
+    Generated,
+    /// Anything else.
+    Other,
+}
+
+/// An edge that a `[[rule]]` of the settings denies.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Violation {
+    /// The symbol that holds the edge: the file, for an import.
     pub symbol: Symbol,
+    /// The file of the edge.
+    pub path: String,
+    /// Its line.
+    pub line: u32,
+    /// What sort of edge it is.
+    pub kind: EdgeKind,
+    /// The id of what it leads to, or `package:NAME`.
+    pub to: String,
+    /// The `reason` of the rule, or else what it denies.
+    pub reason: String,
 }
 
 /// A package that has begun to import another.
@@ -204,6 +285,18 @@ impl fmt::Display for ChangeKind {
 }
 
 impl fmt::Display for RiskLevel {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl fmt::Display for FileRole {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl fmt::Display for FileStatus {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(&format!("{self:?}").to_lowercase())
     }

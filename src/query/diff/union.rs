@@ -1,5 +1,6 @@
 //! One report out of those that were made under different settings.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::{Broken, ChangeKind, Diff, Problem};
@@ -14,6 +15,11 @@ impl Diff {
             (row.symbol.path.clone(), row.symbol.line, row.symbol.id.clone())
         });
         add_broken(&mut self.broken, earlier.broken);
+        add_broken(&mut self.suspected, earlier.suspected);
+        // Of two verdicts on a package the graver stays.
+        self.versions.extend(earlier.versions);
+        self.versions.sort_by_key(|row| (row.path.clone(), row.package.clone(), Reverse(row.bump)));
+        self.versions.dedup_by_key(|row| (row.path.clone(), row.package.clone()));
         add_new(&mut self.impacted, earlier.impacted, |row| row.symbol.id.clone());
         self.impacted.sort_by_key(|row| row.depth);
         add_new(&mut self.flows, earlier.flows, |row| (row.kind, row.symbol.id.clone()));

@@ -1,9 +1,11 @@
 //! The changes that code outside the repository could notice.
 
+pub mod answers;
+
 use std::collections::BTreeSet;
 
 use super::changes::Differences;
-use super::{ApiChange, ChangeKind};
+use super::{ApiChange, Bump, ChangeKind, Version};
 use crate::base::error::Result;
 use crate::base::role::{Purpose, Role};
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, STAR, SymbolKind};
@@ -46,7 +48,7 @@ pub fn changes(differences: &Differences) -> Result<Vec<ApiChange>> {
         };
         if !kinds.is_empty() {
             let name = old.unwrap_or(symbol).qualified_name().to_owned();
-            rows.push(ApiChange { kinds, name, symbol: symbol.into() });
+            rows.push(row(kinds, name, symbol));
         }
     }
     for change in differences.changes.iter().filter(|change| change.symbol().is_file()) {
@@ -63,16 +65,22 @@ pub fn changes(differences: &Differences) -> Result<Vec<ApiChange>> {
                 let names = own.passed_on.iter().filter(|&name| {
                     !other.passed_on.contains(name) && !other.declared.contains(name)
                 });
-                rows.extend(names.map(|name| ApiChange {
-                    kinds: vec![kind],
-                    name: name.clone(),
-                    symbol: file.into(),
-                }));
+                rows.extend(names.map(|name| row(vec![kind], name.clone(), file)));
             }
         }
     }
     rows.sort_by_key(|row| row.kinds == [ChangeKind::Added]);
     Ok(rows)
+}
+
+fn row(kinds: Vec<ChangeKind>, name: String, symbol: SymbolRef) -> ApiChange {
+    let bump = if kinds == [ChangeKind::Added] { Bump::Minor } else { Bump::Major };
+    ApiChange { kinds, name, symbol: symbol.into(), bump, old_signature: None, new_signature: None }
+}
+
+pub fn versions(_: &Differences, rows: &[ApiChange]) -> Result<Vec<Version>> {
+    let bump = rows.iter().map(|row| row.bump).max();
+    Ok(Vec::from_iter(bump.map(|bump| Version { package: ".".into(), path: ".".into(), bump })))
 }
 
 /// By convention, nobody builds on tests, examples or what is marked as internal.
