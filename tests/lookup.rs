@@ -154,3 +154,22 @@ fn a_title_that_starts_with_a_class_is_no_member_of_it() {
     assert!(answer("impact").contains("spec/cart_spec.rb#Cart.total is zero"));
     assert!(!answer("callees").contains("spec/cart_spec.rb"));
 }
+
+#[test]
+fn a_symbol_is_shown_with_all_of_its_declarations() {
+    let python = "@overload\ndef pad(x: int) -> int: ...\n\n@overload\ndef pad(x: str) -> str: ...\ndef pad(x):\n    return x";
+    let typescript = "/** Of a number. */\nexport function wide(x: number): number;\n/** Of a text. */\nexport function wide(x: string): string;\n/** Of either. */\nexport function wide(x: any) { return x; }";
+    let repo = Repo::with(&[
+        ("a.py", &format!("LIMIT = 1\nfrom typing import overload\n{python}\nLIMIT = 2\n")),
+        ("b.ts", typescript),
+    ]);
+    for (name, source) in [("pad", python), ("wide", typescript)] {
+        assert_eq!(repo.json(&["show", name])["results"][0]["source"], source);
+    }
+    let shown = repo.text(&["show", "LIMIT"]);
+    assert!(shown.contains("1  LIMIT = 1\n  …\n  10  LIMIT = 2\n"), "{shown}");
+    assert!(repo.text(&["explore", "pad"]).contains("def pad(x: str) -> str"));
+    for (place, name) in [("a.py:4", "pad"), ("a.py#pad@4", "pad"), ("b.ts:2", "wide")] {
+        assert_eq!(names(&repo, &["show", place]), [name], "{place}");
+    }
+}

@@ -38,7 +38,7 @@ pub use frameworks::{
 };
 pub use items::{Block, Examples, Item, ItemKind, Items, Macro, NamedPath};
 pub use names::{Case, NameId, Names, NamesBuilder, identifier_words};
-pub use outline::{Outline, OutlineSymbol, SymbolKind};
+pub use outline::{DetachedPart, Outline, OutlineSymbol, PartKind, SymbolKind};
 pub use packing::{DeltaCoder, IndexCoder};
 pub use runtime::{Mentions, Note, NoteKind, Runtime, Statement, StatementKind, Usage};
 pub use symbol_key::{

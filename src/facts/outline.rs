@@ -1,7 +1,7 @@
 //! The symbols of a blob, as queries show and compare them.
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,7 @@ impl Outline {
             column: 1,
             lines_above: 0,
             lines_below: 0,
+            parts: Box::default(),
             signature: 0..0,
             doc: 0..0,
             signature_hash: 0,
@@ -84,6 +85,8 @@ pub struct OutlineSymbol {
     /// Lines of the declaration above and below its name.
     pub lines_above: u32,
     pub lines_below: u32,
+    /// The text outside those lines that its hashes cover.
+    pub parts: Box<[DetachedPart]>,
     /// Byte offsets into the decoded source. The text stays in git.
     pub signature: Range<u32>,
     pub doc: Range<u32>,
@@ -93,6 +96,21 @@ pub struct OutlineSymbol {
     pub signature_hash: u64,
     #[serde(with = "postcard::fixint::le")]
     pub body_hash: u64,
+}
+
+/// Lines that belong to a symbol and stand apart from it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DetachedPart {
+    pub kind: PartKind,
+    pub lines: RangeInclusive<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PartKind {
+    /// An overload signature, or a second assignment.
+    Declaration,
+    /// That of the `impl` around it, which it shares with the other members.
+    Header,
 }
 
 impl OutlineSymbol {
@@ -115,8 +133,22 @@ impl OutlineSymbol {
             || (self.kind == SymbolKind::Module && matches!(self.name(), "test" | "tests"))
     }
 
-    pub fn lines(&self) -> std::ops::RangeInclusive<u32> {
+    /// Of the declaration that has its body.
+    pub fn lines(&self) -> RangeInclusive<u32> {
         self.line - self.lines_above..=self.line + self.lines_below
+    }
+
+    pub fn parts(&self, kind: PartKind) -> impl Iterator<Item = RangeInclusive<u32>> {
+        self.parts.iter().filter(move |part| part.kind == kind).map(|part| part.lines.clone())
+    }
+
+    /// The lines of each of its declarations, the main one first.
+    pub fn declarations(&self) -> impl Iterator<Item = RangeInclusive<u32>> {
+        std::iter::once(self.lines()).chain(self.parts(PartKind::Declaration))
+    }
+
+    pub fn is_declared_on(&self, line: u32) -> bool {
+        self.declarations().any(|lines| lines.contains(&line))
     }
 }
 

@@ -4,7 +4,7 @@ use super::lines::{FAINT, Lines, PLAIN};
 use super::symbols::{list_candidates, symbol_row, title};
 use super::{Render, count};
 use crate::query::Symbol;
-use crate::query::answers::Definitions;
+use crate::query::answers::{Definition, Definitions};
 
 /// A type or a file that is longer than this is shown as a list of its members.
 const MAX_SHOWN_LINES: usize = 120;
@@ -38,7 +38,7 @@ impl Render for Definitions {
                     ),
                 );
             } else {
-                out.source(definition.first_line, &definition.source);
+                sources(definition, out);
             }
             let is_shown = |member: &&Symbol| {
                 !is_summary
@@ -52,5 +52,17 @@ impl Render for Definitions {
                 out.table(members.into_iter().map(symbol_row));
             }
         }
+    }
+}
+
+fn sources(definition: &Definition, out: &mut Lines) {
+    let others = definition.other_sources.iter().map(|range| (range.line, &range.text));
+    let mut runs: Vec<_> = others.chain([(definition.first_line, &definition.source)]).collect();
+    runs.sort_unstable();
+    for (place, (line, text)) in runs.into_iter().enumerate() {
+        if place > 0 {
+            out.line(FAINT, "  …");
+        }
+        out.source(line, text);
     }
 }

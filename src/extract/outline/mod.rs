@@ -1,9 +1,11 @@
 //! Makes the [`Outline`] once the walk is over.
 //!
 //! [`symbols`] settles which declarations are symbols. Each then gets its key, its place, and the
-//! hashes of its [`tokens`]. The [`clues`] say what else the file shows of tests.
+//! hashes of its [`tokens`], some of which stand in other [`parts`] of the file.
+//! The [`clues`] say what else the file shows of tests.
 
 pub mod clues;
+mod parts;
 mod symbols;
 pub mod tokens;
 
@@ -29,6 +31,7 @@ impl Lowering<'_> {
         let mut is_parent = vec![false; self.decls.len()];
         self.decls.iter().for_each(|decl| is_parent[decl.parent.index()] = true);
         let is_key = self.keys_above_endpoints();
+        let mut parts = self.detached_parts();
         for (index, is_parent) in is_parent.into_iter().enumerate() {
             let decl = &self.decls[index];
             let parent = decl.parent.index();
@@ -81,6 +84,7 @@ impl Lowering<'_> {
                     column,
                     lines_above: line.saturating_sub(line_of(draft.extent.start)),
                     lines_below: line_of(draft.extent.end.saturating_sub(1)).saturating_sub(line),
+                    parts: parts.remove(&index).unwrap_or_default().into(),
                     signature: draft.signature.clone(),
                     doc: self.doc_of(index),
                     signature_hash,

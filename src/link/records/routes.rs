@@ -60,6 +60,7 @@ impl LinkedRoutes {
                 parent: 0,
                 lines_above: 0,
                 lines_below: 0,
+                parts: Box::default(),
                 // It has no tokens, so an edit of its handler leaves it the same.
                 signature_hash: 0,
                 body_hash: 1,

@@ -1,13 +1,17 @@
 //! The changed lines of each symbol in a diff, for the page and the HTML report.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::texts::Texts;
 use super::{Change, Diff};
 use crate::base::error::Result;
+use crate::facts::PartKind;
 use crate::git::changed_lines;
 use crate::graph::Graph;
 use crate::query::Symbol;
+use crate::query::lookup::show::declared_runs;
 use crate::query::settings_change::{Judgements, under_each_settings};
 
 const CONTEXT: usize = 3;
@@ -15,19 +19,22 @@ const MAX_LINES: usize = 300;
 const MAX_LINES_IN_ALL: usize = 40_000;
 const MAX_WIDTH: usize = 400;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Patch {
     /// The old number, the new number and the text. A line that both sides have has both numbers.
     lines: Vec<(Option<u32>, Option<u32>, String)>,
     omitted: usize,
 }
 
-/// One for each change.
+/// One for each change. That of generated code is empty.
 pub(crate) fn patches(old: &Graph, new: &Graph, diff: &Diff) -> Result<Vec<Patch>> {
     let texts = Texts::new(&new.catalog.repository);
     let patches_in = |[old, new]: [&Graph; 2]| {
         let mut room = MAX_LINES_IN_ALL;
-        let patch = |Change { kinds, symbol, before, .. }: &Change| {
+        let patch = |Change { kinds, symbol, before, is_generated, .. }: &Change| {
+            if *is_generated {
+                return Ok(Patch::default());
+            }
             let is_removed = kinds.contains(&super::ChangeKind::Removed);
             let before = own_lines(old, &texts, before.as_ref().or(is_removed.then_some(symbol)))?;
             let after = own_lines(new, &texts, Some(symbol).filter(|_| !is_removed))?;
@@ -57,17 +64,19 @@ fn own_lines<'t>(
     let key = id.get(path.len() + 1..).unwrap_or_default();
     let file = graph.file(path)?.filter(|file| file.links_hash.is_some());
     let Some(symbol) = file.and_then(|file| file.symbol(key)) else { return Ok(Vec::new()) };
-    let first = *symbol.outline().lines().start();
-    let mut lines: Vec<_> = (first..).zip(texts.of_symbol(symbol)?.lines()).map(Some).collect();
+    let text = texts.of(symbol.file)?;
+    let runs = declared_runs(symbol, &text.source, |number| text.line(number));
+    let mut numbers: BTreeSet<_> =
+        symbol.outline().parts(PartKind::Header).chain(runs).flatten().collect();
     for member in symbol.children().filter(|_| symbol.is_file() || symbol.kind().is_type()) {
-        let places = member.outline().lines().filter_map(|line| line.checked_sub(first));
-        for place in
-            places.filter(|&place| symbol.is_file() || first + place != symbol.outline().line)
-        {
-            lines.get_mut(place as usize).map(Option::take);
+        for number in member.outline().declarations().flatten() {
+            if symbol.is_file() || number != symbol.outline().line {
+                numbers.remove(&number);
+            }
         }
     }
-    let mut lines: Vec<_> = lines.into_iter().flatten().collect();
+    let numbered = |number| Some((number, text.lines(number, number).lines().next()?));
+    let mut lines: Vec<_> = numbers.into_iter().filter_map(numbered).collect();
     lines.dedup_by(|line, previous| line.1.trim().is_empty() && previous.1.trim().is_empty());
     Ok(lines)
 }

@@ -57,7 +57,7 @@ impl Text {
         self.lines(line, line).get((column as usize).saturating_sub(1)..).unwrap_or_default()
     }
 
-    fn lines(&self, first: u32, last: u32) -> &str {
+    pub fn lines(&self, first: u32, last: u32) -> &str {
         let start_of =
             |index: u32| self.line_starts.get(index as usize).copied().unwrap_or(self.source.len());
         self.source.get(start_of(first.saturating_sub(1))..start_of(last)).unwrap_or_default()

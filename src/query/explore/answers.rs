@@ -54,7 +54,7 @@ pub struct SourceRange {
     pub line: u32,
     /// The last.
     pub end_line: u32,
-    /// As in the file, except that a very long line is cut and ends in `…`.
+    /// As in the file, except that `explore` cuts a very long line and ends it in `…`.
     pub text: String,
 }
 

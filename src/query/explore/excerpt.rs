@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::neighbourhood::{Neighbourhood, Node};
-use crate::facts::DeclFlags;
+use crate::facts::{DeclFlags, PartKind};
 use crate::query::search::{LineScores, lines_with_doc};
 
 const MAX_HEAD_LINES: u32 = 3;
@@ -72,7 +72,8 @@ impl Excerpt {
         let mut is_nested = vec![false; (last + 1).saturating_sub(first) as usize];
         if symbol.is_scope() {
             for member in symbol.children().filter(|member| !member.has(DeclFlags::ASSIGNED)) {
-                let hidden = lines_with_doc(member, &source.text);
+                let others = member.outline().parts(PartKind::Declaration).flatten();
+                let hidden = lines_with_doc(member, &source.text).chain(others);
                 for line in hidden
                     .filter(|&line| line != member.outline().line && (first..=last).contains(&line))
                 {
@@ -102,7 +103,9 @@ impl Excerpt {
         let outer = Some(symbol.parent()).filter(|outer| outer.kind().is_callable());
         head.extend(outer.map(|outer| outer.outline().line).filter(|&line| line <= last));
         let code = (first..=last).filter(|line| is_own(line) && !doc.contains(line));
-        let whole = head.iter().copied().chain(code).collect();
+        let others = outline.parts(PartKind::Declaration).flatten();
+        let others = others.filter(|&line| !extent.contains(&line) && line <= source.count());
+        let whole = head.iter().copied().chain(code).chain(others).collect();
 
         let mut worth: Vec<f32> = (first..=last)
             .map(|line| if is_own(&line) { scores.score(source.line(line)) } else { 0.0 })

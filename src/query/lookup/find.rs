@@ -77,7 +77,7 @@ impl Graph<'_> {
             && let Some(file) = self.file_named(path, true)?
         {
             let innermost = file.symbols().filter(|symbol| {
-                symbol.outline().lines().contains(&line) && !symbol.has(DeclFlags::ASSIGNED)
+                symbol.outline().is_declared_on(line) && !symbol.has(DeclFlags::ASSIGNED)
             });
             return Ok(innermost
                 .min_by_key(|symbol| (symbol.is_file(), symbol.outline().lines().count()))
@@ -99,7 +99,7 @@ impl Graph<'_> {
                 .symbols()
                 .filter(|symbol| {
                     is_named(*symbol, &name)
-                        && line.is_none_or(|line| symbol.outline().lines().contains(&line))
+                        && line.is_none_or(|line| symbol.outline().is_declared_on(line))
                 })
                 .collect();
             if found.iter().any(|symbol| symbol.qualified_name() == name) {

@@ -1,6 +1,6 @@
 //! `show`: a symbol's text, which is read from git rather than kept in the store.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use serde::Serialize;
 
@@ -8,6 +8,7 @@ use super::find::MAX_ANSWERED;
 use super::reach::too_many;
 use crate::base::error::Result;
 use crate::graph::{Graph, SymbolRef};
+use crate::query::answers::SourceRange;
 use crate::query::{Answer, Symbol};
 
 const MAX_SIGNATURE: usize = 240;
@@ -32,10 +33,12 @@ pub struct Definition {
     pub signature: String,
     /// Its doc comment or docstring, without the comment marks.
     pub doc: String,
-    /// The line on which `source` starts, which is that of the first decorator.
+    /// The line on which `source` starts, which is that of the first overload or decorator.
     pub first_line: u32,
     /// The whole lines that it stands on.
     pub source: String,
+    /// Its declarations that stand apart from those lines, such as a second assignment.
+    pub other_sources: Vec<SourceRange>,
     /// The symbols directly inside it, and a type's methods wherever they are declared.
     pub members: Vec<Symbol>,
 }
@@ -52,25 +55,51 @@ pub fn show(graph: &Graph, spec: &str) -> Result<Answer<Definitions>> {
 }
 
 pub fn definition(graph: &Graph, symbol: SymbolRef) -> Result<Definition> {
-    let (text, lines) = (graph.source(symbol.file)?, symbol.outline().lines());
-    let first_line = *lines.start();
+    let text = graph.source(symbol.file)?;
+    let lines: Vec<_> = text.lines().collect();
+    let line = |number: u32| lines.get((number as usize).saturating_sub(1)).copied();
+    let range = |run: RangeInclusive<u32>| SourceRange {
+        line: *run.start(),
+        end_line: *run.end(),
+        text: run.map_while(line).collect::<Vec<_>>().join("\n"),
+    };
+    let mut runs = declared_runs(symbol, &text, |number| line(number).unwrap_or_default());
+    let main = runs.iter().position(|run| run.contains(&symbol.outline().line));
+    let main = range(runs.remove(main.unwrap_or_default()));
     Ok(Definition {
         symbol: symbol.into(),
         signature: signature_text(symbol, &text),
         doc: documentation(symbol, &text),
-        first_line,
-        source: text
-            .lines()
-            .skip(first_line.saturating_sub(1) as usize)
-            .take(lines.count())
-            .collect::<Vec<_>>()
-            .join("\n"),
+        first_line: main.line,
+        source: main.text,
+        other_sources: runs.into_iter().map(range).collect(),
         members: symbol
             .children()
             .chain(graph.detached_members(symbol)?)
             .map(Symbol::from)
             .collect(),
     })
+}
+
+/// The lines of all of a symbol's declarations, in order. Those that have only blank lines or its
+/// doc between them are one run.
+pub fn declared_runs<'t>(
+    symbol: SymbolRef,
+    source: &str,
+    line: impl Fn(u32) -> &'t str,
+) -> Vec<RangeInclusive<u32>> {
+    let doc = slice(source, &symbol.outline().doc);
+    let is_filler = |number| doc.contains(line(number).trim());
+    let mut declarations: Vec<_> = symbol.outline().declarations().collect();
+    declarations.sort_by_key(|lines| *lines.start());
+    declarations.dedup_by(|next, run| {
+        let is_joined = (run.end() + 1..*next.start()).all(is_filler);
+        if is_joined {
+            *run = *run.start()..=*run.end().max(next.end());
+        }
+        is_joined
+    });
+    declarations
 }
 
 fn slice<'t>(text: &'t str, range: &Range<u32>) -> &'t str {

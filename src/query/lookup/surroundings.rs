@@ -43,9 +43,11 @@ pub(crate) fn surroundings(graph: &Graph, spec: &str) -> Result<Answer<Surroundi
     };
     let mut enclosing: Vec<_> = symbol.enclosing().skip(1).map(Symbol::from).collect();
     enclosing.reverse();
-    let (index, lines) = (graph.links(symbol.file)?, symbol.outline().lines());
+    let index = graph.links(symbol.file)?;
     let inside = index.links.edges.iter().filter(|link| {
-        link.outcome.is_resolved() && link.kind != EdgeKind::Overrides && lines.contains(&link.line)
+        link.outcome.is_resolved()
+            && link.kind != EdgeKind::Overrides
+            && symbol.outline().is_declared_on(link.line)
     });
     let links = inside.map(|link| {
         let (path, key) = index.place(link.to, symbol.path());
