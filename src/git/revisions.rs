@@ -42,25 +42,7 @@ impl Repository {
     /// The commit or tree that `spec` names, with tags peeled. A range is refused.
     pub(crate) fn resolve(&self, spec: &str) -> Result<Revision> {
         let repo = self.local();
-        let id = if is_range_word(spec) {
-            None
-        } else if uses_reftable(&repo) {
-            self.ask_git_for(spec)?
-        } else {
-            let own = || match repo.rev_parse(spec).ok()?.detach() {
-                Spec::Include(id) => Some(id),
-                _ => None,
-            };
-            // gix does not know every spelling that git does, and searches messages for plain
-            // text where git takes a regular expression.
-            let is_search = spec.starts_with(":/") || spec.contains("^{/");
-            let of_git = || self.ask_git_for(spec);
-            match is_search {
-                true => of_git().unwrap_or_else(|_| own()),
-                false => own().or_else(|| of_git().ok().flatten()),
-            }
-        };
-        match id {
+        match self.object_named(spec)? {
             Some(id) if repo.has_object(id) || id.is_empty_tree() => peel(&repo, id, spec),
             _ if is_range_word(spec) || spec.contains("..") => {
                 Err(Error::new(ErrorKind::Revision, format!("`{spec}` is not one revision"))
@@ -72,12 +54,39 @@ impl Repository {
                     format!("unknown revision `{spec}`"),
                     "name one branch, tag or commit: `git log --oneline --all` lists them",
                 );
-                Err(match fetch_command(&repo, spec) {
-                    Some(fetch) => error.with_hint(format!("if the remote has it, run `{fetch}`")),
-                    None => error,
-                })
+                let fetch = fetch_command(&repo, spec)
+                    .map(|fetch| format!("if the remote has it, run `{fetch}`"));
+                let general = fetch.or_else(|| error.hint().map(str::to_owned));
+                let hints: Vec<_> = self.near_revisions(spec).into_iter().chain(general).collect();
+                Err(error.with_hint(hints.join("; ")))
             }
         }
+    }
+
+    /// The id that `spec` stands for just now, for someone who waits for it to move.
+    pub(crate) fn tip_of(&self, spec: &str) -> Option<String> {
+        self.object_named(spec).ok().flatten().map(|id| id.to_string())
+    }
+
+    fn object_named(&self, spec: &str) -> Result<Option<ObjectId>> {
+        let repo = self.local();
+        if is_range_word(spec) {
+            return Ok(None);
+        } else if uses_reftable(&repo) {
+            return self.ask_git_for(spec);
+        }
+        let own = || match repo.rev_parse(spec).ok()?.detach() {
+            Spec::Include(id) => Some(id),
+            _ => None,
+        };
+        // gix does not know every spelling that git does, and searches messages for plain
+        // text where git takes a regular expression.
+        let is_search = spec.starts_with(":/") || spec.contains("^{/");
+        let of_git = || self.ask_git_for(spec);
+        Ok(match is_search {
+            true => of_git().unwrap_or_else(|_| own()),
+            false => own().or_else(|| of_git().ok().flatten()),
+        })
     }
 
     /// What HEAD points to: the empty tree and no commit before the first commit.
@@ -272,6 +281,8 @@ mod tests {
             );
             assert_eq!(repo.ancestors(commit("main"), 9), [at("main^"), at("side"), at("root")]);
             assert_eq!(repo.ancestors(commit("main"), 1), [at("main^")]);
+            assert_eq!(repo.name_of(commit("root")).unwrap(), "root");
+            assert_eq!(repo.near_revisions("mian~2").unwrap(), "perhaps you mean `main~2`");
             for bad in [
                 "nope",
                 "",

@@ -46,3 +46,25 @@ fn a_bare_clone_and_an_empty_repository_answer() {
     empty.write("a.py", "def f(): f()\n");
     assert_eq!(names(&empty, &["callers", "f"]), ["f"]);
 }
+
+#[test]
+fn a_near_miss_of_a_revision_gets_a_suggestion() {
+    let repo = floor();
+    repo.git(&["tag", "v3.1.2"]);
+    repo.git(&["update-ref", "refs/remotes/origin/stable", "HEAD"]);
+    for (arguments, meant) in [
+        ("callers cover --rev mian", Some("`main`")),
+        ("callers cover --rev heda~1", Some("`HEAD~1`")),
+        ("diff 3.1.2..main", Some("`v3.1.2`")),
+        ("diff main stable", Some("`origin/stable`")),
+        ("affected main...origin/stabel", Some("`origin/stable`")),
+        ("merge-check main mainn", Some("`main`")),
+        ("diff main~9", None),
+        ("diff elsewhere", None),
+    ] {
+        let run = repo.run(&arguments.split(' ').collect::<Vec<_>>());
+        let offer = run.stderr.split_once("perhaps you mean ");
+        let offer = offer.and_then(|(_, rest)| rest.split([';', '\n']).next());
+        assert_eq!((run.status, offer), (2, meant), "{arguments}: {}", run.stderr);
+    }
+}

@@ -37,11 +37,14 @@ pub fn changed_paths(
     if options.assume_changed {
         named.extend(unknown.into_iter().map(|(_, reading)| reading));
     } else if let Some((path, _)) = unknown.first() {
+        // The second of two revisions is taken for a path if it is misspelt.
+        let near = repository.near_revisions(path.trim_start_matches("./"));
+        let usual = "check its spelling; revisions go before `--`, and paths after it";
         return Err(Error::new(
             ErrorKind::Usage,
             format!("`{path}` is a path in neither revision"),
         )
-        .with_hint("check its spelling; revisions go before `--`, and paths after it"));
+        .with_hint(near.as_deref().unwrap_or(usual)));
     } else {
         named.retain(|path| changed.contains(path));
     }
