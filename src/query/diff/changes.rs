@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 
 use super::ChangeKind;
-use super::pairing::Pairing;
+use super::pairing::{Pairing, text_of};
 use super::texts::Texts;
 use crate::base::error::Result;
 use crate::facts::without_ordinal;
-use crate::graph::{Graph, Joined, SymbolRef};
+use crate::graph::{File, Graph, Joined, SymbolRef};
 use crate::link::{Confidence, EdgeKind};
 use crate::snapshot::FileEntry;
 
@@ -37,6 +37,8 @@ pub struct Retarget<'g> {
     pub line: u32,
     /// The path and key of the new target or, if there is none, of the old one.
     pub target: (&'g str, &'g str),
+    /// It is a file's import that came or went with an edit of the function that it stands in.
+    pub is_part_of_edit: bool,
 }
 
 pub struct Differences<'g> {
@@ -131,6 +133,7 @@ impl<'g> Differences<'g> {
             kind: edge.kind,
             line: (edge.line + symbol.outline().line).saturating_sub(from.outline().line),
             target: (edge.other.path(), edge.other.key().as_str()),
+            is_part_of_edit: false,
         };
         let (before, after) = rayon::join(|| firm(self.old), || firm(self.new));
         let (before, mut after) = (before?, after?);
@@ -161,6 +164,7 @@ impl<'g> Differences<'g> {
                     kind: link.kind,
                     line: (link.line + new.outline().line).saturating_sub(symbol.outline().line),
                     target: links.place(link.to, symbol.path()),
+                    is_part_of_edit: false,
                 })
                 .collect())
         };
@@ -179,8 +183,25 @@ impl<'g> Differences<'g> {
         let identity = |site: &Retarget<'g>| (site.target.0, without_ordinal(site.target.1));
         let [old_targets, new_targets] =
             [&before, &after].map(|sites| sites.iter().map(identity).collect::<BTreeSet<_>>());
-        let lost = || before.into_iter().find(|site| !new_targets.contains(&identity(site)));
-        Ok(after.into_iter().find(|site| !old_targets.contains(&identity(site))).or_else(lost))
+        let gained = after.into_iter().filter(|site| !old_targets.contains(&identity(site)));
+        let lost = before.into_iter().filter(|site| !new_targets.contains(&identity(site)));
+        let sites = gained.map(|site| (new, site)).chain(lost.map(|site| (old, site)));
+        let sites = sites.map(|(side, site)| Retarget {
+            is_part_of_edit: side.is_file()
+                && site.kind == EdgeKind::Imports
+                && self.is_in_edited_function(side.file, site.line),
+            ..site
+        });
+        Ok(sites.min_by_key(|site| site.is_part_of_edit))
+    }
+
+    fn is_in_edited_function(&self, file: &'g File, line: u32) -> bool {
+        let is_edited = |symbol| {
+            let other = self.pairing.successor(symbol).or(self.pairing.predecessor(symbol));
+            other.is_none_or(|other| text_of(other) != text_of(symbol))
+        };
+        let around = file.symbols().filter(|symbol| symbol.outline().lines().contains(&line));
+        around.filter(|symbol| !symbol.is_scope()).any(is_edited)
     }
 }
 

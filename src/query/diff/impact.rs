@@ -41,6 +41,7 @@ pub fn impacted(differences: &Differences) -> Result<Impact> {
     let retargeted = differences
         .retargets
         .iter()
+        .filter(|site| !site.is_part_of_edit)
         .map(|site| (site.symbol, id_of(site.target.0, site.target.1), site.kind, site.line));
     let mut nearest: Vec<_> = first.steps.iter().map(dependent).chain(retargeted).collect();
     nearest.extend(callers_of_removed_overrides(differences)?);
