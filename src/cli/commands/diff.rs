@@ -87,7 +87,9 @@ pub fn run(context: &Context, arguments: &Arguments) -> Result<ExitCode> {
     let written = match arguments.format {
         Format::Text => output.answer(&answer),
         Format::Json => Output::new(true, true).answer(&answer),
-        Format::Html => output.raw(&html::report(&answer, &patches)),
+        Format::Html => {
+            output.raw(&html::report(&html::Patched::new(&answer, &patches, repository)))
+        }
         Format::Sarif => output.raw(&sarif(&answer)),
         Format::Markdown => {
             let address = arguments.repo_url.clone().or_else(|| repository.web_address());

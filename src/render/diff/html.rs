@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::git::Repository;
+use crate::graph::Label;
 use crate::query::Answer;
 use crate::query::answers::Diff;
 use crate::query::diff::Patch;
@@ -14,15 +16,42 @@ const TEXT_ROWS: usize = 100;
 #[derive(Serialize)]
 pub struct Patched<'d> {
     #[serde(flatten)]
-    pub answer: &'d Answer<Diff>,
-    pub patches: &'d [Patch],
+    answer: &'d Answer<Diff>,
+    patches: &'d [Patch],
+    /// The old one and the new one.
+    sides: Vec<Side>,
 }
 
-pub fn report(answer: &Answer<Diff>, patches: &[Patch]) -> String {
+/// What a reader knows a revision by.
+#[derive(Serialize)]
+struct Side {
+    name: Option<String>,
+    /// That of the commit's message.
+    subject: Option<String>,
+}
+
+impl<'d> Patched<'d> {
+    pub(crate) fn new(
+        answer: &'d Answer<Diff>,
+        patches: &'d [Patch],
+        repository: &Repository,
+    ) -> Self {
+        let side = |label: Label| {
+            let commit = label.revision.commit.filter(|_| label.overlay.is_none());
+            Side {
+                name: commit.and_then(|commit| repository.name_of(commit)),
+                subject: commit.and_then(|id| Some(repository.log().commit(id).ok()?.subject)),
+            }
+        };
+        let labels = answer.subject.old.into_iter().chain([answer.subject.new]);
+        Self { answer, patches, sides: labels.map(side).collect() }
+    }
+}
+
+pub fn report(patched: &Patched) -> String {
+    let answer = patched.answer;
     // Nothing in the data can then close its element or open a comment.
-    let data = serde_json::to_string(&Patched { answer, patches })
-        .unwrap_or_default()
-        .replace('<', "\\u003c");
+    let data = serde_json::to_string(patched).unwrap_or_default().replace('<', "\\u003c");
     let text = anstream::adapter::strip_str(&crate::render::text(answer, TEXT_ROWS)).to_string();
     let text = text.replace('&', "&amp;").replace('<', "&lt;");
     let script: String =

@@ -43,8 +43,23 @@ interface Reached {
 
 type SourceLink = [line: number, column: number, name: string, id: string];
 
+interface SourceRange {
+  line: number;
+  end_line: number;
+  text: string;
+}
+
+interface Definition {
+  symbol: Sym;
+  doc: string;
+  first_line: number;
+  source: string;
+  other_sources: SourceRange[];
+  members: Sym[];
+}
+
 interface Neighbourhood extends Answer {
-  definition: { symbol: Sym; doc: string; first_line: number; source: string; members: Sym[] };
+  definition: Definition;
   enclosing: Sym[];
   callers: { results: Reached[]; guesses: Reached[] };
   callees: { results: Reached[]; guesses: Reached[] };
@@ -105,6 +120,7 @@ interface Change {
   symbol: Sym;
   before: Sym | null;
   is_test: boolean;
+  is_generated: boolean;
 }
 
 interface Patch {
@@ -117,8 +133,24 @@ interface Broken {
   path: string;
   line: number;
   name: string;
+  kind: string;
   reason: string;
   target: Sym | null;
+}
+
+interface OtherFile {
+  path: string;
+  status: string;
+  role: string;
+}
+
+interface ApiChange {
+  kinds: string[];
+  name: string;
+  symbol: Sym;
+  bump: string;
+  old_signature: string | null;
+  new_signature: string | null;
 }
 
 interface AffectedTest {
@@ -137,9 +169,14 @@ interface Diff extends Answer {
   risk: { level: string; reasons: string[] };
   changes: Change[];
   patches: Patch[];
+  sides: { name: string | null; subject: string | null }[];
   broken: Broken[];
+  suspected: Broken[];
+  violations: { symbol: Sym; path: string; line: number; kind: string; to: string; reason: string }[];
+  other_files: OtherFile[];
   impacted: { symbol: Sym; via: string; kind: string; line: number; is_test: boolean }[];
-  api: { kinds: string[]; name: string; symbol: Sym }[];
+  api: ApiChange[];
+  versions: { package: string; path: string; bump: string }[];
   dependencies: { from: string; to: string; path: string; line: number }[];
   cycles: { files: string[]; path: string; line: number }[];
   affected: { all: boolean; reason: string | null; total: number; tests: AffectedTest[] };

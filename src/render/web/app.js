@@ -1,164 +1,161 @@
 // The page: the address says which view to show, the server answers its question, and the view draws it.
 
-import { diffView } from "./diff.js";
-import { address, el, fill, readAddress } from "./dom.js";
-import { flowsView, flowView } from "./flows.js";
-import { listen, main, repaint, stops } from "./keys.js";
-import { mapView } from "./map.js";
-import { searchView, symbolView } from "./symbol.js";
+import { abbreviate, el } from "./dom.js";
+import { listen } from "./keys.js";
+import { amend, current, link, unpackRange, vary } from "./route.js";
+import { main, present, stops, unfolded } from "./screen.js";
+import { VIEWS } from "./views.js";
 
 const PULSE_MILLISECONDS = 400;
 const TYPING_MILLISECONDS = 120;
 const UNREACHABLE = "revgraph ui has stopped. Start it again, and open the address that it prints.";
 
-/**
- * @typedef {object} View
- * @property {(route: URLSearchParams) => Record<string, unknown>} question
- * @property {(answer: never, page: Page) => Content} draw
- */
-
-/** @type {(route: URLSearchParams, usual: number) => number} */
-const limit = (route, usual) => Number(route.get("limit")) || usual;
-
-/** @type {Map<string, View>} */
-const VIEWS = new Map(
-  Object.entries(
-    /** @type {Record<string, View>} */ ({
-      map: { draw: mapView, question: (route) => ({ path: route.get("path") }) },
-      flows: { draw: flowsView, question: (route) => ({ limit: limit(route, 24) }) },
-      flow: { draw: flowView, question: (route) => ({ id: route.get("id"), limit: limit(route, 30) }) },
-      symbol: { draw: symbolView, question: (route) => ({ id: route.get("id") }) },
-      search: {
-        draw: searchView,
-        question: (route) => ({ query: route.get("query"), limit: limit(route, 30) }),
-      },
-      diff: {
-        draw: diffView,
-        question: (route) => {
-          const base = route.get("base");
-          return { base: base?.replace(/\.\.\.$/, ""), from_merge_base: base?.endsWith("...") ?? false };
-        },
-      },
-    }),
-  ),
-);
-
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const [search, base, rev] = /** @type {HTMLInputElement[]} */ (["search", "base", "rev"].map(byId));
 
-/** What is on the screen. `subject` is the same for as long as only details of one view change. */
+/** What is on the screen, and the server's stamp from just before it was asked. */
 const shown = {
-  subject: "",
   question: "",
   reply: "",
   answer: /** @type {unknown} */ (null),
-  unfolded: new Set(),
+  stamp: /** @type {string | null} */ (null),
 };
 /** @type {AbortController | null} */
 let pending = null;
 let name = "revgraph";
+/** The address at which the changes were last seen, and that of the same comparison alone. */
+let review = { address: "", comparison: "" };
 
-function current() {
-  const { view, route } = readAddress();
-  return { view: VIEWS.has(view) ? view : "map", route };
-}
-
-/** @type {Page["vary"]} */
-function vary(parameters) {
+/** The parameter of the address that holds the revision of the view. */
+function revisionKey() {
   const { view, route } = current();
-  return address(view, { ...Object.fromEntries(route), ...parameters });
+  return view !== "diff" && route.get("at") ? "at" : "rev";
 }
 
-/** @type {(view: string, parameters?: Record<string, string | number | undefined>) => string} */
-function link(view, parameters) {
-  const { route } = current();
-  return address(view, { rev: route.get("rev"), base: route.get("base"), ...parameters });
-}
-
-function content() {
+/** @returns {Record<string, unknown>} */
+function asked() {
   const { view, route } = current();
-  const answer = /** @type {Failure} */ (shown.answer);
-  if (answer.error) {
-    return el(
+  return { about: view, rev: route.get(revisionKey()) || null, ...VIEWS[view].question(route) };
+}
+
+function draw() {
+  const { view, route } = current();
+  const answer = /** @type {never} */ (shown.answer);
+  const { error, hint } = /** @type {Failure} */ (answer);
+  const page = { route, link, vary, unfolded, redraw: () => pending || draw() };
+  const failure = () =>
+    el(
       "div.narrow",
       { role: "alert" },
       el("h1", {}, "This cannot be shown"),
-      el("p", {}, answer.error),
-      el("p.faint", {}, answer.hint),
+      el("p", {}, error),
+      el("p.faint", {}, hint),
     );
-  }
-  const page = { route, link, vary, unfolded: shown.unfolded, redraw: () => pending || repaint(content()) };
-  return VIEWS.get(view)?.draw(/** @type {never} */ (answer), page);
+  const detour =
+    revisionKey() === "at" &&
+    el(
+      "p.detour",
+      {},
+      `This is ${abbreviate(route.get("at") ?? "")}, apart from the revision under review. `,
+      el("a", { href: addressOfChanges() }, "Back to the changes"),
+    );
+  // A longer list is the same view.
+  const subject = JSON.stringify({ ...asked(), limit: 0 });
+  present(subject, () => [detour, error ? failure() : VIEWS[view].draw(answer, page)], view === "diff");
+  document.title = `${(!error && VIEWS[view].title?.(answer, route)) || view} · ${name}`;
+}
+
+function addressOfChanges() {
+  return review.comparison === link("diff") ? review.address : link("diff");
 }
 
 /**
  * @param {string} path
- * @param {string} [body]
+ * @param {unknown} body
  * @param {AbortSignal} [signal]
  */
 async function post(path, body, signal) {
-  const response = await fetch(path, { method: "POST", body, signal });
+  const response = await fetch(path, { method: "POST", body: JSON.stringify(body), signal });
   // A server that was started again has another token.
   if (!response.ok) throw new Error(response.statusText);
   return response.text();
 }
 
+/**
+ * The stamp changes with the working tree, and when a revision of the view moves.
+ * @returns {Promise<{ stamp: string | null, progress: string | null }>}
+ */
+function pulse() {
+  const question = asked();
+  const revisions = [question.rev ?? "HEAD", question.base].filter(Boolean);
+  return post("pulse", revisions).then(JSON.parse, () => ({ stamp: null, progress: UNREACHABLE }));
+}
+
+/** @param {AbortSignal} signal */
+async function ask(signal) {
+  const { view, route } = current();
+  const [question, [needed, without]] = [asked(), VIEWS[view].needs ?? []];
+  const { stamp } = await pulse();
+  const reply =
+    needed && !route.get(needed)?.trim()
+      ? JSON.stringify(without)
+      : await post("ask", question, signal).catch(() => JSON.stringify({ error: UNREACHABLE }));
+  return { stamp, reply };
+}
+
 /** @param {boolean} isStale whether to ask even if the question is the same */
 async function show(isStale) {
-  const { view, route } = current();
-  const asked = { about: view, rev: route.get("rev"), ...VIEWS.get(view)?.question(route) };
-  const [question, subject] = [
-    JSON.stringify(asked),
-    JSON.stringify({ ...asked, limit: 0, line: route.get("line") }),
-  ];
+  unpackRange();
   showAddress();
   pending?.abort();
   pending = null;
-  if (isStale || question !== shown.question) {
+  const [address, isSame] = [location.hash, JSON.stringify(asked()) === shown.question];
+  if (isStale || !isSame) {
     const own = new AbortController();
     pending = own;
-    main.setAttribute("aria-busy", String(!isStale));
-    const reply = await post("ask", question, own.signal).catch(() => JSON.stringify({ error: UNREACHABLE }));
-    if (own.signal.aborted) return;
+    main.setAttribute("aria-busy", String(!isSame));
+    const { stamp, reply } = await ask(own.signal);
+    // The address changes a moment before the page is told.
+    if (own.signal.aborted || address !== location.hash) return;
     pending = null;
-    if (isStale && reply === shown.reply && subject === shown.subject) return;
-    Object.assign(shown, { question, reply, answer: JSON.parse(reply) });
+    shown.stamp = stamp;
+    if (isSame && reply === shown.reply) return;
+    const { view, route } = current();
+    const answer = /** @type {never} */ (JSON.parse(reply));
+    const pinned =
+      !("error" in answer) && VIEWS[view].pin?.(answer, route, /** @type {never} */ (isSame && shown.answer));
+    if (pinned) amend(vary(pinned));
+    Object.assign(shown, { question: JSON.stringify(asked()), reply, answer });
   }
   main.setAttribute("aria-busy", "false");
-  if (subject === shown.subject) return repaint(content());
-  const hadFocus = main.contains(document.activeElement);
-  Object.assign(shown, { subject, unfolded: new Set() });
-  main.replaceChildren();
-  fill(main, content());
-  window.scrollTo(0, 0);
-  main.querySelector(".marked, figure")?.scrollIntoView({ block: "center" });
-  if (hadFocus)
-    (stops().find((stop) => stop.dataset.key === "flow") ?? stops()[0])?.focus({ preventScroll: true });
+  draw();
 }
 
-/** Makes the header and the title say what the address does. */
+/** Makes the header say what the address does. */
 function showAddress() {
   const { view, route } = current();
+  if (view === "diff") review = { address: location.hash, comparison: link("diff") };
   for (const tab of ["map", "flows", "diff"]) {
-    byId(`to-${tab}`).setAttribute("href", link(tab));
+    byId(`to-${tab}`).setAttribute("href", tab === "diff" ? addressOfChanges() : link(tab));
     byId(`to-${tab}`).setAttribute("aria-current", tab.startsWith(view) ? "page" : "false");
   }
   for (const [field, key] of /** @type {const} */ ([
     [search, "query"],
     [base, "base"],
-    [rev, "rev"],
+    [rev, revisionKey()],
   ])) {
     if (field !== document.activeElement) field.value = route.get(key) ?? "";
   }
   byId("from").hidden = view !== "diff";
   byId("at").textContent = view === "diff" ? "to" : "at";
-  base.placeholder = route.has("rev") || rev.placeholder === "HEAD" ? "its parent" : "HEAD";
-  document.title = `${route.get("id")?.split("#").at(-1) ?? route.get("query") ?? view} · ${name}`;
+  base.placeholder = route.get("rev") || rev.placeholder === "HEAD" ? "its parent" : "HEAD";
 }
 
 async function showRepository() {
   /** @type {Repository | Failure} */
-  const repository = JSON.parse(await post("ask", JSON.stringify({ about: "repository" })));
+  const repository = await post("ask", { about: "repository" }).then(JSON.parse, () => ({
+    error: UNREACHABLE,
+  }));
   if ("error" in repository) return;
   name = repository.name ?? name;
   byId("name").textContent = name;
@@ -169,28 +166,17 @@ async function showRepository() {
   showAddress();
 }
 
-/** Asks again whenever the working tree has changed, and shows how far indexing has come. */
+/** Asks again whenever the answer may have changed, and shows how far indexing has come. */
 async function follow() {
-  let seen = /** @type {number | null} */ (null);
-  for (let isFirst = true; ; isFirst = false) {
-    if (isFirst || !document.hidden) {
-      /** @type {{ changes: number | null, progress: string | null }} */
-      const { changes, progress } = await post("pulse").then(JSON.parse, () => ({
-        changes: null,
-        progress: UNREACHABLE,
-      }));
-      byId("status").hidden = !progress || (changes !== null && !pending);
-      byId("status").textContent = progress;
-      if (changes === null) {
-        seen = null;
-      } else if (changes !== seen && (isFirst || !pending)) {
-        seen = changes;
-        // If this fails, the next pulse does too, and says so.
-        showRepository().catch(() => {});
-        show(!isFirst);
-      }
-    }
+  for (;;) {
     await new Promise((resolve) => setTimeout(resolve, PULSE_MILLISECONDS));
+    if (document.hidden) continue;
+    const [address, seen] = [location.hash, shown.stamp];
+    const { stamp, progress } = await pulse();
+    byId("status").hidden = !progress || (stamp !== null && !pending);
+    byId("status").textContent = progress;
+    const isSettled = shown.reply && !pending && address === location.hash && seen === shown.stamp;
+    if (isSettled && stamp !== null && stamp !== seen) show(true);
   }
 }
 
@@ -224,13 +210,10 @@ search.addEventListener("keydown", async (event) => {
   if (event.key === "Enter" && current().view === "search") first?.click();
 });
 for (const field of [base, rev]) {
+  field.addEventListener("focus", showRepository);
   field.addEventListener("change", () => {
-    // A range may be typed into either field, as it is for `git diff`.
-    const [, from, dot, to] = field.value.trim().match(/^(.+?)\.\.(\.?)(.+)$/) ?? [];
     field.blur();
-    location.hash = from
-      ? link("diff", { base: dot ? `${from}...` : from, rev: to })
-      : vary({ [field.id]: field.value.trim() });
+    location.hash = vary({ [field === base ? "base" : revisionKey()]: field.value.trim() });
   });
 }
 listen({
@@ -242,4 +225,5 @@ listen({
   "?": () => byId("keys").togglePopover(),
 });
 addEventListener("hashchange", () => show(false));
+showRepository().then(() => show(false));
 follow();

@@ -86,14 +86,15 @@ function linked(pieces, links, href) {
 }
 
 /**
- * @param {Neighbourhood["definition"]} definition
+ * @param {SourceRange} run
+ * @param {string} language
  * @param {[first: number, last: number]} range the lines to show
  * @param {number} marked the line to point out
  * @param {Map<string, SourceLink[]>} links by line
  * @param {(id: string) => string | null} href
  */
-export function sourceLines({ source, first_line, symbol }, [first, last], marked, links, href) {
-  const lines = lex(source, symbol.language).slice(first - first_line, last - first_line + 1);
+export function sourceLines(run, language, [first, last], marked, links, href) {
+  const lines = lex(run.text, language).slice(first - run.line, last - run.line + 1);
   return lines.map((pieces, index) => {
     const number = first + index;
     const text = linked(pieces, links.get(String(number)) ?? [], href);

@@ -2,6 +2,7 @@
 
 import { patchLines } from "./code.js";
 import { abbreviate, card, count, el, fileName, footnotes, group, list, tag, unfolder } from "./dom.js";
+import { details, oldSide, problems } from "./findings.js";
 import { forest } from "./forest.js";
 
 /** @typedef {import("./forest.js").Branch} Branch */
@@ -19,7 +20,11 @@ export function diffView(diff, page) {
   const reaching = roots.filter((root) => root.children.length > 0 || (root.tests.size > 0 && !root.isTest));
   const patches = new Map(diff.changes.map((change, index) => [change, diff.patches[index]]));
   const untested = new Set(diff.untested.map((symbol) => symbol.id));
-  const [old, now] = diff.revision.split("..");
+  const written = diff.changes.filter((change) => !change.is_generated);
+  /** @type {(change: Change, where: string) => string} */
+  const keyOf = ({ kinds, symbol }, where) => `${where}:${kinds[0] === "removed" ? "old:" : ""}${symbol.id}`;
+  /** @type {(change: Change | undefined, where: string) => boolean} */
+  const isWanted = (change, where) => !!change && page.route.get("open") === keyOf(change, where);
 
   /**
    * A change's card, and its patch if it is the open one. A change stands in two places.
@@ -27,15 +32,14 @@ export function diffView(diff, page) {
    */
   const changeCard = (change, where) => {
     const { symbol, before, kinds } = change;
-    const key = `${where}:${kinds[0] === "removed" ? "old:" : ""}${symbol.id}`;
-    const isOpen = page.route.get("open") === key;
+    const isOpen = isWanted(change, where);
     const tone = kinds[0] === "added" || kinds[0] === "removed" ? kinds[0] : "changed";
     const words =
       symbol.kind === "file"
         ? kinds.map((kind) => ({ signature: "imports", body: "top level" })[kind] ?? kind)
         : kinds;
     const tags = [tag(words.join(", "), tone), untested.has(symbol.id) && tag("untested", "broken")];
-    const element = card(symbol, page.vary({ open: isOpen ? "" : key }), {
+    const element = card(symbol, page.vary({ open: isOpen ? "" : keyOf(change, where) }), {
       tone,
       tags,
       detail: where === "all" ? "" : undefined,
@@ -43,7 +47,7 @@ export function diffView(diff, page) {
     element.setAttribute("aria-expanded", String(isOpen));
     const patch = isOpen && patches.get(change);
     if (!patch) return [element, null];
-    const href = page.link("symbol", { id: symbol.id, ...(tone === "removed" && { rev: old }) });
+    const href = page.link("symbol", { id: symbol.id, at: tone === "removed" ? oldSide(diff) : undefined });
     const origin = before && before.id !== symbol.id && ` · was ${before.qualified_name} in ${before.path}`;
     const caption = el(
       "figcaption",
@@ -60,11 +64,7 @@ export function diffView(diff, page) {
 
   /** @param {Branch} root */
   const tree = (root) => {
-    const isBroken = root.children.some((child) => child.broken.length > 0);
-    const detail = isBroken ? "no longer found" : "meant by other uses than before";
-    const [head, patch] = root.change
-      ? changeCard(root.change, "tree")
-      : [card(root.symbol, null, { detail })];
+    const [head, patch] = root.change ? changeCard(root.change, "tree") : [unchanged(root, diff, page)];
     const tests = list(page, "ul.tests", `tests ${root.symbol.id}`, [...root.tests].sort(), 4, (path) =>
       el(
         "a.test",
@@ -82,55 +82,25 @@ export function diffView(diff, page) {
   const changesIn = ([path, changes]) => {
     /** @type {Content[]} */
     const open = [];
-    const isWanted = changes.some((change) => page.route.get("open")?.endsWith(`:${change.symbol.id}`));
-    const cards = list(page, "ul.cards", `file ${path}`, changes, isWanted ? Infinity : 11, (change) => {
+    const draw = (/** @type {Change} */ change) => {
       const [element, patch] = changeCard(change, "all");
       open.push(patch);
       return element;
-    });
+    };
+    const cards = list(page, "ul.cards", `file ${path}`, changes, 11, draw, (it) => isWanted(it, "all"));
     return [el("h3", {}, path), cards, open];
   };
 
   const files = [
     ...group(
-      diff.changes.toSorted((a, b) => Number(a.is_test) - Number(b.is_test)),
+      written.toSorted((a, b) => Number(a.is_test) - Number(b.is_test)),
       (it) => it.symbol.path,
     ),
-  ];
-  const { affected } = diff;
-  const figures = [
-    [diff.changes.length, "changed", "changed"],
-    [diff.broken.length, "broken", diff.broken.length > 0 ? "broken" : ""],
-    [diff.impacted.length, "impacted", ""],
-    [
-      affected.all ? affected.total : affected.tests.length,
-      `of ${count(affected.total, "test file")}`,
-      "tested",
-    ],
   ];
   return el(
     "div.wide",
     {},
-    el(
-      "div.verdict",
-      {},
-      el(
-        "div.grow",
-        {},
-        el(
-          "h1",
-          {},
-          abbreviate(old),
-          " → ",
-          now.endsWith("+worktree") ? "working tree" : abbreviate(now),
-          tag(`${diff.risk.level} risk`, diff.risk.level),
-        ),
-        el("p.faint", {}, diff.risk.reasons.join("; ")),
-      ),
-      figures.map(([number, label, tone]) =>
-        el(`div.figure.${tone}`, {}, el("b", {}, number.toLocaleString("en")), label),
-      ),
-    ),
+    summary(diff, page),
     problems(diff, page),
     reaching.length > 0 && [
       el(
@@ -143,28 +113,91 @@ export function diffView(diff, page) {
         ),
         el("h2", {}, "Tests"),
       ),
-      list(
-        page,
-        "ul.trees",
-        "trees",
-        reaching,
-        page.route.has("open") &&
-          reaching.slice(8).some((it) => page.route.get("open")?.endsWith(it.symbol.id))
-          ? Infinity
-          : 8,
-        tree,
-      ),
+      list(page, "ul.trees", "trees", reaching, 8, tree, (root) => isWanted(root.change, "tree")),
       el("p.faint", {}, "A symbol or a test that depends on several changes hangs on the nearest."),
     ],
     files.length > 0
       ? [
           el("h2", {}, `All changes, in ${count(files.length, "file")}`),
-          list(page, "ul.files", "files", files, 40, changesIn),
+          list(page, "ul.files", "files", files, 40, changesIn, ([, changes]) =>
+            changes.some((change) => isWanted(change, "all")),
+          ),
         ]
-      : el("p.empty", {}, "No symbol changed."),
+      : el("p.empty", {}, `No symbol changed${diff.changes.length > 0 ? " outside generated code" : ""}.`),
     details(diff, page),
     footnotes(diff),
   );
+}
+
+/**
+ * The two sides by the names that were asked for, or else by those of their branches or tags.
+ * @param {Diff} diff
+ * @param {URLSearchParams} route
+ */
+export function diffTitle(diff, route) {
+  const [old, now] = diff.revision.split("..").map((revision, side) => {
+    const [id, overlay] = revision.split("+");
+    if (overlay) return overlay === "worktree" ? "working tree" : overlay;
+    const typed = route.get(side === 0 ? "base" : "rev");
+    if (typed?.endsWith("...")) return `merge base with ${typed.slice(0, -3) || "HEAD"}`;
+    return typed && !id.startsWith(typed) ? typed : (diff.sides[side].name ?? abbreviate(id));
+  });
+  return `${old} → ${now}`;
+}
+
+/**
+ * @param {Diff} diff
+ * @param {Page} page
+ */
+function summary(diff, page) {
+  const { affected, risk } = diff;
+  const generated = diff.changes.filter((change) => change.is_generated).length;
+  /** @type {(number: number, label: string, tone?: string) => Content} */
+  const figure = (number, label, tone = "") =>
+    el(`div.figure.${tone}`, {}, el("b", {}, number.toLocaleString("en")), label);
+  const commit = (/** @type {string} */ id, /** @type {number} */ side) => {
+    const { subject } = diff.sides[side];
+    return subject !== null && el("li", { title: subject }, el("code", {}, abbreviate(id)), " ", subject);
+  };
+  return el(
+    "div.verdict",
+    {},
+    el(
+      "div.grow",
+      {},
+      el("h1", {}, el("span", {}, diffTitle(diff, page.route)), tag(`${risk.level} risk`, risk.level)),
+      el("ul.commits", {}, diff.revision.split("..").map(commit)),
+      el("p", {}, risk.reasons.join("; ")),
+    ),
+    el(
+      "div.figures",
+      {},
+      figure(diff.changes.length - generated, "changed", "changed"),
+      generated > 0 && figure(generated, "generated"),
+      // A zero would promise more than was checked.
+      diff.broken.length > 0 && figure(diff.broken.length, "broken", "broken"),
+      diff.suspected.length > 0 && figure(diff.suspected.length, "suspected", "suspected"),
+      figure(diff.impacted.length, "impacted"),
+      figure(
+        affected.all ? affected.total : affected.tests.length,
+        `of ${count(affected.total, "test file")}`,
+        "tested",
+      ),
+    ),
+  );
+}
+
+/**
+ * The head of a tree that has no lines to show.
+ * @param {Branch} root
+ * @param {Diff} diff
+ * @param {Page} page
+ */
+function unchanged({ symbol, label, isGone }, diff, page) {
+  if (label) return el("div.label", {}, label);
+  const href = page.link("symbol", { id: symbol.id, at: isGone ? oldSide(diff) : undefined });
+  const detail = isGone ? "what its users meant before" : "its users are others than before";
+  return card(symbol, href, { tags: tag("unchanged"), detail });
 }
 
 /**
@@ -182,103 +215,21 @@ function dependents(parent, depth, page) {
     return el("ul.fan", {}, el("li", {}, button));
   }
   return list(page, "ul.fan", `fan ${id}`, parent.children, FAN[depth] ?? FAN[0], (child) => {
-    const [broken] = child.broken;
-    const line = broken?.line ?? child.line;
+    const [fault] = child.faults;
+    const line = fault?.line ?? child.line;
     const href = page.link("symbol", { id: child.symbol.id, line });
-    const element = card(
-      child.symbol,
-      href,
-      broken ? { line, tone: "broken", tags: tag("broken", "broken") } : { line },
-    );
+    const element = card(child.symbol, href, fault ? faulty(fault, parent) : { line });
     return el("div.branch", {}, element, dependents(child, depth + 1, page));
   });
 }
 
 /**
- * A list of findings, each with its place.
- * @template {{ path: string, line: number | null }} T
- * @param {Page} page
- * @param {string} title
- * @param {T[]} rows
- * @param {(row: T) => Content} describe
+ * A wire from a renamed symbol reads as a use of its new name, so the card has the one on its line.
+ * @param {import("./forest.js").Fault} fault
+ * @param {Branch} cause
  */
-function findings(page, title, rows, describe, tone = "") {
-  const draw = (/** @type {T} */ row) => {
-    const place = `${row.path}:${row.line ?? 1}`;
-    const href = page.link("symbol", { id: place, line: row.line ?? 1 });
-    return [el("a.place", { href, tabindex: 0, "data-key": place }, place), el("span", {}, describe(row))];
-  };
-  return (
-    rows.length > 0 &&
-    el(
-      `section.${tone}`,
-      {},
-      el("h2", {}, `${title}: ${rows.length}`),
-      list(page, "ul.rows", title, rows, 8, draw),
-    )
-  );
-}
-
-/**
- * What should be seen before the picture.
- * @param {Diff} diff
- * @param {Page} page
- */
-function problems(diff, page) {
-  return [
-    findings(
-      page,
-      "Broken references",
-      diff.broken,
-      (row) => [el("code", {}, row.name), " ", row.reason],
-      "alarm",
-    ),
-    findings(page, "Not analysed", diff.unanalysed, (row) => row.reason, "alarm"),
-    findings(page, "Changed settings", diff.settings, (row) => row.reason, "alarm"),
-    findings(
-      page,
-      "New import cycles",
-      diff.cycles,
-      (row) =>
-        el("span", { title: row.files.join("\n") }, [...row.files, row.files[0]].map(fileName).join(" → ")),
-      "alarm",
-    ),
-  ];
-}
-
-/**
- * @param {Diff} diff
- * @param {Page} page
- */
-function details(diff, page) {
-  const { all, reason, tests } = diff.affected;
-  const because = (/** @type {AffectedTest} */ test) => [
-    test.cases && tag(count(test.cases.length, "case"), "tested"),
-    test.because.map((step) => step.name ?? fileName(step.path)).join(" → "),
-  ];
-  const api = diff.api.map((row) => ({ ...row, path: row.symbol.path, line: row.symbol.line }));
-  const entry = (/** @type {Diff["flows"][0]} */ { symbol, kind }) =>
-    card(symbol, page.link("flow", { id: symbol.id }), { tags: tag(kind) });
-  return [
-    diff.flows.length > 0 && [
-      el("h2", {}, `Flows touched: ${diff.flows.length}`),
-      list(page, "ul.cards", "flows", diff.flows, 11, entry),
-    ],
-    findings(page, "Public API", api, (row) => [tag(row.kinds.join(", ")), el("code", {}, row.name)]),
-    findings(
-      page,
-      "New dependencies between packages",
-      diff.dependencies,
-      (row) => `${row.from} → ${row.to}`,
-    ),
-    all
-      ? [el("h2", {}, "Affected tests: all"), el("p", {}, reason)]
-      : findings(
-          page,
-          "Affected tests",
-          tests.map((test) => ({ ...test, line: test.because[0]?.line || 1 })),
-          because,
-        ),
-    findings(page, "Not fully analysed", diff.warnings, (row) => row.reason),
-  ];
+function faulty({ line, name, verdict }, { change }) {
+  const isOldName = change?.kinds.includes("renamed") && name !== change.symbol.name;
+  const detail = isOldName ? ["still says ", el("code", {}, name)] : undefined;
+  return { line, tone: verdict, tags: tag(verdict, verdict), detail };
 }

@@ -115,8 +115,10 @@ export function unfolder(page, fold, label) {
  * @param {T[]} items
  * @param {number} usual
  * @param {(item: T) => Content} draw
+ * @param {(item: T) => boolean} [isWanted] whether the address points at an item, which is then shown
  */
-export function list(page, shape, fold, items, usual, draw) {
+export function list(page, shape, fold, items, usual, draw, isWanted) {
+  if (isWanted && items.slice(usual).some(isWanted)) page.unfolded.add(fold);
   const shown = page.unfolded.has(fold) || items.length <= usual + 1 ? items : items.slice(0, usual);
   const rest = items.length - shown.length;
   return el(

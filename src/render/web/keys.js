@@ -1,44 +1,9 @@
 // The keyboard, the focus and the theme, which the page and the report share.
 
-import { fill } from "./dom.js";
+import { main, stops, withStorage } from "./screen.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-export const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-
-/** @returns {HTMLElement[]} */
-export function stops() {
-  return Array.from(main.querySelectorAll("[data-key]"));
-}
-
-/**
- * Draws the same view again, keeping the focus and the scroll positions.
- * @param {Content} content
- */
-export function repaint(content) {
-  const panes = () => Array.from(main.querySelectorAll(".pane"));
-  const offsets = panes().map((pane) => [pane.scrollLeft, pane.scrollTop]);
-  const before = stops();
-  const place = before.indexOf(/** @type {HTMLElement} */ (document.activeElement));
-  const { scrollY } = window;
-  const opened = () => main.querySelector("[aria-expanded=true]")?.getAttribute("data-key");
-  const wasOpen = opened();
-  main.replaceChildren();
-  fill(main, content);
-  for (const [index, pane] of panes().entries())
-    pane.scrollTo(offsets[index]?.[0] ?? 0, offsets[index]?.[1] ?? 0);
-  window.scrollTo(0, scrollY);
-  if (opened() !== wasOpen) main.querySelector("figure")?.scrollIntoView({ block: "nearest" });
-  if (place >= 0) {
-    const after = stops();
-    const isSame = (/** @type {HTMLElement | undefined} */ stop) =>
-      stop?.dataset.key === before[place].dataset.key;
-    (isSame(after[place]) ? after[place] : (after.find(isSame) ?? after[place]))?.focus({
-      preventScroll: true,
-    });
-  }
-}
 
 /**
  * Moves the focus to the nearest card in a direction.
@@ -73,27 +38,13 @@ function switchTheme() {
   const isDark =
     (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
   root.dataset.theme = isDark ? "light" : "dark";
-  withStorage((storage) => storage.setItem("theme", root.dataset.theme ?? ""));
-}
-
-/**
- * A report may be shown in a sandbox, where there is no storage and the theme is not remembered.
- * @param {(storage: Storage) => void} use
- */
-function withStorage(use) {
-  try {
-    use(localStorage);
-  } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
-  }
+  withStorage(() => localStorage.setItem("theme", root.dataset.theme ?? ""));
 }
 
 /** @param {Record<string, () => void>} shortcuts what single keys do outside of a field */
 export function listen(shortcuts) {
-  withStorage((storage) => {
-    const theme = storage.getItem("theme");
-    if (theme) document.documentElement.dataset.theme = theme;
-  });
+  const theme = withStorage(() => localStorage.getItem("theme"));
+  if (theme) document.documentElement.dataset.theme = theme;
   document.getElementById("theme")?.addEventListener("click", switchTheme);
   const actions = new Map(Object.entries({ ...shortcuts, t: switchTheme }));
   for (const [key, direction] of Object.entries(ARROWS)) actions.set(key, () => move(direction));

@@ -93,7 +93,9 @@ function arcs({ clusters, dependencies }, drawn, way) {
   const edge = GUTTERS[way];
   const picture = shape("svg", {
     class: way,
-    width: edge,
+    // A narrow screen squeezes it sideways.
+    viewBox: `0 0 ${edge} ${ROW * clusters.length}`,
+    preserveAspectRatio: "none",
     height: ROW * clusters.length,
     "aria-hidden": "true",
   });
@@ -176,6 +178,7 @@ function clusterDetails(cluster, { dependencies }, page) {
     (path) => !cluster.files.includes(path) && path !== page.route.get("path"),
   );
   return [
+    el("h3.chosen", {}, cluster.name),
     el("h2", {}, "Key symbols"),
     list(page, "ul.cards", "keys", cluster.key_symbols, 6, (symbol) =>
       card(symbol, page.link("symbol", { id: symbol.id })),

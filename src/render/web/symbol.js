@@ -114,21 +114,56 @@ function bySymbolId(symbols) {
  * @param {Page} page
  */
 function source({ definition, links }, page) {
-  const [start, end] = [definition.first_line, definition.symbol.end_line];
   const marked = Number(page.route.get("line"));
-  const middle = Math.min(marked || start, end);
-  const first = page.unfolded.has("above") ? start : Math.max(start, middle - WINDOW / 2);
-  const last = page.unfolded.has("below")
-    ? end
-    : Math.min(end, Math.max(start + WINDOW, middle + WINDOW / 2));
   const byLine = group(links, ([line]) => String(line));
+  const href = (/** @type {string} */ id) => page.link("symbol", { id });
+  const draw = (/** @type {SourceRange} */ run, /** @type {number} */ index) => {
+    const [start, end] = [run.line, run.end_line];
+    const [above, below] = [`above ${index}`, `below ${index}`];
+    const middle = Math.min(Math.max(marked, start), end);
+    const first = page.unfolded.has(above) ? start : Math.max(start, middle - WINDOW / 2);
+    const last = page.unfolded.has(below)
+      ? end
+      : Math.min(end, Math.max(start + WINDOW, middle + WINDOW / 2));
+    return [
+      index > 0 && el("div.gap", {}, "⋯"),
+      first > start && el("div.gap", {}, unfolder(page, above, `${count(first - start, "line")} above`)),
+      sourceLines(run, definition.symbol.language, [first, last], marked, byLine, href),
+      last < end && el("div.gap", {}, unfolder(page, below, `${count(end - last, "line")} below`)),
+    ];
+  };
   return el(
     "div.code.pane",
     { tabindex: 0, "data-key": "source", "aria-label": "Source" },
-    first > start && el("div.gap", {}, unfolder(page, "above", `${count(first - start, "line")} above`)),
-    sourceLines(definition, [first, last], marked, byLine, (id) => page.link("symbol", { id })),
-    last < end && el("div.gap", {}, unfolder(page, "below", `${count(end - last, "line")} below`)),
+    runs(definition).map(draw),
   );
+}
+
+/**
+ * All of a symbol's declarations, in the order of the file.
+ * @param {Definition} definition
+ */
+function runs({ first_line, source, other_sources }) {
+  const main = { line: first_line, end_line: first_line + source.split("\n").length - 1, text: source };
+  return [main, ...other_sources].sort((a, b) => a.line - b.line);
+}
+
+/**
+ * Where a line of a symbol stands after an edit, or 0 if it is gone.
+ * @param {number} line
+ * @param {Definition} before
+ * @param {Definition} after
+ */
+export function followLine(line, before, after) {
+  const [old, now] = [before, after].map((definition) =>
+    runs(definition).flatMap((run) =>
+      run.text.split("\n").map((text, index) => ({ number: run.line + index, text: text.trim() })),
+    ),
+  );
+  const wanted = old.find(({ number }) => number === line)?.text;
+  const expected = line + after.symbol.line - before.symbol.line;
+  const numbers = now.filter(({ text }) => text === wanted).map(({ number }) => number);
+  return numbers.sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected))[0] ?? 0;
 }
 
 /**

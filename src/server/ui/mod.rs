@@ -39,7 +39,8 @@ pub(crate) struct Site {
     repository: Repository,
     /// Where the page starts, as the fragment of its address.
     view: String,
-    /// How often the working tree has changed. The page asks again whenever it differs.
+    /// How often the working tree has changed. It is a part of the stamp, and the page asks again
+    /// whenever that differs.
     changes: AtomicU64,
 }
 
@@ -128,7 +129,7 @@ fn redirection(url: &str) -> String {
 
 async fn file(uri: Uri) -> Response {
     let (_, wanted) = split_address(&uri);
-    let Some(&(name, text)) = web::SERVED.iter().chain(&web::MODULES).find(|file| file.0 == wanted)
+    let Some(&(name, text)) = web::SERVED.iter().chain(web::MODULES).find(|file| file.0 == wanted)
     else {
         return StatusCode::NOT_FOUND.into_response();
     };
@@ -140,11 +141,18 @@ async fn file(uri: Uri) -> Response {
     ([(header::CONTENT_TYPE, kind)], text).into_response()
 }
 
-async fn pulse(State(site): State<Arc<Site>>) -> Response {
-    let activity = site.served.activity();
-    let progress =
-        activity.stage.map(|stage| format!("{stage} {} of {}", activity.done, activity.total));
-    reply(Ok(json!({"changes": site.changes.load(Relaxed), "progress": progress}).to_string()))
+/// The body lists the revisions on the screen. Whoever moves a branch need not touch the working tree.
+async fn pulse(State(site): State<Arc<Site>>, body: Bytes) -> Response {
+    let work = tokio::task::spawn_blocking(move || {
+        let revisions: Vec<String> = serde_json::from_slice(&body).unwrap_or_default();
+        let tips: Vec<_> = revisions.iter().map(|name| site.repository.tip_of(name)).collect();
+        let activity = site.served.activity();
+        let progress =
+            activity.stage.map(|stage| format!("{stage} {} of {}", activity.done, activity.total));
+        let stamp = format!("{} {tips:?}", site.changes.load(Relaxed));
+        json!({"stamp": stamp, "progress": progress}).to_string()
+    });
+    reply(work.await.map_err(Error::unexpected))
 }
 
 async fn ask(State(site): State<Arc<Site>>, body: Bytes) -> Response {

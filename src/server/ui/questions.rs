@@ -48,7 +48,7 @@ impl Question {
                 let range = range(project.repository(), base.as_deref(), rev, *from_merge_base)?;
                 let comparison = project.compare_without_copies(Range::Revisions(&range))?;
                 let (answer, patches) = comparison.diff_with_patches(&[])?;
-                encode(&Patched { answer: &answer, patches: &patches })
+                encode(&Patched::new(&answer, &patches, project.repository()))
             }
         }
     }

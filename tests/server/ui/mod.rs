@@ -1,5 +1,7 @@
 //! The page and the HTML report. Every server here listens on a free port of the loopback address.
 
+mod browsers;
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::PathBuf;
@@ -8,7 +10,7 @@ use std::process::{Child, Stdio};
 use serde_json::{Value, json};
 
 use crate::support::samples::web_shop::{SHOP, shop};
-use crate::support::{Repo, Run, installed};
+use crate::support::{Repo, change};
 
 const MARKUP_PATH: &str = "web/<u>\"&amp;<img src=x onerror=injected=1>.test.ts";
 const MARKUP_TITLE: &str = "<img src=x onerror=injected=1>";
@@ -78,30 +80,6 @@ fn changed_shop() -> Repo {
         ),
     ]);
     repo
-}
-
-#[test]
-fn the_page_and_the_report_work_in_chromium() {
-    let (Some(tools), Some(browser)) = (installed("browser"), installed("browser/chromium")) else {
-        return;
-    };
-    let repo = changed_shop();
-    let report = repo.beside("report.html");
-    std::fs::write(&report, repo.text(&["diff", "HEAD~1..HEAD", "--format", "html"])).unwrap();
-    let server = Server::start(&repo);
-    let job = json!({
-        "browser": browser.canonicalize().unwrap(), "url": server.url, "file": server.file, "root": repo.root(),
-        "report": report, "path": MARKUP_PATH, "title": MARKUP_TITLE,
-    });
-    // Evaluated in the tools' folder, the script finds its imports there.
-    let mut node = repo.command("node");
-    node.current_dir(tools).args([
-        "--input-type=module",
-        "--eval",
-        include_str!("browser/drive.mjs"),
-    ]);
-    let run = Run::from(node.arg(job.to_string()).output().unwrap());
-    assert_eq!(run.status, 0, "{}", run.stderr);
 }
 
 #[test]
@@ -187,6 +165,63 @@ fn a_commit_by_itself_is_compared_with_its_parent_or_with_nothing() {
             .unwrap()
             .iter()
             .all(|change| change["kinds"] == json!(["added"]))
+    );
+}
+
+#[test]
+fn a_patch_has_every_line_that_makes_its_symbol_differ() {
+    let versions = |added: &str, bound: &str, limit: u8| {
+        [
+            format!(
+                "class Box:\n    size = {limit}\n    @overload\n    def get(self, x: int): ...\n    @overload\n    def get(self, x: {added}): ...\n    def get(self, x):\n        pass\n"
+            ),
+            format!("export function wide(x: {added}): void;\nexport function wide(x: any) {{}}\n"),
+            format!("LIMIT = 0\nprint()\nLIMIT = {limit}\n"),
+            format!(
+                "struct Bag<T>(T);\nimpl<T: {bound}> Bag<T> {{\n    fn first() {{}}\n\n    fn last() {{}}\n}}\n"
+            ),
+        ]
+    };
+    let texts = [versions("Old", "Copy", 1), versions("New", "Clone", 2)];
+    let [before, after] = texts.each_ref().map(|texts| {
+        let paths = ["a.py", "b.ts", "c.py", "d.rs"].into_iter();
+        paths.zip(texts.iter().map(String::as_str)).collect::<Vec<_>>()
+    });
+    let repo = change(&before, &after);
+    let diff =
+        Server::start(&repo).ask(json!({"about": "diff", "rev": "HEAD", "from_merge_base": false}));
+    let rows = |list: &Value| list.as_array().unwrap().clone();
+    let added =
+        rows(&diff["changes"]).into_iter().zip(rows(&diff["patches"])).map(|(change, patch)| {
+            let lines = rows(&patch["lines"]).into_iter().filter(|line| line[0].is_null());
+            let lines: String =
+                lines.map(|line| line[2].as_str().unwrap().trim().to_owned()).collect();
+            format!("{}: {lines}", change["symbol"]["name"].as_str().unwrap())
+        });
+    assert_eq!(
+        added.collect::<Vec<_>>(),
+        [
+            "size: size = 2",
+            "get: def get(self, x: New): ...",
+            "wide: export function wide(x: New): void;",
+            "LIMIT: LIMIT = 2",
+            "first: impl<T: Clone> Bag<T> {",
+            "last: impl<T: Clone> Bag<T> {",
+        ]
+    );
+}
+
+#[test]
+fn an_import_that_goes_with_its_function_impacts_nothing() {
+    let lazy = "def lazy():\n    from tools import tool\n    tool()\n";
+    let repo = change(
+        &[("tools.py", "def tool(): pass\n"), ("a.py", &format!("{lazy}\ndef stays(): pass\n"))],
+        &[("a.py", "def stays(): pass\n")],
+    );
+    let diff = repo.json(&["diff", "HEAD~1..HEAD"]);
+    assert_eq!(
+        (&diff["changes"][0]["kinds"], &diff["impacted"]),
+        (&json!(["removed"]), &json!([]))
     );
 }
 

@@ -1,17 +1,20 @@
-// Uses the page and the report in headless Chromium as a person would. tests/server/ui/mod.rs sets up
-// the repository and the server, and passes their places as JSON.
+// Uses the page and the report in a headless browser as a person would. tests/server/ui/browsers.rs
+// sets up the repository and the server, and passes their places as JSON.
 
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-/** @type {{ browser: string, url: string, file: string, root: string, report: string, path: string, title: string }} */
+/** @type {Record<"name" | "browser" | "url" | "file" | "root" | "report" | "review" | "path" | "title", string>} */
 const job = JSON.parse(process.argv[1]);
-const browser = await chromium.launch({
-  executablePath: job.browser,
-  args: ["--disable-gpu", "--disable-quic"],
-});
+const REVIEW = `${job.url}#diff?base=v1&rev=topic`;
+
+// The channel is Firefox as it is released, driven through WebDriver BiDi.
+const browser = await (job.name === "firefox"
+  ? firefox.launch({ executablePath: job.browser, channel: "moz-firefox" })
+  : chromium.launch({ executablePath: job.browser, args: ["--disable-gpu", "--disable-quic"] }));
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, colorScheme: "light" });
 page.setDefaultTimeout(30_000);
 
@@ -29,7 +32,15 @@ const find = (selector, hasText) => page.locator(selector, { hasText }).first();
 /** @type {(selector: string, text: string) => Promise<void>} */
 const see = (selector, text) => find(selector, text).waitFor();
 const focused = () => page.evaluate(() => document.activeElement?.getAttribute("data-key"));
+const scrolled = () => page.evaluate(() => Math.round(scrollY));
 const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+
+/** @type {(field: string, text: string) => Promise<void>} */
+async function enter(field, text) {
+  await page.locator(field).selectText();
+  await page.keyboard.type(text);
+  await page.keyboard.press("Enter");
+}
 
 async function checkThatMarkupIsText() {
   assert.equal(await page.locator("body img, body u, main script").count(), 0);
@@ -125,14 +136,151 @@ async function seeTheDiff() {
   await checkThatMarkupIsText();
 }
 
+async function seeTheSections() {
+  await see("h1", "v1 → topic");
+  const broken = "section.broken .rows > li:has-text('discounted_total')";
+  await see(broken, "store/till.py:11");
+  assert.equal(await page.locator(broken).count(), 1);
+  await see(".trees .card.broken", "still says discounted_total");
+  await see(".trees > li:has(.label) .card", "send");
+  assert.equal(await page.locator(".card", { hasText: "encode" }).count(), 0);
+  await see(".others li", "store/order_pb2.py");
+  await find(".files .card", "pad").click();
+  await see("figure .line.added", "@overload");
+}
+
+async function visitWhatWasRemoved() {
+  await page.goto(REVIEW);
+  await find(".rows > li", "Session.peek").locator("a").click();
+  await see("h1", "Session.peek");
+  await see(".marked", "def peek");
+  await page.goBack();
+  await find(".files .card.removed", "peek").click();
+  await find("figure a", "Callers and callees").click();
+  await see("h1", "Session.peek");
+  await page.locator(".crumbs a").last().click();
+  await see(".callees .card", "peek");
+  await page.keyboard.press("c");
+  await see("h1", "v1 → topic");
+  await see("figure .line.removed", "a look");
+  assert.equal(await page.locator(".card:not([href])").count(), 0);
+  await page.goto(`${job.url}#symbol?id=pad&rev=topic`);
+  await see(".code", "def pad(x: int)");
+}
+
+async function returnToWhereOneWas() {
+  await page.goto(REVIEW);
+  await page.locator(".files > li > .more").click();
+  await find("section .more", "more").click();
+  const last = find(".rows a", "part44");
+  await last.scrollIntoViewIfNeeded();
+  const top = await scrolled();
+  assert.ok(top > 0);
+  await last.click();
+  await see("h1", "part44");
+  for (const move of [() => page.goBack(), () => page.reload()]) {
+    await move();
+    await last.waitFor();
+    assert.equal(await scrolled(), top);
+  }
+  await page.locator(".files .card").last().click();
+  await see("figure", "def part44");
+  const other = await browser.newPage();
+  await other.goto(page.url());
+  await other.locator("figure", { hasText: "def part44" }).waitFor();
+  await other.close();
+}
+
+async function followABranch() {
+  const move = (/** @type {string} */ to) =>
+    execFileSync("git", ["update-ref", "refs/remotes/origin/work", to], { cwd: job.root });
+  await page.goto(`${job.url}#diff?base=v1&rev=origin/work`);
+  await see("[role=alert]", "unknown revision");
+  move("v1");
+  await see(".empty", "No symbol changed");
+  move("topic");
+  await see(".files .card", "pad");
+}
+
+async function followALine() {
+  const path = `${job.root}/shop/db.py`;
+  const text = readFileSync(path, "utf8");
+  await page.goto(`${job.url}#symbol?id=shop/db.py:5`);
+  await see(".marked", "retry(row)");
+  writeFileSync(
+    path,
+    `def early():\n${"    pass\n".repeat(9)}${text.replace("    log", "    early()\n    log")}`,
+  );
+  for (const wait of [() => see(".callees .card", "early"), () => page.reload()]) {
+    await wait();
+    await see("h1", "save");
+    await see(".marked", "retry(row)");
+  }
+  writeFileSync(path, text);
+}
+
+async function typeRanges() {
+  for (const [field, text, heading] of [
+    ["#rev", "v1..", "v1 → HEAD"],
+    ["#base", "..topic", "HEAD → topic"],
+    ["#base", "v1...", "merge base with v1 → topic"],
+    ["#rev", "topic...", "merge base with topic → HEAD"],
+    ["#rev", "topic^!", "topic^ → topic"],
+    ["#rev", "tpoic", "perhaps you mean `topic`"],
+  ]) {
+    await enter(field, text);
+    await see("main", heading);
+  }
+  for (const [address, words] of [
+    ["symbol", "names no symbol"],
+    ["search?query=", "no words"],
+    ["flow", "names no symbol"],
+    ["flows?limit=-1.5", "Where the program starts"],
+    ["map?rev=v1..topic", "v1 → topic"],
+  ]) {
+    await page.goto(`${job.url}#${address}`);
+    await see("main", words);
+  }
+}
+
+async function fitAPhone() {
+  await page.setViewportSize({ width: 420, height: 800 });
+  for (const [address, words] of [
+    ["diff?base=v1&rev=topic", "v1 → topic"],
+    ["map", "each above"],
+    ["flows", "POST /orders"],
+    ["flow?id=order", "Flow from"],
+    ["symbol?id=checkout", "Used by"],
+    ["search?query=total", "Cart.total"],
+  ]) {
+    await page.goto(`${job.url}#${address}`);
+    await see("main", words);
+    const misfits = await page.evaluate(() => {
+      const all = (/** @type {string} */ selector) => Array.from(document.querySelectorAll(selector));
+      return [
+        ...all("header *, .card, .chain a, .place").filter((it) => it.getBoundingClientRect().right > 420),
+        ...all("h1").filter((it) => it.clientHeight > 100),
+        ...all(".layers .own").filter((it) => it.scrollWidth > it.clientWidth),
+      ].map((it) => it.textContent);
+    });
+    assert.deepEqual(misfits, [], address);
+  }
+  await page.setViewportSize({ width: 1440, height: 900 });
+}
+
 async function switchThemes() {
   const light = await background();
-  await page.emulateMedia({ colorScheme: "dark" });
-  assert.notEqual(await background(), light);
+  // Playwright cannot change the system's scheme under a released Firefox.
+  if (job.name === "chromium") {
+    await page.emulateMedia({ colorScheme: "dark" });
+    assert.notEqual(await background(), light);
+  }
+  const usual = await background();
   await page.keyboard.press("t");
-  assert.equal(await background(), light);
+  const chosen = await background();
+  assert.notEqual(chosen, usual);
   await page.reload();
-  assert.equal(await background(), light);
+  assert.equal(await background(), chosen);
 }
 
 try {
@@ -141,12 +289,20 @@ try {
   await followTheWorkingTree();
   await seeTheMapAndAFlow();
   await seeMarkupAsText();
-  await page.getByLabel("at", { exact: true }).fill("HEAD~1..HEAD");
-  await page.keyboard.press("Enter");
+  await enter("#rev", "HEAD~1..HEAD");
   await seeTheDiff();
+  await typeRanges();
+  await seeTheSections();
+  await visitWhatWasRemoved();
+  await returnToWhereOneWas();
+  await followABranch();
+  await followALine();
+  await fitAPhone();
   await switchThemes();
   await page.goto(pathToFileURL(job.report).href);
   await seeTheDiff();
+  await page.goto(pathToFileURL(job.review).href);
+  await seeTheSections();
   assert.deepEqual(faults, []);
 } catch (error) {
   console.error(page.url(), faults, await page.locator("body").innerText());
