@@ -144,9 +144,23 @@ async function seeTheSections() {
   await see(".trees .card.broken", "still says discounted_total");
   await see(".trees > li:has(.label) .card", "send");
   assert.equal(await page.locator(".card", { hasText: "encode" }).count(), 0);
-  await see(".others li", "store/order_pb2.py");
+  await see(".others li:has-text('generated')", "store/order_pb2.py");
   await find(".files .card", "pad").click();
   await see("figure .line.added", "@overload");
+}
+
+async function seeTheFilledSections() {
+  await see("section.suspected li", "if it is a Prices");
+  await see(".trees > li:has-text('reduced_total') .card.suspected", "still says discounted_total");
+  await see("section.broken li:has-text('package:requests')", job.title);
+  await see(".alarm li:has-text('migrations/0002.sql')", "added");
+  assert.equal(await page.getByText("docs/two.md").count(), 0);
+  await find(".others li", "docs").locator(".more").click();
+  await see(".others li li:has-text('docs/two.md')", "deleted");
+  await see("section:has-text('Versions') li:has-text('store')", "major");
+  await see(".signature.removed", "def ring_up()");
+  await see(".signature.added", "def ring_up(prices)");
+  await checkThatMarkupIsText();
 }
 
 async function visitWhatWasRemoved() {
@@ -171,7 +185,7 @@ async function visitWhatWasRemoved() {
 async function returnToWhereOneWas() {
   await page.goto(REVIEW);
   await page.locator(".files > li > .more").click();
-  await find("section .more", "more").click();
+  await page.locator("section:has(h2:has-text('Public API')) > ul > li > .more").click();
   const last = find(".rows a", "part44");
   await last.scrollIntoViewIfNeeded();
   const top = await scrolled();
@@ -303,6 +317,7 @@ try {
   await seeTheDiff();
   await page.goto(pathToFileURL(job.review).href);
   await seeTheSections();
+  await seeTheFilledSections();
   assert.deepEqual(faults, []);
 } catch (error) {
   console.error(page.url(), faults, await page.locator("body").innerText());
