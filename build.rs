@@ -40,8 +40,9 @@ pub const IGNORED_MODULES: &[&str] = &[
     "snapshot/recordings",
 ];
 
-/// A module of this name, at any depth, holds test conventions or the helpers of unit tests.
-const TESTING: &str = "testing";
+/// A module of such a name, at any depth, holds conventions that only queries follow, or the
+/// helpers of unit tests.
+const IGNORED_NAMES: &[&str] = &["api", "testing"];
 
 const IGNORED_CRATES: &[&str] = &["cpu-time", "libmimalloc-sys", "quick_cache", "rayon", "tracing"];
 
@@ -129,7 +130,7 @@ impl Sources {
     fn is_ignored(&self, module: &str) -> bool {
         module.strip_prefix("src/").is_some_and(|inner| {
             IGNORED_MODULES.contains(&inner)
-                || inner.rsplit('/').next() == Some(TESTING)
+                || inner.rsplit('/').next().is_some_and(|name| IGNORED_NAMES.contains(&name))
                 || self.test_modules.contains(module)
         })
     }

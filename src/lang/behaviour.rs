@@ -41,8 +41,6 @@ pub(super) enum Packaging {
     Exporting,
     /// The modules of a project form a tree that is compiled as one.
     Tree,
-    /// The files of a folder are one module.
-    Folders,
     /// Files or namespaces, which folders group into packages.
     Grouped,
 }
@@ -108,11 +106,6 @@ impl Behaviour {
     /// In a tree of modules a child always names its parent, and no harm comes of it.
     pub fn import_cycles_matter(&self) -> bool {
         !matches!(self.packaging, Packaging::Tree)
-    }
-
-    /// Whether users name a declaration by its folder, whichever file there holds it.
-    pub fn addresses_by_folder(&self) -> bool {
-        matches!(self.packaging, Packaging::Folders)
     }
 
     /// Whether the initialiser of a field runs whenever its class is constructed.

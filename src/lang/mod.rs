@@ -4,6 +4,7 @@
 //! needs and the [`Behaviour`] that queries ask about. Nothing of a language is set up until a
 //! repository has a file in it.
 
+pub mod api;
 pub mod behaviour;
 #[cfg(feature = "c")]
 mod c;

@@ -10,6 +10,7 @@
 //! A language supplies [`policy::Semantics`]: its module rules, a policy for each question on which
 //! languages differ, and a prelude of standard types that is written in the language itself.
 
+pub mod api;
 mod edges;
 mod frameworks;
 mod limit;

@@ -1,6 +1,7 @@
 //! Go. A package is the files of one folder that declare one name; it goes by `folder:name`.
 //! Build tags are not evaluated, so the variants for every platform are all targets.
 
+pub mod api;
 mod header;
 mod manifest;
 mod modules;
@@ -15,7 +16,7 @@ use std::sync::LazyLock;
 use crate::extract::{Arguments, Conventions, Syntax};
 use crate::facts::Mentions;
 use crate::facts::SymbolKind;
-use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions, Packaging};
+use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
     Arity, Calls, Construction, Externals, Inheritance, Linearization, Members, Semantics,
@@ -74,7 +75,6 @@ static SEMANTICS: Semantics = Semantics {
 };
 
 static BEHAVIOUR: Behaviour = Behaviour {
-    packaging: Packaging::Folders,
     own_functions: Some(OwnFunctions {
         is_own_name: |name, kind, _| {
             kind == SymbolKind::Method && !name.starts_with(char::is_uppercase)

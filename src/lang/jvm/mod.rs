@@ -3,6 +3,7 @@
 //! A declaration is found by its package clause, wherever its file is. Of several with one full
 //! name, the one nearest in the tree is taken, which is the one in the user's own module.
 
+pub mod api;
 mod application;
 mod dependencies;
 pub mod java;

@@ -1,5 +1,6 @@
 //! Python.
 
+pub mod api;
 mod dependencies;
 mod django;
 mod entry_points;

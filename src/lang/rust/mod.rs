@@ -1,5 +1,6 @@
 //! Rust.
 
+pub mod api;
 mod items;
 mod manifest;
 mod module_tree;

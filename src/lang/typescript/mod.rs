@@ -2,6 +2,7 @@
 //! most Flow annotations.
 
 pub mod angular;
+pub mod api;
 mod conventions;
 mod dependencies;
 mod entry_points;

@@ -12,7 +12,7 @@ use crate::lang::strings;
 use crate::link::Limit;
 use crate::link::{Reader, Resolution, SourceFile};
 
-const TYPED_FIRST: &[&str] =
+pub const TYPED_FIRST: &[&str] =
     &[".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
 const UNTYPED_FIRST: &[&str] =
     &[".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".d.ts", ".vue"];

@@ -50,6 +50,8 @@ pub struct Differences<'g> {
     /// Covers the files whose text or links differ.
     pub(super) pairing: Pairing<'g>,
     pub(super) texts: Texts<'g>,
+    /// The changed paths that were asked about, unless all were.
+    pub(super) scope: Option<BTreeSet<String>>,
 }
 
 impl<'g> Differences<'g> {
@@ -79,7 +81,8 @@ impl<'g> Differences<'g> {
         let texts = Texts::new(&new.catalog.repository);
         let pairing = Pairing::new(files, &texts)?;
         let (changes, retargets) = (Vec::new(), Vec::new());
-        let mut differences = Self { changes, retargets, unanalysed, old, new, pairing, texts };
+        let mut differences =
+            Self { changes, retargets, unanalysed, old, new, pairing, texts, scope: None };
         differences.list_changes()?;
         Ok(differences)
     }

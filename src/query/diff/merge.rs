@@ -7,7 +7,7 @@ use super::broken::faults;
 use super::changes::Differences;
 use super::union::{add_broken, add_new, add_unanalysed};
 use super::unread::unread;
-use super::{Broken, Problem, api, note_unanalysed};
+use super::{Broken, Problem, note_unanalysed};
 use crate::base::error::Result;
 use crate::git::CommitId;
 use crate::graph::{Graph, Overlay};
@@ -106,7 +106,7 @@ fn findings(
             }
         }
         add_broken(&mut broken, rows);
-        let rows = unread(side, &api::changes(side)?, &[])?.unanalysed;
+        let rows = unread(side, &[])?.unanalysed;
         add_new(&mut unanalysed, rows, |row| row.path.clone());
     }
     Ok((broken, unanalysed))

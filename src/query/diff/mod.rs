@@ -106,7 +106,7 @@ fn report(old: &Graph, new: &Graph, paths: &[String], known: &Known) -> Result<(
         })
     };
     let api = api::changes(&differences)?;
-    let Unread { unanalysed, warnings } = unread::unread(&differences, &api, &added_imports)?;
+    let Unread { unanalysed, warnings } = unread::unread(&differences, &added_imports)?;
     let diff = Diff {
         risk: Risk::default(),
         changes: differences.changes.iter().map(describe).collect::<Result<_>>()?,

@@ -29,6 +29,7 @@ impl Scope {
         });
         differences.retargets.retain(|site| is_kept(site.symbol, Some(site.target)));
         differences.changes = inside;
+        differences.scope = Some(self.0.clone());
         differences.unanalysed.retain(|entry| has(&entry.path));
         differences.pairing.removed.retain(holds);
         let is_inside = |file: &&File| has(&file.path);

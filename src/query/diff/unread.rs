@@ -6,10 +6,10 @@ use super::changes::Differences;
 use super::doubts::stem;
 use super::imports::Import;
 use super::texts::words;
-use super::{ApiChange, ChangeKind, Problem};
+use super::{ChangeKind, Problem};
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::facts::{DeclFlags, SymbolKind};
+use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, STAR, SymbolKind};
 use crate::lang::{Language, is_folder_entry};
 use crate::query::lookup::inventory::problem;
 use crate::snapshot::{FileEntry, Skip};
@@ -22,7 +22,7 @@ pub struct Unread {
     pub warnings: Vec<Problem>,
 }
 
-pub fn unread(differences: &Differences, api: &[ApiChange], added: &[Import]) -> Result<Unread> {
+pub fn unread(differences: &Differences, added: &[Import]) -> Result<Unread> {
     let (old, new, mut found) = (differences.old, differences.new, Unread::default());
     for entry in &differences.unanalysed {
         let sides = [new.index.file(&entry.path)?, old.index.file(&entry.path)?];
@@ -43,8 +43,11 @@ pub fn unread(differences: &Differences, api: &[ApiChange], added: &[Import]) ->
     let unreadable = new.unreadable.iter().cloned();
     found.unanalysed.extend(unreadable.map(|(path, reason)| Problem { path, line: None, reason }));
 
-    let withdrawn = withdrawn_names(differences, api);
-    for entry in new.snapshot.skipped(&new.catalog.store)? {
+    let skipped = new.snapshot.skipped(&new.catalog.store)?;
+    let exports = if skipped.is_empty() { Vec::new() } else { withdrawn_exports(differences)? };
+    let mut withdrawn = withdrawn_names(differences);
+    withdrawn.extend(exports.iter().map(|(name, language)| (name.as_str(), *language)));
+    for entry in skipped {
         let is_listed = found.unanalysed.iter().any(|problem| problem.path == entry.path);
         if !is_listed && !entry.skip().is_some_and(Skip::is_output) {
             found.unanalysed.extend(as_bystander(differences, &entry, &withdrawn, added));
@@ -62,10 +65,7 @@ pub fn unread(differences: &Differences, api: &[ApiChange], added: &[Import]) ->
 }
 
 /// The names whose uses the change may have broken, each with the language that declared it.
-fn withdrawn_names<'a>(
-    differences: &'a Differences,
-    api: &'a [ApiChange],
-) -> Vec<(&'a str, &'static Language)> {
+fn withdrawn_names<'a>(differences: &'a Differences) -> Vec<(&'a str, &'static Language)> {
     let mut names = Vec::new();
     for change in &differences.changes {
         let Some(old) = change.old else { continue };
@@ -84,14 +84,29 @@ fn withdrawn_names<'a>(
             names.push((name, old.file.language));
         }
     }
-    let is_reexport = |row: &&ApiChange| {
-        row.symbol.kind == SymbolKind::File && row.kinds == [ChangeKind::Removed]
-    };
-    let reexports = api.iter().filter(is_reexport);
-    names.extend(
-        reexports.filter_map(|row| Some((&*row.name, Language::named(row.symbol.language)?))),
-    );
     names
+}
+
+/// Likewise the names that a changed file took from another and no longer has.
+fn withdrawn_exports(differences: &Differences) -> Result<Vec<(String, &'static Language)>> {
+    let mut names = Vec::new();
+    for change in differences.changes.iter().filter(|change| change.symbol().is_file()) {
+        let Some((old, new)) = change.old.zip(change.new) else { continue };
+        let (before, after) = (differences.old.facts(old.file)?, differences.new.facts(new.file)?);
+        let is_exported =
+            |decl: &&Decl| decl.parent == DeclId::FILE && decl.flags.contains(DeclFlags::EXPORTED);
+        let kept: FxHashSet<_> =
+            after.decls.iter().filter(is_exported).map(|it| after.name(it.name)).collect();
+        let aliases =
+            before.decls.iter().filter(is_exported).filter(|it| it.kind == DeclKind::Alias);
+        let is_meant = |alias: &&Decl| {
+            !alias.flags.contains(DeclFlags::PLAIN_IMPORT) || is_folder_entry(stem(old.path()))
+        };
+        let lost = aliases.filter(is_meant).map(|alias| before.name(alias.name));
+        let lost = lost.filter(|name| *name != STAR && !kept.contains(name));
+        names.extend(lost.map(|name| (name.to_owned(), old.file.language)));
+    }
+    Ok(names)
 }
 
 /// An unchanged file whose uses are unknown matters if its text has a name that was withdrawn, or

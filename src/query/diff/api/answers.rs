@@ -15,6 +15,10 @@ pub struct ApiChange {
     pub kinds: Vec<ChangeKind>,
     /// The qualified name that its users know.
     pub name: String,
+    /// The folder of its package, as in [`Version::path`].
+    pub package: String,
+    /// In full, each path under which users see the change, such as `shop.cart.Cart.total`.
+    pub paths: Vec<String>,
     /// The old symbol if it was removed, or else the new one. For a re-export, the file.
     pub symbol: Symbol,
     /// The release that this alone asks for.

@@ -1,0 +1,105 @@
+//! What a package publishes: the sources behind the entry points of its `package.json`.
+
+use serde_json::Value;
+
+use super::entry_points::{self, Loading};
+use super::resolver::TYPED_FIRST;
+use crate::base::paths;
+use crate::lang::api::signature::{self, Style};
+use crate::lang::api::{Api, Files, Imports, Package, module_path};
+use crate::lang::formats;
+use crate::link::SourceFile;
+
+pub static API: Api = Api {
+    languages: &["typescript", "tsx", "javascript", "vue", "svelte", "angular"],
+    manifests: &["package.json"],
+    package,
+    is_library: |files, package| {
+        let project = formats::json(&files.read(&package.manifest)).unwrap_or_default();
+        project["private"] != true && package.name.is_some()
+    },
+    address,
+    separators: ["#", "."],
+    imports: Imports::Marked,
+    is_hidden: signature::is_documented_as_internal,
+    shape: |declared| signature::shape(declared, Style::INFERRED),
+    ..Api::DEFAULT
+};
+
+fn package(files: &dyn Files, manifest: &str) -> Option<Package> {
+    let project = formats::json(&files.read(manifest)).ok()?;
+    // One that only says how the files in its folder are loaded.
+    if project.as_object()?.keys().all(|key| matches!(key.as_str(), "type" | "sideEffects")) {
+        return None;
+    }
+    let mut package = Package::new(manifest, project["name"].as_str());
+    let keys = project["exports"].as_object().into_iter().flat_map(|table| table.keys());
+    let mut subpaths: Vec<_> = keys.filter_map(|key| key.strip_prefix('.')).collect();
+    subpaths.extend(subpaths.is_empty().then_some(""));
+    for subpath in subpaths {
+        let stems = stems(&project, &package.folder, subpath);
+        let address = subpath.trim_start_matches('/').to_owned();
+        if subpath.contains('*') {
+            package.entries.extend(stems.into_iter().map(|stem| (address.clone(), stem)));
+            continue;
+        }
+
+        let found: Vec<_> = stems.iter().filter_map(|stem| file_at(files, stem)).collect();
+        let source = found.iter().find(|path| !path.ends_with(".d.ts")).or(found.first());
+        package.entries.extend(source.map(|path| (address, path.clone())));
+        // Declarations for untyped code are written by hand, and change by themselves.
+        let declarations = found.iter().find(|path| path.ends_with(".d.ts"));
+        if let Some(path) = declarations.filter(|_| source.is_some_and(|it| !super::is_typed(it))) {
+            package.entries.push((paths::relative(path, &package.folder).to_owned(), path.clone()));
+        }
+    }
+    Some(package)
+}
+
+/// Where the source of an entry point may lie, the likeliest first.
+fn stems(project: &Value, folder: &str, subpath: &str) -> Vec<String> {
+    let exported = entry_points::exported(project, subpath).into_iter();
+    let mut targets: Vec<_> = exported.map(|target| target.path).collect();
+    if subpath.is_empty() {
+        let fields = Loading::Either.main_fields().map(|field| project[field].as_str());
+        targets.extend(fields.into_iter().flatten().map(str::to_owned));
+    }
+    let is_code = |target: &String| {
+        !paths::file_name(target).contains('.')
+            || [".vue", ".svelte"].iter().chain(TYPED_FIRST).any(|ending| target.ends_with(ending))
+    };
+    let places = targets.into_iter().filter(is_code).flat_map(|target| {
+        // Output that is committed is no source, unless there is no other.
+        let mut places = entry_points::sources_of(folder, &target);
+        let at = places
+            .iter()
+            .take_while(|place| place.starts_with(&paths::join(folder, "src/")))
+            .count();
+        places.insert(at, paths::join(folder, &target));
+        places
+    });
+    let usual = ["src/index", "index"].into_iter().filter(|_| subpath.is_empty());
+    places.chain(usual.map(|stem| paths::join(folder, stem))).collect()
+}
+
+fn file_at(files: &dyn Files, place: &str) -> Option<String> {
+    let stems = [stem(place).to_owned(), paths::join(place, "index")];
+    let spellings =
+        stems.iter().flat_map(|stem| TYPED_FIRST.iter().map(move |it| [stem, *it].concat()));
+    [place.to_owned()].into_iter().chain(spellings).find(|path| files.has(path))
+}
+
+fn stem(path: &str) -> &str {
+    TYPED_FIRST.iter().rev().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path)
+}
+
+fn address(_: &dyn Files, package: &Package, file: &SourceFile) -> Option<String> {
+    if !package.has_manifest() {
+        let path = module_path(&file.path);
+        return Some(path.strip_suffix("/index").unwrap_or(path).to_owned());
+    }
+    package.entries.iter().find_map(|(address, pattern)| {
+        let (head, tail) = stem(pattern).split_once('*')?;
+        Some(address.replace('*', stem(&file.path).strip_prefix(head)?.strip_suffix(tail)?))
+    })
+}

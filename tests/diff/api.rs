@@ -1,0 +1,308 @@
+//! The public API: which names count, and which release each change asks for.
+
+use serde_json::{Value, json};
+
+use crate::support::{LAST_COMMIT, Repo, change, column};
+
+type Files<'f> = &'f [(&'f str, &'f str)];
+
+const CRATE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"kiln\"\nedition = \"2021\"\n");
+const DISTRIBUTION: (&str, &str) = ("pyproject.toml", "[project]\nname = \"mill\"\n");
+const NPM: (&str, &str) = ("package.json", r#"{"name": "knob", "main": "dist/index.js"}"#);
+const GO: (&str, &str) = ("go.mod", "module example.com/loom\n");
+
+fn report(repo: &Repo) -> Value {
+    repo.json(&["diff", LAST_COMMIT])
+}
+
+/// Each as `major removed Cart.total`, sorted.
+fn rows(report: &Value) -> Vec<String> {
+    let spell = |row: &Value| {
+        let [bump, name] = ["bump", "name"].map(|field| row[field].as_str().unwrap());
+        format!("{bump} {} {name}", column(&row["kinds"], "").join("+"))
+    };
+    let mut rows: Vec<_> = report["api"].as_array().unwrap().iter().map(spell).collect();
+    rows.sort_unstable();
+    rows
+}
+
+#[track_caller]
+fn check(before: Files, after: Files, expected: &[&str]) {
+    let mut expected = expected.to_vec();
+    expected.sort_unstable();
+    assert_eq!(rows(&report(&change(before, after))), expected);
+}
+
+/// One file, of which each part has an old text, a new one and the row that it gives, if any.
+#[track_caller]
+fn check_parts(others: Files, path: &str, parts: &[[&str; 3]]) {
+    let text =
+        |side: usize| parts.iter().map(|part| [part[side], "\n"].concat()).collect::<String>();
+    let expected: Vec<_> = parts.iter().map(|part| part[2]).filter(|row| !row.is_empty()).collect();
+    check(&[others, &[(path, &text(0))]].concat(), &[(path, &text(1))], &expected);
+}
+
+#[test]
+fn each_package_has_a_verdict_and_only_a_major_one_trips_the_gate() {
+    let manifest = |name| format!(r#"{{"name": "{name}", "exports": "./index.ts"}}"#);
+    let function = "export function f(a: number) { return 1; }\n";
+    let repo = change(
+        &[
+            ("a/package.json", &manifest("a")),
+            ("b/package.json", &manifest("b")),
+            ("c/package.json", &manifest("c")),
+            ("d/package.json", &manifest("d")),
+            ("a/index.ts", function),
+            ("b/index.ts", function),
+            ("c/index.ts", function),
+            ("d/index.ts", function),
+        ],
+        &[
+            (
+                "a/index.ts",
+                "export function f(\n  a: number, // why\n  b: string,\n) { return 1; }\n",
+            ),
+            ("b/index.ts", &function.replace("number", "number, b = 2")),
+            ("c/index.ts", &function.replace('1', "2")),
+        ],
+    );
+    let report = report(&repo);
+    let version = |name, bump| json!({"package": name, "path": name, "bump": bump});
+    assert_eq!(
+        report["versions"],
+        json!([version("a", "major"), version("b", "minor"), version("c", "patch")])
+    );
+    let row = &report["api"][0];
+    assert_eq!(row["old_signature"], "export function f(a: number)");
+    assert_eq!(row["new_signature"], "export function f(a: number, b: string)");
+    assert_eq!((&row["package"], &row["paths"]), (&json!("a"), &json!(["a#f"])));
+    let gate = |path| repo.run(&["diff", LAST_COMMIT, "--fail-on", "api", "--", path]).status;
+    assert_eq!([gate("."), gate("b"), gate("c")], [1, 0, 0]);
+}
+
+#[test]
+fn a_project_file_in_the_working_tree_can_withdraw_an_entry_point() {
+    let manifest = |exports| format!(r#"{{"name": "knob", "exports": {{{exports}}}}}"#);
+    let repo = Repo::with(&[
+        ("package.json", &manifest(r#"".": "./dist/index.js", "./turn": "./dist/turn.js""#)),
+        ("src/index.ts", "export const size = 1;\n"),
+        ("src/turn.ts", "export function turn() {}\n"),
+    ]);
+    repo.write("package.json", manifest(r#"".": "./dist/index.js""#));
+    let report = repo.json(&["diff"]);
+    assert_eq!(rows(&report), ["major removed turn"]);
+    assert_eq!(report["api"][0]["paths"], json!(["knob/turn#turn"]));
+}
+
+#[test]
+fn a_python_signature_is_judged_by_the_calls_that_it_takes() {
+    let record = "@dataclass\nclass Sack:\n    a: int\n    b: int = 0";
+    check_parts(
+        &[DISTRIBUTION],
+        "mill/__init__.py",
+        &[
+            ["def a(x, y='1'): ...", "def a(x: int, y: str = \"1\") -> int: ...", ""],
+            ["def b(x): ...", "def b(x, *, y=1): ...", "minor signature b"],
+            ["def c(x): ...", "def c(y): ...", "major signature c"],
+            ["def d(x, /): ...", "def d(y, /): ...", ""],
+            ["def e(x, y=1): ...", "def e(x, *, y=1): ...", "major signature e"],
+            ["def f(x=1): ...", "def f(x=2): ...", "major signature f"],
+            ["def g(*, x): ...", "def g(**options): ...", "minor signature g"],
+            ["def h(): ...", "async def h(): ...", "major signature h"],
+            ["def i(x): ...", "def _i(x): ...\ni = _i", ""],
+            ["class J:\n    x = 1", "class J:\n    @property\n    def x(self): ...", ""],
+            ["class K(J): ...", "class K: ...", "major signature K"],
+            ["", "", "major removed K.x"],
+            ["class L:\n    def __len__(self): ...", "class L: ...", "major removed L.__len__"],
+            [record, &record.replace("b: int = 0", "b: int"), "major signature Sack"],
+            ["if __name__ == '__main__':\n    demo = 1", "", ""],
+        ],
+    );
+}
+
+#[test]
+fn a_rust_signature_is_judged_by_its_types_however_they_are_written() {
+    check_parts(
+        &[CRATE],
+        "src/lib.rs",
+        &[
+            ["pub fn a<T: Copy>(x: T) {}", "#[inline]\npub fn a<U>(mut y: U) where U: Copy {}", ""],
+            ["pub fn b<'a>(x: &'a std::path::Path) {}", "pub fn b(x: &Path) {}", ""],
+            ["pub fn c<T: Copy>(x: T) {}", "pub const fn c<T>(x: T) {}", "minor signature c"],
+            ["pub fn d<T>(x: T) {}", "pub fn d<T: Send>(x: T) {}", "major signature d"],
+            ["pub fn e() {}", "#[doc(hidden)]\npub fn e() {}", "major removed e"],
+            ["pub(crate) fn f() {}", "", ""],
+            ["pub enum G { A }", "pub enum G { A, B(u8) }", "major added G.B"],
+            [
+                "#[non_exhaustive] pub enum H { A }",
+                "#[non_exhaustive] pub enum H { A, B }",
+                "minor added H.B",
+            ],
+            [
+                "pub struct I { pub a: u8 }",
+                "pub struct I { pub a: u8, pub b: u8 }",
+                "major added I.b",
+            ],
+            ["pub struct J { a: u8 }", "pub struct J { a: u16, pub b: u8 }", "minor added J.b"],
+            [
+                "pub struct K { pub a: u8 }",
+                "pub struct K { pub a: u8, b: u8 }",
+                "major signature K",
+            ],
+            ["pub trait L {}", "pub trait L { fn a(); }", "major added L.a"],
+            ["pub trait M {}", "pub trait M { fn a() {} }", "minor added M.a"],
+            ["mod seal { pub trait S {} }", "mod seal { pub trait S {} }", ""],
+            ["pub trait N: seal::S {}", "pub trait N: seal::S { fn a(); }", "minor added N.a"],
+            ["impl seal::S for I {}", "", ""],
+            [
+                "#[derive(Clone, Debug)] pub struct O;",
+                "#[derive(Debug)] pub struct O;",
+                "major removed impl Clone for O",
+            ],
+            [
+                "impl Default for P { fn default() -> P { P } }\npub struct P;",
+                "#[derive(Default)] pub struct P;",
+                "",
+            ],
+            ["impl P { pub fn new() -> P { P } }", "impl P { pub fn new() -> Self { P } }", ""],
+            ["pub enum Q { A(u8) }", "pub enum Q { A(u16) }", "major signature Q.A"],
+            ["#[cfg(test)] pub mod r { pub fn r() {} }", "", ""],
+        ],
+    );
+}
+
+#[test]
+fn a_typescript_signature_may_take_more() {
+    check_parts(
+        &[NPM],
+        "src/index.ts",
+        &[
+            ["export function a(x: number) {}", "export const a = (y: number) => {};", ""],
+            ["export function b(x: A) {}", "export function b(x: A | B) {}", "minor signature b"],
+            [
+                "export function c(x: { a: A }) {}",
+                "export function c(x: { a: A; b?: B }) {}",
+                "minor signature c",
+            ],
+            ["export function d(): A {}", "export function d(): B {}", "major signature d"],
+            [
+                "export interface E { a: A }",
+                "export interface E { a: A; b?: B }",
+                "minor added E.b",
+            ],
+            ["export interface F { a: A }", "export interface F { a: A; b: B }", "major added F.b"],
+            ["/** @internal */\nexport function g() {}", "", ""],
+            [
+                "export class H { private a = 1; #b = 2; c = 3 }",
+                "export class H {}",
+                "major removed H.c",
+            ],
+            ["interface Options { a?: A }", "interface Options {}", "major removed Options.a"],
+            ["export function i(x: Options) {}", "export function i(x: Options) {}", ""],
+            ["interface Own { a?: A }", "interface Own {}", ""],
+        ],
+    );
+}
+
+#[test]
+fn go_names_belong_to_their_folder() {
+    let header = ["package loom", "package loom", ""];
+    check_parts(
+        &[GO, ("types.go", "package loom\ntype Loom struct{}\n")],
+        "loom.go",
+        &[
+            header,
+            ["func A(x, y int) (n int) { return }", "func A(a int, b int) int { return 0 }", ""],
+            ["func B(x int) {}", "func B(x int64) {}", "major signature B"],
+            ["func (l *Loom) C() {}", "func (loom *Loom) C() error {}", "major signature Loom.C"],
+            ["type D interface{ A() }", "type D interface{ A(); B() }", "major added D.B"],
+            ["type E struct{ A int `a` }", "type E struct{ A int `b`; B int }", "minor added E.B"],
+        ],
+    );
+    let function = "package loom\nfunc Weave() {}\n";
+    check(
+        &[
+            GO,
+            ("a.go", function),
+            ("internal/b/b.go", function),
+            ("cmd/main.go", "package main\nfunc Run() {}\n"),
+        ],
+        &[
+            ("a.go", "package loom\n"),
+            ("c.go", function),
+            ("internal/b/b.go", "package loom\n"),
+            ("cmd/main.go", "package main\n"),
+        ],
+        &[],
+    );
+}
+
+#[test]
+fn java_is_public_by_its_marks_unless_the_build_makes_a_program() {
+    let path = "src/main/java/com/example/Cart.java";
+    let parts = [
+        [
+            "package com.example;\npublic class Cart {",
+            "package com.example;\npublic class Cart {",
+            "",
+        ],
+        ["public void a(int x) {}", "@Deprecated public void a(final int y) {}", ""],
+        ["public void a(String x) {}", "", "major removed Cart.a"],
+        [
+            "protected int b() { return 1; }",
+            "protected long b() { return 1; }",
+            "major signature Cart.b",
+        ],
+        ["void c() {}", "", ""],
+        ["@Override public String toString() { return null; }", "", ""],
+        ["}", "}", ""],
+    ];
+    check_parts(&[("pom.xml", "<project><artifactId>shop</artifactId></project>")], path, &parts);
+    let program = ("build.gradle", "plugins {\n  id 'org.springframework.boot'\n}\n");
+    check_parts(&[program], path, &parts.map(|[old, new, _]| [old, new, ""]));
+}
+
+#[test]
+fn an_application_has_routes_and_contracts_and_no_other_api() {
+    let route = |path: &str, name: &str| format!("@app.get('{path}')\ndef {name}(id): ...\n");
+    let header = "from flask import Flask\napp = Flask(__name__)\n";
+    let message = |fields| format!("syntax = \"proto3\";\nmessage Order {{ {fields} }}\n");
+    check(
+        &[
+            ("requirements.txt", "flask\n"),
+            (
+                "shop.py",
+                &[header, &route("/a/<id>", "a"), &route("/b", "b"), "def fee(): ...\n"].concat(),
+            ),
+            ("static/shop.js", "export function f() {}\n"),
+            ("shop.proto", &message("int32 a = 1; int32 b = 2; int32 c = 3;")),
+        ],
+        &[
+            ("shop.py", &[header, &route("/a/<key>", "first")].concat()),
+            ("static/shop.js", "\n"),
+            (
+                "shop.proto",
+                &message("int32 a = 1 [deprecated = true]; int32 b = 4; string note = 5;"),
+            ),
+        ],
+        &[
+            "major removed GET /b",
+            "major removed Order.c",
+            "major signature Order.b",
+            "minor added Order.note",
+        ],
+    );
+}
+
+#[test]
+fn a_package_that_moves_keeps_its_api() {
+    let library = "pub fn fire() {}\n";
+    let repo = Repo::with(&[CRATE, ("src/lib.rs", library)]);
+    repo.delete("src/lib.rs");
+    repo.commit(&[
+        ("Cargo.toml", "[workspace]\nmembers = [\"kiln\"]\n"),
+        ("kiln/Cargo.toml", CRATE.1),
+        ("kiln/src/lib.rs", &[library, "pub fn cool() {}\n"].concat()),
+    ]);
+    assert_eq!(rows(&report(&repo)), ["minor added cool"]);
+}
