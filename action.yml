@@ -11,7 +11,7 @@ inputs:
       the push changes in the commit that is checked out.
     default: ""
   fail-on:
-    description: The gates that fail the step, from broken, untested and cycle. Empty for none.
+    description: The gates that fail the step, from broken, suspected, api, rules, untested and cycle. Empty for none.
     default: broken
   comment:
     description: Whether to post the report on the pull request.

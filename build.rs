@@ -30,6 +30,7 @@ pub const IGNORED_MODULES: &[&str] = &[
     "graph",
     "install",
     "lib",
+    "link/checks",
     "main",
     "project",
     "query",

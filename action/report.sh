@@ -46,7 +46,7 @@ if [[ ! -s $reports/report.md ]]; then
 fi
 if [[ -n $lost_base ]]; then
     echo "::warning::The force-push replaced $lost_base, which cannot be fetched. Every test is selected."
-    if [[ $gates == *broken* ]]; then
+    if [[ $gates =~ broken|suspected|api|rules ]]; then
         echo "::error::Without that commit, nothing says which references the push has broken."
         status=2
     fi

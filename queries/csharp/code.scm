@@ -21,7 +21,10 @@
 (type_parameter name: (_) @name) @define.generic
 (type_parameter_constraints_clause . (identifier) @name (type_parameter_constraint type: (_) @type)*) @bound
 
-((modifier) @modifier (#any-of? @modifier "public" "protected") (#set! exported))
+((modifier) @modifier (#eq? @modifier "public") (#set! exported))
+((modifier) @modifier (#eq? @modifier "protected") (#set! exported) (#set! protected))
+((modifier) @modifier (#eq? @modifier "internal") (#set! internal))
+((modifier) @modifier (#eq? @modifier "override") (#set! overriding))
 ((modifier) @modifier (#any-of? @modifier "private" "file") (#set! private))
 ((modifier) @modifier (#eq? @modifier "abstract") (#set! abstract))
 ((modifier) @modifier (#eq? @modifier "static") (#set! static))
@@ -147,3 +150,10 @@
 
 ["," ";"] @layout.ignore
 (parenthesized_expression) @layout.transparent
+
+; What becomes of the result of a call. Without a pattern it is used as one value.
+
+(await_expression (invocation_expression) @item) @result.awaited
+(expression_statement (invocation_expression) @item) @result.dropped
+[(return_statement (invocation_expression) @item) (arrow_expression_clause (invocation_expression) @item)] @result.forwarded
+((lambda_expression body: (invocation_expression) @item) @result.dropped (#set! either))

@@ -29,7 +29,8 @@
 
 ("static" @modifier (#set! static))
 ("const" @modifier (#inside? @modifier "declaration" "top_level_variable_declaration") (#set! constant))
-((annotation name: (_) @_name) @decorator (#any-of? @_name "override" "protected" "internal" "immutable" "visibleForTesting" "Deprecated"))
+((annotation name: (_) @_name) @decorator (#eq? @_name "override") (#set! overriding))
+((annotation name: (_) @_name) @decorator (#any-of? @_name "protected" "internal" "immutable" "visibleForTesting" "Deprecated"))
 ((annotation name: (_) @callee) @decorator (#set! decorated))
 
 ; Functions

@@ -19,18 +19,24 @@
 (type_parameter (type_identifier) @name (type_bound (_)+ @type)?) @define.generic
 
 ("public" @modifier (#set! exported))
-("protected" @modifier (#set! exported))
+("protected" @modifier (#set! exported) (#set! protected))
 ("private" @modifier (#set! private))
 ("static" @modifier (#set! static))
 ("abstract" @modifier (#set! abstract))
 ("final" @modifier (#set! constant))
-((marker_annotation name: (_) @_name) @decorator (#any-of? @_name "Override" "Deprecated" "FunctionalInterface" "SafeVarargs"))
+((marker_annotation name: (_) @_name) @decorator (#eq? @_name "Override") (#set! overriding))
+((marker_annotation name: (_) @_name) @decorator (#any-of? @_name "Deprecated" "FunctionalInterface" "SafeVarargs"))
 ((annotation name: (_) @_name) @decorator (#any-of? @_name "SuppressWarnings" "Deprecated"))
 ([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator
   (#last-name? @type "Test" "ParameterizedTest" "RepeatedTest" "TestFactory" "TestTemplate" "Theory") (#set! test))
 ([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator
   (#last-name? @type "Before" "After" "BeforeClass" "AfterClass" "BeforeEach" "AfterEach" "BeforeAll" "AfterAll")
   (#set! autouse))
+([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator
+  (#last-name? @type "Data" "Value" "AllArgsConstructor" "RequiredArgsConstructor" "Builder" "SuperBuilder")
+  (#inside? @decorator "modifiers/class_declaration" "modifiers/enum_declaration") (#set! decorated) (#set! from_fields))
+([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator (#last-name? @type "Delegate")
+  (#set! decorated) (#set! open))
 ([(marker_annotation name: (_) @type) (annotation name: (_) @type)] @decorator (#set! decorated))
 (element_value_pair key: (_) @_key value: (_) @item) @forward
 

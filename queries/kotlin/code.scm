@@ -24,6 +24,8 @@
 (type_constraint (type_identifier) @name (_) @type) @bound
 
 ((visibility_modifier) @modifier (#eq? @modifier "private") (#set! private))
+((visibility_modifier) @modifier (#eq? @modifier "protected") (#set! protected))
+((member_modifier) @modifier (#eq? @modifier "override") (#set! overriding))
 ((inheritance_modifier) @modifier (#eq? @modifier "abstract") (#set! abstract))
 ((property_modifier) @modifier (#eq? @modifier "const") (#set! constant))
 ((parameter_modifiers) @modifier (#contains? @modifier "vararg") (#set! rest))

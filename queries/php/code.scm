@@ -24,6 +24,7 @@
 ((class_interface_clause (_)+ @type) @implements (#set! fallback))
 
 ((visibility_modifier) @modifier (#eq? @modifier "private") (#set! private))
+((visibility_modifier) @modifier (#eq? @modifier "protected") (#set! protected))
 ((abstract_modifier) @modifier (#set! abstract))
 ((static_modifier) @modifier (#set! static))
 ((attribute . (_) @type) @decorator (#last-name? @type "Test") (#set! test))

@@ -40,8 +40,15 @@
 ((decorator (_) @_name) @decorator (#last-name? @_name "overload") (#set! overload))
 ((decorator (_) @_name) @decorator (#eq? @_name "__marker") (#set! marker))
 ((decorator (_) @_name) @decorator (#eq? @_name "__open") (#set! open))
+((decorator (_) @_name) @decorator (#eq? @_name "__from_fields") (#set! from_fields))
+((decorator [(identifier) (attribute)] @callee) @decorator
+  (#last-name? @callee "dataclass" "define" "frozen" "mutable") (#set! decorated) (#set! from_fields))
+((decorator (call function: (_) @check.name arguments: (_) @check.options)) @decorator
+  (#last-name? @check.name "dataclass" "define" "frozen" "mutable") (#not-contains? @check.options "init")
+  (#set! decorated) (#set! from_fields))
 ((decorator (_) @_name) @decorator (#last-name? @_name "abstractmethod") (#set! abstract))
-((decorator (_) @_name) @decorator (#last-name? @_name "override" "final"))
+((decorator (_) @_name) @decorator (#last-name? @_name "override") (#set! overriding))
+((decorator (_) @_name) @decorator (#last-name? @_name "final"))
 ((decorator
   (call function: (_) @check.name arguments: (argument_list (keyword_argument name: (_) @check.key value: (true)))))
   @decorator
@@ -75,6 +82,7 @@
   (#last-name? @check.name "Union" "Optional" "Callable" "Annotated" "Type" "List" "Dict" "Tuple" "list" "dict" "tuple" "Iterable" "Sequence" "Mapping"))
 ((assignment left: (identifier) @name !type right: (call function: (_) @check.name)) @define.class
   (#last-name? @check.name "namedtuple" "NamedTuple"))
+((assignment left: (_) @pattern type: (_) @type !right) @variable (#contains? @type "ClassVar" "KW_ONLY") (#set! dispensable))
 (assignment left: (_) @pattern type: (_)? @type right: (_)? @value) @variable
 ((named_expression name: (_) @pattern value: (_) @value) @variable (#set! local))
 ([(for_statement left: (_) @pattern right: (_) @value) (for_in_clause left: (_) @pattern right: (_) @value)] @variable

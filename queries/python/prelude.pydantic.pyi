@@ -2,6 +2,7 @@
 
 T = TypeVar("T")
 
+@__from_fields
 class BaseModel:
     @classmethod
     def model_validate(cls, value, **options) -> Self: ...
@@ -28,7 +29,9 @@ class BaseModel:
 
 class __Dump(dict[str, object]): ...
 
-class BaseSettings(BaseModel): ...
+class BaseSettings(BaseModel):
+    def __init__(self, **values): ...
+
 class GenericModel(BaseModel): ...
 
 class RootModel(BaseModel, Generic[T]):

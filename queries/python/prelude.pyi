@@ -53,6 +53,7 @@ class defaultdict[K, V](dict[K, V]):
 
 type __OneOrMany[T] = T | list[T]
 
+@__from_fields
 class NamedTuple:
     @classmethod
     def _make(cls, values) -> Self: ...

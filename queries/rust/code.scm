@@ -20,8 +20,9 @@
   (#set! ignored "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd"))
 ((attribute_item (attribute . (_) @_name) @_all) @decorator
   (#last-name? @_name "test" "rstest" "test_case" "proptest" "quickcheck" "wasm_bindgen_test") (#set! test))
+((attribute_item (attribute . (identifier) @_name) @_all) @decorator (#eq? @_name "cfg") (#set! dispensable))
 ((attribute_item (attribute . (identifier) @_name) @_all) @decorator
-  (#any-of? @_name "cfg" "doc" "inline" "cold" "allow" "warn" "deny" "expect" "must_use" "deprecated" "track_caller" "repr" "non_exhaustive"))
+  (#any-of? @_name "doc" "inline" "cold" "allow" "warn" "deny" "expect" "must_use" "deprecated" "track_caller" "repr" "non_exhaustive"))
 ((attribute_item (attribute) @_all) @decorator (#set! decorated))
 (inner_attribute_item) @skip
 ((visibility_modifier (_) @_scope) @modifier (#set! exported) (#set! private))
@@ -104,7 +105,7 @@
 ((call_expression function: (scoped_identifier path: (_) @_trait name: (_) @name) arguments: (_) @arguments) @call
   (#eq? @_trait "Default") (#set! contextual))
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
-(struct_expression name: (_) @type body: (_) @body) @construct
+((struct_expression name: (_) @type body: (_) @body) @construct (#set! props))
 ((field_initializer field: (_) @name value: (_) @item) @keyword (#set! field))
 
 ((unary_expression "*" (_) @value) @forward (#set! via "deref?"))

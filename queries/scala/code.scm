@@ -32,6 +32,7 @@
 
 ((access_modifier) @modifier (#eq? @modifier "private") (#set! private))
 (access_modifier) @modifier
+("override" @modifier (#set! overriding))
 ("abstract" @modifier (#set! abstract))
 ((annotation name: (_) @type) @decorator (#last-name? @type "Test" "ParameterizedTest") (#set! test))
 ((annotation name: (_) @type) @decorator (#starts-with? @type "Before" "After") (#set! autouse))

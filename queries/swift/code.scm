@@ -23,6 +23,7 @@
 ((visibility_modifier) @modifier (#any-of? @modifier "public" "open") (#set! exported))
 ((visibility_modifier) @modifier (#any-of? @modifier "private" "fileprivate") (#set! private))
 ((property_modifier) @modifier (#any-of? @modifier "static" "class") (#set! static))
+((member_modifier) @modifier (#eq? @modifier "override") (#set! overriding))
 ("class" @modifier (#inside? @modifier "function_declaration") (#set! static))
 ((attribute . (user_type) @_name) @decorator (#eq? @_name "Test") (#set! test))
 ((attribute . (user_type) @_name (_)* @_arguments) @decorator (#not-capitalised? @_name))

@@ -54,10 +54,8 @@
 
 ; Classes and interfaces
 
-[
-  (class_declaration name: (_) @name body: (_) @body)
-  (abstract_class_declaration name: (_) @name body: (_) @body)
-] @define.class
+(class_declaration name: (_) @name body: (_) @body) @define.class
+((abstract_class_declaration name: (_) @name body: (_) @body) @define.class (#set! abstract))
 (variable_declarator name: (identifier) @name value: (class) @definition) @define.class
 (class name: (_)? @_name body: (_) @body) @define.class
 (interface_declaration name: (_) @name body: (_) @body) @define.interface
@@ -74,10 +72,9 @@
   @define.function (#set! private))
 ((method_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type body: (_) @body)
   @define.function (#set! binds_this))
-([
-  (method_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
-  (abstract_method_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type)
-] @define.function (#set! minor))
+((method_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @define.function (#set! minor))
+((abstract_method_signature name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @define.function
+  (#set! abstract))
 
 (public_field_definition
   name: (_) @name
@@ -97,11 +94,18 @@
 ("get" @modifier (#set! property))
 ("set" @modifier (#set! property) (#set! setter))
 ((accessibility_modifier) @modifier (#eq? @modifier "private") (#set! private))
+((accessibility_modifier) @modifier (#eq? @modifier "protected") (#set! protected))
+((override_modifier) @modifier (#set! overriding))
+("abstract" @modifier (#inside? @modifier "public_field_definition") (#set! abstract))
+("?" @modifier (#inside? @modifier "property_signature" "method_signature" "public_field_definition" "abstract_method_signature")
+  (#set! dispensable))
 ((decorator [(identifier) (member_expression)]? @callee) @decorator (#set! decorated))
 
 ; Object literals
 
-(object) @define.record
+; A cast lets a literal leave keys out.
+((object) @define.record (#inside? @define.record "as_expression"))
+((object) @define.record (#set! props))
 ((pair key: [(property_identifier) (string)] @name value: (arrow_function) @definition) @define.function (#set! minor))
 ((pair key: [(property_identifier) (string)] @name value: (function_expression) @definition) @define.function
   (#set! minor) (#set! binds_this))

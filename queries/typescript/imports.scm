@@ -23,6 +23,10 @@
 ((export_statement "=" (_) @value) @export (#set! name "<module>"))
 ((export_statement declaration: (_)) @declaration (#set! exported))
 
+((call_expression function: (import) arguments: (arguments . (string) @source)) @import
+  (#inside? @import "type_query" "member_expression/type_query" "member_expression/type_annotation" "member_expression/type_alias_declaration"
+    "member_expression/type_arguments")
+  (#set! erased))
 (await_expression
   (call_expression function: (import) arguments: (arguments . (string) @source))) @import
 ; `() => import("./Page")`, as `lazy`, `dynamic` and routers take it.

@@ -1,12 +1,10 @@
 ; Markup that uses a component calls it. A name in lower case is an HTML tag.
-([
-  (jsx_opening_element name: (identifier) @callee type_arguments: (_)? @type_arguments)
-  (jsx_self_closing_element name: (identifier) @callee type_arguments: (_)? @type_arguments)
-] @call (#capitalised? @callee) (#set! props))
-([
-  (jsx_opening_element name: (member_expression) @callee)
-  (jsx_self_closing_element name: (member_expression) @callee)
-] @call (#set! props))
+((jsx_opening_element name: (identifier) @callee type_arguments: (_)? @type_arguments) @call
+  (#capitalised? @callee) (#set! props) (#set! implicit "children"))
+((jsx_self_closing_element name: (identifier) @callee type_arguments: (_)? @type_arguments) @call
+  (#capitalised? @callee) (#set! props))
+((jsx_opening_element name: (member_expression) @callee) @call (#set! props) (#set! implicit "children"))
+((jsx_self_closing_element name: (member_expression) @callee) @call (#set! props))
 ([
   (jsx_element)
   (jsx_opening_element name: (_) @_tag)

@@ -5,12 +5,14 @@ use rustc_hash::FxHashMap;
 use super::conventions::Arguments;
 use super::lowering::Lowering;
 use crate::facts::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, IdMut, NameId, NamesBuilder, Note,
-    Runtime, Site, SiteRole, Usage,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, IdMut, Literal, NameId, NamesBuilder,
+    Note, Runtime, Site, SiteRole, Usage,
 };
 
 /// Past this many steps from local to local, a value counts as unknown.
 const MAX_DEPTH: u32 = 1_000;
+/// The keys of a literal are kept if no more than this many are around it.
+const MAX_NESTING: u32 = 3;
 
 pub fn compact(mut raw: Lowering) -> Facts {
     let mut members: FxHashMap<DeclId, Vec<DeclId>> = FxHashMap::default();
@@ -44,12 +46,21 @@ pub fn compact(mut raw: Lowering) -> Facts {
     let usage = |site: &Site| [Usage::Extended, Usage::Inspected].map(|it| site.usage == it);
     let text = |site: &Site| (place(site), site.name, usage(site));
     sites.retain(|site| site.role != SiteRole::Text || texts.insert(text(site)));
+    let mut literals = std::mem::take(&mut compactor.raw.literals);
+    let mut shapes = rustc_hash::FxHashSet::default();
+    // The rows of a table of data are alike, and the first stands for all.
+    literals.retain_mut(|literal| {
+        compactor.move_literal(literal);
+        let names = || Vec::from_iter(literal.keys.iter().map(|key| key.name));
+        literal.expected.is_known()
+            && (!literal.is_eager || shapes.insert((literal.owner, literal.expected, names())))
+    });
     let mut runtime = std::mem::take(&mut compactor.raw.runtime.made);
     runtime.notes.iter_mut().for_each(|note| compactor.move_note(note));
     while let Some(id) = compactor.waiting.pop() {
         compactor.move_decl(id);
     }
-    compactor.renumber(sites, runtime)
+    compactor.renumber(sites, literals, runtime)
 }
 
 struct Compactor<'a> {
@@ -94,38 +105,64 @@ impl Compactor<'_> {
     fn move_site(&mut self, site: &mut Site) -> bool {
         site.owner = self.symbol_around(site.owner, site.role);
         self.keep(site.owner);
-        site.expr = match self.raw.exprs[site.expr.index()] {
-            // Only the number and the names of the arguments matter to the edge.
-            Expr::Call { callee, ref arguments }
-                if self.raw.conventions.arguments != Arguments::Typed =>
-            {
-                let mut arguments = arguments.clone();
-                let may_spread = self.raw.conventions.arguments == Arguments::CountedOrSpread
-                    && arguments.len() == 1;
-                for argument in &mut arguments {
-                    *argument = match self.raw.exprs[argument.index()] {
-                        Expr::Keyword { name, .. } => {
-                            self.intern(Expr::Keyword { name, value: ExprId::UNKNOWN })
-                        }
-                        Expr::Spread(_) => self.intern(Expr::Spread(ExprId::UNKNOWN)),
-                        Expr::Call { .. } | Expr::Element { .. } if may_spread => {
-                            self.intern(Expr::Spread(ExprId::UNKNOWN))
-                        }
-                        _ => ExprId::UNKNOWN,
-                    };
-                }
-                let callee = self.move_expr(callee, 0);
-                if !callee.is_known() {
-                    return false;
-                }
-                self.intern(Expr::Call { callee, arguments })
-            }
-            _ => self.move_expr(site.expr, 0),
-        };
+        site.expr = self.move_call(site.expr);
         match self.exprs[site.expr.index()] {
             Expr::Decl(id) => self.raw.decls[id.index()].is_tracked(),
             _ => site.expr.is_known() || site.role == SiteRole::Text,
         }
+    }
+
+    /// Only the number and the names of a call's arguments matter to its edge.
+    fn move_call(&mut self, id: ExprId) -> ExprId {
+        let (callee, mut arguments) = match &self.raw.exprs[id.index()] {
+            Expr::Call { callee, arguments }
+                if self.raw.conventions.arguments != Arguments::Typed =>
+            {
+                (*callee, arguments.clone())
+            }
+            _ => return self.move_expr(id, 0),
+        };
+        let may_spread =
+            self.raw.conventions.arguments == Arguments::CountedOrSpread && arguments.len() == 1;
+        for argument in &mut arguments {
+            *argument = match self.raw.exprs[argument.index()] {
+                Expr::Keyword { name, .. } => {
+                    self.intern(Expr::Keyword { name, value: ExprId::UNKNOWN })
+                }
+                Expr::Spread(_) => self.intern(Expr::Spread(ExprId::UNKNOWN)),
+                Expr::Call { .. } | Expr::Element { .. } if may_spread => {
+                    self.intern(Expr::Spread(ExprId::UNKNOWN))
+                }
+                _ => ExprId::UNKNOWN,
+            };
+        }
+        let callee = self.move_expr(callee, 0);
+        self.simplify(Expr::Call { callee, arguments })
+    }
+
+    fn move_literal(&mut self, literal: &mut Literal) {
+        literal.owner = self.symbol_around(literal.owner, SiteRole::Reference);
+        literal.expected = self.move_expected(literal.expected, 0);
+    }
+
+    /// What a call expects does not keep its arguments, of which the literal is one.
+    fn move_expected(&mut self, id: ExprId, depth: u32) -> ExprId {
+        let mut expr = self.raw.exprs[id.index()].clone();
+        match &mut expr {
+            _ if depth > MAX_NESTING => return ExprId::UNKNOWN,
+            Expr::Argument { call, .. } => *call = self.move_call(*call),
+            Expr::Member { of, .. } => {
+                *of = self.move_expected(*of, depth + 1);
+                if !of.is_known() {
+                    return ExprId::UNKNOWN;
+                }
+            }
+            Expr::Instance { .. } | Expr::Builtin { .. } | Expr::This(_) | Expr::Decl(_) => {
+                return self.move_expr(id, 0);
+            }
+            _ => return ExprId::UNKNOWN,
+        }
+        self.simplify(expr)
     }
 
     fn move_note(&mut self, note: &mut Note) {
@@ -212,7 +249,12 @@ impl Compactor<'_> {
     }
 
     /// Closes the gaps that dropped declarations and names have left.
-    fn renumber(self, mut sites: Vec<Site>, mut runtime: Runtime) -> Facts {
+    fn renumber(
+        self,
+        mut sites: Vec<Site>,
+        mut literals: Vec<Literal>,
+        mut runtime: Runtime,
+    ) -> Facts {
         let Self { raw, mut exprs, mut details, is_kept, .. } = self;
         let mut count = 0;
         let next_id = |&kept: &bool| {
@@ -262,6 +304,10 @@ impl Compactor<'_> {
             rename(&mut site.name);
             site.owner = decl_ids[site.owner.index()];
         }
+        for literal in &mut literals {
+            literal.keys.iter_mut().for_each(|key| rename(&mut key.name));
+            literal.owner = decl_ids[literal.owner.index()];
+        }
         for note in &mut runtime.notes {
             rename(&mut note.name);
             note.owner = decl_ids[note.owner.index()];
@@ -270,6 +316,16 @@ impl Compactor<'_> {
         raw.specifiers.into_iter().for_each(|(name, index)| specifiers[index as usize] = name);
         let mut package = raw.package;
         specifiers.iter_mut().chain([&mut package]).for_each(rename);
-        Facts { names: names.finish(), package, decls, details, exprs, specifiers, sites, runtime }
+        Facts {
+            names: names.finish(),
+            package,
+            decls,
+            details,
+            exprs,
+            specifiers,
+            sites,
+            literals,
+            runtime,
+        }
     }
 }

@@ -14,7 +14,7 @@ use super::locals::scopes::{ScopeKind, Scopes};
 use super::outline::tokens::TokenSinks;
 use super::rules::{ImportRole, Match, Options, Part, Role, Rules, Table};
 use super::runtime::RuntimeState;
-use crate::facts::{Case, Usage};
+use crate::facts::{Case, Literal, Usage};
 use crate::facts::{
     Decl, DeclFlags, DeclId, Detail, Expr, ExprId, NameId, NamesBuilder, Site, SiteRole, Space,
 };
@@ -38,6 +38,7 @@ pub struct Lowering<'a> {
     pub exprs: Vec<Expr>,
     pub specifiers: FxHashMap<NameId, u32>,
     pub sites: Vec<Site>,
+    pub literals: Vec<Literal>,
     pub scopes: Scopes,
     pub sinks: TokenSinks,
     pub assignments: Vec<Assignment>,
@@ -132,6 +133,7 @@ impl<'a> Lowering<'a> {
             exprs,
             specifiers: FxHashMap::default(),
             sites: Vec::new(),
+            literals: Vec::new(),
             scopes: Scopes::new(),
             sinks: TokenSinks::default(),
             assignments: Vec::new(),
@@ -284,6 +286,7 @@ impl<'a> Lowering<'a> {
             | Role::Layout(_)
             | Role::Framework(_)
             | Role::Run(_)
+            | Role::Result(_)
             | Role::Clue(_)
             | Role::Path(_)
             | Role::Text(_) => {}

@@ -15,6 +15,7 @@ mod frameworks;
 mod locals;
 mod lowering;
 mod outline;
+mod results;
 mod rules;
 mod runtime;
 
@@ -31,6 +32,7 @@ pub use expressions::pascal_case;
 pub use frameworks::{RouteNaming, SpelledHandler, SpelledRoute, singular};
 use lowering::Lowering;
 pub use outline::clues::Spotted;
+pub use results::{Fate, ResultUse, Wanted};
 use rules::Rules;
 
 /// What a language tells the extractor.

@@ -203,6 +203,18 @@ bitflags::bitflags! {
         const ENDPOINT = 1 << 47;
         /// An operator, a conversion or a given value, which the compiler uses where no word names it.
         const IMPLICIT = 1 << 48;
+        /// A member that a literal, a constructor's call or an implementation may leave out.
+        const DISPENSABLE = 1 << 52;
+        /// Only its type and those that derive from it may use it.
+        const PROTECTED = 1 << 53;
+        /// All of its project may use it, where an unmarked member is private.
+        const INTERNAL = 1 << 54;
+        /// A class whose generated constructor takes its fields.
+        const FROM_FIELDS = 1 << 55;
+        /// It says that it overrides.
+        const OVERRIDING = 1 << 56;
+        /// A function whose variable has a written type, which decides what it takes.
+        const RETYPED = 1 << 57;
     }
 }
 

@@ -13,6 +13,7 @@ mod detail;
 mod expr;
 mod frameworks;
 mod items;
+mod literal;
 mod names;
 mod outline;
 mod packing;
@@ -37,6 +38,7 @@ pub use frameworks::{
     route_name,
 };
 pub use items::{Block, Examples, Item, ItemKind, Items, Macro, NamedPath};
+pub use literal::{Literal, LiteralKey};
 pub use names::{Case, NameId, Names, NamesBuilder, identifier_words};
 pub use outline::{DetachedPart, Outline, OutlineSymbol, PartKind, SymbolKind};
 pub use packing::{DeltaCoder, IndexCoder};
@@ -80,6 +82,7 @@ pub struct Facts {
     pub specifiers: Vec<NameId>,
     /// In the order of the source.
     pub sites: Vec<Site>,
+    pub literals: Vec<Literal>,
     pub runtime: Runtime,
 }
 
@@ -145,6 +148,7 @@ impl Facts {
         self.decls.len() * (size_of::<Decl>() + NAME_AND_INDEX)
             + self.exprs.len() * size_of::<Expr>() * 3 / 2
             + self.sites.len() * size_of::<Site>()
+            + self.literals.len() * 3 * size_of::<Literal>()
             + self.runtime.notes.len() * size_of::<Note>()
     }
 

@@ -54,6 +54,7 @@ impl Serialize for Facts {
             &self.details,
             &self.specifiers,
             pack_exprs(&self.exprs),
+            &self.literals,
             &self.runtime,
             SiteColumns::of(self),
         )
@@ -63,7 +64,8 @@ impl Serialize for Facts {
 
 impl<'de> Deserialize<'de> for Facts {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (names, package, decls, details, specifiers, exprs, runtime, columns): (
+        let (names, package, decls, details, specifiers, exprs, literals, runtime, columns): (
+            _,
             _,
             _,
             _,
@@ -81,6 +83,7 @@ impl<'de> Deserialize<'de> for Facts {
             specifiers,
             exprs: unpack_exprs(exprs),
             sites: Vec::new(),
+            literals,
             runtime,
         };
         facts.sites = columns

@@ -6,7 +6,7 @@
 
 use super::Language;
 use crate::facts::SymbolKind;
-use crate::link::policy::{Members, Scope};
+use crate::link::policy::Members;
 
 /// The methods that frameworks of any language run on an object that they are given.
 const LIFE_CYCLE: &[&str] = &["render", "build", "body", "run"];
@@ -14,7 +14,9 @@ const LIFE_CYCLE: &[&str] = &["render", "build", "body", "run"];
 pub struct Behaviour {
     pub(super) typing: Typing,
     pub(super) packaging: Packaging,
-
+    pub(super) ambience: Ambience,
+    pub(super) variants: Variants,
+    pub(super) type_imports: TypeImports,
     pub(super) field_values: FieldValues,
     /// What its frameworks add to [`LIFE_CYCLE`].
     pub(super) life_cycle: &'static [&'static str],
@@ -45,6 +47,27 @@ pub(super) enum Packaging {
     Grouped,
 }
 
+/// Which names a file has without importing them.
+pub(super) enum Ambience {
+    /// Also those that the build or a header provides.
+    Configured,
+    /// The language's, and those of its own package.
+    Fixed,
+}
+
+/// What a case of an enum, or a constant in a group, is worth if no value is written.
+pub(super) enum Variants {
+    Named,
+    /// One more than the one before.
+    Numbered,
+}
+
+/// What becomes of an import whose names are only used as types.
+pub(super) enum TypeImports {
+    Kept,
+    Dropped,
+}
+
 /// When the value that a class gives to a field is computed.
 pub(super) enum FieldValues {
     PerInstance,
@@ -62,7 +85,7 @@ pub enum Decorators {
     /// One may make the function something else.
     Replace,
     /// They only say something of it, such as that it overrides another.
-    Annotate { override_mark: &'static str },
+    Annotate,
 }
 
 impl OwnFunctions {
@@ -77,7 +100,9 @@ impl Behaviour {
     pub(super) const DEFAULT: Self = Self {
         typing: Typing::Static,
         packaging: Packaging::Grouped,
-
+        ambience: Ambience::Configured,
+        variants: Variants::Named,
+        type_imports: TypeImports::Kept,
         field_values: FieldValues::PerInstance,
         life_cycle: &[],
         layout_names: &[],
@@ -96,6 +121,21 @@ impl Behaviour {
     /// Whether it takes an ambient declaration to use a name of another file without importing it.
     pub fn must_import_names(&self) -> bool {
         matches!(self.packaging, Packaging::Exporting)
+    }
+
+    /// Whether a name that loses its import is surely gone.
+    pub fn has_no_ambient_names(&self) -> bool {
+        matches!(self.ambience, Ambience::Fixed)
+    }
+
+    /// Whether the place of a case among the others is its value.
+    pub fn numbers_variants(&self) -> bool {
+        matches!(self.variants, Variants::Numbered)
+    }
+
+    /// Whether such an import loads nothing, under the usual settings of its compiler.
+    pub fn drops_imports_of_types(&self) -> bool {
+        matches!(self.type_imports, TypeImports::Dropped)
     }
 
     /// Whether a package is a project. Otherwise it is a folder.
@@ -148,11 +188,6 @@ impl Language {
     /// Whether its routes only describe those that a program serves.
     pub fn only_describes_routes(&self) -> bool {
         self.semantics.frameworks.only_describes
-    }
-
-    /// Whether a bare name can mean a member of the class around it.
-    pub fn names_members_bare(&self) -> bool {
-        self.semantics.scope != Scope::Lexical
     }
 
     /// Whether a method can be declared outside the body of its type.

@@ -7,10 +7,13 @@
 //! Nothing that one file's link works out is shared with another's, except where its imports lead.
 //! So the order of files, and the entry point into a cycle, cannot change a result.
 //!
+//! [`checks`] links a file once more for a report, and says what is wrong with each site.
+//!
 //! A language supplies [`policy::Semantics`]: its module rules, a policy for each question on which
 //! languages differ, and a prelude of standard types that is written in the language itself.
 
 pub mod api;
+pub mod checks;
 mod edges;
 mod frameworks;
 mod limit;

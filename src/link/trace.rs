@@ -30,6 +30,8 @@ pub struct TracedSite {
     pub site: Site,
     pub step: StepId,
     pub edges: Vec<TracedEdge>,
+    /// It calls what certainly does not take its arguments.
+    pub is_misfit: bool,
 }
 
 pub struct TracedEdge {

@@ -11,8 +11,8 @@ use crate::facts::SymbolKind;
 use crate::git::{DirtyFiles, Revision};
 use crate::graph::{Capture, Graph};
 use crate::query::answers::{
-    CypherOptions, Definitions, EntryKind, Explanation, Exploration, ExportFormat, Files, Flows,
-    History, Map, Matches, Reach, Route, Status, Table,
+    Check, CypherOptions, Definitions, EntryKind, Explanation, Exploration, ExportFormat, Files,
+    Flows, History, Map, Matches, Reach, Route, Status, Table,
 };
 use crate::query::{self, Answer, Direction, Surroundings, cypher, diff};
 use crate::render;
@@ -117,6 +117,11 @@ impl Snapshot {
     /// What the graph holds, and what it leaves out.
     pub fn status(&self) -> Result<Answer<Status>> {
         self.ask(query::status)
+    }
+
+    /// The edges that a `[[rule]]` of the settings denies.
+    pub fn check(&self) -> Result<Answer<Check>> {
+        self.ask(query::check)
     }
 
     /// The indexed files at or below `path`.

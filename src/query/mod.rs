@@ -12,6 +12,7 @@ mod export;
 mod flows;
 mod lookup;
 mod map;
+mod rules;
 mod search;
 mod settings_change;
 pub mod store;
@@ -28,6 +29,7 @@ pub use lookup::reach::{Direction, reach};
 pub use lookup::show::show;
 pub(crate) use lookup::surroundings::{Surroundings, surroundings};
 pub use map::map;
+pub use rules::check;
 pub use search::search;
 
 pub mod answers {
@@ -45,6 +47,7 @@ pub mod answers {
     pub use super::lookup::reach::{Reach, Reached};
     pub use super::lookup::show::{Definition, Definitions};
     pub use super::map::answers::*;
+    pub use super::rules::Check;
     pub use super::search::{Match, MatchedLine, Matches};
     pub use super::store::{Collected, Transferred, Verified};
 }

@@ -1,6 +1,6 @@
 //! The text of `merge-check`.
 
-use super::diff::{digest, lay_out};
+use super::diff::{digest, findings, lay_out};
 use super::lines::{CAUTION, Lines, PLACE, STRONG};
 use super::{Render, count};
 use crate::query::answers::MergeCheck;
@@ -21,7 +21,8 @@ impl Render for MergeCheck {
                     .map(|row| vec![(PLACE, row.path.clone()), (CAUTION, row.reason.clone())]),
             );
         }
-        lay_out(&digest::broken(&self.broken), out);
+        lay_out(&findings::broken(&self.broken), out);
+        lay_out(&findings::suspected(&self.suspected), out);
         lay_out(&digest::problems("Not analysed", &self.unanalysed), out);
         lay_out(&digest::problems("Changed settings", &self.settings), out);
     }

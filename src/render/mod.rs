@@ -10,6 +10,7 @@ pub mod affected;
 mod audit;
 mod cache;
 mod callers;
+mod check;
 mod cypher;
 pub mod diff;
 mod explain;

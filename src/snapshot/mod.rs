@@ -26,6 +26,7 @@ pub use catalog::{Catalog, State};
 pub use gc::KEEP_UNUSED_FOR;
 pub use progress::{Progress, Stage};
 pub use records::{Content, FileEntry, IndexReader, Skip, Snapshot, Source};
+pub use rules::architecture::ArchitectureRule;
 pub use rules::settings::{FileKind, SETTINGS_PATH, Settings};
 pub use rules::suites::SuiteSettings;
 pub use rules::{Exclusion, Extent, Filter, Rules};

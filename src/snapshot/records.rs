@@ -365,7 +365,7 @@ impl<'s> IndexReader<'s> {
         self.entries(self.reader_numbers(key)?)
     }
 
-    pub(super) fn entries(&self, numbers: impl IntoIterator<Item = u32>) -> Result<Vec<FileEntry>> {
+    pub fn entries(&self, numbers: impl IntoIterator<Item = u32>) -> Result<Vec<FileEntry>> {
         let mut entries = Vec::new();
         for number in numbers {
             entries.extend(self.numbered(number)?);

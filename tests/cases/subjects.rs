@@ -54,6 +54,18 @@ pub const SUBJECTS: &[Subject] = &[
         could_find: Answers::was_ever_there,
     },
     Subject {
+        present: "suspected",
+        absent: None,
+        find: |answers| listed(answers, "suspected"),
+        could_find: Answers::was_ever_there,
+    },
+    Subject {
+        present: "flagged",
+        absent: Some("not_flagged"),
+        find: |answers| ["broken", "suspected"].iter().flat_map(|it| listed(answers, it)).collect(),
+        could_find: Answers::was_ever_there,
+    },
+    Subject {
         present: "tests",
         absent: Some("no_tests"),
         find: tests,

@@ -54,7 +54,7 @@ enum Gate {
     Suspected,
     /// A change to the public API that asks for a major version
     Api,
-    /// A new edge that a [[rule]] denies
+    /// A new edge that a `[[rule]]` denies
     Rules,
     /// A changed function that no test reaches
     Untested,

@@ -5,6 +5,7 @@ mod affected;
 mod cache;
 mod callees;
 mod callers;
+mod check;
 mod completions;
 mod cypher;
 mod diff;
@@ -57,6 +58,7 @@ pub enum Command {
     Flows(flows::Arguments),
     Map(map::Arguments),
     Diff(diff::Arguments),
+    Check(check::Arguments),
     MergeCheck(merge_check::Arguments),
     History(history::Arguments),
     #[command(subcommand)]
@@ -94,6 +96,7 @@ pub fn run(context: &Context, command: &Command) -> Result<ExitCode> {
         Command::Flows(arguments) => flows::run(context, arguments),
         Command::Map(arguments) => map::run(context, arguments),
         Command::Diff(arguments) => diff::run(context, arguments),
+        Command::Check(arguments) => check::run(context, arguments),
         Command::MergeCheck(arguments) => merge_check::run(context, arguments),
         Command::History(arguments) => history::run(context, arguments),
         Command::Hooks(command) => hooks::run(context, command),

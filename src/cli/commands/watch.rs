@@ -109,7 +109,13 @@ impl Reporter<'_> {
                 // The top of a long report has scrolled away by now.
                 let (changed, broken) = (diff.body.changes.len(), diff.body.broken.len());
                 let tests = affected.body.tests.len();
-                let tally = format!("Changed: {changed}. Broken: {broken}. Test files: {tests}.");
+                let suspected = match diff.body.suspected.len() {
+                    0 => String::new(),
+                    rows => format!(" Suspected: {rows}."),
+                };
+                let tally = format!(
+                    "Changed: {changed}. Broken: {broken}.{suspected} Test files: {tests}."
+                );
                 let style = if broken == 0 { FAINT } else { BAD };
                 say(style, &format!("── {tally} Waiting for changes ──\n"))?;
             }

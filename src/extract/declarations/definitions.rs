@@ -187,6 +187,7 @@ impl<'a> Lowering<'a> {
                 let written = self.lower_part(found, Part::Type, Want::TYPE);
                 let expected = written.or(self.expected_of_member(id));
                 self.current().flags |= definition.rule.flags;
+                self.current().flags.set(DeclFlags::RETYPED, written.is_present());
                 self.fill(definition, expected, found.has(Options::BINDS_THIS));
             }
             None => {
@@ -290,6 +291,9 @@ impl<'a> Lowering<'a> {
             DeclKind::Function | DeclKind::Test => self.function_body(found, expected),
             DeclKind::Variable | DeclKind::TypeAlias | DeclKind::Macro => {
                 self.frame.in_body |= kind == DeclKind::Macro;
+                if found.get(Part::Value).is_some() && self.is_member(id) {
+                    self.current().flags |= DeclFlags::DISPENSABLE;
+                }
                 let value =
                     self.lower_part(found, Part::Value, Want::expecting(written.or(expected)));
                 let value = self.follow_steps(value, found.rule.via);
@@ -361,6 +365,7 @@ impl<'a> Lowering<'a> {
             self.current().bases.push(base);
         }
         self.drafts[id.index()].expected_result = expected;
+        self.note_literal(found, found.node, expected);
         let Some(body) = found
             .get(Part::Body)
             .or((kind == DeclKind::Record || found.has(Options::BODILESS)).then_some(found.node))

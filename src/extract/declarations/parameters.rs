@@ -283,7 +283,11 @@ impl<'a> Lowering<'a> {
             && !annotation.is_present()
             && !flags.contains(ParameterFlags::REST)
         {
-            self.push(Expr::ParameterOf { function: expected, index })
+            let contextual = self.push(Expr::ParameterOf { function: expected, index });
+            if self.current().flags.contains(DeclFlags::RETYPED) {
+                self.current().parameters[index as usize].annotation = contextual;
+            }
+            contextual
         } else {
             ExprId::UNKNOWN
         };

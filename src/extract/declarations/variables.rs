@@ -52,6 +52,9 @@ impl<'a> Lowering<'a> {
             DeclFlags::SYMBOL,
             self.is_shown(found, DeclKind::Variable) && !flags.contains(DeclFlags::PROTOTYPE),
         );
+        if found.get(Part::Value).is_some() && self.scopes.kind() == ScopeKind::Members {
+            flags |= DeclFlags::DISPENSABLE;
+        }
         let outer_frame = self.frame;
         let early =
             single_name.filter(|&name| !is_local && self.tree.text(name) != "_").map(|node| {

@@ -27,6 +27,7 @@ impl<'a> Lowering<'a> {
         let in_header = std::mem::replace(&mut self.frame.in_header, false);
         if found.has(Options::PROPS) {
             let props = self.push(Expr::Argument { call, index: 0 });
+            self.note_literal(found, found.node, props);
             self.lower_rest(found, Want::expecting(props));
             arguments.push(self.push(Expr::Spread(ExprId::UNKNOWN)));
         } else {
@@ -218,7 +219,9 @@ impl<'a> Lowering<'a> {
         if let Some(site) = self.site_naming(instance, sites_before) {
             site.role = SiteRole::Call;
         }
-        self.lower_children(found.get(Part::Body).unwrap_or(found.node), Want::expecting(instance));
+        let body = found.get(Part::Body).unwrap_or(found.node);
+        self.note_literal(found, body, instance);
+        self.lower_children(body, Want::expecting(instance));
         instance
     }
 

@@ -4,6 +4,7 @@ mod blocks;
 mod calls;
 mod conditions;
 mod embedded;
+mod literals;
 mod names;
 pub mod qualified;
 mod strings;

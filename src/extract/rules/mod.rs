@@ -20,7 +20,7 @@ use crate::syntax::{
 pub use frameworks::{FrameworkProperties, FrameworkRole};
 pub use options::Options;
 pub use vocabulary::{
-    BindRole, ImportRole, Layout, Part, PathRole, Role, RunRole, TestRole, TextRole,
+    BindRole, ImportRole, Layout, Part, PathRole, ResultRole, Role, RunRole, TestRole, TextRole,
 };
 use vocabulary::{part_named, role_named};
 
@@ -36,7 +36,8 @@ pub struct Rule {
     /// Steps that are applied to the value: `a` is a member, `a()` a call of it, `a?` the member
     /// if there is one, `()` a call, `a|b` whichever is known, and `*` the items of a collection.
     pub via: &'static str,
-    /// The names, with spaces between them, of the parameters of a lambda that lists none.
+    /// The names, with spaces between them, of the parameters of a lambda that lists none, or of
+    /// the keys that a literal has unwritten.
     pub implicit: &'static str,
     /// What goes before a name that the rule makes: an import's specifier, or the field of a reader.
     pub prefix: &'static str,
@@ -137,14 +138,17 @@ pub enum Table {
     Runtime,
     Clues,
     Paths,
+    Results,
 }
+
+const TABLES: usize = Table::Results as usize + 1;
 
 pub struct Rules {
     pub grammar: Grammar,
     pub rules: Vec<Rule>,
     pub has_texts: bool,
     /// For each node kind and each [`Table`].
-    by_kind: Vec<[Option<Box<Candidates>>; 10]>,
+    by_kind: Vec<[Option<Box<Candidates>>; TABLES]>,
 }
 
 /// The indexes of the rules to try, in order.
@@ -158,7 +162,7 @@ impl Rules {
     pub fn compile(syntax: &Syntax) -> Result<Self, String> {
         let language = (syntax.grammar)();
         let mut lexicon = Lexicon::new(language.clone());
-        let mut by_kind: Vec<[Option<Box<Candidates>>; 10]> = Vec::new();
+        let mut by_kind: Vec<[Option<Box<Candidates>>; TABLES]> = Vec::new();
         by_kind.resize_with(language.node_kind_count(), Default::default);
         let mut rules = Vec::new();
         let code = syntax.code_queries.iter().map(|&text| (text, false));
@@ -173,6 +177,7 @@ impl Rules {
                     Role::Text(_) => Table::Texts,
                     Role::Path(_) => Table::Paths,
                     Role::Run(_) => Table::Runtime,
+                    Role::Result(_) => Table::Results,
                     Role::Clue(_) => Table::Clues,
                     _ if is_type => Table::Types,
                     _ => Table::Code,

@@ -18,7 +18,7 @@ bitflags::bitflags! {
         const FIELD = 1 << 5;
         /// The name is not an edge.
         const QUIET = 1 << 6;
-        /// A call's children are the fields of its one argument, as in JSX.
+        /// Its children are the fields of a literal. For a call that is its one argument, as in JSX.
         const PROPS = 1 << 7;
         /// The call runs the constructor of what it names, as `super(...)` does.
         const CHAINED = 1 << 8;
@@ -115,5 +115,7 @@ bitflags::bitflags! {
         const TRANSLATED = 1 << 53;
         /// The keywords of the call may name fields of what it makes or looks for.
         const KEYWORD_FIELDS = 1 << 54;
+        /// A promise does there as well as a value.
+        const EITHER = 1 << 55;
     }
 }

@@ -111,6 +111,7 @@ pub enum Role {
     Framework(FrameworkRole),
     Text(TextRole),
     Run(RunRole),
+    Result(ResultRole),
     /// Says something of the file's tests. Its text is the rule's `name`, or with `text` its own.
     Clue(ClueKind),
     Path(PathRole),
@@ -130,6 +131,18 @@ pub enum PathRole {
     List,
     /// A directive whose further words are paths beside its file.
     Embed,
+}
+
+/// What a node does with the result of the call that is its `@item`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResultRole {
+    /// Waits for it, as for a promise.
+    Awaited,
+    Dropped,
+    /// Hands it on whole, however many values it has.
+    Forwarded,
+    /// Takes one value for each `@name`, or for each child of the `@pattern`.
+    Taken,
 }
 
 /// What a node does when it runs, beside its role as code.
@@ -382,6 +395,10 @@ pub fn role_named(label: &str) -> Option<Role> {
         "run.set_doc" => Run(RunRole::SetDoc),
         "run.words" => Run(RunRole::Words),
         "run.prose" => Run(RunRole::Prose),
+        "result.awaited" => Result(ResultRole::Awaited),
+        "result.dropped" => Result(ResultRole::Dropped),
+        "result.forwarded" => Result(ResultRole::Forwarded),
+        "result.taken" => Result(ResultRole::Taken),
         "clue.tests" => Clue(ClueKind::Tests),
         "clue.shared_setup" => Clue(ClueKind::SharedSetup),
         "clue.runs_whole" => Clue(ClueKind::RunsWhole),

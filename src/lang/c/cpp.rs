@@ -9,9 +9,9 @@ use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    BaseList, Callable, Calls, EnumValues, Externals, Imports, Inheritance, Members, Namespaces,
-    Overloads, Overriding, Parts, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames,
-    Types,
+    Arity, BaseList, Callable, Calls, Checks, EnumValues, Externals, Imports, Inheritance, Members,
+    Namespaces, Overloads, Overriding, Parts, Privacy, Scope, Semantics, Standard, TopLevel,
+    TypeArguments, TypeNames, Types,
 };
 use crate::syntax::Reading;
 
@@ -66,12 +66,18 @@ static SEMANTICS: Semantics = Semantics {
         overriding: Overriding::Unrestricted,
         ..Inheritance::DEFAULT
     },
-    calls: Calls { callable: Callable::Operator("operator()"), ..Calls::DEFAULT },
+    calls: Calls {
+        callable: Callable::Operator("operator()"),
+        arity: Arity::Likely,
+        ..Calls::DEFAULT
+    },
     types: Types {
         enum_values: EnumValues::Cases,
         externals: Externals::CapitalisedMembers,
         ..Types::DEFAULT
     },
+    // A friend may use what is private.
+    checks: Checks { privacy: Privacy::File, hold_in: |_| false, ..Checks::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::{Conventions, Syntax};
 use crate::facts::Mentions;
-use crate::lang::behaviour::Behaviour;
+use crate::lang::behaviour::{Behaviour, Variants};
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -65,7 +65,7 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
+static BEHAVIOUR: Behaviour = Behaviour { variants: Variants::Numbered, ..Behaviour::DEFAULT };
 
 fn is_header(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| {

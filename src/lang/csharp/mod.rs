@@ -11,12 +11,12 @@ use std::sync::LazyLock;
 
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
 use crate::facts::Mentions;
-use crate::lang::behaviour::Behaviour;
+use crate::lang::behaviour::{Behaviour, Variants};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    Arity, BaseList, Callable, Calls, EnumValues, ExtensionFunctions, Externals, Imports,
-    Inheritance, Members, Namespaces, Overloads, Overriding, Parts, Root, Scope, Semantics,
-    Standard, TopLevel, TypeArguments, TypeNames, Types,
+    self, Arity, BaseList, Callable, Calls, Checks, Duties, EnumValues, ExtensionFunctions,
+    Externals, Imports, Inheritance, Members, Namespaces, Overloads, Overriding, Parts, Privacy,
+    Root, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
 };
 use crate::link::{Frameworks, SourceFile, Stubs};
 use modules::Modules;
@@ -94,7 +94,14 @@ static SEMANTICS: Semantics = Semantics {
         ..Types::DEFAULT
     },
     frameworks: Frameworks { stubs: Some(&STUBS), ..razor::views::FRAMEWORKS },
+    checks: Checks {
+        privacy: Privacy::TypeByDefault,
+        duties: Duties::Checked,
+        decorators: policy::Decorators::Annotate,
+        promises: &["Task", "ValueTask"],
+        ..Checks::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
+static BEHAVIOUR: Behaviour = Behaviour { variants: Variants::Numbered, ..Behaviour::DEFAULT };

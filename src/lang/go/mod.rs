@@ -16,11 +16,11 @@ use std::sync::LazyLock;
 use crate::extract::{Arguments, Conventions, Syntax};
 use crate::facts::Mentions;
 use crate::facts::SymbolKind;
-use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
+use crate::lang::behaviour::{Ambience, Behaviour, Decorators, OwnFunctions, Variants};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    Arity, Calls, Construction, Externals, Inheritance, Linearization, Members, Semantics,
-    Standard, Types,
+    self, Arity, Calls, Checks, Construction, Externals, Inheritance, Linearization, Members,
+    Semantics, Standard, Types,
 };
 use crate::link::{Frameworks, Server, SourceFile, Stubs};
 use modules::Modules;
@@ -35,6 +35,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/go/contracts.scm"),
         include_str!("../../../queries/go/strings.scm"),
         include_str!("../../../queries/go/paths.scm"),
+        include_str!("../../../queries/go/results.scm"),
         include_str!("../../../queries/go/templates.scm"),
         include_str!("../../../queries/go/clues.scm"),
     ],
@@ -71,6 +72,7 @@ static SEMANTICS: Semantics = Semantics {
         stubs: Some(&STUBS),
         ..Frameworks::NONE
     },
+    checks: Checks { results: policy::Results::Lists, ..Checks::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -82,5 +84,7 @@ static BEHAVIOUR: Behaviour = Behaviour {
         decorators: Decorators::Replace,
     }),
     layout_names: &["pkg", "internal"],
+    ambience: Ambience::Fixed,
+    variants: Variants::Numbered,
     ..Behaviour::DEFAULT
 };

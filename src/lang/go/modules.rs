@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::manifest::module_key;
 use super::package_names::PACKAGE_NAMES;
 use crate::base::paths;
-use crate::facts::{DeclKind, Space, UNNAMED_IMPORT};
+use crate::facts::{DeclFlags, DeclKind, Space, UNNAMED_IMPORT};
 use crate::link::policy::{ModuleRules, PackageNames};
 use crate::link::{DeclRef, Key, Linker, Lookup, Reader, Resolution, SourceFile, Ty};
 
@@ -114,6 +114,16 @@ impl ModuleRules for Modules {
             }
         }
         linker.found(&decls)
+    }
+
+    fn reaches<'a>(
+        &self,
+        _: &mut Reader<'a>,
+        scope: DeclRef<'a>,
+        decl: DeclRef<'a>,
+    ) -> Option<bool> {
+        let package = |it: DeclRef| package_of(it.file, it.file.facts.name(it.file.facts.package));
+        Some(decl.has(DeclFlags::EXPORTED) || package(scope) == package(decl))
     }
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use super::dependencies::DEPENDENCIES;
 use super::modules::Modules;
 use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Syntax};
-use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions};
+use crate::lang::behaviour::{Ambience, Behaviour, Decorators, OwnFunctions};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    Arity, Branches, Callable, Calls, Externals, Inheritance, Namespaces, Overloads, Overriding,
-    Primitive, Root, Scope, Semantics, Standard, TopLevel, Types,
+    self, Arity, Branches, Callable, Calls, Checks, Duties, Externals, Inheritance, Namespaces,
+    Overloads, Overriding, Primitive, Privacy, Root, Scope, Semantics, Standard, TopLevel, Types,
 };
 use crate::link::{Frameworks, SourceFile, Stubs};
 
@@ -25,6 +25,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/java/strings.scm"),
         include_str!("../../../queries/java/clues.scm"),
         include_str!("../../../queries/java/paths.scm"),
+        include_str!("../../../queries/java/results.scm"),
     ],
     include_str!("../../../queries/java/types.scm"),
     Conventions {
@@ -64,6 +65,13 @@ pub(super) static SEMANTICS: Semantics = Semantics {
         with_settings: super::settings::fill_in,
         ..Frameworks::NONE
     },
+    checks: Checks {
+        privacy: Privacy::Type,
+        duties: Duties::Checked,
+        decorators: policy::Decorators::Annotate,
+        promises: &["Future", "CompletableFuture", "CompletionStage", "Mono", "Flux", "Uni"],
+        ..Checks::DEFAULT
+    },
     ..Semantics::new(&Modules::Java, || &PRELUDE)
 };
 
@@ -90,7 +98,8 @@ static BEHAVIOUR: Behaviour = Behaviour {
         is_own_name: |name, _, source| {
             name.contains(char::is_uppercase) || source.contains(OVERRIDE)
         },
-        decorators: Decorators::Annotate { override_mark: OVERRIDE },
+        decorators: Decorators::Annotate,
     }),
+    ambience: Ambience::Fixed,
     ..Behaviour::DEFAULT
 };

@@ -9,9 +9,9 @@ use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    BaseList, Callable, Calls, Construction, ExtensionFunctions, Externals, Inheritance,
-    Namespaces, Overloads, Overriding, Root, Scope, Semantics, Standard, TopLevel, TypeArguments,
-    TypeNames, Types,
+    self, Arity, BaseList, Callable, Calls, Checks, Construction, Duties, ExtensionFunctions,
+    Externals, Inheritance, Namespaces, Overloads, Overriding, Privacy, Root, Scope, Semantics,
+    Standard, TopLevel, TypeArguments, TypeNames, Types,
 };
 use crate::link::{Frameworks, SourceFile, Stubs};
 
@@ -74,13 +74,23 @@ static SEMANTICS: Semantics = Semantics {
         overriding: Overriding::AmongVisible,
         ..Inheritance::DEFAULT
     },
-    calls: Calls { callable: Callable::SingleMethodOr("invoke"), ..Calls::DEFAULT },
+    calls: Calls {
+        callable: Callable::SingleMethodOr("invoke"),
+        arity: Arity::Likely,
+        ..Calls::DEFAULT
+    },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
     dependencies: &DEPENDENCIES,
     frameworks: Frameworks {
         stubs: Some(&STUBS),
         with_settings: super::settings::fill_in,
         ..Frameworks::NONE
+    },
+    checks: Checks {
+        privacy: Privacy::Type,
+        duties: Duties::Likely,
+        decorators: policy::Decorators::Annotate,
+        ..Checks::DEFAULT
     },
     ..Semantics::new(&Modules::Kotlin, || &PRELUDE)
 };

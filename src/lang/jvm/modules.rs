@@ -67,6 +67,23 @@ impl ModuleRules for Modules {
         }
     }
 
+    /// What Java leaves unmarked is its package's, and so is what it protects.
+    fn reaches<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        scope: DeclRef<'a>,
+        decl: DeclRef<'a>,
+    ) -> Option<bool> {
+        if !decl.file.follows(&java::SEMANTICS)
+            || decl.has(DeclFlags::PRIVATE)
+            || decl.parent().kind() == DeclKind::Interface
+        {
+            return None;
+        }
+        let is_near = reader.package(scope.file) == reader.package(decl.file);
+        (is_near || !decl.has(DeclFlags::EXPORTED)).then_some(is_near)
+    }
+
     /// What is no variable and no class starts a fully qualified name.
     fn ambient<'a>(
         &self,

@@ -9,9 +9,9 @@ use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    BaseList, Callable, Calls, ClassName, Construction, ExtensionFunctions, Externals, Inheritance,
-    Linearization, Namespaces, Naming, Overloads, Overriding, Root, Scope, Semantics, Standard,
-    TopLevel, TypeArguments, TypeNames, Types,
+    Arity, BaseList, Callable, Calls, Checks, ClassName, Construction, Duties, ExtensionFunctions,
+    Externals, Inheritance, Linearization, Namespaces, Naming, Overloads, Overriding, Privacy,
+    Root, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
 };
 
 pub static SCALA: Language =
@@ -64,9 +64,11 @@ static SEMANTICS: Semantics = Semantics {
     calls: Calls {
         naming: Naming::CallsNullary,
         callable: Callable::Operator("apply"),
+        arity: Arity::Likely,
         ..Calls::DEFAULT
     },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
+    checks: Checks { privacy: Privacy::Type, duties: Duties::Likely, ..Checks::DEFAULT },
     ..Semantics::new(&Modules::Scala, || &PRELUDE)
 };
 

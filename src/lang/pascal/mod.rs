@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Results, Syntax};
 use crate::facts::Case;
 use crate::facts::Mentions;
-use crate::lang::behaviour::Behaviour;
+use crate::lang::behaviour::{Behaviour, Variants};
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -91,4 +91,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
+static BEHAVIOUR: Behaviour = Behaviour { variants: Variants::Numbered, ..Behaviour::DEFAULT };

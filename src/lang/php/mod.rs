@@ -14,8 +14,8 @@ use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Branches, Callable, Calls, ClassName, Construction, ForeignValues, Imports, Inheritance,
-    Linearization, Namespaces, Semantics, Standard, TopLevel, Types,
+    self, Arity, Branches, Callable, Calls, Checks, ClassName, Construction, Duties, ForeignValues,
+    Imports, Inheritance, Linearization, Namespaces, Privacy, Semantics, Standard, TopLevel, Types,
 };
 use modules::Modules;
 
@@ -66,7 +66,11 @@ static SEMANTICS: Semantics = Semantics {
     class_name: ClassName::StaticsOrNamespace,
     construction: Construction::Initialiser("__construct"),
     inheritance: Inheritance { order: Linearization::LastFirst, ..Inheritance::DEFAULT },
-    calls: Calls { callable: Callable::Operator("__invoke"), ..Calls::DEFAULT },
+    calls: Calls {
+        callable: Callable::Operator("__invoke"),
+        arity: Arity::Likely,
+        ..Calls::DEFAULT
+    },
     types: Types {
         branches: Branches::Alike,
         // The classes of a package are in a namespace.
@@ -76,6 +80,12 @@ static SEMANTICS: Semantics = Semantics {
         ..Types::DEFAULT
     },
     frameworks: laravel::FRAMEWORKS,
+    checks: Checks {
+        privacy: Privacy::Type,
+        duties: Duties::Checked,
+        decorators: policy::Decorators::Annotate,
+        ..Checks::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

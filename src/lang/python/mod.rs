@@ -22,11 +22,11 @@ use std::sync::LazyLock;
 use crate::base::paths;
 use crate::extract::{Conventions, Locals, Namesakes, Receiver, Results, Syntax};
 use crate::facts::Mentions;
-use crate::lang::behaviour::{Behaviour, FieldValues, OwnFunctions, Typing};
+use crate::lang::behaviour::{Ambience, Behaviour, FieldValues, OwnFunctions, Typing};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    Arity, Callable, Calls, Construction, Containers, ForeignValues, Generics, Inheritance,
-    Linearization, Overloads, Root, Semantics, Standard, Types,
+    self, Arity, Callable, Calls, Checks, Construction, Containers, Duties, ForeignValues,
+    Generics, Inheritance, Linearization, Overloads, Root, Semantics, Standard, Types,
 };
 use crate::link::{Frameworks, SourceFile, Stubs};
 use modules::Modules;
@@ -49,6 +49,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/python/strings.scm"),
         include_str!("../../../queries/python/paths.scm"),
         include_str!("../../../queries/python/runtime.scm"),
+        include_str!("../../../queries/python/results.scm"),
         include_str!("../../../queries/python/templates.scm"),
     ],
     include_str!("../../../queries/python/types.scm"),
@@ -150,6 +151,12 @@ static SEMANTICS: Semantics = Semantics {
         ],
         ..Frameworks::NONE
     },
+    checks: Checks {
+        duties: Duties::Likely,
+        results: policy::Results::Tuples,
+        promises: &["Coroutine"],
+        ..Checks::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -160,6 +167,7 @@ static BEHAVIOUR: Behaviour = Behaviour {
     passes_on,
     own_functions: Some(OwnFunctions::UNDERSCORED),
     layout_names: &["__init__"],
+    ambience: Ambience::Fixed,
     ..Behaviour::DEFAULT
 };
 

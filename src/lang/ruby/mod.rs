@@ -15,9 +15,9 @@ use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    BaseList, Callable, Calls, ClassName, Construction, ForeignValues, Imports, Inheritance,
-    Linearization, Members, Namespaces, Naming, Overriding, Parts, Root, Scope, Semantics,
-    Standard, TopLevel, TypeNames, Types,
+    Arity, BaseList, Callable, Calls, Checks, ClassName, Construction, ForeignValues, Imports,
+    Inheritance, Linearization, Members, Namespaces, Naming, Overriding, Parts, Privacy, Root,
+    Scope, Semantics, Standard, TopLevel, TypeNames, Types,
 };
 use modules::Modules;
 
@@ -86,10 +86,12 @@ static SEMANTICS: Semantics = Semantics {
     calls: Calls {
         naming: Naming::CallsAlways,
         callable: Callable::Operator("call"),
+        arity: Arity::Likely,
         ..Calls::DEFAULT
     },
     types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
     frameworks: rails::FRAMEWORKS,
+    checks: Checks { privacy: Privacy::Receiver, ..Checks::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -16,8 +16,8 @@ use crate::extract::{Arguments, Conventions, Syntax};
 use crate::lang::behaviour::{Behaviour, Decorators, OwnFunctions, Packaging};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    Arity, Branches, Calls, Construction, Members, Namespaces, Overloads, Root, Semantics,
-    Standard, TopLevel, Types,
+    self, Arity, Branches, Calls, Checks, Construction, Duties, Members, Namespaces, Overloads,
+    Root, Semantics, Standard, TopLevel, Types,
 };
 use crate::link::{Frameworks, SourceFile, Stubs};
 use modules::Modules;
@@ -32,6 +32,7 @@ static SYNTAX: Syntax = Syntax::new(
         include_str!("../../../queries/rust/strings.scm"),
         include_str!("../../../queries/rust/paths.scm"),
         include_str!("../../../queries/rust/runtime.scm"),
+        include_str!("../../../queries/rust/results.scm"),
     ],
     include_str!("../../../queries/rust/types.scm"),
     Conventions {
@@ -65,6 +66,12 @@ static SEMANTICS: Semantics = Semantics {
     calls: Calls { arity: Arity::Undecorated, ..Calls::DEFAULT },
     types: Types { branches: Branches::Alike, ..Types::DEFAULT },
     frameworks: Frameworks { stubs: Some(&STUBS), ..Frameworks::NONE },
+    checks: Checks {
+        duties: Duties::Checked,
+        decorators: policy::Decorators::MayImplement,
+        results: policy::Results::Tuples,
+        ..Checks::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

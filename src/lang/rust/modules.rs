@@ -32,6 +32,9 @@ const PRELUDE_CRATES: &[&str] = &[
     "serde_json",
 ];
 
+/// Modules may declare each other in a ring.
+const MAX_NESTING: usize = 128;
+
 pub(super) struct Modules;
 
 impl ModuleRules for Modules {
@@ -142,6 +145,33 @@ impl ModuleRules for Modules {
             outer(scope).map(|id| DeclRef { id, ..importer })
         })
         .any(|scope| scope.id == module.id)
+    }
+
+    fn reaches<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        scope: DeclRef<'a>,
+        decl: DeclRef<'a>,
+    ) -> Option<bool> {
+        let holder = decl.parent();
+        let is_as_open_as_holder = holder.kind() == DeclKind::Interface
+            || holder.has(DeclFlags::VARIANT)
+            || (holder.kind() == DeclKind::Impl && !holder.decl().bases.is_empty());
+        if is_as_open_as_holder || decl.kind() == DeclKind::Macro {
+            return Some(true);
+        } else if decl.has(DeclFlags::EXPORTED) {
+            let mut root = |file| &module_tree::crate_root(reader, file).path;
+            return Some(!decl.has(DeclFlags::PRIVATE) || root(scope.file) == root(decl.file));
+        }
+        let home = std::iter::successors(Some(holder), |it| Some(it.parent()));
+        let home = home.take(MAX_NESTING).find(|it| it.kind().is_module())?;
+        let outwards = std::iter::successors(Some(scope), |it| match it.kind() {
+            DeclKind::File => module_tree::parent(reader, it.file),
+            _ => Some(it.parent()),
+        });
+        Some(
+            outwards.take(MAX_NESTING).any(|outer| outer == home) || self.sees_private(scope, home),
+        )
     }
 
     fn prelude_name<'a>(&self, module: &str, name: &'a str) -> Option<Cow<'a, str>> {

@@ -15,9 +15,9 @@ use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    BaseList, Callable, Calls, Construction, EnumValues, Externals, Imports, Inheritance, Members,
-    Namespaces, Overloads, Overriding, Parts, Root, Scope, Semantics, Standard, TopLevel,
-    TypeArguments, TypeNames, Types,
+    Arity, BaseList, Callable, Calls, Checks, Construction, EnumValues, Externals, Imports,
+    Inheritance, Members, Namespaces, Overloads, Overriding, Parts, Privacy, Root, Scope,
+    Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
 };
 use crate::syntax::Translation;
 use modules::Modules;
@@ -77,12 +77,17 @@ static SEMANTICS: Semantics = Semantics {
         overriding: Overriding::OfVisible,
         ..Inheritance::DEFAULT
     },
-    calls: Calls { callable: Callable::Operator("callAsFunction"), ..Calls::DEFAULT },
+    calls: Calls {
+        callable: Callable::Operator("callAsFunction"),
+        arity: Arity::Likely,
+        ..Calls::DEFAULT
+    },
     types: Types {
         enum_values: EnumValues::Cases,
         externals: Externals::Classes,
         ..Types::DEFAULT
     },
+    checks: Checks { privacy: Privacy::File, ..Checks::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -26,6 +26,7 @@ pub const fn syntax(translate: fn(&str) -> Result<Translation, ParseFailure>) ->
             CLIENTS,
             STRINGS,
             super::PATHS,
+            super::RESULTS,
         ],
         TYPES,
         Conventions { reading: Reading::Translated(translate), ..CONVENTIONS },

@@ -29,12 +29,12 @@ use std::sync::LazyLock;
 
 use crate::extract::{Conventions, Locals, Namesakes, Results, Syntax};
 use crate::facts::Mentions;
-use crate::lang::behaviour::{Behaviour, OwnFunctions, Packaging, Typing};
+use crate::lang::behaviour::{Behaviour, OwnFunctions, Packaging, TypeImports, Typing, Variants};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Arity, Awaiting, Callable, Calls, Construction, ForeignValues, Members, Overloads, Semantics,
-    Standard, TopLevel, Types,
+    Arity, Awaiting, Callable, Calls, Checks, Construction, Duties, ForeignValues, Members,
+    Overloads, Privacy, Semantics, Standard, TopLevel, Types,
 };
 use modules::Modules;
 
@@ -66,6 +66,7 @@ const CONTRACTS: &str = include_str!("../../../queries/typescript/contracts.scm"
 const STRINGS: &str = include_str!("../../../queries/typescript/strings.scm");
 const PATHS: &str = include_str!("../../../queries/typescript/paths.scm");
 const RUNTIME: &str = include_str!("../../../queries/typescript/runtime.scm");
+const RESULTS: &str = include_str!("../../../queries/typescript/results.scm");
 const CLUES: &str = include_str!("../../../queries/typescript/clues.scm");
 const TYPES: &str = include_str!("../../../queries/typescript/types.scm");
 
@@ -101,6 +102,7 @@ pub static PLAIN: Syntax = Syntax::new(
         STRINGS,
         PATHS,
         RUNTIME,
+        RESULTS,
         CLUES,
     ],
     TYPES,
@@ -123,6 +125,7 @@ static WITH_JSX: Syntax = Syntax::new(
         STRINGS,
         PATHS,
         RUNTIME,
+        RESULTS,
         CLUES,
     ],
     TYPES,
@@ -159,6 +162,13 @@ static SEMANTICS: Semantics = Semantics {
     },
     dependencies: &dependencies::DEPENDENCIES,
     frameworks: conventions::FRAMEWORKS,
+    checks: Checks {
+        privacy: Privacy::Type,
+        duties: Duties::Checked,
+        promises: &["Promise"],
+        hold_in: is_typed,
+        ..Checks::DEFAULT
+    },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -169,6 +179,8 @@ static BEHAVIOUR: Behaviour = Behaviour {
     is_public_unmarked: |member| !member.starts_with('#'),
     own_functions: Some(OwnFunctions::UNDERSCORED),
     layout_names: &["index"],
+    variants: Variants::Numbered,
+    type_imports: TypeImports::Dropped,
     ..Behaviour::DEFAULT
 };
 

@@ -79,7 +79,11 @@ pub fn trace_line<'a>(
         let step = trace.borrow_mut().end();
         if let Some(step) = step.filter(|_| site.line == line) {
             let edges = writer.links.edges[earlier..].iter().map(|link| writer.traced(link));
-            trace.borrow_mut().sites.push(TracedSite { site: *site, step, edges: edges.collect() });
+            let edges = edges.collect();
+            let tracer = writer.linker.reader.tracer.take();
+            let is_misfit = writer.is_misfit(site);
+            writer.linker.reader.tracer = tracer;
+            trace.borrow_mut().sites.push(TracedSite { site: *site, step, edges, is_misfit });
         }
     }
 }
@@ -99,7 +103,7 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(linker: Linker<'a>) -> Self {
+    pub(super) fn new(linker: Linker<'a>) -> Self {
         Self {
             file: linker.file,
             linker,
@@ -113,7 +117,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Works out what the sites rest on. Returns [`Linked::imports`].
-    fn prepare(&mut self) -> Vec<(u64, u64)> {
+    pub(super) fn prepare(&mut self) -> Vec<(u64, u64)> {
         let specifiers = 0..self.file.facts.specifiers.len();
         let imports = specifiers.map(|index| self.import_hashes(index)).collect();
         self.note_packages();
@@ -123,7 +127,7 @@ impl<'a> Writer<'a> {
         imports
     }
 
-    fn traced(&self, link: &Link) -> TracedEdge {
+    pub(super) fn traced(&self, link: &Link) -> TracedEdge {
         let target = link.outcome.is_resolved().then(|| {
             let end = self.links.ends[link.to as usize];
             let path = Some(self.names.get(end.path)).filter(|path| !path.is_empty());
@@ -132,7 +136,7 @@ impl<'a> Writer<'a> {
         TracedEdge { kind: link.kind, outcome: link.outcome, target }
     }
 
-    fn site(&mut self, site: &Site) {
+    pub(super) fn site(&mut self, site: &Site) {
         let file = self.file;
         self.send_implied(site);
         let kind = match site.role {
@@ -181,6 +185,13 @@ impl<'a> Writer<'a> {
     }
 
     fn call(&mut self, site: &Site) {
+        let (callee, lookup, arguments) = self.callee(site);
+        self.linker.reader.trace(|trace| trace.find(Finding::Lookup(lookup)));
+        self.report(site, callee, EdgeKind::Calls, lookup, arguments);
+    }
+
+    /// What a call names, what that leads to, and what it is given.
+    pub(super) fn callee(&mut self, site: &Site) -> (ExprId, Lookup<'a>, Option<Arguments<'a>>) {
         let facts = &*self.file.facts;
         let (mut callee, arguments) = match facts.expr(site.expr) {
             Expr::Call { callee, arguments } => {
@@ -223,9 +234,7 @@ impl<'a> Writer<'a> {
         let lookup = arguments
             .and_then(|arguments| self.linker.implementation_for(callee, arguments))
             .unwrap_or(lookup);
-        let lookup = self.linker.with_type_arguments(lookup, type_arguments);
-        self.linker.reader.trace(|trace| trace.find(Finding::Lookup(lookup)));
-        self.report(site, callee, EdgeKind::Calls, lookup, arguments);
+        (callee, self.linker.with_type_arguments(lookup, type_arguments), arguments)
     }
 
     fn report(

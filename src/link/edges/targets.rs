@@ -1,13 +1,13 @@
-//! Narrows what a site names to the symbols that get its edges, and notices calls that do not fit.
+//! Narrows what a site names to the symbols that get its edges.
 
 use super::Writer;
 use crate::facts::{DeclFlags, DeclKind, Site, Space};
 use crate::link::overloads::takes;
-use crate::link::policy::{Arity, BaseList, Callable, Construction, Overloads};
+use crate::link::policy::{BaseList, Callable, Construction, Overloads};
 use crate::link::reads::reader::Decls;
 use crate::link::types::Found;
 use crate::link::types::calls::Arguments;
-use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, SourceFile, Ty};
+use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, Ty};
 
 impl<'a> Writer<'a> {
     pub(in crate::link) fn found(
@@ -90,14 +90,7 @@ impl<'a> Writer<'a> {
         if is_conversion {
             kind = EdgeKind::References;
         }
-        let outcome = match (
-            arguments.is_some_and(|arguments| !is_conversion && self.is_misfit(found, arguments)),
-            found.is_exact,
-        ) {
-            (true, is_exact) => Outcome::Misfit { is_exact },
-            (false, true) => Outcome::Exact,
-            (false, false) => Outcome::Inferred,
-        };
+        let outcome = if found.is_exact { Outcome::Exact } else { Outcome::Inferred };
         for target in targets {
             self.edge(site, kind, outcome, target);
         }
@@ -201,37 +194,6 @@ impl<'a> Writer<'a> {
             })
     }
 
-    /// Whether the call certainly passes arguments that its callee does not take.
-    fn is_misfit(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
-        if !checks_arity(self.file) {
-            return false;
-        }
-        let first = found.decls[0];
-        let callees = match first.kind() {
-            DeclKind::Function if !first.has(DeclFlags::PROPERTY) => found,
-            kind if kind.is_class() && !first.has(DeclFlags::DECORATED) => {
-                match self.linker.constructors(first, &[]) {
-                    Lookup::Found(constructors)
-                        if constructors.decls[0].parent() == first
-                            || constructors.decls[0] == first =>
-                    {
-                        constructors
-                    }
-                    _ => return false,
-                }
-            }
-            _ => return false,
-        };
-        let is_sure = |callee: DeclRef| {
-            let may_be_replaced = callee.has(DeclFlags::DECORATED)
-                && !matches!(callee.file.semantics.calls.arity, Arity::Checked);
-            !may_be_replaced && checks_arity(callee.file) && !callee.file.is_prelude()
-        };
-        callees.decls.iter().all(|&callee| {
-            is_sure(callee) && !takes(callee, arguments.for_callee(callee, callees.is_unbound))
-        })
-    }
-
     /// A call of a local or of a field of a literal goes to the function that it holds.
     pub(in crate::link) fn called_value(
         &mut self,
@@ -266,13 +228,5 @@ impl<'a> Writer<'a> {
                 self.edge(site, EdgeKind::Calls, Outcome::Inferred, target);
             }
         }
-    }
-}
-
-fn checks_arity(file: &SourceFile) -> bool {
-    match file.semantics.calls.arity {
-        Arity::Unchecked => false,
-        Arity::Checked | Arity::Undecorated => true,
-        Arity::UndecoratedIn(is_checked) => is_checked(&file.path),
     }
 }

@@ -276,7 +276,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn is_builtin(&self, name: &str) -> bool {
+    pub(super) fn is_builtin(&self, name: &str) -> bool {
         let Some(words) = self.semantics.standard.builtins else { return false };
         let is_gap = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
         words.match_indices(name).any(|(start, _)| {

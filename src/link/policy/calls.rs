@@ -50,6 +50,8 @@ impl Callable {
 #[derive(Clone, Copy)]
 pub enum Arity {
     Unchecked,
+    /// It is one, but the language has forms of calls that are not told apart.
+    Likely,
     Checked,
     /// Unless the callee has a decorator, which may put another function in its place.
     Undecorated,

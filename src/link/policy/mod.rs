@@ -8,6 +8,7 @@
 //! or two to tell a language, needs a variant or a policy of its own.
 
 mod calls;
+mod checks;
 mod dependencies;
 mod inheritance;
 mod members;
@@ -20,6 +21,7 @@ mod types;
 
 use crate::facts::Case;
 pub use calls::{Arity, Callable, Calls, Construction, Naming};
+pub use checks::{Checks, Decorators, Duties, Privacy, Results};
 pub use dependencies::Dependency;
 pub use inheritance::{BaseList, Inheritance, Linearization, Overriding};
 pub use members::{ClassName, ExtensionFunctions, Members, Parts};
@@ -50,6 +52,7 @@ pub struct Semantics {
     pub construction: Construction,
     pub calls: Calls,
     pub types: Types,
+    pub checks: Checks,
     pub frameworks: Frameworks,
 }
 
@@ -76,6 +79,7 @@ impl Semantics {
             construction: Construction::Constructors { keyword: None },
             calls: Calls::DEFAULT,
             types: Types::DEFAULT,
+            checks: Checks::DEFAULT,
             frameworks: Frameworks::NONE,
         }
     }

@@ -93,6 +93,16 @@ pub trait ModuleRules: Sync {
         false
     }
 
+    /// Whether code in `scope` may use the declaration, where modules or packages decide that.
+    fn reaches<'a>(
+        &self,
+        _reader: &mut Reader<'a>,
+        _scope: DeclRef<'a>,
+        _decl: DeclRef<'a>,
+    ) -> Option<bool> {
+        None
+    }
+
     /// What the repository puts in the place of a member of something external.
     fn supplied_member<'a>(
         &self,

@@ -50,10 +50,6 @@ pub enum Confidence {
 pub enum Outcome {
     Exact,
     Inferred,
-    /// Resolved, but the callee certainly does not take these arguments.
-    Misfit {
-        is_exact: bool,
-    },
     /// A member of something whose type is unknown.
     Guess,
     /// A member that its type lacks, as far as the type could be told. It is also a guess.
@@ -67,15 +63,15 @@ pub enum Outcome {
 impl Outcome {
     pub fn confidence(self) -> Option<Confidence> {
         match self {
-            Self::Exact | Self::Misfit { is_exact: true } => Some(Confidence::Exact),
-            Self::Inferred | Self::Misfit { is_exact: false } => Some(Confidence::Inferred),
+            Self::Exact => Some(Confidence::Exact),
+            Self::Inferred => Some(Confidence::Inferred),
             Self::Guess | Self::MissingMember => Some(Confidence::Guess),
             Self::Missing | Self::Text => None,
         }
     }
 
     pub fn is_resolved(self) -> bool {
-        matches!(self, Self::Exact | Self::Inferred | Self::Misfit { .. })
+        matches!(self, Self::Exact | Self::Inferred)
     }
 
     pub fn is_guess(self) -> bool {

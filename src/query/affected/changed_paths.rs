@@ -1,6 +1,6 @@
 //! The paths that count as changed: those that differ, as far as the question names them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::answers::AffectedOptions;
@@ -20,12 +20,7 @@ pub fn changed_paths(
     listing: &Listing,
     options: &AffectedOptions,
 ) -> Result<BTreeSet<String>> {
-    let differing =
-        new.catalog.changes(Some(&old.state), &new.state)?.into_iter().map(|change| change.path);
-    let unreadable = new.unreadable.iter().map(|(path, _)| path);
-    let mut changed: BTreeSet<_> =
-        differing.chain(new.other_dirty.iter().chain(unreadable).cloned()).collect();
-    changed.extend(new.links_changed_since(old)?);
+    let changed = differing_paths(old, new)?;
     let Some(given) = &options.paths else { return Ok(changed) };
 
     let repository = &new.catalog.repository;
@@ -66,6 +61,45 @@ pub fn changed_paths(
     let texts = added.iter().map(|file| listing.read(&file.path).unwrap_or_default());
     named.extend(repository.renamed_among(deleted, texts).into_iter().map(|file| file.path));
     Ok(named)
+}
+
+fn differing_paths(old: &Graph, new: &Graph) -> Result<BTreeSet<String>> {
+    let differing =
+        new.catalog.changes(Some(&old.state), &new.state)?.into_iter().map(|change| change.path);
+    let unreadable = new.unreadable.iter().map(|(path, _)| path);
+    let mut changed: BTreeSet<_> =
+        differing.chain(new.other_dirty.iter().chain(unreadable).cloned()).collect();
+    changed.extend(new.links_changed_since(old)?);
+    Ok(changed)
+}
+
+/// Each changed path, at or below `paths` if there are any, and whether the two sides have a file there.
+pub fn changed_files(
+    old: &Graph,
+    new: &Graph,
+    paths: &[String],
+) -> Result<Vec<(String, bool, bool)>> {
+    let changed =
+        if paths.is_empty() { differing_paths(old, new)? } else { changed_at(old, new, paths)? };
+    let changed = Vec::from_iter(changed.iter().map(String::as_str));
+    let presence = |graph: &Graph| -> Result<Vec<bool>> {
+        let repository = &graph.catalog.repository;
+        let overlay: BTreeMap<_, _> =
+            graph.state.overlay.iter().map(|it| (it.path.as_str(), it.blob)).collect();
+        let unindexed = graph.other_dirty.iter().chain(graph.unreadable.iter().map(|it| &it.0));
+        let unindexed: BTreeSet<_> = unindexed.map(String::as_str).collect();
+        let is_there = |(path, blob): (&&str, Option<_>)| match unindexed.contains(path) {
+            true => graph.capture.copies.is_file(repository, path),
+            false => overlay.get(path).unwrap_or(&blob).is_some(),
+        };
+        Ok(changed
+            .iter()
+            .zip(repository.blobs_at(graph.state.tree, &changed)?)
+            .map(is_there)
+            .collect())
+    };
+    let sides = presence(old)?.into_iter().zip(presence(new)?);
+    Ok(changed.iter().zip(sides).map(|(path, (was, is))| (path.to_string(), was, is)).collect())
 }
 
 /// The changed paths at or below `paths`, with the former names of those that were renamed.

@@ -52,7 +52,7 @@ use crate::lang::testing::Tree;
 use crate::snapshot::{SETTINGS_PATH, Settings};
 use answers::{Affected, AffectedOptions, Evidence};
 use changed_paths::changed_paths;
-pub use changed_paths::{changed_at, with_former_files};
+pub use changed_paths::{changed_at, changed_files, with_former_files};
 use code_changes::CodeChanges;
 use findings::Findings;
 pub use left_out::with_left_out;

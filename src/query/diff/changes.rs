@@ -52,6 +52,8 @@ pub struct Differences<'g> {
     pub(super) texts: Texts<'g>,
     /// The changed paths that were asked about, unless all were.
     pub(super) scope: Option<BTreeSet<String>>,
+    /// The edges that channels make in the old graph and in the new.
+    pub(super) joined: (Vec<Joined<'g>>, Vec<Joined<'g>>),
 }
 
 impl<'g> Differences<'g> {
@@ -80,9 +82,9 @@ impl<'g> Differences<'g> {
         }
         let texts = Texts::new(&new.catalog.repository);
         let pairing = Pairing::new(files, &texts)?;
-        let (changes, retargets) = (Vec::new(), Vec::new());
-        let mut differences =
-            Self { changes, retargets, unanalysed, old, new, pairing, texts, scope: None };
+let (before, after) = rayon::join(|| old.all_joined(), || new.all_joined());
+let (changes, retargets, joined) = (Vec::new(), Vec::new(), (before?, after?));
+let mut differences = Self { changes, retargets, unanalysed, old, new, pairing, texts, scope: None, joined };
         differences.list_changes()?;
         Ok(differences)
     }
@@ -97,6 +99,30 @@ impl<'g> Differences<'g> {
         self.pairing
             .predecessor(new)
             .map_or_else(|| in_same_blob(self.old, new), |old| Ok(Some(old)))
+    }
+
+    /// How a symbol of the new graph has changed.
+    pub(super) fn kinds_of(&self, new: SymbolRef<'g>) -> &[ChangeKind] {
+        let rest = &self.changes[self.changes.partition_point(|change| change.symbol() < new)..];
+        let mut here = rest.iter().take_while(|change| change.symbol() <= new);
+        here.find(|change| change.new == Some(new)).map_or(&[], |change| &change.kinds)
+    }
+
+    /// Whether what the symbol was had that line of it, but for a name that was `renamed`.
+    pub(super) fn had_line(
+        &self,
+        new: SymbolRef<'g>,
+        line: u32,
+        renamed: Option<(&str, &str)>,
+    ) -> Result<bool> {
+        let Some(old) = self.predecessor(new)? else { return Ok(false) };
+        if old.file.blob == new.file.blob {
+            return Ok(true);
+        }
+        let line = self.texts.of(new.file)?.line(line);
+        let former = renamed.map(|(before, after)| line.replace(after, before));
+        let mut lines = self.texts.of_symbol(old)?.lines().map(str::trim);
+        Ok(lines.any(|own| own == line || Some(own) == former.as_deref()))
     }
 
     fn list_changes(&mut self) -> Result<()> {
@@ -127,9 +153,8 @@ impl<'g> Differences<'g> {
 
     /// The senders that a channel now joins with something else. No link shows that.
     fn redirected(&self) -> Result<Vec<Retarget<'g>>> {
-        let firm = |graph: &'g Graph| -> Result<Vec<Joined<'g>>> {
-            let all = graph.all_joined()?.into_iter();
-            Ok(all.filter(|joined| joined.edge.confidence != Confidence::Guess).collect())
+        let firm = |all: &[Joined<'g>]| {
+            Vec::from_iter(all.iter().copied().filter(|it| it.edge.confidence != Confidence::Guess))
         };
         let site = |symbol: SymbolRef<'g>, Joined { from, edge, .. }: Joined<'g>| Retarget {
             symbol,
@@ -138,8 +163,8 @@ impl<'g> Differences<'g> {
             target: (edge.other.path(), edge.other.key().as_str()),
             is_part_of_edit: false,
         };
-        let (before, after) = rayon::join(|| firm(self.old), || firm(self.new));
-        let (before, mut after) = (before?, after?);
+        let (before, after) = &self.joined;
+        let (before, mut after) = (firm(before), firm(after));
         let present: FxHashSet<_> = after.iter().map(|it| (it.from, it.edge.other)).collect();
         let (mut kept, mut lost) = (FxHashSet::default(), Vec::new());
         for joined in before {

@@ -12,7 +12,7 @@ use crate::query::answers::EntryPoint;
 use crate::query::flows::touched_flows;
 
 /// A dependent symbol, the id of what it depends on, and the edge between them.
-type Dependent<'g> = (SymbolRef<'g>, String, EdgeKind, u32);
+pub(super) type Dependent<'g> = (SymbolRef<'g>, String, EdgeKind, u32);
 
 pub struct Impact {
     pub impacted: Vec<Impacted>,
@@ -45,6 +45,11 @@ pub fn impacted(differences: &Differences) -> Result<Impact> {
         .map(|site| (site.symbol, id_of(site.target.0, site.target.1), site.kind, site.line));
     let mut nearest: Vec<_> = first.steps.iter().map(dependent).chain(retargeted).collect();
     nearest.extend(callers_of_removed_overrides(differences)?);
+    nearest.extend(super::variants::dependents(differences)?);
+    let lost = differences.lost_implementations()?.into_iter();
+    nearest.extend(
+        lost.map(|(class, base)| (class, base.id(), EdgeKind::Implements, class.outline().line)),
+    );
     nearest.sort_by_key(|&(symbol, ..)| symbol);
     nearest.retain(|&(symbol, ..)| seen.insert(symbol));
 

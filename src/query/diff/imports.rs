@@ -10,6 +10,7 @@ use super::changes::Differences;
 use super::{Cycle, Dependency};
 use crate::base::error::Result;
 use crate::base::paths;
+use crate::facts::{Decl, DeclFlags, DeclKind, Expr, Site, SiteRole, Space};
 use crate::graph::{Components, File, Graph, shortest_way};
 use crate::lang::testing::ECOSYSTEMS;
 use crate::link::EdgeKind;
@@ -131,7 +132,8 @@ impl<'e> Packages<'e> {
 
 /// The shortest cycle through each new import that ties together files which were not tied before.
 pub fn cycles<'g>(differences: &Differences<'g>, added: &[Import<'g>]) -> Result<Vec<Cycle>> {
-    let (mut old, mut new) = (Ties::new(differences.old), Ties::new(differences.new));
+    let (mut old, mut new) = (Ties::new(differences.old, true), Ties::new(differences.new, true));
+    let mut linked = Ties::new(differences.new, false);
     let mut reported = FxHashSet::default();
     let mut cycles = Vec::new();
     let matters =
@@ -139,6 +141,8 @@ pub fn cycles<'g>(differences: &Differences<'g>, added: &[Import<'g>]) -> Result
     for import in added.iter().filter(matters) {
         let (from, to) = (import.from.path.as_str(), import.to);
         if (reported.contains(from) && reported.contains(to))
+            || !linked.are_tied(from, to)?
+            || inert_lines(differences.new, import.from)?.contains(&import.line)
             || !new.are_tied(from, to)?
             || old.are_tied(old_path(differences, from)?, old_path(differences, to)?)?
         {
@@ -155,9 +159,43 @@ pub fn cycles<'g>(differences: &Differences<'g>, added: &[Import<'g>]) -> Result
     Ok(cycles)
 }
 
+/// The lines of the imports that load nothing: those of the parts of one library, and, where the
+/// compiler drops them, those whose names are only used as types.
+fn inert_lines(graph: &Graph, file: &File) -> Result<FxHashSet<u32>> {
+    let (facts, mut lines) = (graph.facts(file)?, FxHashSet::default());
+    let is_type = |site: &Site| match *facts.expr(facts.root_of(site.expr)) {
+        Expr::Name { space, .. } => space == Space::Type,
+        _ => false,
+    };
+    let uses = facts.sites.iter().filter(|it| {
+        !matches!(it.role, SiteRole::Import | SiteRole::ImportedName | SiteRole::Text)
+    });
+    let (types, values): (Vec<&Site>, Vec<_>) = uses.partition(|site| is_type(site));
+    let [types, mut values] =
+        [types, values].map(|sites| FxHashSet::from_iter(sites.iter().map(|it| it.name)));
+    let aliases = || facts.decls.iter().filter(|decl| decl.kind == DeclKind::Alias);
+    values.extend(aliases().filter(|it| it.flags.contains(DeclFlags::EXPORTED)).map(|it| it.name));
+    let is_erased = |alias: &&Decl| {
+        file.language.behaviour.drops_imports_of_types()
+            && types.contains(&alias.name)
+            && !values.contains(&alias.name)
+    };
+    for site in facts.sites.iter().filter(|site| site.role == SiteRole::Import) {
+        let mut own = aliases().filter(|alias| facts.root_of(alias.value) == site.expr).peekable();
+        if own.peek().is_some()
+            && own.all(|it| it.flags.contains(DeclFlags::EMBEDDED) || is_erased(&it))
+        {
+            lines.insert(site.line);
+        }
+    }
+    Ok(lines)
+}
+
 /// The eager imports among the files that have been asked about, and among all that those reach.
 struct Imports<'g> {
     graph: &'g Graph<'g>,
+    /// Whether those that load nothing are left out, which takes each file's facts.
+    is_exact: bool,
     numbers: FxHashMap<&'g str, u32>,
     /// By its number, the path of a file and what it imports.
     files: Vec<(&'g str, Vec<u32>)>,
@@ -181,7 +219,10 @@ impl<'g> Imports<'g> {
         let Some(file) = self.graph.file(self.files[number as usize].0)? else {
             return Ok(Vec::new());
         };
-        let eager = imports_of(self.graph, file)?.filter(|import| import.is_eager);
+        let inert =
+            if self.is_exact { inert_lines(self.graph, file)? } else { FxHashSet::default() };
+        let eager =
+            imports_of(self.graph, file)?.filter(|it| it.is_eager && !inert.contains(&it.line));
         let imported: Vec<_> = eager.map(|import| self.number(import.to)).collect();
         self.files[number as usize].1.clone_from(&imported);
         Ok(imported)
@@ -189,8 +230,8 @@ impl<'g> Imports<'g> {
 }
 
 impl<'g> Ties<'g> {
-    fn new(graph: &'g Graph<'g>) -> Self {
-        let imports = Imports { graph, numbers: FxHashMap::default(), files: Vec::new() };
+    fn new(graph: &'g Graph<'g>, is_exact: bool) -> Self {
+        let imports = Imports { graph, is_exact, numbers: FxHashMap::default(), files: Vec::new() };
         Self { imports, components: Components::default() }
     }
 

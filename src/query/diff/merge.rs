@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::broken::faults;
+use super::breaks::{describe, faults};
 use super::changes::Differences;
 use super::union::{add_broken, add_new, add_unanalysed};
 use super::unread::unread;
@@ -24,6 +24,8 @@ pub struct MergeCheck {
     pub conflicts: Vec<Conflict>,
     /// The references that work on their own side and not in the merge. Lines are the merge's.
     pub broken: Vec<Broken>,
+    /// Those that probably do, each with the doubt in its reason.
+    pub suspected: Vec<Broken>,
     /// Source files that could not be read or linked, and that differ between the sides or may use
     /// what does.
     pub unanalysed: Vec<Problem>,
@@ -59,9 +61,10 @@ pub fn merge_check(
     let merged = Graph::over(catalog, &our_revision, changes, Overlay::Merge)?;
 
     let sides = [&ours, &theirs, &merged];
-    let Judgements { latest: (mut broken, mut unanalysed), earlier, settings } =
+    let Judgements { latest: (mut broken, mut suspected, mut unanalysed), earlier, settings } =
         under_each_settings(sides, |sides| findings(sides, &conflicted))?;
-    for (also_broken, also_unanalysed) in earlier {
+    for (also_broken, also_suspected, also_unanalysed) in earlier {
+        add_broken(&mut suspected, also_suspected);
         add_broken(&mut broken, also_broken);
         add_unanalysed(&mut unanalysed, also_unanalysed, &sides)?;
     }
@@ -70,7 +73,8 @@ pub fn merge_check(
         .conflicts
         .iter()
         .map(|(path, reason)| Conflict { path: path.clone(), reason: (*reason).to_owned() });
-    let body = MergeCheck { conflicts: conflicts.collect(), broken, unanalysed, settings };
+    let body =
+        MergeCheck { conflicts: conflicts.collect(), broken, suspected, unanalysed, settings };
     let mut answer = Answer::of(&merged, body);
     answer.set_subject(Subject { old: Some(ours.label), new: theirs.label });
     note_unanalysed(&mut answer, |check| &check.unanalysed);
@@ -85,29 +89,34 @@ pub fn merge_check(
     Ok(answer)
 }
 
-/// What is broken and what could not be analysed, for three graphs under the same rules.
+/// What is broken, what is suspected and what could not be analysed, for three graphs under the same rules.
 fn findings(
     [ours, theirs, merged]: [&Graph; 3],
     conflicted: &FxHashSet<&str>,
-) -> Result<(Vec<Broken>, Vec<Problem>)> {
+) -> Result<(Vec<Broken>, Vec<Broken>, Vec<Problem>)> {
     let comparisons = [Differences::new(ours, merged)?, Differences::new(theirs, merged)?];
-    let (mut broken, mut unanalysed) = (Vec::new(), Vec::new());
-    for (side, other) in [(&comparisons[0], &comparisons[1]), (&comparisons[1], &comparisons[0])] {
-        let mut rows = Vec::new();
-        for fault in faults(side)? {
-            let row = fault.describe(side)?;
-            let is_undecided = conflicted.contains(row.path.as_str())
-                || row
-                    .target
-                    .as_ref()
-                    .is_some_and(|target| conflicted.contains(target.path.as_str()));
-            if !is_undecided && !fault.failed_before(other)? {
-                rows.push(row);
+    let found = [faults(&comparisons[0])?, faults(&comparisons[1])?];
+    let places = found.each_ref().map(|all| FxHashSet::from_iter(all.iter().map(|it| it.place())));
+    let (mut broken, mut suspected, mut unanalysed) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, all) in found.into_iter().enumerate() {
+        let (side, other) = (&comparisons[index], &comparisons[1 - index]);
+        let mut kept = Vec::new();
+        for fault in all {
+            let mut ends = fault.target.into_iter().chain([fault.owner]);
+            // A line that the other side has, and that is no fault from there, failed there too.
+            let is_new = places[1 - index].contains(&fault.place())
+                || !other.had_line(fault.owner, fault.line, None)?;
+            if is_new && !ends.any(|end| conflicted.contains(end.path())) {
+                kept.push(fault);
             }
         }
-        add_broken(&mut broken, rows);
-        let rows = unread(side, &[])?.unanalysed;
+let (certain, doubtful) = describe(&kept);
+add_broken(&mut broken, certain);
+add_broken(&mut suspected, doubtful);
+let rows = unread(side, &[])?.unanalysed;
         add_new(&mut unanalysed, rows, |row| row.path.clone());
     }
-    Ok((broken, unanalysed))
+    let place = |row: &Broken| (row.path.clone(), row.line, row.column);
+    suspected.retain(|row| broken.iter().all(|other| place(other) != place(row)));
+    Ok((broken, suspected, unanalysed))
 }

@@ -5,16 +5,15 @@
 //! [`Differences`] pairs their symbols, and each section of the report is worked out from it.
 
 mod api;
-mod broken;
+mod breaks;
 pub(super) mod changes;
-mod doubts;
 mod generated;
 mod history;
 mod impact;
 mod imports;
 mod merge;
 mod misparsed;
-mod orphans;
+mod other_files;
 mod pairing;
 mod patches;
 mod renames;
@@ -24,6 +23,8 @@ mod scope;
 mod texts;
 mod union;
 mod unread;
+mod variants;
+mod violations;
 
 use rustc_hash::FxHashSet;
 
@@ -61,6 +62,7 @@ pub fn diff(old: &Graph, new: &Graph, paths: &[String]) -> Result<Answer<Diff>> 
     }
     diff.affected = selection.union(selections, &settings).into_affected();
     diff.settings = settings;
+    diff.other_files = other_files::list(old, new, paths, &diff.changes)?;
     diff.risk = risk::assess(&diff);
     let mut answer = Answer::comparing(old, new, diff);
     note_unanalysed(&mut answer, |diff| &diff.unanalysed);
@@ -81,13 +83,14 @@ fn note_unanalysed<T>(answer: &mut Answer<T>, rows: impl Fn(&T) -> &[Problem]) {
     }
 }
 
-/// For two graphs under the same rules. The tests, the settings and the risk are left to fill in.
+/// For two graphs under the same rules. The tests, the settings, the other files and the risk are
+/// left to fill in.
 fn report(old: &Graph, new: &Graph, paths: &[String], known: &Known) -> Result<(Diff, Selection)> {
     let Analysis { mut differences, selection, untested, evidence } =
         with_coverage(old, new, paths, known)?;
     let (lacks_coverage, mut untested) = (untested.is_none(), untested.unwrap_or_default());
     differences.discount_misparsed()?;
-    let mut faults = broken::faults(&differences)?;
+    let mut faults = breaks::faults(&differences)?;
     if !paths.is_empty() {
         Scope(changed_at(old, new, paths)?).narrow(&mut differences, &mut faults);
     }
@@ -106,15 +109,16 @@ fn report(old: &Graph, new: &Graph, paths: &[String], known: &Known) -> Result<(
         })
     };
     let api = api::changes(&differences)?;
-    let Unread { unanalysed, warnings } = unread::unread(&differences, &added_imports)?;
+let Unread { unanalysed, warnings } = unread::unread(&differences, &added_imports)?;
+let (broken, suspected) = breaks::describe(&faults);
     let diff = Diff {
         risk: Risk::default(),
         changes: differences.changes.iter().map(describe).collect::<Result<_>>()?,
-        suspected: Vec::new(),
-        violations: Vec::new(),
+        suspected,
+        violations: violations::added(&differences)?,
         other_files: Vec::new(),
         versions: api::versions(&differences, &api)?,
-        broken: faults.iter().map(|fault| fault.describe(&differences)).collect::<Result<_>>()?,
+        broken,
         impacted,
         flows,
         api,

@@ -9,7 +9,7 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::doubts::stem;
+use super::breaks::stem;
 use super::pairing::{Pairing, text_of};
 use super::texts::{Fingerprint, Texts};
 use crate::base::error::Result;

@@ -1,35 +1,41 @@
-//! Sums a report up as a level, with the reasons for it.
+//! Sums a report up as a level, with the reasons for it. Each reason is evidence of harm: the size
+//! of a change, or its lack of tests, is none.
 
-use super::{ChangeKind, Diff, Risk, RiskLevel};
-use crate::query::answers::Evidence;
+use rustc_hash::FxHashMap;
 
-/// This many direct users, tests apart, are more than a reviewer will look at.
+use super::{Bump, Diff, FileRole, Risk, RiskLevel};
+
+/// This many direct users of one symbol, tests apart, are more than a reviewer will look at.
 const MANY_USERS: usize = 20;
 /// This many causes for concern are as bad as a broken reference.
 const MANY_CONCERNS: usize = 3;
+const CHECKED: &str = "no fault was found in names, arguments, access, implementations, results or requests; \
+                       the types of values were not checked";
 
 pub fn assess(diff: &Diff) -> Risk {
-    let withdrawn = diff.api.iter().filter(|row| row.kinds != [ChangeKind::Added]).count();
-    let users = diff.impacted.iter().filter(|row| row.depth == 1 && !row.is_test).count();
-    // Where there are no tests, saying so of each change tells nobody anything.
-    let untested = if diff.affected.total > 0 { diff.untested.len() } else { 0 };
+    let withdrawn = diff.api.iter().filter(|row| row.bump == Bump::Major).count();
+    let of_data = diff.other_files.iter().filter(|file| file.role <= FileRole::Schema).count();
+    let mut users = FxHashMap::<&str, usize>::default();
+    for row in diff.impacted.iter().filter(|row| row.depth == 1 && !row.is_test) {
+        *users.entry(&row.via).or_default() += 1;
+    }
+    let written =
+        diff.changes.iter().filter(|change| !change.is_generated && change.before.is_some());
+    // A type or a table that gains a member is the same to those who use it.
+    let written = written.filter(|change| change.symbol.kind.is_callable());
+    let users = written.filter_map(|change| users.get(change.symbol.id.as_str()).copied()).max();
     let concerns = [
         (diff.broken.len(), "reference is broken", "references are broken"),
+        (diff.suspected.len(), "reference is probably broken", "references are probably broken"),
+        (diff.violations.len(), "new edge breaks a rule", "new edges break a rule"),
         (withdrawn, "public name is removed or changed", "public names are removed or changed"),
+        (of_data, "migration or schema is changed", "migrations or schemas are changed"),
         (diff.cycles.len(), "import cycle is new", "import cycles are new"),
-        (if users >= MANY_USERS { users } else { 0 }, "", "symbols use the changed code directly"),
-        match diff.untested_evidence {
-            Evidence::Graph => (
-                untested,
-                "changed function is reached by no test",
-                "changed functions are reached by no test",
-            ),
-            Evidence::Recording => (
-                untested,
-                "changed function is run by no test",
-                "changed functions are run by no test",
-            ),
-        },
+        (
+            users.filter(|&users| users >= MANY_USERS).unwrap_or(0),
+            "",
+            "symbols use one changed function directly",
+        ),
         (diff.unanalysed.len(), "changed file was not analysed", "changed files were not analysed"),
         (diff.settings.len(), "file of settings is changed", "files of settings are changed"),
     ];
@@ -43,14 +49,15 @@ pub fn assess(diff: &Diff) -> Risk {
         concerns if concerns < MANY_CONCERNS && diff.broken.is_empty() => RiskLevel::Medium,
         _ => RiskLevel::High,
     };
-    if reasons.is_empty() {
-        let is_idle = diff.changes.is_empty() && diff.impacted.is_empty();
-        let reason = if is_idle {
-            "no indexed code changed"
-        } else {
-            "nothing is broken, and no public name is removed or changed"
-        };
-        reasons.push(reason.to_owned());
+    let is_idle = diff.changes.is_empty() && diff.impacted.is_empty();
+    if is_idle && reasons.is_empty() {
+        reasons.push("no indexed code changed, so none was checked".to_owned());
+    } else if !is_idle
+        && diff.broken.is_empty()
+        && diff.suspected.is_empty()
+        && diff.unanalysed.is_empty()
+    {
+        reasons.push(CHECKED.to_owned());
     }
     Risk { level, reasons }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::broken::Fault;
+use super::breaks::Fault;
 use super::changes::Differences;
 use crate::graph::{File, SymbolRef};
 

@@ -57,6 +57,11 @@ impl Text {
         self.lines(line, line).get((column as usize).saturating_sub(1)..).unwrap_or_default()
     }
 
+    /// What stands before a 1-based column in bytes.
+    pub fn start_of_line(&self, line: u32, column: u32) -> &str {
+        self.lines(line, line).get(..(column as usize).saturating_sub(1)).unwrap_or_default()
+    }
+
     pub fn lines(&self, first: u32, last: u32) -> &str {
         let start_of =
             |index: u32| self.line_starts.get(index as usize).copied().unwrap_or(self.source.len());

@@ -16,6 +16,12 @@ impl Diff {
         });
         add_broken(&mut self.broken, earlier.broken);
         add_broken(&mut self.suspected, earlier.suspected);
+        let broken =
+            BTreeSet::from_iter(self.broken.iter().map(|row| (&row.path, row.line, row.column)));
+        self.suspected.retain(|row| !broken.contains(&(&row.path, row.line, row.column)));
+        add_new(&mut self.violations, earlier.violations, |row| {
+            (row.path.clone(), row.line, row.to.clone())
+        });
         // Of two verdicts on a package the graver stays.
         self.versions.extend(earlier.versions);
         self.versions.sort_by_key(|row| (row.path.clone(), row.package.clone(), Reverse(row.bump)));

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::breaks::stem;
 use super::changes::Differences;
-use super::doubts::stem;
 use super::imports::Import;
 use super::texts::words;
 use super::{ChangeKind, Problem};

@@ -20,7 +20,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::facts::{Site, SiteRole, SymbolKind, is_contract_channel};
 use crate::graph::{Edge, Edges, File, Graph};
 use crate::link::trace::{Trace, TracedEdge, TracedSite};
-use crate::link::{self, EdgeKind, Outcome, Sources};
+use crate::link::{self, EdgeKind, Sources};
 use answers::{Cause, CauseKind, ExplainedEdge, ExplainedSite, Explanation, SyntaxNode};
 use files::Files;
 
@@ -135,7 +135,9 @@ impl Explainer<'_, '_> {
         let named = if is_resolved { Vec::new() } else { self.files.graph.named(name)? };
         // A guess counts only if there is something that it could mean.
         let may_guess = is_resolved || named.iter().any(|symbol| symbol.may_be_guessed());
-        let edges = edges.filter(|_| may_guess).filter_map(|edge| self.edge(edge).transpose());
+        let edges = edges
+            .filter(|_| may_guess)
+            .filter_map(|edge| self.edge(edge, traced.is_misfit).transpose());
         let (mut chain, mut cause) = (Vec::new(), None);
         if !is_resolved {
             chain = match traced.site.role {
@@ -191,13 +193,12 @@ impl Explainer<'_, '_> {
         Ok(own.map(explained).collect())
     }
 
-    fn edge(&self, edge: &TracedEdge) -> Result<Option<ExplainedEdge>> {
+    fn edge(&self, edge: &TracedEdge, misfit: bool) -> Result<Option<ExplainedEdge>> {
         let Some(confidence) = edge.outcome.confidence() else { return Ok(None) };
         let to = match &edge.target {
             Some((path, key)) => self.files.graph.file(path)?.and_then(|file| file.symbol(key)),
             None => None,
         };
-        let misfit = matches!(edge.outcome, Outcome::Misfit { .. });
         Ok(Some(ExplainedEdge { kind: edge.kind, confidence, to: to.map(Symbol::from), misfit }))
     }
 }

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::SymbolKind;
-use crate::facts::short_name;
+use super::{files, findings};
+use crate::facts::{SymbolKind, short_name};
 use crate::query::Symbol;
 use crate::query::answers::{
-    Affected, Broken, Change, ChangeKind, Diff, Evidence, Impacted, Problem, no_tests_in,
+    Affected, Change, ChangeKind, Diff, Evidence, Impacted, Problem, no_tests_in,
 };
 use crate::render::{count, place};
 
@@ -30,7 +30,10 @@ pub struct Row {
     pub label: String,
     pub tone: Tone,
     pub path: String,
+    /// Zero for the file as a whole.
     pub line: u32,
+    /// Further places of which the same holds.
+    pub others: Vec<(String, u32)>,
     /// The place is in the old revision.
     pub is_old: bool,
     /// This and `detail` hold the repository's text.
@@ -47,13 +50,14 @@ pub enum Tone {
 }
 
 impl Row {
-    fn at(path: &str, line: u32, name: &str) -> Self {
+    pub(super) fn at(path: &str, line: u32, name: &str) -> Self {
         let (label, detail) = Default::default();
         Self {
             label,
             tone: Tone::Plain,
             path: path.into(),
             line,
+            others: Vec::new(),
             is_old: false,
             name: name.into(),
             detail,
@@ -62,14 +66,14 @@ impl Row {
 
     /// Empty for a row that has no path.
     pub fn place(&self) -> String {
-        if self.path.is_empty() { String::new() } else { place(&self.path, self.line) }
+        if self.line == 0 { self.path.clone() } else { place(&self.path, self.line) }
     }
 
     fn of(symbol: &Symbol) -> Self {
         Self::at(&symbol.path, symbol.line, &symbol.qualified_name)
     }
 
-    fn changed(kinds: &[ChangeKind], symbol: &Symbol) -> Self {
+    pub(super) fn changed(kinds: &[ChangeKind], symbol: &Symbol) -> Self {
         let tone = match kinds {
             [ChangeKind::Added] => Tone::Good,
             [ChangeKind::Removed] => Tone::Bad,
@@ -105,33 +109,32 @@ pub fn provenance(symbol: &Symbol, before: Option<&Symbol>) -> String {
 
 pub fn summary(diff: &Diff) -> String {
     let files: FxHashSet<_> = diff.changes.iter().map(|change| &change.symbol.path).collect();
+    let others = diff.other_files.iter().filter(|file| !files.contains(&file.path)).count();
+    let others = (others > 0).then(|| count(others, "other file"));
     if files.is_empty() && diff.impacted.is_empty() {
-        return "no symbol changed".into();
+        return format!(
+            "no symbol changed{}",
+            others.map_or(String::new(), |it| format!(", and {it} did"))
+        );
     }
-    format!(
-        "{} changed in {}, {} impacted, {} broken",
+    let changed = format!(
+        "{} changed in {}",
         count(diff.changes.len(), "symbol"),
-        count(files.len(), "file"),
-        diff.impacted.len(),
-        diff.broken.len()
-    )
+        count(files.len(), "file")
+    );
+    let found = [(diff.broken.len(), "broken"), (diff.suspected.len(), "suspected")];
+    let found =
+        found.into_iter().filter(|it| it.0 > 0).map(|(rows, what)| format!("{rows} {what}"));
+    let parts =
+        [changed].into_iter().chain(others).chain([format!("{} impacted", diff.impacted.len())]);
+    parts.chain(found).collect::<Vec<_>>().join(", ")
 }
 
 /// None is empty. With `shows_all`, nothing is folded into another row.
 pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
-    let (in_tests, in_code): (Vec<_>, Vec<_>) =
-        diff.changes.iter().partition(|change| change.is_test);
-    let api = diff.api.iter().map(|row| {
-        let is_reexport = row.symbol.kind == SymbolKind::File;
-        let detail = match () {
-            () if is_reexport => "re-export".into(),
-            () if row.name != row.symbol.qualified_name => {
-                format!("now {}", row.symbol.qualified_name)
-            }
-            () => String::new(),
-        };
-        Row { name: row.name.clone(), detail, ..Row::changed(&row.kinds, &row.symbol) }
-    });
+    let written = diff.changes.iter().filter(|change| shows_all || !change.is_generated);
+    let (in_tests, in_code): (Vec<_>, Vec<_>) = written.partition(|change| change.is_test);
+    let [incompatible, compatible] = findings::api(diff);
     let cycles = diff.cycles.iter().map(|cycle| {
         let ring: Vec<_> =
             cycle.files.iter().skip(1).chain(cycle.files.first()).map(String::as_str).collect();
@@ -142,14 +145,21 @@ pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
         .iter()
         .map(|row| Row::at(&row.path, row.line, &format!("{} → {}", row.from, row.to)));
     let mut sections = vec![
-        broken(&diff.broken),
+        findings::broken(&diff.broken),
+        findings::suspected(&diff.suspected),
+        findings::violations(&diff.violations, shows_all),
         problems("Not analysed", &diff.unanalysed),
         problems("Changed settings", &diff.settings),
         Section { is_urgent: true, ..section("New import cycles", cycles, 5) },
-        section("Public API", api, 15),
+        incompatible,
+        findings::versions(diff),
+        files::called_out(diff),
+        compatible,
         section("New dependencies between packages", dependencies, 10),
         changes("Changed", &in_code, shows_all, 40),
         changes("Changed in tests", &in_tests, shows_all, 5),
+        files::generated(diff),
+        files::others(diff),
     ];
     let flows = diff
         .flows
@@ -171,24 +181,9 @@ pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
     sections
 }
 
-fn section(title: &str, rows: impl Iterator<Item = Row>, usual_rows: usize) -> Section {
+pub(super) fn section(title: &str, rows: impl Iterator<Item = Row>, usual_rows: usize) -> Section {
     let rows: Vec<_> = rows.collect();
     Section { title: format!("{title}: {}", rows.len()), rows, usual_rows, is_urgent: false }
-}
-
-pub fn broken(broken: &[Broken]) -> Section {
-    let rows = broken.iter().map(|row| {
-        let holder = match row.symbol.kind {
-            SymbolKind::File => String::new(),
-            _ => format!("; used in {}", row.symbol.qualified_name),
-        };
-        Row {
-            detail: format!("{}{holder}", row.reason),
-            tone: Tone::Bad,
-            ..Row::at(&row.path, row.line, &row.name)
-        }
-    });
-    Section { is_urgent: true, ..section("Broken references", rows, 30) }
 }
 
 pub fn problems(title: &str, problems: &[Problem]) -> Section {
@@ -215,6 +210,8 @@ fn changes(title: &str, changes: &[&Change], shows_all: bool, usual_rows: usize)
             )
         })
         .collect();
+    let has_more: FxHashSet<_> =
+        changes.iter().filter(|it| !is_file(it)).map(|it| &it.symbol.path).collect();
     let is_implied = |change: &Change| {
         let (symbol, kinds) = (&change.symbol, &change.kinds[..]);
         let owner = symbol
@@ -228,7 +225,9 @@ fn changes(title: &str, changes: &[&Change], shows_all: bool, usual_rows: usize)
                 .is_some_and(|outer| outer.kinds.contains(kind))
         };
         match kinds {
-            _ if is_file(change) => kinds == [ChangeKind::Signature],
+            _ if is_file(change) => {
+                kinds == [ChangeKind::Signature] && has_more.contains(&symbol.path)
+            }
             [kind @ ChangeKind::Moved] => shares(owner, kind),
             [kind @ (ChangeKind::Added | ChangeKind::Removed)] => {
                 !owner.is_empty() && shares(owner, kind)
@@ -347,7 +346,10 @@ impl<'d> Chains<'d> {
             changed: diff
                 .changes
                 .iter()
-                .map(|change| (change.symbol.id.as_str(), &change.symbol))
+                // What has not changed itself still has the old name of what it uses.
+                .map(|change| {
+                    (change.symbol.id.as_str(), change.before.as_ref().unwrap_or(&change.symbol))
+                })
                 .collect(),
         }
     }

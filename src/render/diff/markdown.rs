@@ -18,6 +18,8 @@ const MARKER: &str = "<!-- revgraph -->";
 const MAX_BYTES: usize = 64_000;
 /// Details are folded, so they can list more than a terminal should.
 const MOST_ROWS: usize = 64;
+/// A row names this many more places.
+const MAX_PLACES: usize = 5;
 const MAX_SPAN: usize = 300;
 
 /// Places link to `web_address`, such as `https://example.com/team/app`, where they are in a commit.
@@ -94,15 +96,28 @@ impl Report<'_> {
     }
 
     fn item(&self, row: &Row) -> String {
-        let mut at = code(&row.place());
         let base = if row.is_old { &self.old } else { &self.new };
-        if let Some(base) = base.as_ref().filter(|_| !at.is_empty()) {
-            at = format!("[{at}]({base}/{}#L{})", percent_encode(&row.path), row.line);
-        }
+        let link = |path: &str, line: u32| {
+            let at = code(&Row::at(path, line, "").place());
+            let anchor = if line == 0 { String::new() } else { format!("#L{line}") };
+            match base.as_ref().filter(|_| !at.is_empty()) {
+                Some(base) => format!("[{at}]({base}/{}{anchor})", percent_encode(path)),
+                None => at,
+            }
+        };
+        let others = row.others.iter().take(MAX_PLACES).map(|(path, line)| link(path, *line));
+        let more = row.others.len().checked_sub(MAX_PLACES).filter(|&more| more > 0);
+        let others: Vec<_> = others.chain(more.map(|more| format!("and {more} more"))).collect();
+        let others = if others.is_empty() {
+            String::new()
+        } else {
+            format!("\n  - also {}", others.join(", "))
+        };
+        let at = link(&row.path, row.line);
         let label = if row.label.is_empty() { String::new() } else { format!("**{}**", row.label) };
         let parts = [label, at, code(&row.name), code(&row.detail)];
         let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-        format!("- {}\n", parts.join(" "))
+        format!("- {}{others}\n", parts.join(" "))
     }
 }
 

@@ -1,8 +1,10 @@
 //! The forms of `diff`.
 //!
-//! [`digest`] decides what a reader is shown of a diff. Text and Markdown only lay that out.
+//! [`digest`] decides what a reader is shown of a diff, with its [`findings`] and [`files`]. Text and Markdown only lay that out.
 
 pub(super) mod digest;
+mod files;
+pub(super) mod findings;
 pub mod html;
 mod markdown;
 pub mod mermaid;

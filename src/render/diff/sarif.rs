@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::percent_encode;
 use crate::query::Answer;
-use crate::query::answers::{ChangeKind, Diff, Evidence, Problem};
+use crate::query::answers::{Broken, Bump, ChangeKind, Diff, Evidence, FileRole, Problem};
 use crate::render::plain;
 
 #[derive(Clone, Copy)]
@@ -14,10 +14,13 @@ enum Rule {
     Api,
     Untested,
     Settings,
+    Suspected,
+    Violation,
+    Data,
 }
 
 /// The id, level and description of each [`Rule`], in its order.
-const RULES: [(&str, &str, &str); 5] = [
+const RULES: [(&str, &str, &str); 8] = [
     (
         "broken-reference",
         "error",
@@ -27,30 +30,44 @@ const RULES: [(&str, &str, &str); 5] = [
     ("public-api", "note", "An exported name is removed or changed."),
     ("untested-change", "note", "No test reaches a changed function."),
     ("settings-change", "warning", "A file that decides what is checked has changed."),
+    ("suspected-reference", "warning", "A reference is probably broken."),
+    ("architecture-rule", "error", "A new edge is one that a rule of the project denies."),
+    ("schema-change", "note", "A migration or a schema has changed."),
 ];
 
 pub fn sarif(answer: &Answer<Diff>) -> String {
     let diff = &answer.body;
     let mut results = Vec::new();
-    for row in &diff.broken {
-        results.push(result(
-            Rule::Broken,
-            &format!("{}: {}.", row.name, row.reason),
-            &row.path,
-            row.line,
-        ));
+    for (rule, rows) in [(Rule::Broken, &diff.broken), (Rule::Suspected, &diff.suspected)] {
+        let text = |row: &Broken| format!("{}: {}.", row.name, row.reason);
+        results.extend(rows.iter().map(|row| result(rule, &text(row), &row.path, row.line)));
+    }
+    for row in &diff.violations {
+        let text = format!("This {} {}: {}", row.kind, row.to, row.reason);
+        results.push(result(Rule::Violation, &text, &row.path, row.line));
     }
     for cycle in &diff.cycles {
         let text =
             format!("This import closes a cycle: {} → {}.", cycle.files.join(" → "), cycle.path);
         results.push(result(Rule::Cycle, &text, &cycle.path, cycle.line));
     }
-    for row in diff.api.iter().filter(|row| row.kinds != [ChangeKind::Added]) {
+    for row in diff.api.iter().filter(|row| row.bump == Bump::Major) {
         let kinds: Vec<_> = row.kinds.iter().map(ToString::to_string).collect();
         // The line of what was removed is one of the old revision.
         let line = if row.kinds == [ChangeKind::Removed] { 1 } else { row.symbol.line };
-        let text = format!("The public name {} has changed: {}.", row.name, kinds.join(", "));
+        let mut text = format!("The public name {} has changed: {}.", row.name, kinds.join(", "));
+        if let Some((old, new)) = row.old_signature.as_ref().zip(row.new_signature.as_ref()) {
+            text += &format!(" It was {old}, and is {new}.");
+        }
         results.push(result(Rule::Api, &text, &row.symbol.path, line));
+    }
+    for file in diff.other_files.iter().filter(|file| file.role <= FileRole::Schema) {
+        results.push(result(
+            Rule::Data,
+            &format!("This {} is {}.", file.role, file.status),
+            &file.path,
+            1,
+        ));
     }
     let verb = if diff.untested_evidence == Evidence::Recording { "runs" } else { "reaches" };
     for symbol in &diff.untested {
@@ -83,7 +100,13 @@ pub fn sarif(answer: &Answer<Diff>) -> String {
             "toolExecutionNotifications": notifications,
         }],
         "results": results,
-        "properties": { "revision": answer.revision, "complete": answer.complete, "risk": diff.risk },
+        "properties": {
+            "revision": answer.revision,
+            "complete": answer.complete,
+            "risk": diff.risk,
+            "versions": diff.versions,
+            "otherFiles": diff.other_files,
+        },
     });
     let log = json!({ "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run] });
     format!("{log:#}\n")

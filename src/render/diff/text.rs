@@ -7,6 +7,8 @@ use crate::render::lines::{BAD, CAUTION, FAINT, GOOD, Lines, PLACE, PLAIN, STRON
 
 /// Where a list may have more rows than this, each section grows in proportion.
 const USUAL_MAX_ROWS: usize = 100;
+/// A row names this many more places.
+const MAX_PLACES: usize = 5;
 
 impl Render for Diff {
     fn render(&self, revision: &str, out: &mut Lines) {
@@ -51,5 +53,17 @@ pub fn lay_out(section: &Section, out: &mut Lines) {
         return out.heading(&format!("{} (--all shows them)", section.title));
     }
     out.heading(&section.title);
-    out.table_of(limit, section.rows.iter().map(cells));
+    let most_places = if out.shows_all() { usize::MAX } else { MAX_PLACES };
+    let mut table = Vec::new();
+    for row in section.rows.iter().take(limit) {
+        table.push(cells(row));
+        let others = row.others.iter().take(most_places);
+        table.extend(others.map(|(path, line)| cells(&Row::at(path, *line, ""))));
+        let more = row.others.len().saturating_sub(most_places);
+        table.extend(
+            (more > 0).then(|| vec![(PLAIN, String::new()), (FAINT, format!("and {more} more"))]),
+        );
+    }
+    out.table_of(usize::MAX, table);
+    out.cut(section.rows.len().saturating_sub(limit));
 }

@@ -2,6 +2,7 @@
 //!
 //! [`Rules`] are what a tree says about that, as a snapshot stores it. A [`Filter`] applies them.
 
+pub mod architecture;
 pub mod isolated;
 pub mod settings;
 pub mod suites;

@@ -6,6 +6,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::architecture::{self, ArchitectureRule};
 use super::suites::{SuiteSettings, WrittenSuite};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::paths;
@@ -26,6 +27,7 @@ struct Written {
     extensions: BTreeMap<String, Spanned<String>>,
     max_file_size: Option<u64>,
     tests: WrittenTests,
+    rule: Vec<architecture::WrittenRule>,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,6 +75,7 @@ pub struct Settings {
     extensions: Vec<(String, &'static Language)>,
     pub max_file_size: u64,
     pub tests: TestSettings,
+    pub rules: Vec<ArchitectureRule>,
 }
 
 #[derive(Clone, Copy)]
@@ -142,8 +145,13 @@ impl Settings {
                 })
                 .collect::<Result<_>>()?,
         };
+        let rules = written
+            .rule
+            .iter()
+            .map(|rule| rule.checked().map_err(|(span, problem)| at(span, problem)));
         Ok(Self {
             tests,
+            rules: rules.collect::<Result<_>>()?,
             include: globs(&written.include)?,
             exclude: globs(&written.exclude)?,
             extensions,
@@ -186,6 +194,7 @@ impl Default for Settings {
             extensions: Vec::new(),
             max_file_size: DEFAULT_MAX_FILE_SIZE,
             tests: TestSettings::default(),
+            rules: Vec::new(),
         }
     }
 }

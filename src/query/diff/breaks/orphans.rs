@@ -1,13 +1,13 @@
-//! Calls of a deleted function that the linker gives the benefit of the doubt, because a base type,
+//! Uses of a deleted function that the linker gives the benefit of the doubt, because a base type,
 //! a derive or a macro might provide the name. The change itself shows that none does.
 
-use super::ChangeKind;
-use super::changes::Differences;
-use super::texts::words;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{SymbolRef, dispatch};
 use crate::lang::behaviour::Decorators;
+use crate::query::answers::ChangeKind;
+use crate::query::diff::changes::Differences;
+use crate::query::diff::texts::words;
 
 impl<'g> Differences<'g> {
     /// Whether a removed function only ever had its name from its own declaration, and the change
@@ -18,14 +18,9 @@ impl<'g> Differences<'g> {
         let is_private =
             removed.has(DeclFlags::PRIVATE) && removed.parent().kind() == SymbolKind::Class;
         let is_own = is_private || (rules.is_own_name)(name, removed.kind(), &before.source);
-        let may_be_another = match rules.decorators {
-            Decorators::Replace => removed.has(DeclFlags::DECORATED),
-            Decorators::Annotate { override_mark } => {
-                let outline = removed.outline();
-                let mut header = outline.lines().take_while(|&line| line <= outline.line);
-                header.any(|line| before.line(line).contains(override_mark))
-            }
-        };
+        let may_be_another = removed.has(DeclFlags::OVERRIDING)
+            || (matches!(rules.decorators, Decorators::Replace)
+                && removed.has(DeclFlags::DECORATED));
         let is_plain = removed.kind().is_callable()
             && !may_be_another
             && !removed.has(DeclFlags::CONSTRUCTOR)

@@ -1,33 +1,41 @@
 //! The ways in which something that has left the graph may still be there when the code runs.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
-use super::broken::is_import;
-use super::changes::Differences;
-use super::texts::words;
+use super::withdrawn::Withdrawn;
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::facts::SymbolKind;
+use crate::facts::{DeclFlags, DeclKind, Site, SiteRole, SymbolKind};
 use crate::git::{BlobId, IGNORE_FILE, IgnoreRules};
 use crate::graph::{Edges, File, Graph, SymbolRef};
 use crate::lang::testing::ECOSYSTEMS;
-use crate::link::{EdgeKind, Link};
+use crate::link::{EdgeKind, MarkKind};
+use crate::query::diff::changes::Differences;
+use crate::query::diff::texts::words;
 
 const SUBMODULES_FILE: &str = ".gitmodules";
 /// Code is not ported to, or generated from, files with these endings.
 const INERT_EXTENSIONS: [&str; 12] =
     ["md", "mdx", "rst", "adoc", "png", "jpg", "gif", "svg", "snap", "css", "scss", "html"];
 
+/// Whether code that runs makes a name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Supply {
+    None,
+    Possible,
+    Likely,
+}
+
 pub struct Doubts<'c, 'g> {
     differences: &'c Differences<'g>,
-    other_changes: OnceCell<Vec<String>>,
+    other_changes: OnceLock<Vec<String>>,
 }
 
 impl<'c, 'g> Doubts<'c, 'g> {
     pub fn new(differences: &'c Differences<'g>) -> Self {
-        Self { differences, other_changes: OnceCell::new() }
+        Self { differences, other_changes: OnceLock::new() }
     }
 
     /// Whether nothing that the graph cannot see is likely to stand in for this old symbol.
@@ -85,19 +93,129 @@ impl<'c, 'g> Doubts<'c, 'g> {
         Ok(!foreign_imports(self.differences.new, new)?.is_subset(&before.unwrap_or_default()))
     }
 
-    /// Whether one of these sites assigns to the member, in a language where that creates it.
-    pub fn is_assigned(&self, file: &File, sites: &[&Link], name: &str) -> Result<bool> {
-        if !file.language.behaviour.binds_members_late() {
-            return Ok(false);
-        }
-        let text = self.differences.texts.of(file)?;
-        Ok(sites.iter().any(|site| {
-            let rest = text
-                .rest_of_line(site.line, site.column)
-                .strip_prefix(name)
-                .unwrap_or_default()
-                .trim_start();
+    /// Whether the symbol assigns to a member of that name, in a language where that creates it.
+    pub fn is_assigned(&self, owner: SymbolRef, name: &str) -> Result<bool> {
+        let (text, member) = (self.differences.texts.of_symbol(owner)?, format!(".{name}"));
+        let assigns = |(start, _): (usize, &str)| {
+            let rest = text[start + member.len()..].trim_start();
             rest.starts_with('=') && !rest.starts_with("==")
+        };
+        Ok(owner.file.language.behaviour.binds_members_late()
+            && text.match_indices(&member).any(assigns))
+    }
+
+    /// Whether a method only stood in for one of a base that the graph lacks.
+    pub fn was_override(&self, gone: Withdrawn<'g>) -> Result<bool> {
+        let text = self.differences.texts.of_symbol(gone.symbol)?;
+        let (mut after_base, mut all) = (false, words(text));
+        let calls_base = all.any(|word| {
+            let follows =
+                std::mem::replace(&mut after_base, matches!(word, "super" | "base" | "parent"));
+            follows && word == gone.symbol.name()
+        });
+        Ok(!gone.is_inner && (gone.symbol.has(DeclFlags::OVERRIDING) || calls_base))
+    }
+
+    /// Whether the file imports something that it did not.
+    pub fn has_new_imports(&self, old: Option<&File>, new: &File) -> Result<bool> {
+        let Some(old) = old.filter(|old| old.blob != new.blob) else { return Ok(old.is_none()) };
+        let before: FxHashSet<_> = self.differences.old.facts(old)?.imported_paths().collect();
+        Ok(self.differences.new.facts(new)?.imported_paths().any(|path| !before.contains(&path)))
+    }
+
+    /// Whether the change writes the name in its old file where a declaration can stand, as in the
+    /// arguments of a macro or of a decorator.
+    pub fn is_declared_anew(&self, gone: Withdrawn<'g>, name: &str) -> Result<bool> {
+        let Some(home) = self.differences.successor(gone.symbol.file.root())? else {
+            return Ok(false);
+        };
+        let heir = self.differences.successor(gone.symbol)?.filter(|_| !gone.is_inner);
+        self.is_newly_written(home.file, name, heir)
+    }
+
+    /// The same for a key that a type has gained.
+    pub fn is_given_outside(&self, key: Withdrawn<'g>, name: &str) -> Result<bool> {
+        self.is_newly_written(key.symbol.file, name, Some(key.symbol))
+    }
+
+    /// On a new line of the file that lies in no function, nor in `except`.
+    fn is_newly_written(
+        &self,
+        file: &'g File,
+        name: &str,
+        except: Option<SymbolRef<'g>>,
+    ) -> Result<bool> {
+        let text = self.differences.texts.of(file)?;
+        let is_apart =
+            |it: &SymbolRef| it.kind().is_callable() || Some(*it) == except || it.name() == name;
+        for line in (1..).zip(text.source.lines()).filter(|line| words(line.1).any(|it| it == name))
+        {
+            let is_comment = line.1.trim_start().starts_with(['/', '*'])
+                || line.1.trim_start().starts_with("# ");
+            let is_inside =
+                file.symbols().filter(is_apart).any(|it| it.outline().lines().contains(&line.0));
+            if !is_inside && !is_comment && !self.differences.had_line(file.root(), line.0, None)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Without a compiler, new code that writes to a class or a module can give it any name.
+    pub fn supply_at_run_time(&self, gone: Withdrawn<'g>, name: &str) -> Result<Supply> {
+        let Differences { new, pairing, texts, .. } = self.differences;
+        let Some(holder) = self.differences.successor(gone.holder())? else {
+            return Ok(Supply::None);
+        };
+        if !holder.file.language.behaviour.binds_members_late() {
+            return Ok(Supply::None);
+        }
+        let edited = pairing
+            .files
+            .iter()
+            .filter_map(|&(old, new)| new.filter(|new| old.is_none_or(|old| old.blob != new.blob)));
+        let edited: Vec<_> =
+            edited.filter(|file| file.language.links_with(holder.file.language)).collect();
+        let mut is_written_to = false;
+        for &file in &edited {
+            let (links, is_home) = (new.links(file)?, file.path == holder.path());
+            for mark in &links.links.marks.all {
+                let target = mark.target.map_or(Ok(None), |end| new.symbol_at(file, end))?;
+                let writes = match mark.kind {
+                    MarkKind::Write if target.is_some() => target == Some(holder) && mark.is_eager,
+                    MarkKind::Write | MarkKind::Outside | MarkKind::Computed => {
+                        is_home && mark.is_eager && holder.is_file()
+                    }
+                    _ => false,
+                };
+                is_written_to |=
+                    writes && !self.differences.had_line(file.root(), mark.line, None)?;
+            }
+        }
+        let quoted = [format!("\"{name}\""), format!("'{name}'")];
+        let home = &texts.of(holder.file)?.source;
+        let before = &texts.of(gone.symbol.file)?.source;
+        let is_quoted =
+            quoted.iter().any(|it| home.matches(it).count() > before.matches(it).count());
+        let is_declared = || edited.iter().any(|file| file.symbols().any(|it| it.name() == name));
+        Ok(match is_written_to {
+            true if is_quoted || is_declared() => Supply::Likely,
+            true => Supply::Possible,
+            false if is_quoted && !gone.symbol.is_file() => Supply::Possible,
+            false => Supply::None,
+        })
+    }
+
+    /// Whether the file has the name as a string or as the key of a literal, so that data may have it.
+    pub fn is_key_elsewhere(&self, file: &File, name: &str) -> Result<bool> {
+        let facts = self.differences.new.facts(file)?;
+        let mut keys = facts.literals.iter().flat_map(|literal| &literal.keys).map(|key| key.name);
+        let mut fields =
+            facts.decls.iter().filter(|it| it.kind == DeclKind::Variable).map(|it| it.name);
+        Ok(facts.names.find(name).is_some_and(|name| {
+            keys.any(|key| key == name)
+                || fields.any(|field| field == name)
+                || facts.sites.iter().any(|site| site.role == SiteRole::Text && site.name == name)
         }))
     }
 
@@ -170,6 +288,10 @@ impl<'c, 'g> Doubts<'c, 'g> {
         repository.fetch_missing(blob.as_slice());
         blob.map(|blob| repository.reader().read(path, blob)).transpose()
     }
+}
+
+fn is_import(site: &Site) -> bool {
+    matches!(site.role, SiteRole::Import | SiteRole::ImportedName)
 }
 
 /// The names on the lines that import nothing from the repository.

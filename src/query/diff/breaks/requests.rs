@@ -1,0 +1,140 @@
+//! What still sends to an address that nothing serves any more: a request to a route, a link to a
+//! route's name, a job to its queue, a route of a contract to its handler, code to its template.
+
+use rustc_hash::FxHashMap;
+
+use super::{Fault, Verdict};
+use crate::base::error::Result;
+use crate::facts::{HOLE, SymbolKind};
+use crate::graph::{Graph, Joined, SymbolRef};
+use crate::link::{Confidence, EdgeKind, Key, Links, Sent};
+use crate::query::answers::Breakage;
+use crate::query::diff::changes::Differences;
+
+/// A channel, an address and a method.
+type Address<'g> = [&'g str; 3];
+type Spot<'g> = (&'g str, u32, u32);
+
+pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
+    let (old, new) = (differences.old, differences.new);
+    let (before, after) = &differences.joined;
+    let mut reached = FxHashMap::<Spot, Vec<&Joined>>::default();
+    after.iter().for_each(|it| reached.entry(spot_of(it)).or_default().push(it));
+    // What each address led to, if that has changed or gone. Most changes have none.
+    let mut lost = FxHashMap::<Address, Vec<&Joined>>::default();
+    let mut served = rustc_hash::FxHashSet::default();
+    served.extend(after.iter().map(|it| (it.from, it.edge.other)));
+    for joined in before.iter().filter(|it| it.edge.confidence != Confidence::Guess) {
+        let ends =
+            differences.successor(joined.from)?.zip(differences.successor(joined.edge.other)?);
+        if ends.is_none_or(|ends| !served.contains(&ends)) {
+            for address in addresses_of(old, joined)? {
+                lost.entry(address).or_default().push(joined);
+            }
+        }
+    }
+    let mut channels: Vec<_> = lost.keys().map(|address| address[0]).collect();
+    channels.sort_unstable();
+    channels.dedup();
+    let mut faults = Vec::new();
+    for channel in channels {
+        for file in new.readers(Key::channel(channel))? {
+            let links = &new.links(file)?.links;
+            for sent in
+                links.channels.sent.iter().filter(|it| links.names.get(it.channel) == channel)
+            {
+                let address = address_of(links, sent);
+                let Some((former, owner)) = lost.get(&address).zip(new.symbol_at(file, sent.from)?)
+                else {
+                    continue;
+                };
+                let now = reached.get(&(file.path.as_str(), sent.line, sent.column));
+                let before = differences.predecessor(owner)?;
+                let own = former.iter().find(|it| Some(it.from) == before);
+                // New code is held to it too, but a new test may show that it is gone.
+                let Some(joined) = own.or(former.first().filter(|_| !owner.is_test_code())) else {
+                    continue;
+                };
+                if !is_served(differences, joined, now.map_or(&[], Vec::as_slice))?
+                    && !is_implied(owner, sent)
+                {
+                    faults.push(fault(differences, owner, sent, address, joined.edge.other)?);
+                }
+            }
+        }
+    }
+    Ok(faults)
+}
+
+/// A route that was there before and only now gets the request is a catch-all.
+fn is_served<'g>(
+    differences: &Differences<'g>,
+    former: &Joined<'g>,
+    now: &[&Joined<'g>],
+) -> Result<bool> {
+    let heir = differences.successor(former.edge.other)?;
+    let serves = |joined: &&Joined<'g>| {
+        let server = joined.edge.other;
+        let is_old_route =
+            server.kind() == SymbolKind::Route && differences.kinds_of(server).is_empty();
+        Some(server) == heir
+            || !is_old_route
+            || (joined.edge.confidence != Confidence::Guess && !server.name().contains('*'))
+    };
+    Ok(now.iter().any(serves))
+}
+
+/// A framework sends it for a function that says nothing of it, and does without an answer.
+fn is_implied(owner: SymbolRef, sent: &Sent) -> bool {
+    let is_declared = owner.kind().is_callable() || owner.kind().is_type();
+    is_declared
+        && sent.line == owner.outline().line
+        && !matches!(sent.kind, EdgeKind::Requests | EdgeKind::Handles)
+}
+
+fn fault<'g>(
+    differences: &Differences<'g>,
+    owner: SymbolRef<'g>,
+    sent: &Sent,
+    [_, address, method]: Address,
+    target: SymbolRef<'g>,
+) -> Result<Fault<'g>> {
+    let name = if target.is_file() { target.path() } else { target.qualified_name() };
+    let reason = match differences.successor(target)? {
+        None => format!("{name} is gone"),
+        Some(heir) if heir.is_file() && heir.path() != name => {
+            format!("{name} moved to {}", heir.path())
+        }
+        Some(heir) if heir.qualified_name() != name && !heir.is_file() => {
+            format!("{name} is now {}", heir.qualified_name())
+        }
+        Some(_) => format!("{name} no longer answers to it"),
+    };
+    let is_route = matches!(sent.kind, EdgeKind::Requests | EdgeKind::Handles)
+        || target.kind() == SymbolKind::Route;
+    Ok(Fault {
+        owner,
+        line: sent.line,
+        column: sent.column,
+        name: format!("{method} {}", address.replace(HOLE, "*")).trim().to_owned(),
+        kind: if is_route { Breakage::Route } else { Breakage::Missing },
+        target: Some(target),
+        reason,
+        verdict: Verdict::Suspected("something unseen may serve it"),
+    })
+}
+
+fn spot_of<'g>(joined: &Joined<'g>) -> Spot<'g> {
+    (joined.edge.path, joined.edge.line, joined.column)
+}
+
+fn address_of<'g>(links: &'g Links, sent: &Sent) -> Address<'g> {
+    [sent.channel, sent.address, sent.method].map(|name| links.names.get(name))
+}
+
+fn addresses_of<'g>(graph: &'g Graph, joined: &Joined<'g>) -> Result<Vec<Address<'g>>> {
+    let Some(file) = graph.file(joined.edge.path)? else { return Ok(Vec::new()) };
+    let links = &graph.links(file)?.links;
+    let is_own = |sent: &&Sent| (sent.line, sent.column) == (joined.edge.line, joined.column);
+    Ok(links.channels.sent.iter().filter(is_own).map(|sent| address_of(links, sent)).collect())
+}
