@@ -118,7 +118,7 @@
 (type_alias_declaration name: (_) @name value: (_) @type) @define.type
 (enum_declaration name: (_) @name body: (_) @body) @define.enum
 ((enum_assignment name: (_) @name value: (_) @value) @define.variable (#set! variant))
-((enum_body name: (_)+ @pattern) @variable (#set! variant))
+((property_identifier) @variable (#inside? @variable "enum_body") (#set! variant))
 ([
   (internal_module name: (_) @name body: (_)? @body)
   (module name: (_) @name body: (_)? @body)

@@ -50,6 +50,19 @@ impl<'t> Component<'t> {
         let (scripts, markup): (Vec<_>, Vec<_>) = tree
             .named_children(NodeId::ROOT)
             .partition(|&node| tree.kind_name(node) == "script_element");
+        let has_option = |name: &str| {
+            let spellings = [format!("{name}("), format!("{name}:")];
+            let starts = |line: &str| {
+                let line = line.trim_start().trim_start_matches("async ").replace(' ', "");
+                spellings.iter().any(|it| line.starts_with(it))
+            };
+            let texts = scripts.iter().map(|&script| tree.text(script));
+            texts
+                .filter_map(|text| text.split_once("export default"))
+                .any(|it| it.1.lines().any(starts))
+        };
+        let scopes = [("with(1)", "setup"), ("with(2)", "data")].into_iter();
+        let scopes: String = scopes.filter(|it| has_option(it.1)).map(|it| it.0).collect();
         for script in scripts
             .into_iter()
             .filter_map(|script| component.child(script, "raw_text"))
@@ -58,7 +71,7 @@ impl<'t> Component<'t> {
             component.copy("", tree.range(script), "\n;");
         }
         // The query gives this statement the members of the component's options.
-        component.code.write("with(0){");
+        component.code.write(&format!("with(0){scopes}{{"));
         for node in markup {
             component.code.note_rest(tree.text(node));
             visit(&mut component, node);

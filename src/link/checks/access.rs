@@ -1,9 +1,9 @@
 //! Whether a site may use what it names.
 
 use super::{Flaw, FlawKind, Place};
-use crate::facts::{DeclFlags, DeclId, DeclKind};
-use crate::link::policy::Privacy;
-use crate::link::{DeclRef, Linker, Lookup, Ty};
+use crate::facts::{DeclFlags, DeclId, DeclKind, Space};
+use crate::link::policy::{Members, Privacy};
+use crate::link::{DeclRef, Key, Linker, Lookup, Ty};
 
 impl<'a> Linker<'a> {
     /// `is_own` says that the site names no receiver other than its own instance.
@@ -44,6 +44,24 @@ impl<'a> Linker<'a> {
             cause: Place::of(first),
             subject: "",
         })
+    }
+
+    /// A method that is out of reach is passed over for one of a trait.
+    pub(super) fn has_trait_method(
+        &mut self,
+        receiver: Ty<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> bool {
+        let is_own = |ty: &Ty| matches!(ty, Ty::Instance(..) | Ty::Generic(_) | Ty::Class(_));
+        if self.semantics.members != Members::Traits || space != Space::Callee || !is_own(&receiver)
+        {
+            return false;
+        }
+        let namesakes = self.reader.providers(Key::symbol(name));
+        let is_of_trait =
+            |it: DeclRef| it.key().implements_trait() || it.parent().kind() == DeclKind::Interface;
+        namesakes.into_iter().any(|file| file.named(name).any(is_of_trait))
     }
 
     fn reaches(&mut self, scope: DeclRef<'a>, decl: DeclRef<'a>, is_own: bool) -> bool {

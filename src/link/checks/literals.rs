@@ -37,19 +37,12 @@ impl<'a> Checker<'a> {
 impl<'a> Linker<'a> {
     fn lacking_keys(&mut self, literal: &Literal, expected: Ty<'a>) -> Vec<Flaw<'a>> {
         let file = self.file;
-        let mut types: Vec<_> = expected.alternatives().iter().filter_map(own_type).collect();
-        for class in types.clone() {
-            types.extend(self.own_bases(class));
-        }
-        let mut seen: Vec<_> = literal.keys.iter().map(|key| file.facts.name(key.name)).collect();
-        let mut lacking = Vec::new();
-        for member in types.into_iter().flat_map(members_of) {
-            let is_key = member.kind() == DeclKind::Variable
-                || (member.kind() == DeclKind::Function && !member.has(DeclFlags::HAS_BODY));
-            if is_key && !member.name().starts_with("__") && !seen.contains(&member.name()) {
-                seen.push(member.name());
-                lacking.extend((!member.has(DeclFlags::DISPENSABLE)).then_some(member));
-            }
+        let mut all = expected.alternatives().iter().filter_map(own_type);
+        let mut lacking = all.next().map_or(Vec::new(), |class| self.keys_beyond(literal, class));
+        // It need only fit one alternative.
+        for class in all {
+            let others = self.keys_beyond(literal, class);
+            lacking.retain(|key| others.iter().any(|other| other.name() == key.name()));
         }
         let is_certain = !lacking.is_empty()
             && (self.semantics.checks.hold_in)(&file.path)
@@ -63,6 +56,22 @@ impl<'a> Linker<'a> {
         lacking.into_iter().map(flaw).collect()
     }
 
+    /// The members that the type asks for and the literal does not give.
+    fn keys_beyond(&mut self, literal: &Literal, class: DeclRef<'a>) -> Vec<DeclRef<'a>> {
+        let (file, types) = (self.file, [class].into_iter().chain(self.own_bases(class)));
+        let mut seen: Vec<_> = literal.keys.iter().map(|key| file.facts.name(key.name)).collect();
+        let mut lacking = Vec::new();
+        for member in types.flat_map(members_of) {
+            let is_key = member.kind() == DeclKind::Variable
+                || (member.kind() == DeclKind::Function && !member.has(DeclFlags::HAS_BODY));
+            if is_key && !member.name().starts_with("__") && !seen.contains(&member.name()) {
+                seen.push(member.name());
+                lacking.extend((!member.has(DeclFlags::DISPENSABLE)).then_some(member));
+            }
+        }
+        lacking
+    }
+
     /// Whether the type is written as it is declared. Inference takes a part of a type, or an
     /// alternative, for the whole.
     fn is_taken_whole(&mut self, file: &'a SourceFile, expr: ExprId, steps: u32) -> bool {
@@ -70,7 +79,10 @@ impl<'a> Linker<'a> {
         match file.facts.expr(expr) {
             &Expr::Argument { call, index } => {
                 let Expr::Call { callee, arguments } = file.facts.expr(call) else { return false };
-                let &[function] = self.lookup(file, *callee).decls() else { return false };
+                let callee = self.type_of(file, *callee);
+                let Some(&[function]) = self.as_function(callee).map(|it| it.decls) else {
+                    return false;
+                };
                 let parameter =
                     Arguments { file, exprs: arguments }.parameter(function, index as usize);
                 parameter.is_some_and(|it| self.is_taken_whole(function.file, it.annotation, steps))

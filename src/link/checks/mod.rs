@@ -186,7 +186,9 @@ impl<'a> Checker<'a> {
             SiteRole::Call => {
                 let (callee, lookup, arguments) = self.writer.callee(site);
                 self.named(site, callee, lookup, &mut found);
-                if let (Lookup::Found(callee), Some(arguments)) = (lookup, arguments) {
+                if let (Lookup::Found(callee), Some(arguments)) = (lookup, arguments)
+                    && found.role != UseRole::Whole
+                {
                     found.flaws.extend(self.writer.linker.misfit(callee, arguments));
                 }
             }

@@ -28,7 +28,9 @@ impl<'a> Checker<'a> {
                 };
                 let is_own = matches!(file.facts.expr(of), Expr::This(_) | Expr::Super(_));
                 found.flaws.extend(linker.hidden(scope, lookup, (receiver, found.name), is_own));
-                if found.flaws.is_empty() {
+                if !found.flaws.is_empty() && linker.has_trait_method(receiver, found.name, space) {
+                    (found.role, found.flaws) = (UseRole::Whole, Vec::new());
+                } else if found.flaws.is_empty() {
                     self.member(of, receiver, space, lookup, found);
                 }
             }

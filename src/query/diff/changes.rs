@@ -82,9 +82,10 @@ impl<'g> Differences<'g> {
         }
         let texts = Texts::new(&new.catalog.repository);
         let pairing = Pairing::new(files, &texts)?;
-let (before, after) = rayon::join(|| old.all_joined(), || new.all_joined());
-let (changes, retargets, joined) = (Vec::new(), Vec::new(), (before?, after?));
-let mut differences = Self { changes, retargets, unanalysed, old, new, pairing, texts, scope: None, joined };
+        let (before, after) = rayon::join(|| old.all_joined(), || new.all_joined());
+        let (changes, retargets, joined) = (Vec::new(), Vec::new(), (before?, after?));
+        let mut differences =
+            Self { changes, retargets, unanalysed, old, new, pairing, texts, scope: None, joined };
         differences.list_changes()?;
         Ok(differences)
     }

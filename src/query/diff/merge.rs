@@ -110,10 +110,10 @@ fn findings(
                 kept.push(fault);
             }
         }
-let (certain, doubtful) = describe(&kept);
-add_broken(&mut broken, certain);
-add_broken(&mut suspected, doubtful);
-let rows = unread(side, &[])?.unanalysed;
+        let (certain, doubtful) = describe(&kept);
+        add_broken(&mut broken, certain);
+        add_broken(&mut suspected, doubtful);
+        let rows = unread(side, &[])?.unanalysed;
         add_new(&mut unanalysed, rows, |row| row.path.clone());
     }
     let place = |row: &Broken| (row.path.clone(), row.line, row.column);

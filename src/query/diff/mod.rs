@@ -109,8 +109,8 @@ fn report(old: &Graph, new: &Graph, paths: &[String], known: &Known) -> Result<(
         })
     };
     let api = api::changes(&differences)?;
-let Unread { unanalysed, warnings } = unread::unread(&differences, &added_imports)?;
-let (broken, suspected) = breaks::describe(&faults);
+    let Unread { unanalysed, warnings } = unread::unread(&differences, &added_imports)?;
+    let (broken, suspected) = breaks::describe(&faults);
     let diff = Diff {
         risk: Risk::default(),
         changes: differences.changes.iter().map(describe).collect::<Result<_>>()?,

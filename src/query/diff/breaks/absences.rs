@@ -93,6 +93,7 @@ impl<'g> Judge<'_, 'g> {
             || self.doubts.supply_at_run_time(gone, name)? == Supply::Likely;
         let doubt = match pair.new.role {
             UseRole::Handler | UseRole::Text | UseRole::Key if supplier == Supplier::Other => "",
+            UseRole::Member if supplier == Supplier::Other => "the object may get it elsewhere",
             _ => doubt_of(supplier),
         };
         Ok((!is_supplied).then_some(Verdict::Suspected(doubt)))

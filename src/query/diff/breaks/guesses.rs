@@ -27,7 +27,7 @@ impl<'g> Judge<'_, 'g> {
                 || (keeps_name && !gone.is_inner)
                 || (gone.symbol.is_test_code() && !pair.owner.is_test_code())
                 || self.doubts.was_override(gone)?
-                || self.doubts.is_declared_anew(gone, site.name)?
+                || (!gone.is_inner && self.doubts.is_declared_anew(gone, site.name)?)
             {
                 continue;
             }

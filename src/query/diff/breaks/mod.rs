@@ -84,14 +84,11 @@ pub fn faults<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
         })?);
     }
     // A framework may have a site of its own where the code has one too.
-    faults.sort_by_key(|fault| (fault.verdict, fault.name.is_empty()));
-    let mut seen = FxHashSet::default();
+    faults.sort_by_key(|fault| (fault.kind == Breakage::Route, fault.verdict));
+    let (mut places, mut lines) = (FxHashSet::default(), FxHashSet::default());
     faults.retain(|fault| {
-        let (path, line, column) = fault.place();
-        let is_repeated =
-            fault.kind == Breakage::Route && seen.contains(&(path, line, 0, fault.target));
-        seen.insert((path, line, 0, fault.target));
-        !is_repeated && seen.insert((path, line, column, None))
+        let is_new = lines.insert((fault.owner.path(), fault.line, fault.target));
+        (is_new || fault.kind != Breakage::Route) && places.insert(fault.place())
     });
     faults.sort_by_key(Fault::place);
     without_uses_of_left_out(differences.new, faults)

@@ -1,7 +1,7 @@
 //! What still sends to an address that nothing serves any more: a request to a route, a link to a
 //! route's name, a job to its queue, a route of a contract to its handler, code to its template.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Fault, Verdict};
 use crate::base::error::Result;
@@ -22,12 +22,14 @@ pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     after.iter().for_each(|it| reached.entry(spot_of(it)).or_default().push(it));
     // What each address led to, if that has changed or gone. Most changes have none.
     let mut lost = FxHashMap::<Address, Vec<&Joined>>::default();
-    let mut served = rustc_hash::FxHashSet::default();
-    served.extend(after.iter().map(|it| (it.from, it.edge.other)));
+    let served = FxHashSet::from_iter(after.iter().map(|it| (it.from, it.edge.other)));
+    let mut kept = FxHashSet::default();
     for joined in before.iter().filter(|it| it.edge.confidence != Confidence::Guess) {
         let ends =
             differences.successor(joined.from)?.zip(differences.successor(joined.edge.other)?);
-        if ends.is_none_or(|ends| !served.contains(&ends)) {
+        if let Some(ends) = ends.filter(|ends| served.contains(ends)) {
+            kept.insert(ends);
+        } else {
             for address in addresses_of(old, joined)? {
                 lost.entry(address).or_default().push(joined);
             }
@@ -55,9 +57,11 @@ pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
                 let Some(joined) = own.or(former.first().filter(|_| !owner.is_test_code())) else {
                     continue;
                 };
-                if !is_served(differences, joined, now.map_or(&[], Vec::as_slice))?
-                    && !is_implied(owner, sent)
-                {
+                let heir = differences.successor(joined.edge.other)?;
+                let serves = |it: &&Joined<'g>| {
+                    kept.contains(&(owner, it.edge.other)) || is_server(differences, it, heir)
+                };
+                if !now.is_some_and(|all| all.iter().any(serves)) && !is_implied(owner, sent) {
                     faults.push(fault(differences, owner, sent, address, joined.edge.other)?);
                 }
             }
@@ -66,22 +70,19 @@ pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     Ok(faults)
 }
 
-/// A route that was there before and only now gets the request is a catch-all.
-fn is_served<'g>(
+/// A route that was there before, and only now gets the request, may be a catch-all or a description.
+fn is_server<'g>(
     differences: &Differences<'g>,
-    former: &Joined<'g>,
-    now: &[&Joined<'g>],
-) -> Result<bool> {
-    let heir = differences.successor(former.edge.other)?;
-    let serves = |joined: &&Joined<'g>| {
-        let server = joined.edge.other;
-        let is_old_route =
-            server.kind() == SymbolKind::Route && differences.kinds_of(server).is_empty();
-        Some(server) == heir
-            || !is_old_route
-            || (joined.edge.confidence != Confidence::Guess && !server.name().contains('*'))
-    };
-    Ok(now.iter().any(serves))
+    joined: &Joined<'g>,
+    heir: Option<SymbolRef<'g>>,
+) -> bool {
+    let server = joined.edge.other;
+    let is_old_route =
+        server.kind() == SymbolKind::Route && differences.kinds_of(server).is_empty();
+    let is_particular = joined.edge.confidence != Confidence::Guess
+        && !server.name().contains('*')
+        && !server.file.language.only_describes_routes();
+    Some(server) == heir || !is_old_route || is_particular
 }
 
 /// A framework sends it for a function that says nothing of it, and does without an answer.
@@ -99,16 +100,16 @@ fn fault<'g>(
     [_, address, method]: Address,
     target: SymbolRef<'g>,
 ) -> Result<Fault<'g>> {
-    let name = if target.is_file() { target.path() } else { target.qualified_name() };
+    let what = match target.kind() {
+        SymbolKind::Route if sent.kind != EdgeKind::Handles => "route",
+        SymbolKind::File => "file",
+        _ => "handler",
+    };
+    let title = |it: SymbolRef<'g>| if it.is_file() { it.path() } else { it.qualified_name() };
     let reason = match differences.successor(target)? {
-        None => format!("{name} is gone"),
-        Some(heir) if heir.is_file() && heir.path() != name => {
-            format!("{name} moved to {}", heir.path())
-        }
-        Some(heir) if heir.qualified_name() != name && !heir.is_file() => {
-            format!("{name} is now {}", heir.qualified_name())
-        }
-        Some(_) => format!("{name} no longer answers to it"),
+        None => format!("its {what} {} was removed", title(target)),
+        Some(heir) if title(heir) != title(target) => format!("its {what} is now {}", title(heir)),
+        Some(heir) => format!("its {what} {} no longer goes by that", title(heir)),
     };
     let is_route = matches!(sent.kind, EdgeKind::Requests | EdgeKind::Handles)
         || target.kind() == SymbolKind::Route;
@@ -116,7 +117,12 @@ fn fault<'g>(
         owner,
         line: sent.line,
         column: sent.column,
-        name: format!("{method} {}", address.replace(HOLE, "*")).trim().to_owned(),
+        name: format!(
+            "{method} {}",
+            address.split(['?', '@']).next().unwrap_or(address).replace(HOLE, "*")
+        )
+        .trim()
+        .to_owned(),
         kind: if is_route { Breakage::Route } else { Breakage::Missing },
         target: Some(target),
         reason,

@@ -44,8 +44,13 @@ impl<'g> Judge<'_, 'g> {
         uses.sort_by_key(|it| !matches!(it.role, UseRole::Module | UseRole::ImportedName));
         let (mut formers, mut faults, mut dead) = (Vec::<Former>::new(), Vec::new(), Vec::new());
         let old_root = differences.predecessor(file.root())?;
+        // The imported names that lead nowhere, as those of macros do, though not by this change.
+        let mut unexplained = Vec::new();
         for new in &uses {
-            if !self.is_of_interest(new, !dead.is_empty()) {
+            let is_excused = new.role == UseRole::Name
+                && new.state == State::Missing
+                && unexplained.contains(&new.name);
+            if is_excused || !self.is_of_interest(new, !dead.is_empty()) {
                 continue;
             }
             let owner = file.symbol(new.owner).unwrap_or(file.root());
@@ -70,7 +75,10 @@ impl<'g> Judge<'_, 'g> {
             };
             let fault = fault.map_or_else(|| self.lost_import(pair, &dead), |it| Ok(Some(it)))?;
             let fault = fault.map_or_else(|| self.flaw(pair), |it| Ok(Some(it)))?;
-            let Some(fault) = fault else { continue };
+            let Some(fault) = fault else {
+                unexplained.extend((new.role == UseRole::ImportedName).then_some(new.name));
+                continue;
+            };
             if fault.kind == Breakage::Import {
                 dead.extend(fault.target);
             }
@@ -97,7 +105,7 @@ impl<'g> Judge<'_, 'g> {
     }
 
     /// Of the sites that were spelt alike: one on an equal line of the same symbol, else one in
-    /// that symbol, else one on an equal line. Also says whether the line is equal.
+    /// that symbol. Also says whether the line is equal.
     fn former_site<'u, 'a>(
         &self,
         former: Option<&'u Former<'a, 'g>>,
@@ -128,9 +136,11 @@ impl<'g> Judge<'_, 'g> {
             )
         };
         let all = alike.iter().map(|&index| &former.uses[index]).filter(is_alike);
-        let best = all.map(|old| (rank(old), old)).filter(|(rank, _)| rank.0 || rank.1 || rank.2);
-        let best = best.max_by_key(|(rank, _)| *rank);
-        let best = best.filter(|(rank, old)| rank.0 || rank.1 || old.state != State::Found);
+        // A site of another symbol only shows that this one was no better.
+        let counts = |(rank, old): &((bool, bool, bool), &Use)| {
+            rank.0 || (rank.2 && old.state != State::Found) || (rank.1 && rank.2)
+        };
+        let best = all.map(|old| (rank(old), old)).filter(counts).max_by_key(|(rank, _)| *rank);
         Ok(best.map_or((None, false), |(rank, old)| (Some(old), rank.1)))
     }
 
