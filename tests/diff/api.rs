@@ -115,6 +115,8 @@ fn a_python_signature_is_judged_by_the_calls_that_it_takes() {
             ["", "", "major removed K.x"],
             ["class L:\n    def __len__(self): ...", "class L: ...", "major removed L.__len__"],
             [record, &record.replace("b: int = 0", "b: int"), "major signature Sack"],
+            ["class M: ...", "class M:\n    def __init__(self, x): ...", "major added M.__init__"],
+            ["try:\n    import lxml\nexcept ImportError:\n    lxml = None", "", ""],
             ["if __name__ == '__main__':\n    demo = 1", "", ""],
         ],
     );
@@ -166,6 +168,16 @@ fn a_rust_signature_is_judged_by_its_types_however_they_are_written() {
             ],
             ["impl P { pub fn new() -> P { P } }", "impl P { pub fn new() -> Self { P } }", ""],
             ["pub enum Q { A(u8) }", "pub enum Q { A(u16) }", "major signature Q.A"],
+            [
+                "pub enum R { A(Map<u8, u8>) }",
+                "pub enum R { A(Map<u16, u8>) }",
+                "major signature R.A",
+            ],
+            [
+                "pub fn s() -> Result<u8, O> {}",
+                "type Made<T> = Result<T, O>;\npub fn s() -> Made<u8> {}",
+                "",
+            ],
             ["#[cfg(test)] pub mod r { pub fn r() {} }", "", ""],
         ],
     );
@@ -200,6 +212,29 @@ fn a_typescript_signature_may_take_more() {
             ["interface Options { a?: A }", "interface Options {}", "major removed Options.a"],
             ["export function i(x: Options) {}", "export function i(x: Options) {}", ""],
             ["interface Own { a?: A }", "interface Own {}", ""],
+            ["export enum J { A = 1, B = 2 }", "export enum J { A = 1 }", "major removed J.B"],
+            [
+                "export type K = {\n  a: A\n}",
+                "export interface K {\n  a: A\n  b?: B\n}",
+                "minor added K.b",
+            ],
+            ["export type L = 'a' | 'b';", "export type L = 'a';", "major signature L"],
+            [
+                "export class M { constructor(private a = 1) {} }",
+                "export class M { constructor(a = 1) {} }",
+                "",
+            ],
+            [
+                "export const n = { a() {}, b() {} };",
+                "export const n = { a: bind(1) };",
+                "major removed n.b",
+            ],
+            [
+                "export function p(x: 1 | 2) {}",
+                "type Few = 1 | 2;\nexport function p(x: Few) {}",
+                "",
+            ],
+            ["export default { o() {} };", "export default {};", "major removed o"],
         ],
     );
 }
@@ -291,6 +326,40 @@ fn an_application_has_routes_and_contracts_and_no_other_api() {
             "major signature Order.b",
             "minor added Order.note",
         ],
+    );
+}
+
+#[test]
+fn a_procedure_is_judged_by_its_input() {
+    let procedure = |name, keys| {
+        format!("{name}: publicProcedure.input(z.object({{ {keys} }})).query(() => 1),")
+    };
+    check_parts(
+        &[("package.json", r#"{"name": "site", "private": true}"#)],
+        "router.ts",
+        &[
+            ["export const appRouter = router({", "export const appRouter = router({", ""],
+            [&procedure("a", "x: z.string()"), &procedure("a", "x: z.string().trim()"), ""],
+            [
+                &procedure("b", ""),
+                &procedure("b", "x: z.string().optional()"),
+                "minor signature appRouter.b",
+            ],
+            [&procedure("c", ""), &procedure("c", "x: z.string()"), "major signature appRouter.c"],
+            [&procedure("d", ""), "", "major removed appRouter.d"],
+            ["});", "});", ""],
+        ],
+    );
+}
+
+#[test]
+fn the_operations_of_a_contract_count_without_their_server() {
+    let contract =
+        |path| format!("openapi: 3.0.0\npaths:\n  {path}:\n    get:\n      operationId: list\n");
+    check(
+        &[("openapi.yaml", &contract("/a"))],
+        &[("openapi.yaml", &contract("/b"))],
+        &["major removed GET /a", "minor added GET /b"],
     );
 }
 

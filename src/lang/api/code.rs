@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::alias::Alias;
 use crate::link::DeclRef;
 
 const LONG_MARKS: &[&str] = &["...", "::", "->", "=>", "**"];
@@ -30,6 +31,8 @@ pub struct Declared<'c, 's> {
     pub decl: DeclRef<'s>,
     pub signature: Range<usize>,
     pub name_offset: usize,
+    /// Those that are to be written out in its types.
+    pub aliases: &'c [Alias<'s>],
 }
 
 impl<'s> Code<'s> {
@@ -156,6 +159,10 @@ fn string_length(text: &str, may_be_triple: bool) -> usize {
 
 fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || letter == '$'
+}
+
+pub fn is_lifetime(token: &str) -> bool {
+    token.starts_with('\'') && !token.ends_with('\'')
 }
 
 pub fn is_word(token: &str) -> bool {

@@ -3,6 +3,7 @@
 //! An [`Api`] finds the [`Package`] around a file, says under which address users reach the file,
 //! and reduces a declaration to its [`Shape`]. None of it decides what is stored.
 
+pub mod alias;
 pub mod code;
 mod others;
 pub mod shape;
@@ -51,6 +52,8 @@ pub struct Api {
     /// Whether what stands at an offset is marked as none of the users' business.
     pub is_hidden: fn(&Code, offset: usize) -> bool,
     pub shape: fn(&Declared) -> Shape,
+    /// The shape of a remote procedure, from the text that starts with its name.
+    pub procedure: Option<fn(source: &str) -> Shape>,
     /// The implementations of traits that the type or the block at an offset makes, each in words.
     pub implementations: Option<fn(&Code, offset: usize) -> Vec<String>>,
 }
@@ -119,6 +122,7 @@ impl Api {
         lexicon: Lexicon::Slashes,
         is_hidden: |_, _| false,
         shape: |declared| signature::shape(declared, signature::Style::WRITTEN),
+        procedure: None,
         implementations: None,
     };
 

@@ -95,7 +95,7 @@ pub static SWIFT: Api = Api {
         Some(Package::new(manifest, call.and_then(|call| between(call, "\"", "\""))))
     },
     is_library: |files, package| files.read(&package.manifest).contains(".library("),
-    shape: |declared| signature::shape(declared, Style::INFERRED.with_keywords()),
+    shape: |declared| signature::shape(declared, Style::INFERRED),
     ..Api::DEFAULT
 };
 

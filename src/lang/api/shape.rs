@@ -123,7 +123,7 @@ fn widens(old: &str, new: &str) -> bool {
     let [before, after] =
         [old, new].map(|text| code::tokens(text, Lexicon::Slashes).collect::<Vec<_>>());
     let members = |literal| match code::group(literal, "{") {
-        (inside, []) => Some(code::split(inside, &[",", ";"])),
+        (inside, []) => Some(members_of(inside)),
         _ => None,
     };
     let holds = |old, new| {
@@ -134,4 +134,16 @@ fn widens(old: &str, new: &str) -> bool {
     };
     let offered = code::split(&after, &["|"]);
     code::split(&before, &["|"]).iter().all(|&old| offered.iter().any(|&new| holds(old, new)))
+}
+
+/// A line break may be all that stands between two, so each is told by how it starts.
+fn members_of<'t, 's>(literal: &'t [&'s str]) -> Vec<&'t [&'s str]> {
+    let is_start = |&at: &usize| {
+        code::is_word(literal[at]) && matches!(literal.get(at + 1), Some(&(":" | "?" | "(")))
+    };
+    let mut bounds: Vec<_> = code::outermost(literal).filter(is_start).collect();
+    bounds.insert(0, 0);
+    bounds.push(literal.len());
+    let parts = bounds.windows(2).map(|pair| &literal[pair[0]..pair[1]]);
+    parts.flat_map(|part| code::split(part, &[",", ";", "readonly"])).collect()
 }

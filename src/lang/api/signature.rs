@@ -1,6 +1,7 @@
 //! The shape of a declaration in the many languages that write modifiers, a name and a list of
 //! parameters. Facts say what the parameters are, and the text what their types are.
 
+use super::alias::Alias;
 use super::code::{self, Code, Declared};
 use super::shape::{Parameter, Shape};
 use crate::facts::{DeclFlags, DeclKind, ParameterFlags};
@@ -52,7 +53,7 @@ impl Style {
 pub fn shape(declared: &Declared, style: Style) -> Shape {
     let (tokens, decl, source) = (declared.tokens(), declared.decl, declared.code);
     let (head, named) = tokens.split_at(source.index_at(&tokens, declared.name_offset));
-    let tail = named.get(1..).unwrap_or_default();
+    let tail = &Alias::expand(declared.aliases, named.get(1..).unwrap_or_default())[..];
     let among = |list: &[&str]| {
         head.iter().filter(|word| list.contains(word)).map(|word| (*word).to_owned()).collect()
     };
@@ -63,21 +64,34 @@ pub fn shape(declared: &Declared, style: Style) -> Shape {
         is_override: head.contains(&"override") || is_marked_override(declared),
         ..Shape::default()
     };
+    let is_described =
+        decl.parent().kind() == DeclKind::Interface || decl.parent().has(DeclFlags::TYPE_LEVEL);
     let is_bare = !decl.has(DeclFlags::HAS_BODY | DeclFlags::STATIC) && tail.first() != Some(&"?");
-    shape.is_required =
-        head.contains(&"abstract") || (decl.parent().kind() == DeclKind::Interface && is_bare);
+    shape.is_required = head.contains(&"abstract") || (is_described && is_bare);
     shape.is_required &= !decl.kind().is_class();
     let listed = code::find(tail, &["("]).map(|open| code::group(&tail[open..], "("));
     let (list, after) = listed.unwrap_or_default();
     let place = if decl.has(DeclFlags::STATIC) { "static " } else { "" };
+    let after_generics = code::group(tail, "<").1;
+    let aliased = after_generics.strip_prefix(&["="]).unwrap_or(after_generics);
+    // An alias of a literal is judged by its members, as an interface is.
+    let is_literal =
+        aliased.first() == Some(&"{") && matches!(code::group(aliased, "{").1, [] | [";"]);
     match decl.kind() {
         DeclKind::Function if !decl.has(DeclFlags::PROPERTY) => {
             shape.kind = Some(format!("{place}function"));
             shape.parameters = Some(parameters(declared, list, style));
-            shape.result = written_type(head, after, style);
+            shape.result =
+                written_type(head, after, style).filter(|_| !decl.has(DeclFlags::CONSTRUCTOR));
             if shape.result.is_none() && decl.has(DeclFlags::ASYNC) {
                 shape.demands.insert("async".into());
             }
+        }
+        // Users mostly write the values that such a type describes, so it may grow.
+        DeclKind::Variable if is_described && style.infers_types => {
+            let (mark, annotation) = code::cut(tail, &[":"]);
+            shape.kind = Some(format!("{}value", mark.concat()));
+            shape.parameters = Some(vec![Parameter::positional(code::spell(annotation))]);
         }
         DeclKind::Function | DeclKind::Variable => {
             let tail = if decl.kind() == DeclKind::Function { after } else { tail };
@@ -85,15 +99,14 @@ pub fn shape(declared: &Declared, style: Style) -> Shape {
             // A value of unknown type may well be the function or the class that it replaces.
             shape.kind = shape.result.as_ref().map(|_| format!("{place}value"));
         }
-        DeclKind::TypeAlias | DeclKind::NewType => {
-            let after_generics = code::group(tail, "<").1;
-            let annotation =
-                code::spell(after_generics.strip_prefix(&["="]).unwrap_or(after_generics));
+        DeclKind::TypeAlias | DeclKind::NewType if !is_literal => {
+            let annotation = code::spell(aliased);
             // Like that of a parameter, its type may grow.
             shape.kind = Some("type".into());
             shape.parameters = Some(vec![Parameter::positional(annotation)]);
         }
         kind => {
+            let kind = if kind == DeclKind::TypeAlias { DeclKind::Interface } else { kind };
             let generics = decl.decl().generics.iter().map(|&id| decl.file.facts.decl(id));
             let required = generics.filter(|generic| !generic.value.is_present()).count();
             shape.kind = Some(format!("{kind:?} of {required}"));
@@ -118,6 +131,7 @@ fn written_type(head: &[&str], tail: &[&str], style: Style) -> Option<String> {
         return (!tail.is_empty()).then(|| code::spell(tail));
     }
     let is_modifier = |word: &&str| [DEMANDS, OFFERS, IDLE].iter().any(|list| list.contains(word));
+    let tail = code::cut(tail, &["{", "=>"]).0;
     let head: Vec<_> = head.iter().copied().filter(|word| !is_modifier(word)).collect();
     Some(code::spell(&[&head, tail].concat()))
 }

@@ -7,7 +7,7 @@ use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind};
 use crate::lang::api::code::{self, Code, Declared, Lexicon};
 use crate::lang::api::shape::{Parameter, Shape};
-use crate::lang::api::{Api, Files, Imports, Package, module_path};
+use crate::lang::api::{Api, Files, Imports, Package, between, module_path};
 use crate::lang::{formats, strings};
 use crate::link::SourceFile;
 
@@ -120,12 +120,25 @@ fn shipped<'m>(files: &dyn Files, package: &Package, module: &'m str) -> Option<
     let top = module.split('/').next().unwrap_or_default();
     let is_namesake = own == top.to_lowercase() || own.starts_with(&format!("{top}_"));
     let has_namesake = || is_package(&own) || is_package(&format!("src/{own}"));
-    // By custom a service calls its code `app`.
-    let is_other = top != "app"
-        && (is_package(top)
-            || is_package(&format!("lib/{top}"))
-            || (top == module && !has_namesake()));
-    (is_namesake || is_other).then_some(module)
+    let is_importable = is_package(top) || is_package(&format!("lib/{top}")) || top == module;
+    let is_named = || {
+        let texts = [&package.manifest, &package.path("setup.py")].map(|path| files.read(path));
+        let mut lists = texts.iter().flat_map(|text| {
+            let found = if text.contains("packages.find") { "include" } else { "packages" };
+            let keys = [found, "py_modules", "py-modules"];
+            keys.into_iter().filter_map(|key| {
+                between(text, &format!("{key} = ["), "]").or(between(
+                    text,
+                    &format!("{key}=["),
+                    "]",
+                ))
+            })
+        });
+        lists.any(|list| list.split(['"', '\'', '*']).any(|word| word == top))
+    };
+    // Beside the distribution's namesake lie its tools. By custom a service calls its code `app`.
+    (is_namesake || (is_importable && top != "app" && (!has_namesake() || is_named())))
+        .then_some(module)
 }
 
 /// The names in `__all__`, unless some are computed.
@@ -162,7 +175,7 @@ fn is_hidden(code: &Code, offset: usize) -> bool {
     let through = code.source.get(..=offset).unwrap_or_default();
     let statement = |indented: bool| {
         let lines = through.rsplit('\n').map(move |it| if indented { it.trim_start() } else { it });
-        lines.filter(|line| line.starts_with(char::is_alphabetic))
+        lines.filter(|line| line.starts_with(|first: char| first.is_alphabetic() || first == '_'))
     };
     let top = statement(false).next().unwrap_or_default();
     let is_import = || {
@@ -171,7 +184,8 @@ fn is_hidden(code: &Code, offset: usize) -> bool {
     };
     (top.starts_with("if __name__ ==") && top.contains("__main__"))
         || (top.starts_with("if ")
-            && top.trim_end().ends_with("TYPE_CHECKING:")
+            && top.contains("TYPE_CHECKING:")
+            && !top.starts_with("if not ")
             && is_import()
             && !code.source.contains("__getattr__"))
 }

@@ -5,6 +5,8 @@ use serde_json::Value;
 use super::entry_points::{self, Loading};
 use super::resolver::TYPED_FIRST;
 use crate::base::paths;
+use crate::lang::api::code::{self, Code, Lexicon};
+use crate::lang::api::shape::{Parameter, Shape};
 use crate::lang::api::signature::{self, Style};
 use crate::lang::api::{Api, Files, Imports, Package, module_path};
 use crate::lang::formats;
@@ -21,7 +23,8 @@ pub static API: Api = Api {
     address,
     separators: ["#", "."],
     imports: Imports::Marked,
-    is_hidden: signature::is_documented_as_internal,
+    is_hidden,
+    procedure: Some(procedure),
     shape: |declared| signature::shape(declared, Style::INFERRED),
     ..Api::DEFAULT
 };
@@ -102,4 +105,43 @@ fn address(_: &dyn Files, package: &Package, file: &SourceFile) -> Option<String
         let (head, tail) = stem(pattern).split_once('*')?;
         Some(address.replace('*', stem(&file.path).strip_prefix(head)?.strip_suffix(tail)?))
     })
+}
+
+/// A field that a parameter declares has its modifier in the text alone.
+fn is_hidden(code: &Code, offset: usize) -> bool {
+    let head = code.before(offset).trim_end_matches(' ');
+    let head = head.strip_suffix("readonly").unwrap_or(head).trim_end_matches(' ');
+    head.rsplit([' ', '\t', '(']).next() == Some("private")
+        || signature::is_documented_as_internal(code, offset)
+}
+
+/// That of a tRPC procedure: its kind, and the keys of the schemas that are written in place.
+fn procedure(source: &str) -> Shape {
+    let code = Code::new(source, Lexicon::Slashes);
+    let chain = code::cut(code.tokens(), &[",", ";"]).0;
+    let step = |name| code::find(chain, &[name]).map(|at| code::group(&chain[at + 1..], "(").0);
+    let end = code::find(chain, &["query", "mutation", "subscription"]);
+    let parameter = |(key, schema): (&str, &[&str])| Parameter {
+        keyword: Some(key.to_owned()),
+        is_optional: ["optional", "nullish", "default"]
+            .iter()
+            .any(|it| code::find(schema, &[it]).is_some()),
+        annotation: code::cut(schema, &["("]).0.concat(),
+        ..Parameter::default()
+    };
+    let results = step("output").map(keys).into_iter().flatten().map(parameter);
+    Shape {
+        text: code.one_line(&chain[..end.map_or(0, |end| end + 1)]),
+        kind: end.map(|end| chain[end].to_owned()),
+        parameters: Some(step("input").map(keys).into_iter().flatten().map(parameter).collect()),
+        offers: results.map(|it| format!("{:?}: {}", it.keyword, it.annotation)).collect(),
+        ..Shape::default()
+    }
+}
+
+/// Those of an object's schema, each with its own. Any other schema has one key without a name.
+fn keys<'t, 's>(schema: &'t [&'s str]) -> Vec<(&'s str, &'t [&'s str])> {
+    let [_, ".", "object", "(", literal @ ..] = schema else { return vec![("", schema)] };
+    let entries = code::split(code::group(literal, "{").0, &[","]).into_iter();
+    entries.map(|entry| (entry[0], code::cut(entry, &[":"]).1)).collect()
 }

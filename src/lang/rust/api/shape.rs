@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::item::{Item, enclosing};
 use crate::facts::{DeclFlags, DeclKind};
-use crate::lang::api::code::{self, Code, Declared};
+use crate::lang::api::alias::Alias;
+use crate::lang::api::code::{self, Code, Declared, is_lifetime};
 use crate::lang::api::shape::{EXHAUSTIVE, Parameter, Shape};
 
 type Tokens<'t> = &'t [&'t str];
@@ -28,7 +29,7 @@ pub fn shape(declared: &Declared) -> Shape {
     let outer = enclosing(tokens, name).filter(|_| decl.parent().kind().has_members());
     let outer = outer.map(|open| &tokens[Item::at(tokens, open).start..open]);
     let block = outer.filter(|_| decl.parent().kind() == DeclKind::Impl).map(Block::new);
-    let mut speller = Speller::default();
+    let mut speller = Speller { aliases: declared.aliases, ..Speller::default() };
     let owners = [decl.parent().parent(), decl.parent()].into_iter();
     let owners = owners.filter(|owner| owner.kind().has_members() && block.is_none());
     let inherited = owners.flat_map(|owner| &owner.decl().generics);
@@ -118,8 +119,10 @@ fn data(
         shape.demands.retain(|bound| !generic.is_optional || !bound.starts_with(&name));
     }
     let (positional, named) = (code::group(header.rest, "(").0, code::group(rest, "{").0);
-    let field = |field: Tokens<'_>| -> Option<String> {
-        let field = &field[Item::at(field, field.len()).start..];
+    let field = |mut field: Tokens<'_>| -> Option<String> {
+        while let ["#", attributed @ ..] = field {
+            field = code::group(attributed, "[").1;
+        }
         match field {
             ["pub", "(", "crate" | "super" | "self" | "in", ..] => None,
             ["pub", rest @ ..] => Some(speller.spell(rest)),
@@ -229,11 +232,13 @@ struct Speller<'t> {
     own: Vec<&'t str>,
     /// What `Self` stands for, in its plain form.
     this: Vec<&'t str>,
+    aliases: &'t [Alias<'t>],
 }
 
 impl<'t> Speller<'t> {
     fn spell(&self, tokens: Tokens<'_>) -> String {
-        let plain = plain(tokens);
+        let expanded = Alias::expand(self.aliases, tokens);
+        let plain = plain(&expanded);
         let (mut rest, mut words) = (&plain[..], Vec::<String>::new());
         while let [first, following @ ..] = rest {
             let this = rest.strip_prefix(&self.this[..]).filter(|_| !self.this.is_empty());
@@ -279,10 +284,6 @@ impl<'t> Speller<'t> {
         }
         all
     }
-}
-
-fn is_lifetime(token: &str) -> bool {
-    token.starts_with('\'') && !token.ends_with('\'')
 }
 
 /// Without modules, lifetimes and `dyn`.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::names::{Export, Standing, children};
 use super::side::Side;
 use crate::base::error::Result;
-use crate::facts::{DeclFlags, DeclKind};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId};
 use crate::link::{DeclRef, Key, SourceFile};
 
 #[derive(Default)]
@@ -50,12 +50,7 @@ impl<'a> Side<'a> {
         let Some(file) = self.file(owner)? else { return Ok(members) };
         let mut nearer = FxHashSet::default();
         for class in self.lineage(owner) {
-            let literals = class
-                .file
-                .decls()
-                .filter(|it| it.kind() == DeclKind::Record && it.is_child_of(class));
-            let mut holders = vec![class];
-            holders.extend(literals.filter(|_| class.kind() == DeclKind::TypeAlias));
+            let mut holders: Vec<_> = [class].into_iter().chain(literal(class)).collect();
             if !class.file.is_prelude() {
                 holders.extend(self.blocks(class, among));
             }
@@ -84,6 +79,10 @@ impl<'a> Side<'a> {
                 for decl in children(holder).filter(|decl| class == owner || is_inherited(decl)) {
                     if self.is_open_member(decl)? {
                         members.named.push(Export { standing, ..Export::of(decl) });
+                    } else if holder.kind() == DeclKind::Record {
+                        members
+                            .named
+                            .push(Export { standing: Standing::Reachable, ..Export::of(decl) });
                     }
                 }
             }
@@ -111,4 +110,20 @@ impl<'a> Side<'a> {
                 || (self.api.is_special)(name)
                 || is_unmarked()?))
     }
+}
+
+/// The one that an alias stands for, or that a variable is given.
+pub fn literal(holder: DeclRef<'_>) -> Option<DeclRef<'_>> {
+    let (head, facts) = (holder.decl(), &holder.file.facts);
+    let written = match holder.kind() {
+        DeclKind::TypeAlias => head.annotation,
+        DeclKind::Variable => head.value,
+        _ => ExprId::ABSENT,
+    };
+    let literal = match *facts.expr(written) {
+        Expr::Instance { of, .. } => facts.expr(of),
+        ref other => other,
+    };
+    let id = if let Expr::Decl(id) = *literal { Some(id) } else { None };
+    id.map(|id| DeclRef { id, ..holder }).filter(|it| it.kind() == DeclKind::Record)
 }

@@ -105,6 +105,17 @@ impl<'a> Side<'a> {
                 _ => {}
             }
         }
+        // A variable that stands in for an import which may fail is no more public than that.
+        let imported = exports.iter().filter(|it| it.standing == Standing::Reachable);
+        let imported: FxHashSet<_> = imported.map(|export| export.name.clone()).collect();
+        for export in exports
+            .iter_mut()
+            .filter(|it| it.way.is_empty() && it.decl.kind() == DeclKind::Variable)
+        {
+            if imported.contains(&export.name) {
+                export.standing = Standing::Reachable;
+            }
+        }
         let own: FxHashSet<_> = exports.iter().map(|export| export.name.clone()).collect();
         for star in stars {
             let standing = if listed.is_some() { Standing::Offered } else { self.standing(star)? };

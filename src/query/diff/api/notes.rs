@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::names::Export;
+use super::names::{Export, children};
 use super::packages::Packages;
 use super::place::Place;
 use super::rows::Finding;
@@ -138,11 +138,18 @@ impl<'w, 'a, 'd> Notes<'w, 'a, 'd> {
         }))
     }
 
-    /// Whether the users of a type have to implement, set or match its new member.
+    /// Whether the users of a type have to implement, call, set or match its new member.
     fn burdens(&self, old: &[DeclRef<'a>], member: DeclRef, shape: &Shape) -> Result<bool> {
         let Some(&old) = old.first() else { return Ok(false) };
         let is_field = member.kind() == DeclKind::Variable && !member.has(DeclFlags::STATIC);
+        let needs_arguments =
+            shape.parameters.iter().flatten().any(|it| !it.is_optional && !it.is_rest);
+        let was_made_of_nothing = old.decl().bases.is_empty()
+            && !old.has(DeclFlags::DECORATED)
+            && old.decl().parameters.is_empty()
+            && !children(old).any(|it| it.has(DeclFlags::CONSTRUCTOR));
         Ok(shape.is_required
+            || (member.has(DeclFlags::CONSTRUCTOR) && needs_arguments && was_made_of_nothing)
             || ((is_field || member.has(DeclFlags::VARIANT))
                 && self.sides[0].shape(old)?.offers.contains(EXHAUSTIVE)))
     }

@@ -1,4 +1,4 @@
-//! The routes and procedures that come and go. Clients know them by name alone.
+//! The routes, operations and procedures that a change adds, removes or alters.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +8,9 @@ use super::rows::Finding;
 use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::SymbolRef;
+use crate::graph::{Edges, File, Graph, SymbolRef};
 use crate::lang::api::Api;
+use crate::lang::api::shape::{Fit, Shape};
 use crate::query::diff::Bump;
 use crate::query::diff::changes::Differences;
 
@@ -24,35 +25,35 @@ pub fn findings<'d>(differences: &'d Differences, packages: &Packages) -> Result
         }
     }
     let mut findings = Vec::new();
-    for ((package, address_here), symbols) in served {
-        let (symbol, other, bump) = match symbols {
+    for ((package, _), symbols) in served {
+        let (symbol, other, mut bump) = match symbols {
             [Some(old), None] => (old, differences.new, Bump::Major),
-            [None, Some(new)] => (new, differences.old, Bump::Minor),
-            _ => continue,
+            [_, Some(new)] => (new, differences.old, Bump::Minor),
+            [None, None] => continue,
         };
-        let is_same = |&other: &SymbolRef| {
-            is_served(other)
-                && address(other) == address_here
-                && other.file.language.links_with(symbol.file.language)
-                && (symbol.kind() == SymbolKind::Route || other.path() == symbol.path())
-        };
-        let same_file = other.file(symbol.path())?.into_iter().flat_map(|file| file.symbols());
-        let in_package = |it: &SymbolRef| paths::is_inside(it.path(), &package);
-        if same_file
-            .chain(other.named(symbol.name())?.into_iter().filter(in_package))
-            .any(|it| is_same(&it))
-        {
+        let name = name_of(symbol).to_owned();
+        let mut signatures = symbols.map(|symbol| symbol.map(|_| name.clone()));
+        if let [Some(old), Some(new)] = symbols {
+            let Some((old, new)) = shape(differences, old)?.zip(shape(differences, new)?) else {
+                continue;
+            };
+            match old.fit(&new) {
+                Fit::Same => continue,
+                Fit::Wider => {}
+                Fit::Breaking => bump = Bump::Major,
+            }
+            signatures = [Some(old.text), Some(new.text)];
+        } else if has_same(other, symbol, &package)? || is_of_another(differences.old, symbol)? {
             continue;
         }
-        let name = name_of(symbol).to_owned();
         findings.push(Finding {
             path: name.clone(),
+            name,
             package,
             sides: symbols.map(|symbol| symbol.is_some()),
             symbols,
             holder: symbol.file.root(),
-            signatures: symbols.map(|symbol| symbol.map(|_| name.clone())),
-            name,
+            signatures,
             bump,
             is_reexport: false,
             is_inherited: false,
@@ -62,14 +63,52 @@ pub fn findings<'d>(differences: &'d Differences, packages: &Packages) -> Result
     Ok(findings)
 }
 
-fn is_served(symbol: SymbolRef) -> bool {
-    (symbol.kind() == SymbolKind::Route || symbol.has(DeclFlags::ENDPOINT))
+pub fn is_served(symbol: SymbolRef) -> bool {
+    let is_operation =
+        symbol.file.language.only_describes_routes() && symbol.kind() == SymbolKind::Function;
+    (symbol.kind() == SymbolKind::Route || is_operation || is_procedure(symbol))
         && is_product(symbol.path())
         && !symbol.enclosing().any(|outer| outer.outline().is_test())
 }
 
+/// As opposed to the handler of an event, which may be the program's own affair.
+fn is_procedure(symbol: SymbolRef) -> bool {
+    symbol.has(DeclFlags::ENDPOINT) && symbol.has(DeclFlags::DECORATED)
+}
+
+fn shape(differences: &Differences, symbol: SymbolRef) -> Result<Option<Shape>> {
+    let read = Api::of(symbol.file.language).procedure.filter(|_| is_procedure(symbol));
+    let Some(read) = read else { return Ok(None) };
+    let lines = differences.texts.of_symbol(symbol)?;
+    Ok(lines.get((symbol.outline().column as usize).saturating_sub(1)..).map(read))
+}
+
+/// Whether the other graph serves that address in the package, from wherever.
+fn has_same(other: &Graph, symbol: SymbolRef, package: &str) -> Result<bool> {
+    let mut near: Vec<_> = other.file(symbol.path())?.into_iter().flat_map(File::symbols).collect();
+    near.extend(if is_procedure(symbol) { Vec::new() } else { other.named(symbol.name())? });
+    Ok(near.into_iter().any(|it| {
+        is_served(it)
+            && address(it) == address(symbol)
+            && paths::is_inside(it.path(), package)
+            && it.file.language.links_with(symbol.file.language)
+    }))
+}
+
+/// Whether it is of a contract that the repository does not serve, and is a client of.
+fn is_of_another(old: &Graph, operation: SymbolRef) -> Result<bool> {
+    let is_unserved = operation.kind() == SymbolKind::Function && !is_procedure(operation);
+    let contract = old.file(operation.path())?.filter(|_| is_unserved);
+    for operation in contract.into_iter().flat_map(File::symbols) {
+        if old.incoming(operation)?.iter().any(|edge| edge.path != operation.path()) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn name_of(symbol: SymbolRef<'_>) -> &str {
-    if symbol.kind() == SymbolKind::Route { symbol.name() } else { symbol.qualified_name() }
+    if is_procedure(symbol) { symbol.qualified_name() } else { symbol.name() }
 }
 
 /// Without the names of its placeholders, which no client sees.

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::routes::is_served;
 use crate::base::error::Result;
 use crate::graph::SymbolRef;
 use crate::query::diff::changes::Differences;
@@ -49,7 +50,8 @@ pub fn fold<'g>(
     let arrival = |finding: &Finding<'g>| {
         let old = finding.symbols[0]
             .filter(|_| finding.sides == [true, false] && !finding.is_implementation)?;
-        let new = differences.pairing.successor(old)?;
+        // To its clients, a route at another address is another route.
+        let new = differences.pairing.successor(old).filter(|_| !is_served(old))?;
         let mut kinds = differences.pairing.kinds(old, new);
         kinds.retain(|kind| *kind != ChangeKind::Body);
         let is_displaced = kinds.iter().any(|kind| *kind != ChangeKind::Signature);

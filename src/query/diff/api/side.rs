@@ -11,6 +11,7 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, SiteRole};
 use crate::graph::{File, Graph, SymbolRef};
+use crate::lang::api::alias::Alias;
 use crate::lang::api::code::{Code, Declared};
 use crate::lang::api::shape::Shape;
 use crate::lang::api::{Api, Package};
@@ -144,13 +145,33 @@ impl<'a> Side<'a> {
 
     /// An empty one for what is no symbol.
     pub fn shape(&self, decl: DeclRef<'a>) -> Result<Shape> {
+        self.shape_with(decl, &[])
+    }
+
+    /// With the aliases that it names written out.
+    pub fn expanded_shape(&self, decl: DeclRef<'a>) -> Result<Shape> {
+        let generics = decl.decl().generics.iter().map(|&id| DeclRef { id, ..decl });
+        let mut aliases = Vec::new();
+        for named in generics.chain([decl]).flat_map(|it| self.named_by(it)) {
+            if named.kind() == DeclKind::TypeAlias
+                && let Some((symbol, (code, offset))) = self.symbol(named)?.zip(self.locate(named)?)
+            {
+                let text = code.source.get(offset..symbol.outline().signature.end as usize);
+                aliases.extend(text.and_then(|text| Alias::read(text, self.api.lexicon)));
+            }
+        }
+        self.shape_with(decl, &aliases)
+    }
+
+    fn shape_with(&self, decl: DeclRef<'a>, aliases: &[Alias<'a>]) -> Result<Shape> {
         let symbol = self.symbol(decl)?.filter(|symbol| !symbol.is_file());
         let Some((symbol, (code, name_offset))) = symbol.zip(self.locate(decl)?) else {
             return Ok(Shape::default());
         };
         let written = &symbol.outline().signature;
         let signature = written.start as usize..written.end as usize;
-        let mut shape = (self.api.shape)(&Declared { code: &code, decl, signature, name_offset });
+        let mut shape =
+            (self.api.shape)(&Declared { code: &code, decl, signature, name_offset, aliases });
         if self.inherits(decl) {
             let ancestors = self.resolver.borrow_mut().ancestors(decl);
             let is_named = |base: &&DeclRef| match base.file.is_prelude() {

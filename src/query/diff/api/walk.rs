@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::FxHashSet;
 
 use super::entries::{self, address_of};
+use super::members::literal;
 use super::names::{Export, Standing};
 use super::notes::Notes;
 use super::overloads::{self, Match};
@@ -153,8 +154,8 @@ impl<'w, 'a, 'd> Walk<'w, 'a, 'd> {
             for export in exports {
                 let kind = export.decl.kind();
                 let is_macro = kind == DeclKind::Macro && self.sides[side].api.hoists_macros;
-                let group =
-                    groups.entry((export.name.clone(), kind.is_module(), is_macro)).or_default();
+                let is_table = kind.is_module() || kind == DeclKind::Record;
+                let group = groups.entry((export.name.clone(), is_table, is_macro)).or_default();
                 if !group[side]
                     .iter()
                     .any(|it| it.decl == export.decl && it.standing <= export.standing)
@@ -239,10 +240,7 @@ impl<'w, 'a, 'd> Walk<'w, 'a, 'd> {
                 return self.notes.add(place, [None, Some(only)], Fit::Wider);
             }
             // Nothing is known of what a dependency declares.
-            _ if exports
-                .iter()
-                .any(|it| !it.is_empty() && it.iter().all(|it| !it.decl.is_in_graph())) =>
-            {
+            _ if exports.iter().flatten().any(|it| !it.decl.is_in_graph()) => {
                 return Ok(());
             }
             [Some(_), Some(_)] => self.compare_shapes(place, &exports)?,
@@ -270,8 +268,15 @@ impl<'w, 'a, 'd> Walk<'w, 'a, 'd> {
         let shapes = |side: usize| -> Result<Vec<Shape>> {
             declared[side].iter().map(|export| self.sides[side].shape(export.decl)).collect()
         };
-        for Match { places, fit } in overloads::differences(&shapes(0)?, &shapes(1)?) {
+        for Match { places, mut fit } in overloads::differences(&shapes(0)?, &shapes(1)?) {
             let pair = [0, 1].map(|side| places[side].map(|place| declared[side][place]));
+            if let ([Some(old), Some(new)], Fit::Breaking) = (pair, fit) {
+                let [before, after] = self.sides;
+                fit = before.expanded_shape(old.decl)?.fit(&after.expanded_shape(new.decl)?);
+                if fit == Fit::Same {
+                    continue;
+                }
+            }
             // A variant for another platform comes and goes without a name doing so.
             if pair.iter().all(Option::is_some)
                 || pair.iter().flatten().any(|it| !it.decl.key().overload().is_empty())
@@ -288,12 +293,17 @@ impl<'w, 'a, 'd> Walk<'w, 'a, 'd> {
         exports: &Both<Export<'a>>,
         is_same: bool,
     ) -> Result<()> {
-        let has_members =
-            |decl: &DeclRef| decl.kind().names_a_type() || self.extended.contains(&identity(*decl));
+        let has_members = |decl: &DeclRef| {
+            decl.kind().names_a_type()
+                || literal(*decl).is_some()
+                || self.extended.contains(&identity(*decl))
+        };
         let owners = exports
             .each_ref()
             .map(|it| it.iter().map(|it| it.decl).filter(has_members).collect::<Vec<_>>());
-        let is_alias = |side: usize| owners[side].iter().any(|it| it.kind() == DeclKind::TypeAlias);
+        let is_alias = |side: usize| {
+            owners[side].iter().any(|&it| it.kind() == DeclKind::TypeAlias && literal(it).is_none())
+        };
         let has_changed_kind =
             (0..2).any(|side| owners[side].is_empty() && !exports[side].is_empty());
         let Some(first) = exports.iter().flatten().next() else { return Ok(()) };
