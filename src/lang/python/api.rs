@@ -101,7 +101,7 @@ fn address(files: &dyn Files, package: &Package, file: &SourceFile) -> Option<St
     let is_run_by_framework = |pair: &[&str]| {
         matches!(pair, ["migrations" | "alembic", "versions" | "env"] | ["management", "commands"])
     };
-    let is_script = matches!(parts[..], [only] if SCRIPTS.contains(&only));
+    let is_script = SCRIPTS.contains(&parts[0]);
     (!is_script && !parts.iter().any(is_private) && !parts.windows(2).any(is_run_by_framework))
         .then(|| parts.join("."))
 }

@@ -61,8 +61,9 @@ fn package(files: &dyn Files, manifest: &str) -> Option<Package> {
 
 /// Where the source of an entry point may lie, the likeliest first.
 fn stems(project: &Value, folder: &str, subpath: &str) -> Vec<String> {
-    let exported = entry_points::exported(project, subpath).into_iter();
-    let mut targets: Vec<_> = exported.map(|target| target.path).collect();
+    // A pattern is asked about a name that stands for all, and that no path has.
+    let exported = entry_points::exported(project, &subpath.replace('*', "\0")).into_iter();
+    let mut targets: Vec<_> = exported.map(|target| target.path.replace('\0', "*")).collect();
     if subpath.is_empty() {
         let fields = Loading::Either.main_fields().map(|field| project[field].as_str());
         targets.extend(fields.into_iter().flatten().map(str::to_owned));
