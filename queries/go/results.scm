@@ -10,4 +10,5 @@
   (go_statement (call_expression) @item)
   (defer_statement (call_expression) @item)
 ] @result.dropped
-[(return_statement (expression_list . (call_expression) @item .)) (argument_list . (call_expression) @item .)] @result.forwarded
+(return_statement (expression_list . (call_expression) @item .)) @result.returned
+(argument_list . (call_expression) @item .) @result.forwarded

@@ -74,6 +74,7 @@
 
 ; Expressions
 
+((identifier) @member (#inside? @member "switch_label") (#set! subject))
 (identifier) @use
 (this) @this
 (super) @super
@@ -121,7 +122,8 @@
   (block) (constructor_body) (for_statement) (switch_block) (switch_rule) (catch_clause) (try_with_resources_statement)
 ] @block (#set! scoped))
 (labeled_statement . (identifier) @_label) @block
-[(break_statement) (continue_statement) (switch_label . (identifier) .)] @skip
+(switch_expression condition: (_) @value body: (_) @item) @match
+[(break_statement) (continue_statement)] @skip
 (return_statement (_)? @value) @return
 
 ["," ";"] @layout.ignore

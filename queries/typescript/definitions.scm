@@ -43,6 +43,10 @@
 
 (required_parameter pattern: (this)) @skip
 ((required_parameter pattern: (rest_pattern (_) @pattern) type: (_)? @type) @parameter (#set! rest) (#set! via "*"))
+((required_parameter (accessibility_modifier) @check.access pattern: (_) @pattern type: (_)? @type value: (_)? @value) @parameter
+  (#eq? @check.access "private") (#set! declares_field) (#set! private))
+((required_parameter pattern: (_) @pattern type: (_ (predefined_type) @check.type) @type) @parameter
+  (#eq? @check.type "void") (#set! optional))
 ([
   (required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @pattern type: (_)? @type value: (_)? @value)
 ] @parameter (#set! declares_field))
@@ -103,8 +107,6 @@
 
 ; Object literals
 
-; A cast lets a literal leave keys out.
-((object) @define.record (#inside? @define.record "as_expression"))
 ((object) @define.record (#set! props))
 ((pair key: [(property_identifier) (string)] @name value: (arrow_function) @definition) @define.function (#set! minor))
 ((pair key: [(property_identifier) (string)] @name value: (function_expression) @definition) @define.function

@@ -29,6 +29,7 @@ pub enum Fate {
     Used,
     Dropped,
     Forwarded,
+    Returned,
     Taken(usize),
 }
 
@@ -62,6 +63,7 @@ impl ResultUse {
             ResultRole::Awaited => self.wanted = Wanted::Promise,
             ResultRole::Dropped => self.fate = Fate::Dropped,
             ResultRole::Forwarded => self.fate = Fate::Forwarded,
+            ResultRole::Returned => self.fate = Fate::Returned,
             ResultRole::Taken => {
                 let listed = found.all(Part::Pattern).flat_map(|list| tree.named_children(list));
                 let places = listed.chain(found.all(Part::Name));

@@ -17,6 +17,8 @@ pub struct Behaviour {
     pub(super) ambience: Ambience,
     pub(super) variants: Variants,
     pub(super) type_imports: TypeImports,
+    /// The words with which code gives a type or a module names that it does not declare.
+    pub definers: &'static [&'static str],
     pub(super) field_values: FieldValues,
     /// What its frameworks add to [`LIFE_CYCLE`].
     pub(super) life_cycle: &'static [&'static str],
@@ -103,6 +105,7 @@ impl Behaviour {
         ambience: Ambience::Configured,
         variants: Variants::Named,
         type_imports: TypeImports::Kept,
+        definers: &[],
         field_values: FieldValues::PerInstance,
         life_cycle: &[],
         layout_names: &[],

@@ -42,6 +42,12 @@ pub(super) enum Target<'g> {
 
 pub fn check(graph: &Graph) -> Result<Answer<Check>> {
     let (rules, mut entries) = (graph.filter()?.settings.rules, graph.index.all_files()?);
+    let is_idle = |rule: &&ArchitectureRule| {
+        let has = |test: &dyn Fn(&str) -> bool| entries.iter().any(|entry| test(&entry.path));
+        !has(&|path| rule.applies_to(path))
+            || !(rule.deny.has_packages() || has(&|path| rule.deny.paths.is_match(path)))
+    };
+    let idle: Vec<_> = rules.iter().filter(is_idle).collect();
     entries.retain(|entry| {
         entry.language().is_some() && rules.iter().any(|rule| rule.applies_to(&entry.path))
     });
@@ -53,10 +59,11 @@ pub fn check(graph: &Graph) -> Result<Answer<Check>> {
     let body =
         Check { rules: rules.len(), violations, unanalysed: unread.filter_map(problem).collect() };
     let mut answer = Answer::of(graph, body);
-    for rule in
-        rules.iter().filter(|rule| !entries.iter().any(|entry| rule.applies_to(&entry.path)))
-    {
-        answer.note(format!("the rule from {} applies to no source file", rule.title));
+    for rule in idle {
+        answer.note(format!(
+            "the rule from {} can find nothing, as its `from` or its `deny` matches no source file",
+            rule.title
+        ));
     }
     Ok(answer)
 }

@@ -34,6 +34,9 @@ impl<'a> Lowering<'a> {
                 is_open = true;
                 continue;
             }
+            if found.rule.ignored.contains(&self.name_text(key)) {
+                continue;
+            }
             let (own_line, column) = self.tree.position(self.tree.range(key).start);
             let lines_below = own_line.saturating_sub(line);
             keys.push(LiteralKey { name: self.intern(key), lines_below, column });

@@ -56,8 +56,11 @@ impl<'a> Lowering<'a> {
         };
         let of = self.follow_steps(of, found.rule.via);
         self.lower_rest(found, Want::VALUE);
-        let Some(node) =
-            found.get(Part::Name).or(found.has(Options::OF_THIS).then_some(found.node))
+        let Some(node) = found.get(Part::Name).or(found
+            .rule
+            .options
+            .intersects(Options::OF_THIS | Options::SUBJECT)
+            .then_some(found.node))
         else {
             return ExprId::UNKNOWN;
         };

@@ -22,7 +22,11 @@ impl<'a> Lowering<'a> {
         let written = self.lower_part(found, Part::Type, Want::TYPE);
         // What is assigned to something, or compared with it, has its type.
         let expected = if found.has(Options::LIKE_ITEM) { item } else { passed.expected };
+        let literals_before = self.literals.len();
         let value = self.lower_part(found, Part::Value, Want::expecting(written.or(expected)));
+        // A cast lets a literal leave keys out.
+        let cast = self.literals[literals_before..].iter_mut();
+        cast.for_each(|literal| literal.is_open |= written.is_present());
         self.lower_rest(found, Want::VALUE);
         let value = written.or(value).or(item).or(ExprId::UNKNOWN);
         self.follow_steps(value, found.rule.via)

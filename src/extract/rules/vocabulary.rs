@@ -141,6 +141,8 @@ pub enum ResultRole {
     Dropped,
     /// Hands it on whole, however many values it has.
     Forwarded,
+    /// The same, as the results of its function, whose number is fixed.
+    Returned,
     /// Takes one value for each `@name`, or for each child of the `@pattern`.
     Taken,
 }
@@ -398,6 +400,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "result.awaited" => Result(ResultRole::Awaited),
         "result.dropped" => Result(ResultRole::Dropped),
         "result.forwarded" => Result(ResultRole::Forwarded),
+        "result.returned" => Result(ResultRole::Returned),
         "result.taken" => Result(ResultRole::Taken),
         "clue.tests" => Clue(ClueKind::Tests),
         "clue.shared_setup" => Clue(ClueKind::SharedSetup),

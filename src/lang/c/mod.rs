@@ -25,7 +25,7 @@ use crate::lang::behaviour::{Behaviour, Variants};
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
-use crate::link::policy::{Imports, Semantics, TopLevel};
+use crate::link::policy::{Arity, Calls, Imports, Semantics, TopLevel};
 use crate::syntax::Reading;
 use modules::Modules;
 
@@ -62,6 +62,7 @@ static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| load_prelude(&C, ""));
 
 static SEMANTICS: Semantics = Semantics {
     top_level: TopLevel::Global { family: "c", imports: Imports::Containers },
+    calls: Calls { arity: Arity::Likely, ..Calls::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

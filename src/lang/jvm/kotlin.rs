@@ -95,4 +95,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules::Kotlin, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
+static BEHAVIOUR: Behaviour = Behaviour { definers: &["by", "sealed"], ..Behaviour::DEFAULT };

@@ -12,7 +12,8 @@ use crate::lang::behaviour::{Behaviour, Packaging, Typing};
 use crate::lang::{Language, prelude_in, typescript};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Callable, Calls, Construction, ForeignValues, Members, Semantics, Standard, TopLevel, Types,
+    Callable, Calls, Checks, Construction, ForeignValues, Members, Semantics, Standard, TopLevel,
+    Types,
 };
 use modules::Modules;
 
@@ -54,6 +55,7 @@ static SEMANTICS: Semantics = Semantics {
     construction: Construction::Initialiser("new"),
     calls: Calls { callable: Callable::Operator("__call"), ..Calls::DEFAULT },
     types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
+    checks: Checks { hold_in: |_| false, ..Checks::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
@@ -66,5 +68,6 @@ static BEHAVIOUR: Behaviour = Behaviour {
     typing: Typing::Dynamic,
     packaging: Packaging::Exporting,
     is_public_unmarked: |_| true,
+    definers: &["setmetatable", "rawset", "_G"],
     ..Behaviour::DEFAULT
 };

@@ -89,4 +89,8 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour { typing: Typing::Dynamic, ..Behaviour::DEFAULT };
+static BEHAVIOUR: Behaviour = Behaviour {
+    typing: Typing::Dynamic,
+    definers: &["__call", "__callStatic", "__get", "class_alias", "macro"],
+    ..Behaviour::DEFAULT
+};

@@ -168,6 +168,17 @@ static BEHAVIOUR: Behaviour = Behaviour {
     own_functions: Some(OwnFunctions::UNDERSCORED),
     layout_names: &["__init__"],
     ambience: Ambience::Fixed,
+    definers: &[
+        "setattr",
+        "__setattr__",
+        "__dict__",
+        "globals",
+        "global",
+        "vars",
+        "exec",
+        "modules",
+        "metaclass",
+    ],
     ..Behaviour::DEFAULT
 };
 

@@ -106,4 +106,19 @@ fn is_standard(path: &str) -> bool {
     first.ends_with("Error") || CONSTANTS.split(' ').any(|constant| constant == first)
 }
 
-static BEHAVIOUR: Behaviour = Behaviour { typing: Typing::Dynamic, ..Behaviour::DEFAULT };
+static BEHAVIOUR: Behaviour = Behaviour {
+    typing: Typing::Dynamic,
+    definers: &[
+        "define_method",
+        "define_singleton_method",
+        "class_eval",
+        "module_eval",
+        "instance_variable_set",
+        "const_set",
+        "included",
+        "extend",
+        "class_methods",
+        "method_missing",
+    ],
+    ..Behaviour::DEFAULT
+};

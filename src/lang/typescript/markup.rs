@@ -61,7 +61,13 @@ impl<'t> Component<'t> {
                 .filter_map(|text| text.split_once("export default"))
                 .any(|it| it.1.lines().any(starts))
         };
-        let scopes = [("with(1)", "setup"), ("with(2)", "data")].into_iter();
+        let scopes = [
+            ("with([])", "setup"),
+            ("with({})", "data"),
+            ("with(null)", "mixins"),
+            ("with(null)", "extends"),
+        ]
+        .into_iter();
         let scopes: String = scopes.filter(|it| has_option(it.1)).map(|it| it.0).collect();
         for script in scripts
             .into_iter()

@@ -166,6 +166,7 @@ static SEMANTICS: Semantics = Semantics {
         privacy: Privacy::Type,
         duties: Duties::Checked,
         promises: &["Promise"],
+        partial_types: &["Partial", "Pick", "Omit", "Exclude", "Extract", "Record"],
         hold_in: is_typed,
         ..Checks::DEFAULT
     },
@@ -181,6 +182,15 @@ static BEHAVIOUR: Behaviour = Behaviour {
     layout_names: &["index"],
     variants: Variants::Numbered,
     type_imports: TypeImports::Dropped,
+    definers: &[
+        "assign",
+        "defineProperty",
+        "defineProperties",
+        "prototype",
+        "setPrototypeOf",
+        "Proxy",
+        "globalThis",
+    ],
     ..Behaviour::DEFAULT
 };
 

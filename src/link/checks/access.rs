@@ -1,6 +1,6 @@
 //! Whether a site may use what it names.
 
-use super::{Flaw, FlawKind, Place};
+use super::{Certainty, Flaw, FlawKind, Place};
 use crate::facts::{DeclFlags, DeclId, DeclKind, Space};
 use crate::link::policy::{Members, Privacy};
 use crate::link::{DeclRef, Key, Linker, Lookup, Ty};
@@ -40,7 +40,7 @@ impl<'a> Linker<'a> {
         let checks = &self.semantics.checks;
         decls.iter().all(|&decl| !self.reaches(scope, decl, is_own)).then(|| Flaw {
             kind: FlawKind::Hidden,
-            is_certain: (checks.hold_in)(&self.file.path) && checks.privacy != Privacy::Receiver,
+            certainty: Certainty::Certain.unless(!(checks.hold_in)(&self.file.path)),
             cause: Place::of(first),
             subject: "",
         })
@@ -79,7 +79,7 @@ impl<'a> Linker<'a> {
             .any(|own| types_around(holder).any(|other| own.name() == other.name()));
         if decl.has(DeclFlags::PRIVATE) || (privacy == Privacy::TypeByDefault && is_unmarked) {
             return match privacy {
-                Privacy::Receiver => is_own,
+                Privacy::Receiver => is_own || decl.has(DeclFlags::STATIC),
                 Privacy::File => is_inside || std::ptr::eq(scope.file, decl.file),
                 _ => is_inside || (is_own && holder.has(DeclFlags::EMBEDDED | DeclFlags::PARTIAL)),
             };

@@ -1,7 +1,7 @@
 //! Whether a function or a constructor, written, inherited or generated, takes a call's arguments.
 
 use super::presence::members_of;
-use super::{Flaw, FlawKind, Place};
+use super::{Certainty, Flaw, FlawKind, Place};
 use crate::facts::{DeclFlags, DeclKind, Expr, ParameterFlags, Site, SiteRole};
 use crate::link::edges::Writer;
 use crate::link::overloads::takes;
@@ -14,9 +14,10 @@ impl Writer<'_> {
     pub(in crate::link) fn is_misfit(&mut self, site: &Site) -> bool {
         site.role == SiteRole::Call
             && match self.callee(site) {
-                (_, Lookup::Found(found), Some(arguments)) => {
-                    self.linker.misfit(found, arguments).is_some_and(|flaw| flaw.is_certain)
-                }
+                (_, Lookup::Found(found), Some(arguments)) => self
+                    .linker
+                    .misfit(found, arguments)
+                    .is_some_and(|flaw| flaw.certainty == Certainty::Certain),
                 _ => false,
             }
     }
@@ -29,7 +30,7 @@ impl<'a> Linker<'a> {
         arguments: Arguments<'a>,
     ) -> Option<Flaw<'a>> {
         let first = found.decls[0];
-        let is_certain = certainty(self.file)? & certainty(first.file)?;
+        let certainty = certainty(self.file)?.min(certainty(first.file)?);
         if first.file.is_prelude() || has_spread(arguments) {
             return None;
         }
@@ -39,14 +40,16 @@ impl<'a> Linker<'a> {
                     && !first.has(DeclFlags::CONSTRUCTOR)
                     && first.parent().kind().has_members()
                     && self.has_foreign_base(first.parent());
-                let flaw = of_functions(found, arguments)?;
-                Flaw { is_certain: flaw.is_certain && !is_inherited, ..flaw }
+                of_functions(found, arguments)?.unless(is_inherited)
             }
             _ if matches!(self.semantics.construction, Construction::Explicit) => return None,
             kind if kind.is_class() => self.of_construction(first, arguments)?,
             _ => return None,
         };
-        flaw.is_certain &= is_certain;
+        // Some languages let a call pass more, and an override has the defaults of what it overrides.
+        let is_plain = !flaw.subject.is_empty() && !first.has(DeclFlags::OVERRIDING);
+        flaw.certainty =
+            flaw.certainty.min(certainty.unless(certainty == Certainty::IfNew && !is_plain));
         Some(flaw)
     }
 
@@ -81,7 +84,7 @@ impl<'a> Linker<'a> {
             let is_plain =
                 |own: DeclRef| !own.has(DeclFlags::DECORATED) || own.has(DeclFlags::FROM_FIELDS);
             is_certain &= home.is_none_or(is_plain);
-            return flaw.map(|flaw| Flaw { is_certain: flaw.is_certain && is_certain, ..flaw });
+            return flaw.map(|flaw| flaw.unless(!is_certain));
         }
         None
     }
@@ -95,9 +98,9 @@ impl<'a> Linker<'a> {
     ) -> Option<Flaw<'a>> {
         let is_checked = matches!(class.file.semantics.calls.arity, Arity::Checked);
         let count = arguments.exprs.len();
-        let misfit = |is_certain| Flaw {
+        let misfit = |is_certain: bool| Flaw {
             kind: FlawKind::Arguments,
-            is_certain,
+            certainty: Certainty::Certain.unless(!is_certain),
             cause: Place::of(class),
             subject: "",
         };
@@ -124,10 +127,7 @@ impl<'a> Linker<'a> {
         let is_whole = !class.has(DeclFlags::PARTIAL | DeclFlags::DELEGATE);
         match written {
             _ if count == 0 && class.kind() == DeclKind::Struct && is_checked => None,
-            Some(found) => {
-                let flaw = of_functions(found, arguments)?;
-                Some(Flaw { is_certain: flaw.is_certain && is_whole, ..flaw })
-            }
+            Some(found) => Some(of_functions(found, arguments)?.unless(!is_whole)),
             None => (is_checked && is_whole && count > 0 && class.kind() == DeclKind::Class)
                 .then(|| misfit(!class.has(DeclFlags::DECORATED))),
         }
@@ -146,7 +146,9 @@ impl<'a> Linker<'a> {
         let classes = [class].into_iter().chain(self.own_bases(class));
         let mut fields: Vec<DeclRef> = Vec::new();
         for own in classes.filter(|own| is_for_all || own.has(DeclFlags::FROM_FIELDS)) {
-            for field in fields_of(own).filter(|it| !it.has(DeclFlags::ASSIGNED)) {
+            for field in fields_of(own).filter(|it| {
+                !it.has(DeclFlags::ASSIGNED) && !(is_for_all && it.name().starts_with('_'))
+            }) {
                 if fields.iter().all(|nearer| nearer.name() != field.name()) {
                     fields.push(field);
                 }
@@ -154,10 +156,9 @@ impl<'a> Linker<'a> {
         }
         let keywords: Vec<_> = keywords_of(arguments).collect();
         let positional = arguments.exprs.len() - keywords.len();
-        let is_certain = !maker.file.is_dependency();
-        let flaw = |kind, cause, subject| {
-            Some(Flaw { kind, is_certain, cause: Place::of(cause), subject })
-        };
+        let certainty = Certainty::Certain.unless(maker.file.is_dependency());
+        let flaw =
+            |kind, cause, subject| Some(Flaw { kind, certainty, cause: Place::of(cause), subject });
         // A field may give its name to the constructor without its underscore.
         let is_named = |field: &DeclRef, keyword: &str| {
             field.name().trim_start_matches('_') == keyword.trim_start_matches('_')
@@ -201,7 +202,7 @@ fn of_functions<'a>(found: Found<'a>, arguments: Arguments<'a>) -> Option<Flaw<'
     let callee = found.decls.iter().find(|it| it.decl().is_symbol()).unwrap_or(&found.decls[0]);
     Some(Flaw {
         kind,
-        is_certain: !found.decls.iter().any(may_be_replaced),
+        certainty: Certainty::Certain.unless(found.decls.iter().any(may_be_replaced)),
         cause: Place::of(*callee),
         subject,
     })
@@ -225,13 +226,21 @@ fn first_fault<'a>(callee: DeclRef<'a>, arguments: Arguments<'a>) -> (FlawKind, 
     (FlawKind::LacksArgument, lacking.next().map_or("", |it| callee.file.facts.name(it.name)))
 }
 
-/// Whether a misfit in the file is surely an error, unless it is not even likely one.
-fn certainty(file: &SourceFile) -> Option<bool> {
+/// That of a misfit in the file, unless it is not even likely to be an error.
+fn certainty(file: &SourceFile) -> Option<Certainty> {
     match file.semantics.calls.arity {
         Arity::Unchecked => None,
-        Arity::Likely => Some(false),
-        Arity::Checked | Arity::Undecorated => Some(true),
-        Arity::UndecoratedIn(is_checked) => is_checked(&file.path).then_some(true),
+        Arity::Likely => {
+            Some(Certainty::IfNew.unless(!(file.semantics.checks.hold_in)(&file.path)))
+        }
+        Arity::Checked | Arity::Undecorated => Some(Certainty::Certain),
+        Arity::UndecoratedIn(is_checked) => is_checked(&file.path).then_some(Certainty::Certain),
+    }
+}
+
+impl Flaw<'_> {
+    fn unless(self, has_doubt: bool) -> Self {
+        Self { certainty: self.certainty.unless(has_doubt), ..self }
     }
 }
 

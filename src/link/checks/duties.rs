@@ -1,8 +1,8 @@
 //! Whether a type has all that its bases leave abstract.
 
 use super::presence::members_of;
-use super::{Flaw, FlawKind, Place};
-use crate::facts::{DeclFlags, DeclKind, Site, SiteRole, Space};
+use super::{Certainty, Flaw, FlawKind, Place};
+use crate::facts::{DeclFlags, DeclKind, Expr, Site, SiteRole, Space};
 use crate::link::members::Request;
 use crate::link::policy::{Arity, Duties, Members};
 use crate::link::reads::reader::Decls;
@@ -39,8 +39,9 @@ impl<'a> Linker<'a> {
             return flaws;
         }
         let is_impl = class.kind() == DeclKind::Impl;
-        let is_certain = checks.duties == Duties::Checked
-            && (checks.hold_in)(&self.file.path)
+        let best =
+            if checks.duties == Duties::Checked { Certainty::Certain } else { Certainty::IfNew };
+        let is_certain = (checks.hold_in)(&self.file.path)
             && !class.has(DeclFlags::PARTIAL)
             && !(is_impl && class.has(DeclFlags::DECORATED))
             && (is_impl || !self.has_foreign_base(class));
@@ -57,7 +58,7 @@ impl<'a> Linker<'a> {
                         (FlawKind::LacksMember, Place::of(duty), duty.name());
                     flaws.push(Flaw {
                         kind,
-                        is_certain: is_certain && fit == Fit::None,
+                        certainty: best.unless(!is_certain || fit != Fit::None),
                         cause,
                         subject,
                     });
@@ -67,7 +68,7 @@ impl<'a> Linker<'a> {
         flaws
     }
 
-    /// A class without a constructor runs its base's with no arguments.
+    /// A constructor that calls no other, or a class that has none, runs the base's with no arguments.
     fn implied_construction(
         &mut self,
         class: DeclRef<'a>,
@@ -79,9 +80,20 @@ impl<'a> Linker<'a> {
             && [class, base]
                 .iter()
                 .all(|it| it.kind() == DeclKind::Class && !it.has(DeclFlags::PARTIAL))
-            && self.constructors(class, &[]).is_missing();
+            && self.has_unchained_constructor(class);
         let none = Arguments { file: self.file, exprs: &[] };
         is_implied.then(|| self.of_construction(base, none)).flatten()
+    }
+
+    fn has_unchained_constructor(&mut self, class: DeclRef<'a>) -> bool {
+        let (constructors, facts) = (self.constructors(class, &[]), &*class.file.facts);
+        let chains = |site: &Site| matches!(facts.expr(site.expr), Expr::Call { callee, .. } if matches!(facts.expr(*callee), Expr::Constructor(_)));
+        let is_unchained = |own: &DeclRef| {
+            own.has(DeclFlags::CONSTRUCTOR)
+                && own.decl().is_symbol()
+                && !facts.sites.iter().any(|site| site.owner == own.id && chains(site))
+        };
+        constructors.is_missing() || constructors.decls().iter().any(is_unchained)
     }
 
     fn fit_of(&mut self, class: DeclRef<'a>, duty: DeclRef<'a>, bindings: Bindings<'a>) -> Fit {

@@ -1,7 +1,7 @@
 //! Whether a literal, or the props of a component, fit the type that is expected there.
 
 use super::presence::members_of;
-use super::{Checker, Flaw, FlawKind, Place, UseRole, spelling};
+use super::{Certainty, Checker, Flaw, FlawKind, Place, UseRole, spelling};
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Literal, Space};
 use crate::link::types::calls::Arguments;
 use crate::link::{DeclRef, Linker, SourceFile, Ty};
@@ -44,12 +44,13 @@ impl<'a> Linker<'a> {
             let others = self.keys_beyond(literal, class);
             lacking.retain(|key| others.iter().any(|other| other.name() == key.name()));
         }
-        let is_certain = !lacking.is_empty()
-            && (self.semantics.checks.hold_in)(&file.path)
-            && self.is_taken_whole(file, literal.expected, MAX_STEPS);
+        let certainty =
+            (!lacking.is_empty()).then(|| self.wholeness(file, literal.expected, MAX_STEPS));
+        let Some(certainty) = certainty.flatten() else { return Vec::new() };
+        let certainty = certainty.unless(!(self.semantics.checks.hold_in)(&file.path));
         let flaw = |key: DeclRef<'a>| Flaw {
             kind: FlawKind::LacksKey,
-            is_certain,
+            certainty,
             cause: Place::of(key),
             subject: key.name(),
         };
@@ -72,45 +73,78 @@ impl<'a> Linker<'a> {
         lacking
     }
 
-    /// Whether the type is written as it is declared. Inference takes a part of a type, or an
-    /// alternative, for the whole.
-    fn is_taken_whole(&mut self, file: &'a SourceFile, expr: ExprId, steps: u32) -> bool {
-        let Some(steps) = steps.checked_sub(1) else { return false };
+    /// How sure it is that all of the type is asked for. Inference takes a part of a type for the
+    /// whole, so `None` says that it is written as such a part.
+    fn wholeness(&mut self, file: &'a SourceFile, expr: ExprId, steps: u32) -> Option<Certainty> {
+        let (steps, doubtful) = (steps.checked_sub(1)?, Some(Certainty::Doubtful));
         match file.facts.expr(expr) {
-            &Expr::Argument { call, index } => {
-                let Expr::Call { callee, arguments } = file.facts.expr(call) else { return false };
-                let callee = self.type_of(file, *callee);
-                let Some(&[function]) = self.as_function(callee).map(|it| it.decls) else {
-                    return false;
-                };
-                let parameter =
-                    Arguments { file, exprs: arguments }.parameter(function, index as usize);
-                parameter.is_some_and(|it| self.is_taken_whole(function.file, it.annotation, steps))
+            &Expr::ParameterOf { function, .. } => self.wholeness(file, function, steps),
+            Expr::Union(items) => self.wholeness_of_all(file, items, steps).min(doubtful),
+            Expr::This(_) | Expr::Decl(_) | Expr::Nothing => Some(Certainty::Certain),
+            // The type of a member, or of an item, may be written as a part too.
+            &Expr::Member { of, name, .. } => {
+                let outer = self.wholeness(file, of, steps).min(doubtful);
+                let member = self
+                    .lookup(file, expr)
+                    .decls()
+                    .first()
+                    .filter(|_| !file.facts.name(name).starts_with("__"))?;
+                outer.min(self.wholeness(member.file, member.decl().annotation, steps))
             }
-            &Expr::ParameterOf { function, .. } => self.is_taken_whole(file, function, steps),
-            Expr::This(_) => true,
-            &Expr::Decl(id) => file.facts.decl(id).kind == DeclKind::Record,
+            &Expr::Argument { call, index } => {
+                let Expr::Call { callee, arguments } = file.facts.expr(call) else { return None };
+                let callee = self.type_of(file, *callee);
+                let &[function] = self.as_function(callee)?.decls else { return None };
+                // A component that a library has wrapped has its props from that library's generics.
+                if function.file.is_prelude() {
+                    let is_element =
+                        matches!(file.facts.expr(*arguments.first()?), Expr::Spread(_));
+                    return doubtful.filter(|_| is_element);
+                }
+                let parameter =
+                    Arguments { file, exprs: arguments }.parameter(function, index as usize)?;
+                self.wholeness(function.file, parameter.annotation, steps)
+            }
             Expr::Instance { of, arguments } => {
-                let &[named] = self.lookup(file, *of).decls() else { return false };
-                let mut are_whole = |file, exprs: &[ExprId]| {
-                    exprs.iter().all(|&it| self.is_taken_whole(file, it, steps))
+                let &[named] = self.lookup(file, *of).decls() else {
+                    return Some(Certainty::IfNew);
                 };
+                let parts = self.semantics.checks.partial_types;
                 match named.kind() {
                     // Such as the type of a component, which has that of its props as an argument.
-                    DeclKind::Interface if named.file.is_prelude() => are_whole(file, arguments),
-                    DeclKind::TypeAlias => are_whole(named.file, &[named.decl().annotation]),
-                    DeclKind::Interface => {
-                        let is_own =
-                            |base: &ExprId| own_type(&self.type_of(named.file, *base)).is_some();
-                        let own: Vec<_> =
-                            named.decl().bases.iter().copied().filter(is_own).collect();
-                        own.into_iter().all(|base| self.is_taken_whole(named.file, base, steps))
+                    DeclKind::Interface if named.file.is_prelude() => {
+                        self.wholeness_of_all(file, arguments, steps)
                     }
-                    kind => kind == DeclKind::Struct,
+                    DeclKind::TypeAlias
+                        if named.file.is_prelude() && !parts.contains(&named.name()) =>
+                    {
+                        self.wholeness_of_all(file, arguments, steps)
+                    }
+                    _ if named.file.is_prelude() => None,
+                    DeclKind::TypeAlias => {
+                        self.wholeness(named.file, named.decl().annotation, steps)
+                    }
+                    DeclKind::Interface => {
+                        self.wholeness_of_all(named.file, &named.decl().bases, steps)
+                    }
+                    kind => (kind == DeclKind::Struct).then_some(Certainty::Certain),
                 }
             }
-            _ => false,
+            _ => None,
         }
+    }
+
+    fn wholeness_of_all(
+        &mut self,
+        file: &'a SourceFile,
+        exprs: &[ExprId],
+        steps: u32,
+    ) -> Option<Certainty> {
+        exprs
+            .iter()
+            .map(|&it| self.wholeness(file, it, steps))
+            .min()
+            .unwrap_or(Some(Certainty::Certain))
     }
 }
 

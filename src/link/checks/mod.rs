@@ -40,6 +40,8 @@ pub struct Use<'a> {
     /// are not known, the symbols that the value comes from.
     pub holders: Vec<Place<'a>>,
     pub flaws: Vec<Flaw<'a>>,
+    /// Its file is held to the types that are inferred for it.
+    pub is_checked: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -99,11 +101,26 @@ pub struct Place<'a> {
 
 pub struct Flaw<'a> {
     pub kind: FlawKind,
-    pub is_certain: bool,
+    pub certainty: Certainty,
     /// The declaration that the site does not fit.
     pub cause: Place<'a>,
     /// The parameter, the key or the member that is at fault, if one is.
     pub subject: &'a str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    Doubtful,
+    /// It is an error if the same site had no such flaw before.
+    IfNew,
+    Certain,
+}
+
+impl Certainty {
+    /// Itself, unless there is a doubt.
+    fn unless(self, has_doubt: bool) -> Self {
+        if has_doubt { Self::Doubtful } else { self }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -215,6 +232,7 @@ impl<'a> Checker<'a> {
         }
         let (owner, role) = (route.unwrap_or(Place::of(owner).key), UseRole::Whole);
         let (targets, holders, flaws, spelling) = Default::default();
+        let is_checked = (self.writer.file.semantics.checks.hold_in)(&self.writer.file.path);
         Use {
             role,
             owner,
@@ -226,6 +244,7 @@ impl<'a> Checker<'a> {
             targets,
             holders,
             flaws,
+            is_checked,
         }
     }
 

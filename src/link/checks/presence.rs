@@ -196,7 +196,9 @@ impl<'a> Linker<'a> {
             Decorators::Annotate => !class.has(DeclFlags::PARTIAL),
         };
         match () {
-            () if is_enum && is_static && !is_dynamic => State::Missing,
+            () if is_enum && (is_static || class.kind() == DeclKind::Enum) && !is_dynamic => {
+                State::Missing
+            }
             () if is_dynamic => State::Open(Supplier::Other),
             () if lookup.is_missing() => State::Missing,
             () if self.has_foreign_base(class) => State::Open(Supplier::Base),

@@ -7,6 +7,8 @@ pub struct Checks {
     pub results: Results,
     /// The types whose value comes later.
     pub promises: &'static [&'static str],
+    /// The standard types that ask for only a part of their argument.
+    pub partial_types: &'static [&'static str],
     /// Whether the file at a path is held to them. Where it is not, they are only doubts.
     pub hold_in: fn(path: &str) -> bool,
 }
@@ -18,6 +20,7 @@ impl Checks {
         decorators: Decorators::MayDeclare,
         results: Results::One,
         promises: &[],
+        partial_types: &[],
         hold_in: |_| true,
     };
 }

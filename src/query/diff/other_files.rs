@@ -10,6 +10,8 @@ use crate::graph::Graph;
 use crate::lang::testing::files;
 use crate::query::affected::changed_files;
 
+const SUBMODULES: &str = ".gitmodules";
+
 /// How a path shows a role.
 enum Sign {
     Folder(&'static [&'static str]),
@@ -103,7 +105,7 @@ const SIGNS: &[(FileRole, Sign)] = {
                 "Package.swift",
                 "Podfile",
                 "Directory.Packages.props",
-                ".gitmodules",
+                SUBMODULES,
             ]),
         ),
         (Translation, Folder(&["locale", "locales", "i18n", "translations"])),
@@ -165,6 +167,16 @@ fn role_of(path: &str) -> Option<FileRole> {
         .or_else(|| SIGNS.iter().find(|it| fits(&it.1)).map(|it| it.0))
 }
 
+/// What is a file in neither tree is that, or a symbolic link.
+fn is_submodule(graph: &Graph, path: &str) -> Result<bool> {
+    let repository = &graph.catalog.repository;
+    let Some(blob) = repository.blob_at(graph.state.tree, SUBMODULES)? else { return Ok(false) };
+    let text = repository.reader().read(SUBMODULES, blob)?;
+    Ok(String::from_utf8_lossy(&text)
+        .lines()
+        .any(|line| line.split('=').nth(1).map(str::trim) == Some(path)))
+}
+
 /// Sorted by role and path.
 pub fn list(
     old: &Graph,
@@ -183,8 +195,7 @@ pub fn list(
             _ if named.contains(path.as_str()) => continue,
             Some(FileRole::Generated) => FileRole::Generated,
             _ if is_source => FileRole::Source,
-            // What is in neither tree as a file is a submodule.
-            _ if !was_there && !is_there => FileRole::Dependencies,
+            _ if !was_there && !is_there && is_submodule(new, &path)? => FileRole::Dependencies,
             role => role.unwrap_or(FileRole::Other),
         };
         let status = match (was_there, is_there) {

@@ -41,16 +41,23 @@ impl<'g> Judge<'_, 'g> {
         let is_late = gone.symbol.file.language.behaviour.binds_members_late();
         let holder = self.differences.successor(gone.holder())?;
         let is_redecorated =
-            holder.is_some_and(|it| it.has(DeclFlags::DECORATED) && self.has_new_header(it));
+            holder.is_some_and(|it| it.kind().is_type() && self.has_new_header(it));
+        let is_aliased = is_late
+            && is_member
+            && !gone.is_inner
+            && self.doubts.is_declared_anew(gone, pair.new.name)?;
         Ok(match self.doubts.supply_at_run_time(gone, pair.new.name)? {
             Supply::Likely => None,
             Supply::Possible => Some(Verdict::Suspected("new code may make it when it runs")),
-            Supply::None if is_member && is_redecorated => {
-                Some(Verdict::Suspected(doubt_of(Supplier::Decorator)))
-            }
             Supply::None
-                if is_member && is_late && gone.is_inner && pair.new.role != UseRole::Key =>
+                if is_member && (is_redecorated || gone.symbol.has(DeclFlags::CONSTRUCTOR)) =>
             {
+                Some(Verdict::Suspected("the type may now get it in another way"))
+            }
+            Supply::None if is_aliased && pair.is_same_line => {
+                Some(Verdict::Suspected("new code may make it when it runs"))
+            }
+            Supply::None if is_member && is_late && gone.is_inner && !pair.new.is_checked => {
                 Some(Verdict::Suspected("the object may get it elsewhere"))
             }
             Supply::None => Some(Verdict::Broken),
@@ -293,7 +300,7 @@ impl<'g> Judge<'_, 'g> {
     }
 
     /// Whether a type has other bases or decorators than it had.
-    fn has_new_header(&self, class: SymbolRef<'g>) -> bool {
+    pub(super) fn has_new_header(&self, class: SymbolRef<'g>) -> bool {
         !class.is_file() && self.differences.kinds_of(class).contains(&ChangeKind::Signature)
     }
 }

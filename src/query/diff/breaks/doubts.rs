@@ -11,7 +11,7 @@ use crate::facts::{DeclFlags, DeclKind, Site, SiteRole, SymbolKind};
 use crate::git::{BlobId, IGNORE_FILE, IgnoreRules};
 use crate::graph::{Edges, File, Graph, SymbolRef};
 use crate::lang::testing::ECOSYSTEMS;
-use crate::link::{EdgeKind, MarkKind};
+use crate::link::EdgeKind;
 use crate::query::diff::changes::Differences;
 use crate::query::diff::texts::words;
 
@@ -69,7 +69,11 @@ impl<'c, 'g> Doubts<'c, 'g> {
     /// Whether `file` used `name` from another file without importing it, in a language where that
     /// takes an ambient declaration. Such a declaration describes what the platform provides.
     pub fn was_ambient(&self, target: SymbolRef, file: &File, name: &str) -> Result<bool> {
-        if !file.language.behaviour.must_import_names() || target.path() == file.path {
+        if !file.language.behaviour.must_import_names()
+            || target.path() == file.path
+            || target.kind() == SymbolKind::Field
+            || target.kind() == SymbolKind::Method
+        {
             return Ok(false);
         }
         let facts = self.differences.old.facts(file)?;
@@ -95,13 +99,8 @@ impl<'c, 'g> Doubts<'c, 'g> {
 
     /// Whether the symbol assigns to a member of that name, in a language where that creates it.
     pub fn is_assigned(&self, owner: SymbolRef, name: &str) -> Result<bool> {
-        let (text, member) = (self.differences.texts.of_symbol(owner)?, format!(".{name}"));
-        let assigns = |(start, _): (usize, &str)| {
-            let rest = text[start + member.len()..].trim_start();
-            rest.starts_with('=') && !rest.starts_with("==")
-        };
         Ok(owner.file.language.behaviour.binds_members_late()
-            && text.match_indices(&member).any(assigns))
+            && assigns_member(self.differences.texts.of_symbol(owner)?, name))
     }
 
     /// Whether a method only stood in for one of a base that the graph lacks.
@@ -138,6 +137,32 @@ impl<'c, 'g> Doubts<'c, 'g> {
         self.is_newly_written(key.symbol.file, name, Some(key.symbol))
     }
 
+    /// Whether a new line of any edited file gives a value to that name, as a prototype may to a parameter.
+    pub fn is_given_a_default(&self, name: &str) -> Result<bool> {
+        let gives = |line: &str| {
+            line.match_indices(name)
+                .any(|it| line[it.0 + name.len()..].trim_start().starts_with('='))
+        };
+        for (_, file) in self
+            .differences
+            .pairing
+            .files
+            .iter()
+            .filter(|(old, new)| old.map(|it| it.blob) != new.map(|it| it.blob))
+        {
+            let Some(file) = file.filter(|_| !name.is_empty()) else { continue };
+            for (number, _) in (1..)
+                .zip(self.differences.texts.of(file)?.source.lines())
+                .filter(|it| gives(it.1) && it.1.contains('('))
+            {
+                if !self.differences.had_line(file.root(), number, None)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     /// On a new line of the file that lies in no function, nor in `except`.
     fn is_newly_written(
         &self,
@@ -161,48 +186,45 @@ impl<'c, 'g> Doubts<'c, 'g> {
         Ok(false)
     }
 
-    /// Without a compiler, new code that writes to a class or a module can give it any name.
+    /// Without a compiler, new code can give a class or a module any name.
     pub fn supply_at_run_time(&self, gone: Withdrawn<'g>, name: &str) -> Result<Supply> {
-        let Differences { new, pairing, texts, .. } = self.differences;
+        let Differences { pairing, texts, .. } = self.differences;
         let Some(holder) = self.differences.successor(gone.holder())? else {
             return Ok(Supply::None);
         };
-        if !holder.file.language.behaviour.binds_members_late() {
+        let behaviour = holder.file.language.behaviour;
+        if !behaviour.binds_members_late() {
             return Ok(Supply::None);
         }
         let edited = pairing
             .files
             .iter()
             .filter_map(|&(old, new)| new.filter(|new| old.is_none_or(|old| old.blob != new.blob)));
-        let edited: Vec<_> =
-            edited.filter(|file| file.language.links_with(holder.file.language)).collect();
-        let mut is_written_to = false;
-        for &file in &edited {
-            let (links, is_home) = (new.links(file)?, file.path == holder.path());
-            for mark in &links.links.marks.all {
-                let target = mark.target.map_or(Ok(None), |end| new.symbol_at(file, end))?;
-                let writes = match mark.kind {
-                    MarkKind::Write if target.is_some() => target == Some(holder) && mark.is_eager,
-                    MarkKind::Write | MarkKind::Outside | MarkKind::Computed => {
-                        is_home && mark.is_eager && holder.is_file()
-                    }
-                    _ => false,
-                };
-                is_written_to |=
-                    writes && !self.differences.had_line(file.root(), mark.line, None)?;
+        let declares = |file: &File| file.symbols().any(|it| it.name() == name);
+        let (mut is_defined, mut is_spelt) = (false, false);
+        for file in edited.filter(|file| file.language.links_with(holder.file.language)) {
+            let (is_home, is_heir) = (file.path == holder.path(), declares(file));
+            is_spelt |= is_heir;
+            for (number, line) in (1..).zip(texts.of(file)?.source.lines()) {
+                let has = |wanted: &dyn Fn(&str) -> bool| words(line).any(wanted);
+                let is_near = is_home || is_heir || has(&|word| word == holder.name());
+                let defines = is_near && has(&|word| behaviour.definers.contains(&word));
+                let assigns =
+                    is_home && gone.symbol.has(DeclFlags::ASSIGNED) && assigns_member(line, name);
+                let quotes = is_home
+                    && ['"', '\''].iter().any(|it| line.contains(&format!("{it}{name}{it}")));
+                if (defines || assigns || quotes)
+                    && !self.differences.had_line(file.root(), number, None)?
+                {
+                    is_defined |= defines || assigns;
+                    is_spelt |= has(&|word| word == name);
+                }
             }
         }
-        let quoted = [format!("\"{name}\""), format!("'{name}'")];
-        let home = &texts.of(holder.file)?.source;
-        let before = &texts.of(gone.symbol.file)?.source;
-        let is_quoted =
-            quoted.iter().any(|it| home.matches(it).count() > before.matches(it).count());
-        let is_declared = || edited.iter().any(|file| file.symbols().any(|it| it.name() == name));
-        Ok(match is_written_to {
-            true if is_quoted || is_declared() => Supply::Likely,
-            true => Supply::Possible,
-            false if is_quoted && !gone.symbol.is_file() => Supply::Possible,
-            false => Supply::None,
+        Ok(match (is_defined, is_spelt) {
+            (true, true) => Supply::Likely,
+            (true, false) => Supply::Possible,
+            (false, _) => Supply::None,
         })
     }
 
@@ -288,6 +310,14 @@ impl<'c, 'g> Doubts<'c, 'g> {
         repository.fetch_missing(blob.as_slice());
         blob.map(|blob| repository.reader().read(path, blob)).transpose()
     }
+}
+
+fn assigns_member(text: &str, name: &str) -> bool {
+    let member = format!(".{name}");
+    text.match_indices(&member).any(|(start, _)| {
+        let rest = text[start + member.len()..].trim_start();
+        rest.starts_with('=') && !rest.starts_with("==")
+    })
 }
 
 fn is_import(site: &Site) -> bool {

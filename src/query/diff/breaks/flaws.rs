@@ -7,8 +7,9 @@ use crate::base::error::Result;
 use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{Edges, SymbolRef};
 use crate::link::EdgeKind;
-use crate::link::checks::{Flaw, FlawKind};
+use crate::link::checks::{Certainty, Flaw, FlawKind};
 use crate::query::answers::{Breakage, ChangeKind};
+use crate::query::diff::texts::words;
 
 /// A longer list of what a site lacks is cut.
 const MAX_SUBJECTS: usize = 3;
@@ -54,8 +55,9 @@ impl<'g> Judge<'_, 'g> {
             .filter(|it| kind_of(it) == kind_of(flaw));
         let is_of_members = matches!(flaw.kind, FlawKind::LacksMember | FlawKind::LacksKey);
         // Where the check is not sure, an old flaw shows that it misreads the site.
-        let is_same =
-            |old: &Flaw| !is_of_members || !flaw.is_certain || old.subject == flaw.subject;
+        let is_same = |old: &Flaw| {
+            !is_of_members || flaw.certainty != Certainty::Certain || old.subject == flaw.subject
+        };
         if former.clone().any(is_same) {
             return Ok(None);
         }
@@ -65,39 +67,81 @@ impl<'g> Judge<'_, 'g> {
         let is_explained = match flaw.kind {
             FlawKind::LacksMember => is_reshaped || pair.old.is_some(),
             FlawKind::Hidden => is_reshaped || pair.is_same_line,
-            FlawKind::LacksKey => is_reshaped,
+            FlawKind::LacksKey => {
+                is_reshaped && (pair.old.is_some() || flaw.cause.inner.is_empty())
+            }
             _ => is_reshaped || (pair.is_same_owner && pair.old.is_some()),
         };
         let is_compared =
             pair.old.is_some() || (kinds.contains(&ChangeKind::Renamed) && !is_of_members);
-        if !is_explained || !(flaw.is_certain || is_compared) {
+        if !is_explained || !(flaw.certainty == Certainty::Certain || is_compared) {
             return Ok(None);
         }
-        let text = self.differences.texts.of(pair.owner.file)?;
-        let heirs =
-            || self.differences.new.incoming_where(pair.owner, |kind| kind == EdgeKind::Extends);
+        let is_certain = match flaw.certainty {
+            Certainty::IfNew => pair.old.is_some() && pair.is_same_line,
+            certainty => certainty == Certainty::Certain,
+        };
+        let (owner, graph) = (pair.owner, self.differences.new);
+        let (behaviour, text) =
+            (owner.file.language.behaviour, self.differences.texts.of(owner.file)?);
+        let is_redecorated =
+            |class: SymbolRef<'g>| class.has(DeclFlags::DECORATED) && self.has_new_header(class);
+        let has =
+            |kind| graph.incoming_where(owner, |own| own == kind).map(|edges| !edges.is_empty());
         let whole = Withdrawn { symbol: cause, is_inner: false };
-        Ok(match flaw.kind {
+        let doubt = match flaw.kind {
             // A name in a string gets past the check of who may use it.
             FlawKind::Hidden
                 if text.rest_of_line(pair.new.line, pair.new.column).starts_with(['"', '\'']) =>
             {
-                None
+                return Ok(None);
             }
-            FlawKind::LacksMember if !flaw.is_certain && !heirs()?.is_empty() => None,
-            FlawKind::LacksKey
-                if flaw.is_certain && self.doubts.is_given_outside(whole, flaw.subject)? =>
+            FlawKind::Hidden
+                if behaviour.binds_members_late()
+                    && self.doubts.is_given_outside(whole, pair.new.name)? =>
             {
-                Some(Verdict::Suspected("it may be given a default"))
+                "other code may open it again"
             }
-            _ if flaw.is_certain => Some(Verdict::Broken),
-            FlawKind::Hidden => Some(Verdict::Suspected("the language may let it pass")),
-            FlawKind::LacksMember => Some(Verdict::Suspected("it may inherit or delegate that")),
-            FlawKind::LacksKey => {
-                Some(Verdict::Suspected("only a part of the type may be asked for"))
+            FlawKind::Hidden if is_certain && !is_redecorated(cause.parent()) => {
+                return Ok(Some(Verdict::Broken));
             }
-            _ => Some(Verdict::Suspected("it may take more than is written")),
-        })
+            FlawKind::Hidden => "a friend or a decorator may let it pass",
+            FlawKind::LacksMember => {
+                let mut header = words(text.line(owner.outline().line));
+                let is_unchecked = flaw.certainty != Certainty::Certain;
+                // Without a compiler, a class is only wrong once it has an instance.
+                let may_be_abstract = is_unchecked
+                    && (header.any(|word| behaviour.definers.contains(&word))
+                        || behaviour.binds_members_late() && !has(EdgeKind::Calls)?);
+                let is_redecorated = owner.children().chain([owner]).any(|it| {
+                    it.has(DeclFlags::DECORATED)
+                        && !it.kind().is_callable()
+                        && !self.differences.kinds_of(it).iter().all(|it| *it == ChangeKind::Body)
+                });
+                match () {
+                    () if is_certain && !may_be_abstract && !is_redecorated => {
+                        return Ok(Some(Verdict::Broken));
+                    }
+                    () if is_unchecked && has(EdgeKind::Extends)? => return Ok(None),
+                    () => "it may inherit, generate or delegate that",
+                }
+            }
+            FlawKind::LacksKey
+                if self.doubts.is_given_outside(whole, flaw.subject)? && is_certain =>
+            {
+                "it may be given a default"
+            }
+            _ if is_certain => return Ok(Some(Verdict::Broken)),
+            FlawKind::LacksKey => "only a part of the type may be asked for",
+            FlawKind::LacksArgument
+                if self.doubts.is_given_a_default(flaw.subject)?
+                    && !behaviour.binds_members_late() =>
+            {
+                return Ok(None);
+            }
+            _ => "it may take more than is written",
+        };
+        Ok(Some(Verdict::Suspected(doubt)))
     }
 
     /// Whether the change has made the declaration ask for something else.

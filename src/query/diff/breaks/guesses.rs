@@ -6,6 +6,7 @@ use super::{Fault, Judge, Verdict};
 use crate::base::error::Result;
 use crate::base::words::words;
 use crate::extract::singular;
+use crate::facts::DeclFlags;
 use crate::graph::{Edges, SymbolRef};
 use crate::link::EdgeKind;
 use crate::link::checks::{State, UseRole};
@@ -17,6 +18,21 @@ impl<'g> Judge<'_, 'g> {
         // Whoever wrote the line in this change knew of the rest of it.
         if !pair.is_same_line || !matches!(site.role, UseRole::Member | UseRole::Key) {
             return Ok(None);
+        }
+        // An extension of a dependency's type is told from that type's own members only by being there.
+        if let Some(gone) = self
+            .lost_target(pair)?
+            .filter(|it| pair.is_same_owner && site.state == State::Foreign && !it.is_inner)
+            && self.differences.successor(gone.symbol)?.is_none_or(|it| it.name() != site.name)
+            && gone.symbol.has(DeclFlags::EXTENSION)
+        {
+            let (reason, doubt) = (gone.fate(self.differences)?, "a dependency may have it");
+            return Ok(Some(pair.fault(
+                Breakage::Missing,
+                Some(gone.symbol),
+                reason,
+                Verdict::Suspected(doubt),
+            )));
         }
         for &gone in self.withdrawals.named(site.name) {
             let Some(holder_name) = gone.holder_name() else { continue };
@@ -65,7 +81,7 @@ impl<'g> Judge<'_, 'g> {
             return Ok(true);
         }
         let (graph, is_key) = (self.differences.new, pair.new.role == UseRole::Key);
-        if !holder.has(crate::facts::DeclFlags::ENDPOINT) {
+        if !holder.has(DeclFlags::ENDPOINT) {
             return Ok(false);
         } else if pair.owner == holder {
             return Ok(!is_key && self.receiver_of(pair)?.is_some_and(|name| name == ["input"]));
@@ -96,7 +112,9 @@ impl<'g> Judge<'_, 'g> {
         if is_alike(holder) {
             return Ok(!namesakes.iter().any(|it| it.key().owner_name().is_some_and(is_alike)));
         }
-        let is_particular = words(name).len() > 1 || name.starts_with('_');
+        let is_particular = words(name).len() > 1
+            || name.starts_with('_')
+            || pair.owner.file.language.is_template();
         Ok(namesakes.is_empty()
             && is_particular
             && !self.doubts.is_key_elsewhere(pair.owner.file, name)?)

@@ -73,6 +73,11 @@ pub fn unmet<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
         for edge in of_class.iter().filter(|edge| edge.kind == EdgeKind::Calls) {
             makers.extend(uses(edge.other)?.iter().map(|edge| edge.other));
         }
+        // It may be handed to a function that takes the interface.
+        for edge in of_class.iter().filter(|edge| edge.kind == EdgeKind::Calls) {
+            let calls = graph.outgoing_where(edge.other, |kind| kind == EdgeKind::Calls)?;
+            makers.extend(calls.iter().map(|call| call.other));
+        }
         // Types have a method or two in common with an interface by chance.
         let was_large =
             differences.predecessor(interface)?.is_some_and(|it| it.children().count() > 2);

@@ -4,18 +4,22 @@
 //! module. So a site counts only where the change explains it. The files that it may have touched
 //! ([`suspects`]) are checked in both revisions, and each site is held against the one that it was
 //! ([`sites`]) and the names that are [`withdrawn`]. [`absences`], [`guesses`] and [`flaws`] judge
-//! it, and [`doubts`] says what may be supplied from outside the graph. [`results`], [`requests`]
-//! and [`interfaces`] start from the stored edges instead.
+//! it, [`doubts`] says what may be supplied from outside the graph, and [`guards`] whether the code
+//! allows for a failure. [`results`], [`requests`], [`interfaces`], [`strings`] and [`markup`] start
+//! from the stored edges instead.
 
 mod absences;
 mod doubts;
 mod flaws;
+mod guards;
 mod guesses;
 mod interfaces;
+mod markup;
 mod orphans;
 mod requests;
 mod results;
 mod sites;
+mod strings;
 mod suspects;
 mod withdrawn;
 
@@ -69,12 +73,14 @@ pub fn faults<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     let doubts = &Doubts::new(differences);
     let (mut faults, mut later) = (requests::unserved(differences)?, Vec::new());
     faults.extend(interfaces::unmet(differences)?);
+    faults.extend(markup::unknown_attributes(differences)?);
     let withdrawals = with_sources(differences, |old, new| {
         let withdrawals = Withdrawals::new(differences, old, new)?;
         let judge = Judge { differences, doubts, withdrawals: &withdrawals, old, new };
         later = judge.suspects()?;
         let first = later.split_off(later.len().saturating_sub(FILES_PER_BATCH));
         faults.extend(judge.misused_results()?);
+        faults.extend(judge.named_in_strings()?);
         faults.extend(judge.files(&first)?);
         Ok(withdrawals)
     })?;

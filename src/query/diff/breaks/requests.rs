@@ -89,7 +89,7 @@ fn is_server<'g>(
 fn is_implied(owner: SymbolRef, sent: &Sent) -> bool {
     let is_declared = owner.kind().is_callable() || owner.kind().is_type();
     is_declared
-        && sent.line == owner.outline().line
+        && (sent.line, sent.column) <= (owner.outline().line, owner.outline().column)
         && !matches!(sent.kind, EdgeKind::Requests | EdgeKind::Handles)
 }
 

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Fault, Judge, Verdict};
 use crate::base::error::Result;
 use crate::extract::{Fate, ResultUse, Wanted};
+use crate::facts::DeclFlags;
 use crate::graph::{Edges, SymbolRef};
 use crate::link::EdgeKind;
 use crate::link::checks::{Count, Shape, shape_of};
@@ -15,6 +16,7 @@ use crate::query::answers::{Breakage, ChangeKind};
 struct Caller {
     is_same_line: bool,
     has_same_signature: bool,
+    is_same_symbol: bool,
 }
 
 impl<'g> Judge<'_, 'g> {
@@ -25,6 +27,7 @@ impl<'g> Judge<'_, 'g> {
         for (old, new) in
             altered.filter_map(|it| it.old.zip(it.new)).filter(|it| it.1.kind().is_callable())
         {
+            faults.extend(self.misread_property(old, new)?);
             let shape = |sources, it: SymbolRef| shape_of(sources, it.path(), it.key().as_str());
             let shapes = shape(self.old, old).zip(shape(self.new, new));
             let Some(shapes) = shapes.filter(|(before, after)| before != after) else { continue };
@@ -54,6 +57,7 @@ impl<'g> Judge<'_, 'g> {
                             line,
                             Some((old.name(), new.name())),
                         )?,
+                        is_same_symbol: differences.kinds_of(owner).is_empty(),
                         has_same_signature: !differences
                             .kinds_of(owner)
                             .contains(&ChangeKind::Signature),
@@ -74,6 +78,41 @@ impl<'g> Judge<'_, 'g> {
                         }
                     }));
                 }
+            }
+        }
+        Ok(faults)
+    }
+
+    /// A method that becomes a property is no longer called, and one that stops being one must be.
+    fn misread_property(&self, old: SymbolRef<'g>, new: SymbolRef<'g>) -> Result<Vec<Fault<'g>>> {
+        let (differences, mut faults) = (self.differences, Vec::new());
+        let is_property = new.has(DeclFlags::PROPERTY);
+        if old.has(DeclFlags::PROPERTY) == is_property || new.has(DeclFlags::DECORATED) {
+            return Ok(faults);
+        }
+        let (kind, reason) = match is_property {
+            true => (EdgeKind::Calls, "is a property now, and is still called"),
+            false => (EdgeKind::References, "is a method now, and is still read as a property"),
+        };
+        for edge in differences.new.incoming_where(new, |own| own == kind)? {
+            let (owner, line) = (edge.other, edge.line);
+            let text = differences.texts.of(owner.file)?.lines(line, line);
+            let Some(start) = text.find(&format!(".{}", edge.name)) else { continue };
+            let is_called = text[start + 1 + edge.name.len()..].starts_with('(');
+            if is_called == is_property
+                && !owner.file.language.is_template()
+                && differences.had_line(owner, line, None)?
+            {
+                faults.push(Fault {
+                    owner,
+                    line,
+                    column: start as u32 + 2,
+                    name: edge.name.to_owned(),
+                    kind: Breakage::Result,
+                    target: Some(old),
+                    reason: reason.to_owned(),
+                    verdict: Verdict::Suspected(""),
+                });
             }
         }
         Ok(faults)
@@ -106,12 +145,19 @@ fn of_count((old, new): (Shape, Shape), fate: Fate, caller: Caller) -> Option<(S
     };
     let count = len(new.count).filter(|&count| Some(count) != len(old.count))?;
     let (taken, verdict) = match (new.count, fate) {
-        (Count::Tuple { is_written: false, .. }, Fate::Taken(taken)) => {
+        (Count::Tuple { is_written: false, .. }, Fate::Taken(taken))
+            if len(old.count) != Some(taken) =>
+        {
             (taken, Verdict::Suspected("that is inferred"))
         }
         (_, Fate::Taken(taken)) => (taken, Verdict::Broken),
         (Count::List(_), Fate::Used) => (1, Verdict::Broken),
-        (Count::List(_), Fate::Forwarded) if caller.is_same_line && caller.has_same_signature => {
+        (Count::List(_), Fate::Returned) if caller.is_same_symbol => {
+            (len(old.count)?, Verdict::Broken)
+        }
+        (Count::List(_), Fate::Forwarded | Fate::Returned)
+            if caller.is_same_line && caller.has_same_signature =>
+        {
             (len(old.count)?, Verdict::Suspected("what they are handed to may take any"))
         }
         (_, Fate::Used) if caller.is_same_line && old.count == Count::Plain => {

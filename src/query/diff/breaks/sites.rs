@@ -11,10 +11,6 @@ use crate::link::checks::{self, Place, State, Use, UseRole};
 use crate::query::answers::Breakage;
 use crate::query::diff::pairing::text_of;
 
-/// A test that expects a site to fail says so within this many lines above it.
-const LINES_OF_EXPECTATION: u32 = 2;
-const EXPECTATIONS: [&str; 5] = ["raises", "Raises", "expect-error", "toThrow", "ImportError"];
-
 /// A site of the new graph, with what it was.
 #[derive(Clone, Copy)]
 pub struct Pair<'u, 'a, 'g> {
@@ -45,7 +41,7 @@ impl<'g> Judge<'_, 'g> {
         let (mut formers, mut faults, mut dead) = (Vec::<Former>::new(), Vec::new(), Vec::new());
         let old_root = differences.predecessor(file.root())?;
         // The imported names that lead nowhere, as those of macros do, though not by this change.
-        let mut unexplained = Vec::new();
+        let (mut unexplained, mut imports) = (Vec::new(), FxHashMap::default());
         for new in &uses {
             let is_excused = new.role == UseRole::Name
                 && new.state == State::Missing
@@ -75,16 +71,18 @@ impl<'g> Judge<'_, 'g> {
             };
             let fault = fault.map_or_else(|| self.lost_import(pair, &dead), |it| Ok(Some(it)))?;
             let fault = fault.map_or_else(|| self.flaw(pair), |it| Ok(Some(it)))?;
-            let Some(fault) = fault else {
+            let Some(mut fault) = fault else {
                 unexplained.extend((new.role == UseRole::ImportedName).then_some(new.name));
                 continue;
             };
             if fault.kind == Breakage::Import {
                 dead.extend(fault.target);
+                imports.insert(new.name, fault.verdict);
+            } else if let (UseRole::Name, Some(&verdict)) = (new.role, imports.get(new.name)) {
+                // A use is no surer to fail than its import.
+                fault.verdict = fault.verdict.max(verdict);
             }
-            if pair.is_same_line || !self.is_expected(&fault)? {
-                faults.push(fault);
-            }
+            faults.extend(self.unless_guarded(fault, new.is_checked)?);
         }
         Ok(faults)
     }
@@ -142,14 +140,6 @@ impl<'g> Judge<'_, 'g> {
         };
         let best = all.map(|old| (rank(old), old)).filter(counts).max_by_key(|(rank, _)| *rank);
         Ok(best.map_or((None, false), |(rank, old)| (Some(old), rank.1)))
-    }
-
-    /// A test may show on purpose that something is gone.
-    fn is_expected(&self, fault: &Fault) -> Result<bool> {
-        let text = self.differences.texts.of(fault.owner.file)?;
-        let mut lines = fault.line.saturating_sub(LINES_OF_EXPECTATION).max(1)..=fault.line;
-        Ok(fault.owner.is_test_code()
-            && lines.any(|line| EXPECTATIONS.iter().any(|word| text.line(line).contains(word))))
     }
 
     /// The symbol of the old graph that is at the place or holds it.
