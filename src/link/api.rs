@@ -18,6 +18,8 @@ pub struct Ancestors<'a> {
     /// In the order in which members are searched. Some may be of a prelude.
     pub declared: Vec<DeclRef<'a>>,
     pub foreign: Vec<&'a str>,
+    /// Whether the members of some are unknown.
+    pub is_open: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -52,7 +54,10 @@ impl<'a> Resolver<'a> {
         for ancestor in self.linker(class.file).lineage(class) {
             match ancestor.ty {
                 Ty::Instance(base, _) => ancestors.declared.push(base),
-                other => ancestors.foreign.extend(Some(other.name()).filter(|it| !it.is_empty())),
+                other => {
+                    ancestors.is_open = true;
+                    ancestors.foreign.extend(Some(other.name()).filter(|it| !it.is_empty()));
+                }
             }
         }
         ancestors

@@ -117,6 +117,17 @@ fn a_python_signature_is_judged_by_the_calls_that_it_takes() {
             [record, &record.replace("b: int = 0", "b: int"), "major signature Sack"],
             ["class M: ...", "class M:\n    def __init__(self, x): ...", "major added M.__init__"],
             ["try:\n    import lxml\nexcept ImportError:\n    lxml = None", "", ""],
+            ["N = O = P = 1", "N = 1\nP = 1", "major removed O"],
+            [
+                "from wire import Base\nclass Q(Base):\n    def open(self): self.auto = self.own = 0\n    def __init__(self): self.own = 1",
+                "from wire import Base\nclass Q(Base):\n    def open(self): ...\n    def __init__(self): ...",
+                "major removed Q.own",
+            ],
+            [
+                "class R:\n    def fit(self): self.a = 1",
+                "class R:\n    def fit(self): ...",
+                "major removed R.a",
+            ],
             ["if __name__ == '__main__':\n    demo = 1", "", ""],
         ],
     );
@@ -184,6 +195,83 @@ fn a_rust_signature_is_judged_by_its_types_however_they_are_written() {
 }
 
 #[test]
+fn what_a_macro_declares_is_public() {
+    let rules =
+        "macro_rules! units { ($($name:ident: $of:ty),*) => { $(pub struct $name(pub $of);)* } }";
+    check_parts(
+        &[CRATE],
+        "src/lib.rs",
+        &[
+            [rules, rules, ""],
+            ["units!(A: u8, B: u8);", "units!(A: u8);", "major removed B"],
+            ["units!(C: u8);", "units!(C: Vec<u8>);", "major signature C"],
+            ["pub struct D(pub u8);", "units! { D: u8 }", ""],
+            ["", "units!(E: u8);", "minor added E"],
+            ["#[cfg(test)] units!(F: u8, G: u8);", "", ""],
+        ],
+    );
+}
+
+#[test]
+fn rules_repeat_and_call_others_and_always_come_to_an_end() {
+    let rules = "macro_rules! one { ($i:item) => { $i } }
+        macro_rules! all { () => {}; ($($v:vis $n:ident($($t:ty),*) = $e:expr),+ $(,)?) => {
+            $(one! { $v const $n: ($($t),*) = $e && $crate::X; })+ } }
+        macro_rules! endless { () => { endless!(); } }
+        endless!();";
+    let report = report(&change(
+        &[CRATE, ("src/lib.rs", &format!("{rules} all!(pub A(u8) = 1, B() = 2);"))],
+        &[("src/lib.rs", &format!("{rules} all!(pub A(Map<u8, u8>, [u8; 2]) = 1 << 2,); all!(no"))],
+    ));
+    assert_eq!(rows(&report), ["major signature A"]);
+    assert_eq!(report["api"][0]["new_signature"], "pub const A: (Map<u8, u8>, [u8; 2])");
+}
+
+#[test]
+fn a_macro_changes_the_files_that_call_it() {
+    let rules = |items| format!("macro_rules! knobs {{ () => {{ {items} }} }}\n");
+    check(
+        &[
+            CRATE,
+            ("src/lib.rs", "#[macro_use]\nmod macros;\npub mod oven;\n"),
+            ("src/macros.rs", &rules("pub fn heat(&self) {} pub fn vent(&self) {} fn own() {}")),
+            ("src/oven.rs", "pub struct Oven;\nimpl Oven { knobs!(); }\n"),
+        ],
+        &[("src/macros.rs", &rules("pub fn heat(&self, to: u8) {}"))],
+        &["major removed Oven.vent", "major signature Oven.heat"],
+    );
+}
+
+#[test]
+fn typescript_overloads_count_and_their_implementation_does_not() {
+    let function = |name: &str, overloads: &[&str], own: &str| {
+        let overload = |list| format!("/** {name}. */\nexport function {name}({list}): void\n");
+        let overloads: String = overloads.iter().map(overload).collect();
+        format!("{overloads}export function {name}({own}) {{}}")
+    };
+    let (both, any) = (["x: A", "x: B"], "x: any");
+    check_parts(
+        &[NPM],
+        "src/index.ts",
+        &[
+            [&function("a", &both, any), &function("a", &["y: B", "y: A"], "x: A | B, y?: C"), ""],
+            [&function("b", &both, any), &function("b", &["x: A"], any), "major removed b"],
+            [
+                &function("c", &both, any),
+                &function("c", &["x: A", "x: C"], any),
+                "major signature c",
+            ],
+            [&function("d", &[], "x: A"), &function("d", &both, any), "minor added d"],
+            [
+                "export class E { f(x: A): A; f(x: B): B; f(x) {} }",
+                "export class E { f(x: A): A; f(x: B, y?: B): B; f(x) {} }",
+                "minor signature E.f",
+            ],
+        ],
+    );
+}
+
+#[test]
 fn a_typescript_signature_may_take_more() {
     check_parts(
         &[NPM],
@@ -234,6 +322,40 @@ fn a_typescript_signature_may_take_more() {
                 "type Few = 1 | 2;\nexport function p(x: Few) {}",
                 "",
             ],
+            [
+                "export function q<T>(x: Array<T>): A | B {}",
+                "export function q<U>(x: U[]): B | A {}",
+                "",
+            ],
+            [
+                "export function r<T>(x: T) {}",
+                "export function r<T extends A>(x: T) {}",
+                "major signature r",
+            ],
+            ["export function s(x: (a: A) => B) {}", "export function s(x: (b: A) => B) {}", ""],
+            ["export function t(): A | B {}", "export function t(): A {}", "minor signature t"],
+            [
+                "export function u(x: { a: A }) {}",
+                "export function u(x: { a?: A | B }) {}",
+                "minor signature u",
+            ],
+            ["export interface V { a: A }", "export interface V { a?: A }", "minor signature V.a"],
+            ["export interface W { a?: A }", "export interface W { a: A }", "major signature W.a"],
+            [
+                "export class X {}",
+                "export class X { private constructor() {} }",
+                "major signature X",
+            ],
+            [
+                "export function y(x: A | (() => A)) {}",
+                "export function y(x: A | ((b?: B) => A | B)) {}",
+                "minor signature y",
+            ],
+            [
+                "export interface Z { a: () => A }",
+                "export interface Z { a: (b: B) => A }",
+                "major signature Z.a",
+            ],
             ["export default { o() {} };", "export default {};", "major removed o"],
         ],
     );
@@ -252,7 +374,27 @@ fn go_names_belong_to_their_folder() {
             ["func (l *Loom) C() {}", "func (loom *Loom) C() error {}", "major signature Loom.C"],
             ["type D interface{ A() }", "type D interface{ A(); B() }", "major added D.B"],
             ["type E struct{ A int `a` }", "type E struct{ A int `b`; B int }", "minor added E.B"],
+            ["func F(x interface{}, y []uint8) {}", "func F(x any, y []byte) {}", ""],
+            ["func G(x string) {}", "func G(x any) {}", "minor signature G"],
+            ["type H func(a int) error", "type H func(b int) (err error)", ""],
+            ["func I[T any](x T) {}", "func I[U any](x U) {}", ""],
+            ["func J[T any](x T) {}", "func J[T comparable](x T) {}", "major signature J"],
+            ["type K interface{ A(x int) }", "type K interface{ A(x any) }", "major signature K.A"],
+            ["type L interface{ a() }", "type L interface{ b(); C() }", "minor added L.C"],
+            ["type M interface{ A() }", "type M interface{ A(); b() }", "major signature M"],
         ],
+    );
+    let variant = |tag, list| format!("//go:build {tag}\n\npackage loom\nfunc Spin({list}) {{}}\n");
+    check(
+        &[GO, ("a.go", &variant("fast", "")), ("b.go", &variant("!fast", ""))],
+        &[("a.go", &variant("fast", "x int")), ("b.go", &variant("!fast", "x int"))],
+        &["major signature Spin"],
+    );
+    let base = "package loom\ntype Base interface{ B() }\n";
+    check(
+        &[GO, ("base.go", base), ("a.go", "package loom\ntype Part interface{ A() }\n")],
+        &[("a.go", "package loom\ntype Part interface{ A(); Base }\n")],
+        &["major added Part.B", "minor signature Part"],
     );
     let function = "package loom\nfunc Weave() {}\n";
     check(
@@ -273,6 +415,15 @@ fn go_names_belong_to_their_folder() {
 }
 
 #[test]
+fn a_base_is_named_where_the_text_does_not_show_it() {
+    let source =
+        |fields| format!("package loom\ntype Base struct{{}}\ntype Part struct{{ {fields} }}\n");
+    let report = report(&change(&[GO, ("a.go", &source("Base"))], &[("a.go", &source(""))]));
+    assert_eq!(rows(&report), ["major signature Part"]);
+    assert_eq!(report["api"][0]["old_signature"], "type Part (is a Base)");
+}
+
+#[test]
 fn java_is_public_by_its_marks_unless_the_build_makes_a_program() {
     let path = "src/main/java/com/example/Cart.java";
     let parts = [
@@ -289,6 +440,23 @@ fn java_is_public_by_its_marks_unless_the_build_makes_a_program() {
             "major signature Cart.b",
         ],
         ["void c() {}", "", ""],
+        [
+            "public <T> java.util.List<T> d() throws A, B {}",
+            "public <U> List<U> d() throws B, A {}",
+            "",
+        ],
+        ["public void e(int[] x) {}", "public void e(int... x) {}", "minor signature Cart.e"],
+        ["public interface F { void a(); }", "public interface F { abstract void a(); }", ""],
+        [
+            "public interface G { default void a() {} }",
+            "public interface G { void a(); }",
+            "major signature Cart.G.a",
+        ],
+        [
+            "public @interface H {}",
+            "public @interface H { int a() default 1; }",
+            "minor added Cart.H.a",
+        ],
         ["@Override public String toString() { return null; }", "", ""],
         ["}", "}", ""],
     ];

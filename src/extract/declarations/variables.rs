@@ -36,9 +36,12 @@ impl<'a> Lowering<'a> {
         if found.captures.is_empty() {
             found.captures.push((Part::Pattern, found.node));
         }
-        let found = &found;
         let is_local = found.has(Options::LOCAL)
             || matches!(self.scopes.kind(), ScopeKind::FunctionBody | ScopeKind::Block);
+        if !is_local && !found.has(Options::UNPACKS) {
+            self.join_chain(&mut found);
+        }
+        let found = &found;
         let modifiers = self.take_modifiers();
         let outer_modifiers = std::mem::take(&mut self.modifiers);
         let (sites_before, decls_before) = (self.sites.len(), self.decls.len());
@@ -136,6 +139,18 @@ impl<'a> Lowering<'a> {
         let result = self.lower_part(found, Part::Item, want);
         self.modifiers = outer_modifiers;
         result.or(value)
+    }
+
+    /// In `a = b = value`, both are patterns of one declaration.
+    fn join_chain(&self, found: &mut Match<'a>) {
+        while let Some(value) = found.get(Part::Value)
+            && self.tree.kind(value) == self.tree.kind(found.node)
+            && let Some(inner) = self.find_rule(value, Want::VALUE)
+            && inner.rule.role == Role::Variable
+        {
+            found.captures.retain(|capture| capture.0 != Part::Value);
+            found.captures.extend(inner.captures);
+        }
     }
 
     /// The name in `*name` or `name[]`.

@@ -23,6 +23,7 @@ pub struct Code<'s> {
     pub source: &'s str,
     lexicon: Lexicon,
     tokens: OnceCell<Vec<&'s str>>,
+    line_starts: OnceCell<Vec<usize>>,
 }
 
 /// A symbol in its source.
@@ -37,7 +38,7 @@ pub struct Declared<'c, 's> {
 
 impl<'s> Code<'s> {
     pub fn new(source: &'s str, lexicon: Lexicon) -> Self {
-        Self { source, lexicon, tokens: OnceCell::new() }
+        Self { source, lexicon, tokens: OnceCell::new(), line_starts: OnceCell::new() }
     }
 
     pub fn tokens(&self) -> &[&'s str] {
@@ -49,9 +50,25 @@ impl<'s> Code<'s> {
         part.as_ptr().addr().saturating_sub(self.source.as_ptr().addr()).min(self.source.len())
     }
 
+    /// For a line and a column in bytes, both counted from one.
+    pub fn offset_at(&self, line: u32, column: u32) -> usize {
+        let starts = self.line_starts.get_or_init(|| {
+            [0].into_iter().chain(self.source.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let start = starts.get(line.saturating_sub(1) as usize);
+        let offset = start.map(|start| start + column.saturating_sub(1) as usize);
+        offset.unwrap_or(usize::MAX).min(self.source.len())
+    }
+
     /// The place among some of its tokens of the one at an offset.
     pub fn index_at(&self, tokens: &[&str], offset: usize) -> usize {
         tokens.partition_point(|token| self.offset_of(token) + token.len() <= offset)
+    }
+
+    /// The source from the first of some tokens to the last.
+    pub fn span(&self, tokens: &[&str]) -> &'s str {
+        let Some((first, last)) = tokens.first().zip(tokens.last()) else { return "" };
+        &self.source[self.offset_of(first)..self.offset_of(last) + last.len()]
     }
 
     pub fn before(&self, offset: usize) -> &'s str {

@@ -10,6 +10,7 @@ pub mod shape;
 pub mod signature;
 
 use super::{Language, go, jvm, python, rust, typescript};
+use crate::base::error::Result;
 use crate::base::paths;
 use crate::link::SourceFile;
 use code::{Code, Declared, Lexicon};
@@ -46,6 +47,10 @@ pub struct Api {
     pub imports: Imports,
     /// Whether an exported macro stands at the root of its package, wherever it is written.
     pub hoists_macros: bool,
+    /// The source of a file with its macros written out.
+    pub expand: Option<fn(source: &str, Definitions) -> Result<String>>,
+    /// Whether calls must fit one of a function's overloads, and never see its implementation.
+    pub hides_implementations: bool,
     /// Whether the language itself uses the name, which makes it public.
     pub is_special: fn(name: &str) -> bool,
     pub lexicon: Lexicon,
@@ -57,6 +62,9 @@ pub struct Api {
     /// The implementations of traits that the type or the block at an offset makes, each in words.
     pub implementations: Option<fn(&Code, offset: usize) -> Vec<String>>,
 }
+
+/// Gives the text of the repository's macro of that name.
+pub type Definitions<'d> = &'d dyn Fn(&str) -> Result<Option<String>>;
 
 /// Whether the users of a module can name what it imports.
 pub enum Imports {
@@ -118,6 +126,8 @@ impl Api {
         separators: [".", "."],
         imports: Imports::Private,
         hoists_macros: false,
+        expand: None,
+        hides_implementations: false,
         is_special: |_| false,
         lexicon: Lexicon::Slashes,
         is_hidden: |_, _| false,

@@ -5,6 +5,7 @@ use super::alias::Alias;
 use super::code::{self, Code, Declared};
 use super::shape::{Parameter, Shape};
 use crate::facts::{DeclFlags, DeclKind, ParameterFlags};
+use crate::link::DeclRef;
 
 /// The modifiers that limit what users can do.
 const DEMANDS: &[&str] = &["abstract", "final", "sealed", "protected", "readonly", "suspend"];
@@ -33,6 +34,9 @@ const IDLE: &[&str] = &[
     "volatile",
 ];
 
+/// What stands for the generic parameters of a declaration, and for those of its type.
+const PLACES: [&str; 2] = ["$0 $1 $2 $3 $4 $5 $6 $7", "$a $b $c $d $e $f $g $h"];
+
 #[derive(Clone, Copy)]
 pub struct Style {
     /// Whether a call may name its arguments.
@@ -53,7 +57,8 @@ impl Style {
 pub fn shape(declared: &Declared, style: Style) -> Shape {
     let (tokens, decl, source) = (declared.tokens(), declared.decl, declared.code);
     let (head, named) = tokens.split_at(source.index_at(&tokens, declared.name_offset));
-    let tail = &Alias::expand(declared.aliases, named.get(1..).unwrap_or_default())[..];
+    let tail = Alias::expand(declared.aliases, named.get(1..).unwrap_or_default());
+    let (head, tail) = (&numbered(declared, head)[..], &numbered(declared, &tail)[..]);
     let among = |list: &[&str]| {
         head.iter().filter(|word| list.contains(word)).map(|word| (*word).to_owned()).collect()
     };
@@ -69,6 +74,8 @@ pub fn shape(declared: &Declared, style: Style) -> Shape {
     let is_bare = !decl.has(DeclFlags::HAS_BODY | DeclFlags::STATIC) && tail.first() != Some(&"?");
     shape.is_required = head.contains(&"abstract") || (is_described && is_bare);
     shape.is_required &= !decl.kind().is_class();
+    shape.demands.retain(|word| !(is_described && word == "abstract"));
+    shape.demands.extend(bounded(code::group(tail, "<").0));
     let listed = code::find(tail, &["("]).map(|open| code::group(&tail[open..], "("));
     let (list, after) = listed.unwrap_or_default();
     let place = if decl.has(DeclFlags::STATIC) { "static " } else { "" };
@@ -90,8 +97,9 @@ pub fn shape(declared: &Declared, style: Style) -> Shape {
         // Users mostly write the values that such a type describes, so it may grow.
         DeclKind::Variable if is_described && style.infers_types => {
             let (mark, annotation) = code::cut(tail, &[":"]);
-            shape.kind = Some(format!("{}value", mark.concat()));
-            shape.parameters = Some(vec![Parameter::positional(code::spell(annotation))]);
+            let value = Parameter::positional(code::spell(annotation));
+            shape.kind = Some("value".into());
+            shape.parameters = Some(vec![Parameter { is_optional: mark == ["?"], ..value }]);
         }
         DeclKind::Function | DeclKind::Variable => {
             let tail = if decl.kind() == DeclKind::Function { after } else { tail };
@@ -112,10 +120,41 @@ pub fn shape(declared: &Declared, style: Style) -> Shape {
             shape.kind = Some(format!("{kind:?} of {required}"));
             if !decl.decl().parameters.is_empty() {
                 shape.parameters = Some(parameters(declared, list, style));
+            } else if kind == DeclKind::Class && has_only_private_constructors(decl) {
+                shape.demands.insert("no instances".into());
+                shape.text.push_str(" { private constructor }");
             }
         }
     }
     shape
+}
+
+fn has_only_private_constructors(class: DeclRef) -> bool {
+    let all =
+        class.file.decls().filter(|it| it.has(DeclFlags::CONSTRUCTOR) && it.is_child_of(class));
+    all.map(|it| it.has(DeclFlags::PRIVATE)).reduce(|all, one| all && one) == Some(true)
+}
+
+/// With generic parameters called after their places, since their names are nothing to users.
+pub fn numbered<'s>(declared: &Declared, tokens: &[&'s str]) -> Vec<&'s str> {
+    let (decl, facts) = (declared.decl, &declared.decl.file.facts);
+    let lists = [decl, decl.parent()].map(|it| &it.decl().generics).into_iter().zip(PLACES);
+    let names = lists.flat_map(|(ids, places)| {
+        ids.iter().map(|&id| facts.name(facts.decl(id).name)).zip(places.split(' '))
+    });
+    let names: Vec<_> = names.collect();
+    let place = |token: &'s str| names.iter().find(|it| it.0 == token).map_or(token, |it| it.1);
+    tokens.iter().copied().map(place).collect()
+}
+
+/// The generic parameters in a list that have a bound. One with a default may be new.
+pub fn bounded(generics: &[&str]) -> Vec<String> {
+    let bounded = code::split(generics, &[","]).into_iter().filter_map(|generic| match generic {
+        [_, "any"] | [_, _, "any" | "unknown"] => None,
+        [place, _, ..] if place.starts_with('$') && !generic.contains(&"=") => Some(place),
+        _ => None,
+    });
+    bounded.map(|place| format!("{place} is bounded")).collect()
 }
 
 fn is_marked_override(declared: &Declared) -> bool {

@@ -4,10 +4,13 @@ use super::manifest::MANIFESTS;
 use crate::base::paths;
 use crate::base::role::{Purpose, Role};
 use crate::facts::DeclKind;
-use crate::lang::api::code::{self, Declared};
-use crate::lang::api::shape::{Parameter, Shape};
+use crate::lang::api::code::{self, Declared, Lexicon};
+use crate::lang::api::shape::{Parameter, SEALED, Shape};
 use crate::lang::api::signature::{self, Style};
 use crate::lang::api::{Api, Files, Package};
+
+/// Functions among the parameters of functions.
+const MAX_DEPTH: usize = 8;
 
 pub static API: Api = Api {
     languages: &["go"],
@@ -22,6 +25,7 @@ pub static API: Api = Api {
         (file.facts.name(file.facts.package) != "main")
             .then(|| paths::join(package.name.as_deref().unwrap_or_default(), folder))
     },
+    is_hidden: |code, offset| code.source.get(offset..).is_some_and(is_unexported),
     shape,
     ..Api::DEFAULT
 };
@@ -49,10 +53,13 @@ fn is_library(files: &dyn Files, package: &Package) -> bool {
 fn shape(declared: &Declared) -> Shape {
     let (mut shape, tokens) = (signature::shape(declared, Style::WRITTEN), declared.tokens());
     let (head, named) = tokens.split_at(declared.code.index_at(&tokens, declared.name_offset));
-    let tail = named.get(1..).unwrap_or_default();
-    match declared.decl.kind() {
+    let tail = &signature::numbered(declared, named.get(1..).unwrap_or_default())[..];
+    let decl = declared.decl;
+    match decl.kind() {
         DeclKind::Function => {
-            let (list, after) = code::group(code::group(tail, "[").1, "(");
+            let (generics, rest) = code::group(tail, "[");
+            let (list, after) = code::group(rest, "(");
+            shape.demands.extend(signature::bounded(generics));
             let parameter = |annotation: String| Parameter {
                 is_rest: annotation.starts_with("..."),
                 ..Parameter::positional(annotation)
@@ -74,9 +81,51 @@ fn shape(declared: &Declared) -> Shape {
             shape.kind = Some("value".into());
             shape.result = (!untagged.is_empty()).then(|| code::spell(&untagged));
         }
+        DeclKind::Interface => {
+            let mut methods =
+                decl.file.decls().filter(|it| it.is_in_graph() && it.is_child_of(decl));
+            shape.demands.extend(methods.any(|it| is_unexported(it.name())).then(|| SEALED.into()));
+        }
         _ => {}
     }
+    let mut shape = shape.respell(|tokens| plain(tokens, 0));
+    // Its implementations have to agree with it, so it cannot take more either.
+    if decl.parent().kind() == DeclKind::Interface {
+        let types = shape.parameters.iter().flatten().map(|it| it.annotation.as_str());
+        shape.kind = Some(types.collect::<Vec<_>>().join(", "));
+    }
     shape
+}
+
+fn is_unexported(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_lowercase() || first == '_')
+}
+
+/// A type with one name for each that is built in, and with no names in those of functions.
+fn plain(mut tokens: &[&str], depth: usize) -> String {
+    let mut words = Vec::new();
+    let list = |list| {
+        let plain =
+            |it: &String| plain(&Vec::from_iter(code::tokens(it, Lexicon::Slashes)), depth + 1);
+        types(list).iter().map(plain).collect::<Vec<_>>().join(" , ")
+    };
+    loop {
+        let (word, rest) = match tokens {
+            [] => return words.join(" "),
+            ["interface", "{", "}", rest @ ..] => ("any".to_owned(), rest),
+            ["uint8", rest @ ..] => ("byte".to_owned(), rest),
+            ["int32", rest @ ..] => ("rune".to_owned(), rest),
+            ["func", "(", ..] if depth < MAX_DEPTH => {
+                let (parameters, rest) = code::group(&tokens[1..], "(");
+                let (results, rest) = code::group(rest, "(");
+                let text = format!("func ( {} ) {}", list(parameters), list(results));
+                (text.trim_end().to_owned(), rest)
+            }
+            [first, rest @ ..] => ((*first).to_owned(), rest),
+        };
+        words.push(word);
+        tokens = rest;
+    }
 }
 
 /// Those of a list in which either all entries have names, or none.

@@ -1,6 +1,8 @@
 //! What a build publishes: its public and protected declarations, unless it makes a program.
 
 use crate::base::paths;
+use crate::lang::api::code::{self, Declared};
+use crate::lang::api::shape::Shape;
 use crate::lang::api::signature::{self, Style};
 use crate::lang::api::{Api, Files, Package, between};
 
@@ -34,7 +36,7 @@ const BUILT: Api = Api {
     ..Api::DEFAULT
 };
 
-pub static JAVA: Api = Api { languages: &["java"], ..BUILT };
+pub static JAVA: Api = Api { languages: &["java"], shape: java_shape, ..BUILT };
 
 pub static KOTLIN_AND_SCALA: Api = Api {
     languages: &["kotlin", "scala"],
@@ -46,6 +48,30 @@ pub static KOTLIN_AND_SCALA: Api = Api {
     shape: |declared| signature::shape(declared, Style::INFERRED.with_keywords()),
     ..BUILT
 };
+
+fn java_shape(declared: &Declared) -> Shape {
+    let mut shape = signature::shape(declared, Style::WRITTEN).respell(plain);
+    // Nobody has to give the element of an annotation that has a default.
+    shape.is_required &= !declared.tokens().windows(2).any(|pair| pair == [")", "default"]);
+    shape
+}
+
+/// A type without packages and without the default of an element, and what is thrown in order.
+fn plain(tokens: &[&str]) -> String {
+    let mut kept = Vec::<&str>::new();
+    for &token in code::cut(tokens, &["default"]).0 {
+        match token {
+            "." if kept.pop_if(|last| last.starts_with(char::is_lowercase)).is_some() => {}
+            "..." => kept.extend(["[", "]"]),
+            _ => kept.push(token),
+        }
+    }
+    let (result, thrown) = code::cut(&kept, &["throws"]);
+    let mut parts = code::split(thrown, &[","]);
+    parts.sort_unstable();
+    parts.insert(0, result);
+    code::spell(&parts.join(&"throws"))
+}
 
 fn package(files: &dyn Files, manifest: &str) -> Option<Package> {
     let text =

@@ -25,7 +25,8 @@ pub static API: Api = Api {
     imports: Imports::Marked,
     is_hidden,
     procedure: Some(procedure),
-    shape: |declared| signature::shape(declared, Style::INFERRED),
+    hides_implementations: true,
+    shape: |declared| signature::shape(declared, Style::INFERRED).respell(plain),
     ..Api::DEFAULT
 };
 
@@ -114,6 +115,37 @@ fn is_hidden(code: &Code, offset: usize) -> bool {
     let head = head.strip_suffix("readonly").unwrap_or(head).trim_end_matches(' ');
     head.rsplit([' ', '\t', '(']).next() == Some("private")
         || signature::is_documented_as_internal(code, offset)
+}
+
+/// A type without the names of its callbacks' parameters, with `A[]` for `Array<A>`, and with its
+/// alternatives in order.
+fn plain(mut tokens: &[&str]) -> String {
+    let (mut kept, mut brackets) = (Vec::new(), Vec::new());
+    while let [first, rest @ ..] = tokens {
+        if let ["Array", "<", element, ">", rest @ ..] = tokens {
+            kept.extend([*element, "[", "]"]);
+            tokens = rest;
+            continue;
+        }
+        match *first {
+            "(" | "[" | "{" => brackets.push(*first),
+            ")" | "]" | "}" => brackets.truncate(brackets.len().saturating_sub(1)),
+            _ => {}
+        }
+        let is_parameter = brackets.last() == Some(&"(")
+            && matches!(kept.last(), Some(&("(" | "," | "...")))
+            && matches!(rest, [":", ..] | ["?", ":", ..])
+            && *first != "this";
+        kept.push(if is_parameter { "_" } else { first });
+        tokens = rest;
+    }
+    let mut alternatives: Vec<_> =
+        code::split(&kept, &["|"]).into_iter().map(code::spell).collect();
+    // What follows an arrow or a condition is no alternative of the whole.
+    if code::find(&kept, &["=>", "extends", "is"]).is_none() {
+        alternatives.sort_unstable();
+    }
+    alternatives.join(" | ")
 }
 
 /// That of a tRPC procedure: its kind, and the keys of the schemas that are written in place.

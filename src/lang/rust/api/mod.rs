@@ -1,6 +1,8 @@
 //! What a crate publishes: all that the root of its library leads to.
 
+mod expansion;
 mod item;
+mod rules;
 mod shape;
 
 use serde_json::Value;
@@ -21,6 +23,7 @@ pub static API: Api = Api {
     separators: ["::", "::"],
     imports: Imports::Marked,
     hoists_macros: true,
+    expand: Some(expansion::expand),
     lexicon: Lexicon::Lifetimes,
     is_hidden: item::is_hidden,
     shape: shape::shape,

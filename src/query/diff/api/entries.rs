@@ -10,7 +10,7 @@ use crate::base::role::{Purpose, Role};
 use crate::facts::{DeclFlags, DeclKind};
 use crate::graph::Graph;
 use crate::lang::api::Imports;
-use crate::link::{DeclRef, Key, SourceFile};
+use crate::link::{DeclRef, Key, SourceFile, Sources};
 
 /// By their address, the old modules and the new ones.
 pub type Entries<'a> = BTreeMap<String, [Vec<DeclRef<'a>>; 2]>;

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::names::{Export, Standing, children};
 use super::side::Side;
 use crate::base::error::Result;
-use crate::facts::{DeclFlags, DeclKind, Expr, ExprId};
-use crate::link::{DeclRef, Key, SourceFile};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Site};
+use crate::link::{DeclRef, Key, SourceFile, Sources};
 
 #[derive(Default)]
 pub struct Members<'a> {
@@ -78,6 +78,8 @@ impl<'a> Side<'a> {
                     if class.file.is_prelude() { Standing::Reachable } else { Standing::Offered };
                 for decl in children(holder).filter(|decl| class == owner || is_inherited(decl)) {
                     if self.is_open_member(decl)? {
+                        let standing =
+                            if self.may_be_foreign(decl) { Standing::Reachable } else { standing };
                         members.named.push(Export { standing, ..Export::of(decl) });
                     } else if holder.kind() == DeclKind::Record {
                         members
@@ -91,6 +93,20 @@ impl<'a> Side<'a> {
             );
         }
         Ok(members)
+    }
+
+    /// Whether a field that only ordinary methods assign may be that of a base from elsewhere.
+    fn may_be_foreign(&self, field: DeclRef<'a>) -> bool {
+        let facts = &field.file.facts;
+        let is_in_constructor = |site: &Site| {
+            let owner = DeclRef { id: site.owner, ..field };
+            site.name == field.decl().name
+                && owner.has(DeclFlags::CONSTRUCTOR)
+                && owner.is_child_of(field.parent())
+        };
+        field.has(DeclFlags::ASSIGNED)
+            && self.resolver.borrow_mut().ancestors(field.parent()).is_open
+            && !facts.sites.iter().any(is_in_constructor)
     }
 
     /// Whether those who can name its type can use it.

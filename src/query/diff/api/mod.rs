@@ -2,10 +2,12 @@
 //!
 //! [`packages`] finds the packages that a change touches. For a library, a [`walk`] goes down the
 //! public names of both versions at once, from its [`entries`], and asks each [`side`] what a module
-//! or a type has. Any package has its [`routes`]. What both find is folded into [`rows`].
+//! or a type has, with its macros [`expanded`]. Any package has its [`routes`]. What both find is
+//! folded into [`rows`].
 
 pub mod answers;
 mod entries;
+mod expanded;
 mod exposure;
 mod files;
 mod members;

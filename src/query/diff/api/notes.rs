@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::names::{Export, children};
+use super::overloads;
 use super::packages::Packages;
 use super::place::Place;
 use super::rows::Finding;
@@ -10,7 +11,7 @@ use super::side::Side;
 use crate::base::error::Result;
 use crate::facts::{DeclFlags, DeclKind};
 use crate::graph::SymbolRef;
-use crate::lang::api::shape::{EXHAUSTIVE, Fit, Shape};
+use crate::lang::api::shape::{EXHAUSTIVE, Fit, SEALED, Shape};
 use crate::link::DeclRef;
 use crate::query::diff::Bump;
 
@@ -148,7 +149,7 @@ impl<'w, 'a, 'd> Notes<'w, 'a, 'd> {
             && !old.has(DeclFlags::DECORATED)
             && old.decl().parameters.is_empty()
             && !children(old).any(|it| it.has(DeclFlags::CONSTRUCTOR));
-        Ok(shape.is_required
+        Ok((shape.is_required && !self.sides[0].shape(old)?.demands.contains(SEALED))
             || (member.has(DeclFlags::CONSTRUCTOR) && needs_arguments && was_made_of_nothing)
             || ((is_field || member.has(DeclFlags::VARIANT))
                 && self.sides[0].shape(old)?.offers.contains(EXHAUSTIVE)))
@@ -156,6 +157,7 @@ impl<'w, 'a, 'd> Notes<'w, 'a, 'd> {
 
     /// One that outlives the walk.
     fn symbol(&self, side: &Side, decl: DeclRef) -> Result<Option<SymbolRef<'d>>> {
+        let decl = overloads::implementation(decl);
         let file = self.packages.revisions[side.index].graph.file(&decl.file.path)?;
         Ok(file.filter(|_| decl.is_in_graph()).and_then(|file| file.symbol(decl.key().as_str())))
     }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::is_published;
+use super::expanded;
 use super::files::Revision;
 use crate::base::error::Result;
 use crate::base::paths;
@@ -18,7 +19,8 @@ use crate::query::diff::changes::{Differences, SymbolChange};
 pub struct Packages<'d> {
     differences: &'d Differences<'d>,
     pub revisions: [Revision<'d>; 2],
-    /// The source files whose text differs, and the project files that lead imports elsewhere.
+    /// The source files whose text or macros differ, and the project files that lead imports
+    /// elsewhere.
     pub changed: BTreeSet<String>,
 
     known: RefCell<FxHashMap<Start, Option<Package>>>,
@@ -45,10 +47,11 @@ impl<'d> Packages<'d> {
             .filter(|it| it.blob().is_some() && blobs.get(&it.path) == Some(&it.blob()));
         let same: FxHashSet<_> = same.map(|entry| &entry.path).collect();
         let changed = before.iter().chain(&after).map(|entry| &entry.path);
+        let changed = changed.filter(|path| !same.contains(path)).cloned();
         Ok(Self {
             differences,
             revisions: [old, new].map(Revision::new),
-            changed: changed.filter(|path| !same.contains(path)).cloned().collect(),
+            changed: changed.chain(expanded::callers(differences)?).collect(),
             known: RefCell::default(),
         })
     }
@@ -181,7 +184,8 @@ impl<'d> Packages<'d> {
 /// Not if it is in the code of a function or a value, or in a private function.
 pub fn may_change_names(change: &SymbolChange) -> bool {
     change.old.into_iter().chain(change.new).any(|symbol| {
-        let has_declaring_body = symbol.is_scope() || symbol.has(DeclFlags::VARIANT);
+        let has_declaring_body =
+            symbol.is_scope() || symbol.has(DeclFlags::VARIANT) || expanded::is_macro(symbol);
         let is_local = symbol.kind() == SymbolKind::Test
             || symbol.enclosing().skip(1).any(|outer| outer.kind().is_callable());
         (has_declaring_body || change.kinds != [ChangeKind::Body])

@@ -1,6 +1,7 @@
 //! Where a public name stands, and what it is called there.
 
 use super::names::Export;
+use super::overloads;
 use crate::facts::DEFAULT_EXPORT;
 use crate::lang::api::Api;
 use crate::link::DeclRef;
@@ -28,9 +29,10 @@ impl Place<'_> {
 
     /// A default export goes by the name that it is declared with.
     pub fn name_of(&self, export: &Export) -> String {
-        let is_declared = export.name == export.decl.name() || export.name == DEFAULT_EXPORT;
-        match self.name.is_empty() && is_declared && export.decl.is_in_graph() {
-            true => export.decl.key().qualified_name().to_owned(),
+        let decl = overloads::implementation(export.decl);
+        let is_declared = export.name == decl.name() || export.name == DEFAULT_EXPORT;
+        match self.name.is_empty() && is_declared && decl.is_in_graph() {
+            true => decl.key().qualified_name().to_owned(),
             false => joined(&self.name, ".", &export.name),
         }
     }

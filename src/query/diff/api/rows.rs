@@ -94,8 +94,9 @@ pub fn fold<'g>(
             row.bump = row.bump.max(finding.bump);
             continue;
         }
-        // What a type gains with a new base is told by the row of the type.
+        // What a type gains with a new base is told by the row of the type, unless it is a duty.
         if finding.is_inherited
+            && finding.bump != Bump::Major
             && !finding.sides[0]
             && new.map_or(Ok(None), |new| differences.predecessor(new))?.is_some()
         {
@@ -116,6 +117,12 @@ pub fn fold<'g>(
             new_signature,
         });
     }
+    // Files for several platforms declare the same thing, and change alike.
+    let mut seen = FxHashSet::default();
+    rows.retain(|row| {
+        let signatures = [&row.old_signature, &row.new_signature].map(Clone::clone);
+        seen.insert((row.package.clone(), row.name.clone(), row.paths.clone(), signatures))
+    });
     Ok(rows)
 }
 

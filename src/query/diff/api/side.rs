@@ -6,14 +6,16 @@ use std::rc::Rc;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+use super::expanded::Expanded;
+use super::overloads;
 use super::packages::{Packages, Release};
 use crate::base::error::Result;
 use crate::base::paths;
-use crate::facts::{DeclFlags, DeclKind, SiteRole};
-use crate::graph::{File, Graph, SymbolRef};
+use crate::facts::{DeclFlags, DeclKind, OutlineSymbol, SiteRole};
+use crate::graph::{File, Graph};
 use crate::lang::api::alias::Alias;
 use crate::lang::api::code::{Code, Declared};
-use crate::lang::api::shape::Shape;
+use crate::lang::api::shape::{BASE, Shape};
 use crate::lang::api::{Api, Package};
 use crate::link::api::Resolver;
 use crate::link::{DeclRef, SourceFile, Sources};
@@ -26,7 +28,7 @@ pub struct Side<'a> {
     /// Zero for the old one.
     pub index: usize,
     pub graph: &'a Graph<'a>,
-    pub sources: &'a dyn Sources,
+    pub sources: &'a Expanded<'a>,
     pub api: &'static Api,
     pub package: &'a Package,
     pub is_library: bool,
@@ -43,7 +45,7 @@ impl<'a> Side<'a> {
         index: usize,
         packages: &'a Packages<'a>,
         release: &'a Release,
-        sources: &'a dyn Sources,
+        sources: &'a Expanded<'a>,
         texts: &'a Texts<'a>,
         arena: &'a Bump,
     ) -> Result<Self> {
@@ -83,9 +85,22 @@ impl<'a> Side<'a> {
         self.graph.file(&decl.file.path)
     }
 
-    pub fn symbol(&self, decl: DeclRef) -> Result<Option<SymbolRef<'a>>> {
-        let file = self.file(decl)?.filter(|_| decl.is_in_graph());
-        Ok(file.and_then(|file| file.symbol(decl.key().as_str())))
+    pub fn symbol(&self, decl: DeclRef) -> Result<Option<&'a OutlineSymbol>> {
+        let Some(file) = self.file(decl)?.filter(|_| decl.is_in_graph()) else { return Ok(None) };
+        Ok(match self.sources.of(&file.path) {
+            Some(expansion) => expansion.outline.symbols.iter().find(|it| it.key() == decl.key()),
+            None => file.symbol(decl.key().as_str()).map(|symbol| symbol.outline()),
+        })
+    }
+
+    /// Those of a function that calls have to fit.
+    pub fn signatures(&self, decl: DeclRef<'a>) -> Vec<DeclRef<'a>> {
+        let mut all = Vec::new();
+        if self.api.hides_implementations && decl.kind() == DeclKind::Function {
+            all.extend(overloads::of(decl));
+        }
+        all.extend((all.is_empty() || !decl.has(DeclFlags::HAS_BODY)).then_some(decl));
+        all
     }
 
     /// Each block of a file under the first type of the repository that its head names.
@@ -112,7 +127,10 @@ impl<'a> Side<'a> {
     }
 
     pub fn code(&self, file: &'a File) -> Result<Rc<Code<'a>>> {
-        let source = &self.texts.of(file)?.source;
+        let source = match self.sources.of(&file.path) {
+            Some(expansion) => &expansion.source,
+            None => &self.texts.of(file)?.source,
+        };
         let new = || Rc::new(Code::new(source, self.api.lexicon));
         Ok(self.codes.borrow_mut().entry(&file.path).or_insert_with(new).clone())
     }
@@ -127,14 +145,13 @@ impl<'a> Side<'a> {
                 _ => false,
             })
         };
-        let named =
-            self.symbol(decl)?.map(|symbol| (symbol.outline().line, symbol.outline().column));
+        let named = self.symbol(decl)?.map(|symbol| (symbol.line, symbol.column));
         let Some((line, column)) = named.or_else(|| site().map(|site| (site.line, site.column)))
         else {
             return Ok(None);
         };
         let code = self.code(file)?;
-        let offset = code.offset_of(self.texts.of(file)?.rest_of_line(line, column));
+        let offset = code.offset_at(line, column);
         Ok(Some((code, offset)))
     }
 
@@ -156,7 +173,7 @@ impl<'a> Side<'a> {
             if named.kind() == DeclKind::TypeAlias
                 && let Some((symbol, (code, offset))) = self.symbol(named)?.zip(self.locate(named)?)
             {
-                let text = code.source.get(offset..symbol.outline().signature.end as usize);
+                let text = code.source.get(offset..symbol.signature.end as usize);
                 aliases.extend(text.and_then(|text| Alias::read(text, self.api.lexicon)));
             }
         }
@@ -164,12 +181,13 @@ impl<'a> Side<'a> {
     }
 
     fn shape_with(&self, decl: DeclRef<'a>, aliases: &[Alias<'a>]) -> Result<Shape> {
-        let symbol = self.symbol(decl)?.filter(|symbol| !symbol.is_file());
-        let Some((symbol, (code, name_offset))) = symbol.zip(self.locate(decl)?) else {
+        let function = overloads::implementation(decl);
+        let symbol = self.symbol(function)?.filter(|_| decl.kind() != DeclKind::File);
+        let Some((symbol, (code, name_offset))) = symbol.zip(self.locate(function)?) else {
             return Ok(Shape::default());
         };
-        let written = &symbol.outline().signature;
-        let signature = written.start as usize..written.end as usize;
+        let own = (symbol.signature.start as usize..symbol.signature.end as usize, name_offset);
+        let (signature, name_offset) = overloads::place(&code, symbol, decl).unwrap_or(own);
         let mut shape =
             (self.api.shape)(&Declared { code: &code, decl, signature, name_offset, aliases });
         if self.inherits(decl) {
@@ -179,7 +197,7 @@ impl<'a> Side<'a> {
                 false => base.has(DeclFlags::EXPORTED),
             };
             let bases = ancestors.declared.iter().filter(is_named).map(|base| base.name());
-            shape.offers.extend(bases.chain(ancestors.foreign).map(|name| format!("is a {name}")));
+            shape.offers.extend(bases.chain(ancestors.foreign).map(|name| format!("{BASE}{name}")));
         }
         Ok(shape)
     }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use rustc_hash::FxHashSet;
 
 use super::entries::{self, address_of};
+use super::expanded::Expanded;
 use super::members::literal;
 use super::names::{Export, Standing};
 use super::notes::Notes;
@@ -21,7 +22,7 @@ use crate::facts::{DeclFlags, DeclKind};
 use crate::graph::SymbolRef;
 use crate::lang::api::Imports;
 use crate::lang::api::shape::{Fit, Shape};
-use crate::link::{DeclRef, SourceFile};
+use crate::link::{DeclRef, SourceFile, Sources};
 
 use crate::query::diff::changes::Differences;
 
@@ -41,8 +42,10 @@ pub fn findings<'d>(
     old.snapshot.with_sources(store, |before| {
         new.snapshot.with_sources(store, |after| {
             let arena = bumpalo::Bump::new();
+            let before = Expanded::new(differences, packages, release, 0, before)?;
+            let after = Expanded::new(differences, packages, release, 1, after)?;
             let side = |index, sources| Side::new(index, packages, release, sources, texts, &arena);
-            Walk::new(differences, packages, &[side(0, before)?, side(1, after)?]).run()
+            Walk::new(differences, packages, &[side(0, &before)?, side(1, &after)?]).run()
         })?
     })?
 }
@@ -250,16 +253,17 @@ impl<'w, 'a, 'd> Walk<'w, 'a, 'd> {
     }
 
     fn compare_shapes(&mut self, place: &Place<'a>, exports: &Both<Export<'a>>) -> Result<()> {
-        let (mut declared, mut hashes) = (Both::<&Export>::default(), Both::default());
+        let (mut declared, mut hashes) = (Both::<Export>::default(), Both::default());
         for side in self.sides {
             let own = &exports[side.index];
             for export in own.iter().filter(|it| own.len() == 1 || !it.decl.has(DeclFlags::SETTER))
             {
                 let Some(symbol) = side.symbol(export.decl)? else { continue };
-                declared[side.index].push(export);
-                hashes[side.index].push(
-                    (!export.decl.kind().is_class()).then_some(symbol.outline().signature_hash),
-                );
+                let signatures = side.signatures(export.decl).into_iter();
+                declared[side.index]
+                    .extend(signatures.map(|decl| Export { decl, ..export.clone() }));
+                hashes[side.index]
+                    .push((!export.decl.kind().is_class()).then_some(symbol.signature_hash));
             }
         }
         if hashes[0] == hashes[1] && !hashes[0].contains(&None) {
@@ -268,8 +272,9 @@ impl<'w, 'a, 'd> Walk<'w, 'a, 'd> {
         let shapes = |side: usize| -> Result<Vec<Shape>> {
             declared[side].iter().map(|export| self.sides[side].shape(export.decl)).collect()
         };
+        let has_overloads = declared.iter().flatten().any(|it| it.decl.has(DeclFlags::OVERLOAD));
         for Match { places, mut fit } in overloads::differences(&shapes(0)?, &shapes(1)?) {
-            let pair = [0, 1].map(|side| places[side].map(|place| declared[side][place]));
+            let pair = [0, 1].map(|side| places[side].map(|place| &declared[side][place]));
             if let ([Some(old), Some(new)], Fit::Breaking) = (pair, fit) {
                 let [before, after] = self.sides;
                 fit = before.expanded_shape(old.decl)?.fit(&after.expanded_shape(new.decl)?);
@@ -278,7 +283,8 @@ impl<'w, 'a, 'd> Walk<'w, 'a, 'd> {
                 }
             }
             // A variant for another platform comes and goes without a name doing so.
-            if pair.iter().all(Option::is_some)
+            if has_overloads
+                || pair.iter().all(Option::is_some)
                 || pair.iter().flatten().any(|it| !it.decl.key().overload().is_empty())
             {
                 self.notes.add(place, pair, fit)?;
