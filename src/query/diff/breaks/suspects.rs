@@ -38,10 +38,11 @@ impl<'g> Judge<'_, 'g> {
         let members = self.withdrawals.all().filter(|it| it.1.holder_name().is_some());
         keys.extend(members.map(|(name, _)| Key::guess(name)));
         // Whoever calls a constant, such as a wrapped component, has not read what it holds.
-let values = differences.changes.iter().filter_map(|it| it.new.and(it.old));
-let values = values.filter(|it| matches!(it.kind(), SymbolKind::Constant | SymbolKind::Variable));
-keys.extend(values.map(|it| Key::name(it.path(), it.name())));
-keys.sort_unstable();
+        let values = differences.changes.iter().filter_map(|it| it.new.and(it.old));
+        let values =
+            values.filter(|it| matches!(it.kind(), SymbolKind::Constant | SymbolKind::Variable));
+        keys.extend(values.map(|it| Key::name(it.path(), it.name())));
+        keys.sort_unstable();
         keys.dedup();
         let mut numbers = Vec::new();
         for key in keys {
