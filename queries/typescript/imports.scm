@@ -3,6 +3,7 @@
 ((import_statement (import_require_clause (identifier) @alias source: (_) @source)) @import.whole (#set! require))
 ((import_statement "type" source: (_) @source) @import (#set! erased))
 (import_statement source: (_) @source) @import
+((import_specifier "type" name: (_) @path alias: (_)? @alias) @import.name (#set! type_level))
 (import_specifier name: (_) @path alias: (_)? @alias) @import.name
 (namespace_import (identifier) @alias) @import.whole
 ((import_clause . (identifier) @alias) @import.whole (#set! via "default"))
@@ -12,6 +13,7 @@
 ((export_statement "*" source: (_) @source) @import.all (#set! exported) (#set! export_only))
 ((export_statement "type" (export_clause) source: (_)? @source) @import (#set! exported) (#set! export_only) (#set! erased))
 ((export_statement (export_clause) source: (_)? @source) @import (#set! exported) (#set! export_only))
+((export_specifier "type" name: (_) @path alias: (_)? @alias) @import.name (#set! type_level))
 (export_specifier name: (_) @path alias: (_)? @alias) @import.name
 
 ((export_statement "default" value: [(arrow_function) (function_expression) (generator_function)] @definition)

@@ -20,7 +20,7 @@ const STEPS_PER_SITE: u32 = 20_000;
 const MAX_STEPS: Limit = Limit::new(STEPS_PER_SITE as usize, "steps for one site");
 /// The work that one file may take, as the reader counts it.
 const WORK_PER_FILE: Limit = Limit::new(40_000_000, "steps for one file");
-const MAX_ALTERNATIVES: Limit = Limit::new(16, "alternatives of a union");
+pub(super) const MAX_ALTERNATIVES: Limit = Limit::new(16, "alternatives of a union");
 
 /// Results, each with the depth at which it is still being worked out, if it is.
 pub type Memo<K, V> = FxHashMap<K, (V, Option<u32>)>;

@@ -73,7 +73,9 @@ fn faults_of(text: &str) -> Vec<String> {
     };
     let answers = Answers::about(&commit);
     let mut faults = Vec::new();
-    if expect.cycles.is_none() && expect.lists.values().all(Vec::is_empty) {
+    let is_exact = |key: &str| SUBJECTS.iter().any(|it| it.present == key && it.absent.is_none());
+    let says_nothing = |(key, items): (&String, &Vec<_>)| items.is_empty() && !is_exact(key);
+    if expect.cycles.is_none() && expect.lists.iter().all(says_nothing) {
         faults.push("it expects nothing".to_owned());
     }
     if commit.len() > 1 {

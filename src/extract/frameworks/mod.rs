@@ -98,6 +98,13 @@ impl<'a> Lowering<'a> {
     fn open_meanings(&mut self, node: NodeId) {
         let rules = self.rules;
         let Some(candidates) = rules.candidates(Table::Framework, &self.tree, node) else { return };
+        // An annotation that is written with its package needs no import.
+        if let Some(annotation) = self.tree.text(node).strip_prefix('@') {
+            let name = annotation.split(|it: char| !it.is_alphanumeric() && it != '.').next();
+            self.frameworks
+                .imports
+                .extend(name.filter(|it| it.contains('.')).map(|it| self.names.intern(it)));
+        }
         for index in candidates {
             if !self.has_imports_of(usize::from(index)) {
                 continue;

@@ -73,7 +73,8 @@ type Targets = Vec<(usize, Confidence)>;
 pub(crate) struct Joined<'g> {
     pub from: SymbolRef<'g>,
     pub edge: Edge<'g>,
-    pub column: u32,
+    /// With the names of the sender's links.
+    pub sent: &'g Sent,
 }
 
 impl<'g> Joined<'g> {
@@ -102,7 +103,7 @@ impl Channel {
         let Sender { from, sent, name, .. } = &self.senders[sender as usize];
         let (other, path) = (self.servers[server as usize].symbol(), &from.file.path);
         let edge = Edge { kind: sent.kind, other, path, line: sent.line, name, confidence };
-        Joined { from: from.symbol(), edge, column: sent.column }
+        Joined { from: from.symbol(), edge, sent }
     }
 
     fn leaving<'c>(&'c self, from: SymbolRef<'c>) -> impl Iterator<Item = Joined<'c>> {
@@ -174,7 +175,8 @@ impl Graph<'_> {
             let channel = self.channel(name)?;
             all.extend(channel.pairs.iter().map(|pair| channel.joined(pair)));
         }
-        let order = |it: &Joined<'_>| (it.edge.line, it.column, it.edge.kind, it.edge.confidence);
+        let order =
+            |it: &Joined<'_>| (it.edge.line, it.sent.column, it.edge.kind, it.edge.confidence);
         all.sort_by(|a, b| (a.from, order(a), a.edge.other).cmp(&(b.from, order(b), b.edge.other)));
         all.dedup_by(|a, b| (a.from, order(a), a.edge.other) == (b.from, order(b), b.edge.other));
         Ok(all)

@@ -155,7 +155,7 @@ fn sites_of(
         confidence: it.edge.confidence,
         file: own,
         line: it.edge.line,
-        column: it.column,
+        column: it.sent.column,
         rank,
         is_implicit: false,
         name: names.intern(it.edge.name),

@@ -65,7 +65,6 @@ static SEMANTICS: Semantics = Semantics {
         naming: Naming::CallsNullary,
         callable: Callable::Operator("apply"),
         arity: Arity::Likely,
-        ..Calls::DEFAULT
     },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
     checks: Checks { privacy: Privacy::Type, duties: Duties::Likely, ..Checks::DEFAULT },

@@ -87,7 +87,6 @@ static SEMANTICS: Semantics = Semantics {
         naming: Naming::CallsAlways,
         callable: Callable::Operator("call"),
         arity: Arity::Likely,
-        ..Calls::DEFAULT
     },
     types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
     frameworks: rails::FRAMEWORKS,

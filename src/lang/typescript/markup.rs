@@ -51,15 +51,15 @@ impl<'t> Component<'t> {
             .named_children(NodeId::ROOT)
             .partition(|&node| tree.kind_name(node) == "script_element");
         let has_option = |name: &str| {
-            let spellings = [format!("{name}("), format!("{name}:")];
-            let starts = |line: &str| {
-                let line = line.trim_start().trim_start_matches("async ").replace(' ', "");
-                spellings.iter().any(|it| line.starts_with(it))
+            let is_key_in = |options: &str| {
+                options.match_indices(name).any(|(start, _)| {
+                    let (before, after) = (&options[..start], &options[start + name.len()..]);
+                    before.ends_with(|it: char| it.is_whitespace() || matches!(it, '{' | ','))
+                        && after.trim_start().starts_with(['(', ':'])
+                })
             };
             let texts = scripts.iter().map(|&script| tree.text(script));
-            texts
-                .filter_map(|text| text.split_once("export default"))
-                .any(|it| it.1.lines().any(starts))
+            texts.filter_map(|text| text.split_once("export default")).any(|it| is_key_in(it.1))
         };
         let scopes = [
             ("with([])", "setup"),

@@ -123,8 +123,10 @@ impl<'a> Linker<'a> {
                 || written.any(|&decl| takes(decl, arguments));
             return (!fits).then(|| misfit(true));
         }
-        // Another part may have more constructors, and a struct has one that takes nothing.
-        let is_whole = !class.has(DeclFlags::PARTIAL | DeclFlags::DELEGATE);
+        // Another part or a `using` may bring more constructors, and a struct has one that takes nothing.
+        let is_whole = !class.has(DeclFlags::PARTIAL | DeclFlags::DELEGATE)
+            && !has_factory(class)
+            && members_of(class).all(|it| it.kind() != DeclKind::Alias);
         match written {
             _ if count == 0 && class.kind() == DeclKind::Struct && is_checked => None,
             Some(found) => Some(of_functions(found, arguments)?.unless(!is_whole)),
@@ -147,7 +149,7 @@ impl<'a> Linker<'a> {
         let mut fields: Vec<DeclRef> = Vec::new();
         for own in classes.filter(|own| is_for_all || own.has(DeclFlags::FROM_FIELDS)) {
             for field in fields_of(own).filter(|it| {
-                !it.has(DeclFlags::ASSIGNED) && !(is_for_all && it.name().starts_with('_'))
+                !(it.has(DeclFlags::ASSIGNED) || is_for_all && it.name().starts_with('_'))
             }) {
                 if fields.iter().all(|nearer| nearer.name() != field.name()) {
                     fields.push(field);
@@ -178,6 +180,16 @@ impl<'a> Linker<'a> {
             None => flaw(FlawKind::ExtraArgument, maker, "").filter(|_| positional > fields.len()),
         }
     }
+}
+
+/// Whether its companion can be called, so that a call of its name need not be a constructor's.
+fn has_factory(class: DeclRef) -> bool {
+    let Some(name) = class.file.semantics.calls.callable.member() else { return false };
+    class.file.named(name).any(|function| {
+        let holder = function.parent();
+        function.has(DeclFlags::STATIC) && holder == class
+            || holder != class && (holder.name() == class.name() || holder.is_child_of(class))
+    })
 }
 
 fn of_functions<'a>(found: Found<'a>, arguments: Arguments<'a>) -> Option<Flaw<'a>> {

@@ -39,6 +39,8 @@ pub struct Use<'a> {
     /// For a name that is not found: the types and modules in which it was looked for. If those
     /// are not known, the symbols that the value comes from.
     pub holders: Vec<Place<'a>>,
+    /// For a member of an unknown type: the names in the chain that gives the value.
+    pub chain: Vec<&'a str>,
     pub flaws: Vec<Flaw<'a>>,
     /// Its file is held to the types that are inferred for it.
     pub is_checked: bool,
@@ -231,7 +233,7 @@ impl<'a> Checker<'a> {
             owner = namesakes.find(|it| it.kind().is_class()).unwrap_or(owner);
         }
         let (owner, role) = (route.unwrap_or(Place::of(owner).key), UseRole::Whole);
-        let (targets, holders, flaws, spelling) = Default::default();
+        let (targets, holders, chain, flaws, spelling) = Default::default();
         let is_checked = (self.writer.file.semantics.checks.hold_in)(&self.writer.file.path);
         Use {
             role,
@@ -243,6 +245,7 @@ impl<'a> Checker<'a> {
             state: State::Elsewhere,
             targets,
             holders,
+            chain,
             flaws,
             is_checked,
         }
@@ -284,30 +287,31 @@ impl<'a> Checker<'a> {
 }
 
 /// Of the name and of what stands right before it.
-fn spelling(facts: &Facts, mut expr: ExprId) -> u64 {
-    let mut words = SmallVec::<[&str; 2]>::new();
-    while words.len() < 2 {
-        expr = match *facts.expr(expr) {
-            Expr::Member { of, name, .. } => {
-                words.push(facts.name(name));
-                of
-            }
-            Expr::Call { callee: of, .. }
-            | Expr::Instance { of, .. }
-            | Expr::Applied { of, .. }
-            | Expr::Unwrap { of, .. }
-            | Expr::Argument { call: of, .. }
-            | Expr::ClassOf(of) => of,
-            ref last => {
-                words.push(match *last {
-                    Expr::Name { name, .. } => facts.name(name),
-                    Expr::Module(index) => facts.name(facts.specifiers[index as usize]),
-                    Expr::This(_) | Expr::Super(_) => "<this>",
-                    _ => "",
-                });
-                break;
-            }
-        };
-    }
-    FxBuildHasher.hash_one(words)
+fn spelling(facts: &Facts, expr: ExprId) -> u64 {
+    FxBuildHasher.hash_one(chain(facts, expr).take(2).collect::<SmallVec<[_; 2]>>())
+}
+
+/// The names in a chain of members and calls, the last one first.
+fn chain(facts: &Facts, expr: ExprId) -> impl Iterator<Item = &str> {
+    let mut next = Some(expr);
+    std::iter::from_fn(move || {
+        loop {
+            next = Some(match *facts.expr(next.take()?) {
+                Expr::Member { of, name, .. } => {
+                    next = Some(of);
+                    return Some(facts.name(name));
+                }
+                Expr::Call { callee: of, .. }
+                | Expr::Instance { of, .. }
+                | Expr::Applied { of, .. }
+                | Expr::Unwrap { of, .. }
+                | Expr::Argument { call: of, .. }
+                | Expr::ClassOf(of) => of,
+                Expr::Name { name, .. } => return Some(facts.name(name)),
+                Expr::Module(index) => return Some(facts.name(facts.specifiers[index as usize])),
+                Expr::This(_) | Expr::Super(_) => return Some("<this>"),
+                _ => return Some(""),
+            });
+        }
+    })
 }

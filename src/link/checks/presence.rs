@@ -1,7 +1,8 @@
 //! Whether a name is there, and if not, what might still supply it.
 
-use super::{Checker, Place, State, Supplier, Use, UseRole};
+use super::{Checker, Place, State, Supplier, Use, UseRole, chain};
 use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, Site, Space};
+use crate::link::linker::MAX_ALTERNATIVES;
 use crate::link::policy::{Decorators, Scope};
 use crate::link::{DeclRef, Linker, Lookup, Ty};
 
@@ -67,7 +68,9 @@ impl<'a> Checker<'a> {
             state = Some(state.filter(|&known| known != State::Missing).unwrap_or(own));
         }
         found.state = state.unwrap_or(State::Unknown);
-        if found.state == State::Missing && linker.is_exhausted() {
+        let is_cut =
+            linker.is_exhausted() || receiver.alternatives().len() >= MAX_ALTERNATIVES.most;
+        if found.state == State::Missing && is_cut {
             found.state = State::Open(Supplier::Other);
         }
         if !(self.is_withdrawn)(found.name) {
@@ -75,6 +78,7 @@ impl<'a> Checker<'a> {
         }
         found.holders = holders.into_iter().map(Place::of).collect();
         if matches!(found.state, State::Unknown | State::Foreign) {
+            found.chain = chain(&linker.file.facts, of).collect();
             match linker.origins(of, found.name) {
                 Some(origins) => found.holders.extend(origins),
                 None => found.state = State::Elsewhere,
@@ -185,7 +189,9 @@ impl<'a> Linker<'a> {
             || self.derives_from(class, self.semantics.standard.enum_bases);
         let hook = self.semantics.standard.catch_all_member;
         let is_dynamic = !class.kind().is_class()
-            || hook.is_some_and(|hook| self.member(self.file, ty, hook, Space::Callee).is_found())
+            || hook.is_some_and(|hook| {
+                !self.member(self.file, ty, hook, Space::Callee).decls().is_empty()
+            })
             || class.has(DeclFlags::OPEN)
             || members_of(class)
                 .any(|member| member.has(DeclFlags::OPEN) && !member.kind().is_class());

@@ -79,12 +79,14 @@ pub fn trace_line<'a>(
         let step = trace.borrow_mut().end();
         if let Some(step) = step.filter(|_| site.line == line) {
             let edges = writer.links.edges[earlier..].iter().map(|link| writer.traced(link));
-            let edges = edges.collect();
-            let tracer = writer.linker.reader.tracer.take();
-            let is_misfit = writer.is_misfit(site);
-            writer.linker.reader.tracer = tracer;
-            trace.borrow_mut().sites.push(TracedSite { site: *site, step, edges, is_misfit });
+            let traced = TracedSite { site: *site, step, edges: edges.collect(), is_misfit: false };
+            trace.borrow_mut().sites.push(traced);
         }
+    }
+    // This comes last, since what it works out would lack its steps in a later site.
+    writer.linker.reader.tracer = None;
+    for traced in &mut trace.borrow_mut().sites {
+        traced.is_misfit = writer.is_misfit(&traced.site);
     }
 }
 

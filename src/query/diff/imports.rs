@@ -177,8 +177,8 @@ fn inert_lines(graph: &Graph, file: &File) -> Result<FxHashSet<u32>> {
     values.extend(aliases().filter(|it| it.flags.contains(DeclFlags::EXPORTED)).map(|it| it.name));
     let is_erased = |alias: &&Decl| {
         file.language.behaviour.drops_imports_of_types()
-            && types.contains(&alias.name)
-            && !values.contains(&alias.name)
+            && (alias.flags.contains(DeclFlags::TYPE_LEVEL)
+                || types.contains(&alias.name) && !values.contains(&alias.name))
     };
     for site in facts.sites.iter().filter(|site| site.role == SiteRole::Import) {
         let mut own = aliases().filter(|alias| facts.root_of(alias.value) == site.expr).peekable();

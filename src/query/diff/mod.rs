@@ -34,7 +34,7 @@ use super::lookup::inventory::Problem;
 use super::settings_change::{Judgements, under_each_settings};
 use super::{Answer, Symbol};
 use crate::base::error::Result;
-use crate::graph::{Graph, SymbolRef};
+use crate::graph::Graph;
 use answers::*;
 pub(super) use api::is_public;
 use changes::SymbolChange;
@@ -94,9 +94,11 @@ fn report(old: &Graph, new: &Graph, paths: &[String], known: &Known) -> Result<(
     if !paths.is_empty() {
         Scope(changed_at(old, new, paths)?).narrow(&mut differences, &mut faults);
     }
-    let changed = differences.changes.iter().filter_map(|change| change.new);
-    let changed: FxHashSet<_> = changed.map(SymbolRef::id).collect();
-    untested.retain(|symbol| changed.contains(&symbol.id));
+    let mut written = FxHashSet::default();
+    for symbol in differences.changes.iter().filter_map(|change| change.new) {
+        written.extend((!differences.is_generated(symbol.file)?).then(|| symbol.id()));
+    }
+    untested.retain(|symbol| written.contains(&symbol.id));
     let added_imports = imports::added(&differences)?;
     let impact::Impact { impacted, flows, is_cut } = impact::impacted(&differences)?;
     let describe = |change: &SymbolChange| {

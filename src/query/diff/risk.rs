@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Bump, Diff, FileRole, Risk, RiskLevel};
+use super::{Bump, Change, Diff, FileRole, Risk, RiskLevel};
+use crate::link::EdgeKind;
 
 /// This many direct users of one symbol, tests apart, are more than a reviewer will look at.
 const MANY_USERS: usize = 20;
@@ -15,15 +16,20 @@ const CHECKED: &str = "no fault was found in names, arguments, access, implement
 pub fn assess(diff: &Diff) -> Risk {
     let withdrawn = diff.api.iter().filter(|row| row.bump == Bump::Major).count();
     let of_data = diff.other_files.iter().filter(|file| file.role <= FileRole::Schema).count();
-    let mut users = FxHashMap::<&str, usize>::default();
+    let mut users = FxHashMap::<&str, Vec<EdgeKind>>::default();
     for row in diff.impacted.iter().filter(|row| row.depth == 1 && !row.is_test) {
-        *users.entry(&row.via).or_default() += 1;
+        users.entry(&row.via).or_default().push(row.kind);
     }
     let written =
         diff.changes.iter().filter(|change| !change.is_generated && change.before.is_some());
-    // A type or a table that gains a member is the same to those who use it.
-    let written = written.filter(|change| change.symbol.kind.is_callable());
-    let users = written.filter_map(|change| users.get(change.symbol.id.as_str()).copied()).max();
+    // A type or a table that gains a member is the same to its users, but a constant may hold a function.
+    let count = |change: &Change| {
+        let (kind, edges) = (change.symbol.kind, users.get(change.symbol.id.as_str())?);
+        let runs_it =
+            |edge: &&EdgeKind| kind.is_callable() || !kind.is_type() && **edge == EdgeKind::Calls;
+        Some(edges.iter().filter(runs_it).count())
+    };
+    let users = written.filter_map(count).max();
     let concerns = [
         (diff.broken.len(), "reference is broken", "references are broken"),
         (diff.suspected.len(), "reference is probably broken", "references are probably broken"),
@@ -51,7 +57,7 @@ pub fn assess(diff: &Diff) -> Risk {
     };
     let is_idle = diff.changes.is_empty() && diff.impacted.is_empty();
     if is_idle && reasons.is_empty() {
-        reasons.push("no indexed code changed, so none was checked".to_owned());
+        reasons.push("no symbol changed, so no reference was checked".to_owned());
     } else if !is_idle
         && diff.broken.is_empty()
         && diff.suspected.is_empty()

@@ -182,8 +182,9 @@ impl Explainer<'_, '_> {
         }
         let place = (&*self.file.path, site.line, site.column);
         let all = self.files.graph.all_joined()?.into_iter();
-        let own =
-            all.filter(|it| (it.edge.path, it.edge.line, it.column) == place).map(|it| it.edge);
+        let own = all
+            .filter(|it| (it.edge.path, it.edge.line, it.sent.column) == place)
+            .map(|it| it.edge);
         let explained = |edge: Edge| ExplainedEdge {
             kind: edge.kind,
             confidence: edge.confidence,

@@ -10,7 +10,7 @@ use super::write_each;
 use crate::base::error::{Error, Result};
 use crate::facts::id_of;
 use crate::graph::{File, Graph, Joined};
-use crate::link::{Confidence, EdgeKind};
+use crate::link::{Confidence, EdgeKind, Sent};
 use crate::query::Symbol;
 
 #[derive(Serialize)]
@@ -37,7 +37,7 @@ pub fn write(graph: &Graph, out: &mut impl Write) -> Result<()> {
     let mut joined = graph.all_joined()?;
     // A guess has no target, so a site needs only one.
     let guess = |it: &Joined<'_>| {
-        (it.edge.confidence == Confidence::Guess).then_some((it.edge.line, it.column))
+        (it.edge.confidence == Confidence::Guess).then_some((it.edge.line, it.sent.column))
     };
     joined.dedup_by(|a, b| a.from == b.from && guess(a).is_some() && guess(a) == guess(b));
     let guessable: FxHashSet<&str> = files
@@ -64,16 +64,17 @@ pub fn write(graph: &Graph, out: &mut impl Write) -> Result<()> {
             confidence: Confidence::Inferred,
         }
     });
-    let joined = joined.into_iter().map(|Joined { from, edge, column }| Record::Edge {
-        kind: edge.kind,
-        from: from.id(),
-        to: (edge.confidence != Confidence::Guess).then(|| edge.other.id()),
-        path: edge.path,
-        line: edge.line,
-        column,
-        name: edge.name,
-        confidence: edge.confidence,
-    });
+    let joined =
+        joined.into_iter().map(|Joined { from, edge, sent: &Sent { column, .. } }| Record::Edge {
+            kind: edge.kind,
+            from: from.id(),
+            to: (edge.confidence != Confidence::Guess).then(|| edge.other.id()),
+            path: edge.path,
+            line: edge.line,
+            column,
+            name: edge.name,
+            confidence: edge.confidence,
+        });
     out.write_all(&encode(implicit.chain(joined))).map_err(Error::from_output)
 }
 

@@ -1,9 +1,12 @@
 //! What a reviewer is shown of a diff: its sections, gravest first, with the noise folded away.
 
+use std::cmp::Reverse;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{files, findings};
 use crate::facts::{SymbolKind, short_name};
+use crate::link::EdgeKind;
 use crate::query::Symbol;
 use crate::query::answers::{
     Affected, Change, ChangeKind, Diff, Evidence, Impacted, Problem, no_tests_in,
@@ -22,6 +25,8 @@ pub struct Section {
     pub rows: Vec<Row>,
     /// How many rows are worth showing unasked.
     pub usual_rows: usize,
+    /// How many are where the list is folded away. With none, it is left out there.
+    pub folded_rows: usize,
     /// It should be seen without unfolding anything.
     pub is_urgent: bool,
 }
@@ -70,7 +75,10 @@ impl Row {
     }
 
     fn of(symbol: &Symbol) -> Self {
-        Self::at(&symbol.path, symbol.line, &symbol.qualified_name)
+        match symbol.kind {
+            SymbolKind::File => Self::at(&symbol.path, 0, ""),
+            _ => Self::at(&symbol.path, symbol.line, &symbol.qualified_name),
+        }
     }
 
     pub(super) fn changed(kinds: &[ChangeKind], symbol: &Symbol) -> Self {
@@ -183,7 +191,8 @@ pub fn sections(diff: &Diff, shows_all: bool) -> Vec<Section> {
 
 pub(super) fn section(title: &str, rows: impl Iterator<Item = Row>, usual_rows: usize) -> Section {
     let rows: Vec<_> = rows.collect();
-    Section { title: format!("{title}: {}", rows.len()), rows, usual_rows, is_urgent: false }
+    let (title, folded_rows) = (format!("{title}: {}", rows.len()), (2 * usual_rows).max(10));
+    Section { title, rows, usual_rows, folded_rows, is_urgent: false }
 }
 
 pub fn problems(title: &str, problems: &[Problem]) -> Section {
@@ -194,7 +203,7 @@ pub fn problems(title: &str, problems: &[Problem]) -> Section {
     Section { is_urgent: true, ..section(title, rows, 20) }
 }
 
-/// Leaves out the members that only share the fate of their type, the symbols that only moved with
+/// Leaves out the members that only share the fate of their type, the symbols that only came or moved with
 /// their file, and edits to imports. The gravest kinds come first, so a cut list keeps them.
 fn changes(title: &str, changes: &[&Change], shows_all: bool, usual_rows: usize) -> Section {
     let is_file = |change: &Change| change.symbol.kind == SymbolKind::File;
@@ -228,10 +237,8 @@ fn changes(title: &str, changes: &[&Change], shows_all: bool, usual_rows: usize)
             _ if is_file(change) => {
                 kinds == [ChangeKind::Signature] && has_more.contains(&symbol.path)
             }
-            [kind @ ChangeKind::Moved] => shares(owner, kind),
-            [kind @ (ChangeKind::Added | ChangeKind::Removed)] => {
-                !owner.is_empty() && shares(owner, kind)
-            }
+            [kind @ (ChangeKind::Moved | ChangeKind::Added)] => shares(owner, kind),
+            [kind @ ChangeKind::Removed] => !owner.is_empty() && shares(owner, kind),
             _ => false,
         }
     };
@@ -251,17 +258,35 @@ fn changes(title: &str, changes: &[&Change], shows_all: bool, usual_rows: usize)
             .take(NAMED_EDITS)
             .map(|change| change.symbol.qualified_name.as_str())
             .collect();
+        let row = Row::changed(kinds, symbol);
         let detail = match group.len() - names.len() {
+            0 if is_file(group[0]) && kinds == &[ChangeKind::Added] => {
+                contents(changes, &symbol.path)
+            }
             0 => provenance(symbol, before.as_ref()),
             others => format!("and {others} more"),
         };
-        Row { name: names.join(", "), detail, ..Row::changed(kinds, symbol) }
+        let name = if is_file(group[0]) { String::new() } else { names.join(", ") };
+        Row { name, detail, ..row }
     });
     let mut title = format!("{title}: {}", shown.len());
     if shown.len() < changes.len() {
-        title += &format!(" (and {} in members and imports)", changes.len() - shown.len());
+        title +=
+            &format!(" (and {} in members, new files and imports)", changes.len() - shown.len());
     }
     Section { title, ..section("", rows, usual_rows) }
+}
+
+/// The largest symbols of a new file. Changes are in the order of their files.
+fn contents(changes: &[&Change], path: &str) -> String {
+    let own = changes[changes.partition_point(|it| it.symbol.path.as_str() < path)..].iter();
+    let mut symbols: Vec<_> = own.map(|it| &it.symbol).take_while(|it| it.path == path).collect();
+    symbols.retain(|it| it.kind != SymbolKind::File && it.name == it.qualified_name);
+    symbols.sort_by_key(|it| Reverse(it.end_line - it.line));
+    let names = symbols.iter().take(NAMED_EDITS).map(|it| it.name.clone());
+    let more =
+        (symbols.len() > NAMED_EDITS).then(|| format!("and {} more", symbols.len() - NAMED_EDITS));
+    names.chain(more).collect::<Vec<_>>().join(", ")
 }
 
 fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
@@ -272,7 +297,9 @@ fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
     let levels = diff.impacted.chunk_by(|a, b| a.depth.min(last_depth) == b.depth.min(last_depth));
     let sections = levels.map(|level| {
         let depth = level[0].depth;
-        let (tests, mut code): (Vec<_>, Vec<_>) = level.iter().partition(|row| row.is_test);
+        let (tests, code): (Vec<_>, Vec<_>) = level.iter().partition(|row| row.is_test);
+        let (exports, mut code): (Vec<_>, Vec<_>) =
+            code.into_iter().partition(|row| chains.is_own_export(row));
         // A list that is cut shows a user of each change before a second user of any.
         if !shows_all && ROWS_BY_DEPTH.get(depth - 1).is_some_and(|&rows| code.len() > rows) {
             let mut turns = FxHashMap::<&str, usize>::default();
@@ -286,9 +313,10 @@ fn impact(diff: &Diff, shows_all: bool) -> Vec<Section> {
             count(depth, "step")
         };
         let usual_rows = ROWS_BY_DEPTH.get(depth - 1).map_or(0, |&rows| rows.min(code.len()));
-        let rows = code.iter().chain(&tests).copied().map(row);
+        let rows = code.iter().chain(&exports).chain(&tests).copied().map(row);
         let mut section = section(&format!("Impacted, {distance} away"), rows, usual_rows);
-        if code.is_empty() {
+        section.folded_rows = code.len().min(2 * usual_rows);
+        if tests.len() == level.len() {
             section.title += " in tests";
         } else if !tests.is_empty() {
             section.title += &format!(", of which {} in tests", tests.len());
@@ -303,18 +331,23 @@ fn tests(affected: &Affected) -> Section {
         |which: String| format!("Affected tests: {which} {}", count(affected.total, "file"));
     if affected.all && affected.total > 0 {
         let reason = affected.reason.clone().unwrap_or_default();
-        let rows = vec![Row { detail: reason, ..Row::at("", 0, "") }];
-        return Section { title: title("all".into()), rows, usual_rows: 1, is_urgent: false };
+        let row = Row { detail: reason, ..Row::at("", 0, "") };
+        return Section { title: title("all".into()), ..section("", [row].into_iter(), 1) };
     }
     let not_run: FxHashMap<_, _> =
         affected.not_run.iter().map(|file| (&file.path, &file.reason)).collect();
-    let rows = affected.tests.iter().map(|test| {
+    // Those that name the change come first, the nearest at the top.
+    let mut tests = Vec::from_iter(&affected.tests);
+    tests.sort_by_key(|test| {
+        (test.because.iter().all(|step| step.name.is_none()), test.because.len())
+    });
+    let rows = tests.into_iter().map(|test| {
         let detail = match not_run.get(&test.path) {
             Some(reason) => format!("not run: {reason}"),
             None => test.cases.as_ref().map(|cases| count(cases.len(), "case")).unwrap_or_default(),
         };
-        let own_step = test.because.iter().find(|step| step.path == test.path);
-        Row { detail, ..Row::at(&test.path, own_step.map_or(1, |step| step.line.max(1)), "") }
+        let own_step = test.because.iter().find(|step| step.path == test.path && step.line > 1);
+        Row { detail, ..Row::at(&test.path, own_step.map_or(0, |step| step.line), "") }
     });
     let unknown = affected.projects_without_tests.iter();
     // The title says so where there are none at all.
@@ -329,6 +362,7 @@ fn tests(affected: &Affected) -> Section {
     };
     Section {
         title: title(format!("{} of", affected.tests.len())),
+        folded_rows: 10,
         ..section("", rows, usual_rows)
     }
 }
@@ -355,8 +389,17 @@ impl<'d> Chains<'d> {
     }
 
     pub fn name(&self, id: &'d str) -> &'d str {
-        let symbol = self.changed.get(id).copied().or_else(|| Some(&self.steps.get(id)?.symbol));
-        symbol.map_or(short_name(id), |symbol| &symbol.qualified_name)
+        self.symbol(id).map_or(short_name(id), |symbol| &symbol.qualified_name)
+    }
+
+    /// A file that only names its own symbol, as in `export default`, is no news.
+    pub fn is_own_export(&self, row: &Impacted) -> bool {
+        let used = self.symbol(&row.via).filter(|it| it.path == row.symbol.path);
+        row.symbol.kind == SymbolKind::File && row.kind == EdgeKind::References && used.is_some()
+    }
+
+    fn symbol(&self, id: &str) -> Option<&'d Symbol> {
+        self.changed.get(id).copied().or_else(|| Some(&self.steps.get(id)?.symbol))
     }
 
     fn of(&self, row: &'d Impacted) -> String {

@@ -75,7 +75,7 @@ impl Report<'_> {
         if let Some(graph) = mermaid::graph(diff) {
             let _ = write!(text, "\n```mermaid\n{graph}```\n");
         }
-        for section in self.sections.iter().filter(|section| !section.is_urgent) {
+        for section in self.sections.iter().filter(|it| !it.is_urgent && it.folded_rows > 0) {
             let (title, list) = (&section.title, self.list(section, most_rows));
             let _ = write!(text, "\n<details><summary>{title}</summary>\n\n{list}\n</details>\n");
         }
@@ -83,7 +83,7 @@ impl Report<'_> {
     }
 
     fn list(&self, section: &Section, most_rows: usize) -> String {
-        let shown = section.rows.len().min(most_rows).min((2 * section.usual_rows).max(10));
+        let shown = section.rows.len().min(most_rows).min(section.folded_rows);
         let mut list: String = section.rows[..shown].iter().map(|row| self.item(row)).collect();
         if shown < section.rows.len() {
             let _ = writeln!(

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use rustc_hash::FxHashSet;
+
 use super::digest::Chains;
 use crate::query::answers::Diff;
 use crate::render::plain;
@@ -16,7 +18,10 @@ const MAX_LABEL: usize = 40;
 pub fn graph(diff: &Diff) -> Option<String> {
     let chains = Chains::new(diff);
     let mut users = BTreeMap::<&str, Vec<&str>>::new();
-    for row in diff.impacted.iter().filter(|row| row.depth == 1 && !row.is_test) {
+    let generated = diff.changes.iter().filter(|change| change.is_generated);
+    let generated: FxHashSet<_> = generated.map(|change| &change.symbol.id).collect();
+    let direct = diff.impacted.iter().filter(|row| row.depth == 1 && !row.is_test);
+    for row in direct.filter(|row| !generated.contains(&row.via) && !chains.is_own_export(row)) {
         users.entry(&row.via).or_default().push(&row.symbol.qualified_name);
     }
     let mut busiest = Vec::from_iter(users);

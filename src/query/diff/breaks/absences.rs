@@ -236,7 +236,7 @@ impl<'g> Judge<'_, 'g> {
         let Some(gone) = self.lost_target(pair)? else { return Ok(None) };
         let target = gone.symbol;
         let is_dead = match pair.new.role {
-            UseRole::Module | UseRole::ImportedName if pair.new.state == State::Elsewhere => {
+            UseRole::Module | UseRole::ImportedName if pair.new.state != State::Missing => {
                 let is_whole_gone = pair.old.iter().flat_map(|old| &old.targets).all(|place| {
                     pair.new.role != UseRole::Module || self.new.file(place.path).is_none()
                 });

@@ -115,6 +115,13 @@ impl<'c, 'g> Doubts<'c, 'g> {
         Ok(!gone.is_inner && (gone.symbol.has(DeclFlags::OVERRIDING) || calls_base))
     }
 
+    /// Only the first branch of a condition inside a declaration is read.
+    pub fn has_conditional_signature(&self, function: SymbolRef) -> Result<bool> {
+        let text = self.differences.texts.of_symbol(function)?;
+        let mut header = text.lines().take_while(|line| !line.contains('{'));
+        Ok(function.kind().is_callable() && header.any(|line| line.trim_start().starts_with("#if")))
+    }
+
     /// Whether the file imports something that it did not.
     pub fn has_new_imports(&self, old: Option<&File>, new: &File) -> Result<bool> {
         let Some(old) = old.filter(|old| old.blob != new.blob) else { return Ok(old.is_none()) };

@@ -131,6 +131,9 @@ impl<'g> Judge<'_, 'g> {
             {
                 "it may be given a default"
             }
+            _ if self.doubts.has_conditional_signature(cause)? => {
+                "a condition of the build decides what it takes"
+            }
             _ if is_certain => return Ok(Some(Verdict::Broken)),
             FlawKind::LacksKey => "only a part of the type may be asked for",
             FlawKind::LacksArgument

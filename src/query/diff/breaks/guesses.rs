@@ -77,7 +77,12 @@ impl<'g> Judge<'_, 'g> {
             |path: &str, key: &str| (path, key) == (holder.path(), holder.key().as_str());
         if !gone.is_inner || holder.kind().is_callable() || holder.kind().is_type() {
             return Ok(false);
-        } else if pair.new.holders.iter().any(|it| is_holder(it.path, it.key)) {
+        }
+        // A library may offer it under its own name, as in `db.query.users.findFirst()`.
+        let is_passed = pair.new.chain.iter().skip(1).take(2).any(|&it| it == holder.name());
+        if is_passed && !holder.has(DeclFlags::ENDPOINT)
+            || pair.new.holders.iter().any(|it| is_holder(it.path, it.key))
+        {
             return Ok(true);
         }
         let (graph, is_key) = (self.differences.new, pair.new.role == UseRole::Key);

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Fault, Verdict};
 use crate::base::error::Result;
 use crate::facts::{HOLE, SymbolKind};
-use crate::graph::{Graph, Joined, SymbolRef};
+use crate::graph::{Joined, SymbolRef};
 use crate::link::{Confidence, EdgeKind, Key, Links, Sent};
 use crate::query::answers::Breakage;
 use crate::query::diff::changes::Differences;
@@ -29,10 +29,8 @@ pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
             differences.successor(joined.from)?.zip(differences.successor(joined.edge.other)?);
         if let Some(ends) = ends.filter(|ends| served.contains(ends)) {
             kept.insert(ends);
-        } else {
-            for address in addresses_of(old, joined)? {
-                lost.entry(address).or_default().push(joined);
-            }
+        } else if let Some(file) = old.file(joined.edge.path)? {
+            lost.entry(address_of(&old.links(file)?.links, joined.sent)).or_default().push(joined);
         }
     }
     let mut channels: Vec<_> = lost.keys().map(|address| address[0]).collect();
@@ -54,7 +52,9 @@ pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
                 let before = differences.predecessor(owner)?;
                 let own = former.iter().find(|it| Some(it.from) == before);
                 // New code is held to it too, but a new test may show that it is gone.
-                let Some(joined) = own.or(former.first().filter(|_| !owner.is_test_code())) else {
+                let is_new =
+                    !owner.is_test_code() && !differences.had_line(owner, sent.line, None)?;
+                let Some(joined) = own.or(former.first().filter(|_| is_new)) else {
                     continue;
                 };
                 let heir = differences.successor(joined.edge.other)?;
@@ -131,16 +131,9 @@ fn fault<'g>(
 }
 
 fn spot_of<'g>(joined: &Joined<'g>) -> Spot<'g> {
-    (joined.edge.path, joined.edge.line, joined.column)
+    (joined.edge.path, joined.edge.line, joined.sent.column)
 }
 
 fn address_of<'g>(links: &'g Links, sent: &Sent) -> Address<'g> {
     [sent.channel, sent.address, sent.method].map(|name| links.names.get(name))
-}
-
-fn addresses_of<'g>(graph: &'g Graph, joined: &Joined<'g>) -> Result<Vec<Address<'g>>> {
-    let Some(file) = graph.file(joined.edge.path)? else { return Ok(Vec::new()) };
-    let links = &graph.links(file)?.links;
-    let is_own = |sent: &&Sent| (sent.line, sent.column) == (joined.edge.line, joined.column);
-    Ok(links.channels.sent.iter().filter(is_own).map(|sent| address_of(links, sent)).collect())
 }

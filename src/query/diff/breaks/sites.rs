@@ -64,14 +64,7 @@ impl<'g> Judge<'_, 'g> {
                 let former = formers.iter().find(|former| former.file.path == old_file.path);
                 (pair.old, pair.is_same_line) = self.former_site(former, pair, before)?;
             }
-            let fault = match new.state {
-                State::Missing | State::Open(_) => self.absence(pair)?,
-                State::Unknown | State::Foreign => self.guess(pair)?,
-                State::Found | State::Elsewhere => None,
-            };
-            let fault = fault.map_or_else(|| self.lost_import(pair, &dead), |it| Ok(Some(it)))?;
-            let fault = fault.map_or_else(|| self.flaw(pair), |it| Ok(Some(it)))?;
-            let Some(mut fault) = fault else {
+            let Some(mut fault) = self.site(pair, &dead)? else {
                 unexplained.extend((new.role == UseRole::ImportedName).then_some(new.name));
                 continue;
             };
@@ -85,6 +78,21 @@ impl<'g> Judge<'_, 'g> {
             faults.extend(self.unless_guarded(fault, new.is_checked)?);
         }
         Ok(faults)
+    }
+
+    /// `dead` has what the file's failing imports brought in.
+    fn site(&self, pair: Pair<'_, '_, 'g>, dead: &[SymbolRef<'g>]) -> Result<Option<Fault<'g>>> {
+        let absence = match pair.new.state {
+            State::Missing | State::Open(_) => self.absence(pair)?,
+            State::Unknown | State::Foreign => self.guess(pair)?,
+            State::Found | State::Elsewhere => None,
+        };
+        if absence.as_ref().is_some_and(|it| it.verdict == Verdict::Broken) {
+            return Ok(absence);
+        }
+        let is_asked = absence.is_none() || pair.new.role == UseRole::ImportedName;
+        let lost = if is_asked { self.lost_import(pair, dead)? } else { None };
+        lost.or(absence).map_or_else(|| self.flaw(pair), |fault| Ok(Some(fault)))
     }
 
     /// The old side is linked only for such a site.
