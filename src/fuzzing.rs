@@ -68,7 +68,7 @@ pub fn project_file(bytes: &[u8]) {
 pub fn source(bytes: &[u8]) {
     let Some(text) = decode(bytes) else { return };
     let (path, text) = text.split_once('\n').unwrap_or(("", &text));
-    let language = Language::for_extension(path.rsplit('.').next().unwrap_or_default());
+    let language = Language::for_path(path);
     let language = language.unwrap_or(LANGUAGES[path.len() % LANGUAGES.len()]);
     threads::run(|| check_source(language, path, text));
 }
@@ -195,7 +195,7 @@ mod tests {
         for case in cases {
             let case: toml::Value = toml::from_str(&fs::read_to_string(case).unwrap()).unwrap();
             for (path, text) in case["commit"][0]["files"].as_table().unwrap() {
-                let language = Language::for_extension(path.rsplit('.').next().unwrap());
+                let language = Language::for_path(path);
                 files.push((path.clone(), text.as_str().unwrap().to_owned(), language));
             }
         }

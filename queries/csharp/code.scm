@@ -157,3 +157,6 @@
 (expression_statement (invocation_expression) @item) @result.dropped
 [(return_statement (invocation_expression) @item) (arrow_expression_clause (invocation_expression) @item)] @result.forwarded
 ((lambda_expression body: (invocation_expression) @item) @result.dropped (#set! either))
+(assignment_expression
+  left: [(tuple_expression) @pattern (declaration_expression (parenthesized_variable_designation) @pattern)]
+  right: [(invocation_expression) @item (await_expression (invocation_expression) @item)]) @result.taken

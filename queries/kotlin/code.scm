@@ -163,3 +163,5 @@
 
 ["," ";"] @layout.ignore
 (parenthesized_expression) @layout.transparent
+
+(property_declaration (multi_variable_declaration) @pattern (call_expression) @item) @result.taken

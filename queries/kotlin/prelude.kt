@@ -41,6 +41,7 @@ open class Enum<E> {
   fun valueOf(name: String): E
 }
 class Pair<A, B>(val first: A, val second: B)
+class Triple<A, B, C>(val first: A, val second: B, val third: C)
 class Result<T> {
   fun getOrNull(): T
   fun getOrThrow(): T

@@ -111,6 +111,18 @@
 ] @channel.send (#any-of? @_function "route" "to_route") (#any-of? @_maker "redirect()" "url()" "URL" "Redirect")
   (#any-of? @_method "route" "signedRoute" "temporarySignedRoute") (#set! channel "route name") (#set! edge "references"))
 
+; A view by its name
+
+([
+  (function_call_expression function: (name) @_function arguments: (arguments . (argument (_) @path)))
+  (member_call_expression name: (name) @_method arguments: (arguments . (argument (_) @path)))
+] @channel.send (#eq? @_function "view") (#any-of? @_method "view" "markdown" "loadView") (#set! channel "view") (#set! edge "calls"))
+((scoped_call_expression scope: (_) @_facade name: (name) @_method arguments: (arguments . (argument (_) @path))) @channel.send
+  (#last-name? @_facade "View") (#eq? @_method "make") (#set! channel "view") (#set! edge "calls"))
+((scoped_call_expression scope: (_) @_facade name: (name) @_method arguments: (arguments . (_) . (argument (_) @path))) @channel.send
+  (#last-name? @_facade "Route") (#eq? @_method "view") (#set! channel "view") (#set! edge "calls"))
+((argument name: (name) @_key (string) @path) @channel.send (#any-of? @_key "view" "markdown") (#set! channel "view") (#set! edge "calls"))
+
 ; The client of its tests, also as Pest's functions, and Dusk's browser
 
 ([

@@ -25,6 +25,7 @@
   (#any-of? @_name "doc" "inline" "cold" "allow" "warn" "deny" "expect" "must_use" "deprecated" "track_caller" "repr" "non_exhaustive"))
 ((attribute_item (attribute) @_all) @decorator (#set! decorated))
 (inner_attribute_item) @skip
+((visibility_modifier . (super) .) @modifier (#set! exported) (#set! private) (#set! for_parent))
 ((visibility_modifier (_) @_scope) @modifier (#set! exported) (#set! private))
 ((visibility_modifier) @modifier (#set! exported))
 ("async" @modifier (#set! async))

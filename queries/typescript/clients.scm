@@ -124,7 +124,7 @@
   ] @check.call
   arguments: (arguments . [(string) (template_string) (binary_expression) (identifier) (member_expression) (call_expression)] @path))
   @channel.send (#ends-with? @check.call ".get" ".post" ".put" ".patch" ".delete" ".head" ".options")
-  (#ends-with? @object "xios" "api" "Api" "API" "ttp" "ttpService" "lient" "equest" "nstance" "agent" "ky" "got" "(app)" "(server)" "Server())")
+  (#ends-with? @object "xios" "api" "Api" "API" "ttp" "ttpService" "lient" "equest" "equests" "nstance" "agent" "ky" "got" "(app)" "(server)" "Server())")
   (#set! channel "http") (#set! from "axios ky got ofetch $fetch redaxios superagent supertest chai wretch umi-request @angular/common/http @nestjs/axios @playwright/test"))
 
 ; A request as one object: `axios({ url, method })`, Fastify's `inject`, `cy.request`, `$.ajax`.

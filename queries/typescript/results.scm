@@ -10,5 +10,5 @@
   (expression_statement (binary_expression right: (call_expression) @item))
   (unary_expression "void" argument: (call_expression) @item)
   (arrow_function body: (call_expression) @item)
-  (return_statement (call_expression) @item)
 ] @result.dropped (#set! either))
+((return_statement (call_expression) @item) @result.forwarded (#set! either))

@@ -65,7 +65,8 @@ impl ResultUse {
             ResultRole::Forwarded => self.fate = Fate::Forwarded,
             ResultRole::Returned => self.fate = Fate::Returned,
             ResultRole::Taken => {
-                let listed = found.all(Part::Pattern).flat_map(|list| tree.named_children(list));
+                let listed = found.all(Part::Pattern).flat_map(|list| tree.children(list));
+                let listed = listed.filter(|&node| tree.is_named(node) || tree.text(node) == "_");
                 let places = listed.chain(found.all(Part::Name));
                 self.fate = Fate::Taken(places.filter(|&node| !tree.is_comment(node)).count());
             }

@@ -197,6 +197,8 @@ bitflags::bitflags! {
         const GENERATED = 1 << 40;
         /// It is the source of a generated member.
         const GENERATING = 1 << 41;
+        /// Only the module around its own may use it.
+        const FOR_PARENT = 1 << 42;
         /// It is declared abstract, so a class has no instances of its own.
         const ABSTRACT = 1 << 44;
         /// Code that requests run. What lists it or holds it only passes it to a framework.

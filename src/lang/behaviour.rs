@@ -6,7 +6,7 @@
 
 use super::Language;
 use crate::facts::SymbolKind;
-use crate::link::policy::Members;
+use crate::link::policy::{Members, TopLevel};
 
 /// The methods that frameworks of any language run on an object that they are given.
 const LIFE_CYCLE: &[&str] = &["render", "build", "body", "run"];
@@ -211,6 +211,11 @@ impl Language {
     /// Whether an import can give methods to a type that it does not name.
     pub fn imports_bring_methods(&self) -> bool {
         matches!(self.semantics.members, Members::Traits)
+    }
+
+    /// Whether an import gives the full name of a declaration, which no module can pass on.
+    pub fn imports_by_full_name(&self) -> bool {
+        matches!(self.semantics.top_level, TopLevel::Global { .. })
     }
 
     /// Whether a constructor runs even for a subclass that has one of its own.

@@ -113,6 +113,8 @@ pub static LANGUAGES: &[&Language] = &[
     &c::objc::OBJC,
     #[cfg(feature = "php")]
     &php::PHP,
+    #[cfg(feature = "php")]
+    &php::blade::BLADE,
     #[cfg(feature = "ruby")]
     &ruby::RUBY,
     #[cfg(feature = "ruby")]
@@ -193,10 +195,14 @@ impl Language {
         LANGUAGES.iter().copied().find(|language| language.name == name)
     }
 
-    pub fn for_extension(extension: &str) -> Option<&'static Self> {
-        LANGUAGES.iter().copied().find(|language| {
-            language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension))
-        })
+    /// By the end of its name, which may have two parts.
+    pub fn for_path(path: &str) -> Option<&'static Self> {
+        let name = paths::file_name(path);
+        let owner = |(dot, _): (usize, &str)| {
+            let is_own = |own: &&str| own.eq_ignore_ascii_case(&name[dot + 1..]);
+            LANGUAGES.iter().copied().find(|language| language.extensions.iter().any(is_own))
+        };
+        name.rmatch_indices('.').take(2).filter_map(owner).last()
     }
 
     /// Whether it is known which paths its code builds and opens.

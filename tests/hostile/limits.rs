@@ -102,6 +102,7 @@ const HOSTILE: &[[&str; 5]] = &[
     ["tags.php", "", "<?php if (a@) { ?>", "", ""],
     ["blocks.liquid", "", "{% if a@ %}{{ ", "", "{% endif %}"],
     ["blocks.erb", "", "<% if a@ %><%= ", "", "<% end %>"],
+    ["blocks.blade.php", "", "<x-a@ :b=\"c\">{{ ", "", "}}"],
     ["blocks.cshtml", "", "<A@ OnB=\"c(", "", "</A>"],
     ["elements.svelte", "", "<A@ b={", "", ""],
     ["elements.vue", "<template>", "<div>", "", "</div>"],

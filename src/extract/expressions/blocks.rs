@@ -50,11 +50,9 @@ impl<'a> Lowering<'a> {
                     self.follow_steps(file, steps)
                 }
             };
-            let parent = if self.frame.lookup_scope == outer.lookup_scope {
-                outer.decl
-            } else {
-                self.frame.lookup_scope
-            };
+            // A `with` around this one comes after the declaration that holds both.
+            let is_nested = self.frame.lookup_scope.index() > outer.decl.index();
+            let parent = if is_nested { self.frame.lookup_scope } else { outer.decl };
             let id = self.add_decl(parent, DeclKind::Function, NameId::EMPTY, DeclFlags::EXTENSION);
             self.decls[id.index()].bases.push(value.or(ExprId::UNKNOWN));
             self.frame.lookup_scope = id;

@@ -49,7 +49,7 @@ fn preludes_have_no_syntax_error() {
 }
 
 fn collect(folder: &Path, samples: &mut Vec<(&'static Language, String)>) {
-    let language_of = |path: &Path| Language::for_extension(path.extension()?.to_str()?);
+    let language_of = |path: &Path| Language::for_path(path.to_str()?);
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if path.is_dir() {
             collect(&path, samples);

@@ -53,7 +53,7 @@ pub static DART: Api = Api {
 };
 
 pub static PHP: Api = Api {
-    languages: &["php"],
+    languages: &["php", "blade"],
     manifests: &["composer.json"],
     package: |files, manifest| {
         let project = formats::json(&files.read(manifest)).unwrap_or_default();

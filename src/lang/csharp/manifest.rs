@@ -1,4 +1,4 @@
-//! `.csproj`: the namespaces that a project opens in all its files.
+//! `.csproj`: the namespaces that a project opens in all its files, and whether it has friends.
 
 use serde_json::json;
 
@@ -12,7 +12,8 @@ pub static MANIFESTS: ManifestFormat = ManifestFormat {
         let usings = project.descendants().filter(|node| node.has_tag_name("Using"));
         let lists = usings.filter_map(|using| using.attribute("Include"));
         let names = lists.flat_map(|list| list.split(';')).map(str::trim);
-        Ok(Some(json!({ "usings": Vec::from_iter(names.filter(|name| !name.is_empty())) })))
+        let usings = Vec::from_iter(names.filter(|name| !name.is_empty()));
+        Ok(Some(json!({ "usings": usings, "has_friends": text.contains("InternalsVisibleTo") })))
     },
     name_field: None,
     provides: |_| Some(projects_key()),

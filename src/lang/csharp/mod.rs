@@ -98,6 +98,7 @@ static SEMANTICS: Semantics = Semantics {
         privacy: Privacy::TypeByDefault,
         duties: Duties::Checked,
         decorators: policy::Decorators::Annotate,
+        results: policy::Results::Tuples,
         promises: &["Task", "ValueTask"],
         ..Checks::DEFAULT
     },

@@ -87,6 +87,22 @@ impl ModuleRules for Modules {
         project.into_iter().flat_map(|project| strings(&project["usings"])).chain(own).collect()
     }
 
+    /// Tests are commonly a project's friends, which only its build may say.
+    fn reaches<'a>(
+        &self,
+        reader: &mut Reader<'a>,
+        scope: DeclRef<'a>,
+        decl: DeclRef<'a>,
+    ) -> Option<bool> {
+        if !decl.has(DeclFlags::INTERNAL) || decl.has(DeclFlags::PROTECTED) || scope.file.is_test()
+        {
+            return None;
+        }
+        let (own, other) =
+            (project_of(reader, &decl.file.path)?, project_of(reader, &scope.file.path)?);
+        (own != other && reader.manifest(own)?["has_friends"] != true).then_some(false)
+    }
+
     fn distance<'a>(
         &self,
         _linker: &mut Linker<'a>,

@@ -90,6 +90,7 @@ static SEMANTICS: Semantics = Semantics {
         privacy: Privacy::Type,
         duties: Duties::Likely,
         decorators: policy::Decorators::Annotate,
+        results: policy::Results::Components(&[("Pair", 2), ("Triple", 3)]),
         ..Checks::DEFAULT
     },
     ..Semantics::new(&Modules::Kotlin, || &PRELUDE)

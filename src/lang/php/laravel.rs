@@ -1,11 +1,19 @@
 //! What Laravel does by custom.
 
+use crate::base::paths;
 use crate::extract::{SpelledHandler, SpelledRoute};
 use crate::lang::clients::{TEST_CLIENT_CHANNEL, test_request};
-use crate::link::{Customs, DeclRef, Frameworks, Linker, Meant};
+use crate::link::{Customs, DeclRef, Frameworks, Linker, Meant, SourceFile};
 
-pub const FRAMEWORKS: Frameworks =
-    Frameworks { customs: Some(&Laravel), import_extensions: &["php"], ..Frameworks::NONE };
+pub const FRAMEWORKS: Frameworks = Frameworks {
+    served_by_path,
+    customs: Some(&Laravel),
+    import_extensions: &["php"],
+    ..Frameworks::NONE
+};
+
+/// Served by each template under its name.
+const VIEW_CHANNEL: &str = "blade view";
 
 struct Laravel;
 
@@ -17,8 +25,24 @@ impl Customs for Laravel {
         channel: &str,
         written: &str,
     ) -> Option<Vec<Meant<'a>>> {
-        (channel == TEST_CLIENT_CHANNEL).then(|| test_request(sender.file, written))
+        // A package's name stands before `::`.
+        let name = || written.rsplit("::").next().unwrap_or(written).replace('.', "/");
+        let names = match channel {
+            TEST_CLIENT_CHANNEL => return Some(test_request(sender.file, written)),
+            "view" => vec![name()],
+            "component" => {
+                vec![format!("components/{}", name()), format!("components/{}/index", name())]
+            }
+            _ => return None,
+        };
+        Some(names.into_iter().map(|name| Meant::Address(VIEW_CHANNEL, name)).collect())
     }
+}
+
+/// `users/form` for `resources/views/users/form.blade.php`.
+fn served_by_path(file: &SourceFile) -> Vec<(&'static str, String)> {
+    let name = file.path.strip_suffix(".blade.php").and_then(|path| paths::below(path, "views"));
+    Vec::from_iter(name.map(|name| (VIEW_CHANNEL, name.to_owned())))
 }
 
 /// `App.Http.Controllers.UserController.show` for `UserController@show`.

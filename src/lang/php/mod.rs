@@ -1,5 +1,6 @@
 //! PHP. A class is found by its namespace and its name, which is where PSR-4 would load it from.
 
+pub mod blade;
 mod laravel;
 mod modules;
 mod phpdoc;
@@ -24,30 +25,33 @@ pub static PHP: Language = Language {
     ..Language::new("php", &["php"], &SYNTAX, &SEMANTICS, &BEHAVIOUR)
 };
 
+const CODE: &str = include_str!("../../../queries/php/code.scm");
+const FRAMEWORKS: &str = include_str!("../../../queries/php/frameworks.scm");
+const STRINGS: &str = include_str!("../../../queries/php/strings.scm");
+const TYPES: &str = include_str!("../../../queries/php/types.scm");
+
 static SYNTAX: Syntax = Syntax::new(
     || tree_sitter_php::LANGUAGE_PHP.into(),
-    &[
-        include_str!("../../../queries/php/code.scm"),
-        include_str!("../../../queries/php/frameworks.scm"),
-        include_str!("../../../queries/php/strings.scm"),
-    ],
-    include_str!("../../../queries/php/types.scm"),
-    Conventions {
-        mentions: Mentions::Words,
-        reflection: &["call_user_func", "call_user_func_array", "method_exists"],
-        loaders: &["KernelTestCase", "WebTestCase"],
-        locals: Locals::Hoisted,
-        bare_names: BareNames::ByUse,
-        namesakes: Namesakes::OneImplementation,
-        results: Results::Inferred,
-        wildcard: None,
-        documented_types: Some(phpdoc::types),
-        handler_path: laravel::handler_path,
-        route_name: Some(laravel::route_name),
-        is_public_name: |_| true,
-        ..Conventions::DEFAULT
-    },
+    &[CODE, FRAMEWORKS, STRINGS],
+    TYPES,
+    CONVENTIONS,
 );
+
+const CONVENTIONS: Conventions = Conventions {
+    mentions: Mentions::Words,
+    reflection: &["call_user_func", "call_user_func_array", "method_exists"],
+    loaders: &["KernelTestCase", "WebTestCase"],
+    locals: Locals::Hoisted,
+    bare_names: BareNames::ByUse,
+    namesakes: Namesakes::OneImplementation,
+    results: Results::Inferred,
+    wildcard: None,
+    documented_types: Some(phpdoc::types),
+    handler_path: laravel::handler_path,
+    route_name: Some(laravel::route_name),
+    is_public_name: |_| true,
+    ..Conventions::DEFAULT
+};
 
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
     prelude_in(&typescript::PLAIN, &SEMANTICS, include_str!("../../../queries/php/prelude.d.ts"))

@@ -70,6 +70,7 @@ static SEMANTICS: Semantics = Semantics {
         duties: Duties::Checked,
         decorators: policy::Decorators::MayImplement,
         results: policy::Results::Tuples,
+        fallible: &["Result", "Option"],
         ..Checks::DEFAULT
     },
     ..Semantics::new(&Modules, || &PRELUDE)

@@ -159,16 +159,18 @@ impl ModuleRules for Modules {
             || (holder.kind() == DeclKind::Impl && !holder.decl().bases.is_empty());
         if is_as_open_as_holder || decl.kind() == DeclKind::Macro {
             return Some(true);
-        } else if decl.has(DeclFlags::EXPORTED) {
+        } else if decl.has(DeclFlags::EXPORTED) && !decl.has(DeclFlags::FOR_PARENT) {
             let mut root = |file| &module_tree::crate_root(reader, file).path;
             return Some(!decl.has(DeclFlags::PRIVATE) || root(scope.file) == root(decl.file));
         }
-        let home = std::iter::successors(Some(holder), |it| Some(it.parent()));
-        let home = home.take(MAX_NESTING).find(|it| it.kind().is_module())?;
-        let outwards = std::iter::successors(Some(scope), |it| match it.kind() {
+        let mut outer = |it: &DeclRef<'a>| match it.kind() {
             DeclKind::File => module_tree::parent(reader, it.file),
             _ => Some(it.parent()),
-        });
+        };
+        let around = std::iter::successors(Some(holder), &mut outer).take(MAX_NESTING);
+        let steps = usize::from(decl.has(DeclFlags::FOR_PARENT));
+        let home = around.filter(|it| it.kind().is_module()).nth(steps)?;
+        let outwards = std::iter::successors(Some(scope), outer);
         Some(
             outwards.take(MAX_NESTING).any(|outer| outer == home) || self.sees_private(scope, home),
         )

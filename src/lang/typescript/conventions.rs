@@ -15,6 +15,8 @@ pub fn is_component(path: &str) -> bool {
 /// `MediaCard` for `components/media/Card.vue`, and for `components/media/MediaCard.vue` too.
 fn component_name(path: &str) -> Option<String> {
     let inside = paths::below(path, "components").filter(|_| path.ends_with(".vue"))?;
+    // Nuxt scans this folder by itself, so it is no part of a name.
+    let inside = inside.strip_prefix("global/").unwrap_or(inside);
     let words =
         inside.split('.').next()?.split('/').filter(|&word| word != "index").map(pascal_case);
     Some(words.fold(

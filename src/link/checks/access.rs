@@ -40,7 +40,9 @@ impl<'a> Linker<'a> {
         let checks = &self.semantics.checks;
         decls.iter().all(|&decl| !self.reaches(scope, decl, is_own)).then(|| Flaw {
             kind: FlawKind::Hidden,
-            certainty: Certainty::Certain.unless(!(checks.hold_in)(&self.file.path)),
+            // Any file of a project may name its friends.
+            certainty: Certainty::Certain
+                .unless(!(checks.hold_in)(&self.file.path) || first.has(DeclFlags::INTERNAL)),
             cause: Place::of(first),
             subject: "",
         })

@@ -24,6 +24,8 @@ pub enum Count {
     },
     /// So many results, of which a caller takes all or none.
     List(usize),
+    /// So many, of which a caller may take fewer.
+    Components(usize),
 }
 
 /// For the function with that key.
@@ -40,15 +42,27 @@ pub fn shape_of(sources: &dyn Sources, path: &str, key: &str) -> Option<Shape> {
         () if function.has(DeclFlags::PROPERTY) => None,
         () if is_async || result.alternatives().iter().all(is_promise) => Some(true),
         () if result.alternatives().iter().any(is_promise) => None,
-        () if is_written => Some(false),
+        () if is_written && !matches!(result, Ty::Unknown | Ty::Generic(_)) => Some(false),
         // What it hands on may be a promise.
-        () if matches!(result, Ty::Unknown | Ty::External { .. }) => None,
+        () if matches!(result, Ty::Unknown | Ty::Generic(_) | Ty::External { .. }) => None,
         () => Some(false),
     };
+    // A caller takes apart what a promise or a fallible result holds.
+    let mut result = result;
+    while let Ty::Instance(wrapper, &[(_, held @ (Ty::Tuple(_) | Ty::Instance(..))), ..]) = result
+        && wrapper.file.is_prelude()
+        && (is_promise(&result) || checks.fallible.contains(&wrapper.name()))
+    {
+        result = held;
+    }
     let len = |ty: &Ty| if let Ty::Tuple(items) = ty { Some(items.len()) } else { None };
     let first = len(&result.alternatives()[0]);
     let count = match (checks.results, first) {
         (Results::Lists, _) => Count::List(first.unwrap_or(usize::from(is_written))),
+        (Results::Components(types), _) => {
+            let own = types.iter().find(|it| it.0 == result.name());
+            own.map_or(Count::Unknown, |it| Count::Components(it.1))
+        }
         (Results::One, _) => Count::Unknown,
         _ if result.alternatives().iter().any(|ty| len(ty) != first) => Count::Unknown,
         (_, Some(len)) => Count::Tuple { len, is_written },

@@ -1,9 +1,9 @@
 //! Sends that go through the repository's own wrappers, or through a client with a base address.
 
 use super::texts::Folded;
-use crate::facts::{DeclFlags, Detail, Expr, ExprId, HOLE, NameId, Site};
+use crate::facts::{DeclFlags, DeclKind, Detail, Expr, ExprId, HOLE, NameId, Site};
 use crate::link::edges::Writer;
-use crate::link::{Limit, Linker, SourceFile, Ty};
+use crate::link::{DeclRef, Limit, Linker, SourceFile, Ty};
 
 const MAX_RELAYS: Limit = Limit::new(6, "functions that hand an address on");
 const MAX_ADDRESSES: usize = 16;
@@ -87,6 +87,13 @@ impl<'a> Linker<'a> {
         let is_in_sight = functions.iter().any(|function| {
             std::ptr::eq(function.file, self.prelude) || function.has(DeclFlags::HAS_BODY)
         });
+        // An interface that hides the client shows what it is by asking for a URL.
+        let asks_for_url = |function: &DeclRef| {
+            let first = function.decl().parameters.first();
+            function.parent().kind() == DeclKind::Interface
+                && first.is_some_and(|it| function.file.facts.name(it.name) == "url")
+        };
+        let send = if functions.iter().any(asks_for_url) { bare_send(file, send) } else { send };
         let mut direct = (!is_in_sight).then(|| self.destination(file, send, depth)).flatten()?;
         if base.is_present() {
             direct.addresses = combined(&self.addresses(file, base), &direct.addresses, below);

@@ -7,6 +7,8 @@ pub struct Checks {
     pub results: Results,
     /// The types whose value comes later.
     pub promises: &'static [&'static str],
+    /// Those that hold a value unless something has failed.
+    pub fallible: &'static [&'static str],
     /// The standard types that ask for only a part of their argument.
     pub partial_types: &'static [&'static str],
     /// Whether the file at a path is held to them. Where it is not, they are only doubts.
@@ -20,6 +22,7 @@ impl Checks {
         decorators: Decorators::MayDeclare,
         results: Results::One,
         promises: &[],
+        fallible: &[],
         partial_types: &[],
         hold_in: |_| true,
     };
@@ -65,4 +68,6 @@ pub enum Results {
     Tuples,
     /// As a list, which a caller must take whole.
     Lists,
+    /// As one of these standard types, each with its length. A caller may take only the first ones.
+    Components(&'static [(&'static str, usize)]),
 }

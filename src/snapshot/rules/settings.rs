@@ -166,10 +166,10 @@ impl Settings {
             .iter()
             .find(|(extension, _)| path.ends_with(extension))
             .map(|&(_, language)| language);
-        let Some((_, extension)) = paths::file_name(path).rsplit_once('.') else {
+        if !paths::file_name(path).contains('.') {
             return Some(FileKind::Script);
-        };
-        let language = mapped.or_else(|| Language::for_extension(extension));
+        }
+        let language = mapped.or_else(|| Language::for_path(path));
         language
             .map(FileKind::Source)
             .or_else(|| ManifestFormat::for_path(path).map(FileKind::Manifest))

@@ -117,7 +117,7 @@ pub(super) fn meaning<'a>(
     written: &str,
 ) -> Option<Vec<Meant<'a>>> {
     let is_action = folder_of_class(sender.file).is_some();
-    let candidates = match channel {
+    let candidates: Vec<String> = match channel {
         ACTION_CHANNEL => {
             own_folders(linker, sender).iter().map(|folder| paths::join(folder, written)).collect()
         }
@@ -135,12 +135,17 @@ pub(super) fn meaning<'a>(
         "partial of class" => partial_of(linker, written),
         _ => return None,
     };
-    let is_served = |name: &String| {
+    let mut is_served = |name: &String| {
         let files = linker.reader.providers(key(name));
         name.contains(HOLE) || files.iter().any(|file| name_of(file).as_ref() == Some(name))
     };
-    let found = candidates.into_iter().find(is_served);
-    Some(Vec::from_iter(found.map(|name| Meant::Address(VIEW_CHANNEL, name))))
+    // What is asked for by name is asked for even if it is not there, so that a report misses it.
+    let is_written = ![ACTION_CHANNEL, LAYOUT_CHANNEL, COMPONENT_CHANNEL].contains(&channel);
+    let found = candidates
+        .iter()
+        .find(|name| is_served(name))
+        .or(candidates.first().filter(|_| is_written));
+    Some(Vec::from_iter(found.map(|name| Meant::Address(VIEW_CHANNEL, name.clone()))))
 }
 
 /// The names that `render` tries in turn. `sign` is what a partial has before its own.

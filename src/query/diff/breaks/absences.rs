@@ -258,7 +258,9 @@ impl<'g> Judge<'_, 'g> {
 
     /// A module that is still there may now pass the name on from a dependency.
     fn is_from_same_source(&self, pair: Pair<'_, '_, 'g>) -> Result<bool> {
-        Ok(!pair.owner.file.language.behaviour.binds_members_late() && pair.new.holders.is_empty())
+        let language = pair.owner.file.language;
+        Ok(language.imports_by_full_name()
+            || !language.behaviour.binds_members_late() && pair.new.holders.is_empty())
     }
 
     fn lost_override(&self, pair: Pair<'_, '_, 'g>) -> Result<Option<Fault<'g>>> {

@@ -1,5 +1,6 @@
-//! Judges a member of a value whose type is not known, by a withdrawn one of its name.
+//! Judges a member of a value whose type is not known, by a withdrawn or hidden one of its name.
 
+use super::interfaces::ancestors;
 use super::sites::Pair;
 use super::withdrawn::Withdrawn;
 use super::{Fault, Judge, Verdict};
@@ -7,10 +8,11 @@ use crate::base::error::Result;
 use crate::base::words::words;
 use crate::extract::singular;
 use crate::facts::DeclFlags;
-use crate::graph::{Edges, SymbolRef};
+use crate::graph::{Edges, Graph, SymbolRef};
 use crate::link::EdgeKind;
 use crate::link::checks::{State, UseRole};
 use crate::query::answers::Breakage;
+use crate::query::diff::changes::Differences;
 
 impl<'g> Judge<'_, 'g> {
     pub(super) fn guess(&self, pair: Pair<'_, '_, 'g>) -> Result<Option<Fault<'g>>> {
@@ -43,6 +45,7 @@ impl<'g> Judge<'_, 'g> {
                 || (keeps_name && !gone.is_inner)
                 || (gone.symbol.is_test_code() && !pair.owner.is_test_code())
                 || self.doubts.was_override(gone)?
+                || inherits(self.differences.new, holder, site.name)?
                 || (!gone.is_inner && self.doubts.is_declared_anew(gone, site.name)?)
             {
                 continue;
@@ -134,4 +137,43 @@ impl<'g> Judge<'_, 'g> {
         let name = name.filter(|_| receiver.len() < before.len());
         Ok(name.map(|name| words(name).iter().map(|word| singular(word)).collect()))
     }
+}
+
+pub fn inherits<'g>(graph: &'g Graph, class: SymbolRef<'g>, name: &str) -> Result<bool> {
+    Ok(ancestors(graph, class)?.iter().any(|base| base.children().any(|it| it.name() == name)))
+}
+
+/// The guesses, from other files, at a member that is no longer public and has no namesake.
+pub fn of_hidden_members<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
+    let (graph, mut faults) = (differences.new, Vec::new());
+    let is_hidden = |it: SymbolRef| it.has(DeclFlags::PRIVATE | DeclFlags::PROTECTED);
+    for (old, new) in differences.changes.iter().filter_map(|it| it.old.zip(it.new)) {
+        let is_narrowed = is_hidden(new) && !is_hidden(old) && old.name() == new.name();
+        if !is_narrowed
+            || words(new.name()).len() < 2
+            || !graph.named(new.name())?.into_iter().all(is_hidden)
+        {
+            continue;
+        }
+        for edge in graph
+            .guesses_at(new)?
+            .into_iter()
+            .filter(|it| it.path != new.path() && it.name == new.name())
+        {
+            let text = differences.texts.of(edge.other.file)?.lines(edge.line, edge.line);
+            if differences.had_line(edge.other, edge.line, None)? {
+                faults.push(Fault {
+                    owner: edge.other,
+                    line: edge.line,
+                    column: text.find(edge.name).unwrap_or(0) as u32 + 1,
+                    name: edge.name.to_owned(),
+                    kind: Breakage::Access,
+                    target: Some(old),
+                    reason: "is no longer visible from here".to_owned(),
+                    verdict: Verdict::Suspected("the type of the value is not known"),
+                });
+            }
+        }
+    }
+    Ok(faults)
 }

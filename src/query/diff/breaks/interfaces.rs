@@ -1,4 +1,4 @@
-//! Types that implemented an interface without saying so, and no longer do.
+//! Types that no longer implement an interface: by their methods, or because they have stopped saying so.
 
 use std::collections::BTreeSet;
 
@@ -114,6 +114,68 @@ pub fn unmet<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
         });
     }
     Ok(faults)
+}
+
+/// A type that drops an interface is missed where code names both, or if no other is left to fill in.
+pub fn dropped<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
+    let (graph, mut faults) = (differences.new, Vec::new());
+    let pairs = differences.changes.iter().filter(|it| it.kinds.contains(&ChangeKind::Signature));
+    for (old, class) in
+        pairs.filter_map(|it| it.old.zip(it.new)).filter(|it| it.1.kind() == SymbolKind::Class)
+    {
+        let kept = ancestors(graph, class)?;
+        for former in ancestors(differences.old, old)?
+            .into_iter()
+            .filter(|it| it.kind() == SymbolKind::Interface)
+        {
+            let Some(interface) = differences.successor(former)?.filter(|it| !kept.contains(it))
+            else {
+                continue;
+            };
+            let (is_last, mut is_paired) =
+                (graph.incoming_where(interface, is_heir)?.is_empty(), false);
+            let (of_class, mut users) =
+                (graph.incoming_where(class, dispatch::is_in_code)?, Vec::new());
+            for edge in graph.incoming_where(interface, |kind| kind == EdgeKind::References)? {
+                if !edge.other.is_file() && differences.had_line(edge.other, edge.line, None)? {
+                    is_paired |=
+                        of_class.iter().any(|it| (it.path, it.line) == (edge.path, edge.line));
+                    users.push(edge.other);
+                }
+            }
+            let doubt = match () {
+                () if is_paired => "the code that names both may not join them",
+                () if is_last && users.iter().any(|it| !it.is_test_code()) => {
+                    "something unseen may stand in for it"
+                }
+                () => continue,
+            };
+            faults.push(Fault {
+                owner: class,
+                line: class.outline().line,
+                column: class.outline().column,
+                name: interface.name().to_owned(),
+                kind: Breakage::Implementation,
+                target: Some(former),
+                reason: "is no longer implemented by this type".to_owned(),
+                verdict: Verdict::Suspected(doubt),
+            });
+        }
+    }
+    Ok(faults)
+}
+
+fn is_heir(kind: EdgeKind) -> bool {
+    matches!(kind, EdgeKind::Extends | EdgeKind::Implements)
+}
+
+pub fn ancestors<'g>(graph: &'g Graph, class: SymbolRef<'g>) -> Result<BTreeSet<SymbolRef<'g>>> {
+    let (mut all, mut waiting) = (BTreeSet::new(), vec![class]);
+    while let Some(heir) = waiting.pop() {
+        let bases = graph.outgoing_where(heir, is_heir)?.into_iter().map(|edge| edge.other);
+        waiting.extend(bases.filter(|&base| all.insert(base)));
+    }
+    Ok(all)
 }
 
 /// Whether a symbol makes the type and has the interface as its own, or a line asserts as much.

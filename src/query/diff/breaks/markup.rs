@@ -1,10 +1,10 @@
-//! Attributes that a template still gives to a component which has stopped naming them.
+//! Tags that give a component what it has stopped naming, or lack what it has begun to require.
 
 use super::{Fault, Verdict};
 use crate::base::error::Result;
 use crate::extract::pascal_case;
 use crate::facts::{DeclFlags, SymbolKind};
-use crate::graph::{Edges, SymbolRef};
+use crate::graph::{Edges, File, SymbolRef};
 use crate::link::EdgeKind;
 use crate::query::answers::Breakage;
 use crate::query::diff::changes::Differences;
@@ -14,9 +14,14 @@ use crate::query::diff::texts::words;
 const COMMON: [&str; 8] = ["class", "style", "id", "key", "ref", "slot", "role", "click"];
 /// What stands before the name of an attribute that is bound, or of an event.
 const BINDERS: [char; 4] = [':', '@', '[', '('];
+/// How a prop says that it is required, where its type does not.
+const REQUIREMENTS: [&str; 4] =
+    ["required: true", "input.required", "model.required", "EditorRequired"];
+/// These give a tag attributes that it does not name.
+const SPREADS: [&str; 3] = ["v-bind=", "{...", "@attributes"];
 const MAX_TAG_LINES: u32 = 40;
 
-pub fn unknown_attributes<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
+pub fn unfit_tags<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     let (graph, mut faults) = (differences.new, Vec::new());
     let edited = differences.pairing.files.iter().filter_map(|&(old, new)| old.zip(new));
     for (old, new) in edited.filter(|(old, new)| old.blob != new.blob) {
@@ -35,6 +40,7 @@ pub fn unknown_attributes<'g>(differences: &Differences<'g>) -> Result<Vec<Fault
             continue;
         }
         let (before, after) = (differences.old.facts(old)?, graph.facts(new)?);
+        let required = newly_required(differences, new)?;
         for (component, edge) in edges {
             let (owner, text) = (edge.other, differences.texts.of(edge.other.file)?);
             let source = text.lines(edge.line, edge.line + MAX_TAG_LINES);
@@ -43,7 +49,36 @@ pub fn unknown_attributes<'g>(differences: &Differences<'g>) -> Result<Vec<Fault
             else {
                 continue;
             };
-            for (offset, name) in attributes(source, start) {
+            let (given, end) = attributes(source, start);
+            let tag = &source[start..end];
+            let is_given = |prop: &str| {
+                given.iter().any(|it| in_camel_case(it.1) == prop)
+                    || SPREADS.iter().any(|it| tag.contains(it))
+                    || tag.contains(&format!("{{{prop}}}"))
+                    || tag.contains("v-model") && ["value", "modelValue"].contains(&prop)
+                    || prop == "children"
+            };
+            let target = differences.predecessor(component)?;
+            let fault = |(line, column), name: &str, reason, doubt| Fault {
+                owner,
+                line,
+                column,
+                name: name.to_owned(),
+                kind: Breakage::Arguments,
+                target,
+                reason,
+                verdict: Verdict::Suspected(doubt),
+            };
+            if let Some(prop) = required.iter().find(|prop| !is_given(prop)) {
+                let place = (edge.line, start as u32 + 2);
+                faults.push(fault(
+                    place,
+                    edge.name,
+                    format!("now needs {prop}"),
+                    "it may be given a default",
+                ));
+            }
+            for (offset, name) in given {
                 let own = in_camel_case(name);
                 let is_lost = before.names.find(&own).is_some() && after.names.find(&own).is_none();
                 if is_lost
@@ -53,12 +88,12 @@ pub fn unknown_attributes<'g>(differences: &Differences<'g>) -> Result<Vec<Fault
                     let line = edge.line + source[..offset].matches('\n').count() as u32;
                     let column =
                         (offset - source[..offset].rfind('\n').map_or(0, |it| it + 1)) as u32 + 1;
+                    let reason = format!("is no longer declared by {}", component.name());
                     faults.push(fault(
-                        owner,
                         (line, column),
                         name,
-                        component,
-                        differences.predecessor(component)?,
+                        reason,
+                        "it may be passed on to an element",
                     ));
                 }
             }
@@ -67,29 +102,32 @@ pub fn unknown_attributes<'g>(differences: &Differences<'g>) -> Result<Vec<Fault
     Ok(faults)
 }
 
-fn fault<'g>(
-    owner: SymbolRef<'g>,
-    (line, column): (u32, u32),
-    name: &str,
-    component: SymbolRef,
-    target: Option<SymbolRef<'g>>,
-) -> Fault<'g> {
-    let reason = format!("is no longer declared by {}", component.name());
-    let verdict = Verdict::Suspected("it may be passed on to an element");
-    Fault {
-        owner,
-        line,
-        column,
-        name: name.to_owned(),
-        kind: Breakage::Arguments,
-        target,
-        reason,
-        verdict,
+/// The props of a component's file that its users could leave out before.
+fn newly_required<'g>(differences: &Differences<'g>, file: &'g File) -> Result<Vec<&'g str>> {
+    let is_required = |prop: SymbolRef<'g>| -> Result<bool> {
+        let (text, holder) = (differences.texts.of_symbol(prop)?, prop.parent());
+        let is_typed_prop = file.language.behaviour.must_import_names()
+            && (holder.is_file() || holder.name().to_lowercase().ends_with("props"));
+        Ok(is_typed_prop && !prop.has(DeclFlags::DISPENSABLE)
+            || REQUIREMENTS.iter().any(|it| text.contains(it)))
+    };
+    let mut names = Vec::new();
+    for change in &differences.changes {
+        let Some(prop) =
+            change.new.filter(|it| it.path() == file.path && it.kind() == SymbolKind::Field)
+        else {
+            continue;
+        };
+        let was_required = change.old.map_or(Ok(false), is_required)?;
+        let is_defaulted =
+            differences.texts.of(file)?.source.contains(&format!(" {} =", prop.name()));
+        names.extend((is_required(prop)? && !was_required && !is_defaulted).then_some(prop.name()));
     }
+    Ok(names)
 }
 
-/// The names in the tag that opens at `start`, each with its offset.
-fn attributes(source: &str, start: usize) -> Vec<(usize, &str)> {
+/// The names in the tag that opens at `start`, each with its offset, and where the tag ends.
+fn attributes(source: &str, start: usize) -> (Vec<(usize, &str)>, usize) {
     let (mut found, mut closers, mut previous) = (Vec::new(), Vec::new(), '<');
     let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
     for (offset, letter) in source[start..].char_indices().map(|(at, letter)| (start + at, letter))
@@ -99,7 +137,7 @@ fn attributes(source: &str, start: usize) -> Vec<(usize, &str)> {
             '{' if closers.last().is_none_or(|it| *it == '}') => closers.push('}'),
             _ if !closers.is_empty() => {}
             '"' | '\'' => closers.push(letter),
-            '>' => break,
+            '>' => return (found, offset),
             _ if letter.is_alphabetic()
                 && (previous.is_whitespace() || BINDERS.contains(&previous)) =>
             {
@@ -111,7 +149,7 @@ fn attributes(source: &str, start: usize) -> Vec<(usize, &str)> {
         }
         previous = letter;
     }
-    found
+    (found, source.len())
 }
 
 fn in_camel_case(name: &str) -> String {

@@ -5,10 +5,11 @@
 //! ([`suspects`]) are checked in both revisions, and each site is held against the one that it was
 //! ([`sites`]) and the names that are [`withdrawn`]. [`absences`], [`guesses`] and [`flaws`] judge
 //! it, [`doubts`] says what may be supplied from outside the graph, and [`guards`] whether the code
-//! allows for a failure. [`results`], [`requests`], [`interfaces`], [`strings`] and [`markup`] start
-//! from the stored edges instead.
+//! allows for a failure. [`results`], [`requests`], [`interfaces`], [`strings`], [`addresses`] and
+//! [`markup`] start from the stored edges instead.
 
 mod absences;
+mod addresses;
 mod doubts;
 mod flaws;
 mod guards;
@@ -73,7 +74,10 @@ pub fn faults<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     let doubts = &Doubts::new(differences);
     let (mut faults, mut later) = (requests::unserved(differences)?, Vec::new());
     faults.extend(interfaces::unmet(differences)?);
-    faults.extend(markup::unknown_attributes(differences)?);
+    faults.extend(interfaces::dropped(differences)?);
+    faults.extend(guesses::of_hidden_members(differences)?);
+    faults.extend(addresses::still_spelt(differences)?);
+    faults.extend(markup::unfit_tags(differences)?);
     let withdrawals = with_sources(differences, |old, new| {
         let withdrawals = Withdrawals::new(differences, old, new)?;
         let judge = Judge { differences, doubts, withdrawals: &withdrawals, old, new };

@@ -59,7 +59,8 @@ pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
                 };
                 let heir = differences.successor(joined.edge.other)?;
                 let serves = |it: &&Joined<'g>| {
-                    kept.contains(&(owner, it.edge.other)) || is_server(differences, it, heir)
+                    kept.contains(&(owner, it.edge.other))
+                        || is_server(differences, it, joined.edge.other, heir)
                 };
                 if !now.is_some_and(|all| all.iter().any(serves)) && !is_implied(owner, sent) {
                     faults.push(fault(differences, owner, sent, address, joined.edge.other)?);
@@ -70,17 +71,22 @@ pub fn unserved<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     Ok(faults)
 }
 
-/// A route that was there before, and only now gets the request, may be a catch-all or a description.
+/// A route that was there before, and only now gets the request, may be a wider one or a description.
 fn is_server<'g>(
     differences: &Differences<'g>,
     joined: &Joined<'g>,
+    lost: SymbolRef<'g>,
     heir: Option<SymbolRef<'g>>,
 ) -> bool {
+    let open_parts = |route: SymbolRef| {
+        route.name().split('/').filter(|it| it.contains(['*', ':', '{', '<', '['])).count()
+    };
     let server = joined.edge.other;
     let is_old_route =
         server.kind() == SymbolKind::Route && differences.kinds_of(server).is_empty();
     let is_particular = joined.edge.confidence != Confidence::Guess
         && !server.name().contains('*')
+        && open_parts(server) <= open_parts(lost)
         && !server.file.language.only_describes_routes();
     Some(server) == heir || !is_old_route || is_particular
 }

@@ -17,6 +17,8 @@ struct Caller {
     is_same_line: bool,
     has_same_signature: bool,
     is_same_symbol: bool,
+    /// Its own result is known to be no promise.
+    is_immediate: bool,
 }
 
 impl<'g> Judge<'_, 'g> {
@@ -57,6 +59,9 @@ impl<'g> Judge<'_, 'g> {
                             line,
                             Some((old.name(), new.name())),
                         )?,
+                        is_immediate: usage.fate == Fate::Forwarded
+                            && shape(self.new, owner)
+                                .is_some_and(|it| it.is_deferred == Some(false)),
                         is_same_symbol: differences.kinds_of(owner).is_empty(),
                         has_same_signature: !differences
                             .kinds_of(owner)
@@ -126,7 +131,12 @@ fn of_promise(
 ) -> Option<(String, Verdict)> {
     let is_as_before =
         caller.is_same_line && (usage.fate != Fate::Forwarded || caller.has_same_signature);
-    let reason = match (old.is_deferred, new.is_deferred, usage.wanted) {
+    let is_bound = usage.wanted == Wanted::Either && caller.is_immediate;
+    let reason = match (
+        old.is_deferred,
+        new.is_deferred,
+        if is_bound { Wanted::Value } else { usage.wanted },
+    ) {
         (Some(false) | None, Some(true), Wanted::Value) => {
             "is asynchronous now, and its result is used as before"
         }
@@ -140,7 +150,7 @@ fn of_promise(
 
 fn of_count((old, new): (Shape, Shape), fate: Fate, caller: Caller) -> Option<(String, Verdict)> {
     let len = |count| match count {
-        Count::List(len) | Count::Tuple { len, .. } => Some(len),
+        Count::List(len) | Count::Components(len) | Count::Tuple { len, .. } => Some(len),
         Count::Plain | Count::Unknown => None,
     };
     let count = len(new.count).filter(|&count| Some(count) != len(old.count))?;
@@ -150,6 +160,8 @@ fn of_count((old, new): (Shape, Shape), fate: Fate, caller: Caller) -> Option<(S
         {
             (taken, Verdict::Suspected("that is inferred"))
         }
+        // An extension may add a component.
+        (Count::Components(_), Fate::Taken(taken)) => (taken.max(count), Verdict::Suspected("")),
         (_, Fate::Taken(taken)) => (taken, Verdict::Broken),
         (Count::List(_), Fate::Used) => (1, Verdict::Broken),
         (Count::List(_), Fate::Returned) if caller.is_same_symbol => {

@@ -1,15 +1,18 @@
 //! Strings that name a withdrawn member of a class, as the options of a form, a serialiser or a
 //! query do.
 
+use super::guesses::inherits;
 use super::{Fault, Judge, Verdict};
 use crate::base::error::Result;
+use crate::base::words::words;
 use crate::facts::SymbolKind;
 use crate::graph::{Edges, SymbolRef};
 use crate::link::{Link, Outcome};
 use crate::query::answers::Breakage;
 
 impl<'g> Judge<'_, 'g> {
-    /// One counts on a line that names the class, or in the body of a class that does.
+    /// One counts on a line that names the class, or in the body of a class that does. If nothing
+    /// else has so particular a name, it counts in all of a function that does.
     pub(super) fn named_in_strings(&self) -> Result<Vec<Fault<'g>>> {
         let (differences, graph, mut faults) = (self.differences, self.differences.new, Vec::new());
         for (name, gone) in self.withdrawals.all().filter(|it| !it.1.is_inner) {
@@ -21,9 +24,14 @@ impl<'g> Judge<'_, 'g> {
             };
             let has_it = |it: SymbolRef| it.children().any(|member| member.name() == name);
             let is_moved = differences.successor(gone.symbol)?.is_some_and(|it| it.name() == name);
-            if has_it(class) || is_moved || self.doubts.was_override(gone)? {
+            if has_it(class)
+                || inherits(graph, class, name)?
+                || is_moved
+                || self.doubts.was_override(gone)?
+            {
                 continue;
             }
+            let is_unique = words(name).len() > 1 && graph.named(name)?.is_empty();
             for edge in graph.incoming(class)? {
                 let (user, file) = (edge.other, edge.other.file);
                 let outermost = user.enclosing().filter(|it| it.kind() == SymbolKind::Class).last();
@@ -34,6 +42,9 @@ impl<'g> Judge<'_, 'g> {
                     link.outcome == Outcome::Text
                         && links.names.get(link.name) == name
                         && (link.line == edge.line
+                            || is_unique
+                                && user.kind().is_callable()
+                                && user.outline().lines().contains(&link.line)
                             || link.is_eager
                                 && options
                                     .is_some_and(|it| it.outline().lines().contains(&link.line)))
