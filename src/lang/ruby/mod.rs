@@ -90,7 +90,7 @@ static SEMANTICS: Semantics = Semantics {
     },
     types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
     frameworks: rails::FRAMEWORKS,
-    checks: Checks { privacy: Privacy::Receiver, ..Checks::DEFAULT },
+    checks: Checks { privacy: Privacy::Receiver, gathers_keywords: true, ..Checks::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -199,6 +199,7 @@ fn of_functions<'a>(found: Found<'a>, arguments: Arguments<'a>) -> Option<Flaw<'
             || callee.has(DeclFlags::RETYPED | DeclFlags::FIXTURE)
             || !(callee.kind() == DeclKind::Function || callee.kind().is_class())
             || takes(callee, own(callee))
+            || takes_gathered(callee, own(callee))
     };
     if found.decls.iter().copied().any(may_take) {
         return None;
@@ -218,6 +219,17 @@ fn of_functions<'a>(found: Found<'a>, arguments: Arguments<'a>) -> Option<Flaw<'
         cause: Place::of(*callee),
         subject,
     })
+}
+
+fn takes_gathered(callee: DeclRef, arguments: Arguments) -> bool {
+    let (parameters, keywords) = (&callee.decl().parameters, keywords_of(arguments).count());
+    let with = |flags| parameters.iter().filter(|it| it.flags.intersects(flags)).count();
+    let count = arguments.exprs.len() - keywords + 1;
+    callee.file.semantics.checks.gathers_keywords
+        && keywords > 0
+        && with(ParameterFlags::KEYWORD_ONLY | ParameterFlags::KEYWORD_REST) == 0
+        && count + with(ParameterFlags::OPTIONAL | ParameterFlags::REST) >= parameters.len()
+        && (count <= parameters.len() || with(ParameterFlags::REST) > 0)
 }
 
 fn first_fault<'a>(callee: DeclRef<'a>, arguments: Arguments<'a>) -> (FlawKind, &'a str) {

@@ -5,6 +5,8 @@ pub struct Checks {
     pub duties: Duties,
     pub decorators: Decorators,
     pub results: Results,
+    /// Whether a function that takes no keywords gets them as one last argument.
+    pub gathers_keywords: bool,
     /// The types whose value comes later.
     pub promises: &'static [&'static str],
     /// Those that hold a value unless something has failed.
@@ -21,6 +23,7 @@ impl Checks {
         duties: Duties::Unchecked,
         decorators: Decorators::MayDeclare,
         results: Results::One,
+        gathers_keywords: false,
         promises: &[],
         fallible: &[],
         partial_types: &[],

@@ -142,6 +142,17 @@ impl<'g> Judge<'_, 'g> {
             (UseRole::Module | UseRole::ImportedName, _) => {
                 ("can no longer be imported from there", Verdict::Broken)
             }
+            // A build can open a namespace, or include a header, in every file.
+            (UseRole::Name, Some(target))
+                if pair.owner.file.language.imports_by_full_name()
+                    && !behaviour.binds_members_late()
+                    && self.is_untouched(target)? =>
+            {
+                (
+                    "can no longer be reached from here",
+                    Verdict::Suspected("the build may provide it"),
+                )
+            }
             (UseRole::Name | UseRole::ModuleMember | UseRole::Text, _) => {
                 ("can no longer be reached from here", Verdict::Broken)
             }
@@ -162,6 +173,10 @@ impl<'g> Judge<'_, 'g> {
             }
         }
         Ok(Some(pair.fault(kind_of(pair), target, reason.to_owned(), verdict)))
+    }
+
+    fn is_untouched(&self, old: SymbolRef<'g>) -> Result<bool> {
+        Ok(self.differences.successor(old)?.is_some_and(|new| new.file.blob == old.file.blob))
     }
 
     fn is_sound_anyway(

@@ -81,10 +81,7 @@ pub fn unfit_tags<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
             for (offset, name) in given {
                 let own = in_camel_case(name);
                 let is_lost = before.names.find(&own).is_some() && after.names.find(&own).is_none();
-                if is_lost
-                    && !COMMON.contains(&name)
-                    && !words(&differences.texts.of(new)?.source).any(|it| it == own)
-                {
+                if is_lost && !COMMON.contains(&name) && !is_in_code(differences, new, &own)? {
                     let line = edge.line + source[..offset].matches('\n').count() as u32;
                     let column =
                         (offset - source[..offset].rfind('\n').map_or(0, |it| it + 1)) as u32 + 1;
@@ -100,6 +97,12 @@ pub fn unfit_tags<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
         }
     }
     Ok(faults)
+}
+
+fn is_in_code(differences: &Differences, file: &File, name: &str) -> Result<bool> {
+    let lines = differences.texts.of(file)?.source.lines();
+    let code = lines.filter(|line| !line.trim_start().starts_with(['/', '*']));
+    Ok(code.flat_map(words).any(|word| word == name))
 }
 
 /// The props of a component's file that its users could leave out before.

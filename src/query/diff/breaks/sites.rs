@@ -146,7 +146,8 @@ impl<'g> Judge<'_, 'g> {
         let counts = |(rank, old): &((bool, bool, bool), &Use)| {
             rank.0 || (rank.2 && old.state != State::Found) || (rank.1 && rank.2)
         };
-        let best = all.map(|old| (rank(old), old)).filter(counts).max_by_key(|(rank, _)| *rank);
+        let ranked = all.map(|old| (rank(old), old)).filter(counts);
+        let best = ranked.max_by_key(|(rank, old)| (*rank, !old.flaws.is_empty()));
         Ok(best.map_or((None, false), |(rank, old)| (Some(old), rank.1)))
     }
 

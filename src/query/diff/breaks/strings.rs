@@ -5,7 +5,7 @@ use super::guesses::inherits;
 use super::{Fault, Judge, Verdict};
 use crate::base::error::Result;
 use crate::base::words::words;
-use crate::facts::SymbolKind;
+use crate::facts::{DeclFlags, SymbolKind};
 use crate::graph::{Edges, SymbolRef};
 use crate::link::{Link, Outcome};
 use crate::query::answers::Breakage;
@@ -24,7 +24,8 @@ impl<'g> Judge<'_, 'g> {
             };
             let has_it = |it: SymbolRef| it.children().any(|member| member.name() == name);
             let is_moved = differences.successor(gone.symbol)?.is_some_and(|it| it.name() == name);
-            if has_it(class)
+            if gone.symbol.has(DeclFlags::STATIC)
+                || has_it(class)
                 || inherits(graph, class, name)?
                 || is_moved
                 || self.doubts.was_override(gone)?
