@@ -8,6 +8,7 @@
 
 ; Types
 
+(record_declaration "struct" name: (_) @name (parameter_list)? @parameters body: (_)? @body) @define.struct
 [
   (class_declaration name: (_) @name (parameter_list)? @parameters body: (_)? @body)
   (record_declaration name: (_) @name (parameter_list)? @parameters body: (_)? @body)

@@ -125,7 +125,7 @@
 [(initializer_list_entry "super" @object (identifier) @name (arguments) @arguments) (redirection "this" @object (identifier) @name (arguments) @arguments)]
   @call
 ([(initializer_list_entry "super" @name (arguments) @arguments) (redirection "this" @name (arguments) @arguments)] @call (#set! chained))
-(named_argument (label (identifier) @name) (_) @item) @keyword
+(named_argument (label (identifier) @name) . [(_) "this"] @item) @keyword
 
 [
   (function_body "=>" (_) @item)

@@ -7,6 +7,7 @@ use super::{Fault, Judge, Verdict};
 use crate::base::error::Result;
 use crate::facts::DeclFlags;
 use crate::graph::SymbolRef;
+use crate::link::EdgeKind;
 use crate::link::checks::{State, Supplier, UseRole};
 use crate::query::answers::{Breakage, ChangeKind};
 
@@ -38,6 +39,11 @@ impl<'g> Judge<'_, 'g> {
             return Ok(None);
         }
         let is_member = gone.holder_name().is_some();
+        // A namespace is no symbol, and may take the place of a type.
+        let is_type = gone.symbol.kind().is_type() && !gone.is_inner;
+        if is_type && self.doubts.has_become_a_namespace(gone)? {
+            return Ok(None);
+        }
         let is_late = gone.symbol.file.language.behaviour.binds_members_late();
         let holder = self.differences.successor(gone.holder())?;
         let is_redecorated =
@@ -148,6 +154,13 @@ impl<'g> Judge<'_, 'g> {
                     && !behaviour.binds_members_late()
                     && self.is_untouched(target)? =>
             {
+                // What comes through another header may still be declared ahead there.
+                let (graph, file) = (self.differences.new, pair.owner.file);
+                if pair.old_file.is_some_and(|it| it.blob == file.blob)
+                    && graph.links(file)?.links.edges.iter().any(|it| it.kind == EdgeKind::Imports)
+                {
+                    return Ok(None);
+                }
                 (
                     "can no longer be reached from here",
                     Verdict::Suspected("the build may provide it"),
@@ -155,6 +168,19 @@ impl<'g> Judge<'_, 'g> {
             }
             (UseRole::Name | UseRole::ModuleMember | UseRole::Text, _) => {
                 ("can no longer be reached from here", Verdict::Broken)
+            }
+            (UseRole::SuperMember, _)
+                if let Some(class) = pair.owner.enclosing().find(|it| it.kind().is_type())
+                    && self.has_new_header(class) =>
+            {
+                // A generated part may name the base.
+                if class.has(DeclFlags::PARTIAL) {
+                    return Ok(None);
+                }
+                (
+                    "is not in the bases that its type has now",
+                    Verdict::Suspected(doubt_of(Supplier::Base)),
+                )
             }
             // An edit can change a receiver's type in a way that only the compiler follows.
             _ if !pair.is_same_owner => return Ok(None),
@@ -193,6 +219,8 @@ impl<'g> Judge<'_, 'g> {
                 None => false,
             };
         Ok(was_ambient
+            || (!is_member && doubts.was_fallback(target)?)
+            || (is_member && doubts.is_still_assigned(target)?)
             || (is_member && doubts.is_assigned(pair.owner, site.name)?)
             || (is_member && doubts.may_have_foreign_trait(target, pair.old_file, file)?)
             || !doubts.is_lost(target, is_member && gone.is_none_or(|it| !it.is_inner))?)

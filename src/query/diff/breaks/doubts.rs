@@ -97,10 +97,30 @@ impl<'c, 'g> Doubts<'c, 'g> {
         Ok(!foreign_imports(self.differences.new, new)?.is_subset(&before.unwrap_or_default()))
     }
 
+    /// Whether a macro was defined only in case the platform lacks it.
+    pub fn was_fallback(&self, target: SymbolRef) -> Result<bool> {
+        if !target.file.language.imports_by_full_name() || !target.parent().is_file() {
+            return Ok(false);
+        }
+        let lines = self.differences.texts.of(target.file)?.source.lines();
+        let mut conditions = lines.filter(|line| line.trim_start().starts_with('#')).map(words);
+        Ok(conditions.any(|mut words| {
+            words.next().is_some_and(|it| it.starts_with("if"))
+                && words.any(|it| it == target.name())
+        }))
+    }
+
     /// Whether the symbol assigns to a member of that name, in a language where that creates it.
     pub fn is_assigned(&self, owner: SymbolRef, name: &str) -> Result<bool> {
         Ok(owner.file.language.behaviour.binds_members_late()
             && assigns_member(self.differences.texts.of_symbol(owner)?, name))
+    }
+
+    /// The same for a type whose member only an assignment had declared.
+    pub fn is_still_assigned(&self, member: SymbolRef<'g>) -> Result<bool> {
+        let holder = self.differences.successor(member.parent())?;
+        let holder = holder.filter(|it| member.has(DeclFlags::ASSIGNED) && !it.is_file());
+        holder.map_or(Ok(false), |it| self.is_assigned(it, member.name()))
     }
 
     /// Whether a method only stood in for one of a base that the graph lacks.
@@ -139,7 +159,16 @@ impl<'c, 'g> Doubts<'c, 'g> {
         self.is_newly_written(home.file, name, heir)
     }
 
-    /// The same for a key that a type has gained.
+    pub fn has_become_a_namespace(&self, gone: Withdrawn<'g>) -> Result<bool> {
+        let Some(home) = self.differences.successor(gone.symbol.file.root())? else {
+            return Ok(false);
+        };
+        let facts = self.differences.new.facts(home.file)?;
+        let mut modules = facts.decls.iter().filter(|it| it.kind.is_module());
+        Ok(modules.any(|it| facts.name(it.name) == gone.symbol.name()))
+    }
+
+    /// Like [`Self::is_declared_anew`], for a key that a type has gained.
     pub fn is_given_outside(&self, key: Withdrawn<'g>, name: &str) -> Result<bool> {
         self.is_newly_written(key.symbol.file, name, Some(key.symbol))
     }
@@ -259,6 +288,12 @@ impl<'c, 'g> Doubts<'c, 'g> {
         };
         if self.other_changes()?.iter().any(is_port) {
             return Ok(true);
+        }
+        for recipe in self.other_changes()?.iter().filter(|it| it.ends_with("CMakeLists.txt")) {
+            let text = self.read(recipe)?.unwrap_or_default();
+            if String::from_utf8_lossy(&text).contains(&format!("BINARY_DIR}}/{path}")) {
+                return Ok(true);
+            }
         }
         let mut rules = IgnoreRules::default();
         for folder in paths::ancestors(path).collect::<Vec<_>>().into_iter().rev() {

@@ -93,6 +93,10 @@ pub fn faults<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
             Judge { differences, doubts, withdrawals: &withdrawals, old, new }.files(batch)
         })?);
     }
+    for fault in faults.iter_mut().filter(|it| it.verdict == Verdict::Broken) {
+        fault.verdict =
+            doubt_of_file(differences, fault)?.map_or(Verdict::Broken, Verdict::Suspected);
+    }
     // A framework may have a site of its own where the code has one too.
     faults.sort_by_key(|fault| (fault.kind == Breakage::Route, fault.verdict));
     let (mut places, mut lines) = (FxHashSet::default(), FxHashSet::default());
@@ -102,6 +106,16 @@ pub fn faults<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> {
     });
     faults.sort_by_key(Fault::place);
     without_uses_of_left_out(differences.new, faults)
+}
+
+fn doubt_of_file(differences: &Differences, fault: &Fault) -> Result<Option<&'static str>> {
+    let file = fault.owner.file;
+    let is_misread = file.outline.syntax_error.is_some_and(|line| line <= fault.line);
+    Ok(match () {
+        () if differences.is_generated(file)? => Some("a build may generate this file again"),
+        () if is_misread => Some("this file is parsed only in part"),
+        () => None,
+    })
 }
 
 fn with_sources<T>(
