@@ -74,7 +74,7 @@
 ((optional_formal_parameters "{") @section (#set! optional) (#set! keyword_only))
 ((optional_formal_parameters) @section (#set! optional))
 ((formal_parameter (field_formal_parameter name: (_) @pattern)) @parameter (#set! of_this))
-(formal_parameter (super_formal_parameter name: (_) @pattern)) @parameter
+((formal_parameter (super_formal_parameter name: (_) @pattern)) @parameter (#set! for_base))
 (formal_parameter (type)? @type (identifier) @pattern (formal_parameter_list)? @_signature) @parameter
 
 ; Variables and patterns

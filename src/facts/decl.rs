@@ -235,5 +235,7 @@ bitflags::bitflags! {
         const REST = 1 << 1;
         const KEYWORD_REST = 1 << 2;
         const KEYWORD_ONLY = 1 << 3;
+        /// A constructor hands it on to that of its base, unwritten.
+        const FOR_BASE = 1 << 4;
     }
 }

@@ -63,6 +63,13 @@ impl<'a> Lowering<'a> {
         });
         self.declaration_scope(|this| this.lower_rest(found, Want::VALUE));
         let value = self.lower_part(found, Part::Value, Want::expecting(written));
+        // An interface gives its property a default by giving it a getter.
+        let around = self.current().parent;
+        if found.all(Part::Value).next().is_some()
+            && self.decls[around.index()].kind == DeclKind::Interface
+        {
+            self.current().flags |= DeclFlags::DISPENSABLE;
+        }
         if !written.is_present() && self.current().kind == DeclKind::Variable {
             self.current().value = self.current().value.or(value);
         }

@@ -10,25 +10,32 @@ use crate::link::types::Found;
 use crate::link::types::calls::Arguments;
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     pub(in crate::link) fn is_misfit(&mut self, site: &Site) -> bool {
         site.role == SiteRole::Call
             && match self.callee(site) {
                 (_, Lookup::Found(found), Some(arguments)) => self
-                    .linker
-                    .misfit(found, arguments)
+                    .misfit(site, found, arguments)
                     .is_some_and(|flaw| flaw.certainty == Certainty::Certain),
                 _ => false,
             }
     }
-}
 
-impl<'a> Linker<'a> {
     pub(super) fn misfit(
         &mut self,
+        site: &Site,
         found: Found<'a>,
         arguments: Arguments<'a>,
     ) -> Option<Flaw<'a>> {
+        let mut own = self.file.facts.decl(site.owner).parameters.iter();
+        let hands_on = own.any(|it| it.flags.contains(ParameterFlags::FOR_BASE));
+        let flaw = self.linker.misfit(found, arguments);
+        flaw.filter(|it| !hands_on || it.kind == FlawKind::ExtraArgument)
+    }
+}
+
+impl<'a> Linker<'a> {
+    fn misfit(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> Option<Flaw<'a>> {
         let first = found.decls[0];
         let certainty = certainty(self.file)?.min(certainty(first.file)?);
         if first.file.is_prelude() || has_spread(arguments) {
@@ -244,7 +251,7 @@ fn first_fault<'a>(callee: DeclRef<'a>, arguments: Arguments<'a>) -> (FlawKind, 
         }
     }
     let mut lacking = callee.decl().parameters.iter().filter(|parameter| {
-        (parameter.flags - ParameterFlags::KEYWORD_ONLY).is_empty()
+        (parameter.flags - ParameterFlags::KEYWORD_ONLY - ParameterFlags::FOR_BASE).is_empty()
             && !given.contains(&std::ptr::from_ref(parameter))
     });
     (FlawKind::LacksArgument, lacking.next().map_or("", |it| callee.file.facts.name(it.name)))

@@ -208,7 +208,7 @@ impl<'a> Checker<'a> {
                 if let (Lookup::Found(callee), Some(arguments)) = (lookup, arguments)
                     && found.role != UseRole::Whole
                 {
-                    found.flaws.extend(self.writer.linker.misfit(callee, arguments));
+                    found.flaws.extend(self.writer.misfit(site, callee, arguments));
                 }
             }
             _ => {

@@ -1,13 +1,13 @@
 //! Judges a site whose name is not where it is looked for.
 
-use super::doubts::{Supply, stem};
+use super::doubts::stem;
+use super::run_time::Supply;
 use super::sites::Pair;
 use super::withdrawn::Withdrawn;
 use super::{Fault, Judge, Verdict};
 use crate::base::error::Result;
 use crate::facts::DeclFlags;
 use crate::graph::SymbolRef;
-use crate::link::EdgeKind;
 use crate::link::checks::{State, Supplier, UseRole};
 use crate::query::answers::{Breakage, ChangeKind};
 
@@ -26,6 +26,9 @@ impl<'g> Judge<'_, 'g> {
             gone => gone,
         };
         let Some(gone) = gone else { return Ok(None) };
+        if self.doubts.has_become_a_namespace(gone)? {
+            return Ok(None);
+        }
         let verdict = match pair.new.state {
             State::Open(supplier) => self.if_open(pair, gone, supplier)?,
             _ => self.if_missing(pair, gone)?,
@@ -34,20 +37,24 @@ impl<'g> Judge<'_, 'g> {
         Ok(verdict.map(|verdict| pair.fault(kind_of(pair), Some(gone.symbol), reason, verdict)))
     }
 
-    fn if_missing(&self, pair: Pair<'_, '_, 'g>, gone: Withdrawn<'g>) -> Result<Option<Verdict>> {
+    pub(super) fn if_missing(
+        &self,
+        pair: Pair<'_, '_, 'g>,
+        gone: Withdrawn<'g>,
+    ) -> Result<Option<Verdict>> {
         if self.is_sound_anyway(pair, gone.symbol, Some(gone))? {
             return Ok(None);
         }
         let is_member = gone.holder_name().is_some();
-        // A namespace is no symbol, and may take the place of a type.
-        let is_type = gone.symbol.kind().is_type() && !gone.is_inner;
-        if is_type && self.doubts.has_become_a_namespace(gone)? {
-            return Ok(None);
-        }
         let is_late = gone.symbol.file.language.behaviour.binds_members_late();
         let holder = self.differences.successor(gone.holder())?;
         let is_redecorated =
             holder.is_some_and(|it| it.kind().is_type() && self.has_new_header(it));
+        let is_moved = pair.new.role != UseRole::Module
+            && self
+                .differences
+                .successor(gone.symbol)?
+                .is_some_and(|it| it.name() == pair.new.name);
         let is_aliased = is_late
             && is_member
             && !gone.is_inner
@@ -65,6 +72,9 @@ impl<'g> Judge<'_, 'g> {
             }
             Supply::None if is_member && is_late && gone.is_inner && !pair.new.is_checked => {
                 Some(Verdict::Suspected("the object may get it elsewhere"))
+            }
+            Supply::None if is_moved && self.includes_headers(pair.owner.file)? => {
+                Some(Verdict::Suspected("the build may provide it"))
             }
             Supply::None => Some(Verdict::Broken),
         })
@@ -112,100 +122,7 @@ impl<'g> Judge<'_, 'g> {
         Ok((!is_supplied).then_some(Verdict::Suspected(doubt)))
     }
 
-    /// What the site meant is still there, or was never the repository's.
-    fn out_of_reach(&self, pair: Pair<'_, '_, 'g>) -> Result<Option<Fault<'g>>> {
-        let target = self.first_target(pair)?;
-        if pair.new.state != State::Missing {
-            return Ok(None);
-        }
-        let is_own_import = |it: &Withdrawn| {
-            it.is_inner && pair.old_file.is_some_and(|file| it.symbol == file.root())
-        };
-        let was_imported = self.withdrawals.named(pair.new.name).iter().any(is_own_import);
-        let behaviour = pair.owner.file.language.behaviour;
-        let (reason, verdict) = match (pair.new.role, target) {
-            (UseRole::Name, _) if was_imported => {
-                let is_certain = behaviour.has_no_ambient_names()
-                    && (target.is_some()
-                        || !self.doubts.has_new_imports(pair.old_file, pair.owner.file)?);
-                let doubt = Verdict::Suspected("the build may provide it");
-                if !is_certain && self.doubts.may_have_new_dependencies()? {
-                    return Ok(None);
-                }
-                ("is no longer imported", if is_certain { Verdict::Broken } else { doubt })
-            }
-            (UseRole::ImportedName | UseRole::ModuleMember, None) => {
-                let Some(gone) = self.namesake(pair)?.filter(|it| it.is_inner) else {
-                    return Ok(None);
-                };
-                let reason = gone.fate(self.differences)?;
-                let verdict = self.if_missing(pair, gone)?;
-                return Ok(
-                    verdict.map(|it| pair.fault(kind_of(pair), Some(gone.symbol), reason, it))
-                );
-            }
-            (_, None) => return Ok(None),
-            (UseRole::Module | UseRole::ImportedName, _) => {
-                ("can no longer be imported from there", Verdict::Broken)
-            }
-            // A build can open a namespace, or include a header, in every file.
-            (UseRole::Name, Some(target))
-                if pair.owner.file.language.imports_by_full_name()
-                    && !behaviour.binds_members_late()
-                    && self.is_untouched(target)? =>
-            {
-                // What comes through another header may still be declared ahead there.
-                let (graph, file) = (self.differences.new, pair.owner.file);
-                if pair.old_file.is_some_and(|it| it.blob == file.blob)
-                    && graph.links(file)?.links.edges.iter().any(|it| it.kind == EdgeKind::Imports)
-                {
-                    return Ok(None);
-                }
-                (
-                    "can no longer be reached from here",
-                    Verdict::Suspected("the build may provide it"),
-                )
-            }
-            (UseRole::Name | UseRole::ModuleMember | UseRole::Text, _) => {
-                ("can no longer be reached from here", Verdict::Broken)
-            }
-            (UseRole::SuperMember, _)
-                if let Some(class) = pair.owner.enclosing().find(|it| it.kind().is_type())
-                    && self.has_new_header(class) =>
-            {
-                // A generated part may name the base.
-                if class.has(DeclFlags::PARTIAL) {
-                    return Ok(None);
-                }
-                (
-                    "is not in the bases that its type has now",
-                    Verdict::Suspected(doubt_of(Supplier::Base)),
-                )
-            }
-            // An edit can change a receiver's type in a way that only the compiler follows.
-            _ if !pair.is_same_owner => return Ok(None),
-            _ if behaviour.binds_members_late() => (
-                "is not in the type that the value has now",
-                Verdict::Suspected("that type is inferred"),
-            ),
-            _ => ("is not in the type that the value has now", Verdict::Broken),
-        };
-        if let Some(symbol) = target {
-            let home = Withdrawn { symbol, is_inner: false };
-            let is_made = !was_imported
-                && self.doubts.supply_at_run_time(home, pair.new.name)? == Supply::Likely;
-            if is_made || self.is_sound_anyway(pair, symbol, None)? {
-                return Ok(None);
-            }
-        }
-        Ok(Some(pair.fault(kind_of(pair), target, reason.to_owned(), verdict)))
-    }
-
-    fn is_untouched(&self, old: SymbolRef<'g>) -> Result<bool> {
-        Ok(self.differences.successor(old)?.is_some_and(|new| new.file.blob == old.file.blob))
-    }
-
-    fn is_sound_anyway(
+    pub(super) fn is_sound_anyway(
         &self,
         pair: Pair<'_, '_, 'g>,
         target: SymbolRef<'g>,
@@ -227,7 +144,7 @@ impl<'g> Judge<'_, 'g> {
     }
 
     /// What the change took away under the name that a new site uses.
-    fn namesake(&self, pair: Pair<'_, '_, 'g>) -> Result<Option<Withdrawn<'g>>> {
+    pub(super) fn namesake(&self, pair: Pair<'_, '_, 'g>) -> Result<Option<Withdrawn<'g>>> {
         let (site, language) = (pair.new, pair.owner.file.language);
         if site.role == UseRole::Module {
             return Ok(self.withdrawn_module(site.name));
@@ -350,7 +267,7 @@ impl<'g> Judge<'_, 'g> {
     }
 }
 
-fn kind_of(pair: Pair) -> Breakage {
+pub(super) fn kind_of(pair: Pair) -> Breakage {
     match pair.new.role {
         UseRole::Module | UseRole::ImportedName => Breakage::Import,
         UseRole::Handler => Breakage::Route,
@@ -358,7 +275,7 @@ fn kind_of(pair: Pair) -> Breakage {
     }
 }
 
-fn doubt_of(supplier: Supplier) -> &'static str {
+pub(super) fn doubt_of(supplier: Supplier) -> &'static str {
     match supplier {
         Supplier::Base => "a base from a dependency may have it",
         Supplier::Decorator => "a decorator may add it",

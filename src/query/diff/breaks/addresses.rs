@@ -2,6 +2,7 @@
 
 use super::{Fault, Verdict};
 use crate::base::error::Result;
+use crate::base::role::Role;
 use crate::facts::SymbolKind;
 use crate::graph::{File, SymbolRef};
 use crate::link::{Key, Outcome};
@@ -21,8 +22,8 @@ pub fn still_spelt<'g>(differences: &Differences<'g>) -> Result<Vec<Fault<'g>>> 
     let mut gone = Vec::new();
     for route in routes(|change| change.old) {
         let path = path_of(route);
-        // A short one may be any path.
-        let is_particular = path.trim_matches('/').contains('/');
+        // A short one may be any path, and examples repeat each other's.
+        let is_particular = path.trim_matches('/').contains('/') && route.role() == Role::Product;
         let beside = graph.file(route.path())?.into_iter().flat_map(File::symbols).filter(is_route);
         let mut served = routes(|change| change.new).chain(beside);
         gone.extend((is_particular && !served.any(|it| path_of(it) == path)).then_some(route));

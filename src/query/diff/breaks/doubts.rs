@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Site, SiteRole, SymbolKind};
 use crate::git::{BlobId, IGNORE_FILE, IgnoreRules};
-use crate::graph::{Edges, File, Graph, SymbolRef};
+use crate::graph::{File, Graph, SymbolRef};
 use crate::lang::testing::ECOSYSTEMS;
 use crate::link::EdgeKind;
 use crate::query::diff::changes::Differences;
@@ -20,16 +20,8 @@ const SUBMODULES_FILE: &str = ".gitmodules";
 const INERT_EXTENSIONS: [&str; 12] =
     ["md", "mdx", "rst", "adoc", "png", "jpg", "gif", "svg", "snap", "css", "scss", "html"];
 
-/// Whether code that runs makes a name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Supply {
-    None,
-    Possible,
-    Likely,
-}
-
 pub struct Doubts<'c, 'g> {
-    differences: &'c Differences<'g>,
+    pub(super) differences: &'c Differences<'g>,
     other_changes: OnceLock<Vec<String>>,
 }
 
@@ -110,19 +102,6 @@ impl<'c, 'g> Doubts<'c, 'g> {
         }))
     }
 
-    /// Whether the symbol assigns to a member of that name, in a language where that creates it.
-    pub fn is_assigned(&self, owner: SymbolRef, name: &str) -> Result<bool> {
-        Ok(owner.file.language.behaviour.binds_members_late()
-            && assigns_member(self.differences.texts.of_symbol(owner)?, name))
-    }
-
-    /// The same for a type whose member only an assignment had declared.
-    pub fn is_still_assigned(&self, member: SymbolRef<'g>) -> Result<bool> {
-        let holder = self.differences.successor(member.parent())?;
-        let holder = holder.filter(|it| member.has(DeclFlags::ASSIGNED) && !it.is_file());
-        holder.map_or(Ok(false), |it| self.is_assigned(it, member.name()))
-    }
-
     /// Whether a method only stood in for one of a base that the graph lacks.
     pub fn was_override(&self, gone: Withdrawn<'g>) -> Result<bool> {
         let text = self.differences.texts.of_symbol(gone.symbol)?;
@@ -159,13 +138,16 @@ impl<'c, 'g> Doubts<'c, 'g> {
         self.is_newly_written(home.file, name, heir)
     }
 
+    /// A namespace is no symbol, and may take the place of a type.
     pub fn has_become_a_namespace(&self, gone: Withdrawn<'g>) -> Result<bool> {
-        let Some(home) = self.differences.successor(gone.symbol.file.root())? else {
+        let is_type = gone.symbol.kind().is_type() && !gone.is_inner;
+        let Some(home) = self.differences.successor(gone.symbol.file.root())?.filter(|_| is_type)
+        else {
             return Ok(false);
         };
         let facts = self.differences.new.facts(home.file)?;
         let mut modules = facts.decls.iter().filter(|it| it.kind.is_module());
-        Ok(modules.any(|it| facts.name(it.name) == gone.symbol.name()))
+        Ok(modules.any(|it| words(facts.name(it.name)).last() == Some(gone.symbol.name())))
     }
 
     /// Like [`Self::is_declared_anew`], for a key that a type has gained.
@@ -222,48 +204,6 @@ impl<'c, 'g> Doubts<'c, 'g> {
         Ok(false)
     }
 
-    /// Without a compiler, new code can give a class or a module any name.
-    pub fn supply_at_run_time(&self, gone: Withdrawn<'g>, name: &str) -> Result<Supply> {
-        let Differences { pairing, texts, .. } = self.differences;
-        let Some(holder) = self.differences.successor(gone.holder())? else {
-            return Ok(Supply::None);
-        };
-        let behaviour = holder.file.language.behaviour;
-        if !behaviour.binds_members_late() {
-            return Ok(Supply::None);
-        }
-        let edited = pairing
-            .files
-            .iter()
-            .filter_map(|&(old, new)| new.filter(|new| old.is_none_or(|old| old.blob != new.blob)));
-        let declares = |file: &File| file.symbols().any(|it| it.name() == name);
-        let (mut is_defined, mut is_spelt) = (false, false);
-        for file in edited.filter(|file| file.language.links_with(holder.file.language)) {
-            let (is_home, is_heir) = (file.path == holder.path(), declares(file));
-            is_spelt |= is_heir;
-            for (number, line) in (1..).zip(texts.of(file)?.source.lines()) {
-                let has = |wanted: &dyn Fn(&str) -> bool| words(line).any(wanted);
-                let is_near = is_home || is_heir || has(&|word| word == holder.name());
-                let defines = is_near && has(&|word| behaviour.definers.contains(&word));
-                let assigns =
-                    is_home && gone.symbol.has(DeclFlags::ASSIGNED) && assigns_member(line, name);
-                let quotes = is_home
-                    && ['"', '\''].iter().any(|it| line.contains(&format!("{it}{name}{it}")));
-                if (defines || assigns || quotes)
-                    && !self.differences.had_line(file.root(), number, None)?
-                {
-                    is_defined |= defines || assigns;
-                    is_spelt |= has(&|word| word == name);
-                }
-            }
-        }
-        Ok(match (is_defined, is_spelt) {
-            (true, true) => Supply::Likely,
-            (true, false) => Supply::Possible,
-            (false, _) => Supply::None,
-        })
-    }
-
     /// Whether the file has the name as a string or as the key of a literal, so that data may have it.
     pub fn is_key_elsewhere(&self, file: &File, name: &str) -> Result<bool> {
         let facts = self.differences.new.facts(file)?;
@@ -304,25 +244,6 @@ impl<'c, 'g> Doubts<'c, 'g> {
         Ok(rules.ignores(path))
     }
 
-    /// Without a compiler, a base class can call what only its subclasses declare.
-    fn is_left_to_subclasses(&self, member: SymbolRef<'g>) -> Result<bool> {
-        let is_dynamic =
-            member.file.language.behaviour.binds_members_late() && member.parent().kind().is_type();
-        let owner = self.differences.successor(member.parent())?.filter(|_| is_dynamic);
-        let (mut classes, mut next) = (Vec::from_iter(owner), 0);
-        while let Some(&class) = classes.get(next) {
-            for edge in self.differences.new.incoming(class)? {
-                if edge.kind == EdgeKind::Extends && !classes.contains(&edge.other) {
-                    classes.push(edge.other);
-                }
-            }
-            next += 1;
-        }
-        let declares_it =
-            |class: &SymbolRef| class.children().any(|own| own.name() == member.name());
-        Ok(classes.iter().skip(1).any(declares_it))
-    }
-
     /// The files that are no indexed source, and that the change adds or edits.
     fn other_changes(&self) -> Result<&[String]> {
         if let Some(known) = self.other_changes.get() {
@@ -352,14 +273,6 @@ impl<'c, 'g> Doubts<'c, 'g> {
         repository.fetch_missing(blob.as_slice());
         blob.map(|blob| repository.reader().read(path, blob)).transpose()
     }
-}
-
-fn assigns_member(text: &str, name: &str) -> bool {
-    let member = format!(".{name}");
-    text.match_indices(&member).any(|(start, _)| {
-        let rest = text[start + member.len()..].trim_start();
-        rest.starts_with('=') && !rest.starts_with("==")
-    })
 }
 
 fn is_import(site: &Site) -> bool {

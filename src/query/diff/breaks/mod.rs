@@ -3,10 +3,10 @@
 //! Many sites that the linker cannot resolve are sound: a global, a narrowed type, a generated
 //! module. So a site counts only where the change explains it. The files that it may have touched
 //! ([`suspects`]) are checked in both revisions, and each site is held against the one that it was
-//! ([`sites`]) and the names that are [`withdrawn`]. [`absences`], [`guesses`] and [`flaws`] judge
-//! it, [`doubts`] says what may be supplied from outside the graph, and [`guards`] whether the code
-//! allows for a failure. [`results`], [`requests`], [`interfaces`], [`strings`], [`addresses`] and
-//! [`markup`] start from the stored edges instead.
+//! ([`sites`]) and the names that are [`withdrawn`]. [`absences`], [`reach`], [`guesses`] and
+//! [`flaws`] judge it, [`doubts`] and [`run_time`] say what may be supplied from outside the graph,
+//! and [`guards`] whether the code allows for a failure. [`results`], [`requests`], [`interfaces`],
+//! [`strings`], [`addresses`] and [`markup`] start from the stored edges instead.
 
 mod absences;
 mod addresses;
@@ -17,8 +17,10 @@ mod guesses;
 mod interfaces;
 mod markup;
 mod orphans;
+mod reach;
 mod requests;
 mod results;
+mod run_time;
 mod sites;
 mod strings;
 mod suspects;
