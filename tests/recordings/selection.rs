@@ -178,10 +178,7 @@ fn a_report_says_what_no_test_runs() {
     shop.record(&[]);
     shop.edit("shop.py", TAXED[1], TAXED[0]);
     let run = shop.run(&["diff", "HEAD^!", "--fail-on", "untested"]);
-    assert_holds(
-        &run.stdout,
-        &["1 changed function is run by no test", "Changed, and run by no test"],
-    );
+    assert_holds(&run.stdout, &["Risk low", "Changed, and run by no test: 1\n  shop.py:3  taxed"]);
     assert_eq!(run.status, 1);
 
     // A test that the change touches may have come to run it.
