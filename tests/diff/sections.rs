@@ -238,6 +238,43 @@ fn a_syntax_error_removes_no_symbol_that_is_still_written() {
 }
 
 #[test]
+fn a_moved_file_that_is_misread_breaks_nothing_that_is_still_written() {
+    let header = "class Pool {};\nclass Lock {};\nclass Timer {};\nclass Signal {};\n";
+    let user = "#include \"kit.h\"\nvoid wait(Signal* signal) {}\n";
+    let repo = Repo::with(&[("v1/kit.h", header), ("v1/kit.cc", user)]);
+    repo.git(&["mv", "v1", "v2"]);
+    repo.commit(&[(
+        "v2/kit.h",
+        &header.replace("class Signal", "int f() { g(; \nreturn class Signal"),
+    )]);
+    assert_eq!(column(&report(&repo)["broken"], "/name"), [""; 0]);
+    repo.commit(&[("v2/kit.h", &header.replace("class Signal {};", "int f() { g(;"))]);
+    assert_eq!(column(&repo.json(&["diff", "HEAD~2..HEAD"])["broken"], "/name"), ["Signal"]);
+}
+
+#[test]
+fn a_name_that_is_written_past_a_syntax_error_is_only_suspected() {
+    let user = ("kit.cc", "#include \"kit.h\"\nvoid wait(Signal* signal) {}\n");
+    let before = ("kit.h", "class Signal {};\nint f() { g(;\n");
+    let repo = change(&[before, user], &[("kit.h", "int f() { g(;\nreturn struct Signal {};\n")]);
+    let report = report(&repo);
+    assert_eq!(column(&report["broken"], "/name"), [""; 0]);
+    assert_eq!(column(&report["suspected"], "/path"), ["kit.cc"]);
+}
+
+#[test]
+fn a_let_that_ends_its_line_still_declares() {
+    let code = "let a, saved;\nexport function save() {\n  saved = a;\n}\n";
+    for path in ["a.js", "a.ts", "a.tsx"] {
+        for spelling in ["let a; let\n  saved", "let // two\r\n  a,\r\n  saved"] {
+            let repo = change(&[(path, code)], &[(path, &code.replace("let a, saved", spelling))]);
+            assert_eq!(column(&report(&repo)["broken"], "/name"), [""; 0], "{path}: {spelling}");
+            assert!(repo.text(&["callers", "saved"]).contains("save"), "{path}: {spelling}");
+        }
+    }
+}
+
+#[test]
 fn it_names_the_flows_that_lead_to_a_change() {
     let top = ("top.py", "import app\n\ndef main():\n    app.send()\n");
     let idle = ("idle.py", "def main():\n    pass\n");

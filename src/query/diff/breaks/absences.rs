@@ -76,6 +76,9 @@ impl<'g> Judge<'_, 'g> {
             Supply::None if is_moved && self.includes_headers(pair.owner.file)? => {
                 Some(Verdict::Suspected("the build may provide it"))
             }
+            Supply::None if self.doubts.is_named_past_an_error(gone.symbol)? => {
+                Some(Verdict::Suspected("the file that declared it is parsed only in part"))
+            }
             Supply::None => Some(Verdict::Broken),
         })
     }

@@ -35,8 +35,13 @@ impl<'c, 'g> Doubts<'c, 'g> {
         if as_member && self.is_left_to_subclasses(target)? {
             return Ok(false);
         }
-        let Some(file) = self.differences.new.file(target.path())? else {
-            return Ok(!self.may_exist(target.path())?);
+        let file = match self.differences.new.file(target.path())? {
+            Some(file) => file,
+            None if self.may_exist(target.path())? => return Ok(false),
+            None => match self.differences.successor(target.file.root())? {
+                Some(moved) if self.differences.successor(target)?.is_none() => moved.file,
+                _ => return Ok(true),
+            },
         };
         let may_be_misparsed = match (target.file.outline.syntax_error, file.outline.syntax_error) {
             (_, None) => false,
@@ -46,6 +51,18 @@ impl<'c, 'g> Doubts<'c, 'g> {
             _ => self.differences.is_written_in(target, file)?,
         };
         Ok(!may_be_misparsed)
+    }
+
+    /// Whether its file still has the name after a syntax error, where a declaration can go unread.
+    pub fn is_named_past_an_error(&self, target: SymbolRef<'g>) -> Result<bool> {
+        let home = self.differences.successor(target.file.root())?;
+        let Some((home, error)) = home.and_then(|it| Some((it, it.file.outline.syntax_error?)))
+        else {
+            return Ok(false);
+        };
+        let lines = self.differences.texts.of(home.file)?.source.lines();
+        let mut later = lines.skip(error.saturating_sub(1) as usize).flat_map(words);
+        Ok(self.differences.successor(target)?.is_none() && later.any(|it| it == target.name()))
     }
 
     /// Whether the change touches a file that could make a dependency or a generator provide a module.
