@@ -38,8 +38,8 @@ impl<'c, 'g> Doubts<'c, 'g> {
         let file = match self.differences.new.file(target.path())? {
             Some(file) => file,
             None if self.may_exist(target.path())? => return Ok(false),
-            None => match self.differences.successor(target.file.root())? {
-                Some(moved) if self.differences.successor(target)?.is_none() => moved.file,
+            None => match self.home(target)? {
+                Some(moved) if self.differences.successor(target)?.is_none() => moved,
                 _ => return Ok(true),
             },
         };
@@ -55,12 +55,9 @@ impl<'c, 'g> Doubts<'c, 'g> {
 
     /// Whether its file still has the name after a syntax error, where a declaration can go unread.
     pub fn is_named_past_an_error(&self, target: SymbolRef<'g>) -> Result<bool> {
-        let home = self.differences.successor(target.file.root())?;
-        let Some((home, error)) = home.and_then(|it| Some((it, it.file.outline.syntax_error?)))
-        else {
-            return Ok(false);
-        };
-        let lines = self.differences.texts.of(home.file)?.source.lines();
+        let Some(home) = self.home(target)? else { return Ok(false) };
+        let Some(error) = home.outline.syntax_error else { return Ok(false) };
+        let lines = self.differences.texts.of(home)?.source.lines();
         let mut later = lines.skip(error.saturating_sub(1) as usize).flat_map(words);
         Ok(self.differences.successor(target)?.is_none() && later.any(|it| it == target.name()))
     }
@@ -148,21 +145,20 @@ impl<'c, 'g> Doubts<'c, 'g> {
     /// Whether the change writes the name in its old file where a declaration can stand, as in the
     /// arguments of a macro or of a decorator.
     pub fn is_declared_anew(&self, gone: Withdrawn<'g>, name: &str) -> Result<bool> {
-        let Some(home) = self.differences.successor(gone.symbol.file.root())? else {
+        let Some(home) = self.home(gone.symbol)? else {
             return Ok(false);
         };
         let heir = self.differences.successor(gone.symbol)?.filter(|_| !gone.is_inner);
-        self.is_newly_written(home.file, name, heir)
+        self.is_newly_written(home, name, heir)
     }
 
     /// A namespace is no symbol, and may take the place of a type.
     pub fn has_become_a_namespace(&self, gone: Withdrawn<'g>) -> Result<bool> {
         let is_type = gone.symbol.kind().is_type() && !gone.is_inner;
-        let Some(home) = self.differences.successor(gone.symbol.file.root())?.filter(|_| is_type)
-        else {
+        let Some(home) = self.home(gone.symbol)?.filter(|_| is_type) else {
             return Ok(false);
         };
-        let facts = self.differences.new.facts(home.file)?;
+        let facts = self.differences.new.facts(home)?;
         let mut modules = facts.decls.iter().filter(|it| it.kind.is_module());
         Ok(modules.any(|it| words(facts.name(it.name)).last() == Some(gone.symbol.name())))
     }
@@ -196,6 +192,11 @@ impl<'c, 'g> Doubts<'c, 'g> {
             }
         }
         Ok(false)
+    }
+
+    /// What the file of an old symbol has become.
+    fn home(&self, old: SymbolRef<'g>) -> Result<Option<&'g File>> {
+        Ok(self.differences.successor(old.file.root())?.map(|root| root.file))
     }
 
     /// On a new line of the file that lies in no function, nor in `except`.

@@ -48,11 +48,8 @@ impl<'g> Judge<'_, 'g> {
             (UseRole::Module | UseRole::ImportedName, _) => {
                 ("can no longer be imported from there", Verdict::Broken)
             }
-            // A build can open a namespace, or include a header, in every file.
             (UseRole::Name, Some(target))
-                if pair.owner.file.language.imports_by_full_name()
-                    && !behaviour.binds_members_late()
-                    && self.is_untouched(target)? =>
+                if takes_names_from_build(pair.owner.file) && self.is_untouched(target)? =>
             {
                 // What comes through another header may still be declared ahead there.
                 let is_edited = pair.old_file.is_none_or(|it| it.blob != pair.owner.file.blob);
@@ -100,9 +97,13 @@ impl<'g> Judge<'_, 'g> {
 
     /// Then what the file sees depends on the paths that its build searches.
     pub(super) fn includes_headers(&self, file: &'g File) -> Result<bool> {
-        let mut links = self.differences.new.links(file)?.links.edges.iter();
-        Ok(file.language.imports_by_full_name()
-            && !file.language.behaviour.binds_members_late()
-            && links.any(|it| it.kind == EdgeKind::Imports))
+        let graph = self.differences.new;
+        Ok(takes_names_from_build(file)
+            && graph.links(file)?.links.edges.iter().any(|it| it.kind == EdgeKind::Imports))
     }
+}
+
+/// A build can open a namespace, or include a header, in every file.
+fn takes_names_from_build(file: &File) -> bool {
+    file.language.imports_by_full_name() && !file.language.behaviour.binds_members_late()
 }
