@@ -63,7 +63,7 @@
 (init_declarator declarator: (_) @pattern value: (_) @value) @variable
 ([(identifier) (field_identifier) (pointer_declarator) (array_declarator) (function_declarator)] @variable
   (#inside? @variable "declaration" "field_declaration"))
-(assignment_expression left: (_) @pattern operator: "=" right: (_) @value) @assign
+((assignment_expression left: (_) @pattern operator: "=" right: (_) @value) @assign (#set! stores))
 
 [(identifier) (field_identifier)] @bind.name
 ([
@@ -80,8 +80,8 @@
 (field_expression argument: (_) @object field: (_) @name) @member
 (call_expression function: (_) @callee arguments: (_) @arguments) @call
 (compound_literal_expression type: (_) @type value: (_) @value) @forward
-(initializer_list) @construct
-((initializer_pair designator: (field_designator (field_identifier) @name) . value: (_) @item) @keyword (#set! field))
+((initializer_list) @construct (#set! stores))
+((initializer_pair designator: (field_designator (field_identifier) @name) . value: (_) @item) @keyword (#set! field) (#set! stores))
 (initializer_pair value: (_) @item) @forward
 [
   (parenthesized_expression (_) @item)

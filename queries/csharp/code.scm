@@ -20,6 +20,8 @@
 ((delegate_declaration type: (_) @type name: (_) @name parameters: (_) @parameters) @define.class (#set! delegate))
 (base_list [(identifier) @type (generic_name) @type (qualified_name) @type (primary_constructor_base_type type: (_) @type)]+) @extends
 (type_parameter name: (_) @name) @define.generic
+((type_parameter_constraints_clause . (identifier) @name (type_parameter_constraint "struct") (type_parameter_constraint type: (_) @type)*) @bound
+  (#set! value_type))
 (type_parameter_constraints_clause . (identifier) @name (type_parameter_constraint type: (_) @type)*) @bound
 
 ((modifier) @modifier (#eq? @modifier "public") (#set! exported))
@@ -42,7 +44,7 @@
 ; Methods and properties
 
 ((method_declaration returns: (_) @type (explicit_interface_specifier) name: (_) @name parameters: (_) @parameters body: (_)? @body)
-  @define.function (#set! private))
+  @define.function (#set! private) (#set! last_resort))
 [
   (method_declaration returns: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body)
   (local_function_statement type: (_) @type name: (_) @name parameters: (_) @parameters body: (_)? @body)
@@ -71,7 +73,7 @@
   (#inside? @parameter "parameter_list/record_declaration") (#set! declares_field) (#set! exported))
 (parameter type: (_)? @type name: (_) @pattern (_)? @value) @parameter
 ; The grammar puts the parts of a `params` parameter straight into the list.
-([(array_type) (generic_name) (nullable_type)] @modifier (#inside? @modifier "parameter_list") (#set! rest))
+("params" @modifier (#inside? @modifier "parameter_list") (#set! rest))
 
 ; Variables and patterns
 
@@ -81,6 +83,8 @@
 (variable_declarator . (_) @pattern (_)? @value) @variable
 ((foreach_statement type: (_)? @type left: (_) @pattern right: (_) @value) @variable (#set! scoped) (#set! via "*"))
 ((from_clause type: (_)? @type name: (_) @pattern "in" (_) @value) @variable (#set! local) (#set! via "*"))
+((declaration_expression type: (implicit_type) name: (_) @pattern) @variable (#inside? @variable "argument/argument_list")
+  (#set! local) (#set! contextual))
 ([
   (catch_declaration type: (_) @type name: (_)? @pattern)
   (declaration_expression type: (_) @type name: (_) @pattern)
@@ -109,14 +113,15 @@
 (member_access_expression expression: _ @object name: (_) @name) @member
 (conditional_access_expression condition: (_) @value "?" (_) @item) @match
 ((member_binding_expression name: (_) @name) @member (#set! subject))
-((element_access_expression expression: (_) @value) @forward (#set! via "this[]()"))
+((element_access_expression expression: (_) @object subscript: (bracketed_argument_list "[" @name (_)* @item)) @operator
+  (#set! methods "[ this[]") (#set! via "this[]()"))
 
 ((invocation_expression function: (identifier) @_name) @builtin (#eq? @_name "nameof") (#set! name "String"))
 (invocation_expression function: (_) @callee arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @type arguments: (_)? @arguments initializer: (_)? @value) @call
 ((implicit_object_creation_expression (argument_list) @arguments (initializer_expression)? @value) @call (#set! contextual))
 ((constructor_initializer ["base" "this"] @name (argument_list) @arguments) @call (#set! chained))
-(initializer_expression) @construct
+((initializer_expression) @construct (#set! name "Add"))
 (argument name: (_) @name (_) @item .) @keyword
 
 [
@@ -133,15 +138,23 @@
 (switch_expression . (_) @value (switch_expression_arm)* @item) @match
 ((switch_expression_arm) @block (#set! scoped) (#set! tail))
 ((is_expression left: (_) right: (_) @type) @builtin (#set! name "bool"))
-([(binary_expression ["==" "!=" "<" ">" "<=" ">=" "&&" "||"]) (is_pattern_expression) (boolean_literal)] @builtin (#set! name "bool"))
-(binary_expression left: (_) @item) @forward
+((binary_expression left: (_) @object operator: ["==" "!=" "<" ">" "<=" ">="] @name right: (_) @item) @operator (#set! name "bool"))
+([(binary_expression ["&&" "||"]) (prefix_unary_expression "!") (is_pattern_expression) (boolean_literal)] @builtin (#set! name "bool"))
+([(binary_expression left: (_) @object operator: _ @name right: (_) @item) (prefix_unary_expression ["-" "+" "~" "++" "--"] @name (_) @object)]
+  @operator (#set! like_object))
+((assignment_expression left: (_) @object operator: _ @name right: (_) @item) @operator
+  (#set! methods "+= + -= - *= * /= / %= % &= & |= | ^= ^ <<= << >>= >>") (#set! like_object))
+((collection_expression . (collection_element (expression_element (_) @item))?) @builtin (#set! name "__Array"))
 ((typeof_expression type: (_) @type) @builtin (#set! name "Type"))
 (array_creation_expression type: (_) @type) @forward
 ((implicit_array_creation_expression (initializer_expression . (_)? @item)) @builtin (#set! name "__Array"))
 (tuple_expression (_)* @item) @tuple
 ([(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @builtin (#set! name "String") (#set! text))
 ((character_literal) @builtin (#set! name "char"))
+((integer_literal) @builtin (#ends-with? @builtin "l" "L") (#set! name "long"))
 ((integer_literal) @builtin (#set! name "int"))
+((real_literal) @builtin (#ends-with? @builtin "m" "M") (#set! name "decimal"))
+((real_literal) @builtin (#ends-with? @builtin "f" "F") (#set! name "float"))
 ((real_literal) @builtin (#set! name "double"))
 
 ([(block) (for_statement) (using_statement) (switch_section) (catch_clause) (query_expression)] @block (#set! scoped))

@@ -6,12 +6,15 @@ class Object {
   T GetService<T>(); T GetRequiredService<T>(); IEnumerable<T> GetServices<T>(); T GetInstance<T>(); T Resolve<T>();
 }
 class String {}
-class Type {}
+class Type { String Name; String FullName; }
+struct DateTime {} struct DateTimeOffset {} struct DateOnly {} struct TimeOnly {} struct TimeSpan {} struct Guid {}
+class Nullable<T> : T { T Value; T GetValueOrDefault(T other = default); }
+class Expression<T> : T, LambdaExpression { T Compile(); }
 class Exception {}
 delegate void Action(); delegate void Action<A>(A a); delegate void Action<A, B>(A a, B b);
-delegate void Action<A, B, C>(A a, B b, C c);
+delegate void Action<A, B, C>(A a, B b, C c); delegate void Action<A, B, C, D>(A a, B b, C c, D d);
 delegate R Func<R>(); delegate R Func<A, R>(A a); delegate R Func<A, B, R>(A a, B b);
-delegate R Func<A, B, C, R>(A a, B b, C c);
+delegate R Func<A, B, C, R>(A a, B b, C c); delegate R Func<A, B, C, D, R>(A a, B b, C c, D d);
 delegate bool Predicate<A>(A a);
 class Lazy<T> { T Value; Lazy(Func<T> make) {} }
 class Task { static Task<T> FromResult<T>(T value); static Task<T> Run<T>(Func<T> work); }
@@ -24,7 +27,7 @@ interface IGrouping<K, T> : IEnumerable<T> { K Key { get; } }
 interface IEnumerable<T> {
   T __item();
   T this[int index] { get; }
-  T ElementAt(int index); T Dequeue(); T Pop(); T Peek(); T Find(Func<T, bool> test);
+  T ElementAt(int index); T Dequeue(); T Pop(); T Peek(); bool TryDequeue(T item); bool TryPop(T item); bool TryPeek(T item); T Find(Func<T, bool> test);
   T First(Func<T, bool> test = null); Task<T> FirstAsync(Func<T, bool> test = null, Object token = null);
   T FirstOrDefault(Func<T, bool> test = null); Task<T> FirstOrDefaultAsync(Func<T, bool> test = null, Object token = null);
   T Last(Func<T, bool> test = null); Task<T> LastAsync(Func<T, bool> test = null, Object token = null);
@@ -71,7 +74,7 @@ class JsonConvert { static T DeserializeObject<T>(Object json, Object settings =
 interface IDictionary<K, V> : IEnumerable<KeyValuePair<K, V>> {
   V this[K key] { get; }
   IEnumerable<K> Keys { get; } IEnumerable<V> Values { get; }
-  V GetValueOrDefault(K key); V GetOrAdd(K key, Object make); bool TryGetValue(K key, V value);
+  V GetValueOrDefault(K key); V GetOrAdd(K key, Object make); bool TryGetValue(K key, V value); bool TryRemove(K key, V value);
 }
 interface IReadOnlyDictionary<K, V> : IDictionary<K, V> {}
 class Dictionary<K, V> : IDictionary<K, V> {}

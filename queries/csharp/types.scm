@@ -5,3 +5,4 @@
 ((array_type type: (_) @item) @builtin (#set! name "__Array"))
 (tuple_type (tuple_element type: (_) @item)*) @tuple
 (tuple_element type: (_) @type) @forward
+((nullable_type type: [(predefined_type) (identifier)] @item) @builtin (#not-any-of? @item "string" "object") (#set! name "Nullable"))

@@ -106,7 +106,21 @@
   (null_aware_member_expression object: _ @object property: (_) @name)
   (assignable_expression object: _ @object property: (_) @name)
 ] @member
-([(index_expression object: (_) @value) (null_aware_index_expression object: (_) @value)] @forward (#set! via "[]()"))
+([(index_expression object: (_) @object "[" @name index: (_) @item) (null_aware_index_expression object: (_) @object "[" @name index: (_) @item)] @operator
+  (#set! methods "[ []") (#set! via "[]()"))
+((assignable_expression object: (_) @object "[" @name index: (_) @item) @operator (#set! methods "[= []=") (#set! writes))
+([(equality_expression . (_) @object operator: (_) @name (_) @item) (relational_expression . (_) @object operator: (_) @name (_) @item)] @operator
+  (#set! methods "== == != == < < > > <= <= >= >=") (#set! name "bool"))
+([
+  (additive_expression . (_) @object operator: (_) @name (_) @item)
+  (multiplicative_expression . (_) @object operator: (_) @name (_) @item)
+  (shift_expression . (_) @object operator: (_) @name (_) @item)
+  (bitwise_and_expression . (_) @object operator: (_) @name (_) @item)
+  (bitwise_or_expression . (_) @object operator: (_) @name (_) @item)
+  (bitwise_xor_expression . (_) @object operator: (_) @name (_) @item)
+  (unary_expression operator: (prefix_operator ["-" "~"]) @name (_) @object)
+] @operator (#set! like_object))
+((record_literal (record_field . (_) @item .)+) @tuple (#set! each))
 (instantiation_expression function: (_) @item type_arguments: (_) @type_arguments) @applied
 ((cascade . (_) @value (cascade_section)* @item) @match (#set! cascade))
 ((cascade_call_expression !function property: (_) @name arguments: (_) @arguments) @call (#set! subject))
@@ -144,7 +158,7 @@
   (conditional_expression . (_) @condition consequence: (_) @body alternative: (_) @item)
   (logical_and_expression . (_) @condition . (_) @body)
 ] @conditional
-([(block) (for_statement) (switch_statement_case) (switch_expression_case)] @block (#set! scoped))
+([(block) (for_statement) (switch_statement_case)] @block (#set! scoped))
 ((return_statement (_)? @value) @return (#set! exits))
 ([(throw_expression) (expression_statement (throw_expression))] @block (#set! exits))
 
@@ -158,6 +172,9 @@
 ((list_literal (_)* @item) @builtin (#set! name "List"))
 ((set_or_map_literal (type_arguments (type) @type (type) @type)) @builtin (#set! name "Map") (#set! each))
 ((set_or_map_literal (type_arguments (type) @type)) @builtin (#set! name "Set"))
+((set_or_map_literal . (map_element key: (_) @value value: (_) @value)) @builtin (#set! name "Map") (#set! each))
+(switch_expression condition: (_) @value body: (switch_expression_case)* @item) @match
+((switch_expression_case) @block (#set! scoped) (#set! tail))
 ((string_literal) @builtin (#set! name "String") (#set! text))
 ([(decimal_integer_literal) (decimal_floating_point_literal) (true) (false)] @builtin (#set! name "num"))
 

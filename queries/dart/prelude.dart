@@ -1,5 +1,5 @@
-// The standard types that carry a project's types from one call to the next, with Flutter's `State`
-// and Riverpod's providers. `__item` and `__await` stand for `for` and `await`.
+// The standard types that carry a project's types from one call to the next, with the matchers of
+// tests, Flutter's `State` and Riverpod's providers. `__item` and `__await` stand for `for` and `await`.
 
 class Object {
   String toString();
@@ -61,6 +61,11 @@ class Iterable<T> {
   Iterable<R> expand<R>(Iterable<R> Function(T) transform);
   Iterable<R> whereType<R>();
   Iterable<R> cast<R>();
+  T reduce(T Function(T, T) step);
+  Iterable<T> skipWhile(bool Function(T) test);
+  Iterable<T> followedBy(Object other);
+  List<T> sublist(int start);
+  Iterable<(int, T)> indexed;
   R fold<R>(R initial, R Function(R, T) step);
 }
 class List<T> extends Iterable<T> {}
@@ -79,6 +84,11 @@ class Map<K, V> {
   V putIfAbsent(K key, V Function() make);
   void forEach(void Function(K, V) visit);
 }
+
+class TypeMatcher<T> {
+  TypeMatcher<T> having(Object Function(T) feature, String description, Object matcher);
+}
+TypeMatcher<T> isA<T>() {}
 
 class State<T> {
   T widget;

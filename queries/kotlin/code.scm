@@ -51,11 +51,14 @@
 (anonymous_function (function_value_parameters) @parameters (function_body)? @body) @define.function
 ((lambda_literal (lambda_parameters)? @parameters (statements)? @body) @define.function (#set! implicit "it") (#set! receives))
 
+((class_parameter (modifiers) @check.modifiers (binding_pattern_kind) (simple_identifier) @pattern . (_) @type) @parameter
+  (#contains? @check.modifiers "vararg") (#set! rest) (#set! name "Array") (#set! declares_field))
 ((class_parameter (binding_pattern_kind) (simple_identifier) @pattern . (_) @type (_)? @value) @parameter (#set! declares_field))
 ((class_parameter (modifiers) @check.modifiers (simple_identifier) @pattern . (_) @type) @parameter
   (#contains? @check.modifiers "vararg") (#set! rest) (#set! name "Array"))
 (class_parameter (simple_identifier) @pattern . (_) @type (_)? @value) @parameter
-[(parameter . (simple_identifier) @pattern (_) @type .) (variable_declaration (simple_identifier) @pattern (_)? @type)] @parameter
+([(parameter . (simple_identifier) @pattern (_) @type .) (variable_declaration (simple_identifier) @pattern (_)? @type)] @parameter
+  (#set! name "Array"))
 
 ; Kotest, and its kin that name a test with a string
 ((call_expression
@@ -91,7 +94,7 @@
 
 [(simple_identifier) (interpolated_identifier)] @use
 ((this_expression (type_identifier) @type) @forward (#capitalised? @type))
-(this_expression (type_identifier) @_label) @forward
+(this_expression (type_identifier) @label) @this
 [(this_expression) "this"] @this
 [(super_expression "super" @_keyword) "super"] @super
 (null_literal) @nothing
@@ -105,7 +108,8 @@
 ((callable_reference (type_identifier) @type "class") @builtin (#set! name "KClass"))
 ((callable_reference (type_identifier) @object (simple_identifier) @name) @member (#set! callable))
 (callable_reference (simple_identifier) @item) @forward
-((indexing_expression . (_) @value) @forward (#set! via "get()"))
+((indexing_expression . (_) @object (indexing_suffix "[" @name (_)* @item)) @operator (#set! methods "[ get") (#set! via "get()"))
+((directly_assignable_expression . (_) @object . (indexing_suffix "[" @name (_)* @item) .) @operator (#set! methods "[= set") (#set! writes))
 
 (call_expression
   . (_) @callee
@@ -122,9 +126,17 @@
   (postfix_expression . (_) @item)
   (directly_assignable_expression . (_) @item .)
   (function_body "=" (_) @item)
-  (additive_expression . (_) @item)
-  (multiplicative_expression . (_) @item)
 ] @forward
+([(additive_expression . (_) @object ["+" "-"] @name (_) @item) (multiplicative_expression . (_) @object ["*" "/" "%"] @name (_) @item)] @operator
+  (#set! methods "+ plus - minus * times / div % rem") (#set! like_object))
+((prefix_expression ["+" "-" "++" "--"] @name (_) @object) @operator (#set! methods "+ unaryPlus - unaryMinus ++ inc -- dec") (#set! like_object))
+((assignment (directly_assignable_expression) @object ["+=" "-=" "*=" "/=" "%="] @name (_) @item) @operator
+  (#set! methods "+= plusAssign -= minusAssign *= timesAssign /= divAssign %= remAssign"))
+([
+  (equality_expression . (_) @object ["==" "!="] @name (_) @item)
+  (comparison_expression . (_) @object ["<" ">" "<=" ">="] @name (_) @item)
+  (check_expression . (_) @item "in" @name (_) @object)
+] @operator (#set! methods "== equals != equals < compareTo > compareTo <= compareTo >= compareTo in contains") (#set! name "Boolean"))
 ((prefix_expression "!") @builtin (#set! name "Boolean"))
 (prefix_expression (_) @item .) @forward
 (as_expression . (_) @value (_) @type .) @forward
@@ -137,8 +149,10 @@
 ((conjunction_expression . (_) @condition (_) @body .) @conditional (#contains? @condition " is "))
 ((when_expression (when_subject (variable_declaration (simple_identifier) @name) (_) @value .) (when_entry)* @item) @match (#set! scoped))
 (when_expression (when_subject (_) @value .)? (when_entry)* @item) @match
-((when_entry . (when_condition (type_test . "is" (_) @type)) . (control_structure_body) @body) @narrow
+((when_entry . (when_condition (type_test . "is" (_) @type)) . (guard_condition)? @condition . (control_structure_body) @body) @narrow
   (#not-starts-with? @narrow "!") (#set! scoped))
+((when_entry . (when_condition [(check_expression) (conjunction_expression)] @condition) . (control_structure_body) @body) @conditional
+  (#contains? @condition " is "))
 (when_entry (control_structure_body) @item) @forward
 ([(statements) (control_structure_body)] @block (#set! scoped) (#set! tail))
 (function_body) @block

@@ -20,6 +20,10 @@ class String : CharSequence {
   fun toLong(): Long
 }
 interface CharSequence
+class StringBuilder : CharSequence {
+  fun append(vararg parts: Any): StringBuilder
+  fun appendLine(vararg parts: Any): StringBuilder
+}
 class Int {
   fun toLong(): Long
 }
@@ -41,6 +45,7 @@ open class Enum<E> {
   fun valueOf(name: String): E
 }
 class Pair<A, B>(val first: A, val second: B)
+class IndexedValue<T>(val index: Int, val value: T)
 class Triple<A, B, C>(val first: A, val second: B, val third: C)
 class Result<T> {
   fun getOrNull(): T
@@ -116,7 +121,7 @@ interface Iterable<T> {
   fun forEachIndexed(action: (Int, T) -> Unit)
   fun take(count: Int): List<T>
   fun drop(count: Int): List<T>
-  fun joinToString(separator: String = "", transform: (T) -> Any = {}): String
+  fun joinToString(separator: String = "", prefix: String = "", postfix: String = "", limit: Int = 0, truncated: String = "", transform: (T) -> Any = {}): String
   fun <R> filterIsInstance(): List<R>
   fun <R> map(transform: (T) -> R): List<R>
   fun <R> mapNotNull(transform: (T) -> R): List<R>
@@ -125,6 +130,31 @@ interface Iterable<T> {
   fun <R> fold(initial: R, step: (R, T) -> R): R
   fun <K> groupBy(key: (T) -> K): Map<K, List<T>>
   fun <K> associateBy(key: (T) -> K): Map<K, T>
+  fun <V> associateWith(value: (T) -> V): Map<T, V>
+  fun <K, V> associate(entry: (T) -> Pair<K, V>): Map<K, V>
+  fun <R> mapIndexedNotNull(transform: (Int, T) -> R): List<R>
+  fun <R> flatMapIndexed(transform: (Int, T) -> Iterable<R>): List<R>
+  fun <R> firstNotNullOf(transform: (T) -> R): R
+  fun <R> firstNotNullOfOrNull(transform: (T) -> R): R
+  fun <R> maxOf(value: (T) -> R): R
+  fun <R> minOf(value: (T) -> R): R
+  fun <R> zip(other: Iterable<R>): List<Pair<T, R>>
+  fun <C, R> mapTo(target: C, transform: (T) -> R): C
+  fun <C> filterTo(target: C, test: (T) -> Any): C
+  fun filterIndexed(test: (Int, T) -> Any): List<T>
+  fun reduce(step: (T, T) -> T): T
+  fun partition(test: (T) -> Any): Pair<List<T>, List<T>>
+  fun withIndex(): List<IndexedValue<T>>
+  fun chunked(size: Int): List<List<T>>
+  fun sortedWith(order: Any): List<T>
+  fun takeLast(count: Int): List<T>
+  fun dropLast(count: Int): List<T>
+  fun subList(from: Int, to: Int): List<T>
+  fun asList(): List<T>
+  fun asReversed(): List<T>
+  fun asIterable(): List<T>
+  fun elementAt(index: Int): T
+  fun flatten(): T
 }
 interface Collection<T> : Iterable<T>
 interface List<T> : Collection<T>
@@ -176,6 +206,26 @@ interface Map<K, V> {
   fun getValue(key: K): V
   fun remove(key: K): V
   fun getOrPut(key: K, make: () -> V): V
+  fun getOrElse(key: K, make: () -> V): V
+  fun getOrDefault(key: K, other: V): V
+  fun computeIfAbsent(key: K, make: (K) -> V): V
+  fun forEach(action: (Entry<K, V>) -> Unit)
+  fun forEach(action: (K, V) -> Unit)
+  fun any(test: (Entry<K, V>) -> Any): Boolean
+  fun all(test: (Entry<K, V>) -> Any): Boolean
+  fun filter(test: (Entry<K, V>) -> Any): Map<K, V>
+  fun filterNot(test: (Entry<K, V>) -> Any): Map<K, V>
+  fun filterKeys(test: (K) -> Any): Map<K, V>
+  fun filterValues(test: (V) -> Any): Map<K, V>
+  fun orEmpty(): Map<K, V>
+  fun toMap(): Map<K, V>
+  fun toMutableMap(): Map<K, V>
+  fun toList(): List<Pair<K, V>>
+  fun <R> map(transform: (Entry<K, V>) -> R): List<R>
+  fun <R> mapNotNull(transform: (Entry<K, V>) -> R): List<R>
+  fun <R> flatMap(transform: (Entry<K, V>) -> Iterable<R>): List<R>
+  fun <R> mapValues(transform: (Entry<K, V>) -> R): Map<K, R>
+  fun <R> mapKeys(transform: (Entry<K, V>) -> R): Map<R, V>
 }
 typealias MutableMap<K, V> = Map<K, V>
 typealias HashMap<K, V> = Map<K, V>
@@ -198,9 +248,16 @@ fun <T> listOfNotNull(vararg items: T): List<T>
 fun <T> emptyList(vararg items: T): List<T>
 fun <T> setOf(vararg items: T): Set<T>
 fun <T> mutableSetOf(vararg items: T): Set<T>
+fun <T> hashSetOf(vararg items: T): Set<T>
+fun <T> linkedSetOf(vararg items: T): Set<T>
+fun <T> emptySet(): Set<T>
 fun <T> arrayOf(vararg items: T): Array<T>
 fun <K, V> mapOf(vararg pairs: Pair<K, V>): Map<K, V>
 fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): Map<K, V>
+fun <K, V> hashMapOf(vararg pairs: Pair<K, V>): Map<K, V>
+fun <K, V> linkedMapOf(vararg pairs: Pair<K, V>): Map<K, V>
+fun <K, V> emptyMap(): Map<K, V>
+fun buildString(capacity: Int = 0, block: StringBuilder.() -> Unit): String
 fun <T> lazy(mode: Any = 0, make: () -> T): Lazy<T>
 fun <T> requireNotNull(value: T, message: () -> Any = {}): T
 fun <T> checkNotNull(value: T, message: () -> Any = {}): T
@@ -221,6 +278,9 @@ fun <T, R> T.use(block: (T) -> R): R
 fun <T, R> T.run(block: T.() -> R): R
 fun <T> T.apply(block: T.() -> Unit): T
 fun <T> T.also(block: (T) -> Unit): T
+fun <T> T.ifEmpty(other: () -> Any): T
 fun <T> T.takeIf(test: (T) -> Boolean): T
 fun <T> T.takeUnless(test: (T) -> Boolean): T
 fun <A, B> A.to(second: B): Pair<A, B>
+// That of a data class.
+fun <T> T.copy(vararg changes: Any): T

@@ -82,6 +82,16 @@
 ] @member
 ((subscript_expression . (_) @value) @forward (#set! via "*"))
 
+; Containers and mock builders make an instance of the class that they are given.
+([
+  (member_call_expression object: (_) @object name: (name) @name arguments: (arguments . (argument . (class_constant_access_expression) @check.class)) @arguments)
+  (scoped_call_expression scope: (_) @object name: (name) @name arguments: (arguments . (argument . (class_constant_access_expression) @check.class)) @arguments)
+] @call (#ends-with? @check.class "::class")
+  (#any-of? @name "get" "make" "makeWith" "resolve" "instance" "mock" "spy" "partialMock" "createMock" "createStub" "createPartialMock" "createConfiguredMock"
+    "getMockForAbstractClass")
+  (#set! instantiates))
+((function_call_expression function: (name) @callee arguments: (arguments . (argument . (class_constant_access_expression) @check.class)) @arguments) @call
+  (#any-of? @callee "app" "resolve" "mock") (#ends-with? @check.class "::class") (#set! instantiates))
 [
   (member_call_expression object: (_) @object name: (name) @name arguments: (_) @arguments)
   (nullsafe_member_call_expression object: (_) @object name: (name) @name arguments: (_) @arguments)
@@ -100,16 +110,37 @@
 [
   (if_statement condition: (_) @condition body: (_) @body alternative: (_)* @item)
   (conditional_expression condition: (_) @condition body: (_) @body alternative: (_) @item)
-  (binary_expression left: (_) @condition "&&" right: (_) @body)
+  (binary_expression left: (_) @condition ["&&" "and"] right: (_) @body)
+  (while_statement condition: (_) @condition body: (_) @body)
 ] @conditional
+((expression_statement [
+  (function_call_expression function: (_) @check.name)
+  (member_call_expression name: (_) @check.name)
+  (scoped_call_expression name: (_) @check.name)
+] @condition) @conditional (#last-name? @check.name "assert" "assertTrue" "assertInstanceOf" "isInstanceOf"))
+(match_expression body: (match_block [(match_conditional_expression return_expression: (_) @item) (match_default_expression return_expression: (_) @item)]*)) @union
 ((else_if_clause condition: (_) @condition body: (_) @body) @conditional (#set! clause))
 (compound_statement) @block
 ((return_statement (_)? @value) @return (#set! exits))
 ([(throw_expression) (expression_statement (throw_expression))] @block (#set! exits))
 ([(continue_statement) (break_statement)] @skip (#set! jumps))
 
-(binary_expression left: [(variable_name (name) @name) (member_access_expression) @name] "instanceof" right: [(name) (qualified_name)] @type)
-  @test.is
+(binary_expression
+  left: [(variable_name (name) @name) (member_access_expression) @name (parenthesized_expression (assignment_expression left: (variable_name (name) @name)))]
+  "instanceof" right: [(name) (qualified_name)] @type) @test.is
+([
+  (function_call_expression function: (_) @_name arguments: (arguments . (argument (_) @item)))
+  (member_call_expression name: (_) @_name arguments: (arguments . (argument (_) @item)))
+  (scoped_call_expression name: (_) @_name arguments: (arguments . (argument (_) @item)))
+] @test.same (#last-name? @_name "assert" "assertTrue"))
+([
+  (member_call_expression name: (_) @_name arguments: (arguments
+    . (argument (class_constant_access_expression . (_) @type)) . (argument [(variable_name (name) @name) (member_access_expression) @name])))
+  (scoped_call_expression name: (_) @_name arguments: (arguments
+    . (argument (class_constant_access_expression . (_) @type)) . (argument [(variable_name (name) @name) (member_access_expression) @name])))
+  (scoped_call_expression name: (_) @_name arguments: (arguments
+    . (argument [(variable_name (name) @name) (member_access_expression) @name]) . (argument (class_constant_access_expression . (_) @type))))
+] @test.is (#any-of? @_name "assertInstanceOf" "isInstanceOf"))
 (parenthesized_expression (_) @item) @test.same
 (unary_op_expression "!" argument: (_) @item) @test.not
 (binary_expression left: (_) @item "&&" right: (_) @item) @test.and

@@ -136,7 +136,8 @@
 (attribute object: (_) @object attribute: (_) @name) @member
 (subscript value: (_) @value subscript: (integer) @name) @element
 (subscript value: (_) @value subscript: (slice)) @forward
-((subscript value: (_) @value) @forward (#set! via "__getitem__()"))
+((subscript value: (_) @object "[" @name subscript: (_) @item) @operator
+  (#set! methods "[ __getitem__ [= __setitem__") (#set! via "__getitem__()"))
 
 ((call function: (identifier) @_super arguments: (argument_list . (_)? @check.class)) @super (#eq? @_super "super"))
 ((call function: (_) @_cast arguments: (argument_list . (_) @type . (_) @value .)) @forward
@@ -159,6 +160,9 @@
 ((dictionary_comprehension body: (pair key: (_) @item value: (_) @item)) @builtin
   (#set! name "dict") (#set! each) (#set! scoped))
 ([(string) (concatenated_string) (binary_operator left: (string))] @builtin (#set! name "str") (#set! text))
+((binary_operator left: (_) @object operator: ["+" "-" "*" "/" "//" "%" "**" "@" "&" "^" "<<" ">>"] @name right: (_) @item) @operator
+  (#set! methods "+ __add__ - __sub__ * __mul__ / __truediv__ // __floordiv__ % __mod__ ** __pow__ @ __matmul__ & __and__ ^ __xor__ << __lshift__ >> __rshift__"))
+((unary_operator operator: _ @name argument: (_) @object) @operator (#set! methods "- __neg__ + __pos__ ~ __invert__"))
 ([(integer) (float) (true) (false) (comparison_operator) (not_operator)] @builtin (#set! name "number"))
 
 ; Layout. A docstring is a comment.

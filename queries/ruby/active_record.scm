@@ -70,3 +70,6 @@
   (#set! members "symbol uses {alias|label}_{name} -> Self.{label}.{name}"))
 ((call !receiver method: (identifier) @_delegate arguments: (argument_list . (simple_symbol) @label (simple_symbol)+ @name)) @generate
   (#eq? @_delegate "def_delegators") (#inside? @generate "body_statement/class" "body_statement/module") (#set! members "symbol uses {name} -> Self.{label}.{name}"))
+((call !receiver method: (identifier) @_delegate arguments: (argument_list . (simple_symbol) @label . (simple_symbol) @name . (simple_symbol)? @alias)) @generate
+  (#eq? @_delegate "def_delegator") (#inside? @generate "body_statement/class" "body_statement/module")
+  (#set! members "symbol uses {alias|name} -> Self.{label}.{name}"))

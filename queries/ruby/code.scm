@@ -7,6 +7,11 @@
 
 ((class name: (_) @name body: (_)? @body) @define.class (#set! partial))
 ((module name: (_) @name body: (_)? @body) @define.class (#set! partial) (#set! mixin))
+((assignment
+  left: (constant) @name
+  right: (call receiver: (constant) @_class method: (identifier) @_new arguments: (argument_list . [(constant) (scope_resolution)] @trait .)
+    block: (_ body: (_) @body)?))
+  @define.class (#eq? @_class "Class") (#eq? @_new "new") (#set! partial))
 ((singleton_class value: (self) body: (_)? @body) @section (#set! static))
 ((call !receiver method: (identifier) @_name block: (do_block body: (_) @body)) @section (#eq? @_name "class_methods") (#set! static))
 ((call !receiver method: (identifier) @_name block: (do_block body: (_) @body)) @section
@@ -87,15 +92,26 @@
 ((super) @call (#set! props))
 (call method: (super) @_super arguments: (_)? @arguments block: (_)? @trailing) @call
 ((call !receiver method: (identifier) @_new arguments: (_)? @arguments block: (_)? @trailing) @call (#eq? @_new "new") (#set! of_this))
+((call receiver: (constant) @_class method: (identifier) @_new arguments: (argument_list . (_) @value .) !block) @forward
+  (#eq? @_class "Class") (#eq? @_new "new"))
+((call !receiver method: (constant) @_name arguments: (argument_list . (_) @value)) @forward (#eq? @_name "Array") (#set! via "to_a?"))
+((call !receiver method: (constant) @_name arguments: (_)) @builtin (#any-of? @_name "String" "Integer" "Float" "Hash" "Rational") (#set! name "Object"))
 ((call receiver: (_) @callee method: (identifier) @_new arguments: (_)? @arguments block: (_)? @trailing) @call (#eq? @_new "new"))
 ((call receiver: (_) @value method: (identifier) @_class !arguments) @class_of (#eq? @_class "class"))
 (call receiver: (_) @object method: (_) @name !arguments !block) @member
 (call receiver: (_)? @object method: (_) @name arguments: (_)? @arguments block: (_)? @trailing) @call
 (pair key: (hash_key_symbol) @name value: (_)? @item) @keyword
 [(splat_argument (_) @value) (hash_splat_argument (_) @value)] @spread
-((element_reference object: (_) @value) @forward (#set! via "[]()"))
+((element_reference object: (_) @object "[" @name (_)* @item) @operator (#set! methods "[ [] [= []=") (#set! via "[]()"))
 
 (binary left: (_) @item ["||" "or"] right: (_) @item) @union
+(binary left: (_) @condition ["&&" "and"] right: (_) @body) @conditional
+((binary left: (_) @object operator: _ @name right: (_) @item) @operator
+  (#set! methods "+ + - - * * / / % % ** ** << << >> >> & & | | ^ ^ == == != == === === =~ =~ <=> <=> < < > > <= <= >= >="))
+(case value: (_)? @value [(when) (else)]* @item) @match
+((when . pattern: (pattern [(constant) (scope_resolution)] @type) . body: (_) @body) @narrow)
+(when body: (_) @item) @forward
+(unless consequence: (_)? @item alternative: (_)? @item) @union
 [
   (if condition: (_) @condition consequence: (_)? @body alternative: (_)? @item)
   (elsif condition: (_) @condition consequence: (_)? @body alternative: (_)? @item)

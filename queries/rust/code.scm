@@ -97,7 +97,7 @@
 
 ((identifier) @class_of (#eq? @class_of "Self"))
 (identifier) @use
-(scoped_identifier path: (bracketed_type (qualified_type alias: (_) @path)) name: (_) @name) @member
+(scoped_identifier path: (bracketed_type (qualified_type type: (_) @type alias: (_) @path)) name: (_) @name) @member
 (scoped_identifier path: (_)? @path name: (_) @name) @member
 (field_expression value: (_) @object field: (_) @name) @member
 ((generic_function function: (_) @item type_arguments: (_) @_types) @forward
@@ -109,11 +109,17 @@
 ((struct_expression name: (_) @type body: (_) @body) @construct (#set! props))
 ((field_initializer field: (_) @name value: (_) @item) @keyword (#set! field))
 
-((unary_expression "*" (_) @value) @forward (#set! via "deref?"))
+((unary_expression "*" @name (_) @object) @operator (#set! methods "* deref") (#set! via "deref?"))
+((unary_expression ["-" "!"] @name (_) @object) @operator (#set! methods "- neg ! not") (#set! like_object))
+((binary_expression left: (_) @object operator: ["==" "!=" "<" ">" "<=" ">="] @name right: (_) @item) @operator
+  (#set! methods "== eq != eq < partial_cmp > partial_cmp <= partial_cmp >= partial_cmp") (#set! name "bool"))
+((binary_expression left: (_) @object operator: ["+" "-" "*" "/" "%" "&" "|" "^" "<<" ">>"] @name right: (_) @item) @operator
+  (#set! methods "+ add - sub * mul / div % rem & bitand | bitor ^ bitxor << shl >> shr"))
+((compound_assignment_expr left: (_) @object operator: _ @name right: (_) @item) @operator
+  (#set! methods "+= add_assign -= sub_assign *= mul_assign /= div_assign %= rem_assign &= bitand_assign |= bitor_assign ^= bitxor_assign <<= shl_assign >>= shr_assign"))
 [
   (parenthesized_expression (_) @item)
   (reference_expression value: (_) @item)
-  (unary_expression (_) @item)
   (unsafe_block (_) @item)
   (async_block (_) @item)
   (else_clause (_) @item)
@@ -123,7 +129,7 @@
 ((try_expression (_) @value) @forward (#set! via "__try()"))
 ((await_expression (_) @value) @forward (#set! via "__await?"))
 (index_expression . (_) @value (range_expression)) @forward
-((index_expression . (_) @value) @forward (#set! via "index()"))
+((index_expression . (_) @object "[" @name (_) @item) @operator (#set! methods "[ index") (#set! via "index()"))
 
 ((if_expression condition: (_) @condition consequence: (_) @body alternative: (_)? @item) @conditional (#set! confined))
 ((block) @block (#set! scoped) (#set! tail))

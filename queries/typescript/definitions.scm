@@ -108,6 +108,11 @@
 ; Object literals
 
 ((object) @define.record (#set! props))
+; One that a function keeps or returns is an object with methods, and not the options of a call.
+((pair key: [(property_identifier) (string)] @name value: (arrow_function) @definition) @define.function
+  (#inside? @define.function "object/variable_declarator" "object/return_statement"))
+((pair key: [(property_identifier) (string)] @name value: (function_expression) @definition) @define.function
+  (#inside? @define.function "object/variable_declarator" "object/return_statement") (#set! binds_this))
 ((pair key: [(property_identifier) (string)] @name value: (arrow_function) @definition) @define.function (#set! minor))
 ((pair key: [(property_identifier) (string)] @name value: (function_expression) @definition) @define.function
   (#set! minor) (#set! binds_this))
@@ -137,6 +142,7 @@
 ((for_in_statement left: (_) @pattern "of" right: (_) @value) @variable (#set! scoped) (#set! via "*"))
 ((for_in_statement left: (_) @pattern) @variable (#set! scoped))
 ((catch_clause parameter: (_) @pattern type: (_)? @type) @variable (#set! scoped))
+((assignment_expression "using" left: (_) @pattern right: (_) @value) @variable (#set! local))
 (assignment_expression left: (_) @pattern right: (_) @value) @assign
 (augmented_assignment_expression left: (_) @pattern ["??=" "||="] right: (_) @value) @assign
 

@@ -38,6 +38,13 @@
 ((call_expression function: (import) arguments: (arguments . (string) @source)) @import
   (#set! name "Promise"))
 
+; The aliases of Vite, Vitest, webpack, Rollup, Nuxt and SvelteKit
+
+((pair key: (_) @_key value: [
+  (object (pair key: [(property_identifier) (string)] @name value: (_) @value)+)
+  (array (object (pair key: (_) @_find value: (string) @name) (pair key: (_) @_replacement value: (_) @value))+)
+]) @import.alias (#any-of? @_key "alias" "'alias'") (#eq? @_find "find") (#eq? @_replacement "replacement"))
+
 ; CommonJS
 
 ; `app.use(require("./session"))` hands on what the file exports.
@@ -53,6 +60,10 @@
   @define.function (#eq? @_exports "module.exports") (#set! default_export))
 ((assignment_expression left: (member_expression) @_exports right: (class name: (_) @name) @definition)
   @define.class (#eq? @_exports "module.exports") (#set! default_export))
+((assignment_expression left: (member_expression) @_exports right: [(arrow_function) (function_expression) (generator_function)] @definition)
+  @define.function (#eq? @_exports "module.exports") (#set! name "default") (#set! exported) (#set! export_only))
+((assignment_expression left: (member_expression) @_exports right: (class) @definition)
+  @define.class (#eq? @_exports "module.exports") (#set! name "default") (#set! exported) (#set! export_only))
 ((assignment_expression left: (member_expression) @_exports right: (_) @value) @export
   (#eq? @_exports "module.exports") (#set! name "<module>"))
 

@@ -105,10 +105,46 @@ impl Compactor<'_> {
     fn move_site(&mut self, site: &mut Site) -> bool {
         site.owner = self.symbol_around(site.owner, site.role);
         self.keep(site.owner);
+        if self.is_idle(site) {
+            return false;
+        }
         site.expr = self.move_call(site.expr);
         match self.exprs[site.expr.index()] {
             Expr::Decl(id) => self.raw.decls[id.index()].is_tracked(),
             _ => site.expr.is_known() || site.role == SiteRole::Text,
+        }
+    }
+
+    /// Whether an operator or a store is plainly nothing of the repository's.
+    fn is_idle(&self, site: &Site) -> bool {
+        let value = |mut id: ExprId| {
+            for _ in 0..MAX_NESTING {
+                if let Expr::FirstKnown(items) = &self.raw.exprs[id.index()]
+                    && let [only] = items[..]
+                {
+                    id = only;
+                }
+            }
+            &self.raw.exprs[id.index()]
+        };
+        let is_plain = |&id: &ExprId| match value(id) {
+            Expr::Builtin { arguments, .. } => arguments.is_empty(),
+            other => matches!(other, Expr::Unknown | Expr::Nothing),
+        };
+        match (site.role, &self.raw.exprs[site.expr.index()]) {
+            (SiteRole::Operator, Expr::Operator { operands, .. }) => {
+                let is_typed = self.raw.conventions.arguments == Arguments::Typed;
+                operands.iter().take(if is_typed { 2 } else { 1 }).all(is_plain)
+            }
+            (SiteRole::Store, Expr::Tuple(pair)) => {
+                let stored = match &self.raw.exprs[pair[1].index()] {
+                    Expr::Builtin { arguments, .. } => arguments.first().unwrap_or(&pair[1]),
+                    _ => &pair[1],
+                };
+                let is_name = |it| matches!(it, &Expr::Name { .. } | &Expr::Member { .. });
+                !pair[0].is_known() || !is_name(&self.raw.exprs[stored.index()])
+            }
+            _ => false,
         }
     }
 
@@ -119,6 +155,14 @@ impl Compactor<'_> {
                 if self.raw.conventions.arguments != Arguments::Typed =>
             {
                 (*callee, arguments.clone())
+            }
+            &Expr::Operator { name, ref operands, scope }
+                if self.raw.conventions.arguments != Arguments::Typed =>
+            {
+                let (object, mut operands) = (operands[0], vec![ExprId::UNKNOWN; operands.len()]);
+                operands[0] = self.move_expr(object, 0);
+                self.keep(scope);
+                return self.simplify(Expr::Operator { name, operands: operands.into(), scope });
             }
             _ => return self.move_expr(id, 0),
         };
@@ -227,6 +271,10 @@ impl Compactor<'_> {
             {
                 ExprId::UNKNOWN
             }
+            Expr::Operator { ref operands, .. } if !operands.iter().any(|it| it.is_known()) => {
+                ExprId::UNKNOWN
+            }
+            Expr::Narrowed { of, to } if !to.is_known() => of,
             // The wrapper stays on a name, to tell a local from the declaration that it holds.
             Expr::FirstKnown(ref items) if items.len() == 1 && !is_named(self, items[0]) => {
                 items[0]

@@ -2,7 +2,7 @@
 //!
 //! What holds for one kind of node only is an option in that node's pattern instead.
 
-use super::{Documented, DocumentedType, RouteNaming, SpelledHandler, Spotted};
+use super::{Documented, DocumentedType, Expansion, RouteNaming, SpelledHandler, Spotted};
 use crate::facts::{Case, Items, Mentions};
 use crate::syntax::{Reading, Repair, SourceTree, Translation};
 
@@ -22,6 +22,10 @@ pub struct Conventions {
     pub arguments: Arguments,
     pub results: Results,
     pub case: Case,
+    pub untyped: Untyped,
+    pub comments: Comments,
+    /// The word beside a type that keeps its value from being changed.
+    pub read_only: Option<&'static str>,
     pub mentions: Mentions,
     /// Its patterns tell how the paths of files are built and opened.
     pub spells_paths: bool,
@@ -35,7 +39,7 @@ pub struct Conventions {
     /// Which variables are constants by their name alone.
     pub is_constant_name: fn(&str) -> bool,
     /// The alternatives that a comment gives for a type.
-    pub documented_types: Option<fn(comment: &str, Documented) -> Vec<DocumentedType>>,
+    pub documented_types: Option<ReadTypes>,
     /// From the strings that name the handler of a route to its dotted path.
     pub handler_path: fn(&SpelledHandler) -> Option<String>,
     /// Without it, the name of a route is its `@alias`.
@@ -50,8 +54,12 @@ pub struct Conventions {
     pub may_be_runner: fn(&str) -> bool,
     /// Finds the clues that are read before the grammar is, as macros and build constraints are.
     pub scan_clues: fn(source: &str) -> Vec<Spotted<'_>>,
+    /// Finds the functions that the uses of the file's own macros define.
+    pub expand_macros: fn(source: &str) -> Vec<Expansion>,
     pub read_items: Option<ReadItems>,
 }
+
+type ReadTypes = fn(comment: &str, Documented, source: &str) -> Vec<DocumentedType>;
 
 /// Also gives the names of the macros that the file may apply.
 type ReadItems = fn(&SourceTree) -> (Items, Vec<String>);
@@ -70,6 +78,9 @@ impl Conventions {
         arguments: Arguments::Counted,
         results: Results::Written,
         case: Case::Sensitive,
+        untyped: Untyped::Unknown,
+        comments: Comments::Binding,
+        read_only: None,
         mentions: Mentions::Guesses,
         spells_paths: false,
         wildcard: Some("_"),
@@ -81,6 +92,7 @@ impl Conventions {
         route_name: None,
         reflection: &[],
         loaders: &[],
+        expand_macros: |_| Vec::new(),
         read_items: None,
         test_functions: &[],
         may_be_runner: |_| false,
@@ -131,6 +143,8 @@ impl BareNames {
 pub enum AddedMembers {
     /// It gets none, or only ones that need a receiver to reach the others.
     Detached,
+    /// From extensions, of which those in a class count only where that class is a receiver.
+    ByReceivers,
     /// From extensions, parts and definitions that are written as if they stood in its body.
     InScope,
     /// By assignment to a table. A store into a member of `this` in such a method declares one too.
@@ -199,4 +213,21 @@ impl Results {
     pub(super) fn are_inferred(self) -> bool {
         matches!(self, Self::Inferred | Self::InferredOrPromised(_))
     }
+}
+
+/// What is assumed of a parameter that nothing gives a type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Untyped {
+    Unknown,
+    /// It may be an instance of the class that it is named after, as `line_item` is after `LineItem`.
+    NamedAfterClass,
+}
+
+/// How far a type in a comment is trusted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comments {
+    /// Like a written one.
+    Binding,
+    /// It counts if it is of the repository, and rules nothing else out.
+    Hints,
 }

@@ -248,9 +248,10 @@ impl<'a> Lowering<'a> {
             Role::Branch => return self.branch(found, want),
             Role::Name => return self.name_use(found, want),
             Role::Member => return self.member(found, want),
-            Role::This => return self.this(want),
+            Role::This => return self.this_use(found, want),
             Role::Super => return self.super_instance(found),
             Role::Call => return self.call(found, want),
+            Role::Operator => return self.operator(found),
             Role::Construct => return self.construct(found, want),
             Role::Keyword => return self.keyword(found, want),
             Role::Shorthand => return self.shorthand(found),
@@ -277,7 +278,7 @@ impl<'a> Lowering<'a> {
             Role::Doc => self.doc(found),
             Role::Package => self.package_clause(found),
             Role::Outer => self.outer(found),
-            Role::Narrow => self.narrow(found),
+            Role::Narrow => return self.narrow(found),
             Role::Yield => return self.yield_to_block(found),
             Role::Return => self.return_value(found),
             Role::Skip
@@ -387,7 +388,11 @@ impl<'a> Lowering<'a> {
             (Some(node), "") => self.name_text(node),
             (_, fixed) => fixed,
         };
-        self.names.intern(Cow::Borrowed(name))
+        // `operator ==` is `operator==`.
+        match name.strip_prefix("operator ").filter(|sign| !sign.contains(char::is_alphabetic)) {
+            Some(_) => self.names.intern(name.replace(' ', "")),
+            None => self.names.intern(Cow::Borrowed(name)),
+        }
     }
 
     /// Where case does not count, one spelling stands for all.

@@ -24,10 +24,10 @@ use std::sync::OnceLock;
 use crate::facts::{Facts, Mentions, Outline};
 use crate::syntax::{ParseFailure, SourceTree};
 pub use conventions::{
-    AddedMembers, Arguments, BareNames, Conventions, Locals, Namesakes, Overridable, Receiver,
-    Results,
+    AddedMembers, Arguments, BareNames, Comments, Conventions, Locals, Namesakes, Overridable,
+    Receiver, Results, Untyped,
 };
-pub use declarations::{Documented, DocumentedType};
+pub use declarations::{Documented, DocumentedType, Expansion};
 pub use expressions::pascal_case;
 pub use frameworks::{RouteNaming, SpelledHandler, SpelledRoute, singular};
 use lowering::Lowering;
@@ -65,6 +65,7 @@ impl Syntax {
     pub fn extract(&self, source: &str) -> Result<(Facts, Outline), ParseFailure> {
         let mut lowering = Lowering::new(self.parse(source)?, self.rules(), self.conventions);
         lowering.lower_file()?;
+        lowering.declare_expansions();
         lowering.generate_members();
         lowering.match_runtime();
         lowering.resolve_locals();

@@ -126,6 +126,7 @@ bitflags::bitflags! {
         const SYMBOL = 1;
         const HAS_BODY = 1 << 1;
         const EXPORTED = 1 << 2;
+        /// For a method, that it does not change its instance.
         const CONSTANT = 1 << 3;
         /// Its first parameter as written is the instance, as with Rust's and Python's `self`.
         const RECEIVER = 1 << 4;
@@ -217,6 +218,14 @@ bitflags::bitflags! {
         const OVERRIDING = 1 << 56;
         /// A function whose variable has a written type, which decides what it takes.
         const RETYPED = 1 << 57;
+        /// A call means it only if no namesake fits, as with the method of one interface alone.
+        const LAST_RESORT = 1 << 58;
+        /// A field whose constructor runs whenever that of its class does.
+        const CONSTRUCTED = 1 << 59;
+        /// A generic parameter that stands only for types which cannot be null.
+        const VALUE_TYPE = 1 << 60;
+        /// A constructor that converts no argument unasked.
+        const EXPLICIT = 1 << 61;
     }
 }
 

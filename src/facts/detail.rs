@@ -13,6 +13,8 @@ pub enum Detail {
     Action(Action),
     /// The names that a star import leaves out.
     Excluded(Vec<NameId>),
+    /// How an import starts, and the path that a bundler puts in the place of that.
+    PathAlias([NameId; 2]),
     /// The text of a constant, or of the path that a function returns. It counts as its value.
     Text(ExprId),
     /// The symbol that generates it.
@@ -70,6 +72,7 @@ impl Detail {
             Self::Text(text) => visit(Expr(text)),
             Self::Relay(sends) => sends.iter_mut().map(Expr).for_each(visit),
             Self::Source(source) => visit(IdMut::Decl(source)),
+            Self::PathAlias(names) => names.iter_mut().map(Name).for_each(visit),
             Self::Excluded(names) => names.iter_mut().map(Name).for_each(visit),
         }
     }

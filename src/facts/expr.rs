@@ -65,10 +65,19 @@ pub enum Expr {
         of: ExprId,
         name: NameId,
         space: Space,
+        /// Where it is written, in a language in which that decides which extensions there are.
+        scope: DeclId,
     },
     Call {
         callee: ExprId,
         arguments: Box<[ExprId]>,
+    },
+    /// What a type of the repository makes of its operands, by the function of that name.
+    Operator {
+        name: NameId,
+        operands: Box<[ExprId]>,
+        /// As for a member.
+        scope: DeclId,
     },
     /// An instance of the type that `of` names.
     Instance {
@@ -123,6 +132,15 @@ pub enum Expr {
         of: ExprId,
         excluded: ExprId,
     },
+    /// What is known to be both. `to` counts if it says more.
+    Narrowed {
+        of: ExprId,
+        to: ExprId,
+    },
+    /// A value whose methods are those that do not change it.
+    ReadOnly(ExprId),
+    /// An instance of what that names, if it is a class of the repository, or else anything.
+    Presumed(ExprId),
     /// The type that a call expects for one of its arguments.
     Argument {
         call: ExprId,
@@ -209,6 +227,10 @@ pub enum Expr {
 }
 
 impl Expr {
+    pub const fn member(of: ExprId, name: NameId, space: Space) -> Self {
+        Self::Member { of, name, space, scope: DeclId::FILE }
+    }
+
     /// Visits the expressions that this one is made of.
     pub fn for_each_part(&mut self, mut visit: impl FnMut(&mut ExprId)) {
         use Expr::*;
@@ -228,6 +250,8 @@ impl Expr {
             | HandOver { of, .. }
             | NamedEvent { emitter: of, .. }
             | TypedEvent(of)
+            | ReadOnly(of)
+            | Presumed(of)
             | Constructor(of)
             | Keyword { value: of, .. }
             | Spread(of)
@@ -238,6 +262,7 @@ impl Expr {
             | ParameterOf { function: of, .. } => visit(of),
             Payload { of, variant, .. }
             | Without { of, excluded: variant }
+            | Narrowed { of, to: variant }
             | Send { address: of, method: variant, .. }
             | Serve { address: of, handler: variant, .. }
             | Implementation { definition: of, value: variant }
@@ -255,6 +280,7 @@ impl Expr {
             }
             Builtin { arguments: parts, .. }
             | Text { holes: parts, .. }
+            | Operator { operands: parts, .. }
             | Tuple(parts)
             | Union(parts)
             | FirstKnown(parts) => {
@@ -269,6 +295,7 @@ impl Expr {
             Name { name, .. }
             | Member { name, .. }
             | Builtin { name, .. }
+            | Operator { name, .. }
             | Keyword { name, .. }
             | Handler { adapter: name, .. }
             | HandOver { members: name, .. }
@@ -289,6 +316,8 @@ impl Expr {
         match self {
             Name { scope: decl, .. }
             | Named { scope: decl, .. }
+            | Member { scope: decl, .. }
+            | Operator { scope: decl, .. }
             | Decl(decl)
             | This(decl)
             | Super(decl)

@@ -57,6 +57,10 @@ pub const WHOLE_MODULE: &str = "<module>";
 pub const GLOBAL_MODULE: &str = "<global>";
 /// The name of an import that pastes its source into the file.
 pub const INCLUDE: &str = "<include>";
+/// The name of what holds a [`Detail::PathAlias`].
+pub const PATH_ALIAS: &str = "<alias>";
+/// The name of the type argument that says whose implementation of a trait is meant.
+pub const IMPLEMENTOR: &str = "Self";
 /// The keyword of a closure that is written after a call's parentheses.
 pub const TRAILING: &str = "<trailing>";
 /// The names of the declarations of those kinds.
@@ -106,6 +110,11 @@ impl Facts {
 
     pub fn expr(&self, id: ExprId) -> &Expr {
         &self.exprs[id.index()]
+    }
+
+    /// What a member is one of.
+    pub fn receiver_of(&self, id: ExprId) -> Option<ExprId> {
+        if let Expr::Member { of, .. } = *self.expr(id) { Some(of) } else { None }
     }
 
     /// What a chain of members starts at.
@@ -190,6 +199,10 @@ pub enum SiteRole {
     Method,
     /// The keyword of an argument, which may name a field. Its expression is what is called.
     Keyword,
+    /// An [`Expr::Operator`], which is a call only where the repository defines one.
+    Operator,
+    /// A tuple of a field and what is put there. A function then runs where the field is called.
+    Store,
     /// A string that could be the name of a member, a module or a file.
     Text,
     /// Where a route names its [`Expr::Handler`].

@@ -3,7 +3,7 @@
 //! | Rule | Forwards | Backwards |
 //! |---|---|---|
 //! | A site runs what it calls or hands a request to, and a function that it passes on | [`runs`] | Any use of it counts |
-//! | An override may run in the place of a method | [`overrides`] | [`overridden`] |
+//! | An override may run in the place of a method, and a stored function in that of its field | [`overrides`] | [`overridden`] |
 //! | Calling a class runs its constructor | [`constructors`] | [`constructions`] |
 //! | A function or a value hands out the methods in it, which no site need name | [`held`] | [`holder`] |
 //!
@@ -47,7 +47,9 @@ pub fn uses<'g>(graph: &'g impl Edges, symbol: SymbolRef<'g>) -> Result<Vec<Step
         |edge: &Edge| edge.confidence == Confidence::Exact && edge.other.name() == symbol.name();
     for base in overridden(graph, symbol)? {
         let edges = graph.incoming_where(base, is_use)?.into_iter();
-        let edges = edges.filter(|edge| !is_super_call(edge));
+        // Whoever only names a field may put another function there.
+        let runs_it = |edge: &Edge| is_member(symbol) || edge.kind == EdgeKind::Calls;
+        let edges = edges.filter(|edge| !is_super_call(edge) && runs_it(edge));
         steps.extend(edges.map(|edge| step_through(base, symbol, edge, Confidence::Inferred)));
     }
     if symbol.has(DeclFlags::CONSTRUCTOR) {
@@ -107,7 +109,7 @@ pub fn overrides<'g>(graph: &'g impl Edges, method: SymbolRef<'g>) -> Result<Vec
 
 /// Every method that `method` overrides, directly or not.
 pub fn overridden<'g>(graph: &'g impl Edges, method: SymbolRef<'g>) -> Result<Vec<SymbolRef<'g>>> {
-    if !is_member(method) {
+    if !is_member(method) && !may_fill_field(method) {
         return Ok(Vec::new());
     }
     let bases = |own| graph.outgoing_where(own, |kind| kind == EdgeKind::Overrides);
@@ -152,14 +154,19 @@ pub fn holder(method: SymbolRef<'_>) -> Option<Edge<'_>> {
         .then(|| Edge { other, ..Edge::at_declaration(EdgeKind::References, method) })
 }
 
+/// Whether any file may put it into a field, which it then overrides.
+pub(super) fn may_fill_field(symbol: SymbolRef) -> bool {
+    symbol.kind() == SymbolKind::Function && symbol.file.language.behaviour.dispatches_by_fields()
+}
+
 fn is_member(symbol: SymbolRef) -> bool {
     matches!(symbol.kind(), SymbolKind::Method | SymbolKind::Field)
 }
 
 fn is_initialised_by_construction(field: SymbolRef) -> bool {
+    let has_value = field.parent().kind() == SymbolKind::Class && field.outline().body_hash != 0;
     field.kind() == SymbolKind::Field
-        && field.parent().kind() == SymbolKind::Class
-        && field.outline().body_hash != 0
+        && (has_value || field.has(DeclFlags::CONSTRUCTED))
         && !field.has(DeclFlags::STATIC)
         && field.file.language.behaviour.initialises_fields_per_instance()
 }

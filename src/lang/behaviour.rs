@@ -20,6 +20,7 @@ pub struct Behaviour {
     /// The words with which code gives a type or a module names that it does not declare.
     pub definers: &'static [&'static str],
     pub(super) field_values: FieldValues,
+    pub(super) dispatch: Dispatch,
     /// What its frameworks add to [`LIFE_CYCLE`].
     pub(super) life_cycle: &'static [&'static str],
     /// The names of folders and files that its conventions dictate, and that tell nothing of the code.
@@ -37,6 +38,13 @@ pub(super) enum Typing {
     Static,
     /// Objects and modules are tables that are searched when the code runs.
     Dynamic,
+}
+
+/// How a call comes to run a function that it does not name.
+pub(super) enum Dispatch {
+    ByMethods,
+    /// Also through a field that holds a pointer to it.
+    ByFields,
 }
 
 /// How code is divided into the parts that import each other.
@@ -107,6 +115,7 @@ impl Behaviour {
         type_imports: TypeImports::Kept,
         definers: &[],
         field_values: FieldValues::PerInstance,
+        dispatch: Dispatch::ByMethods,
         life_cycle: &[],
         layout_names: &[],
         is_public_unmarked: |_| false,
@@ -149,6 +158,11 @@ impl Behaviour {
     /// In a tree of modules a child always names its parent, and no harm comes of it.
     pub fn import_cycles_matter(&self) -> bool {
         !matches!(self.packaging, Packaging::Tree)
+    }
+
+    /// Whether a function overrides the fields that it is put into.
+    pub fn dispatches_by_fields(&self) -> bool {
+        matches!(self.dispatch, Dispatch::ByFields)
     }
 
     /// Whether the initialiser of a field runs whenever its class is constructed.

@@ -217,7 +217,7 @@ impl<'a> Linker<'a> {
         };
         if fallback == Ty::Unknown
             && !known.is_empty()
-            && self.semantics.types.branches == Branches::Union
+            && self.semantics.types.branches != Branches::Alike
             && known.iter().all(is_foreign)
         {
             known.push(Ty::Unknown);

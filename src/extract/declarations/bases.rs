@@ -41,6 +41,9 @@ impl<'a> Lowering<'a> {
         let generics = self.current().generics.clone();
         let generic = generics.into_iter().find(|generic| self.decls[generic.index()].name == name);
         let generic = generic.or_else(|| self.inherited_generic(name));
+        if let Some(generic) = generic {
+            self.decls[generic.index()].flags |= found.rule.flags;
+        }
         for node in found.all(Part::Type) {
             let bound = self.lower(node, Want::TYPE);
             if let Some(generic) = generic.filter(|_| bound.is_known()) {
@@ -104,8 +107,10 @@ impl<'a> Lowering<'a> {
     pub fn implemented_trait(&mut self, node: NodeId) {
         let (id, sites_before) = (self.frame.decl, self.sites.len());
         let base = self.lower(node, Want::TYPE);
+        let is_impl = self.current().kind == DeclKind::Impl;
         if let Some(site) = self.site_naming(base, sites_before) {
-            (site.role, site.owner) = (SiteRole::Implements, id);
+            (site.role, site.owner) =
+                (if is_impl { SiteRole::Implements } else { SiteRole::Extends }, id);
         }
         self.current().bases.push(base);
         self.drafts[id.index()].implemented.extend(self.tree.text(node).split_whitespace());
@@ -125,7 +130,7 @@ impl<'a> Lowering<'a> {
             {
                 let name = self.intern(node);
                 let expr = match last {
-                    Some((of, ..)) => self.push(Expr::Member { of, name, space: Space::Type }),
+                    Some((of, ..)) => self.push(Expr::member(of, name, Space::Type)),
                     None => self.use_name(name, Space::Type),
                 };
                 last = Some((expr, node, name));

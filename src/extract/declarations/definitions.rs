@@ -25,6 +25,8 @@ pub struct Draft {
     pub extent: Range<u32>,
     pub signature: Range<u32>,
     pub doc: Range<u32>,
+    /// The comment that may give its types.
+    pub comment: Option<NodeId>,
     /// What tells a function from its overloads, as it is written.
     pub parameter_types: String,
     /// The trait of an `impl`, as it is written.
@@ -178,6 +180,11 @@ impl<'a> Lowering<'a> {
         for &decorator in &modifiers.decorators {
             self.lower(decorator, Want::VALUE);
         }
+        self.drafts[id.index()].comment =
+            self.comment_on(modifiers.statement.unwrap_or(found.node));
+        if kind == DeclKind::Function {
+            self.declare_documented_generics();
+        }
         let definition = found
             .get(Part::Definition)
             .and_then(|node| self.rules.find(Table::Code, &self.tree, node));
@@ -224,7 +231,7 @@ impl<'a> Lowering<'a> {
         let Decl { parent, name, .. } = self.decls[id.index()];
         let of = self.drafts[parent.index()].expected_result;
         if self.decls[parent.index()].kind == DeclKind::Record && of.is_known() {
-            self.push(Expr::Member { of, name, space: Space::Value })
+            self.push(Expr::member(of, name, Space::Value))
         } else {
             ExprId::ABSENT
         }
@@ -276,11 +283,14 @@ impl<'a> Lowering<'a> {
         let later_lists = self.curried_parameters(found);
         let written = match (found.get(Part::Results), self.current().annotation) {
             (Some(results), _) => self.results(results),
-            (None, ExprId::ABSENT) => self.lower_part(found, Part::Type, Want::TYPE),
+            (None, ExprId::ABSENT) => {
+                let written = self.lower_part(found, Part::Type, Want::TYPE);
+                self.declared(written, found.get(Part::Type), self.declarator_of(found))
+            }
             (None, inner_type) => inner_type,
         };
         let documented = if kind == DeclKind::Function {
-            self.documented_type(found.node, Documented::Result)
+            self.documented_type(self.drafts[id.index()].comment, Documented::Result)
         } else {
             ExprId::ABSENT
         };
@@ -288,7 +298,11 @@ impl<'a> Lowering<'a> {
         self.current().annotation = written;
         self.frame.in_header = false;
         match kind {
-            DeclKind::Function | DeclKind::Test => self.function_body(found, expected),
+            DeclKind::Function | DeclKind::Test => {
+                self.function_body(found, expected);
+                let inferred = self.current().value;
+                self.current().value = self.hinted(inferred, documented);
+            }
             DeclKind::Variable | DeclKind::TypeAlias | DeclKind::Macro => {
                 self.frame.in_body |= kind == DeclKind::Macro;
                 if found.get(Part::Value).is_some() && self.is_member(id) {

@@ -4,7 +4,7 @@ use crate::extract::locals::scopes::ScopeKind;
 use crate::extract::lowering::{Lowering, Mode, Want};
 use crate::extract::rules::{ImportRole, Match, Options, Part, Role, Table};
 use crate::facts::{
-    DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, STAR, SiteRole, Space,
+    DeclFlags, DeclId, DeclKind, Detail, Expr, ExprId, NameId, PATH_ALIAS, STAR, SiteRole, Space,
 };
 use crate::syntax::NodeId;
 
@@ -15,6 +15,7 @@ impl<'a> Lowering<'a> {
                 return self.push(Expr::Decl(self.enclosing_module(self.frame.decl)));
             }
             ImportRole::ParentModule => return self.parent_module(found),
+            ImportRole::PathAlias => return self.path_aliases(found),
             ImportRole::PublicNames => {
                 let names: Vec<_> = found.all(Part::Name).map(|node| self.intern(node)).collect();
                 self.public_names.get_or_insert_default().extend(names);
@@ -48,6 +49,29 @@ impl<'a> Lowering<'a> {
             }
         }
         value
+    }
+
+    /// Each `@name` goes with one `@value`, which is also lowered as the code that it is.
+    fn path_aliases(&mut self, found: &Match<'a>) -> ExprId {
+        self.lower_rest(found, Want::VALUE);
+        for (key, value) in found.all(Part::Name).zip(found.all(Part::Value)) {
+            self.lower(value, Want::VALUE);
+            let is_quoted = |&node: &NodeId| {
+                let rule = self.rules.find(Table::Code, &self.tree, node);
+                rule.is_some_and(|rule| rule.has(Options::TEXT))
+            };
+            // The hole in a template stands for the folder of the file.
+            let after_hole = |node| self.name_text(node).rsplit('}').next().unwrap_or_default();
+            let pieces: Vec<_> =
+                self.tree.descendants(value).filter(is_quoted).map(after_hole).collect();
+            if !pieces.is_empty() || self.tree.text(value).contains("dirname") {
+                let alias = [self.intern(key), self.names.intern(pieces.join("/"))];
+                let name = self.names.intern(PATH_ALIAS);
+                let id = self.add_decl(DeclId::FILE, DeclKind::Variable, name, DeclFlags::empty());
+                self.details.insert(id, Detail::PathAlias(alias));
+            }
+        }
+        ExprId::UNKNOWN
     }
 
     /// Whether a word for the current module is an ordinary name here.
@@ -228,7 +252,7 @@ impl<'a> Lowering<'a> {
                 };
                 return Some((node, name));
             } else {
-                self.import_source = self.push(Expr::Member { of, name, space: Space::Type });
+                self.import_source = self.push(Expr::member(of, name, Space::Type));
             }
             last = Some((node, name));
             if node == path {

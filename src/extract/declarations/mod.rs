@@ -5,8 +5,10 @@
 //! [`sections`] give flags to the declarations beside or inside them.
 
 mod bases;
+mod declarators;
 pub mod definitions;
 mod documented;
+mod expansions;
 mod imports;
 pub mod modifiers;
 mod parameters;
@@ -15,3 +17,4 @@ mod sections;
 pub mod variables;
 
 pub use documented::{Documented, DocumentedType};
+pub use expansions::Expansion;

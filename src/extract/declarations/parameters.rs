@@ -5,14 +5,18 @@ use smallvec::SmallVec;
 use super::definitions::Draft;
 use super::documented::Documented;
 use super::variables::Binder;
-use crate::extract::conventions::{Overridable, Receiver};
+use crate::extract::conventions::{Overridable, Receiver, Untyped};
 use crate::extract::locals::scopes::BindingKind;
 use crate::extract::lowering::{Lowering, Want};
+use crate::extract::pascal_case;
 use crate::extract::rules::{Match, Options, Part, Role, Table};
 use crate::facts::{
     DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, ParameterFlags, SiteRole, Space,
 };
 use crate::syntax::NodeId;
+
+/// A shorter name is an abbreviation.
+const MIN_CLASS_NAME: usize = 3;
 
 impl<'a> Lowering<'a> {
     pub fn parameters(&mut self, found: &Match<'a>, expected: ExprId) {
@@ -40,6 +44,7 @@ impl<'a> Lowering<'a> {
             match rule.map(|rule| (rule.role, rule.parameter_flags)) {
                 Some((Role::Section, own)) => self.list_parameters(node, own, nodes),
                 Some((Role::Modifier, own)) => flags |= own,
+                _ if self.is_loose_type(node) => {}
                 role if role.is_some()
                     || self.tree.is_named(node)
                     || self.tree.text(node) == "_" =>
@@ -49,6 +54,50 @@ impl<'a> Lowering<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// Some grammars put the type of a parameter straight into the list, before its name.
+    fn is_loose_type(&self, node: NodeId) -> bool {
+        self.tree.field_name(node) == Some("type")
+    }
+
+    fn documented_parameter(&mut self, name: Option<&str>) -> ExprId {
+        let comment = self.drafts[self.frame.decl.index()].comment;
+        self.documented_type(comment, Documented::Parameter(name))
+    }
+
+    /// A parameter that is only a pattern.
+    fn bare_parameter(&mut self, node: NodeId, flags: ParameterFlags, expected: ExprId) {
+        let loose = self.tree.previous_sibling(node).filter(|&it| self.is_loose_type(it));
+        let written = loose.map_or(ExprId::ABSENT, |loose| self.lower(loose, Want::TYPE));
+        let documented = self.documented_parameter(Some(self.tree.text(node)));
+        let mut annotation = written;
+        if flags.contains(ParameterFlags::REST) {
+            let words = loose.map_or("", |it| self.tree.text(it)).split_whitespace();
+            self.drafts[self.frame.decl.index()].parameter_types.extend(words.chain(["..."]));
+            annotation = self.follow_steps(written, "*");
+        }
+        let (parameter, contextual) = self.add_parameter(Some(node), annotation, flags, expected);
+        let value = match (written, self.presumed(parameter.name)) {
+            (ExprId::ABSENT, ExprId::ABSENT) => contextual,
+            (ExprId::ABSENT, presumed) => {
+                self.push(Expr::FirstKnown([contextual, presumed].into()))
+            }
+            _ => written,
+        };
+        let value = self.hinted(value, documented);
+        self.bind(node, value, &mut Binder::Parameter { is_annotated: false });
+    }
+
+    /// What the name of a parameter suggests, in a language where that is all there is.
+    fn presumed(&mut self, name: NameId) -> ExprId {
+        let written = self.names.get(name);
+        if self.conventions.untyped == Untyped::Unknown || written.len() < MIN_CLASS_NAME {
+            return ExprId::ABSENT;
+        }
+        let name = self.names.intern(pascal_case(written));
+        let class = self.use_name(name, Space::Type);
+        self.push(Expr::Presumed(class))
     }
 
     fn implicit_parameters(&mut self, names: &'static str, expected: ExprId) {
@@ -134,16 +183,7 @@ impl<'a> Lowering<'a> {
                 let annotation = self.lower(node, Want::TYPE);
                 self.current().parameters.push(Parameter { annotation, ..Parameter::default() });
             } else {
-                if own.contains(ParameterFlags::REST) {
-                    self.drafts[id.index()].parameter_types.push_str("...");
-                }
-                let (parameter, value) =
-                    self.add_parameter(Some(node), ExprId::ABSENT, inherited | own, expected);
-                self.bind(
-                    node,
-                    value.or(parameter.annotation),
-                    &mut Binder::Parameter { is_annotated: false },
-                );
+                self.bare_parameter(node, inherited | own, expected);
             }
         }
     }
@@ -179,10 +219,8 @@ impl<'a> Lowering<'a> {
         self.declaration_scope(|this| this.lower_rest(found, Want::VALUE));
         let written = self.lower_part(found, Part::Type, Want::TYPE);
         let name = found.get(Part::Pattern).map(|pattern| self.tree.text(pattern));
-        let documented = self.documented_type(
-            self.tree.parent(self.tree.parent(found.node)),
-            Documented::Parameter(name),
-        );
+        let written = self.declared(written, found.get(Part::Type), found.get(Part::Pattern));
+        let documented = self.documented_parameter(name);
         let written = self.better_type(written, documented);
         self.note_decorated(found.node, written);
         let default = self.lower_part(found, Part::Value, Want::expecting(written));
@@ -195,10 +233,11 @@ impl<'a> Lowering<'a> {
         // A rest parameter is written either as its collection or as one of its items.
         let annotation =
             if written.is_known() { self.follow_steps(written, found.rule.via) } else { written };
-        let collected = if found.rule.name.is_empty() {
-            written
-        } else {
+        let is_collected = flags.intersects(ParameterFlags::REST | ParameterFlags::KEYWORD_REST);
+        let collected = if is_collected && !found.rule.name.is_empty() {
             self.builtin(found.rule.name, [written.or(ExprId::UNKNOWN)].into())
+        } else {
+            written
         };
         self.distinguish_by(found, if flags.contains(ParameterFlags::REST) { "...," } else { "," });
         if found.get(Part::Pattern).is_none()
@@ -218,8 +257,7 @@ impl<'a> Lowering<'a> {
             }
             if found.has(Options::OF_THIS) {
                 let of = self.this(Want::TYPE);
-                let field =
-                    self.push(Expr::Member { of, name: parameter.name, space: Space::Value });
+                let field = self.push(Expr::member(of, parameter.name, Space::Value));
                 self.add_site(SiteRole::Reference, pattern, parameter.name, field);
                 self.current()
                     .parameters
@@ -228,12 +266,13 @@ impl<'a> Lowering<'a> {
                     .for_each(|last| last.annotation = field);
                 continue;
             }
-            let guesses =
-                [contextual, default].into_iter().filter(|guess| guess.is_known()).collect();
+            let guesses = [contextual, default, self.presumed(parameter.name)];
+            let guesses = guesses.into_iter().filter(|guess| guess.is_known()).collect();
             let value = if collected.is_present() {
                 collected
             } else {
-                self.push(Expr::FirstKnown(guesses))
+                let guessed = self.push(Expr::FirstKnown(guesses));
+                self.hinted(guessed, documented)
             };
             self.bind(pattern, value, &mut Binder::Parameter { is_annotated: written.is_known() });
             if found.has(Options::DECLARES_FIELD) {

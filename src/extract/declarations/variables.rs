@@ -74,28 +74,30 @@ impl<'a> Lowering<'a> {
         let annotation =
             found.get(Part::Type).or(modifiers.annotation).filter(|_| !inner_type.is_present());
         let written = annotation.map_or(inner_type, |node| self.lower(node, Want::TYPE));
-        if let Some(site) =
-            self.site_naming(written, sites_before).filter(|_| found.has(Options::CONSTRUCTS))
-        {
-            site.role = SiteRole::Call;
+        if found.has(Options::CONSTRUCTS) {
+            self.construct_variable(found, written, sites_before);
         }
+        let written = self.declared(written, annotation, found.get(Part::Pattern));
         let statement = modifiers.statement.unwrap_or(if is_local {
             self.tree.parent(found.node)
         } else {
             found.node
         });
-        let documented = self.documented_type(statement, Documented::Variable);
+        let documented = self.documented_type(self.comment_on(statement), Documented::Variable);
         let written = self.better_type(written, documented);
         let initial = if found.has(Options::SUBJECT) {
             self.subject.0
+        } else if found.has(Options::CONTEXTUAL) {
+            want.expected.or(ExprId::UNKNOWN)
         } else {
             self.lower_part(found, Part::Value, Want::expecting(written))
         };
         let initial = self.follow_steps(initial, found.rule.via);
+        let initial = self.hinted(initial, documented);
         let written = self.repeated_type(found, written);
         let is_annotated = written.is_known();
         self.texts.note_typed(written, initial);
-        let value = if is_annotated { written } else { initial };
+        let value = if is_annotated { written } else { self.declared(initial, annotation, None) };
         self.frame = outer_frame;
         if is_local || early.is_some() {
             self.note_binding(found, early.map(|it| it.0));
@@ -138,7 +140,18 @@ impl<'a> Lowering<'a> {
         }
         let result = self.lower_part(found, Part::Item, want);
         self.modifiers = outer_modifiers;
-        result.or(value)
+        // What asks the call for its type cannot tell the call anything.
+        if found.has(Options::CONTEXTUAL) { ExprId::UNKNOWN } else { result.or(value) }
+    }
+
+    /// Without `@arguments` it takes none, unless the grammar has read them as `@parameters`.
+    fn construct_variable(&mut self, found: &Match<'a>, written: ExprId, first: usize) {
+        let mut arguments = self.lower_list(found.get(Part::Arguments), Want::VALUE).into_vec();
+        if let Some(list) = found.get(Part::Parameters) {
+            self.lower_children(list, Want::VALUE);
+            arguments.extend(self.tree.named_children(list).map(|_| ExprId::UNKNOWN));
+        }
+        self.note_construction(written, first, arguments.into());
     }
 
     /// In `a = b = value`, both are patterns of one declaration.
@@ -153,24 +166,13 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The name in `*name` or `name[]`.
-    pub fn inside_declarator(&self, mut pattern: NodeId) -> NodeId {
-        while let Some(found) = self.rules.find(Table::Bindings, &self.tree, pattern)
-            && let Some(inner) = found.get(Part::Pattern).filter(|_| found.has(Options::DECLARATOR))
-        {
-            pattern = inner;
-        }
-        pattern
-    }
-
     /// `attr_reader :a, :b`
     fn attribute_readers(&mut self, found: &Match<'a>) -> ExprId {
         for node in found.all(Part::Pattern) {
             let (name, of) = (self.intern(node), self.this(Want::TYPE));
             let id = self.add_decl(self.frame.decl, DeclKind::Variable, name, DeclFlags::SYMBOL);
             let name = self.names.intern([found.rule.prefix, self.name_text(node)].concat());
-            self.decls[id.index()].value =
-                self.push(Expr::Member { of, name, space: Space::Value });
+            self.decls[id.index()].value = self.push(Expr::member(of, name, Space::Value));
             self.locate(id, found.node, Some(node), None, &Default::default());
         }
         ExprId::ABSENT
@@ -232,6 +234,12 @@ impl<'a> Lowering<'a> {
         self.note_reassignment(found);
         let own_from = self.assignments.len();
         found.all(Part::Pattern).for_each(|pattern| self.bind(pattern, value, &mut Binder::Assign));
+        if let Some(node) = found.get(Part::Value).filter(|_| found.has(Options::STORES))
+            && let [Assignment { target, .. }] = self.assignments[own_from..]
+            && matches!(self.exprs[target.index()], Expr::Member { .. })
+        {
+            self.note_store(target, node, value);
+        }
         let in_constructor =
             self.decls[self.frame.owner.index()].flags.contains(DeclFlags::CONSTRUCTOR);
         self.assignments[own_from..].iter_mut().for_each(|assignment| {
@@ -259,7 +267,7 @@ impl<'a> Lowering<'a> {
                     Expr::Payload { of, variant, field: NameId::EMPTY } => {
                         self.push(Expr::Payload { of, variant, field: name })
                     }
-                    _ => self.push(Expr::Member { of: value, name, space: Space::Value }),
+                    _ => self.push(Expr::member(value, name, Space::Value)),
                 };
                 let role = if self.is_module_or_member_of_one(value) {
                     SiteRole::ImportedName
@@ -279,7 +287,7 @@ impl<'a> Lowering<'a> {
                 if let Some(node) = found.get(Part::Name) {
                     let (of, name) =
                         (self.push(Expr::ClassOf(value.or(ExprId::UNKNOWN))), self.intern(node));
-                    variant = self.push(Expr::Member { of, name, space: Space::Any });
+                    variant = self.push(Expr::member(of, name, Space::Any));
                     self.add_site(SiteRole::Reference, node, name, variant);
                 }
                 self.bind_positions(&found, binder, |this, child, index| {
@@ -295,7 +303,7 @@ impl<'a> Lowering<'a> {
                 let written = self.lower_part(&found, Part::Type, Want::TYPE);
                 self.lower_part(&found, Part::Value, Want::VALUE);
                 let value = match found.rule.name {
-                    "" => written.or(value),
+                    name if name.is_empty() || found.has(Options::DECLARATOR) => written.or(value),
                     collection => self.builtin(collection, [value].into()),
                 };
                 found.all(Part::Pattern).for_each(|inner| self.bind(inner, value, binder));

@@ -50,16 +50,21 @@ impl<'a> Lowering<'a> {
                     self.follow_steps(file, steps)
                 }
             };
-            // A `with` around this one comes after the declaration that holds both.
-            let is_nested = self.frame.lookup_scope.index() > outer.decl.index();
-            let parent = if is_nested { self.frame.lookup_scope } else { outer.decl };
-            let id = self.add_decl(parent, DeclKind::Function, NameId::EMPTY, DeclFlags::EXTENSION);
-            self.decls[id.index()].bases.push(value.or(ExprId::UNKNOWN));
-            self.frame.lookup_scope = id;
+            self.add_receiver(value, outer.decl);
         }
         self.lower_rest(found, Want::VALUE);
         self.frame = outer;
         ExprId::ABSENT
+    }
+
+    /// From here on in `holder`, a bare name can be a member of `value`.
+    pub fn add_receiver(&mut self, value: ExprId, holder: DeclId) {
+        // One around this one comes after the declaration that holds both.
+        let is_nested = self.frame.lookup_scope.index() > holder.index();
+        let parent = if is_nested { self.frame.lookup_scope } else { holder };
+        let id = self.add_decl(parent, DeclKind::Function, NameId::EMPTY, DeclFlags::EXTENSION);
+        self.decls[id.index()].bases.push(value.or(ExprId::UNKNOWN));
+        self.frame.lookup_scope = id;
     }
 
     /// `if let name = value, ...`, whose parts are all children of the statement.

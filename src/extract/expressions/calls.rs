@@ -2,7 +2,7 @@
 
 use crate::extract::locals::scopes::ScopeKind;
 use crate::extract::lowering::{Lowering, Want};
-use crate::extract::rules::{Match, Options, Part};
+use crate::extract::rules::{Match, Options, Part, Role};
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, NameId, SiteRole, Space, TRAILING};
 use crate::syntax::NodeId;
 
@@ -36,7 +36,8 @@ impl<'a> Lowering<'a> {
                 next = self.tree.next_sibling(node);
                 if self.tree.is_named(node) || self.rules.role_of(&self.tree, node).is_some() {
                     let position = arguments.len();
-                    self.argument(node, call, &mut arguments);
+                    let asked = self.with_expected_result(call, node, want);
+                    self.argument(node, asked, &mut arguments);
                     if found.has(Options::KEYWORD_FIELDS)
                         && let Some(argument) = arguments.get(position)
                         && let Expr::Keyword { name, .. } = self.exprs[argument.index()]
@@ -58,9 +59,33 @@ impl<'a> Lowering<'a> {
             self.lower_rest(found, Want::VALUE);
         }
         self.frame.in_header = in_header;
+        let class = arguments.first().copied().filter(|_| found.has(Options::INSTANTIATES));
         self.exprs[call.index()] = Expr::Call { callee, arguments: arguments.into() };
-        let value = found.get(Part::Body).map_or(call, |body| self.anonymous_class(call, body));
+        let mut value = found.get(Part::Body).map_or(call, |body| self.anonymous_class(call, body));
+        if let Some(class) = class {
+            let of = self.push(Expr::Instance { of: class, arguments: Box::default() });
+            value = self.push(Expr::Narrowed { of: value, to: of });
+        } else if found.get(Part::Type).is_some() && !found.rule.name.is_empty() {
+            value = self.builtin(found.rule.name, [value].into());
+        }
         self.follow_steps(value, found.rule.via)
+    }
+
+    /// The written type of a call's result may be all that tells the parameters of a lambda in it.
+    fn with_expected_result(&mut self, call: ExprId, argument: NodeId, want: Want) -> ExprId {
+        match &self.exprs[want.expected.index()] {
+            Expr::Instance { arguments, .. }
+                if !arguments.is_empty() && self.is_lambda(argument) =>
+            {
+                self.push(Expr::Narrowed { of: call, to: want.expected })
+            }
+            _ => call,
+        }
+    }
+
+    pub fn is_lambda(&self, node: NodeId) -> bool {
+        !self.tree.is_leaf(node)
+            && self.rules.role_of(&self.tree, node) == Some(Role::Define(DeclKind::Function))
     }
 
     fn callee(&mut self, found: &Match<'a>, want: Want) -> ExprId {
@@ -86,13 +111,13 @@ impl<'a> Lowering<'a> {
             let class = self.lower(node, Want::VALUE);
             self.push(Expr::Constructor(class))
         } else if let Some(of) = self.unwritten_object(found, want) {
-            self.push(Expr::Member { of, name, space: Space::Callee })
+            self.push(Expr::member(of, name, Space::Callee))
         } else if let Some(outer) = found.get(Part::Path) {
             let of = self.lower(outer, Want::VALUE);
-            self.push(Expr::Member { of, name, space: Space::Type })
+            self.push(Expr::member(of, name, Space::Type))
         } else if let Some(object) = found.get(Part::Object) {
             let of = self.lower(object, Want::VALUE);
-            self.push(Expr::Member { of, name, space: Space::Callee })
+            self.written_member(of, name, Space::Callee)
         } else {
             self.use_name(name, Space::Callee)
         };
@@ -108,11 +133,11 @@ impl<'a> Lowering<'a> {
             None => {
                 let of =
                     self.frame.this.map_or(ExprId::UNKNOWN, |class| self.push(Expr::Super(class)));
-                self.push(Expr::Member {
+                self.push(Expr::member(
                     of,
-                    name: self.decls[self.frame.owner.index()].name,
-                    space: Space::Callee,
-                })
+                    self.decls[self.frame.owner.index()].name,
+                    Space::Callee,
+                ))
             }
         };
         let keyword = self
@@ -150,7 +175,7 @@ impl<'a> Lowering<'a> {
             let member = if name == NameId::EMPTY {
                 ExprId::UNKNOWN
             } else {
-                self.push(Expr::Member { of, name, space: Space::Any })
+                self.push(Expr::member(of, name, Space::Any))
             };
             value = match self.exprs[value.index()] {
                 Expr::Keyword { name, .. } => self.push(Expr::Keyword { name, value: member }),
@@ -221,8 +246,31 @@ impl<'a> Lowering<'a> {
         }
         let body = found.get(Part::Body).unwrap_or(found.node);
         self.note_literal(found, body, instance);
-        self.lower_children(body, Want::expecting(instance));
+        if found.rule.name.is_empty() && !found.has(Options::STORES) {
+            self.lower_children(body, Want::expecting(instance));
+        } else {
+            self.entries(found, body, instance);
+        }
         instance
+    }
+
+    /// Those that name no field fill the fields in order, or go to the method that the rule names.
+    fn entries(&mut self, found: &Match<'a>, list: NodeId, instance: ExprId) {
+        let entries: Vec<_> = self.tree.named_children(list).collect();
+        for (index, entry) in entries.into_iter().enumerate() {
+            let role = self.rules.role_of(&self.tree, entry);
+            if !instance.is_known() || matches!(role, Some(Role::Keyword | Role::Assign)) {
+                self.lower(entry, Want::expecting(instance));
+            } else if !found.rule.name.is_empty() {
+                self.add_entry(instance, found.rule.name, entry);
+            } else {
+                let value = self.lower(entry, Want::expecting(instance));
+                if matches!(role, Some(Role::Name | Role::Value | Role::Builtin)) {
+                    let field = self.push(Expr::Element { of: instance, index: index as u32 });
+                    self.note_store(field, entry, value);
+                }
+            }
+        }
     }
 
     pub fn keyword(&mut self, found: &Match<'a>, want: Want) -> ExprId {
@@ -233,14 +281,16 @@ impl<'a> Lowering<'a> {
                 // The key of a map literal is a value, not a field.
                 self.lower(node, Want::VALUE);
             } else if want.expected.is_known() {
-                value_want.expected =
-                    self.push(Expr::Member { of: want.expected, name, space: Space::Value });
+                value_want.expected = self.push(Expr::member(want.expected, name, Space::Value));
                 if !found.has(Options::QUIET) {
                     self.add_site(SiteRole::Reference, node, name, value_want.expected);
                 }
             }
         }
         let value = self.lower_part(found, Part::Item, value_want);
+        if let Some(node) = found.get(Part::Item).filter(|_| found.has(Options::STORES)) {
+            self.note_store(value_want.expected, node, value);
+        }
         self.push(Expr::Keyword { name, value })
     }
 

@@ -1,5 +1,6 @@
 //! Conditions: the branches that they guard, and what they say about a variable's type.
 
+use crate::extract::conventions::BareNames;
 use crate::extract::locals::scopes::{BindingKind, ScopeKind};
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part, Role, Table, TestRole};
@@ -96,7 +97,7 @@ impl<'a> Lowering<'a> {
     fn assume_type(&mut self, found: &Match<'a>, holds: bool) {
         let Some(subject) = found.get(Part::Name) else { return };
         let name = self.intern(subject);
-        let is_variable = self.tree.is_leaf(subject);
+        let is_variable = self.tree.is_leaf(subject) && !self.is_this(subject);
         if (is_variable && !self.scopes.has_local(name))
             || (!holds && found.get(Part::Type).is_none())
         {
@@ -111,7 +112,7 @@ impl<'a> Lowering<'a> {
                 let promised = self.follow_steps(guard, "().__narrowed()");
                 self.push(Expr::FirstKnown([promised, of].into()))
             }
-            None if holds => self.push(Expr::FirstKnown([tested, of].into())),
+            None if holds => self.push(Expr::Narrowed { of, to: tested }),
             None => self.push(Expr::Without { of, excluded: tested }),
         };
         self.sites.truncate(sites_before);
@@ -122,12 +123,38 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    fn is_this(&self, node: NodeId) -> bool {
+        self.rules.role_of(&self.tree, node) == Some(Role::This)
+    }
+
     /// A case of a type switch, in whose body the subject has that type.
-    pub fn narrow(&mut self, found: &Match<'a>) {
+    pub fn narrow(&mut self, found: &Match<'a>) -> ExprId {
         let narrowed = self.lower_part(found, Part::Type, Want::TYPE);
-        if let Some(name) = self.subject.1.map(|node| self.intern(node)) {
-            self.scopes.bind(name, BindingKind::Narrowing, narrowed, false);
+        let narrowed = self.push(Expr::Narrowed { of: self.subject.0, to: narrowed });
+        let (narrowed_before, outer) = (self.narrowed_members.len(), self.frame);
+        self.scopes.enter_branch(self.tree.parent(found.node));
+        match self.subject.1 {
+            Some(node) if self.tree.is_leaf(node) && !self.is_this(node) => {
+                let name = self.intern(node);
+                // A name that is no local stays the call that it is.
+                if self.conventions.bare_names != BareNames::Messages || self.scopes.has_local(name)
+                {
+                    self.scopes.bind(name, BindingKind::Narrowing, narrowed, false);
+                }
+            }
+            Some(node) => {
+                self.narrowed_members.push((self.tree.text(node), narrowed));
+                if self.is_this(node) {
+                    self.add_receiver(narrowed, outer.decl);
+                }
+            }
+            None => {}
         }
-        self.lower_part(found, Part::Body, Want::VALUE);
+        self.lower_part(found, Part::Condition, Want::VALUE);
+        let value = self.lower_part(found, Part::Body, Want::VALUE);
+        self.narrowed_members.truncate(narrowed_before);
+        self.scopes.leave_branch();
+        self.frame = outer;
+        value
     }
 }

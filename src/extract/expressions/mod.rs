@@ -6,6 +6,7 @@ mod conditions;
 mod embedded;
 mod literals;
 mod names;
+mod operators;
 pub mod qualified;
 mod strings;
 mod values;

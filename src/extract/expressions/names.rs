@@ -1,8 +1,9 @@
 //! Uses of a name or a member, and of `this` and `super`.
 
+use crate::extract::conventions::AddedMembers;
 use crate::extract::lowering::{Lowering, Mode, Want};
 use crate::extract::rules::{Match, Options, Part, Role};
-use crate::facts::{DeclFlags, DeclId, Expr, ExprId, NameId, Site, SiteRole, Space};
+use crate::facts::{DeclFlags, DeclId, Expr, ExprId, IMPLEMENTOR, NameId, Site, SiteRole, Space};
 use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
@@ -33,7 +34,7 @@ impl<'a> Lowering<'a> {
             // A symbol in the body of a class stands for a member of its instances.
             let (of, name) = (self.push(Expr::Decl(self.frame.decl)), self.intern(found.node));
             let of = self.push(Expr::Instance { of, arguments: Box::default() });
-            let member = self.push(Expr::Member { of, name, space: Space::Value });
+            let member = self.push(Expr::member(of, name, Space::Value));
             self.add_site(SiteRole::Reference, found.node, name, member);
             return ExprId::UNKNOWN;
         } else if found.has(Options::OF_THIS) && self.frame.this.is_none() {
@@ -50,6 +51,13 @@ impl<'a> Lowering<'a> {
                 self.lower(object, Want::expecting(want.expected))
             }
             (Some(object), ..) if want.mode == Mode::Value => self.lower(object, Want::VALUE),
+            (None, Some(implemented), Some(implementor)) => {
+                let (of, value) =
+                    (self.lower(implemented, Want::PATH), self.lower(implementor, Want::TYPE));
+                let name = self.names.intern(IMPLEMENTOR);
+                let arguments = [self.push(Expr::Keyword { name, value })].into();
+                self.push(Expr::Applied { of, arguments })
+            }
             (Some(path), ..) | (_, Some(path), _) => self.lower(path, Want::PATH),
             (_, _, Some(instance)) => self.lower(instance, Want::TYPE),
             _ => self.unwritten_object(found, want).unwrap_or_else(|| self.module_named("")),
@@ -73,14 +81,14 @@ impl<'a> Lowering<'a> {
             self.intern(node)
         };
         // `App["state"]` is the type of a value, and `App::run` a function that is not called here.
-        let is_lookup_type = found.get(Part::Type).is_some();
+        let is_lookup_type = found.get(Part::Type).is_some() && found.get(Part::Path).is_none();
         let space = match want.space {
             _ if is_lookup_type => Space::Value,
             _ if found.has(Options::CALLABLE) => Space::Callee,
             Space::Value if found.get(Part::Path).is_some() => Space::Any,
             space => space,
         };
-        let expr = self.push(Expr::Member { of, name, space });
+        let expr = self.written_member(of, name, space);
         self.add_site(SiteRole::Reference, node, name, expr);
         let text = self.tree.text(found.node);
         if let Some(&(_, narrowed)) = self
@@ -95,11 +103,22 @@ impl<'a> Lowering<'a> {
         if is_lookup_type { expr } else { self.instance_if_type(expr, want) }
     }
 
+    pub fn written_member(&mut self, of: ExprId, name: NameId, space: Space) -> ExprId {
+        self.push(Expr::Member { of, name, space, scope: self.scope_of_extensions() })
+    }
+
+    pub fn scope_of_extensions(&self) -> DeclId {
+        match self.conventions.added_members {
+            AddedMembers::ByReceivers => self.frame.lookup_scope,
+            _ => DeclId::FILE,
+        }
+    }
+
     /// `object.name<T>`
     fn qualified_member(&mut self, of: ExprId, path: NodeId, want: Want) -> ExprId {
         let Some(&(node, list)) = self.segments(path).last() else { return ExprId::UNKNOWN };
         let name = self.intern(node);
-        let of = self.push(Expr::Member { of, name, space: want.space });
+        let of = self.push(Expr::member(of, name, want.space));
         self.add_site(SiteRole::Reference, node, name, of);
         let arguments = self.lower_list(list, Want::TYPE);
         self.note_type_arity(of, arguments.len());
@@ -131,6 +150,18 @@ impl<'a> Lowering<'a> {
         } else {
             of
         }
+    }
+
+    /// A `@label` names the function whose receiver is meant, and a rule's `name` is its wrapper.
+    pub fn this_use(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        if let Some(label) = found.get(Part::Label).map(|label| self.intern(label)) {
+            let function = self.enclosing().find(|id| self.decls[id.index()].name == label);
+            return function.map_or(ExprId::UNKNOWN, |function| self.push(Expr::This(function)));
+        }
+        let text = self.tree.text(found.node);
+        let narrowed = self.narrowed_members.iter().rfind(|member| member.0 == text);
+        let this = narrowed.map(|member| member.1).unwrap_or_else(|| self.this(want));
+        if found.rule.name.is_empty() { this } else { self.builtin(found.rule.name, [this].into()) }
     }
 
     pub fn this(&mut self, want: Want) -> ExprId {

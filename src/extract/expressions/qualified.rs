@@ -46,7 +46,7 @@ impl<'a> Lowering<'a> {
             let is_last = index + 1 == segments.len();
             let (name, space) = (self.intern(node), if is_last { want.space } else { Space::Type });
             let named = if value.is_present() {
-                self.push(Expr::Member { of: value, name, space })
+                self.push(Expr::member(value, name, space))
             } else {
                 self.use_name(name, space)
             };
@@ -80,7 +80,7 @@ impl<'a> Lowering<'a> {
             let name = self.names.intern(word.to_owned());
             value = match value {
                 ExprId::ABSENT => self.use_name(name, Space::Type),
-                of => self.push(Expr::Member { of, name, space: Space::Type }),
+                of => self.push(Expr::member(of, name, Space::Type)),
             };
         }
         value

@@ -28,6 +28,7 @@ impl<'a> Lowering<'a> {
         let cast = self.literals[literals_before..].iter_mut();
         cast.for_each(|literal| literal.is_open |= written.is_present());
         self.lower_rest(found, Want::VALUE);
+        let written = self.declared(written, found.get(Part::Type), None);
         let value = written.or(value).or(item).or(ExprId::UNKNOWN);
         self.follow_steps(value, found.rule.via)
     }
@@ -37,8 +38,7 @@ impl<'a> Lowering<'a> {
             return value;
         }
         for step in steps.split('.') {
-            let (name, of) =
-                (self.names.intern(step.trim_end_matches(['(', ')', '?', '*'])), value);
+            let (name, of) = (self.names.intern(step.trim_end_matches(['(', ')', '?'])), value);
             value = match step {
                 _ if step.contains('|') => {
                     let alternatives =
@@ -49,10 +49,10 @@ impl<'a> Lowering<'a> {
                 "()" => self.call_of(value),
                 _ if step.ends_with('?') => self.push(Expr::Unwrap { of, name }),
                 _ if step.ends_with(')') => {
-                    let method = self.push(Expr::Member { of, name, space: Space::Callee });
+                    let method = self.push(Expr::member(of, name, Space::Callee));
                     self.call_of(method)
                 }
-                _ => self.push(Expr::Member { of, name, space: Space::Value }),
+                _ => self.push(Expr::member(of, name, Space::Value)),
             };
         }
         value
@@ -121,7 +121,8 @@ impl<'a> Lowering<'a> {
                 Part::Value => self.lower(node, Want::VALUE),
                 _ => continue,
             };
-            if item.is_present() && (items.len() < MAX_ITEMS || want.mode == Mode::Type) {
+            let is_counted = want.mode == Mode::Type || found.has(Options::EACH);
+            if item.is_present() && (items.len() < MAX_ITEMS || is_counted) {
                 items.push(item);
             }
         }

@@ -354,9 +354,9 @@ impl<'a> Lowering<'a> {
                     return ExprId::ABSENT;
                 };
                 if matches!(spec, TypeSpec::Member(..)) {
-                    return self.push(Expr::Member { of, name, space: Space::Value });
+                    return self.push(Expr::member(of, name, Space::Value));
                 }
-                let method = self.push(Expr::Member { of, name, space: Space::Callee });
+                let method = self.push(Expr::member(of, name, Space::Callee));
                 self.call_of(method)
             }
             TypeSpec::Items(of) => {
@@ -395,7 +395,7 @@ impl<'a> Lowering<'a> {
             let name = self.names.intern(segment.to_owned());
             of = self.push(match of {
                 ExprId::ABSENT => Expr::Name { name, space, scope },
-                _ => Expr::Member { of, name, space },
+                _ => Expr::member(of, name, space),
             });
         }
         if of.is_present() { self.push(Expr::Instance { of, arguments }) } else { of }

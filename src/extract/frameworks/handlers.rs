@@ -68,7 +68,7 @@ impl<'a> Lowering<'a> {
         };
         let (of, name) = (self.spelled_path(&class).or(ExprId::UNKNOWN), self.names.intern(action));
         let of = self.push(Expr::Instance { of, arguments: Box::default() });
-        self.push(Expr::Member { of, name, space: Space::Callee })
+        self.push(Expr::member(of, name, Space::Callee))
     }
 
     fn spelling(&self, around: &[&Match], action: &'a str) -> SpelledHandler<'a> {

@@ -88,7 +88,9 @@ impl Lowering<'_> {
             let (earlier, later) = bindings.split_at(
                 bindings.partition_point(|binding| binding.place.clock <= usage.place.clock),
             );
-            let fits = |binding: &&Binding| self.binding_fits(binding.kind, space);
+            let fits = |binding: &&Binding| {
+                self.binding_fits(binding.kind, space) && !self.is_erased(binding, space)
+            };
             let mut reaching = SmallVec::new();
             for binding in earlier.iter().rev().filter(fits).take(64) {
                 let reach = self.scopes.reach(binding.place.branch, usage.place.branch);
@@ -117,6 +119,15 @@ impl Lowering<'_> {
             }
         }
         None
+    }
+
+    /// Whether it is a type that running code does not see, so that a variable can share its name.
+    fn is_erased(&self, binding: &Binding, space: Space) -> bool {
+        self.conventions.locals == Locals::Hoisted
+            && matches!(space, Space::Value | Space::Callee)
+            && binding.kind == BindingKind::Declaration(Space::Type)
+            && matches!(self.exprs[binding.value.index()], Expr::Decl(id)
+                if matches!(self.decls[id.index()].kind, DeclKind::TypeAlias | DeclKind::Interface))
     }
 
     fn binding_fits(&self, kind: BindingKind, space: Space) -> bool {

@@ -43,6 +43,8 @@ pub struct Rule {
     pub prefix: &'static str,
     /// Words, written with spaces between them, that name nothing to link to.
     pub ignored: Vec<&'static str>,
+    /// Operators, each followed by the name of its method, with spaces between them all.
+    pub methods: Vec<&'static str>,
     pub framework: FrameworkProperties,
 }
 
@@ -63,6 +65,7 @@ impl Rule {
             implicit: "",
             prefix: "",
             ignored: Vec::new(),
+            methods: Vec::new(),
             framework: FrameworkProperties::default(),
         };
         for (key, value) in properties {
@@ -84,6 +87,7 @@ impl Rule {
             "implicit" => self.implicit = value,
             "prefix" => self.prefix = value,
             "ignored" => self.ignored.extend(value.split_whitespace()),
+            "methods" => self.methods.extend(value.split_whitespace()),
             _ if let Some(flag) = DeclFlags::from_name(&constant) => self.flags |= flag,
             _ if let Some(flag) = ParameterFlags::from_name(&constant) => {
                 self.parameter_flags |= flag

@@ -43,7 +43,7 @@ bitflags::bitflags! {
         const BINDS_THIS = 1 << 17;
         /// The node is a string, which may hold a name.
         const TEXT = 1 << 18;
-        /// The member or the callee is one of the type that the context expects.
+        /// The member or the callee is one of the type that the context expects, or the variable has that.
         const CONTEXTUAL = 1 << 19;
         /// Only a type checker reads it, so it does not run when the file is loaded.
         const ERASED = 1 << 20;
@@ -117,5 +117,11 @@ bitflags::bitflags! {
         const KEYWORD_FIELDS = 1 << 54;
         /// A promise does there as well as a value.
         const EITHER = 1 << 55;
+        /// A function that is put into a field runs where the field is called.
+        const STORES = 1 << 57;
+        /// The operator is worth its first operand, unless the repository defines it.
+        const LIKE_OBJECT = 1 << 58;
+        /// The call gives an instance of the class that is its first argument.
+        const INSTANTIATES = 1 << 56;
     }
 }

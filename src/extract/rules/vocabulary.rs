@@ -74,6 +74,8 @@ pub enum Role {
     Super,
     /// Calls `@callee`, or `@name` of `@object`, with `@arguments`.
     Call,
+    /// Applies the operator `@name` to its `@object` and each `@item`.
+    Operator,
     /// A struct literal.
     Construct,
     /// An argument or a field with a `@name` and a `@value`.
@@ -220,6 +222,8 @@ pub enum ImportRole {
     All,
     Submodule,
     Export,
+    /// Imports that start with `@name` lead to the path that the strings in `@value` spell.
+    PathAlias,
     PublicNames,
     CurrentModule,
     ParentModule,
@@ -316,6 +320,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "this" => This,
         "super" => Super,
         "call" => Call,
+        "operator" => Operator,
         "construct" => Construct,
         "keyword" => Keyword,
         "shorthand" => Shorthand,
@@ -338,6 +343,7 @@ pub fn role_named(label: &str) -> Option<Role> {
         "import.whole" => Import(ImportRole::Whole),
         "import.all" => Import(ImportRole::All),
         "import.submodule" => Import(ImportRole::Submodule),
+        "import.alias" => Import(ImportRole::PathAlias),
         "export" => Import(ImportRole::Export),
         "export.names" => Import(ImportRole::PublicNames),
         "module.current" => Import(ImportRole::CurrentModule),

@@ -290,6 +290,7 @@ impl Lowering<'_> {
                 | Expr::Unwrap { of, .. }
                 | Expr::Applied { of, .. }
                 | Expr::Without { of, .. }
+                | Expr::Narrowed { of, .. }
                 | Expr::Router { of, .. } => *of,
                 Expr::FirstKnown(items) | Expr::Union(items) if !items.is_empty() => items[0],
                 Expr::Name { .. } | Expr::Module(_) => return Root::Named { path, is_called },

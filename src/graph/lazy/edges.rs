@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use crate::base::error::Result;
 use crate::base::threads::checkpoint;
+use crate::graph::dispatch::may_fill_field;
 use crate::graph::implicit::Side;
 use crate::graph::link_index::{LinkIndex, place};
 use crate::graph::{Edge, Edges, File, Graph, SymbolRef};
@@ -51,9 +52,11 @@ impl Edges for Graph<'_> {
         symbol: SymbolRef<'g>,
         is_wanted: impl Fn(EdgeKind) -> bool,
     ) -> Result<Vec<Edge<'g>>> {
-        let may_be_elsewhere = symbol.kind().is_type()
+        let may_get_bases = symbol.kind().is_type()
             && symbol.file.language.adds_bases_elsewhere()
             && (is_wanted(EdgeKind::Extends) || is_wanted(EdgeKind::Implements));
+        let may_be_elsewhere =
+            may_get_bases || (may_fill_field(symbol) && is_wanted(EdgeKind::Overrides));
         let mut edges = Vec::new();
         for file in if may_be_elsewhere { self.users(symbol)? } else { vec![symbol.file] } {
             let links = self.links(file)?;

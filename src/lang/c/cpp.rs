@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
-use super::{CODE, Modules, macros, test_macros};
+use super::{CODE, Modules, expansions, macros, test_macros};
 use crate::extract::{AddedMembers, Arguments, Conventions, Namesakes, Syntax};
 use crate::facts::Mentions;
-use crate::lang::behaviour::Behaviour;
+use crate::lang::behaviour::{Behaviour, Dispatch};
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Arity, BaseList, Callable, Calls, Checks, EnumValues, Externals, Imports, Inheritance, Members,
-    Namespaces, Overloads, Overriding, Parts, Privacy, Scope, Semantics, Standard, TopLevel,
-    TypeArguments, TypeNames, Types,
+    Arity, BaseList, Callable, Calls, Checks, Conversions, EnumValues, Externals, GenericFit,
+    Imports, Inheritance, Members, Namespaces, Operators, Overloads, Overriding, Parts, Privacy,
+    Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types, Unpacking,
 };
 use crate::syntax::Reading;
 
@@ -37,6 +37,8 @@ static SYNTAX: Syntax = Syntax::new(
         arguments: Arguments::Typed,
         reading: Reading::Respelled(macros::blank),
         scan_clues: test_macros::clues,
+        expand_macros: expansions::functions,
+        read_only: Some("const"),
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },
@@ -46,19 +48,40 @@ static PRELUDE: LazyLock<SourceFile> =
     LazyLock::new(|| load_prelude(&CPP, include_str!("../../../queries/cpp/prelude.hpp")));
 
 static SEMANTICS: Semantics = Semantics {
-    standard: Standard { sequence: Some("vector"), ..Standard::NONE },
+    standard: Standard {
+        sequence: Some("vector"),
+        dereference: Some("operator->"),
+        destructor_prefix: Some("~"),
+        ..Standard::NONE
+    },
     top_level: TopLevel::Global { family: "c", imports: Imports::Containers },
     scope: Scope::Members,
     namespaces: Namespaces::Overlapping(TypeNames::Declared),
     members: Members::Open(Parts::Definitions),
     overloads: Overloads::Ranked {
-        scalars: &[
-            &["string"],
-            &[
-                "bool", "char", "int", "long", "size_t", "uint8_t", "uint32_t", "uint64_t",
-                "int32_t", "int64_t", "float", "double",
-            ],
-        ],
+        scalars: &[&[
+            "bool",
+            "char",
+            "unsigned char",
+            "int8_t",
+            "uint8_t",
+            "short",
+            "int16_t",
+            "uint16_t",
+            "int",
+            "int32_t",
+            "unsigned",
+            "uint32_t",
+            "long",
+            "int64_t",
+            "unsigned long",
+            "size_t",
+            "uint64_t",
+            "float",
+            "double",
+            "long double",
+        ]],
+        generics: GenericFit::Exact,
         type_arguments: TypeArguments::Leading,
     },
     inheritance: Inheritance {
@@ -69,9 +92,12 @@ static SEMANTICS: Semantics = Semantics {
     calls: Calls {
         callable: Callable::Operator("operator()"),
         arity: Arity::Likely,
+        operators: Operators::Functions,
+        conversions: Conversions::Constructors,
         ..Calls::DEFAULT
     },
     types: Types {
+        unpacking: Unpacking::Fields,
         enum_values: EnumValues::Cases,
         externals: Externals::CapitalisedMembers,
         ..Types::DEFAULT
@@ -81,4 +107,4 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour::DEFAULT;
+static BEHAVIOUR: Behaviour = Behaviour { dispatch: Dispatch::ByFields, ..Behaviour::DEFAULT };

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::patches;
 use crate::lang::conditionals::{self, Directive, Stretch};
 
 /// The attributes of system code, which are not written in capitals.
@@ -57,6 +58,7 @@ pub fn blank(source: &str) -> String {
     for part in conditionals::irregular_parts(directives(source, &tokens)) {
         conditionals::erase(&mut text, part);
     }
+    patches::apply(source, &tokens, &mut text);
     tokens.retain(|token| !matches!(text[token.start], b' ' | b'#'));
     let word = |index: usize| tokens.get(index).map_or("", |token| &source[token.clone()]);
     let mut erase = |range: Range<usize>| conditionals::erase(&mut text, range);
@@ -261,7 +263,7 @@ fn is_attribute(
     }
 }
 
-fn is_shouted(word: &str) -> bool {
+pub(super) fn is_shouted(word: &str) -> bool {
     word.len() > 2
         && word.trim_start_matches('_').starts_with(|letter: char| letter.is_ascii_uppercase())
         && !word.bytes().any(|letter| letter.is_ascii_lowercase())

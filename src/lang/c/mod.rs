@@ -6,11 +6,13 @@
 #[cfg(feature = "cpp")]
 pub mod cpp;
 mod detect;
+mod expansions;
 mod includes;
 mod macros;
 mod modules;
 #[cfg(feature = "objc")]
 pub mod objc;
+mod patches;
 mod test_macros;
 pub mod testing;
 pub mod vendoring;
@@ -21,7 +23,7 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::{Conventions, Syntax};
 use crate::facts::Mentions;
-use crate::lang::behaviour::{Behaviour, Variants};
+use crate::lang::behaviour::{Behaviour, Dispatch, Variants};
 use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
@@ -53,6 +55,7 @@ static SYNTAX: Syntax = Syntax::new(
         mentions: Mentions::Words,
         reading: Reading::Respelled(macros::blank),
         scan_clues: test_macros::clues,
+        expand_macros: expansions::functions,
         is_public_name: |_| true,
         ..Conventions::DEFAULT
     },
@@ -66,7 +69,8 @@ static SEMANTICS: Semantics = Semantics {
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 
-static BEHAVIOUR: Behaviour = Behaviour { variants: Variants::Numbered, ..Behaviour::DEFAULT };
+static BEHAVIOUR: Behaviour =
+    Behaviour { variants: Variants::Numbered, dispatch: Dispatch::ByFields, ..Behaviour::DEFAULT };
 
 fn is_header(path: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| {

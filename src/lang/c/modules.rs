@@ -40,6 +40,10 @@ impl ModuleRules for Modules {
                 && !decl.has(DeclFlags::PRIVATE))
     }
 
+    fn may_have_variants(&self, decl: DeclRef) -> bool {
+        decl.kind() == DeclKind::Function
+    }
+
     fn distance<'a>(
         &self,
         linker: &mut Linker<'a>,

@@ -14,9 +14,10 @@ use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, Variants};
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    self, Arity, BaseList, Callable, Calls, Checks, Duties, EnumValues, ExtensionFunctions,
-    Externals, Imports, Inheritance, Members, Namespaces, Overloads, Overriding, Parts, Privacy,
-    Root, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
+    self, Arity, BaseList, Branches, Callable, Calls, Checks, Duties, EnumValues,
+    ExtensionFunctions, Externals, GenericFit, Imports, Inheritance, Members, Namespaces,
+    Operators, Overloads, Overriding, Parts, Privacy, Root, Scope, Semantics, Standard, TopLevel,
+    TypeArguments, TypeNames, Types, Unpacking,
 };
 use crate::link::{Frameworks, SourceFile, Stubs};
 use modules::Modules;
@@ -74,9 +75,10 @@ static SEMANTICS: Semantics = Semantics {
             &["String"],
             &["bool"],
             &["char"],
-            &["int", "long", "short", "byte", "uint", "ulong", "double", "float", "decimal"],
+            &["byte", "short", "int", "uint", "long", "ulong", "float", "double", "decimal"],
         ],
         type_arguments: TypeArguments::All,
+        generics: GenericFit::Exact,
     },
     inheritance: Inheritance {
         bases: BaseList::Mixed,
@@ -86,9 +88,12 @@ static SEMANTICS: Semantics = Semantics {
     calls: Calls {
         callable: Callable::Operator("Invoke"),
         arity: Arity::Checked,
+        operators: Operators::Statics,
         ..Calls::DEFAULT
     },
     types: Types {
+        branches: Branches::Joined,
+        unpacking: Unpacking::Fields,
         enum_values: EnumValues::Cases,
         externals: Externals::CapitalisedMembers,
         ..Types::DEFAULT

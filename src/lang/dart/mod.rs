@@ -15,8 +15,8 @@ use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Arity, BaseList, Callable, Calls, ExtensionFunctions, Inheritance, Linearization, Namespaces,
-    Root, Scope, Semantics, Standard, TypeNames,
+    Arity, BaseList, Branches, Callable, Calls, ExtensionFunctions, Inheritance, Linearization,
+    Namespaces, Root, Scope, Semantics, Standard, TypeNames, Types,
 };
 use modules::{Modules, sees_extension};
 
@@ -46,8 +46,8 @@ static PRELUDE: LazyLock<SourceFile> =
 
 static SEMANTICS: Semantics = Semantics {
     standard: Standard {
-        root: Some(Root::OfDeclared("Object")),
-        sequence: Some("List"),
+        root: Some(Root::OfAll("Object")),
+        position_prefix: Some("$"),
         enumeration: Some("Enum"),
         any_types: &["dynamic"],
         ..Standard::NONE
@@ -65,6 +65,7 @@ static SEMANTICS: Semantics = Semantics {
         arity: Arity::Undecorated,
         ..Calls::DEFAULT
     },
+    types: Types { branches: Branches::Joined, ..Types::DEFAULT },
     ..Semantics::new(&Modules, || &PRELUDE)
 };
 

@@ -3,15 +3,19 @@
 use std::sync::LazyLock;
 
 use super::dependencies::DEPENDENCIES;
+use super::kotlin_repair;
 use super::modules::Modules;
-use crate::extract::{Arguments, BareNames, Conventions, Namesakes, Overridable, Results, Syntax};
+use crate::extract::{
+    AddedMembers, Arguments, BareNames, Conventions, Namesakes, Overridable, Results, Syntax,
+};
 use crate::facts::Mentions;
 use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::policy::{
-    self, Arity, BaseList, Callable, Calls, Checks, Construction, Duties, ExtensionFunctions,
-    Externals, Inheritance, Namespaces, Overloads, Overriding, Privacy, Root, Scope, Semantics,
-    Standard, TopLevel, TypeArguments, TypeNames, Types,
+    self, Arity, BaseList, Branches, Callable, Calls, Checks, Construction, Duties,
+    ExtensionFunctions, Externals, GenericFit, Inheritance, Namespaces, Overloads, Overriding,
+    Privacy, Root, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
+    Unpacking,
 };
 use crate::link::{Frameworks, SourceFile, Stubs};
 
@@ -31,6 +35,8 @@ static SYNTAX: Syntax = Syntax::new(
         reflection: super::REFLECTION,
         loaders: super::LOADERS,
         bare_names: BareNames::NearestCallable,
+        added_members: AddedMembers::ByReceivers,
+        repair: Some(kotlin_repair::repair),
         overridable: Overridable::MethodsAndFields,
         namesakes: Namesakes::ByParameters,
         arguments: Arguments::Typed,
@@ -56,7 +62,7 @@ static SEMANTICS: Semantics = Semantics {
     top_level: TopLevel::Packages { family: "jvm" },
     scope: Scope::Members,
     namespaces: Namespaces::Overlapping(TypeNames::Declared),
-    extension_functions: ExtensionFunctions::InSight(|linker, file, decl| {
+    extension_functions: ExtensionFunctions::InSightOrOfReceiver(|linker, file, decl| {
         Modules::Kotlin.sees_extension(linker, file, decl)
     }),
     overloads: Overloads::Ranked {
@@ -64,9 +70,10 @@ static SEMANTICS: Semantics = Semantics {
             &["String"],
             &["Boolean"],
             &["Char"],
-            &["Int", "Long", "Short", "Byte", "Double", "Float"],
+            &["Byte", "Short", "Int", "Long", "Float", "Double"],
         ],
         type_arguments: TypeArguments::All,
+        generics: GenericFit::Widest,
     },
     construction: Construction::Constructors { keyword: Some("constructor") },
     inheritance: Inheritance {
@@ -79,7 +86,12 @@ static SEMANTICS: Semantics = Semantics {
         arity: Arity::Likely,
         ..Calls::DEFAULT
     },
-    types: Types { externals: Externals::Classes, ..Types::DEFAULT },
+    types: Types {
+        branches: Branches::Joined,
+        externals: Externals::Classes,
+        unpacking: Unpacking::Fields,
+        ..Types::DEFAULT
+    },
     dependencies: &DEPENDENCIES,
     frameworks: Frameworks {
         stubs: Some(&STUBS),

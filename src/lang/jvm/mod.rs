@@ -9,6 +9,8 @@ mod dependencies;
 pub mod java;
 #[cfg(feature = "kotlin")]
 pub mod kotlin;
+#[cfg(feature = "kotlin")]
+mod kotlin_repair;
 mod modules;
 pub mod mybatis;
 #[cfg(feature = "scala")]

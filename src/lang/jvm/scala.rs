@@ -10,8 +10,8 @@ use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
     Arity, BaseList, Callable, Calls, Checks, ClassName, Construction, Duties, ExtensionFunctions,
-    Externals, Inheritance, Linearization, Namespaces, Naming, Overloads, Overriding, Privacy,
-    Root, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
+    Externals, GenericFit, Inheritance, Linearization, Namespaces, Naming, Overloads, Overriding,
+    Privacy, Root, Scope, Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
 };
 
 pub static SCALA: Language =
@@ -54,6 +54,7 @@ static SEMANTICS: Semantics = Semantics {
             &["Int", "Long", "Short", "Byte", "Double", "Float"],
         ],
         type_arguments: TypeArguments::Leading,
+        generics: GenericFit::Widest,
     },
     construction: Construction::Constructors { keyword: Some("this") },
     inheritance: Inheritance {
@@ -65,6 +66,7 @@ static SEMANTICS: Semantics = Semantics {
         naming: Naming::CallsNullary,
         callable: Callable::Operator("apply"),
         arity: Arity::Likely,
+        ..Calls::DEFAULT
     },
     types: Types { externals: Externals::Classes, ..Types::DEFAULT },
     checks: Checks { privacy: Privacy::Type, duties: Duties::Likely, ..Checks::DEFAULT },

@@ -14,8 +14,8 @@ use crate::lang::detect::SharedExtension;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    BaseList, Calls, ClassName, Construction, EnumValues, Externals, Inheritance, Members,
-    Namespaces, Naming, Overloads, Overriding, Parts, Root, Scope, Semantics, Standard,
+    BaseList, Calls, ClassName, Construction, EnumValues, Externals, GenericFit, Inheritance,
+    Members, Namespaces, Naming, Overloads, Overriding, Parts, Root, Scope, Semantics, Standard,
     TypeArguments, TypeNames, Types,
 };
 use crate::syntax::Reading;
@@ -75,6 +75,7 @@ static SEMANTICS: Semantics = Semantics {
             ],
         ],
         type_arguments: TypeArguments::Leading,
+        generics: GenericFit::Widest,
     },
     construction: Construction::Explicit,
     inheritance: Inheritance {

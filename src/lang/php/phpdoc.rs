@@ -1,12 +1,17 @@
-//! The types after `@var`, `@param` and `@return` in a doc comment.
+//! The types after `@var`, `@param`, `@return` and `@template` in a doc comment.
 
 use crate::extract::{Documented, DocumentedType};
 
-pub fn types(comment: &str, subject: Documented) -> Vec<DocumentedType> {
+pub fn types(comment: &str, subject: Documented, _source: &str) -> Vec<DocumentedType> {
     let (tag, name) = match subject {
         Documented::Variable => ("@var", None),
         Documented::Parameter(name) => ("@param", name),
         Documented::Result => ("@return", None),
+        Documented::Generics => {
+            let names =
+                comment.split("@template ").skip(1).filter_map(|it| it.split_whitespace().next());
+            return names.filter_map(alternative).collect();
+        }
     };
     let names_subject = |line: &&str| {
         name.is_none() || line.split_whitespace().any(|word| word.strip_prefix('$') == name)
@@ -24,6 +29,9 @@ pub fn types(comment: &str, subject: Documented) -> Vec<DocumentedType> {
 /// Only a class or a list of one says more than the code does.
 fn alternative(text: &str) -> Option<DocumentedType> {
     let text = text.trim_start_matches('?');
+    if let Some(class) = text.strip_prefix("class-string<").and_then(|it| it.strip_suffix('>')) {
+        return Some(DocumentedType { is_class: true, ..alternative(class)? });
+    }
     let is_list = ["array<", "list<", "iterable<"].iter().any(|head| text.starts_with(head));
     let item = text
         .strip_suffix("[]")
@@ -36,5 +44,5 @@ fn alternative(text: &str) -> Option<DocumentedType> {
         _ if is_class => Some(name.replace('\\', ".")),
         _ => return None,
     };
-    Some(DocumentedType { class, collection: item.map(|_| "Array") })
+    Some(DocumentedType { class, collection: item.map(|_| "Array"), ..Default::default() })
 }

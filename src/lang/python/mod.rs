@@ -97,6 +97,8 @@ static SEMANTICS: Semantics = Semantics {
         }),
         element_member: Some("__getitem__"),
         catch_all_member: Some("__getattr__"),
+        descriptor: Some("__get__"),
+        protocol_bases: &["Protocol"],
         builtins: Some(include_str!("../../../queries/python/builtins.txt")),
         any_types: &["Any"],
         enum_bases: &[

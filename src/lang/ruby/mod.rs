@@ -4,12 +4,14 @@
 pub mod erb;
 mod modules;
 mod rails;
+mod reopened;
 pub mod testing;
 pub mod vendoring;
+mod yard;
 
 use std::sync::LazyLock;
 
-use crate::extract::{AddedMembers, BareNames, Conventions, Results, Syntax};
+use crate::extract::{AddedMembers, BareNames, Comments, Conventions, Results, Syntax, Untyped};
 use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
@@ -53,6 +55,9 @@ const CONVENTIONS: Conventions = Conventions {
     bare_names: BareNames::Messages,
     added_members: AddedMembers::InScope,
     results: Results::Inferred,
+    untyped: Untyped::NamedAfterClass,
+    comments: Comments::Hints,
+    documented_types: Some(yard::types),
     handler_path: rails::routes::handler_path,
     route_name: Some(rails::routes::route_name),
     is_public_name: |name| !name.starts_with('@'),
@@ -87,6 +92,7 @@ static SEMANTICS: Semantics = Semantics {
         naming: Naming::CallsAlways,
         callable: Callable::Operator("call"),
         arity: Arity::Likely,
+        ..Calls::DEFAULT
     },
     types: Types { foreign_values: ForeignValues::Untyped { is_standard }, ..Types::DEFAULT },
     frameworks: rails::FRAMEWORKS,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::rails;
+use super::{rails, reopened};
 use crate::base::paths;
 use crate::facts::{DeclFlags, Space};
 use crate::lang::distance_outside_tests;
@@ -89,7 +89,7 @@ impl ModuleRules for Modules {
             return Some(Ty::Class(class));
         }
         if !matches!(base, Ty::Instance(module, _) if module.has(DeclFlags::MIXIN)) {
-            return None;
+            return reopened::ancestors(linker, file, base);
         }
         let &methods = linker.member(file, base, "ClassMethods", Space::Type).decls().first()?;
         Some(Ty::Instance(methods, &[]))

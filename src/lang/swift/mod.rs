@@ -15,8 +15,8 @@ use crate::lang::behaviour::Behaviour;
 use crate::lang::{Language, load_prelude};
 use crate::link::SourceFile;
 use crate::link::policy::{
-    Arity, BaseList, Callable, Calls, Checks, Construction, EnumValues, Externals, Imports,
-    Inheritance, Members, Namespaces, Overloads, Overriding, Parts, Privacy, Root, Scope,
+    Arity, BaseList, Callable, Calls, Checks, Construction, EnumValues, Externals, GenericFit,
+    Imports, Inheritance, Members, Namespaces, Overloads, Overriding, Parts, Privacy, Root, Scope,
     Semantics, Standard, TopLevel, TypeArguments, TypeNames, Types,
 };
 use crate::syntax::Translation;
@@ -70,6 +70,7 @@ static SEMANTICS: Semantics = Semantics {
             &["Int", "UInt", "Int64", "Double", "Float", "CGFloat", "TimeInterval"],
         ],
         type_arguments: TypeArguments::Leading,
+        generics: GenericFit::Widest,
     },
     construction: Construction::Inherited("init"),
     inheritance: Inheritance {

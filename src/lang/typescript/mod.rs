@@ -3,9 +3,11 @@
 
 pub mod angular;
 pub mod api;
+mod bundlers;
 mod conventions;
 mod dependencies;
 mod entry_points;
+mod jsdoc;
 mod loaders;
 mod manifest;
 #[cfg(any(feature = "svelte", feature = "vue"))]
@@ -27,7 +29,7 @@ pub use manifest::MANIFESTS;
 
 use std::sync::LazyLock;
 
-use crate::extract::{Conventions, Locals, Namesakes, Results, Syntax};
+use crate::extract::{Comments, Conventions, Locals, Namesakes, Results, Syntax};
 use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, OwnFunctions, Packaging, TypeImports, Typing, Variants};
 use crate::lang::{Language, load_prelude};
@@ -129,7 +131,7 @@ static WITH_JSX: Syntax = Syntax::new(
         CLUES,
     ],
     TYPES,
-    CONVENTIONS,
+    Conventions { documented_types: Some(jsdoc::types), comments: Comments::Hints, ..CONVENTIONS },
 );
 
 static PRELUDE: LazyLock<SourceFile> = LazyLock::new(|| {
@@ -143,6 +145,7 @@ static SEMANTICS: Semantics = Semantics {
         record: Some("Record"),
         element_member: Some("__index"),
         catch_all_member: Some("__index"),
+        invokers: &["call", "apply"],
         builtins: Some(include_str!("../../../queries/typescript/builtins.txt")),
         ..Standard::NONE
     },

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::angular::declarables;
 use super::package_names::PACKAGE_NAMES;
-use super::{PRELUDE, conventions, is_typed, resolver};
+use super::{PRELUDE, bundlers, conventions, is_typed, resolver};
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, GLOBAL_MODULE, Space};
 use crate::link::policy::{ModuleRules, PackageNames};
@@ -33,6 +33,7 @@ impl ModuleRules for Modules {
     fn provide(&self, file: &SourceFile, add: &mut dyn FnMut(Key, u64)) {
         conventions::provide_auto_imports(file, add);
         declarables::provide(file, add);
+        bundlers::provide(file, add);
         let is_script = is_ambient_script(file);
         for decl in file.decls().skip(1).filter(|&decl| is_global(decl, is_script)) {
             add(Key::provided(GLOBAL_MODULE, decl.name()), 0);

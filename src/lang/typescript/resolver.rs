@@ -4,8 +4,8 @@
 use serde_json::Value;
 
 use super::entry_points::{self, Loading, Target, split_package};
-use super::is_typed;
 use super::manifest::package_key;
+use super::{bundlers, is_typed};
 use crate::base::paths;
 use crate::git::matches_glob;
 use crate::lang::strings;
@@ -34,6 +34,7 @@ pub fn resolve<'a>(reader: &mut Reader<'a>, from: &'a SourceFile, specifier: &st
     } else {
         resolver
             .aliased(specifier)
+            .or_else(|| resolver.bundled(specifier))
             .or_else(|| resolver.private_import(specifier))
             .or_else(|| resolver.package(specifier))
             .or_else(|| resolver.framework_alias(specifier))
@@ -193,6 +194,11 @@ impl<'a> Resolver<'_, 'a> {
             }
         }
         None
+    }
+
+    fn bundled(&mut self, specifier: &str) -> Option<&'a SourceFile> {
+        let paths = bundlers::aliased_paths(self.reader, &self.from.path, specifier);
+        paths.iter().find_map(|path| self.path(path))
     }
 
     fn through_options(

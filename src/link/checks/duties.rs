@@ -98,13 +98,7 @@ impl<'a> Linker<'a> {
 
     fn fit_of(&mut self, class: DeclRef<'a>, duty: DeclRef<'a>, bindings: Bindings<'a>) -> Fit {
         let receiver = Ty::Instance(class, &[]);
-        let request = Request {
-            file: self.file,
-            receiver,
-            name: duty.name(),
-            space: Space::Any,
-            is_static: false,
-        };
+        let request = Request::new(self.file, receiver, duty.name(), Space::Any);
         let mut offers = self.reader.children_named(class, duty.name());
         if class.kind() != DeclKind::Impl {
             for own in [class].into_iter().chain(self.own_bases(class)) {

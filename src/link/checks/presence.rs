@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
         let scope = file.root().with_id(site.owner);
         found.role = UseRole::Name;
         match *file.facts.expr(named) {
-            Expr::Member { of, name, space } if name == site.name => {
+            Expr::Member { of, name, space, .. } if name == site.name => {
                 let receiver = linker.type_of(file, of);
                 let is_module = |ty: &Ty| matches!(ty, Ty::Module(_) | Ty::Package(_));
                 found.role = match file.facts.expr(of) {

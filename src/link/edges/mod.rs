@@ -1,5 +1,6 @@
 //! Turns each site of a file into edges.
 
+mod implicit;
 pub mod imports;
 mod keywords;
 pub mod signatures;
@@ -152,6 +153,8 @@ impl<'a> Writer<'a> {
             SiteRole::ImportedName => return self.imported_name(site),
             SiteRole::Method => return self.overrides(site),
             SiteRole::Keyword => return self.keyword(site),
+            SiteRole::Operator => return self.operator(site),
+            SiteRole::Store => return self.store(site),
             SiteRole::Text => return self.unresolved(site, EdgeKind::References, Outcome::Text),
             SiteRole::Handler | SiteRole::Emit | SiteRole::Channel => {
                 return self.framework_site(site);
@@ -183,6 +186,7 @@ impl<'a> Writer<'a> {
                 Some(Arguments { file, exprs: &[] }),
             );
         }
+        let kind = if is_value && self.is_invoked(site, lookup) { EdgeKind::Calls } else { kind };
         self.report(site, site.expr, kind, lookup, None);
     }
 
@@ -236,6 +240,13 @@ impl<'a> Writer<'a> {
         let lookup = arguments
             .and_then(|arguments| self.linker.implementation_for(callee, arguments))
             .unwrap_or(lookup);
+        let lookup = match lookup {
+            Lookup::Found(found) => {
+                let caller = self.file.root().with_id(site.owner);
+                Lookup::Found(self.linker.for_receiver(found, facts.receiver_of(callee), caller))
+            }
+            other => other,
+        };
         (callee, self.linker.with_type_arguments(lookup, type_arguments), arguments)
     }
 

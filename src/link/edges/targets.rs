@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::facts::{DeclFlags, DeclKind, Site, Space};
-use crate::link::overloads::takes;
+use crate::link::overloads::{Lambdas, takes};
 use crate::link::policy::{BaseList, Callable, Construction, Overloads};
 use crate::link::reads::reader::Decls;
 use crate::link::types::Found;
@@ -23,7 +23,7 @@ impl<'a> Writer<'a> {
             !matches!(semantics.overloads, Overloads::InOrder { .. })
                 && targets[0].kind() == DeclKind::Function
         }) {
-            let chosen = self.linker.choose(found, arguments);
+            let chosen = self.linker.choose_by(found, arguments, Lambdas::Results);
             let is_standard = chosen
                 .decls
                 .iter()
@@ -77,11 +77,13 @@ impl<'a> Writer<'a> {
             }
             return;
         };
-        if first.kind() == DeclKind::Variable
-            && arguments.is_some()
-            && matches!(semantics.calls.callable, Callable::Method(_))
-        {
-            self.note_callable_instance(site, found);
+        match arguments {
+            Some(arguments) if first.kind() == DeclKind::Variable => {
+                let value = self.linker.value_of(Lookup::Found(found), Space::Callee);
+                self.call_instance(site, value, arguments);
+            }
+            Some(_) if first.kind().is_class() => self.destroy(site, first),
+            _ => {}
         }
         let is_conversion = matches!(semantics.construction, Construction::Explicit)
             && arguments.is_some()
@@ -146,18 +148,6 @@ impl<'a> Writer<'a> {
         module.kind() == DeclKind::File && module.file.semantics.modules.is_component(module.file)
     }
 
-    /// The call of a variable is an edge to the variable, and it also uses the method that its value runs.
-    fn note_callable_instance(&mut self, site: &Site, variable: Found<'a>) {
-        let value @ Ty::Instance(..) = self.linker.value_of(Lookup::Found(variable), Space::Callee)
-        else {
-            return;
-        };
-        let methods = self.linker.as_function(value).map_or(&[][..], |found| found.decls);
-        for &method in methods.iter().filter(|method| method.is_in_graph()) {
-            self.edge(site, EdgeKind::References, Outcome::Inferred, method);
-        }
-    }
-
     /// A call that no overload here takes goes to one in a base class from outside.
     fn is_inherited_from_elsewhere(&mut self, found: Found<'a>, arguments: Arguments<'a>) -> bool {
         let is_foreign = |ty: Ty| !matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
@@ -219,6 +209,10 @@ impl<'a> Writer<'a> {
                 Ty::Module(module) => self.linker.whole_module(module, true).decls(),
                 Ty::Instance(..) | Ty::Generic(_) if arguments.is_some() && !takes_lambdas => {
                     self.linker.as_function(value).map_or(&[][..], |found| found.decls)
+                }
+                _ if let Some(arguments) = arguments => {
+                    self.call_instance(site, value, arguments);
+                    continue;
                 }
                 _ => &[],
             };

@@ -223,7 +223,7 @@ impl<'a> Linker<'a> {
         loop {
             expr = match *facts.expr(expr) {
                 Expr::Call { callee, .. } => callee,
-                Expr::Member { of, name, space: Space::Value | Space::Callee } => {
+                Expr::Member { of, name, space: Space::Value | Space::Callee, .. } => {
                     names.push(facts.name(name));
                     of
                 }

@@ -175,6 +175,7 @@ impl<'l, 'a> Search<'l, 'a> {
             | Expr::Unwrap { of, .. }
             | Expr::Element { of, index: 0 }
             | Expr::Without { of, .. }
+            | Expr::Narrowed { of, .. }
             | Expr::Keyword { value: of, .. } => same(self, file, of, sort),
             Expr::Member { of, .. } if is(Sort::Through, id) => self.named(file, of, sort),
             Expr::Decl(decl) | Expr::Super(decl) => {

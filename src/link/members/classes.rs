@@ -4,7 +4,9 @@ use super::Request;
 use crate::facts::{DeclFlags, DeclKind, Space};
 use crate::link::names::keep_prototypes;
 use crate::link::names::namespaces::prefer;
-use crate::link::policy::{Containers, Members, Namespaces, Naming, Overriding, Parts, TypeNames};
+use crate::link::policy::{
+    ClassName, Containers, Members, Namespaces, Naming, Overriding, Parts, TypeNames,
+};
 use crate::link::reads::reader::Decls;
 use crate::link::types::generics::BindingList;
 use crate::link::types::{Bindings, Found};
@@ -95,7 +97,12 @@ impl<'a> Linker<'a> {
                 is_unbound: false,
                 is_exact: is_super,
             };
-            return Lookup::Found(found);
+            return match self.semantics.members {
+                Members::Traits => {
+                    self.with_fallback(found, Ty::Instance(class, bindings), request)
+                }
+                _ => Lookup::Found(found),
+            };
         }
         let owner = Ty::Instance(class, bindings);
         if self.semantics.members == Members::Traits
@@ -257,6 +264,11 @@ impl<'a> Linker<'a> {
         let is_open = self.semantics.members.are_open();
         if (!are_sides_joined || (is_open && request.is_static)) && own.iter().any(is_on_side) {
             own.retain(|decl| is_on_side(decl));
+        }
+        if self.semantics.class_name == ClassName::Object && !request.is_static {
+            own.retain(|decl| {
+                decl.kind() != DeclKind::Function || is_on_side(decl) || decl.file.is_prelude()
+            });
         }
         if is_open {
             keep_prototypes(&mut own);

@@ -1,5 +1,7 @@
 //! Functions that are called as members of a type that knows nothing of them.
 
+use smallvec::SmallVec;
+
 use super::Request;
 use super::extensions::ANY_TYPE;
 use crate::facts::{DeclFlags, DeclKind, Space};
@@ -16,9 +18,10 @@ impl<'a> Linker<'a> {
         owner: Ty<'a>,
         request: Request<'a>,
     ) -> Lookup<'a> {
-        let ExtensionFunctions::InSight(is_in_sight) = request.file.semantics.extension_functions
-        else {
-            return own;
+        let (is_in_sight, asks_receivers) = match request.file.semantics.extension_functions {
+            ExtensionFunctions::None => return own,
+            ExtensionFunctions::InSight(sees) => (sees, false),
+            ExtensionFunctions::InSightOrOfReceiver(sees) => (sees, true),
         };
         let may_overload = request.space == Space::Callee
             && self.semantics.overloads.add_up()
@@ -34,6 +37,7 @@ impl<'a> Linker<'a> {
         }
         let is_vague = matches!(owner, Ty::Unknown | Ty::External { path: "", .. });
         let (mut sure, mut likely, mut bindings) = (Decls::new(), Decls::new(), BindingList::new());
+        let mut of_receivers: SmallVec<[((usize, u32), DeclRef<'a>); 2]> = SmallVec::new();
         let mut files = self.reader.providers(Key::extension("", ANY_TYPE, request.name));
         files.push(self.prelude);
         for file in files {
@@ -43,7 +47,21 @@ impl<'a> Linker<'a> {
                     continue;
                 }
                 let extended = self.type_of(file, decl.decl().bases[0]);
-                let list = match self.is_extended(extended, owner) {
+                let fit = self.is_extended(extended, owner);
+                if asks_receivers && fit != Some(false) && decl.parent().kind().is_class() {
+                    let holder = self.reader.parent(decl);
+                    let scope = self.reader.decl(request.file, request.scope);
+                    match self.receiver_of(holder, scope, &mut bindings) {
+                        Some(nearness) if fit.is_some() || !own.is_found() && !is_vague => {
+                            of_receivers.push((nearness, decl));
+                            self.extend_with(decl, extended, owner, &mut bindings);
+                            continue;
+                        }
+                        _ if decl.has(DeclFlags::STATIC) || holder.has(DeclFlags::SINGLETON) => {}
+                        _ => continue,
+                    }
+                }
+                let list = match fit {
                     Some(true) => &mut sure,
                     // The members of an extension block are not asked for by name, so namesakes are common.
                     None if is_vague
@@ -57,8 +75,18 @@ impl<'a> Linker<'a> {
                 };
                 if file.is_prelude() || is_here || is_in_sight(self, request.file, decl) {
                     list.push(decl);
-                    self.unify(extended, owner, &mut bindings);
+                    self.extend_with(decl, extended, owner, &mut bindings);
                 }
+            }
+        }
+        // One hides those of the same signature that are further out, or that it overrides.
+        of_receivers.sort_by_key(|entry| entry.0);
+        for (index, &(nearness, decl)) in of_receivers.iter().enumerate().rev() {
+            let hides = |&(nearer, other): &(_, DeclRef)| {
+                nearer < nearness && other.key().overload() == decl.key().overload()
+            };
+            if !of_receivers[..index].iter().any(hides) {
+                sure.insert(0, decl);
             }
         }
         let mut decls = if sure.is_empty() { likely } else { sure };
@@ -78,6 +106,42 @@ impl<'a> Linker<'a> {
         }
     }
 
+    /// The function itself is bound to its receiver, by which overloads are told apart too.
+    fn extend_with(
+        &mut self,
+        function: DeclRef<'a>,
+        extended: Ty<'a>,
+        owner: Ty<'a>,
+        bindings: &mut BindingList<'a>,
+    ) {
+        let mut own = BindingList::from_slice(&[(function, owner)]);
+        self.unify(extended, owner, &mut own);
+        bindings.extend(own);
+    }
+
+    /// How far out from `scope` an instance of `class` is a receiver, and how far up that is its base.
+    fn receiver_of(
+        &mut self,
+        class: DeclRef<'a>,
+        mut scope: DeclRef<'a>,
+        bindings: &mut BindingList<'a>,
+    ) -> Option<(usize, u32)> {
+        for depth in 0.. {
+            if let Some(receiver) = self.implicit_receiver(scope, Space::Value)
+                && let Some(own) = self.upcast(receiver, class)
+            {
+                bindings.extend_from_slice(own);
+                let lineage = receiver.own_class().map_or(&[][..], |it| self.lineage(it));
+                let base = lineage.iter().find(|base| base.ty.own_class() == Some(class));
+                return Some((depth, base.map_or(0, |base| base.distance)));
+            } else if scope.kind().is_module() {
+                break;
+            }
+            scope = self.reader.parent(scope);
+        }
+        None
+    }
+
     /// Whether `owner` is an `extended`, unless too little is known of the two.
     fn is_extended(&mut self, extended: Ty<'a>, owner: Ty<'a>) -> Option<bool> {
         let is_ours = |ty: Ty| matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
@@ -92,8 +156,19 @@ impl<'a> Linker<'a> {
                 .first()
                 .map_or(Some(false), |&bound| this.is_extended(extended, bound)),
             (Ty::Function(_), Ty::Function(_)) => Some(true),
+            (Ty::Tuple(wanted), Ty::Tuple(given)) if wanted.len() == given.len() => {
+                let mut items = wanted.iter().zip(given);
+                Some(items.all(|(&wanted, &given)| this.is_extended(wanted, given) != Some(false)))
+            }
+            (Ty::Tuple(_), _) => Some(false),
             _ if Some(extended.name()) == this.semantics.standard.root_name() => Some(true),
-            (Ty::Instance(class, _), _) if this.upcast(owner, class).is_some() => Some(true),
+            (Ty::Instance(class, wanted), _) if let Some(given) = this.upcast(owner, class) => {
+                // Where nothing else tells extensions apart, the sizes of tuples do.
+                let clashes = |(wanted, given): (&(_, Ty), &(_, Ty))| {
+                    matches!((wanted.1, given.1), (Ty::Tuple(a), Ty::Tuple(b)) if a.len() != b.len())
+                };
+                Some(!wanted.iter().zip(given).any(clashes))
+            }
             _ if is_ours(extended) => {
                 (owner != Ty::External { path: "", carries: true }).then_some(false)
             }

@@ -238,13 +238,7 @@ impl<'a> Linker<'a> {
             && base.kind() != DeclKind::Interface
         {
             let receiver = Ty::Instance(base, bindings);
-            let request = Request {
-                file: method.file,
-                receiver,
-                name: method.name(),
-                space: Space::Callee,
-                is_static: false,
-            };
+            let request = Request::new(method.file, receiver, method.name(), Space::Callee);
             self.add_extensions(receiver, request, false, &mut candidates, &mut BindingList::new());
         }
         let is_function =
@@ -342,13 +336,7 @@ impl<'a> Linker<'a> {
         for owner in [instance].into_iter().chain(ancestors.map(|ancestor| ancestor.ty)) {
             let Ty::Instance(owner, bindings) = owner else { continue };
             for name in self.method_names(owner) {
-                let request = Request {
-                    file: class.file,
-                    receiver: instance,
-                    name,
-                    space: Space::Callee,
-                    is_static: false,
-                };
+                let request = Request::new(class.file, instance, name, Space::Callee);
                 let (mut decls, mut gathered) = (Decls::new(), BindingList::new());
                 if names.insert(name) {
                     self.add_own_members(owner, bindings, request, &mut decls, &mut gathered);

@@ -14,7 +14,7 @@ use super::reads::reader::Decls;
 use super::types::generics::BindingList;
 use super::types::{Bindings, Found};
 use super::{DeclRef, Limit, Linker, Lookup, SourceFile, Ty};
-use crate::facts::{DeclFlags, DeclKind, Space};
+use crate::facts::{DeclFlags, DeclId, DeclKind, Space};
 use crate::link::policy::{
     ClassName, Externals, Members, Namespaces, Parts, Root, StandIn, TopLevel,
 };
@@ -31,6 +31,14 @@ pub struct Request<'a> {
     pub space: Space,
     /// Asked of the class, not of an instance.
     pub is_static: bool,
+    /// The declaration of `file` in whose code it is asked.
+    pub scope: DeclId,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(file: &'a SourceFile, receiver: Ty<'a>, name: &'a str, space: Space) -> Self {
+        Self { file, receiver, name, space, is_static: false, scope: DeclId::FILE }
+    }
 }
 
 impl<'a> Linker<'a> {
@@ -41,10 +49,7 @@ impl<'a> Linker<'a> {
         name: &'a str,
         space: Space,
     ) -> Lookup<'a> {
-        self.extended_member(
-            owner,
-            Request { file, receiver: owner, name, space, is_static: false },
-        )
+        self.extended_member(owner, Request::new(file, owner, name, space))
     }
 
     /// A member, or what else the language lets stand for one.
@@ -126,6 +131,13 @@ impl<'a> Linker<'a> {
                     is_exact: !matches!(instance, Ty::Generic(_)),
                     ..found
                 }),
+                Lookup::Several(lookups) => {
+                    let unbound = lookups.iter().map(|&lookup| match lookup {
+                        Lookup::Found(found) => Lookup::Found(Found { is_unbound: true, ..found }),
+                        other => other,
+                    });
+                    Lookup::Several(this.arena.alloc_slice_fill_iter(unbound))
+                }
                 other => other,
             },
             Ty::Instance(class, bindings) => this.instance_member(class, bindings, request),
@@ -133,6 +145,9 @@ impl<'a> Linker<'a> {
             Ty::Function(function) => this.function_member(function.decls[0], request),
             Ty::Tuple(items) => match name.parse::<usize>() {
                 Ok(index) => Lookup::Value(items.get(index).copied().unwrap_or(Ty::Unknown)),
+                Err(_) if let Some(index) = this.semantics.standard.position_of(name) => {
+                    Lookup::Value(items.get(index).copied().unwrap_or(Ty::Unknown))
+                }
                 Err(_) => {
                     let sequence = this.sequence_of(items);
                     this.member_of(sequence, request)

@@ -110,22 +110,21 @@ impl<'a> Linker<'a> {
                 Ty::Generic(class) => Ty::Instance(class, &[]),
                 other => other,
             };
-            let request = Request {
-                file: self.file,
-                receiver: owner,
-                name: prototype.name(),
-                space: Space::Any,
-                is_static: false,
-            };
+            let request = Request::new(self.file, owner, prototype.name(), Space::Any);
             self.add_extensions(owner, request, false, &mut decls, &mut BindingList::new());
         } else {
             decls = self.reader.children_named(prototype.parent(), prototype.name());
+            if !decls.iter().any(|decl| decl.decl().is_symbol()) {
+                decls = self.defined_beside(prototype);
+            }
         }
         decls.retain(|decl| decl.kind() == DeclKind::Function && decl.decl().is_symbol());
         let count = |decl: DeclRef| decl.decl().parameters.len();
         narrow(&mut decls, |decl| count(decl) == count(prototype));
         narrow(&mut decls, |decl| self.has_same_parameters(decl, prototype, &[]));
-        narrow(&mut decls, |decl| decl.has(DeclFlags::STATIC) == prototype.has(DeclFlags::STATIC));
+        for flag in [DeclFlags::STATIC, DeclFlags::CONSTANT] {
+            narrow(&mut decls, |decl| decl.has(flag) == prototype.has(flag));
+        }
         decls
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Request;
 use super::extensions::ANY_TYPE;
-use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, STAR, Space};
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, IMPLEMENTOR, STAR, Space};
 use crate::link::policy::Members;
 use crate::link::reads::reader::Decls;
 use crate::link::types::calls::Arguments;
@@ -168,6 +168,9 @@ impl<'a> Linker<'a> {
     ) -> Option<Lookup<'a>> {
         let file = arguments.file;
         let Expr::Member { of, name, .. } = *file.facts.expr(callee) else { return None };
+        if implementor(file, of).is_some() {
+            return None;
+        }
         let named = match (self.semantics.members == Members::Traits)
             .then(|| self.type_of(file, of))?
         {
@@ -178,13 +181,27 @@ impl<'a> Linker<'a> {
             _ => return None,
         };
         let receiver = self.type_of(file, *arguments.exprs.first()?);
-        let request = Request {
-            file,
-            receiver,
-            name: file.facts.name(name),
-            space: Space::Callee,
-            is_static: false,
+        let request = Request::new(file, receiver, file.facts.name(name), Space::Callee);
+        self.implementation_of(named, request)
+    }
+
+    /// `<Type as Trait>::name`, where `path` is the trait with that type as an argument.
+    pub(in crate::link) fn named_implementation(
+        &mut self,
+        path: ExprId,
+        request: Request<'a>,
+    ) -> Option<Lookup<'a>> {
+        let file = request.file;
+        let receiver = self.type_of(file, implementor(file, path)?);
+        let named = match request.receiver {
+            Ty::Class(&named) => named,
+            named => named,
         };
+        self.implementation_of(named, Request { receiver, is_static: true, ..request })
+    }
+
+    fn implementation_of(&mut self, named: Ty<'a>, request: Request<'a>) -> Option<Lookup<'a>> {
+        let receiver = request.receiver;
         let (mut decls, mut bindings) = (Decls::new(), BindingList::new());
         self.add_extensions(receiver, request, true, &mut decls, &mut bindings);
         decls.retain(|decl| {
@@ -200,6 +217,30 @@ impl<'a> Linker<'a> {
             is_exact: false,
         };
         (!decls.is_empty()).then_some(Lookup::Found(found))
+    }
+
+    /// Where a condition leaves a type's own method out, a call runs that of a trait.
+    pub(in crate::link) fn with_fallback(
+        &mut self,
+        own: Found<'a>,
+        owner: Ty<'a>,
+        request: Request<'a>,
+    ) -> Lookup<'a> {
+        let is_conditional = |this: &mut Self, method: DeclRef<'a>| {
+            method.kind() == DeclKind::Function
+                && method.parent().kind() == DeclKind::Impl
+                && (method.has(DeclFlags::DISPENSABLE)
+                    || this.reader.parent(method).has(DeclFlags::DISPENSABLE))
+        };
+        // Several are variants, of which each build has one.
+        if let [only] = *own.decls
+            && is_conditional(self, only)
+            && let other @ Lookup::Found(found) = self.member_through_traits(owner, request)
+            && found.decls[0].is_in_graph()
+        {
+            return Lookup::Several(self.slice(&[Lookup::Found(own), other]));
+        }
+        Lookup::Found(own)
     }
 
     /// The rest of a method's look-up, once the type's own members have failed.
@@ -342,5 +383,13 @@ impl<'a> Linker<'a> {
     fn reexports_unnamed(&mut self, star: DeclRef<'a>, decl: DeclRef<'a>) -> bool {
         let Ty::Module(module) = self.type_of(star.file, star.decl().value) else { return false };
         self.scope_member(module, UNNAMED, Space::Type).decls().contains(&decl)
+    }
+}
+
+fn implementor(file: &SourceFile, path: ExprId) -> Option<ExprId> {
+    let Expr::Applied { arguments, .. } = file.facts.expr(path) else { return None };
+    match *file.facts.expr(*arguments.first()?) {
+        Expr::Keyword { name, value } if file.facts.name(name) == IMPLEMENTOR => Some(value),
+        _ => None,
     }
 }

@@ -91,9 +91,12 @@ impl<'a> Linker<'a> {
                         let scope = this.reader.decl(file, scope);
                         this.lookup_name(scope, file.facts.name(name), space)
                     }
-                    Expr::Member { of, name, .. } => {
+                    Expr::Member { of, name, scope, .. } => {
                         let owner = this.type_of(file, of);
-                        this.member(file, owner, file.facts.name(name), space)
+                        let name = file.facts.name(name);
+                        let request = Request { scope, ..Request::new(file, owner, name, space) };
+                        this.named_implementation(of, request)
+                            .unwrap_or_else(|| this.extended_member(owner, request))
                     }
                     _ => Lookup::Unknown,
                 };
@@ -141,7 +144,7 @@ impl<'a> Linker<'a> {
         space: Space,
     ) -> Lookup<'a> {
         let (file, semantics) = (scope.file, scope.file.semantics);
-        let rules = semantics.modules;
+        let (rules, start) = (semantics.modules, scope.id);
         let is_static = semantics.scope == Scope::Messages
             && (scope.kind().has_members() || scope.has(DeclFlags::STATIC));
         let is_message = semantics.scope.is_message(name);
@@ -190,9 +193,14 @@ impl<'a> Linker<'a> {
             let mut inherited = Lookup::Missing;
             if let Some(receiver) = receiver {
                 has_left_class |= scope.kind().has_members();
-                inherited = match self
-                    .extended_member(receiver, Request { file, receiver, name, space, is_static })
-                {
+                inherited = match self.extended_member(
+                    receiver,
+                    Request {
+                        is_static,
+                        scope: start,
+                        ..Request::new(file, receiver, name, space)
+                    },
+                ) {
                     Lookup::Value(Ty::External { carries, .. }) => {
                         Lookup::Value(Ty::External { path: "", carries })
                     }

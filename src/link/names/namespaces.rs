@@ -6,10 +6,10 @@
 use smallvec::SmallVec;
 
 use super::suits;
-use crate::facts::{DeclFlags, DeclKind, STAR, Space};
+use crate::facts::{DeclFlags, DeclKind, ParameterFlags, STAR, Space};
 use crate::link::Limit;
 use crate::link::policy::{Namespaces, TopLevel, TypeNames};
-use crate::link::reads::reader::Decls;
+use crate::link::reads::reader::{Decls, drop_repeats};
 use crate::link::{DeclRef, Key, Linker, Lookup, SourceFile, Ty};
 
 /// Of more files that declare one name, the likeliest are read.
@@ -29,8 +29,14 @@ pub fn provide_globals(file: &SourceFile, add: &mut dyn FnMut(Key)) {
 
 fn is_top_level(decl: DeclRef) -> bool {
     decl.parent().kind().is_module()
-        && decl.decl().is_symbol()
+        && (decl.decl().is_symbol() || gives_defaults(decl))
         && !matches!(decl.kind(), DeclKind::Module | DeclKind::Test | DeclKind::Route)
+}
+
+/// Outside a class, a prototype of a function is kept only for its default arguments.
+fn gives_defaults(decl: DeclRef) -> bool {
+    decl.has(DeclFlags::PROTOTYPE)
+        && decl.decl().parameters.iter().any(|it| it.flags.contains(ParameterFlags::OPTIONAL))
 }
 
 /// `a.b`, `a` and the empty name, for `a.b`.
@@ -235,8 +241,13 @@ impl<'a> Linker<'a> {
         is_wanted: impl Fn(&str) -> bool,
     ) -> Lookup<'a> {
         let mut ranked: SmallVec<[(u32, DeclRef<'a>); 2]> = SmallVec::new();
+        let mut prototypes = Decls::new();
         for &decl in candidates {
-            if is_wanted(self.namespace_of(decl)) {
+            if !is_wanted(self.namespace_of(decl)) {
+                continue;
+            } else if gives_defaults(decl) {
+                prototypes.push(decl);
+            } else {
                 ranked.extend(
                     from.semantics
                         .modules
@@ -274,11 +285,35 @@ impl<'a> Linker<'a> {
         let variants = kept.iter().filter(|decl| {
             decl.key().overload() == first.key().overload() && !std::ptr::eq(decl.file, first.file)
         });
-        if self.reader.allows(MAX_VARIANTS, 1 + variants.count()) {
-            self.found(&kept)
-        } else {
-            Lookup::Unknown
+        if !first.file.semantics.modules.may_have_variants(first)
+            && !self.reader.allows(MAX_VARIANTS, 1 + variants.count())
+        {
+            return Lookup::Unknown;
         }
+        for decl in kept.iter_mut().filter(|decl| decl.kind() == DeclKind::Function) {
+            let own = prototypes.iter().find(|&&it| self.has_same_parameters(it, *decl, &[]));
+            *decl = own.copied().unwrap_or(*decl);
+        }
+        drop_repeats(&mut kept);
+        self.found(&kept)
+    }
+
+    /// The functions of that name which the linked file can call, as an operator finds them.
+    pub(in crate::link) fn in_any_namespace(&mut self, name: &str) -> Lookup<'a> {
+        let file = self.file;
+        let mut functions = self.globals(file, name, Space::Callee);
+        functions.retain(|&mut decl| file.semantics.modules.distance(self, file, decl).is_some());
+        self.found(&functions)
+    }
+
+    /// The definitions in the namespace of a prototype that is no member.
+    pub(in crate::link) fn defined_beside(&mut self, prototype: DeclRef<'a>) -> Decls<'a> {
+        let mut candidates = self.globals(self.file, prototype.name(), Space::Callee);
+        candidates.retain(|decl| !decl.has(DeclFlags::PROTOTYPE));
+        let namespace = self.namespace_of(prototype);
+        self.nearest(self.file, &candidates, Space::Callee, |other| other == namespace)
+            .decls()
+            .into()
     }
 }
 

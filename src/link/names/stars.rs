@@ -30,9 +30,13 @@ impl<'a> Linker<'a> {
     pub fn through_stars(&mut self, scope: DeclRef<'a>, name: &str, space: Space) -> Lookup<'a> {
         let sources = self.star_sources(scope);
         let mut result = Lookup::Missing;
-        let mut variants = Decls::new();
+        // A module that has the name hides what its own stars bring in.
+        let (mut variants, mut hiding) = (Decls::new(), Decls::new());
         for &StarSource { importer, source, filter, is_part } in sources {
             if filter.is_some_and(|star| excludes(star, name)) {
+                continue;
+            } else if hiding.contains(&importer) {
+                hiding.extend(if let Ty::Module(module) = source { Some(module) } else { None });
                 continue;
             }
             let lookup = match source {
@@ -80,6 +84,11 @@ impl<'a> Linker<'a> {
                             .is_none_or(|first| first.file.path != scope.file.path) =>
                 {
                     variants.extend_from_slice(found.decls);
+                    hiding.extend(if let Ty::Module(module) = source {
+                        Some(module)
+                    } else {
+                        None
+                    });
                     if importer == scope
                         && matches!(source, Ty::Module(module) if self.semantics.modules.sees_private(importer, module))
                     {

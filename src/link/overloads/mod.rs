@@ -6,6 +6,7 @@
 mod conversions;
 mod in_order;
 mod ranking;
+mod read_only;
 
 use smallvec::SmallVec;
 
@@ -24,6 +25,15 @@ pub struct Chosen<'a> {
     /// More than one if they are variants for several platforms, or if the choice is ambiguous.
     pub decls: Decls<'a>,
     pub is_ambiguous: bool,
+}
+
+/// What counts of a lambda among the arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lambdas {
+    /// Their number. Their types follow from the choice.
+    Parameters,
+    /// What it returns too, given those types.
+    Results,
 }
 
 /// Whether the number and the names of the arguments suit the callee.
@@ -70,22 +80,37 @@ impl<'a> Linker<'a> {
     }
 
     pub(super) fn choose(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Chosen<'a> {
+        self.choose_by(function, arguments, Lambdas::Parameters)
+    }
+
+    pub(super) fn choose_by(
+        &mut self,
+        function: Found<'a>,
+        arguments: Arguments<'a>,
+        lambdas: Lambdas,
+    ) -> Chosen<'a> {
         if function.decls.len() == 1 {
             return Chosen { decls: function.decls.into(), is_ambiguous: false };
         }
         self.reader.begin_step(|| Question::Overload(function.decls[0]));
-        let chosen = self.weigh(function, arguments);
+        let chosen = self.weigh(function, arguments, lambdas);
         let finding = if chosen.is_ambiguous { Finding::Ambiguous } else { Finding::Chosen };
         self.reader.end_step(|| finding(chosen.decls.to_vec()));
         chosen
     }
 
-    fn weigh(&mut self, function: Found<'a>, arguments: Arguments<'a>) -> Chosen<'a> {
+    fn weigh(
+        &mut self,
+        function: Found<'a>,
+        arguments: Arguments<'a>,
+        lambdas: Lambdas,
+    ) -> Chosen<'a> {
         let mut decls = Decls::from_slice(function.decls);
         // The candidates and their types are looked up once, but weighed anew for each call.
         self.spend(WORK_PER_FIT * decls.len() * (1 + arguments.exprs.len()));
         if decls.iter().any(|decl| decl.has(DeclFlags::OVERLOAD)) {
-            decls.retain(|decl| decl.has(DeclFlags::OVERLOAD));
+            // The last signature of an interface stands for them all.
+            decls.retain(|decl| decl.has(DeclFlags::OVERLOAD) || !decl.has(DeclFlags::HAS_BODY));
         }
         let is_suited =
             |decl: &DeclRef<'a>| takes(*decl, arguments.for_callee(*decl, function.is_unbound));
@@ -96,8 +121,8 @@ impl<'a> Linker<'a> {
             |decl: &DeclRef| matches!(decl.file.semantics.overloads, Overloads::Ranked { .. });
         match self.semantics.overloads {
             _ if decls.len() == 1 => Chosen { decls, is_ambiguous: false },
-            Overloads::Ranked { .. } => self.rank(decls, function, arguments),
-            _ if decls.iter().any(is_ranked) => self.rank(decls, function, arguments),
+            Overloads::Ranked { .. } => self.rank(decls, function, arguments, lambdas),
+            _ if decls.iter().any(is_ranked) => self.rank(decls, function, arguments, lambdas),
             Overloads::InOrder { .. } => self.first_plausible(decls, function, arguments),
             Overloads::ByImplementation | Overloads::ByConversion { .. } => {
                 self.cheapest(decls, function, arguments)

@@ -1,20 +1,27 @@
 //! Chooses among overloads where arguments convert unasked, so that none can be ruled out by type.
 
-use super::Chosen;
+use super::{Chosen, Lambdas};
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, ParameterFlags, Space};
+use crate::link::policy::{Conversions, GenericFit, Overloads, intrinsic};
 use crate::link::reads::reader::Decls;
-use crate::link::types::Found;
 use crate::link::types::calls::Arguments;
+use crate::link::types::generics::bound;
+use crate::link::types::{Bindings, Found};
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
 
-/// What each step from the written type adds to a candidate's cost.
+/// What each step from the written type adds to a candidate's cost. Those below [`PER_BASE`] only
+/// break ties.
 const LEFT_OUT: u32 = 1;
-const PER_BASE: u32 = 10;
-const TO_ANY: u32 = 200;
-const VARIADIC: u32 = 300;
-const EXTENSION: u32 = 400;
-const UNRELATED: u32 = 1_000;
-const MISMATCH: u32 = 10_000;
+const GENERIC: u32 = 10;
+const TO_OWN_GENERIC: u32 = 20;
+const PER_BASE: u32 = 100;
+const VARIADIC: u32 = 150;
+const CONSTRUCTED: u32 = 1_500;
+const TO_ANY: u32 = 2_000;
+const MEMBER_EXTENSION: u32 = 2_500;
+const EXTENSION: u32 = 4_000;
+const UNRELATED: u32 = 10_000;
+const MISMATCH: u32 = 100_000;
 
 impl<'a> Linker<'a> {
     pub(in crate::link) fn rank(
@@ -22,9 +29,10 @@ impl<'a> Linker<'a> {
         decls: Decls<'a>,
         function: Found<'a>,
         arguments: Arguments<'a>,
+        lambdas: Lambdas,
     ) -> Chosen<'a> {
         let costs: Vec<u32> =
-            decls.iter().map(|&decl| self.cost(decl, function, arguments)).collect();
+            decls.iter().map(|&decl| self.cost(decl, function, arguments, lambdas)).collect();
         let least = costs.iter().min().copied().unwrap_or_default();
         // An argument of unknown type may be what decides, whatever is left out.
         let is_sure = arguments.exprs.iter().all(|&argument| {
@@ -53,23 +61,41 @@ impl<'a> Linker<'a> {
         Chosen { decls: best, is_ambiguous }
     }
 
-    fn cost(&mut self, callee: DeclRef<'a>, function: Found<'a>, arguments: Arguments<'a>) -> u32 {
+    /// False only if the types of the arguments plainly do not suit.
+    pub(in crate::link) fn may_fit(
+        &mut self,
+        callee: DeclRef<'a>,
+        function: Found<'a>,
+        arguments: Arguments<'a>,
+    ) -> bool {
+        !matches!(self.semantics.overloads, Overloads::Ranked { .. })
+            || self.cost(callee, function, arguments, Lambdas::Parameters) < MISMATCH
+    }
+
+    fn cost(
+        &mut self,
+        callee: DeclRef<'a>,
+        function: Found<'a>,
+        arguments: Arguments<'a>,
+        lambdas: Lambdas,
+    ) -> u32 {
         let (arguments, parameters) =
             (arguments.for_callee(callee, function.is_unbound), &callee.decl().parameters);
         let is_variadic =
             parameters.iter().any(|parameter| parameter.flags.contains(ParameterFlags::REST));
         let mut total = LEFT_OUT
-            * (parameters.len().saturating_sub(arguments.exprs.len()) as u32).min(PER_BASE - 2)
-            + LEFT_OUT * u32::from(!callee.decl().generics.is_empty())
+            * (parameters.len().saturating_sub(arguments.exprs.len()) as u32).min(GENERIC - 1)
+            + GENERIC * u32::from(!callee.decl().generics.is_empty())
             + VARIADIC * u32::from(is_variadic)
-            + EXTENSION * u32::from(callee.has(DeclFlags::EXTENSION));
+            + UNRELATED * u32::from(callee.has(DeclFlags::LAST_RESORT))
+            + self.cost_of_extending(callee, function);
         for (index, &argument) in arguments.exprs.iter().enumerate() {
             let Some(parameter) = arguments.parameter(callee, index) else {
                 total += MISMATCH;
                 continue;
             };
-            let expected = self.type_of(callee.file, parameter.annotation);
-            let expected = self.substitute(expected, function.bindings);
+            let declared = self.type_of(callee.file, parameter.annotation);
+            let expected = self.substitute(declared, function.bindings);
             total += match implicit_member(arguments.file, argument) {
                 Some(name) => {
                     match self.member(arguments.file, self.class(expected), name, Space::Any) {
@@ -80,11 +106,99 @@ impl<'a> Linker<'a> {
                 }
                 None => {
                     let actual = self.type_of(arguments.file, argument);
-                    self.conversion(actual, expected)
+                    let is_passed_whole = parameter.flags.contains(ParameterFlags::REST)
+                        && Some(actual.name()) == self.semantics.standard.sequence;
+                    let by_result = match lambdas {
+                        Lambdas::Results if arguments.is_lambda(index) => {
+                            self.cost_of_result(actual, expected)
+                        }
+                        _ => 0,
+                    };
+                    match (actual, expected) {
+                        _ if is_passed_whole => 0,
+                        // The caller's own generic stands for a type that no class is.
+                        (Ty::Instance(..), Ty::Generic(generic))
+                            if generic.kind() == DeclKind::Generic && declared != expected =>
+                        {
+                            UNRELATED
+                        }
+                        _ => self.cost_of_passing(actual, expected) + by_result,
+                    }
                 }
             };
         }
         total
+    }
+
+    /// A member comes first, and then an extension that a class around the call has.
+    fn cost_of_extending(&mut self, callee: DeclRef<'a>, function: Found<'a>) -> u32 {
+        if !callee.has(DeclFlags::EXTENSION) {
+            return 0;
+        }
+        let is_member = callee.parent().kind().is_class() && !callee.has(DeclFlags::RECEIVER);
+        let by_receiver = bound(function.bindings, callee).map_or(0, |receiver| {
+            let extended = self.type_of(callee.file, callee.decl().bases[0]);
+            // It has been found to be one, however little is known of the two.
+            self.conversion(receiver, extended).min(UNRELATED)
+        });
+        by_receiver + if is_member { MEMBER_EXTENSION } else { EXTENSION }
+    }
+
+    /// Where the language does so, a constructor that takes the argument alone converts it.
+    fn cost_of_passing(&mut self, actual: Ty<'a>, expected: Ty<'a>) -> u32 {
+        let direct = self.conversion(actual, expected);
+        let Ty::Instance(class, bindings) = expected else { return direct };
+        if direct < UNRELATED || self.semantics.calls.conversions == Conversions::Builtin {
+            return direct;
+        }
+        let converts = self.constructors(class, bindings).decls().iter().any(|constructor| {
+            let [first, rest @ ..] = &constructor.decl().parameters[..] else { return false };
+            let wanted = self.type_of(constructor.file, first.annotation);
+            !constructor.has(DeclFlags::EXPLICIT)
+                && rest.iter().all(|other| other.flags.contains(ParameterFlags::OPTIONAL))
+                && self.conversion(actual, wanted) < UNRELATED / 2
+        });
+        if converts { CONSTRUCTED } else { direct }
+    }
+
+    fn cost_of_result(&mut self, lambda: Ty<'a>, expected: Ty<'a>) -> u32 {
+        let (Ty::Function(given), Some(wanted)) = (lambda, self.as_function(expected)) else {
+            return 0;
+        };
+        let [given, declared] = [given.decls[0], wanted.decls[0]].map(|it| self.declared_type(it));
+        match self.substitute(declared, wanted.bindings) {
+            Ty::Generic(_) | Ty::Unknown if !given.is_known() => 0,
+            // It decides only between candidates that are otherwise alike.
+            wanted => self.conversion(given, wanted).min(PER_BASE * 5),
+        }
+    }
+
+    /// Its bounds count too, where the language picks the most specific.
+    fn cost_of_generic(&mut self, actual: Ty<'a>, generic: DeclRef<'a>) -> u32 {
+        let bounds = self.bounds(generic).into_iter();
+        let worst = bounds.map(|bound| self.conversion(actual, bound)).max();
+        match self.semantics.overloads {
+            Overloads::Ranked { generics: GenericFit::Exact, .. } => {
+                worst.filter(|&worst| worst >= MISMATCH).unwrap_or(TO_OWN_GENERIC)
+            }
+            _ => worst.map_or(TO_ANY / 2, |worst| worst + PER_BASE),
+        }
+    }
+
+    /// Type arguments rule nothing out, since their variance is not known.
+    fn cost_of_type_arguments(&mut self, given: Bindings<'a>, wanted: Bindings<'a>) -> u32 {
+        let mut total = 0;
+        for &(generic, wanted) in wanted {
+            total += match (bound(given, generic), wanted) {
+                (None, _) => 0,
+                (Some(given), Ty::Generic(_) | Ty::Unknown) => {
+                    let cost = self.conversion(given, wanted);
+                    if cost >= MISMATCH { cost } else { cost.min(TO_OWN_GENERIC) }
+                }
+                (Some(given), _) => self.conversion(given, wanted) * 3 / 4,
+            };
+        }
+        total.min(UNRELATED / 2)
     }
 
     /// A type from outside is known by its name alone.
@@ -97,12 +211,12 @@ impl<'a> Linker<'a> {
 
     fn conversion(&mut self, actual: Ty<'a>, expected: Ty<'a>) -> u32 {
         let is_ours = |ty: Ty| matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
-        let group = |this: &Self, ty: Ty| {
-            this.semantics
-                .overloads
-                .scalars()
-                .iter()
-                .position(|names| names.iter().any(|name| name.eq_ignore_ascii_case(ty.name())))
+        let scalars = self.semantics.overloads.scalars();
+        // Its group, and its place in that.
+        let scalar = |ty: Ty| {
+            let place =
+                |names: &[&str]| names.iter().position(|it| it.eq_ignore_ascii_case(ty.name()));
+            scalars.iter().enumerate().find_map(|(group, names)| Some((group, place(names)?)))
         };
         self.guarded(UNRELATED, |this| match (actual, expected) {
             (Ty::Unknown | Ty::Nothing, _) => 0,
@@ -114,19 +228,23 @@ impl<'a> Linker<'a> {
                 }
             }
             (Ty::Generic(one), Ty::Generic(other)) if one == other => 0,
-            (_, Ty::Generic(generic)) if generic.kind() == DeclKind::Generic => this
-                .bounds(generic)
-                .first()
-                .map_or(TO_ANY / 2, |&bound| this.conversion(actual, bound) + PER_BASE),
+            (_, Ty::Generic(generic)) if generic.kind() == DeclKind::Generic => {
+                this.cost_of_generic(actual, generic)
+            }
             (_, Ty::Generic(class)) => this.conversion(actual, Ty::Instance(class, &[])),
             (_, Ty::Unknown) => TO_ANY,
             _ if Some(expected.name()) == this.semantics.standard.root_name() => {
                 TO_ANY * u32::from(actual.name() != expected.name())
             }
-            (Ty::Generic(generic), _) => this
-                .bounds(generic)
-                .first()
-                .map_or(MISMATCH, |&bound| this.conversion(bound, expected)),
+            (_, Ty::Instance(wrapper, &[(_, inner)]))
+                if wrapper.name() == intrinsic::NULLABLE && actual.name() != wrapper.name() =>
+            {
+                this.conversion(actual, inner) + 2 * PER_BASE
+            }
+            (Ty::Generic(generic), _) => {
+                let bounds = this.bounds(generic).into_iter();
+                bounds.map(|bound| this.conversion(bound, expected)).min().unwrap_or(MISMATCH)
+            }
             (Ty::Union(items), _) => {
                 items.iter().map(|&item| this.conversion(item, expected)).max().unwrap_or(0)
             }
@@ -146,32 +264,40 @@ impl<'a> Linker<'a> {
                         MISMATCH
                     }
                 }
-                None if matches!(expected, Ty::External { .. })
-                    && group(this, expected).is_none() =>
-                {
+                None if matches!(expected, Ty::External { .. }) && scalar(expected).is_none() => {
                     UNRELATED
                 }
                 None => MISMATCH,
             },
             (Ty::Class(_), Ty::Class(_)) | (Ty::Tuple(_), Ty::Tuple(_)) => 0,
             (Ty::Instance(one, ours), Ty::Instance(other, theirs)) if one == other => {
-                let pairs =
-                    ours.iter().zip(theirs).map(|(ours, theirs)| this.conversion(ours.1, theirs.1));
-                pairs.max().unwrap_or(0).min(UNRELATED / 2)
+                this.cost_of_type_arguments(ours, theirs)
             }
             _ if this.is_same_class(actual, expected) => 0,
-            _ if group(this, actual).is_some() && group(this, expected).is_some() => {
-                if group(this, actual) == group(this, expected) { PER_BASE } else { MISMATCH }
+            _ if let (Some(given), Some(wanted)) = (scalar(actual), scalar(expected)) => {
+                match wanted.1.checked_sub(given.1) {
+                    _ if given.0 != wanted.0 => MISMATCH,
+                    Some(wider) => PER_BASE + 2 * wider as u32,
+                    None => 2 * PER_BASE + 2 * (given.1 - wanted.1) as u32,
+                }
             }
-            (Ty::Instance(class, _), _) => {
+            (Ty::Instance(class, bindings), _) => {
                 let lineage = this.lineage(class);
                 let is_open =
                     !is_ours(actual) || lineage.iter().any(|ancestor| !is_ours(ancestor.ty));
                 match lineage.iter().find(|ancestor| this.is_same_class(ancestor.ty, expected)) {
-                    Some(ancestor) => PER_BASE * ancestor.distance.min(8),
+                    Some(ancestor) => {
+                        let arguments = match (this.substitute(ancestor.ty, bindings), expected) {
+                            (Ty::Instance(_, ours), Ty::Instance(_, theirs)) => {
+                                this.cost_of_type_arguments(ours, theirs)
+                            }
+                            _ => 0,
+                        };
+                        PER_BASE * ancestor.distance.min(8) + arguments
+                    }
                     None if is_open
                         && matches!(expected, Ty::External { .. })
-                        && group(this, expected).is_none() =>
+                        && scalar(expected).is_none() =>
                     {
                         UNRELATED
                     }
@@ -180,10 +306,12 @@ impl<'a> Linker<'a> {
             }
             _ if is_ours(expected)
                 || matches!(expected, Ty::Function(_))
-                || group(this, expected).is_some() =>
+                || scalar(expected).is_some() =>
             {
                 MISMATCH
             }
+            // What is from outside may derive from anything else that is, but not from the prelude's classes.
+            (_, Ty::Instance(class, _)) if class.kind() == DeclKind::Class => UNRELATED + PER_BASE,
             _ => UNRELATED,
         })
     }

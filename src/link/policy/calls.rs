@@ -4,11 +4,18 @@ pub struct Calls {
     pub naming: Naming,
     pub callable: Callable,
     pub arity: Arity,
+    pub operators: Operators,
+    pub conversions: Conversions,
 }
 
 impl Calls {
-    pub const DEFAULT: Self =
-        Self { naming: Naming::Refers, callable: Callable::Functions, arity: Arity::Unchecked };
+    pub const DEFAULT: Self = Self {
+        naming: Naming::Refers,
+        callable: Callable::Functions,
+        arity: Arity::Unchecked,
+        operators: Operators::Methods,
+        conversions: Conversions::Builtin,
+    };
 }
 
 /// What naming a function without arguments does.
@@ -44,6 +51,25 @@ impl Callable {
             Self::Functions | Self::SingleMethod => None,
         }
     }
+}
+
+/// Where the function of an operator is declared.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operators {
+    /// It is a method of the first operand.
+    Methods,
+    /// That, or a static method of either operand, which takes both.
+    Statics,
+    /// One of those, or a function in any namespace.
+    Functions,
+}
+
+/// What makes an argument one of another type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Conversions {
+    Builtin,
+    /// Also a constructor of that type.
+    Constructors,
 }
 
 /// When a call with the wrong number of arguments is surely an error.

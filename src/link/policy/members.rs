@@ -43,8 +43,12 @@ impl Members {
 pub enum ExtensionFunctions {
     None,
     /// Those of the file and the prelude, and those of other files that this says a file sees.
-    InSight(for<'a> fn(&mut Linker<'a>, &'a SourceFile, DeclRef<'a>) -> bool),
+    InSight(Sees),
+    /// The same, but one that is a member of a class counts only where that class is a receiver.
+    InSightOrOfReceiver(Sees),
 }
+
+type Sees = for<'a> fn(&mut Linker<'a>, &'a SourceFile, DeclRef<'a>) -> bool;
 
 /// What the name of a class stands for in front of a member.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -20,17 +20,19 @@ mod standard;
 mod types;
 
 use crate::facts::Case;
-pub use calls::{Arity, Callable, Calls, Construction, Naming};
+pub use calls::{Arity, Callable, Calls, Construction, Conversions, Naming, Operators};
 pub use checks::{Checks, Decorators, Duties, Privacy, Results};
 pub use dependencies::Dependency;
 pub use inheritance::{BaseList, Inheritance, Linearization, Overriding};
 pub use members::{ClassName, ExtensionFunctions, Members, Parts};
 pub use module_rules::{ModuleRules, StandIn};
 pub use names::{Imports, Namespaces, Scope, TopLevel, TypeNames};
-pub use overloads::{Overloads, Primitive, TypeArguments};
+pub use overloads::{GenericFit, Overloads, Primitive, TypeArguments};
 pub use package_names::PackageNames;
 pub use standard::{Containers, Root, Standard, intrinsic};
-pub use types::{Awaiting, Branches, EnumValues, Externals, ForeignValues, Generics, Types};
+pub use types::{
+    Awaiting, Branches, EnumValues, Externals, ForeignValues, Generics, Types, Unpacking,
+};
 
 use super::{Frameworks, SourceFile};
 

@@ -134,6 +134,11 @@ pub trait ModuleRules: Sync {
         Some(file.distance_to(decl.file))
     }
 
+    /// Whether every platform may have a definition of its own, so that many are no sign of a clash.
+    fn may_have_variants(&self, _decl: DeclRef) -> bool {
+        false
+    }
+
     /// The files whose exported star imports count in `file` too.
     fn shared_imports<'a>(
         &self,

@@ -1,6 +1,6 @@
 //! How one of several functions of a name is chosen.
 
-/// The names of the types of literals, in groups that never fit one another.
+/// The names of the types of literals, in groups that never fit one another. Each lists the narrowest first.
 type Scalars = &'static [&'static [&'static str]];
 
 #[derive(Clone, Copy)]
@@ -13,7 +13,16 @@ pub enum Overloads {
     ByConversion { primitives: &'static [Primitive] },
     /// Arguments convert unasked, so none is ruled out, and the nearest wins. This also holds for
     /// such functions when another language calls them.
-    Ranked { scalars: Scalars, type_arguments: TypeArguments },
+    Ranked { scalars: Scalars, type_arguments: TypeArguments, generics: GenericFit },
+}
+
+/// How well an argument fits a parameter whose type is a generic of the function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GenericFit {
+    /// Like its bound, so that any base class fits better.
+    Widest,
+    /// Like its own type, so that only that fits better.
+    Exact,
 }
 
 /// How many type arguments a call gives, if it gives any.

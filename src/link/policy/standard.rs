@@ -21,6 +21,16 @@ pub struct Standard {
     pub element_member: Option<&'static str>,
     /// The member that answers for all the members that a class lacks.
     pub catch_all_member: Option<&'static str>,
+    /// The method of a class's attribute that gives what reading the attribute does.
+    pub descriptor: Option<&'static str>,
+    /// The member that leads from a pointer on. What the repository's own gives is asked in turn.
+    pub dereference: Option<&'static str>,
+    /// The members of a function that call it, with its receiver as their first argument.
+    pub invokers: &'static [&'static str],
+    /// What stands before the number of a tuple's item, where those count from one.
+    pub position_prefix: Option<&'static str>,
+    /// What stands before the name of a class in that of its destructor.
+    pub destructor_prefix: Option<&'static str>,
     /// The words, with space between them, that need no import and that the prelude leaves out.
     pub builtins: Option<&'static str>,
     /// External types that say nothing of a value.
@@ -29,6 +39,8 @@ pub struct Standard {
     pub enum_bases: &'static [&'static str],
     /// Standard classes that make the fields of a subclass the items of a tuple.
     pub tuple_bases: &'static [&'static str],
+    /// Standard classes that make a subclass fit whatever has its members.
+    pub protocol_bases: &'static [&'static str],
 }
 
 #[derive(Clone, Copy)]
@@ -58,11 +70,21 @@ impl Standard {
         containers: None,
         element_member: None,
         catch_all_member: None,
+        descriptor: None,
+        dereference: None,
+        invokers: &[],
+        position_prefix: None,
+        destructor_prefix: None,
         builtins: None,
         any_types: &[],
         enum_bases: &[],
         tuple_bases: &[],
+        protocol_bases: &[],
     };
+
+    pub(in crate::link) fn position_of(&self, member: &str) -> Option<usize> {
+        member.strip_prefix(self.position_prefix?)?.parse::<usize>().ok()?.checked_sub(1)
+    }
 
     pub(in crate::link) fn root_name(&self) -> Option<&'static str> {
         self.root.map(|(Root::OfDeclared(name) | Root::OfAll(name))| name)
@@ -79,6 +101,8 @@ pub mod intrinsic {
     pub const YIELDED: &str = "__yielded";
     /// The type that stands for its argument with each item awaited.
     pub const SETTLED: &str = "__Settled";
+    /// The type that holds a value or null. For a type that can be null itself, it is that type.
+    pub const NULLABLE: &str = "Nullable";
     /// The generic that, unless it is given, stands for the class in whose body the instance is kept.
     pub const HOLDER: &str = "__Holder";
     /// The parameter for all other keywords, if those name fields of its type.

@@ -7,6 +7,7 @@ pub struct Types {
     pub enum_values: EnumValues,
     pub externals: Externals,
     pub foreign_values: ForeignValues,
+    pub unpacking: Unpacking,
 }
 
 impl Types {
@@ -17,6 +18,7 @@ impl Types {
         enum_values: EnumValues::Objects,
         externals: Externals::Modules,
         foreign_values: ForeignValues::Typed,
+        unpacking: Unpacking::Items,
     };
 }
 
@@ -36,6 +38,8 @@ pub enum Branches {
     Union,
     /// They have one type, so a known branch speaks for an unknown one.
     Alike,
+    /// The nearest class that they all are.
+    Joined,
 }
 
 /// What awaiting a promise of a promise gives.
@@ -78,4 +82,12 @@ pub enum ForeignValues {
     Typed,
     /// Anything, unless the path of what gives them is one of the standard library.
     Untyped { is_standard: fn(path: &str) -> bool },
+}
+
+/// What the positions of a pattern or a literal stand for in an instance of a class.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unpacking {
+    Items,
+    /// Its fields in their order, unless it has items.
+    Fields,
 }

@@ -199,6 +199,7 @@ impl<'a> Writer<'a> {
                 | Expr::Unwrap { of, .. }
                 | Expr::Applied { of, .. }
                 | Expr::Without { of, .. }
+                | Expr::Narrowed { of, .. }
                 | Expr::Router { of, .. } => *of,
                 Expr::FirstKnown(items) | Expr::Union(items) if !items.is_empty() => items[0],
                 _ => return (value, is_called),

@@ -27,6 +27,7 @@ impl<'a> Writer<'a> {
         }
         let is_bare = !is_linked && outcome.is_none();
         match site.role {
+            SiteRole::Operator | SiteRole::Store => return,
             SiteRole::Text => {
                 Key::texts(name).for_each(|key| self.linker.reader.note(key));
                 self.list_as_path(name);

@@ -123,12 +123,17 @@ impl<'a> Linker<'a> {
         if !declared.is_known() && callee.decl().is_symbol() && self.has_assigned_members(callee) {
             return Ty::Instance(callee, &[]);
         }
-        let bindings = if self.is_generic(declared, 6) {
-            self.infer(callee, function, arguments, None)
-        } else {
-            function.bindings
-        };
-        self.substitute(declared, bindings)
+        if !self.is_generic(declared, 6) {
+            return self.substitute(declared, function.bindings);
+        }
+        let bindings = self.infer(callee, function, arguments, None);
+        match (self.substitute(declared, bindings), &chosen.decls[1..]) {
+            // The arguments do not have the shape that this signature asks for.
+            (Ty::Unknown, later @ [_, ..]) if callee.has(DeclFlags::OVERLOAD) => {
+                self.result(Found { decls: self.slice(later), ..function }, arguments)
+            }
+            (result, _) => result,
+        }
     }
 
     /// The bindings of a call. With `until`, those that hold before that argument is known.
@@ -241,8 +246,8 @@ impl<'a> Linker<'a> {
             (Callable::SingleMethod, _) => return None,
             _ => {}
         }
-        if let Some(ancestor) =
-            self.lineage(class).iter().find(|ancestor| matches!(ancestor.ty, Ty::Function(_)))
+        let is_wrapped = |ty| matches!(ty, Ty::Function(_) | Ty::Generic(_));
+        if let Some(ancestor) = self.lineage(class).iter().find(|ancestor| is_wrapped(ancestor.ty))
         {
             let underlying = self.substitute(ancestor.ty, bindings);
             return self.as_function(underlying);
@@ -287,9 +292,21 @@ impl<'a> Linker<'a> {
         call: ExprId,
         index: usize,
     ) -> Ty<'a> {
-        let Expr::Call { callee, arguments } = file.facts.expr(call) else { return Ty::Unknown };
-        let (callee, arguments) =
-            (self.type_of(file, *callee), Arguments { file, exprs: arguments });
+        let (call, result) = match *file.facts.expr(call) {
+            Expr::Narrowed { of, to } => (of, self.type_of(file, to)),
+            _ => (call, Ty::Unknown),
+        };
+        let (callee, arguments) = match file.facts.expr(call) {
+            Expr::Call { callee, arguments } => {
+                (self.type_of(file, *callee), Arguments { file, exprs: arguments })
+            }
+            _ => match self.operation(file, call) {
+                Some((function, arguments)) => {
+                    (Ty::Function(self.arena.alloc(function)), arguments)
+                }
+                None => return Ty::Unknown,
+            },
+        };
         if let Ty::External { path, .. } = callee {
             // What a library passes to a callback is its own, unless it was given something of ours.
             let others: SmallVec<[_; 4]> = (0..arguments.exprs.len())
@@ -316,6 +333,7 @@ impl<'a> Linker<'a> {
         let Some(&callee) = self.choose(function, arguments).decls.first() else {
             return Ty::Unknown;
         };
+        let function = self.expecting(callee, function, result);
         let own = arguments.for_callee(callee, function.is_unbound);
         let position = index.checked_sub(arguments.exprs.len() - own.exprs.len());
         let Some(parameter) = position.and_then(|position| own.parameter(callee, position)) else {
@@ -334,6 +352,17 @@ impl<'a> Linker<'a> {
             self.infer(callee, function, arguments, Some(index))
         };
         self.substitute(expected, bindings)
+    }
+
+    /// The function with the generics bound that follow from its having to return `result`.
+    fn expecting(&mut self, callee: DeclRef<'a>, function: Found<'a>, result: Ty<'a>) -> Found<'a> {
+        if !result.is_known() || !callee.decl().annotation.is_present() {
+            return function;
+        }
+        let (declared, mut bindings) =
+            (self.declared_type(callee), BindingList::from_slice(function.bindings));
+        self.unify(declared, result, &mut bindings);
+        Found { bindings: self.slice(&bindings), ..function }
     }
 
     /// A function may have generics that it does not list, and a constructor binds its class's.

@@ -25,6 +25,14 @@ pub fn bound<'a>(bindings: &[(DeclRef<'a>, Ty<'a>)], generic: DeclRef<'a>) -> Op
     values.clone().find(|&value| value != Ty::Unknown).or_else(|| values.next())
 }
 
+/// Whether a generic of the class around this one is among them.
+fn sees_any(class: DeclRef, bindings: Bindings) -> bool {
+    let outer = class.parent();
+    let is_its =
+        |generic: DeclRef| generic.kind() == DeclKind::Generic && generic.parent() == outer;
+    outer.kind().is_class() && bindings.iter().any(|binding| is_its(binding.0))
+}
+
 impl<'a> Linker<'a> {
     /// The generics of a declaration. A class that lists none may have those that its bases mention.
     pub(in crate::link) fn generics_of(&mut self, decl: DeclRef<'a>) -> SmallVec<[DeclRef<'a>; 2]> {
@@ -115,10 +123,10 @@ impl<'a> Linker<'a> {
                 let instance = self.substitute_within(instance, bindings, depth);
                 self.class(instance)
             }
-            // A literal type can mention the generics around it, so it keeps their bindings.
+            // A literal or inner type can mention the generics around it, so it keeps their bindings.
             Ty::Instance(class, own) => {
-                let own =
-                    self.substitute_values(own, bindings, class.kind() == DeclKind::Record, depth);
+                let is_inner = class.kind() == DeclKind::Record || sees_any(class, bindings);
+                let own = self.substitute_values(own, bindings, is_inner, depth);
                 self.reduce(class, own)
             }
             Ty::Function(found) => {
@@ -236,6 +244,11 @@ impl<'a> Linker<'a> {
             }
             (Ty::Instance(class, patterns), _) if !patterns.is_empty() => {
                 let actuals = this.upcast(actual, class);
+                if actuals.is_none()
+                    && this.derives_from(class, this.semantics.standard.protocol_bases)
+                {
+                    return this.unify_results(pattern, actual, bindings);
+                }
                 for &(generic, pattern) in patterns {
                     let actual = match actuals {
                         Some(actuals) => bound(actuals, generic),
@@ -287,6 +300,21 @@ impl<'a> Linker<'a> {
             if matches!(expected, Ty::Generic(_)) {
                 let given = self.member(record.file, actual, member.name(), Space::Value);
                 let given = self.value_of(given, Space::Value);
+                self.unify(expected, given, bindings);
+            }
+        }
+    }
+
+    /// A protocol's generics are what the methods of the same names return.
+    fn unify_results(&mut self, protocol: Ty<'a>, actual: Ty<'a>, bindings: &mut BindingList<'a>) {
+        let Ty::Instance(class, own) = protocol else { return };
+        let members = self.reader.members(class.file, class.name());
+        for method in self.reader.first(MAX_FIELDS, members.into_iter()) {
+            let expected = self.declared_type(method);
+            let expected = self.substitute(expected, own);
+            if self.is_generic(expected, MAX_TYPE_DEPTH)
+                && let Some(given) = self.read_or_call(class.file, actual, method.name())
+            {
                 self.unify(expected, given, bindings);
             }
         }

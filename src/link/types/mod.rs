@@ -3,6 +3,8 @@
 pub mod calls;
 pub mod foreign;
 pub mod generics;
+mod narrowing;
+mod operators;
 pub mod projections;
 pub mod values;
 

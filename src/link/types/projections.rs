@@ -1,10 +1,11 @@
 //! Takes a part out of a value: an item, what is awaited, the payload of a pattern.
 
+use super::Bindings;
 use super::calls::Arguments;
 use super::generics::BindingList;
 use crate::facts::{DeclFlags, DeclKind, ExprId, Space};
-use crate::link::policy::{Awaiting, intrinsic};
-use crate::link::{Linker, Lookup, SourceFile, Ty};
+use crate::link::policy::{Awaiting, Unpacking, intrinsic};
+use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
 
 impl<'a> Linker<'a> {
     pub(in crate::link) fn element(
@@ -19,22 +20,40 @@ impl<'a> Linker<'a> {
             (Ty::Instance(class, bindings), _)
                 if self.derives_from(class, self.semantics.standard.tuple_bases) =>
             {
-                let members = self.reader.members(class.file, class.name());
-                let field = members
-                    .into_iter()
-                    .filter(|member| {
-                        member.is_child_of(class) && member.kind() == DeclKind::Variable
-                    })
-                    .nth(index);
-                field.map_or(Ty::Unknown, |field| {
-                    self.value_of(self.found_member(&[field], bindings), Space::Value)
-                })
+                self.field_value(class, bindings, index)
+            }
+            (Ty::Instance(class, bindings), member)
+                if self.semantics.types.unpacking == Unpacking::Fields
+                    && !member.is_some_and(|it| {
+                        self.member(file, whole, it, Space::Callee).is_found()
+                    }) =>
+            {
+                self.field_value(class, bindings, index)
             }
             (_, Some(member)) => self.read_or_call(file, whole, member).unwrap_or(Ty::Unknown),
             (Ty::External { carries: false, .. }, None) if index > 0 => Ty::OPAQUE,
             (_, None) if index == 0 => whole,
             _ => Ty::Unknown,
         }
+    }
+
+    pub(in crate::link) fn field_at(
+        &mut self,
+        class: DeclRef<'a>,
+        index: usize,
+    ) -> Option<DeclRef<'a>> {
+        let members = self.reader.members(class.file, class.name()).into_iter();
+        let mut fields = members.filter(|member| {
+            member.is_child_of(class)
+                && member.kind() == DeclKind::Variable
+                && !member.has(DeclFlags::STATIC)
+        });
+        fields.nth(index)
+    }
+
+    fn field_value(&mut self, class: DeclRef<'a>, bindings: Bindings<'a>, index: usize) -> Ty<'a> {
+        let Some(field) = self.field_at(class, index) else { return Ty::Unknown };
+        self.value_of(self.found_member(&[field], bindings), Space::Value)
     }
 
     pub(in crate::link) fn unwrap(
@@ -51,8 +70,9 @@ impl<'a> Linker<'a> {
                             || !name.ends_with(char::is_alphabetic) =>
                     {
                         let inner = self.read_or_call(file, whole, name).unwrap_or(whole);
-
-                        if self.semantics.types.awaiting == Awaiting::Repeatedly {
+                        let is_proxy = self.semantics.standard.dereference == Some(name)
+                            && !found.decls[0].file.is_prelude();
+                        if is_proxy || self.semantics.types.awaiting == Awaiting::Repeatedly {
                             self.guarded(inner, |this| {
                                 this.each(inner, |this, inner| this.unwrap(file, inner, name))
                             })

@@ -7,7 +7,7 @@ use super::calls::Arguments;
 use super::generics::BindingList;
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
 use crate::link::overloads::takes;
-use crate::link::policy::{Construction, Members, Namespaces, Naming, Parts, TopLevel};
+use crate::link::policy::{Construction, Members, Namespaces, Naming, Parts, TopLevel, intrinsic};
 use crate::link::reads::reader::Decls;
 use crate::link::trace::{ExprRef, Finding, Question};
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
@@ -73,9 +73,22 @@ impl<'a> Linker<'a> {
             Expr::Router { of, .. } => self.type_of(file, of),
             Expr::Injected { .. } => self.injected(file, id),
             Expr::Call { callee, ref arguments } => {
+                if let Some(function) = self.invoked(file, callee) {
+                    let exprs = arguments.get(1..).unwrap_or_default();
+                    return self.call(function, Arguments { file, exprs });
+                }
                 let callee = self.type_of(file, callee);
                 self.call(callee, Arguments { file, exprs: arguments })
             }
+            Expr::Operator { .. } => match self.operation(file, id) {
+                Some((function, arguments)) => {
+                    self.call(Ty::Function(self.arena.alloc(function)), arguments)
+                }
+                None => Ty::Unknown,
+            },
+            Expr::ReadOnly(of) => self.type_of(file, of),
+            Expr::Narrowed { of, to } => self.narrowed(file, of, to),
+            Expr::Presumed(class) => self.presumed(file, class),
             Expr::Instance { of, ref arguments } => {
                 let arguments = self.type_arguments(file, arguments);
                 let lookup = match (self.lookup(file, of), file.facts.expr(of)) {
@@ -88,7 +101,7 @@ impl<'a> Linker<'a> {
             }
             Expr::Builtin { name, ref arguments } => {
                 let arguments = self.types_of(file, arguments);
-                self.builtin(text(name), &arguments)
+                self.written_builtin(file, text(name), &arguments)
             }
             Expr::This(class) => {
                 let scope = self.reader.decl(file, class);
@@ -118,7 +131,8 @@ impl<'a> Linker<'a> {
             }
             Expr::Union(ref items) => {
                 let items = self.types_of(file, items);
-                self.union(items)
+                let union = self.union(items);
+                self.joined(union)
             }
             Expr::FirstKnown(ref items) => self.first_known(file, items),
             Expr::Element { of, index } => {
@@ -151,6 +165,32 @@ impl<'a> Linker<'a> {
         let Ty::Union(items) = ty else { return step(self, ty) };
         let results: Types = items.iter().map(|&item| step(self, item)).collect();
         self.union(results)
+    }
+
+    /// A language that shares declarations with the linked one may have types that this lacks.
+    fn written_builtin(
+        &mut self,
+        file: &'a SourceFile,
+        name: &'a str,
+        arguments: &[Ty<'a>],
+    ) -> Ty<'a> {
+        match arguments {
+            [inner] if name == intrinsic::NULLABLE && !self.is_value_type(*inner) => *inner,
+            [inner] if name.starts_with("__") && !file.follows(self.semantics) => {
+                Some(self.builtin(name, arguments))
+                    .filter(|ty| matches!(ty, Ty::Instance(..)))
+                    .unwrap_or(*inner)
+            }
+            _ => self.builtin(name, arguments),
+        }
+    }
+
+    fn is_value_type(&self, ty: Ty<'a>) -> bool {
+        match ty {
+            Ty::Instance(class, _) => matches!(class.kind(), DeclKind::Struct | DeclKind::Enum),
+            Ty::Generic(generic) => generic.has(DeclFlags::VALUE_TYPE),
+            _ => self.semantics.overloads.scalars().iter().any(|names| names.contains(&ty.name())),
+        }
     }
 
     fn first_known(&mut self, file: &'a SourceFile, items: &[ExprId]) -> Ty<'a> {
@@ -247,7 +287,10 @@ impl<'a> Linker<'a> {
             DeclKind::Variable if decl.decl().is_symbol() && self.has_assigned_members(decl) => {
                 Ty::Instance(decl, &[])
             }
-            DeclKind::Variable => self.variable_type(decl),
+            DeclKind::Variable => {
+                let held = self.variable_type(decl);
+                self.through_descriptor(decl, held, found.is_unbound)
+            }
             DeclKind::Struct
                 if !decl.has(DeclFlags::HAS_BODY)
                     && space != Space::Type

@@ -106,9 +106,10 @@ fn explain_sites(
     link::trace_line(sources, source, line, &arena, &trace);
     let trace = trace.borrow();
     let explainer = Explainer { files, file, trace: &trace };
-    // Most keywords name a parameter, which is no symbol, and a `require` is shown as its import.
+    // Most keywords, operators and stores name no symbol, and a `require` is shown as its import.
     let is_shown = |it: &&TracedSite| {
-        !matches!(it.site.role, SiteRole::Keyword | SiteRole::Require) || !it.edges.is_empty()
+        use SiteRole::{Keyword, Operator, Require, Store};
+        !matches!(it.site.role, Keyword | Operator | Require | Store) || !it.edges.is_empty()
     };
     let shown = trace.sites.iter().filter(is_shown);
     for site in shown.clone().take(MAX_SITES) {
@@ -240,6 +241,8 @@ fn other_edges(
 fn role_name(role: SiteRole) -> &'static str {
     match role {
         SiteRole::Call => "call",
+        SiteRole::Operator => "operator",
+        SiteRole::Store => "store",
         SiteRole::Reference => "reference",
         SiteRole::Extends | SiteRole::Implements => "base",
         SiteRole::Import => "import",

@@ -227,6 +227,10 @@ pub fn expression(expr: ExprRef) -> String {
             Expr::NamedEvent { name, emitter } => {
                 format!("the event {} of {}", facts.name(name), part(emitter))
             }
+            Expr::Operator { name, ref operands, .. } => {
+                format!("{}({})", facts.name(name), joined(operands, ", "))
+            }
+            Expr::Presumed(class) => format!("presumably {}", part(class)),
             Expr::This(_) => "this".into(),
             Expr::Super(_) => "super".into(),
             Expr::Module(index) => facts.name(facts.specifiers[index as usize]).into(),
@@ -252,6 +256,8 @@ pub fn expression(expr: ExprRef) -> String {
             | Expr::Keyword { value: of, .. }
             | Expr::Spread(of)
             | Expr::Without { of, .. }
+            | Expr::Narrowed { of, .. }
+            | Expr::ReadOnly(of)
             | Expr::Either { outer: of, .. }
             | Expr::Handler { of, .. }
             | Expr::HandOver { of, .. }

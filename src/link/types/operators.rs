@@ -1,0 +1,119 @@
+//! The functions that run although no call names them: operators, descriptors, `apply` and its like.
+
+use super::Found;
+use super::calls::Arguments;
+use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, Space};
+use crate::link::members::Request;
+use crate::link::overloads::takes;
+use crate::link::policy::{ExtensionFunctions, Members, Operators};
+use crate::link::reads::reader::Decls;
+use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
+
+/// The functions that may be meant, and what they are given.
+type Operation<'a> = (Found<'a>, Arguments<'a>);
+
+impl<'a> Linker<'a> {
+    /// What an [`Expr::Operator`] calls, if the repository defines that.
+    pub(in crate::link) fn operation(
+        &mut self,
+        file: &'a SourceFile,
+        id: ExprId,
+    ) -> Option<Operation<'a>> {
+        let Expr::Operator { name, ref operands, scope } = *file.facts.expr(id) else {
+            return None;
+        };
+        let (name, style) = (file.facts.name(name), self.semantics.calls.operators);
+        let first = self.type_of(file, operands[0]);
+        let is_symmetric = style != Operators::Methods || self.semantics.members == Members::Traits;
+        let second = match operands.get(1).filter(|_| is_symmetric) {
+            Some(&second) => self.type_of(file, second),
+            None => Ty::Unknown,
+        };
+        let is_ours = |ty: Ty| {
+            ty.alternatives()
+                .iter()
+                .any(|it| it.own_class().is_some() || matches!(it, Ty::Generic(_)))
+        };
+        let is_extensible = style == Operators::Methods
+            && first.is_known()
+            && !matches!(self.semantics.extension_functions, ExtensionFunctions::None);
+        if !is_ours(first) && !is_ours(second) && !is_extensible {
+            return None;
+        }
+        let request = Request { scope, ..Request::new(file, first, name, Space::Callee) };
+        let method = match self.semantics.members {
+            Members::Traits => self.trait_member(first, request),
+            _ if is_ours(first) || is_extensible => self.extended_member(first, request),
+            _ => Lookup::Missing,
+        };
+        let [all, rest] = [0, 1].map(|skipped| Arguments { file, exprs: &operands[skipped..] });
+        let on_first = self.applicable(method, rest, |decl| !decl.has(DeclFlags::STATIC));
+        if on_first.is_some() || style == Operators::Methods {
+            return on_first;
+        }
+        let is_static = |decl: DeclRef| decl.has(DeclFlags::STATIC);
+        self.applicable(method, all, is_static)
+            .or_else(|| {
+                let other =
+                    self.member(file, second.own_class().map(|_| second)?, name, Space::Callee);
+                self.applicable(other, all, is_static)
+            })
+            .or_else(|| {
+                let functions =
+                    (style == Operators::Functions).then(|| self.in_any_namespace(name))?;
+                self.applicable(functions, all, |_| true)
+            })
+    }
+
+    fn applicable(
+        &mut self,
+        lookup: Lookup<'a>,
+        arguments: Arguments<'a>,
+        is_wanted: impl Fn(DeclRef) -> bool,
+    ) -> Option<Operation<'a>> {
+        let Lookup::Found(found) = lookup else { return None };
+        let mut decls = Decls::from_slice(found.decls);
+        decls.retain(|&mut decl| {
+            decl.kind() == DeclKind::Function
+                && !decl.file.is_prelude()
+                && is_wanted(decl)
+                && takes(decl, arguments)
+                && self.may_fit(decl, found, arguments)
+        });
+        let found = Found { decls: self.slice(&decls), is_exact: false, ..found };
+        (!decls.is_empty()).then_some((found, arguments))
+    }
+
+    /// The `run` of `run.call(this)`, if that is a function.
+    pub(in crate::link) fn invoked(
+        &mut self,
+        file: &'a SourceFile,
+        callee: ExprId,
+    ) -> Option<Ty<'a>> {
+        let Expr::Member { of, name, .. } = *file.facts.expr(callee) else { return None };
+        let is_invoker = self.semantics.standard.invokers.contains(&file.facts.name(name));
+        is_invoker.then(|| self.type_of(file, of)).filter(|ty| matches!(ty, Ty::Function(_)))
+    }
+
+    /// What reading an attribute gives, if its class holds a descriptor there.
+    pub(super) fn through_descriptor(
+        &mut self,
+        attribute: DeclRef<'a>,
+        held: Ty<'a>,
+        is_of_class: bool,
+    ) -> Ty<'a> {
+        if let Some(name) = self.semantics.standard.descriptor
+            && attribute.parent().kind() == DeclKind::Class
+            && !attribute.has(DeclFlags::ASSIGNED)
+            && !is_of_class
+            && held.own_class().is_some()
+            && let Lookup::Found(getter) = self.member(attribute.file, held, name, Space::Callee)
+        {
+            // By custom the signature for the class comes first, and that for an instance last.
+            let signatures = getter.decls.iter().rfind(|decl| decl.has(DeclFlags::OVERLOAD));
+            let result = self.declared_type(*signatures.unwrap_or(&getter.decls[0]));
+            return self.substitute(result, getter.bindings);
+        }
+        held
+    }
+}
