@@ -37,7 +37,16 @@
     declarator: (identifier) @_macro
     parameters: (parameter_list . (parameter_declaration type: (_) @name) @extended . (parameter_declaration type: (_) @name) .))
   body: (_) @body)
-  @define.test (#any-of? @_macro "TEST" "TEST_F" "TEST_P" "TYPED_TEST" "TYPED_TEST_P") (#set! selector) (#set! name "."))
+  @define.test (#contains? @_macro "TEST") (#not-starts-with? @_macro "BOOST_") (#set! selector) (#set! name "."))
+((function_definition
+  !type
+  declarator: (function_declarator
+    declarator: (identifier) @_macro
+    parameters: (parameter_list . (parameter_declaration type: (_) @name) . (parameter_declaration) @extended))
+  body: (_) @body)
+  @define.test (#eq? @_macro "BOOST_FIXTURE_TEST_CASE"))
+((function_definition declarator: (qualified_identifier scope: (_) @receiver name: (operator_cast type: (_) @type)) body: (_) @body)
+  @define.function (#set! name "operator"))
 ((function_definition
   type: (_)? @type
   declarator: [
@@ -82,8 +91,10 @@
   captures: (_) @_captures
   declarator: (abstract_function_declarator parameters: (_) @parameters (trailing_return_type (_) @type)?)?
   body: (_) @body) @define.function
-((parameter_declaration type: (_) @callee declarator: (abstract_function_declarator)) @call
+((parameter_declaration type: [(type_identifier) @name (_) @callee] declarator: (abstract_function_declarator)) @call
   (#inside? @call "parameter_list/function_declarator/declaration/compound_statement"))
+((parameter_declaration type: (_) @type declarator: [(reference_declarator "&&") (abstract_reference_declarator "&&")] @pattern) @parameter
+  (#set! temporary))
 (optional_parameter_declaration type: (_) @type declarator: (_)? @pattern default_value: (_) @value) @parameter
 ((variadic_parameter_declaration type: (_) @type declarator: (_) @pattern) @parameter (#set! rest))
 ((field_initializer . (field_identifier) @name [(argument_list) (initializer_list)] @arguments) @call (#capitalised? @name))

@@ -51,7 +51,9 @@ interface IEnumerable<T> {
   Dictionary<K, T> ToDictionary<K>(Func<T, K> key);
   R Aggregate<R>(R seed, Func<R, T, R> step);
 }
-class __Array<T> : IEnumerable<T> {}
+class __Array<T> : IList<T>, IReadOnlyList<T> { Span<T> AsSpan(int start = 0, int length = 0); }
+class ReadOnlySpan<T> { T __item(); T this[int index] { get; } }
+class Span<T> : ReadOnlySpan<T> {}
 interface ICollection<T> : IEnumerable<T> {}
 interface IReadOnlyCollection<T> : IEnumerable<T> {}
 interface IAsyncEnumerable<T> : IEnumerable<T> {}
@@ -77,5 +79,5 @@ interface IDictionary<K, V> : IEnumerable<KeyValuePair<K, V>> {
   V GetValueOrDefault(K key); V GetOrAdd(K key, Object make); bool TryGetValue(K key, V value); bool TryRemove(K key, V value);
 }
 interface IReadOnlyDictionary<K, V> : IDictionary<K, V> {}
-class Dictionary<K, V> : IDictionary<K, V> {}
+class Dictionary<K, V> : IDictionary<K, V>, IReadOnlyDictionary<K, V> {}
 class ConcurrentDictionary<K, V> : IDictionary<K, V> {}

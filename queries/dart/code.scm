@@ -84,6 +84,7 @@
 [(static_final_declaration name: (_) @pattern value: (_) @value) (initialized_identifier name: (_) @pattern value: (_)? @value)] @variable
 (pattern_variable_declaration (_) @pattern "=" (_) @value) @variable
 ((for_statement (type)? @type name: (_) @pattern value: (_) @value) @variable (#set! scoped) (#set! via "*"))
+((for_statement (record_pattern) @pattern value: (_) @value) @variable (#set! scoped) (#set! via "*"))
 ((for_element (type)? @type name: (_) @pattern value: (_) @value) @variable (#set! scoped) (#set! via "*"))
 ([(catch_clause (identifier)+ @pattern) (variable_pattern (type)? @type name: (_) @pattern)] @variable (#set! local))
 (assignment_expression left: (_) @pattern operator: ["=" "??="] right: (_) @value) @assign
@@ -157,6 +158,7 @@
   (if_statement condition: (_) @condition consequence: (_) @body alternative: (_)? @item)
   (conditional_expression . (_) @condition consequence: (_) @body alternative: (_) @item)
   (logical_and_expression . (_) @condition . (_) @body)
+  (while_statement condition: (_) @condition body: (_) @body)
 ] @conditional
 ([(block) (for_statement) (switch_statement_case)] @block (#set! scoped))
 ((return_statement (_)? @value) @return (#set! exits))
@@ -173,7 +175,10 @@
 ((set_or_map_literal (type_arguments (type) @type (type) @type)) @builtin (#set! name "Map") (#set! each))
 ((set_or_map_literal (type_arguments (type) @type)) @builtin (#set! name "Set"))
 ((set_or_map_literal . (map_element key: (_) @value value: (_) @value)) @builtin (#set! name "Map") (#set! each))
-(switch_expression condition: (_) @value body: (switch_expression_case)* @item) @match
+(switch_expression condition: (parenthesized_expression (_) @value) body: (switch_expression_case)* @item) @match
+(switch_statement condition: (parenthesized_expression (_) @value) body: (switch_block (_)* @item)) @match
+([(switch_expression_case . (object_pattern . (type_identifier) @type) (_) @body .) (switch_statement_case . (object_pattern . (type_identifier) @type))] @narrow
+  (#set! scoped))
 ((switch_expression_case) @block (#set! scoped) (#set! tail))
 ((string_literal) @builtin (#set! name "String") (#set! text))
 ([(decimal_integer_literal) (decimal_floating_point_literal) (true) (false)] @builtin (#set! name "num"))

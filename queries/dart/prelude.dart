@@ -20,6 +20,9 @@ class Completer<T> {
   Future<T> future;
 }
 class Stream<T> {
+  Stream.value(T value);
+  Stream.fromIterable(Iterable<T> items);
+  Stream<R> expand<R>(Iterable<R> Function(T) transform);
   T __item();
   Future<T> first;
   Future<List<T>> toList();
@@ -35,7 +38,7 @@ class StreamController<T> {
 class Iterable<T> {
   T __item();
   T operator [](int index);
-  T first, last, single, firstOrNull, lastOrNull;
+  T first, last, single, firstOrNull, lastOrNull, singleOrNull;
   Iterable<T> reversed;
   T elementAt(int index);
   T removeAt(int index);
@@ -68,7 +71,10 @@ class Iterable<T> {
   Iterable<(int, T)> indexed;
   R fold<R>(R initial, R Function(R, T) step);
 }
-class List<T> extends Iterable<T> {}
+class List<T> extends Iterable<T> {
+  List.of(Iterable<T> items);
+  List.generate(int length, T Function(int) make);
+}
 class Set<T> extends Iterable<T> {}
 class Queue<T> extends Iterable<T> {}
 class MapEntry<K, V> {

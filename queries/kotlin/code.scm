@@ -98,7 +98,7 @@
 [(this_expression) "this"] @this
 [(super_expression "super" @_keyword) "super"] @super
 (null_literal) @nothing
-(navigation_expression . (_) @value (navigation_suffix "class")) @forward
+((navigation_expression . (_) @value (navigation_suffix "class")) @builtin (#set! name "KClass"))
 ((navigation_expression . (_) @object (navigation_suffix "::" (simple_identifier) @name)) @member (#set! callable))
 [
   (navigation_expression . (_) @object (navigation_suffix (simple_identifier) @name))
@@ -149,7 +149,7 @@
 ((conjunction_expression . (_) @condition (_) @body .) @conditional (#contains? @condition " is "))
 ((when_expression (when_subject (variable_declaration (simple_identifier) @name) (_) @value .) (when_entry)* @item) @match (#set! scoped))
 (when_expression (when_subject (_) @value .)? (when_entry)* @item) @match
-((when_entry . (when_condition (type_test . "is" (_) @type)) . (guard_condition)? @condition . (control_structure_body) @body) @narrow
+((when_entry . (when_condition (type_test . "is" (_) @type)) . (guard_condition)? @check.guard . (control_structure_body) @body) @narrow
   (#not-starts-with? @narrow "!") (#set! scoped))
 ((when_entry . (when_condition [(check_expression) (conjunction_expression)] @condition) . (control_structure_body) @body) @conditional
   (#contains? @condition " is "))

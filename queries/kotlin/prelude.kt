@@ -37,6 +37,8 @@ class IntRange : Iterable<Int>
 class KClass<T> {
   val java: Class<T>
 }
+interface KType
+fun <T> typeOf(): KType
 class Class<T>
 open class Enum<E> {
   val name: String

@@ -22,7 +22,7 @@
 ((call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) (scope_resolution)]+ @type)) @implements
   (#eq? @_mixin "extend") (#set! fallback))
 ((call !receiver method: (identifier) @_attribute arguments: (argument_list (simple_symbol)+ @pattern)) @variable
-  (#any-of? @_attribute "attr_reader" "attr_writer" "attr_accessor") (#set! readers) (#set! prefix "@"))
+  (#any-of? @_attribute "attr" "attr_reader" "attr_writer" "attr_accessor") (#set! readers) (#set! prefix "@"))
 ((identifier) @modifier (#eq? @modifier "private") (#inside? @modifier "body_statement") (#set! sticky) (#set! private))
 ((identifier) @modifier (#any-of? @modifier "public" "protected") (#inside? @modifier "body_statement") (#set! sticky))
 
@@ -50,7 +50,7 @@
 ; What a class's body names by a symbol is one of its methods, if it has one: `before_save :tidy`.
 ((simple_symbol) @member (#inside? @member "argument_list/call/body_statement/class" "argument_list/call/body_statement/do_block/call/body_statement/module")
   (#set! text) (#set! of_instances))
-[(block parameters: (_)? @parameters body: (_)? @body) (do_block parameters: (_)? @parameters body: (_)? @body)] @define.function
+([(block parameters: (_)? @parameters body: (_)? @body) (do_block parameters: (_)? @parameters body: (_)? @body)] @define.function (#set! receives))
 (lambda parameters: (_)? @parameters body: (_ body: (_)? @body)) @define.function
 
 ((call !receiver method: (identifier) @_runner arguments: (argument_list . (string) @name) block: (_) @definition) @define.test
@@ -72,8 +72,10 @@
   (assignment left: (_) @pattern right: (_) @value)
   (operator_assignment left: [(instance_variable) (class_variable)] @pattern operator: "||=" right: (_) @value)
 ] @variable (#set! local))
+(operator_assignment left: (_) @item operator: "||=" right: (_) @item) @union
 ((for pattern: (_) @pattern value: (in (_) @value)) @variable (#set! local) (#set! via "*"))
-((rescue exceptions: (exceptions . (_) @type)? variable: (exception_variable (_) @pattern)) @variable (#set! local))
+((rescue exceptions: (exceptions . (_) @type)? variable: (exception_variable (_) @pattern)) @variable (#set! local) (#set! clause))
+([(rescue) (ensure)] @block (#set! clause))
 
 [(identifier) (simple_symbol)] @bind.name
 [(left_assignment_list) (destructured_parameter) (destructured_left_assignment)] @bind.sequence
@@ -87,6 +89,7 @@
 (scope_resolution scope: (_) @object name: (_) @name) @member
 ; `&:name` is a member of whatever the block is given.
 (block_argument "&" @object (simple_symbol) @name) @member
+((block_argument . (identifier)? @item .) @yield (#not-contains? @yield ":" "." "(" "@") (#set! contextual))
 (self) @this
 (nil) @nothing
 ((super) @call (#set! props))

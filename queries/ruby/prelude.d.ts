@@ -4,12 +4,15 @@
 declare class Object {
   tap(block: (it: this) => any): this;
   then<R>(block: (it: this) => R): R;
+  instance_eval(block: __Evaluated<this>): any;
+  instance_exec(...values: any[], block: __Evaluated<this>): any;
   dup(): this;
   clone(): this;
   freeze(): this;
   to_s(): String;
   inspect(): String;
 }
+interface __Evaluated<T> {}
 declare class String {}
 declare class Numeric {}
 declare class Hash {}

@@ -22,6 +22,7 @@ pub fn compact(mut raw: Lowering) -> Facts {
         }
     }
     let mut sites = std::mem::take(&mut raw.sites);
+    sites.append(&mut raw.implicit_sites);
     let mut compactor = Compactor {
         moved: vec![None; raw.exprs.len()],
         is_kept: vec![false; raw.decls.len()],
@@ -364,6 +365,7 @@ impl Compactor<'_> {
         raw.specifiers.into_iter().for_each(|(name, index)| specifiers[index as usize] = name);
         let mut package = raw.package;
         specifiers.iter_mut().chain([&mut package]).for_each(rename);
+        let (implicit_sites, sites) = sites.into_iter().partition(|site| site.role.is_implicit());
         Facts {
             names: names.finish(),
             package,
@@ -372,6 +374,7 @@ impl Compactor<'_> {
             exprs,
             specifiers,
             sites,
+            implicit_sites,
             literals,
             runtime,
         }

@@ -215,12 +215,13 @@ impl Results {
     }
 }
 
-/// What is assumed of a parameter that nothing gives a type.
+/// What is assumed of a variable that nothing gives a type.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Untyped {
     Unknown,
-    /// It may be an instance of the class that it is named after, as `line_item` is after `LineItem`.
-    NamedAfterClass,
+    /// It may be what its own file passes to it, or an instance of the class that it is named
+    /// after, as `line_item` is after `LineItem`.
+    Presumed,
 }
 
 /// How far a type in a comment is trusted.

@@ -38,10 +38,13 @@ pub struct Lowering<'a> {
     pub exprs: Vec<Expr>,
     pub specifiers: FxHashMap<NameId, u32>,
     pub sites: Vec<Site>,
+    pub implicit_sites: Vec<Site>,
     pub literals: Vec<Literal>,
     pub scopes: Scopes,
     pub sinks: TokenSinks,
     pub assignments: Vec<Assignment>,
+    /// For a function and a position, the union that takes what the file passes there.
+    pub argument_slots: FxHashMap<(DeclId, usize), ExprId>,
     /// The names that a module lists as public, if it has such a list.
     pub public_names: Option<Vec<NameId>>,
 
@@ -133,10 +136,12 @@ impl<'a> Lowering<'a> {
             exprs,
             specifiers: FxHashMap::default(),
             sites: Vec::new(),
+            implicit_sites: Vec::new(),
             literals: Vec::new(),
             scopes: Scopes::new(),
             sinks: TokenSinks::default(),
             assignments: Vec::new(),
+            argument_slots: FxHashMap::default(),
             public_names: None,
             frame: Frame::default(),
             modifiers: Modifiers::default(),
@@ -279,7 +284,7 @@ impl<'a> Lowering<'a> {
             Role::Package => self.package_clause(found),
             Role::Outer => self.outer(found),
             Role::Narrow => return self.narrow(found),
-            Role::Yield => return self.yield_to_block(found),
+            Role::Yield => return self.yield_to_block(found, want),
             Role::Return => self.return_value(found),
             Role::Skip
             | Role::Test(_)
@@ -350,7 +355,8 @@ impl<'a> Lowering<'a> {
 
     pub fn add_site(&mut self, role: SiteRole, node: NodeId, name: NameId, expr: ExprId) {
         let (line, column) = self.tree.position(self.tree.range(node).start);
-        self.sites.push(Site {
+        let sites = if role.is_implicit() { &mut self.implicit_sites } else { &mut self.sites };
+        sites.push(Site {
             role,
             owner: self.frame.owner,
             is_eager: !self.frame.in_body,

@@ -71,6 +71,7 @@ impl Syntax {
         lowering.resolve_locals();
         lowering.note_assignments();
         lowering.apply_assignments();
+        lowering.pass_arguments();
         lowering.mount_passed_routers();
         lowering.settle_texts();
         lowering.settle_notes();

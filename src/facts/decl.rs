@@ -246,5 +246,7 @@ bitflags::bitflags! {
         const KEYWORD_ONLY = 1 << 3;
         /// A constructor hands it on to that of its base, unwritten.
         const FOR_BASE = 1 << 4;
+        /// It takes only a value that no variable holds.
+        const TEMPORARY = 1 << 5;
     }
 }

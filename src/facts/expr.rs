@@ -139,7 +139,7 @@ pub enum Expr {
     },
     /// A value whose methods are those that do not change it.
     ReadOnly(ExprId),
-    /// An instance of what that names, if it is a class of the repository, or else anything.
+    /// That, as far as it is of the repository, or else anything.
     Presumed(ExprId),
     /// The type that a call expects for one of its arguments.
     Argument {

@@ -86,6 +86,8 @@ pub struct Facts {
     pub specifiers: Vec<NameId>,
     /// In the order of the source.
     pub sites: Vec<Site>,
+    /// Those that name nothing, and mostly come to nothing, so that only the linker asks for them.
+    pub implicit_sites: Vec<Site>,
     pub literals: Vec<Literal>,
     pub runtime: Runtime,
 }
@@ -110,6 +112,17 @@ impl Facts {
 
     pub fn expr(&self, id: ExprId) -> &Expr {
         &self.exprs[id.index()]
+    }
+
+    /// With the implicit ones, in the order of the source.
+    pub fn all_sites(&self) -> impl Iterator<Item = &Site> {
+        let (mut named, mut implicit) =
+            (self.sites.iter().peekable(), self.implicit_sites.iter().peekable());
+        std::iter::from_fn(move || {
+            let next = named.peek().map(|site| (site.line, site.column));
+            let is_earlier = |site: &&Site| next.is_none_or(|next| (site.line, site.column) < next);
+            implicit.next_if(is_earlier).or_else(|| named.next())
+        })
     }
 
     /// What a member is one of.
@@ -156,7 +169,7 @@ impl Facts {
         const NAME_AND_INDEX: usize = 80;
         self.decls.len() * (size_of::<Decl>() + NAME_AND_INDEX)
             + self.exprs.len() * size_of::<Expr>() * 3 / 2
-            + self.sites.len() * size_of::<Site>()
+            + (self.sites.len() + self.implicit_sites.len()) * size_of::<Site>()
             + self.literals.len() * 3 * size_of::<Literal>()
             + self.runtime.notes.len() * size_of::<Note>()
     }
@@ -211,4 +224,10 @@ pub enum SiteRole {
     Emit,
     /// An [`Expr::Send`] or an [`Expr::Serve`], which may be [`Expr::Provided`], or an [`Expr::Named`].
     Channel,
+}
+
+impl SiteRole {
+    pub fn is_implicit(self) -> bool {
+        matches!(self, Self::Operator | Self::Store)
+    }
 }

@@ -83,12 +83,15 @@ impl<'de> Deserialize<'de> for Facts {
             specifiers,
             exprs: unpack_exprs(exprs),
             sites: Vec::new(),
+            implicit_sites: Vec::new(),
             literals,
             runtime,
         };
-        facts.sites = columns
+        let sites = columns
             .sites(&facts)
             .ok_or_else(|| serde::de::Error::custom("columns differ in length"))?;
+        (facts.implicit_sites, facts.sites) =
+            sites.into_iter().partition(|site| site.role.is_implicit());
         Ok(facts)
     }
 }
@@ -142,7 +145,7 @@ impl SiteColumns {
         let mut table = Self::default();
         let (mut owners, mut lines, mut exprs, mut names) =
             <(DeltaCoder, DeltaCoder, IndexCoder, IndexCoder)>::default();
-        for site in &facts.sites {
+        for site in facts.all_sites() {
             let is_implied = implied_name(facts, site.expr) == Some(site.name);
             table.roles.push((site.role, site.is_eager, site.usage));
             table.owners.push(owners.encode(site.owner.index() as u32));

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::extract::conventions::BareNames;
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part};
 use crate::facts::{Decl, DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, SiteRole, Space};
@@ -101,6 +102,9 @@ impl<'a> Lowering<'a> {
         if !matches!(kind, DeclKind::File | DeclKind::Function | DeclKind::Test) {
             let bases = &mut self.current().bases;
             bases.insert(if is_fallback { 0 } else { bases.len() }, base);
+        } else if self.conventions.bare_names == BareNames::Messages {
+            // What a block or a file includes answers for the names in the rest of it.
+            self.add_receiver(base, id);
         }
     }
 

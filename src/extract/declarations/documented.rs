@@ -95,10 +95,11 @@ impl Lowering<'_> {
                     Some(module) => self.path_in_module(module, path),
                     None => self.spelled_path(path),
                 };
-                self.push(match self.conventions.comments {
-                    Comments::Binding => Expr::Instance { of, arguments: Box::default() },
-                    Comments::Hints => Expr::Presumed(of),
-                })
+                let instance = self.push(Expr::Instance { of, arguments: Box::default() });
+                match self.conventions.comments {
+                    Comments::Binding => instance,
+                    Comments::Hints => self.push(Expr::Presumed(instance)),
+                }
             }
             (None, Some(this)) => self.push(Expr::This(this)),
             (None, None) => return ExprId::ABSENT,

@@ -5,18 +5,14 @@ use smallvec::SmallVec;
 use super::definitions::Draft;
 use super::documented::Documented;
 use super::variables::Binder;
-use crate::extract::conventions::{Overridable, Receiver, Untyped};
+use crate::extract::conventions::{Overridable, Receiver};
 use crate::extract::locals::scopes::BindingKind;
 use crate::extract::lowering::{Lowering, Want};
-use crate::extract::pascal_case;
 use crate::extract::rules::{Match, Options, Part, Role, Table};
 use crate::facts::{
     DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, ParameterFlags, SiteRole, Space,
 };
 use crate::syntax::NodeId;
-
-/// A shorter name is an abbreviation.
-const MIN_CLASS_NAME: usize = 3;
 
 impl<'a> Lowering<'a> {
     pub fn parameters(&mut self, found: &Match<'a>, expected: ExprId) {
@@ -78,26 +74,9 @@ impl<'a> Lowering<'a> {
             annotation = self.follow_steps(written, "*");
         }
         let (parameter, contextual) = self.add_parameter(Some(node), annotation, flags, expected);
-        let value = match (written, self.presumed(parameter.name)) {
-            (ExprId::ABSENT, ExprId::ABSENT) => contextual,
-            (ExprId::ABSENT, presumed) => {
-                self.push(Expr::FirstKnown([contextual, presumed].into()))
-            }
-            _ => written,
-        };
+        let value = written.or(self.presume_parameter(contextual, parameter.name));
         let value = self.hinted(value, documented);
         self.bind(node, value, &mut Binder::Parameter { is_annotated: false });
-    }
-
-    /// What the name of a parameter suggests, in a language where that is all there is.
-    fn presumed(&mut self, name: NameId) -> ExprId {
-        let written = self.names.get(name);
-        if self.conventions.untyped == Untyped::Unknown || written.len() < MIN_CLASS_NAME {
-            return ExprId::ABSENT;
-        }
-        let name = self.names.intern(pascal_case(written));
-        let class = self.use_name(name, Space::Type);
-        self.push(Expr::Presumed(class))
     }
 
     fn implicit_parameters(&mut self, names: &'static str, expected: ExprId) {
@@ -266,12 +245,13 @@ impl<'a> Lowering<'a> {
                     .for_each(|last| last.annotation = field);
                 continue;
             }
-            let guesses = [contextual, default, self.presumed(parameter.name)];
-            let guesses = guesses.into_iter().filter(|guess| guess.is_known()).collect();
+            let guesses =
+                [contextual, default].into_iter().filter(|guess| guess.is_known()).collect();
             let value = if collected.is_present() {
                 collected
             } else {
                 let guessed = self.push(Expr::FirstKnown(guesses));
+                let guessed = self.presume_parameter(guessed, parameter.name);
                 self.hinted(guessed, documented)
             };
             self.bind(pattern, value, &mut Binder::Parameter { is_annotated: written.is_known() });
@@ -362,31 +342,6 @@ impl<'a> Lowering<'a> {
             extent,
             ..Draft::default()
         };
-    }
-
-    /// What a method first passes to its block gives the types of a block's parameters.
-    pub fn yield_to_block(&mut self, found: &Match<'a>) -> ExprId {
-        let values: Vec<_> =
-            found.all(Part::Item).map(|item| self.lower(item, Want::VALUE)).collect();
-        let method = self.frame.owner;
-        let flags = ParameterFlags::OPTIONAL | ParameterFlags::KEYWORD_ONLY;
-        let parameters = &self.decls[method.index()].parameters;
-        let is_typed = |last: &Parameter| last.flags == flags && last.annotation.is_present();
-        if !parameters.last().is_some_and(is_typed) {
-            let block =
-                self.add_decl(method, DeclKind::Function, NameId::EMPTY, DeclFlags::TYPE_LEVEL);
-            self.decls[block.index()].parameters = values
-                .into_iter()
-                .map(|annotation| Parameter { annotation, ..Parameter::default() })
-                .collect();
-            let annotation = self.push(Expr::Decl(block));
-            self.decls[method.index()].parameters.push(Parameter {
-                flags,
-                annotation,
-                ..Parameter::default()
-            });
-        }
-        ExprId::UNKNOWN
     }
 
     /// A list of results, which may have names.

@@ -115,6 +115,9 @@ impl<'a> Lowering<'a> {
         };
         self.current().annotation = written;
         self.name_impl(id);
+        if self.conventions.added_members == AddedMembers::InScope {
+            self.enter_container(id);
+        }
         self.scopes.enter(ScopeKind::Members)
     }
 
@@ -141,7 +144,10 @@ impl<'a> Lowering<'a> {
         } else {
             self.lower_part(found, Part::Extended, Want::TYPE)
         };
-        if receiver.is_present() {
+        if receiver.is_present() && self.conventions.bare_names == BareNames::Messages {
+            // Its instance variables are still read as those of the code around it.
+            self.add_receiver(receiver, self.frame.decl);
+        } else if receiver.is_present() {
             self.current().flags |= DeclFlags::EXTENSION;
             self.current().bases = vec![receiver];
             let written = found.get(Part::Extended).map(|node| self.tree.text(node));

@@ -348,6 +348,10 @@ impl<'a> Lowering<'a> {
         if self.rules.role_of(&self.tree, pattern).is_some_and(|role| role != Role::Variable) {
             let target = self.lower(pattern, Want::VALUE);
             let is_annotated = matches!(binder, Binder::Local { is_annotated: true });
+            let value = match self.exprs[target.index()] {
+                Expr::Member { name, .. } if is_of_this => self.presume_by_name(value, name),
+                _ => value,
+            };
             self.assignments.push(Assignment {
                 target,
                 node: pattern,
@@ -384,7 +388,10 @@ impl<'a> Lowering<'a> {
             Binder::Local { is_annotated } if !self.scopes.is_outer(name) => {
                 // An empty union is a slot for what is assigned later.
                 let is_open = !value.is_present() || self.exprs[value.index()] == Expr::Nothing;
-                let value = if is_open { self.push(Expr::Union(Box::default())) } else { value };
+                let value = match is_open {
+                    true => self.push(Expr::Union(Box::default())),
+                    false => self.presume_by_name(value, name),
+                };
                 self.scopes.bind(local, BindingKind::Local, value, *is_annotated);
             }
             Binder::Declare { flags, is_annotated, declared } => {

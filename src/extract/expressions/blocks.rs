@@ -3,11 +3,22 @@
 use crate::extract::declarations::variables::Binder;
 use crate::extract::lowering::{Lowering, Want};
 use crate::extract::rules::{Match, Options, Part, Table};
-use crate::facts::{DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId};
+use crate::facts::{
+    DeclFlags, DeclId, DeclKind, Expr, ExprId, NameId, Parameter, ParameterFlags, TRAILING,
+};
+use crate::syntax::NodeId;
 
 impl<'a> Lowering<'a> {
     pub fn block(&mut self, found: &Match<'a>, want: Want) -> ExprId {
-        let tail = self.tree.named_children(found.node).last().filter(|_| found.has(Options::TAIL));
+        let is_clause = |&node: &NodeId| {
+            self.rules.find(Table::Code, &self.tree, node).is_some_and(|it| it.has(Options::CLAUSE))
+        };
+        // What handles an error, or cleans up, is not the result.
+        let last = self.tree.named_children(found.node).last().filter(|_| found.has(Options::TAIL));
+        let before = |&node: &NodeId| self.tree.previous_sibling(node);
+        let tail = std::iter::successors(last, before).find(|node| {
+            self.tree.is_named(*node) && !self.tree.is_comment(*node) && !is_clause(node)
+        });
         let mut statements = found.clone();
         statements.captures.extend(tail.map(|tail| (Part::Item, tail)));
         let in_header = std::mem::replace(&mut self.frame.in_header, false);
@@ -65,6 +76,32 @@ impl<'a> Lowering<'a> {
         let id = self.add_decl(parent, DeclKind::Function, NameId::EMPTY, DeclFlags::EXTENSION);
         self.decls[id.index()].bases.push(value.or(ExprId::UNKNOWN));
         self.frame.lookup_scope = id;
+    }
+
+    /// What a method first does with its block gives the type of that: it passes values to it, or
+    /// hands it on to a call that expects something.
+    pub fn yield_to_block(&mut self, found: &Match<'a>, want: Want) -> ExprId {
+        let values: Vec<_> =
+            found.all(Part::Item).map(|item| self.lower(item, Want::VALUE)).collect();
+        let (method, is_handed_on) = (self.frame.owner, found.has(Options::CONTEXTUAL));
+        let flags = ParameterFlags::OPTIONAL | ParameterFlags::KEYWORD_ONLY;
+        let parameters = &self.decls[method.index()].parameters;
+        let is_typed = |last: &Parameter| last.flags == flags && last.annotation.is_present();
+        if !parameters.last().is_some_and(is_typed) && method != DeclId::FILE {
+            let typed = |annotation| Parameter { annotation, ..Parameter::default() };
+            let annotation = if is_handed_on {
+                want.expected
+            } else {
+                let block =
+                    self.add_decl(method, DeclKind::Function, NameId::EMPTY, DeclFlags::TYPE_LEVEL);
+                self.decls[block.index()].parameters = values.into_iter().map(typed).collect();
+                self.push(Expr::Decl(block))
+            };
+            self.decls[method.index()].parameters.push(Parameter { flags, ..typed(annotation) });
+        }
+        let name = self.names.intern(TRAILING);
+        let value = ExprId::UNKNOWN;
+        if is_handed_on { self.push(Expr::Keyword { name, value }) } else { value }
     }
 
     /// `if let name = value, ...`, whose parts are all children of the statement.

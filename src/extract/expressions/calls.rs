@@ -116,7 +116,8 @@ impl<'a> Lowering<'a> {
             let of = self.lower(outer, Want::VALUE);
             self.push(Expr::member(of, name, Space::Type))
         } else if let Some(object) = found.get(Part::Object) {
-            let of = self.lower(object, Want::VALUE);
+            let is_type = self.find_rule(object, Want::VALUE).is_some_and(|it| it.rule.is_type);
+            let of = self.lower(object, if is_type { Want::PATH } else { Want::VALUE });
             self.written_member(of, name, Space::Callee)
         } else {
             self.use_name(name, Space::Callee)

@@ -150,7 +150,7 @@ impl<'a> Lowering<'a> {
             }
             None => {}
         }
-        self.lower_part(found, Part::Condition, Want::VALUE);
+        self.lower_rest(found, Want::VALUE);
         let value = self.lower_part(found, Part::Body, Want::VALUE);
         self.narrowed_members.truncate(narrowed_before);
         self.scopes.leave_branch();

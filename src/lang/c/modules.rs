@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use super::{LIBRARY, includes, is_header, is_objc};
-use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind};
 use crate::lang::distance_outside_tests;
 use crate::link::policy::{ModuleRules, StandIn};
@@ -55,20 +54,21 @@ impl ModuleRules for Modules {
             return Some(0);
         }
         let is_member = decl.parent().kind() == DeclKind::Impl;
-        let is_standard = || !is_member && LIBRARY.contains(decl.name());
+        let is_standard =
+            || !is_member && (LIBRARY.contains(decl.name()) || decl.name().starts_with("pthread_"));
         let distance = || distance_outside_tests(unit, home);
         if !is_header(&home.path) {
-            // A copy of a library function is for the program that it stands in.
-            let is_beside = paths::folder(&unit.path) == paths::folder(&home.path);
+            // A copy of a library function is for those who ask for it.
             let stem = home.path.rsplit_once('.').map_or("", |(stem, _)| stem);
             let is_announced = linker.inclusion(&[stem, ".h"].concat()) == Inclusion::Included;
             let tier = if is_announced { TIER } else { 2 * TIER };
             return distance()
-                .filter(|_| is_announced || is_beside || !is_standard())
+                .filter(|_| is_announced || !is_standard())
                 .map(|distance| tier + distance);
         }
         // A header can rely on what its includer has seen, and Objective-C on a prefix header.
-        let may_be_seen = is_header(&unit.path) || is_objc(unit);
+        // A member needs only its class to be in sight.
+        let may_be_seen = is_header(&unit.path) || is_objc(unit) || is_member;
         match linker.inclusion(&home.path) {
             Inclusion::Included => Some(unit.distance_to(home)),
             Inclusion::Not if !may_be_seen => None,

@@ -55,6 +55,10 @@ pub(super) fn apply(source: &str, tokens: &[Range<usize>], text: &mut [u8]) {
                     || (in_code && starts_statement),
             ),
             "}" => drop(blocks.pop()),
+            // The grammar does not know `->*`.
+            "-" if source[token.start..].starts_with("->*") && before != "operator" => {
+                text[token.start..token.start + 2].copy_from_slice(b" +");
+            }
             "operator" if matches!(before, "." | ">") && in_code => {
                 name_operator(words, index, text)
             }

@@ -9,7 +9,7 @@ pub mod vendoring;
 
 use std::sync::LazyLock;
 
-use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, Syntax};
+use crate::extract::{BareNames, Conventions, Locals, Namesakes, Results, Syntax, Untyped};
 use crate::facts::Mentions;
 use crate::lang::behaviour::{Behaviour, Typing};
 use crate::lang::{Language, prelude_in, typescript};
@@ -45,6 +45,7 @@ const CONVENTIONS: Conventions = Conventions {
     bare_names: BareNames::ByUse,
     namesakes: Namesakes::OneImplementation,
     results: Results::Inferred,
+    untyped: Untyped::Presumed,
     wildcard: None,
     documented_types: Some(phpdoc::types),
     handler_path: laravel::handler_path,

@@ -55,7 +55,7 @@ const CONVENTIONS: Conventions = Conventions {
     bare_names: BareNames::Messages,
     added_members: AddedMembers::InScope,
     results: Results::Inferred,
-    untyped: Untyped::NamedAfterClass,
+    untyped: Untyped::Presumed,
     comments: Comments::Hints,
     documented_types: Some(yard::types),
     handler_path: rails::routes::handler_path,

@@ -194,7 +194,6 @@ impl<'a> Checker<'a> {
         let mut found = self.start(site.owner, (site.line, site.column), name);
         match site.role {
             SiteRole::Require | SiteRole::Text | SiteRole::Emit => return,
-            SiteRole::Operator | SiteRole::Store => return,
             SiteRole::Import => self.import(site, &mut found),
             SiteRole::Method => self.overriding(site, &mut found),
             SiteRole::Keyword => self.by_links(site, UseRole::Key, &mut found),

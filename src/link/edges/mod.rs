@@ -35,7 +35,7 @@ pub fn link_file<'a>(sources: &'a dyn Sources, file: &'a SourceFile) -> Linked {
     let arena = Bump::new();
     let mut writer = Writer::new(Linker::new(sources, file, &arena));
     let imports = writer.prepare();
-    for site in &file.facts.sites {
+    for site in file.facts.all_sites() {
         if !writer.linker.start_site() {
             break;
         }
@@ -70,8 +70,7 @@ pub fn trace_line<'a>(
     let mut writer = Writer::new(Linker::new(sources, file, arena));
     writer.linker.reader.tracer = Some(trace);
     writer.prepare();
-    let sites = &file.facts.sites;
-    for site in &sites[..sites.iter().rposition(|site| site.line == line).map_or(0, |at| at + 1)] {
+    for site in file.facts.all_sites().take_while(|site| site.line <= line) {
         let earlier = writer.links.edges.len();
         trace.borrow_mut().begin(Question::Site);
         if writer.linker.start_site() {
@@ -238,7 +237,10 @@ impl<'a> Writer<'a> {
             _ => self.linker.lookup(self.file, callee),
         };
         let lookup = arguments
-            .and_then(|arguments| self.linker.implementation_for(callee, arguments))
+            .and_then(|arguments| {
+                let implementation = self.linker.implementation_for(callee, arguments);
+                implementation.or_else(|| self.linker.beside_arguments(callee, lookup, arguments))
+            })
             .unwrap_or(lookup);
         let lookup = match lookup {
             Lookup::Found(found) => {

@@ -91,6 +91,9 @@ impl<'a> Linker<'a> {
         }
         let mut decls = if sure.is_empty() { likely } else { sure };
         crate::link::names::namespaces::prefer(&mut decls, request.space);
+        if decls.len() > 1 && !self.semantics.overloads.add_up() {
+            self.keep_most_specific(&mut decls);
+        }
         match own {
             _ if decls.is_empty() => own,
             Lookup::Found(found) => {
@@ -104,6 +107,20 @@ impl<'a> Linker<'a> {
             }
             _ => self.found_member(&decls, &bindings),
         }
+    }
+
+    fn keep_most_specific(&mut self, extensions: &mut Decls<'a>) {
+        let types: SmallVec<[_; 2]> =
+            extensions.iter().map(|decl| self.type_of(decl.file, decl.decl().bases[0])).collect();
+        let mut own = types.iter();
+        extensions.retain(|_| {
+            own.next().is_some_and(|&own| {
+                !types.iter().any(|&other| {
+                    self.is_extended(own, other) == Some(true)
+                        && self.is_extended(other, own) != Some(true)
+                })
+            })
+        });
     }
 
     /// The function itself is bound to its receiver, by which overloads are told apart too.
@@ -146,6 +163,7 @@ impl<'a> Linker<'a> {
     fn is_extended(&mut self, extended: Ty<'a>, owner: Ty<'a>) -> Option<bool> {
         let is_ours = |ty: Ty| matches!(ty, Ty::Instance(class, _) if !class.file.is_prelude());
         self.guarded(None, |this| match (extended, owner) {
+            (Ty::Unknown, _) if !this.semantics.overloads.add_up() => Some(true),
             (_, Ty::Unknown | Ty::Nothing) => None,
             (Ty::Generic(generic), _) if generic.kind() == DeclKind::Generic => this
                 .bounds(generic)
@@ -163,11 +181,14 @@ impl<'a> Linker<'a> {
             (Ty::Tuple(_), _) => Some(false),
             _ if Some(extended.name()) == this.semantics.standard.root_name() => Some(true),
             (Ty::Instance(class, wanted), _) if let Some(given) = this.upcast(owner, class) => {
-                // Where nothing else tells extensions apart, the sizes of tuples do.
-                let clashes = |(wanted, given): (&(_, Ty), &(_, Ty))| {
-                    matches!((wanted.1, given.1), (Ty::Tuple(a), Ty::Tuple(b)) if a.len() != b.len())
-                };
-                Some(!wanted.iter().zip(given).any(clashes))
+                // Where no overloads are weighed, the type arguments have to tell extensions apart.
+                let mut pairs = wanted.iter().zip(given);
+                Some(
+                    this.semantics.overloads.add_up()
+                        || pairs.all(|(wanted, given)| {
+                            this.is_extended(wanted.1, given.1) != Some(false)
+                        }),
+                )
             }
             _ if is_ours(extended) => {
                 (owner != Ty::External { path: "", carries: true }).then_some(false)
@@ -199,9 +220,12 @@ impl<'a> Linker<'a> {
         let extends = scope.has(DeclFlags::EXTENSION)
             && !scope.has(DeclFlags::RECEIVER)
             && space != Space::Type;
-        extends
-            .then(|| self.type_of(scope.file, scope.decl().bases[0]))
-            .filter(|&receiver| receiver != Ty::Nothing)
+        extends.then(|| self.type_of(scope.file, scope.decl().bases[0])).filter(|&receiver| {
+            match receiver {
+                Ty::Unknown => scope.file.semantics.scope != Scope::Messages,
+                _ => receiver != Ty::Nothing,
+            }
+        })
     }
 
     /// `this` inside `scope`. In a lambda that has no receiver it is that of the code around it.

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::Request;
 use crate::base::paths;
 use crate::facts::{DeclFlags, DeclKind, Expr, GLOBAL_MODULE, Space};
-use crate::link::policy::{Members, Parts};
+use crate::link::policy::{Members, Parts, Scope};
 
 use crate::link::reads::reader::Decls;
 use crate::link::types::generics::{BindingList, bound};
@@ -249,7 +249,11 @@ impl<'a> Linker<'a> {
                 let block = self.reader.parent(decl);
                 let is_for_owner = match (self.own_type(block), owner) {
                     (Ty::Generic(one), Ty::Instance(other, _)) => {
-                        self.is_same_type(one, other)
+                        // A part at the top of a file reopens the standard class of its name.
+                        let reopens = other.file.is_prelude()
+                            && self.semantics.scope == Scope::Messages
+                            && one.parent().kind() == DeclKind::File;
+                        (reopens || self.is_same_type(one, other))
                             && (block.kind() == DeclKind::Impl || block.has(DeclFlags::PARTIAL))
                     }
                     (Ty::External { .. }, Ty::External { .. }) => true,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Request;
-use crate::facts::{DeclFlags, DeclKind, Detail, Space};
+use crate::facts::{DeclFlags, DeclKind, Detail, ParameterFlags, Space};
 use crate::link::names::namespaces::is_named_after;
 
 use crate::link::reads::reader::{Decls, drop_repeats};
@@ -122,6 +122,10 @@ impl<'a> Linker<'a> {
         let count = |decl: DeclRef| decl.decl().parameters.len();
         narrow(&mut decls, |decl| count(decl) == count(prototype));
         narrow(&mut decls, |decl| self.has_same_parameters(decl, prototype, &[]));
+        let temporaries = |decl: DeclRef<'a>| {
+            decl.decl().parameters.iter().map(|it| it.flags.contains(ParameterFlags::TEMPORARY))
+        };
+        narrow(&mut decls, |decl| temporaries(decl).eq(temporaries(prototype)));
         for flag in [DeclFlags::STATIC, DeclFlags::CONSTANT] {
             narrow(&mut decls, |decl| decl.has(flag) == prototype.has(flag));
         }

@@ -145,8 +145,7 @@ impl<'a> Linker<'a> {
     ) -> Lookup<'a> {
         let (file, semantics) = (scope.file, scope.file.semantics);
         let (rules, start) = (semantics.modules, scope.id);
-        let is_static = semantics.scope == Scope::Messages
-            && (scope.kind().has_members() || scope.has(DeclFlags::STATIC));
+        let (mut is_static, mut is_settled) = (false, false);
         let is_message = semantics.scope.is_message(name);
         let is_global = matches!(semantics.top_level, TopLevel::Global { .. });
         let (mut doubt, mut has_left_class, mut home) = (Lookup::Missing, false, None);
@@ -190,6 +189,11 @@ impl<'a> Linker<'a> {
             }
             let receiver =
                 self.implicit_receiver(scope, space).filter(|_| !(is_message && has_left_class));
+            // The nearest method or class says whether a message goes to the class.
+            if semantics.scope == Scope::Messages && !is_settled && !scope.name().is_empty() {
+                is_static = scope.kind().has_members() || scope.has(DeclFlags::STATIC);
+                is_settled = true;
+            }
             let mut inherited = Lookup::Missing;
             if let Some(receiver) = receiver {
                 has_left_class |= scope.kind().has_members();

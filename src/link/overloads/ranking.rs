@@ -81,12 +81,10 @@ impl<'a> Linker<'a> {
     ) -> u32 {
         let (arguments, parameters) =
             (arguments.for_callee(callee, function.is_unbound), &callee.decl().parameters);
-        let is_variadic =
-            parameters.iter().any(|parameter| parameter.flags.contains(ParameterFlags::REST));
+        let mut is_expanded = parameters.iter().any(|it| it.flags.contains(ParameterFlags::REST));
         let mut total = LEFT_OUT
             * (parameters.len().saturating_sub(arguments.exprs.len()) as u32).min(GENERIC - 1)
             + GENERIC * u32::from(!callee.decl().generics.is_empty())
-            + VARIADIC * u32::from(is_variadic)
             + UNRELATED * u32::from(callee.has(DeclFlags::LAST_RESORT))
             + self.cost_of_extending(callee, function);
         for (index, &argument) in arguments.exprs.iter().enumerate() {
@@ -96,38 +94,46 @@ impl<'a> Linker<'a> {
             };
             let declared = self.type_of(callee.file, parameter.annotation);
             let expected = self.substitute(declared, function.bindings);
-            total += match implicit_member(arguments.file, argument) {
-                Some(name) => {
-                    match self.member(arguments.file, self.class(expected), name, Space::Any) {
-                        member if member.is_found() => 0,
-                        Lookup::Missing => MISMATCH,
-                        _ => UNRELATED,
-                    }
+            if let Some(name) = implicit_member(arguments.file, argument) {
+                total += match self.member(arguments.file, self.class(expected), name, Space::Any) {
+                    member if member.is_found() => 0,
+                    Lookup::Missing => MISMATCH,
+                    _ => UNRELATED,
+                };
+                continue;
+            }
+            let actual = self.type_of(arguments.file, argument);
+            total += match (actual, expected) {
+                // A sequence is passed whole.
+                (Ty::Instance(class, &[(_, item)]), _)
+                    if parameter.flags.contains(ParameterFlags::REST)
+                        && Some(class.name()) == self.semantics.standard.sequence =>
+                {
+                    is_expanded = false;
+                    self.conversion(item, expected)
                 }
-                None => {
-                    let actual = self.type_of(arguments.file, argument);
-                    let is_passed_whole = parameter.flags.contains(ParameterFlags::REST)
-                        && Some(actual.name()) == self.semantics.standard.sequence;
-                    let by_result = match lambdas {
-                        Lambdas::Results if arguments.is_lambda(index) => {
-                            self.cost_of_result(actual, expected)
-                        }
-                        _ => 0,
-                    };
-                    match (actual, expected) {
-                        _ if is_passed_whole => 0,
-                        // The caller's own generic stands for a type that no class is.
-                        (Ty::Instance(..), Ty::Generic(generic))
-                            if generic.kind() == DeclKind::Generic && declared != expected =>
-                        {
-                            UNRELATED
-                        }
-                        _ => self.cost_of_passing(actual, expected) + by_result,
-                    }
+                // The caller's own generic stands for a type that no class is.
+                (Ty::Instance(..), Ty::Generic(generic))
+                    if generic.kind() == DeclKind::Generic && declared != expected =>
+                {
+                    UNRELATED
                 }
+                _ => self.cost_of_passing(actual, expected),
             };
+            if lambdas == Lambdas::Results && arguments.is_lambda(index) {
+                total += self.cost_of_result(actual, expected);
+            }
+            let takes_temporary = parameter.flags.contains(ParameterFlags::TEMPORARY);
+            if self.semantics.calls.conversions == Conversions::Constructors {
+                let is_made = matches!(arguments.file.facts.expr(argument), Expr::Call { .. });
+                let is_temporary = is_made || actual.name() != expected.name();
+                total += LEFT_OUT
+                    * u32::from(
+                        takes_temporary != is_temporary && !matches!(declared, Ty::Generic(_)),
+                    );
+            }
         }
-        total
+        total + VARIADIC * u32::from(is_expanded)
     }
 
     /// A member comes first, and then an extension that a class around the call has.

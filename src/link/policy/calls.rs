@@ -60,7 +60,8 @@ pub enum Operators {
     Methods,
     /// That, or a static method of either operand, which takes both.
     Statics,
-    /// One of those, or a function in any namespace.
+    /// One of those, or a function in any namespace. An argument also brings the functions beside
+    /// its class into sight.
     Functions,
 }
 

@@ -101,6 +101,8 @@ pub mod intrinsic {
     pub const YIELDED: &str = "__yielded";
     /// The type that stands for its argument with each item awaited.
     pub const SETTLED: &str = "__Settled";
+    /// The type of a block whose receiver and parameter is its argument.
+    pub const EVALUATED: &str = "__Evaluated";
     /// The type that holds a value or null. For a type that can be null itself, it is that type.
     pub const NULLABLE: &str = "Nullable";
     /// The generic that, unless it is given, stands for the class in whose body the instance is kept.

@@ -7,7 +7,7 @@ use super::{Bindings, Found};
 use crate::facts::{
     DeclFlags, DeclKind, Expr, ExprId, Parameter, ParameterFlags, RECEIVER_INDEX, Space, TRAILING,
 };
-use crate::link::policy::{Callable, EnumValues, Externals, Generics, Members};
+use crate::link::policy::{Callable, EnumValues, Externals, Generics, Members, Scope, intrinsic};
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
 
 #[derive(Clone, Copy)]
@@ -373,8 +373,16 @@ impl<'a> Linker<'a> {
     }
 
     pub(in crate::link) fn parameter_type(&mut self, function: Ty<'a>, index: usize) -> Ty<'a> {
-        if matches!(function, Ty::External { carries: false, .. }) {
-            return Ty::OPAQUE;
+        match function {
+            Ty::Instance(block, &[(_, receiver)]) if block.name() == intrinsic::EVALUATED => {
+                return receiver;
+            }
+            // Hardly any block runs with another receiver.
+            _ if index == RECEIVER_INDEX as usize && self.semantics.scope == Scope::Messages => {
+                return Ty::Nothing;
+            }
+            Ty::External { carries: false, .. } => return Ty::OPAQUE,
+            _ => {}
         }
         let Some(function) = self.as_function(function) else { return Ty::Unknown };
         let callee = function.decls[0];

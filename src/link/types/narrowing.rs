@@ -1,5 +1,7 @@
 //! What a value is when several things are known or assumed of it.
 
+use smallvec::SmallVec;
+
 use crate::facts::{DeclFlags, ExprId};
 use crate::link::policy::Branches;
 use crate::link::{DeclRef, Linker, SourceFile, Ty};
@@ -31,16 +33,19 @@ impl<'a> Linker<'a> {
     }
 
     /// A member that the class lacks is a guess, as on any value of unknown type.
-    pub(super) fn presumed(&mut self, file: &'a SourceFile, class: ExprId) -> Ty<'a> {
-        let lookup = self.lookup(file, class);
-        match self.instantiate(lookup, &[]) {
-            instance @ Ty::Instance(class, _)
-                if !class.file.is_prelude() && !class.has(DeclFlags::MIXIN) =>
-            {
-                Ty::Union(self.slice(&[instance, Ty::Unknown]))
+    pub(super) fn presumed(&mut self, file: &'a SourceFile, value: ExprId) -> Ty<'a> {
+        let is_ours = |ty: &&Ty| match **ty {
+            Ty::Instance(class, _)
+            | Ty::Generic(class)
+            | Ty::Class(&(Ty::Instance(class, _) | Ty::Generic(class))) => {
+                !class.file.is_prelude() && !class.has(DeclFlags::MIXIN)
             }
-            _ => Ty::Unknown,
-        }
+            _ => false,
+        };
+        let mut kept: SmallVec<[Ty; 4]> =
+            self.type_of(file, value).alternatives().iter().filter(is_ours).copied().collect();
+        kept.push(Ty::Unknown);
+        if kept.len() == 1 { Ty::Unknown } else { Ty::Union(self.slice(&kept)) }
     }
 
     /// The type of a value that comes from one of several branches.

@@ -65,6 +65,26 @@ impl<'a> Linker<'a> {
             })
     }
 
+    /// A function that is not in sight, but in the namespace of the class of an argument.
+    pub(in crate::link) fn beside_arguments(
+        &mut self,
+        callee: ExprId,
+        in_sight: Lookup<'a>,
+        Arguments { file, exprs }: Arguments<'a>,
+    ) -> Option<Lookup<'a>> {
+        let Expr::Name { name, .. } = *file.facts.expr(callee) else { return None };
+        if self.semantics.calls.operators != Operators::Functions || in_sight.is_found() {
+            return None;
+        }
+        exprs.iter().find_map(|&argument| {
+            let class = self.type_of(file, argument).own_class()?;
+            let namespace = self.namespace_of(class);
+            let found =
+                self.namespace_member(file, namespace, file.facts.name(name), Space::Callee);
+            found.is_found().then(|| found.inferred())
+        })
+    }
+
     fn applicable(
         &mut self,
         lookup: Lookup<'a>,

@@ -446,6 +446,12 @@ impl<'a> Linker<'a> {
                 this.settle(Ty::Instance(decl, this.slice(&bindings)))
             }
             Ty::Class(&instance) => instance,
+            // A module that is one class stands for that.
+            Ty::Module(module)
+                if let whole @ Lookup::Found(_) = this.whole_module(module, false) =>
+            {
+                this.guarded(Ty::Unknown, |this| this.instantiate(whole, arguments))
+            }
             // An object is its own type.
             Ty::Instance(object, _) if object.has(DeclFlags::SINGLETON) => class,
             Ty::External { .. } if self.semantics.standard.any_types.contains(&class.name()) => {
