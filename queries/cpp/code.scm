@@ -98,7 +98,7 @@
 (optional_parameter_declaration type: (_) @type declarator: (_)? @pattern default_value: (_) @value) @parameter
 ((variadic_parameter_declaration type: (_) @type declarator: (_) @pattern) @parameter (#set! rest))
 ((field_initializer . (field_identifier) @name [(argument_list) (initializer_list)] @arguments) @call (#capitalised? @name))
-((field_initializer . (field_identifier) @name) @member (#set! of_this))
+((field_initializer . (field_identifier) @name [(argument_list) (initializer_list)] @arguments) @member (#set! of_this) (#set! constructs))
 
 ; Variables. In a body, the grammar reads `Lock guard(mutex);` as a prototype.
 

@@ -14,8 +14,7 @@
 
 (class_declaration name: (_) @name body: (_) @body) @define.class
 (class_declaration (mixin_application_class . (identifier) @name)) @define.class
-(mixin_declaration name: (_) @name body: (_) @body) @define.interface
-((type) @extends (#inside? @extends "mixin_declaration"))
+(mixin_declaration name: (_) @name (type)* @trait body: (_) @body) @define.interface
 (enum_declaration name: (_) @name body: (_) @body) @define.enum
 ((enum_entry name: (_) @name) @define.variable (#set! variant) (#set! static))
 (extension_declaration name: (_)? @name class: (_) @extended body: (_) @body) @define.class

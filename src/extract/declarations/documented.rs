@@ -27,6 +27,8 @@ pub struct DocumentedType {
     pub module: Option<String>,
     /// The prelude type that holds instances of the class, if it is a collection of them.
     pub collection: Option<&'static str>,
+    /// It is the result of a promise.
+    pub is_promised: bool,
     /// The class itself is meant, or its name, and not an instance.
     pub is_class: bool,
 }
@@ -105,7 +107,8 @@ impl Lowering<'_> {
             (None, None) => return ExprId::ABSENT,
         };
         let item = if documented.is_class { self.push(Expr::ClassOf(instance)) } else { instance };
-        documented.collection.map_or(item, |name| self.builtin(name, [item].into()))
+        let wrappers = [documented.collection, documented.is_promised.then_some("Promise")];
+        wrappers.into_iter().flatten().fold(item, |item, name| self.builtin(name, [item].into()))
     }
 
     fn path_in_module(&mut self, module: &str, path: &str) -> ExprId {

@@ -6,6 +6,9 @@ use crate::extract::rules::{Match, Options, Part, Role};
 use crate::facts::{DeclFlags, DeclId, Expr, ExprId, IMPLEMENTOR, NameId, Site, SiteRole, Space};
 use crate::syntax::NodeId;
 
+/// The call that a label names is looked for among so many sites.
+const MAX_SITES_BACK: usize = 2_000;
+
 impl<'a> Lowering<'a> {
     pub fn use_name(&mut self, name: NameId, space: Space) -> ExprId {
         let expr = self.push(Expr::Name { name, space, scope: self.frame.lookup_scope });
@@ -63,6 +66,7 @@ impl<'a> Lowering<'a> {
             _ => self.unwritten_object(found, want).unwrap_or_else(|| self.module_named("")),
         };
         let of = self.follow_steps(of, found.rule.via);
+        let arguments = self.lower_list(found.get(Part::Arguments), Want::VALUE);
         self.lower_rest(found, Want::VALUE);
         let Some(node) = found.get(Part::Name).or(found
             .rule
@@ -90,6 +94,9 @@ impl<'a> Lowering<'a> {
         };
         let expr = self.written_member(of, name, space);
         self.add_site(SiteRole::Reference, node, name, expr);
+        if let Some(list) = found.get(Part::Arguments).filter(|_| found.has(Options::CONSTRUCTS)) {
+            self.note_initialisation(list, expr, &arguments);
+        }
         let text = self.tree.text(found.node);
         if let Some(&(_, narrowed)) = self
             .narrowed_members
@@ -155,13 +162,25 @@ impl<'a> Lowering<'a> {
     /// A `@label` names the function whose receiver is meant, and a rule's `name` is its wrapper.
     pub fn this_use(&mut self, found: &Match<'a>, want: Want) -> ExprId {
         if let Some(label) = found.get(Part::Label).map(|label| self.intern(label)) {
-            let function = self.enclosing().find(|id| self.decls[id.index()].name == label);
+            let function = self.enclosing().find(|&id| self.label_of(id) == Some(label));
             return function.map_or(ExprId::UNKNOWN, |function| self.push(Expr::This(function)));
         }
         let text = self.tree.text(found.node);
         let narrowed = self.narrowed_members.iter().rfind(|member| member.0 == text);
         let this = narrowed.map(|member| member.1).unwrap_or_else(|| self.this(want));
         if found.rule.name.is_empty() { this } else { self.builtin(found.rule.name, [this].into()) }
+    }
+
+    /// A lambda with a receiver goes by the name of the function that it is passed to.
+    fn label_of(&self, function: DeclId) -> Option<NameId> {
+        let (decl, expr) = (&self.decls[function.index()], |id: ExprId| &self.exprs[id.index()]);
+        if decl.name != NameId::EMPTY {
+            return Some(decl.name);
+        }
+        let &Expr::ParameterOf { function, .. } = expr(*decl.bases.first()?) else { return None };
+        let &Expr::Argument { call, .. } = expr(function) else { return None };
+        let site = self.sites.iter().rev().take(MAX_SITES_BACK).find(|site| site.expr == call)?;
+        Some(site.name)
     }
 
     pub fn this(&mut self, want: Want) -> ExprId {

@@ -95,6 +95,14 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Arguments to a member construct it. That is an operator with no name.
+    pub fn note_initialisation(&mut self, list: NodeId, member: ExprId, arguments: &[ExprId]) {
+        let call = self.push(Expr::Unknown);
+        self.finish_operator(call, NameId::EMPTY, [&[member], arguments].concat());
+        let sign = self.names.intern("()");
+        self.add_site(SiteRole::Operator, list, sign, call);
+    }
+
     /// If `value` is a name, with at most the sign that takes its address.
     pub fn note_store(&mut self, field: ExprId, node: NodeId, value: ExprId) {
         let written = self.tree.text(node).trim_start_matches('&');

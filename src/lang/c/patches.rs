@@ -39,7 +39,7 @@ pub(super) fn apply(source: &str, tokens: &[Range<usize>], text: &mut [u8]) {
     let words = Words { source, tokens };
     // For each open brace, whether it holds statements.
     let mut blocks: Vec<bool> = Vec::new();
-    // The last token that is not a directive, and the last that has been made to end a statement.
+    // The last token that is not a directive, and the last that ends a statement with no semicolon.
     let (mut before, mut ended) = (";", usize::MAX);
     for (index, token) in tokens.iter().enumerate() {
         let (word, in_code) = (words.get(index), blocks.last() == Some(&true));
@@ -70,6 +70,7 @@ pub(super) fn apply(source: &str, tokens: &[Range<usize>], text: &mut [u8]) {
                     erase(text, token.start..tokens[index + 1].end);
                     erase(text, tokens[close].clone());
                 }
+                Some(close) if ends_unmarked(words, close) => ended = close,
                 _ => {}
             },
             _ => {}

@@ -68,10 +68,11 @@ impl ModuleRules for Modules {
     }
 
     /// An attribute is written under the name that it is read by.
-    fn stand_in(&self, _class: DeclRef, name: &str) -> Option<StandIn> {
+    fn stand_in(&self, class: DeclRef, name: &str) -> Option<StandIn> {
         name.strip_suffix('=')
             .filter(|name| name.ends_with(char::is_alphanumeric))
             .map(|name| StandIn::Member(name.to_owned()))
+            .or_else(|| reopened::class_in(class.name(), name).map(StandIn::External))
     }
 
     /// By custom, a module that is included extends the class with its `ClassMethods`. A

@@ -17,6 +17,11 @@ const PARENTS: &[(&str, &str)] = &[
     ("Test.Unit.TestCase", "Test.Unit.Assertions"),
 ];
 
+/// The path of a listed class, which the repository's own part of its module lacks.
+pub(super) fn class_in(module: &str, name: &str) -> Option<&'static str> {
+    PARENTS.iter().map(|pair| pair.0).find(|path| path.split_once('.') == Some((module, name)))
+}
+
 /// Those above `base`, the furthest first. One stands for all that the repository does not declare.
 pub(super) fn ancestors<'a>(
     linker: &mut Linker<'a>,

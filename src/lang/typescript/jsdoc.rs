@@ -39,12 +39,10 @@ fn tags(text: &str) -> impl Iterator<Item = Tag<'_>> {
 
 fn alternative(text: &str, head: &str) -> Option<DocumentedType> {
     let text = text.trim_matches([' ', '?', '!', '=']);
-    let wrapped = ["Array", "Promise"].into_iter().find_map(|wrapper| {
-        let inner = text.strip_prefix(wrapper)?.trim_start_matches('.').strip_prefix('<')?;
-        Some((wrapper, inner.strip_suffix('>')?))
-    });
-    let (collection, item) =
-        wrapped.or(text.strip_suffix("[]").map(|item| ("Array", item))).unzip();
+    let promised = inside("Promise", text);
+    let text = promised.unwrap_or(text);
+    let item = inside("Array", text).or(text.strip_suffix("[]"));
+    let collection = item.map(|_| "Array");
     let item = item.unwrap_or(text).split('<').next()?;
     let (module, path) = match in_module(item).or_else(|| imported(item, head)) {
         Some((module, path)) => (Some(module.to_owned()), path),
@@ -56,8 +54,14 @@ fn alternative(text: &str, head: &str) -> Option<DocumentedType> {
         class: Some(path.to_owned()),
         module,
         collection,
+        is_promised: promised.is_some(),
         is_class: false,
     })
+}
+
+/// `Array<Item>` or `Array.<Item>`
+fn inside<'t>(wrapper: &str, text: &'t str) -> Option<&'t str> {
+    text.strip_prefix(wrapper)?.trim_start_matches('.').strip_prefix('<')?.strip_suffix('>')
 }
 
 /// `import("./cart").Cart`, or with no name the module's default export.

@@ -1,8 +1,8 @@
 //! The edges of calls that are not written as calls.
 
 use super::Writer;
-use crate::facts::{DeclKind, Expr, ExprId, Site, SiteRole, Space};
-use crate::link::overloads::Lambdas;
+use crate::facts::{DeclKind, Expr, ExprId, NameId, Site, SiteRole, Space};
+use crate::link::overloads::{Lambdas, takes};
 use crate::link::policy::Callable;
 use crate::link::types::calls::Arguments;
 use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, Ty};
@@ -11,6 +11,9 @@ impl<'a> Writer<'a> {
     pub(super) fn operator(&mut self, site: &Site) {
         let file = self.file;
         let Expr::Operator { name, ref operands, .. } = *file.facts.expr(site.expr) else { return };
+        if name == NameId::EMPTY {
+            return self.initialise(site, operands[0], Arguments { file, exprs: &operands[1..] });
+        }
         let Some((found, arguments)) = self.linker.operation(file, site.expr) else { return };
         let caller = file.root().with_id(site.owner);
         let found = self.linker.for_receiver(found, Some(operands[0]), caller);
@@ -19,6 +22,17 @@ impl<'a> Writer<'a> {
             return self.unresolved(&Site { name, ..*site }, EdgeKind::Calls, Outcome::Guess);
         }
         self.inferred(site, EdgeKind::Calls, &chosen.decls);
+    }
+
+    /// No constructor may fit, since a member can be copied or be a reference.
+    fn initialise(&mut self, site: &Site, member: ExprId, arguments: Arguments<'a>) {
+        let Ty::Instance(class, bindings) = self.linker.type_of(self.file, member) else { return };
+        let Lookup::Found(found) = self.linker.constructors(class, bindings) else { return };
+        let mut chosen = self.linker.choose(found, arguments).decls;
+        chosen.retain(|&mut it| takes(it, arguments) && self.linker.may_fit(it, found, arguments));
+        if !class.file.is_prelude() {
+            self.inferred(site, EdgeKind::Calls, &chosen);
+        }
     }
 
     pub(super) fn inferred(&mut self, site: &Site, kind: EdgeKind, targets: &[DeclRef<'a>]) {

@@ -280,7 +280,9 @@ impl<'a> Writer<'a> {
                 self.edge(site, kind, Outcome::Exact, module)
             }
             // A module that is one function or class stands for that.
-            Lookup::Value(Ty::Module(module)) if kind == EdgeKind::References => {
+            Lookup::Value(Ty::Module(module))
+                if matches!(kind, EdgeKind::References | EdgeKind::Extends) =>
+            {
                 let whole = self.linker.whole_module(module, true);
                 // The namespace that an import gives is not its default export.
                 let sites = &self.file.facts.sites;

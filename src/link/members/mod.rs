@@ -69,6 +69,7 @@ impl<'a> Linker<'a> {
             let other = match (request.file.semantics.modules.stand_in(class, request.name), owner)
             {
                 (Some(StandIn::Instance), _) => Lookup::Value(Ty::Instance(class, &[])),
+                (Some(StandIn::External(path)), _) => return Lookup::Value(Ty::external(path)),
                 (Some(StandIn::Member(name)), _) => {
                     let space = match self.semantics.namespaces {
                         Namespaces::Separate => Space::Any,

@@ -1,7 +1,7 @@
 //! Chooses among the signatures of one function, which are tried in order.
 
 use super::Chosen;
-use crate::facts::{DeclKind, Expr};
+use crate::facts::{DeclKind, Expr, Space};
 use crate::link::reads::reader::Decls;
 use crate::link::types::Found;
 use crate::link::types::calls::Arguments;
@@ -43,6 +43,12 @@ impl<'a> Linker<'a> {
             if arguments.is_lambda(index) {
                 return !expected.alternatives().iter().all(is_value);
             }
+            if let Ty::Instance(protocol, _) = expected
+                && self.derives_from(protocol, self.semantics.standard.protocol_bases)
+            {
+                let actual = self.type_of(arguments.file, arguments.exprs[index]);
+                return self.may_conform(actual, protocol);
+            }
             let scalars = self.semantics.overloads.scalars();
             let group = |ty: Ty| scalars.iter().position(|names| names.contains(&ty.name()));
             let wanted: Option<Vec<_>> =
@@ -55,5 +61,11 @@ impl<'a> Linker<'a> {
                 matches!(arguments.file.facts.expr(arguments.exprs[index]), Expr::Builtin { .. });
             !is_literal || !expected.alternatives().iter().all(|ty| matches!(ty, Ty::Function(_)))
         })
+    }
+
+    fn may_conform(&mut self, actual: Ty<'a>, protocol: DeclRef<'a>) -> bool {
+        let members = self.reader.members(protocol.file, protocol.name());
+        let first = members.into_iter().find(|member| !member.name().starts_with("__"));
+        first.is_none_or(|it| !self.member(it.file, actual, it.name(), Space::Any).is_missing())
     }
 }

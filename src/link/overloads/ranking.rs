@@ -2,7 +2,7 @@
 
 use super::{Chosen, Lambdas};
 use crate::facts::{DeclFlags, DeclKind, Expr, ExprId, ParameterFlags, Space};
-use crate::link::policy::{Conversions, GenericFit, Overloads, intrinsic};
+use crate::link::policy::{Conversions, GenericFit, Overloads, Privacy, intrinsic};
 use crate::link::reads::reader::Decls;
 use crate::link::types::calls::Arguments;
 use crate::link::types::generics::bound;
@@ -86,6 +86,7 @@ impl<'a> Linker<'a> {
             * (parameters.len().saturating_sub(arguments.exprs.len()) as u32).min(GENERIC - 1)
             + GENERIC * u32::from(!callee.decl().generics.is_empty())
             + UNRELATED * u32::from(callee.has(DeclFlags::LAST_RESORT))
+            + MISMATCH * u32::from(is_out_of_reach(callee, arguments.file))
             + self.cost_of_extending(callee, function);
         for (index, &argument) in arguments.exprs.iter().enumerate() {
             let Some(parameter) = arguments.parameter(callee, index) else {
@@ -321,6 +322,19 @@ impl<'a> Linker<'a> {
             _ => UNRELATED,
         })
     }
+}
+
+/// Whether it is private to a type that is written whole in another file.
+fn is_out_of_reach(callee: DeclRef, caller: &SourceFile) -> bool {
+    let (holder, privacy) = (callee.parent(), callee.file.semantics.checks.privacy);
+    let is_unmarked = privacy == Privacy::TypeByDefault
+        && holder.kind() == DeclKind::Class
+        && !callee.file.is_prelude()
+        && !callee.has(DeclFlags::EXPORTED | DeclFlags::INTERNAL | DeclFlags::PROTECTED);
+    matches!(privacy, Privacy::Type | Privacy::TypeByDefault)
+        && (callee.has(DeclFlags::PRIVATE) || is_unmarked)
+        && !holder.has(DeclFlags::PARTIAL)
+        && !std::ptr::eq(callee.file, caller)
 }
 
 /// The first name of an argument such as `.status(404)`, whose type is the parameter's.

@@ -184,4 +184,6 @@ pub enum StandIn {
     Member(String),
     /// The one instance of the class.
     Instance,
+    /// What a dependency declares under this path, in a module that the repository adds to.
+    External(&'static str),
 }

@@ -448,7 +448,7 @@ impl<'a> Linker<'a> {
             Ty::Class(&instance) => instance,
             // A module that is one class stands for that.
             Ty::Module(module)
-                if let whole @ Lookup::Found(_) = this.whole_module(module, false) =>
+                if let whole @ Lookup::Found(_) = this.whole_module(module, true) =>
             {
                 this.guarded(Ty::Unknown, |this| this.instantiate(whole, arguments))
             }
