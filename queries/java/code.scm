@@ -119,9 +119,12 @@
 ([(decimal_floating_point_literal) (hex_floating_point_literal)] @builtin (#set! name "double"))
 
 ([
-  (block) (constructor_body) (for_statement) (switch_block) (switch_rule) (catch_clause) (try_with_resources_statement)
+  (block) (constructor_body) (for_statement) (switch_block) (catch_clause) (try_with_resources_statement)
 ] @block (#set! scoped))
 (labeled_statement . (identifier) @_label) @block
+((switch_rule) @block (#set! scoped) (#set! tail))
+((expression_statement . (_) @value) @forward (#inside? @forward "switch_rule"))
+(switch_expression condition: (_) @value body: (switch_block (switch_rule)+ @item)) @match
 (switch_expression condition: (_) @value body: (_) @item) @match
 [(break_statement) (continue_statement)] @skip
 (return_statement (_)? @value) @return

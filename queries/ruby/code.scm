@@ -16,6 +16,9 @@
 ((call !receiver method: (identifier) @_name block: (do_block body: (_) @body)) @section (#eq? @_name "class_methods") (#set! static))
 ((call !receiver method: (identifier) @_name block: (do_block body: (_) @body)) @section
   (#inside? @section "body_statement/module") (#any-of? @_name "included" "prepended"))
+; Whatever runs a block in the body of a class, a `def` in it is a method of that class.
+((call !receiver method: (identifier) @_name block: (do_block !parameters body: (body_statement . (method)) @body)) @section
+  (#inside? @section "body_statement/class") (#not-any-of? @_name "describe" "context" "refine" "concerning"))
 (superclass (_) @type) @extends
 ((call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) (scope_resolution)]+ @type)) @implements
   (#any-of? @_mixin "include" "prepend"))
@@ -35,7 +38,7 @@
 ((singleton_method object: (constant) @receiver name: (_) @name parameters: (_)? @parameters body: (_)? @body) @define.function (#set! static))
 (singleton_method name: (_) @_name parameters: (_)? @parameters body: (_)? @body) @define.function
 ((call !receiver method: (identifier) @_define arguments: (argument_list . (simple_symbol) @name) block: (_) @definition) @define.function
-  (#eq? @_define "define_method"))
+  (#any-of? @_define "define_method" "define_singleton_method"))
 ; A module lends only the methods of its instances, so a scope in `included` counts as one.
 ((call !receiver method: (identifier) @_scope arguments: (argument_list . (simple_symbol) @name . [(lambda) @definition (call !receiver block: (_) @definition)])) @define.function
   (#inside? @define.function "body_statement/do_block") (#eq? @_scope "scope"))

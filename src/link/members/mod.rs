@@ -4,6 +4,7 @@ pub mod classes;
 pub mod extension_functions;
 pub mod extensions;
 pub mod generated;
+mod hosts;
 pub mod inheritance;
 pub mod open_types;
 pub mod traits;
@@ -142,7 +143,10 @@ impl<'a> Linker<'a> {
                 other => other,
             },
             Ty::Instance(class, bindings) => this.instance_member(class, bindings, request),
-            Ty::Generic(generic) => this.generic_member(generic, request),
+            Ty::Generic(generic) => match this.generic_member(generic, request) {
+                own if own.is_found() => own,
+                failure => this.member_of_hosts(generic, request).or_else(|| failure),
+            },
             Ty::Function(function) => this.function_member(function.decls[0], request),
             Ty::Tuple(items) => match name.parse::<usize>() {
                 Ok(index) => Lookup::Value(items.get(index).copied().unwrap_or(Ty::Unknown)),
