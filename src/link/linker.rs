@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::members::inheritance::Ancestor;
 use super::names::includes::Includes;
 use super::names::stars::StarSource;
+use super::types::operators::{Operands, Operation};
 use super::types::{Bindings, Found};
 use super::{DeclRef, Limit, Lookup, Reader, SourceFile, Sources, Ty};
 use crate::base::threads::checkpoint;
@@ -37,6 +38,7 @@ pub struct Linker<'a> {
     pub(super) lineages: Memo<DeclRef<'a>, &'a [Ancestor<'a>]>,
     pub(super) record_values: Memo<DeclRef<'a>, Ty<'a>>,
     pub(super) star_sources: Memo<DeclRef<'a>, &'a [StarSource<'a>]>,
+    pub(super) operators: Memo<Operands<'a>, Option<Operation<'a>>>,
     pub(super) trait_impls: FxHashMap<&'a str, &'a [DeclRef<'a>]>,
     pub(super) includes: Option<Includes<'a>>,
     depth: u32,
@@ -60,6 +62,7 @@ impl<'a> Linker<'a> {
             lineages: FxHashMap::default(),
             record_values: FxHashMap::default(),
             star_sources: FxHashMap::default(),
+            operators: FxHashMap::default(),
             trait_impls: FxHashMap::default(),
             includes: None,
             depth: 0,

@@ -23,7 +23,7 @@ enum Piece<'s> {
 }
 
 pub(super) fn functions(source: &str) -> Vec<Expansion> {
-    if !source.contains("define") {
+    if !may_define_a_block(source) {
         return Vec::new();
     }
     let tokens = tokens(source);
@@ -47,6 +47,16 @@ pub(super) fn functions(source: &str) -> Vec<Expansion> {
         }
     }
     found
+}
+
+/// Spares most files a pass over their tokens.
+fn may_define_a_block(source: &str) -> bool {
+    let mut is_continued = false;
+    source.lines().any(|line| {
+        let is_directive = is_continued || line.trim_start().starts_with('#');
+        is_continued = is_directive && line.ends_with('\\');
+        is_directive && line.contains('{')
+    })
 }
 
 /// The name of the macro that a directive defines, and the functions in it.

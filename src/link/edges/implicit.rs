@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::facts::{DeclKind, Expr, ExprId, NameId, Site, SiteRole, Space};
-use crate::link::overloads::{Lambdas, takes};
+use crate::link::overloads::{Chosen, Lambdas, takes};
 use crate::link::policy::Callable;
 use crate::link::types::calls::Arguments;
 use crate::link::{DeclRef, EdgeKind, Lookup, Outcome, Ty};
@@ -14,10 +14,13 @@ impl<'a> Writer<'a> {
         if name == NameId::EMPTY {
             return self.initialise(site, operands[0], Arguments { file, exprs: &operands[1..] });
         }
-        let Some((found, arguments)) = self.linker.operation(file, site.expr) else { return };
+        let Some(operation) = self.linker.operation(file, site.expr) else { return };
         let caller = file.root().with_id(site.owner);
-        let found = self.linker.for_receiver(found, Some(operands[0]), caller);
-        let chosen = self.linker.choose_by(found, arguments, Lambdas::Results);
+        let found = self.linker.for_receiver(operation.found, Some(operands[0]), caller);
+        let chosen = match operation.is_ambiguous.filter(|_| found == operation.found) {
+            Some(is_ambiguous) => Chosen { decls: found.decls.into(), is_ambiguous },
+            None => self.linker.choose_by(found, operation.arguments, Lambdas::Results),
+        };
         if chosen.is_ambiguous {
             return self.unresolved(&Site { name, ..*site }, EdgeKind::Calls, Outcome::Guess);
         }

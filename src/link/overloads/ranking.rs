@@ -221,8 +221,8 @@ impl<'a> Linker<'a> {
         let scalars = self.semantics.overloads.scalars();
         // Its group, and its place in that.
         let scalar = |ty: Ty| {
-            let place =
-                |names: &[&str]| names.iter().position(|it| it.eq_ignore_ascii_case(ty.name()));
+            let name = ty.name();
+            let place = |names: &[&str]| names.iter().position(|it| it.eq_ignore_ascii_case(name));
             scalars.iter().enumerate().find_map(|(group, names)| Some((group, place(names)?)))
         };
         self.guarded(UNRELATED, |this| match (actual, expected) {

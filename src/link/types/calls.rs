@@ -301,8 +301,8 @@ impl<'a> Linker<'a> {
                 (self.type_of(file, *callee), Arguments { file, exprs: arguments })
             }
             _ => match self.operation(file, call) {
-                Some((function, arguments)) => {
-                    (Ty::Function(self.arena.alloc(function)), arguments)
+                Some(operation) => {
+                    (Ty::Function(self.arena.alloc(operation.found)), operation.arguments)
                 }
                 None => return Ty::Unknown,
             },

@@ -4,7 +4,7 @@ pub mod calls;
 pub mod foreign;
 pub mod generics;
 mod narrowing;
-mod operators;
+pub mod operators;
 pub mod projections;
 pub mod values;
 
@@ -13,7 +13,7 @@ use super::DeclRef;
 /// The types that stand in for generic parameters. A class as a key is its `Self` type.
 pub type Bindings<'a> = &'a [(DeclRef<'a>, Ty<'a>)];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ty<'a> {
     Unknown,
     Nothing,
@@ -67,7 +67,7 @@ impl<'a> Ty<'a> {
 }
 
 /// Declarations of one name: overloads, or the variants for several platforms.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Found<'a> {
     pub decls: &'a [DeclRef<'a>],
     pub bindings: Bindings<'a>,

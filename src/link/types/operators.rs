@@ -9,8 +9,18 @@ use crate::link::policy::{ExtensionFunctions, Members, Operators};
 use crate::link::reads::reader::Decls;
 use crate::link::{DeclRef, Linker, Lookup, SourceFile, Ty};
 
-/// The functions that may be meant, and what they are given.
-type Operation<'a> = (Found<'a>, Arguments<'a>);
+#[derive(Clone, Copy)]
+pub struct Operation<'a> {
+    /// The functions that may be meant.
+    pub found: Found<'a>,
+    pub arguments: Arguments<'a>,
+    /// Whether the arguments fail to decide, if they have been weighed.
+    pub is_ambiguous: Option<bool>,
+}
+
+/// All that the choice of a binary operator depends on: its name, the operands' types, and whether
+/// the second is the result of a call.
+pub type Operands<'a> = (&'a str, Ty<'a>, Ty<'a>, bool);
 
 impl<'a> Linker<'a> {
     /// What an [`Expr::Operator`] calls, if the repository defines that.
@@ -29,21 +39,41 @@ impl<'a> Linker<'a> {
             Some(&second) => self.type_of(file, second),
             None => Ty::Unknown,
         };
-        let is_ours = |ty: Ty| {
-            ty.alternatives()
-                .iter()
-                .any(|it| it.own_class().is_some() || matches!(it, Ty::Generic(_)))
-        };
-        let is_extensible = style == Operators::Methods
-            && first.is_known()
-            && !matches!(self.semantics.extension_functions, ExtensionFunctions::None);
-        if !is_ours(first) && !is_ours(second) && !is_extensible {
+        if !is_ours(first) && !is_ours(second) && !self.may_be_extended(first) {
             return None;
         }
         let request = Request { scope, ..Request::new(file, first, name, Space::Callee) };
+        let &[_, right] = &operands[..] else { return self.operator(request, second, operands) };
+        let is_elsewhere = !std::ptr::eq(file, self.file);
+        if style == Operators::Methods || is_elsewhere || matches!(second, Ty::Function(_)) {
+            return self.operator(request, second, operands);
+        }
+        // A stream has dozens of overloads, and a file may write to it thousands of times.
+        let key = (name, first, second, matches!(file.facts.expr(right), Expr::Call { .. }));
+        let choose = |this: &mut Self| {
+            let Operation { found, arguments, .. } = this.operator(request, second, operands)?;
+            let chosen = this.choose(found, arguments);
+            let found = Found { decls: this.slice(&chosen.decls), ..found };
+            Some(Operation { found, arguments, is_ambiguous: Some(chosen.is_ambiguous) })
+        };
+        let alike = self.memoized(|this| &mut this.operators, key, None, choose)?;
+        let exprs = &operands[operands.len() - alike.arguments.exprs.len()..];
+        Some(Operation { arguments: Arguments { file, exprs }, ..alike })
+    }
+
+    fn operator(
+        &mut self,
+        request: Request<'a>,
+        second: Ty<'a>,
+        operands: &'a [ExprId],
+    ) -> Option<Operation<'a>> {
+        let Request { file, name, receiver: first, .. } = request;
+        let style = self.semantics.calls.operators;
         let method = match self.semantics.members {
             Members::Traits => self.trait_member(first, request),
-            _ if is_ours(first) || is_extensible => self.extended_member(first, request),
+            _ if is_ours(first) || self.may_be_extended(first) => {
+                self.extended_member(first, request)
+            }
             _ => Lookup::Missing,
         };
         let [all, rest] = [0, 1].map(|skipped| Arguments { file, exprs: &operands[skipped..] });
@@ -63,6 +93,12 @@ impl<'a> Linker<'a> {
                     (style == Operators::Functions).then(|| self.in_any_namespace(name))?;
                 self.applicable(functions, all, |_| true)
             })
+    }
+
+    fn may_be_extended(&self, operand: Ty) -> bool {
+        self.semantics.calls.operators == Operators::Methods
+            && operand.is_known()
+            && !matches!(self.semantics.extension_functions, ExtensionFunctions::None)
     }
 
     /// A function that is not in sight, but in the namespace of the class of an argument.
@@ -101,7 +137,7 @@ impl<'a> Linker<'a> {
                 && self.may_fit(decl, found, arguments)
         });
         let found = Found { decls: self.slice(&decls), is_exact: false, ..found };
-        (!decls.is_empty()).then_some((found, arguments))
+        (!decls.is_empty()).then_some(Operation { found, arguments, is_ambiguous: None })
     }
 
     /// The `run` of `run.call(this)`, if that is a function.
@@ -136,4 +172,8 @@ impl<'a> Linker<'a> {
         }
         held
     }
+}
+
+fn is_ours(ty: Ty) -> bool {
+    ty.alternatives().iter().any(|it| it.own_class().is_some() || matches!(it, Ty::Generic(_)))
 }

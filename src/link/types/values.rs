@@ -81,8 +81,8 @@ impl<'a> Linker<'a> {
                 self.call(callee, Arguments { file, exprs: arguments })
             }
             Expr::Operator { .. } => match self.operation(file, id) {
-                Some((function, arguments)) => {
-                    self.call(Ty::Function(self.arena.alloc(function)), arguments)
+                Some(operation) => {
+                    self.call(Ty::Function(self.arena.alloc(operation.found)), operation.arguments)
                 }
                 None => Ty::Unknown,
             },
