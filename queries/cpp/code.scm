@@ -31,6 +31,14 @@
 
 ; Functions
 
+; The suite of a plain test is no class.
+((function_definition
+  !type
+  declarator: (function_declarator
+    declarator: (identifier) @_macro
+    parameters: (parameter_list . (parameter_declaration type: (_) @name) . (parameter_declaration type: (_) @name) .) @_suite)
+  body: (_) @body)
+  @define.test (#eq? @_macro "TEST") (#set! selector) (#set! name "."))
 ((function_definition
   !type
   declarator: (function_declarator

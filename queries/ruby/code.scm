@@ -64,6 +64,7 @@
 (optional_parameter name: (_) @pattern value: (_) @value) @parameter
 ((keyword_parameter name: (_) @pattern value: (_)? @value) @parameter (#set! keyword_only))
 ((splat_parameter name: (_)? @pattern) @parameter (#set! rest) (#set! name "Array"))
+((forward_parameter) @parameter (#set! rest) (#set! keyword_rest))
 ((hash_splat_parameter name: (_)? @pattern) @parameter (#set! keyword_rest) (#set! name "Hash"))
 ((block_parameter name: (_)? @pattern) @parameter (#set! optional) (#set! keyword_only))
 
@@ -107,7 +108,7 @@
 (call receiver: (_) @object method: (_) @name !arguments !block) @member
 (call receiver: (_)? @object method: (_) @name arguments: (_)? @arguments block: (_)? @trailing) @call
 (pair key: (hash_key_symbol) @name value: (_)? @item) @keyword
-[(splat_argument (_) @value) (hash_splat_argument (_) @value)] @spread
+[(splat_argument (_) @value) (hash_splat_argument (_) @value) (forward_argument)] @spread
 ((element_reference object: (_) @object "[" @name (_)* @item) @operator (#set! methods "[ [] [= []=") (#set! via "[]()"))
 
 (binary left: (_) @item ["||" "or"] right: (_) @item) @union

@@ -69,7 +69,8 @@ pub fn irregular_parts(
             && is_balanced
             && branches.iter().all(|branch| ends_statement(branch.last));
         let is_list = is_balanced && branches.iter().all(|branch| matches!(branch.last, 0 | b','));
-        let kept = usize::from(is_never);
+        let has_code = |&index: &usize| branches[index].last != 0;
+        let kept = (usize::from(is_never)..branches.len()).find(has_code).unwrap_or(branches.len());
         for (index, directive) in directives.iter().enumerate().filter(|_| !is_whole) {
             let is_dropped = index != kept && !is_list;
             parts.push(

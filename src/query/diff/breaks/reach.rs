@@ -15,7 +15,11 @@ impl<'g> Judge<'_, 'g> {
     /// What the site meant is still there, or was never the repository's.
     pub(super) fn out_of_reach(&self, pair: Pair<'_, '_, 'g>) -> Result<Option<Fault<'g>>> {
         let target = self.first_target(pair)?;
-        if pair.new.state != State::Missing {
+        // A mixin may leave a method to whichever classes include it.
+        let is_pasted = |it: SymbolRef| it.parent().has(DeclFlags::MIXIN | DeclFlags::EMBEDDED);
+        let was_of_host = is_pasted(pair.owner)
+            && target.is_some_and(|it| it.kind().is_callable() && !is_pasted(it));
+        if pair.new.state != State::Missing || was_of_host {
             return Ok(None);
         }
         let is_own_import = |it: &Withdrawn| {
