@@ -11,7 +11,7 @@ use super::types::operators::{Operands, Operation};
 use super::types::{Bindings, Found};
 use super::{DeclRef, Limit, Lookup, Reader, SourceFile, Sources, Ty};
 use crate::base::threads::checkpoint;
-use crate::facts::{Expr, Space};
+use crate::facts::{ExprId, Space};
 use crate::link::policy::{Branches, Semantics};
 
 /// A chain of inference longer than this ends in "unknown".
@@ -26,6 +26,9 @@ pub(super) const MAX_ALTERNATIVES: Limit = Limit::new(16, "alternatives of a uni
 /// Results, each with the depth at which it is still being worked out, if it is.
 pub type Memo<K, V> = FxHashMap<K, (V, Option<u32>)>;
 
+/// An expression with its file, since files with the same text may share their facts.
+type ExprKey = (*const SourceFile, ExprId);
+
 pub struct Linker<'a> {
     pub reader: Reader<'a>,
     pub(super) semantics: &'static Semantics,
@@ -33,8 +36,8 @@ pub struct Linker<'a> {
     pub file: &'a SourceFile,
     pub prelude: &'a SourceFile,
     pub(super) arena: &'a Bump,
-    pub(super) types: Memo<*const Expr, Ty<'a>>,
-    pub(super) lookups: Memo<(*const Expr, Space), Lookup<'a>>,
+    pub(super) types: Memo<ExprKey, Ty<'a>>,
+    pub(super) lookups: Memo<(ExprKey, Space), Lookup<'a>>,
     pub(super) lineages: Memo<DeclRef<'a>, &'a [Ancestor<'a>]>,
     pub(super) record_values: Memo<DeclRef<'a>, Ty<'a>>,
     pub(super) star_sources: Memo<DeclRef<'a>, &'a [StarSource<'a>]>,

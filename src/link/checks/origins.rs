@@ -36,7 +36,7 @@ impl<'a> Linker<'a> {
         let mut waiting = std::collections::VecDeque::from([(self.file, value, 0)]);
         while let Some((file, id, depth)) = waiting.pop_front().filter(|_| seen.len() < MAX_EXPRS) {
             let expr = file.facts.expr(id);
-            if !id.is_known() || !seen.insert(std::ptr::from_ref(expr)) {
+            if !id.is_known() || !seen.insert((std::ptr::from_ref(file), id)) {
                 continue;
             }
             let is_named = matches!(expr, Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_));

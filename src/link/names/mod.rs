@@ -71,14 +71,14 @@ impl<'a> Linker<'a> {
     pub(super) fn lookup_as(
         &mut self,
         file: &'a SourceFile,
-        expr: ExprId,
+        id: ExprId,
         space: Space,
     ) -> Lookup<'a> {
-        self.reader.begin_step(|| Question::Lookup(ExprRef::new(file, expr), space));
-        let expr = file.facts.expr(expr);
+        self.reader.begin_step(|| Question::Lookup(ExprRef::new(file, id), space));
+        let expr = file.facts.expr(id);
         let lookup = self.memoized(
             |this| &mut this.lookups,
-            (std::ptr::from_ref(expr), space),
+            ((std::ptr::from_ref(file), id), space),
             Lookup::Missing,
             |this| {
                 let (space, arity) = if let Space::Generic(arity) = space {

@@ -24,7 +24,7 @@ impl<'a> Linker<'a> {
         self.reader.begin_step(|| Question::Type(ExprRef::new(file, id)));
         let ty = self.memoized(
             |this| &mut this.types,
-            std::ptr::from_ref(file.facts.expr(id)),
+            (std::ptr::from_ref(file), id),
             Ty::Unknown,
             |this| this.evaluate(file, id),
         );
