@@ -64,7 +64,7 @@
 (optional_parameter name: (_) @pattern value: (_) @value) @parameter
 ((keyword_parameter name: (_) @pattern value: (_)? @value) @parameter (#set! keyword_only))
 ((splat_parameter name: (_)? @pattern) @parameter (#set! rest) (#set! name "Array"))
-((forward_parameter) @parameter (#set! rest) (#set! keyword_rest))
+((forward_parameter) @parameter (#set! rest))
 ((hash_splat_parameter name: (_)? @pattern) @parameter (#set! keyword_rest) (#set! name "Hash"))
 ((block_parameter name: (_)? @pattern) @parameter (#set! optional) (#set! keyword_only))
 

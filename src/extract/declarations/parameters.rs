@@ -219,11 +219,7 @@ impl<'a> Lowering<'a> {
             written
         };
         self.distinguish_by(found, if flags.contains(ParameterFlags::REST) { "...," } else { "," });
-        if found.get(Part::Pattern).is_none()
-            && (written.is_present()
-                || flags.contains(ParameterFlags::REST)
-                    && self.conventions.namesakes.are_overloads())
-        {
+        if found.get(Part::Pattern).is_none() && (written.is_present() || is_collected) {
             self.add_parameter(None, annotation, flags, expected);
         }
         for pattern in found.all(Part::Pattern) {
