@@ -62,6 +62,13 @@ pub(super) fn apply(source: &str, tokens: &[Range<usize>], text: &mut [u8]) {
             "operator" if matches!(before, "." | ">") && in_code => {
                 name_operator(words, index, text)
             }
+            _ if !starts_statement
+                && blocks.last() == Some(&false)
+                && wraps_field(words, index) =>
+            {
+                erase(text, token.clone());
+                (text[token.start], text[tokens[index + 1].start]) = (b'(', b'*');
+            }
             _ if starts_statement && is_shouted(word) => match words.closing(index + 1) {
                 Some(close) if in_code && ends_unmarked(words, close) => {
                     (text[tokens[close].end], ended) = (b';', close);
@@ -119,4 +126,13 @@ fn wraps_declaration(words: Words, open: usize, close: usize) -> bool {
         && words.get(open + 1) != "new"
         && words.closing(inner) == Some(close - 1)
         && matches!(words.get(close + 1), "{" | ";")
+}
+
+/// `int CALLBACK(read)(void *self);`, where the macro stands for `(*read)`.
+fn wraps_field(words: Words, index: usize) -> bool {
+    [(1, "("), (3, ")"), (4, "(")].iter().all(|&(offset, mark)| words.get(index + offset) == mark)
+        && is_shouted(words.get(index))
+        && (is_name(words.get(index - 1)) || words.get(index - 1) == "*")
+        && is_name(words.get(index + 2))
+        && words.closing(index + 4).is_some_and(|close| words.get(close + 1) == ";")
 }
