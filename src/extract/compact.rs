@@ -120,10 +120,9 @@ impl Compactor<'_> {
     fn is_idle(&self, site: &Site) -> bool {
         let value = |mut id: ExprId| {
             for _ in 0..MAX_NESTING {
-                if let Expr::FirstKnown(items) = &self.raw.exprs[id.index()]
-                    && let [only] = items[..]
-                {
-                    id = only;
+                match &self.raw.exprs[id.index()] {
+                    Expr::FirstKnown(items) if items.len() == 1 => id = items[0],
+                    _ => break,
                 }
             }
             &self.raw.exprs[id.index()]

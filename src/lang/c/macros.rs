@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::patches;
+use super::patches::{self, Words, is_name};
 use crate::lang::conditionals::{self, Directive, Stretch};
 
 /// The attributes of system code, which are not written in capitals.
@@ -60,16 +60,10 @@ pub fn blank(source: &str) -> String {
     }
     patches::apply(source, &tokens, &mut text);
     tokens.retain(|token| !matches!(text[token.start], b' ' | b'#'));
-    let word = |index: usize| tokens.get(index).map_or("", |token| &source[token.clone()]);
+    let words = Words { source, tokens: &tokens };
+    let word = |index: usize| words.get(index);
     let mut erase = |range: Range<usize>| conditionals::erase(&mut text, range);
-    let after_brackets = |open: usize| {
-        let mut depth = 0;
-        let is_last = |&index: &usize| {
-            depth += i32::from(word(index) == "(") - i32::from(word(index) == ")");
-            depth == 0
-        };
-        (open..tokens.len().min(open + 200)).find(is_last).map_or(open, |close| close + 1)
-    };
+    let after_brackets = |open: usize| words.closing(open).map_or(open, |close| close + 1);
     // The tokens of the declaration so far, and how deep in a body the scan is.
     let (mut head, mut depth, mut index) = (Vec::<&str>::new(), 0u32, 0);
     let mut enums = Vec::new();
@@ -88,7 +82,7 @@ pub fn blank(source: &str) -> String {
             _ if own.starts_with(['A', 'N'])
                 && AVAILABILITY.iter().any(|start| own.starts_with(start)) =>
             {
-                next = if word(next) == "(" { after_brackets(next) } else { next };
+                next = after_brackets(next);
                 erase(tokens[index].start..tokens[next - 1].end);
             }
             _ if depth > 0 => {}
@@ -102,7 +96,7 @@ pub fn blank(source: &str) -> String {
                 head = vec!["enum"];
             }
             _ if is_shouted(own) && !head.contains(&"=") => {
-                let end = if word(next) == "(" { after_brackets(next) } else { next };
+                let end = after_brackets(next);
                 let starts_line = |at: usize| {
                     at == 0
                         || tokens.get(at).is_none_or(|token| {
@@ -192,8 +186,6 @@ fn is_attribute(
     rest: [&str; 3],
     is_alone: bool,
 ) -> bool {
-    let is_name =
-        |word: &str| word.starts_with(|letter: char| letter.is_alphabetic() || letter == '_');
     let is_long = name.contains('_');
     let ends_declarator =
         matches!(rest[0], ";" | "{" | "=" | "," | ":" | "override") || is_shouted(rest[0]);

@@ -22,12 +22,15 @@ impl<'s> Words<'s, '_> {
 
     /// The parenthesis that closes the one at `open`.
     pub fn closing(self, open: usize) -> Option<usize> {
+        if self.get(open) != "(" {
+            return None;
+        }
         let mut depth = 0;
         let is_last = |&index: &usize| {
             depth += i32::from(self.get(index) == "(") - i32::from(self.get(index) == ")");
             depth == 0
         };
-        (open..open + MAX_ARGUMENT_TOKENS).find(is_last).filter(|_| self.get(open) == "(")
+        (open..open + MAX_ARGUMENT_TOKENS).find(is_last)
     }
 }
 

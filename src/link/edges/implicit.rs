@@ -30,12 +30,13 @@ impl<'a> Writer<'a> {
     /// No constructor may fit, since a member can be copied or be a reference.
     fn initialise(&mut self, site: &Site, member: ExprId, arguments: Arguments<'a>) {
         let Ty::Instance(class, bindings) = self.linker.type_of(self.file, member) else { return };
+        if class.file.is_prelude() {
+            return;
+        }
         let Lookup::Found(found) = self.linker.constructors(class, bindings) else { return };
         let mut chosen = self.linker.choose(found, arguments).decls;
         chosen.retain(|&mut it| takes(it, arguments) && self.linker.may_fit(it, found, arguments));
-        if !class.file.is_prelude() {
-            self.inferred(site, EdgeKind::Calls, &chosen);
-        }
+        self.inferred(site, EdgeKind::Calls, &chosen);
     }
 
     pub(super) fn inferred(&mut self, site: &Site, kind: EdgeKind, targets: &[DeclRef<'a>]) {

@@ -33,10 +33,11 @@ impl<'a> Linker<'a> {
         // A module that has the name hides what its own stars bring in.
         let (mut variants, mut hiding) = (Decls::new(), Decls::new());
         for &StarSource { importer, source, filter, is_part } in sources {
+            let module = if let Ty::Module(module) = source { Some(module) } else { None };
             if filter.is_some_and(|star| excludes(star, name)) {
                 continue;
             } else if hiding.contains(&importer) {
-                hiding.extend(if let Ty::Module(module) = source { Some(module) } else { None });
+                hiding.extend(module);
                 continue;
             }
             let lookup = match source {
@@ -84,13 +85,10 @@ impl<'a> Linker<'a> {
                             .is_none_or(|first| first.file.path != scope.file.path) =>
                 {
                     variants.extend_from_slice(found.decls);
-                    hiding.extend(if let Ty::Module(module) = source {
-                        Some(module)
-                    } else {
-                        None
-                    });
+                    hiding.extend(module);
                     if importer == scope
-                        && matches!(source, Ty::Module(module) if self.semantics.modules.sees_private(importer, module))
+                        && module
+                            .is_some_and(|it| self.semantics.modules.sees_private(importer, it))
                     {
                         break;
                     }
